@@ -1,0 +1,49 @@
+//! `moonbox test`.
+
+use super::{Failure, Outcome, PackOptions, say, tell};
+use crate::fault::printable;
+use crate::pack::{Packs, Sources};
+use crate::runtime::Game;
+use clap::Args;
+use std::sync::Arc;
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    packs: PackOptions,
+    /// The seed that each test's game starts with
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Run only the tests whose name holds this text
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    only: String,
+}
+
+pub fn run(options: &Options) -> Outcome {
+    options.packs.require_game()?;
+    let sources = Arc::new(Sources::read(&Packs { tests: true, ..options.packs.packs(None) })?);
+    let mut game = Game::unstarted(&sources, false)?;
+    game.warnings().iter().for_each(tell);
+    let chosen: Vec<usize> = (0..game.script.tests.len()).filter(|&index| game.script.tests[index].name.contains(&options.only)).collect();
+    if chosen.is_empty() {
+        game.restart(options.seed)?;
+        tell("note: no tests were found; they go in files named *_test.lua, as test(\"name\", function(t) ... end)");
+    }
+    let mut failed = 0;
+    for &index in &chosen {
+        let name = printable(&game.script.tests[index].name);
+        match game.run_test(index, options.seed) {
+            Ok(()) => say(format!("ok      {name}")),
+            Err(fault) => {
+                failed += 1;
+                say(format!("FAILED  {name}\n{fault}\n"));
+            }
+        }
+        // The next test must not inherit what this one did to a file-level variable.
+        if !game.script.hidden_state().is_empty() {
+            game = Game::unstarted(&sources, false)?;
+        }
+    }
+    say(format!("{} passed, {failed} failed", chosen.len() - failed));
+    if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
+}

@@ -1,0 +1,141 @@
+use super::convex::Convex;
+use super::tree::Tree;
+use super::{Aabb, Shape, ShapeError, Vec2, polygon};
+use smallvec::SmallVec;
+
+/// Every shape comes down to these: a convex core of one, two or more corners, padded by a radius.
+#[derive(Clone, Debug)]
+pub(super) struct Part {
+    pub points: SmallVec<[Vec2; 4]>,
+    pub radius: f64,
+    pub bounds: Aabb,
+    /// Whether the part is exactly its bounds, which allows direct tests.
+    pub upright: bool,
+    pub shape: usize,
+}
+
+impl Part {
+    fn new(points: &[Vec2], radius: f64, shape: usize) -> Self {
+        let mut points = SmallVec::from_slice(points);
+        points.dedup();
+        if points.len() > 1 && points.first() == points.last() {
+            points.pop();
+        }
+        let bounds = Aabb::around(&points).grown(radius);
+        Self { upright: points[..] == bounds.corners() && radius == 0.0, points, radius, bounds, shape }
+    }
+
+    pub fn convex(&self) -> Convex<'_> {
+        Convex { points: &self.points, radius: self.radius }
+    }
+
+    fn thickness(&self) -> f64 {
+        self.convex().width() + 2.0 * self.radius
+    }
+}
+
+/// A set of shapes that move as one.
+///
+/// ```
+/// use moonbox::collision::{Body, Hitbox, Shape, Vec2, contact};
+///
+/// let boss = Hitbox::new(&[Shape::circle(0.0, 0.0, 3.0), Shape::rect(-9.0, -1.0, 18.0, 2.0)])?;
+/// let shot = Hitbox::new(&[Shape::point(0.0, 0.0)])?;
+/// let upright = Body::new(&boss, Vec2::ZERO).turned(90.0);
+/// let hit = contact(&Body::new(&shot, Vec2::new(0.0, 8.0)), &upright).unwrap();
+/// assert_eq!(hit.shapes, [0, 1]); // The shot's only shape met the boss's wing.
+/// # Ok::<(), moonbox::collision::ShapeError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Hitbox {
+    pub(super) tree: Tree,
+    pub(super) outer: Part,
+    /// Whether the outer box was given, and so can cut shapes off.
+    pub(super) clipped: bool,
+    /// The centre and radius, when the whole hitbox is one circle or point.
+    pub(super) disc: Option<(Vec2, f64)>,
+    pub(super) parts: usize,
+    pub(super) reach: f64,
+    pub(super) thickness: f64,
+}
+
+impl Hitbox {
+    pub fn new(shapes: &[Shape]) -> Result<Self, ShapeError> {
+        let mut parts = Vec::new();
+        for (index, shape) in shapes.iter().enumerate() {
+            add_parts(shape, index, &mut parts)?;
+        }
+        let disc = match &parts[..] {
+            [only] if only.points.len() == 1 => Some((only.points[0], only.radius)),
+            _ => None,
+        };
+        let tips = parts.iter().flat_map(|part| part.points.iter().map(|point| point.length() + part.radius));
+        let reach = tips.fold(0.0, f64::max);
+        let thickness = parts.iter().map(Part::thickness).fold(f64::INFINITY, f64::min);
+        let (count, tree) = (parts.len(), Tree::new(parts));
+        let outer = Part::new(&tree.bounds.corners(), 0.0, 0);
+        Ok(Self { tree, outer, clipped: false, disc, parts: count, reach, thickness })
+    }
+
+    /// Replaces the computed outer box. A hit then needs this box and a shape to overlap at the same instant.
+    pub fn with_bounds(self, bounds: Aabb) -> Self {
+        Self { outer: Part::new(&bounds.corners(), 0.0, 0), clipped: true, disc: None, ..self }
+    }
+
+    /// The outer box.
+    pub fn bounds(&self) -> Aabb {
+        self.outer.bounds
+    }
+
+    /// The box around the shapes, whatever the outer box is.
+    pub fn extent(&self) -> Aabb {
+        self.tree.bounds
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.parts == 0
+    }
+
+    /// How far any shape can be from the position, at any angle.
+    pub(crate) fn reach(&self) -> f64 {
+        self.reach
+    }
+
+    /// Whether some shape has no area.
+    pub(crate) fn is_thin(&self) -> bool {
+        self.thickness == 0.0
+    }
+}
+
+fn add_parts(shape: &Shape, index: usize, parts: &mut Vec<Part>) -> Result<(), ShapeError> {
+    let finite = |points: &[Vec2]| match points.iter().all(|point| point.x.is_finite() && point.y.is_finite()) {
+        true => Ok(()),
+        false => Err(ShapeError::NotFinite),
+    };
+    let mut add = |points: &[Vec2], radius: f64, size: Vec2| {
+        finite(points).and(finite(&[Vec2::new(radius, 0.0)]))?;
+        if radius < 0.0 || size.x < 0.0 || size.y < 0.0 {
+            return Err(ShapeError::NegativeSize);
+        }
+        parts.push(Part::new(points, radius, index));
+        Ok(())
+    };
+    match *shape {
+        Shape::Point(point) => add(&[point], 0.0, Vec2::ZERO),
+        Shape::Circle { center, radius } => add(&[center], radius, Vec2::ZERO),
+        Shape::Segment(from, to) => add(&[from, to], 0.0, Vec2::ZERO),
+        Shape::Capsule { from, to, radius } => add(&[from, to], radius, Vec2::ZERO),
+        Shape::Rect { corner, size } => add(&Aabb { min: corner, max: corner + size }.corners(), 0.0, size),
+        Shape::Obb { center, size, angle } => {
+            let (rotation, upright) = (Vec2::from_degrees(angle), Aabb { min: size * -0.5, max: size * 0.5 });
+            add(&upright.corners().map(|corner| center + corner.turned(rotation)), 0.0, size)
+        }
+        Shape::Polygon(ref corners) => {
+            finite(corners)?;
+            polygon::convex_pieces(corners)?.iter().try_for_each(|piece| add(piece, 0.0, Vec2::ZERO))
+        }
+        Shape::Pixels { ref mask, corner, scale } => mask.boxes().iter().try_for_each(|cells| {
+            add(&cells.corners().map(|point| corner + point * scale), 0.0, Vec2::new(scale, scale))
+        }),
+    }
+}

@@ -1,0 +1,40 @@
+//! Shapes, overlap, sweeps, rays and a broad phase. It knows no entity, so it can be used on its own.
+//!
+//! Shapes that only share an edge do not hit. Points and segments have no area, so they hit each
+//! other wherever they meet. Angles are degrees, and y points down.
+//!
+//! ```
+//! use moonbox::collision::{Body, Hitbox, Shape, Vec2, overlaps, sweep};
+//!
+//! let bullet = Hitbox::new(&[Shape::point(0.0, 0.0)])?;
+//! let wall = Hitbox::new(&[Shape::rect(0.0, -10.0, 1.0, 20.0)])?;
+//! let bullet = Body::new(&bullet, Vec2::new(4000.0, 0.0)).coming_from(Vec2::new(0.0, 0.0));
+//! let wall = Body::new(&wall, Vec2::new(1000.0, 0.0));
+//!
+//! assert!(!overlaps(&bullet, &wall)); // It ends far behind the wall,
+//! let contact = sweep(&bullet, &wall).unwrap(); // but met it on the way.
+//! assert_eq!((contact.time, contact.normal), (0.25, Vec2::new(-1.0, 0.0)));
+//! # Ok::<(), moonbox::collision::ShapeError>(())
+//! ```
+
+mod body;
+mod broad;
+mod convex;
+mod hitbox;
+mod manifold;
+mod mask;
+mod narrow;
+mod polygon;
+mod shape;
+mod sieve;
+mod tree;
+mod vector;
+
+pub use body::Body;
+pub use broad::{BroadPhase, Proxy};
+pub use hitbox::Hitbox;
+pub use mask::Mask;
+pub use narrow::{Contact, contact, overlaps, raycast, sweep, time_of_impact};
+pub use shape::{Shape, ShapeError};
+pub(crate) use sieve::{Positions, Sieve};
+pub use vector::{Aabb, Vec2};

@@ -1,0 +1,176 @@
+//! Sprites: frames from an image or from text, and animations over them.
+
+use super::data::{ANY, Checked, Fields, Report};
+use super::{Data, Picture, load_frames, parse_color};
+use crate::collision::{Aabb, Vec2};
+use crate::limits;
+use std::collections::BTreeMap;
+
+pub const FIELDS: [&str; 7] = ["image", "frame", "pixels", "palette", "scale", "origin", "animations"];
+
+pub struct Sprite {
+    pub frames: Vec<Picture>,
+    pub scale: f64,
+    /// What a frame covers, relative to the entity's position.
+    pub area: Aabb,
+    /// By pose.
+    pub animations: Vec<(usize, Animation)>,
+}
+
+#[derive(Clone)]
+pub struct Animation {
+    /// Each frame, with the tick at which it ends.
+    steps: Vec<(usize, u64)>,
+    repeats: bool,
+}
+
+impl Animation {
+    /// From frames and their lengths in ticks. There must be one at least.
+    pub(super) fn new(frames: impl Iterator<Item = (usize, u32)>, repeats: bool) -> Self {
+        let mut end = 0;
+        let steps = frames.map(|(frame, ticks)| {
+            end += u64::from(ticks);
+            (frame, end)
+        });
+        Self { steps: steps.collect(), repeats }
+    }
+
+    fn frame(&self, ticks: u32) -> usize {
+        let length = self.steps[self.steps.len() - 1].1;
+        let at = if self.repeats { u64::from(ticks) % length } else { u64::from(ticks).min(length - 1) };
+        self.steps[self.steps.partition_point(|&(_, end)| end <= at)].0
+    }
+}
+
+impl Sprite {
+    fn animation(&self, pose: usize) -> Option<&Animation> {
+        let of = |pose| self.animations.iter().find(|(known, _)| *known == pose);
+        of(pose).or_else(|| of(0)).map(|(_, animation)| animation)
+    }
+
+    pub fn has_pose(&self, pose: usize) -> bool {
+        self.animations.iter().any(|(known, _)| *known == pose)
+    }
+
+    /// The frame that shows after some ticks in a pose.
+    #[inline]
+    pub fn frame(&self, pose: usize, ticks: u32) -> usize {
+        self.animation(pose).map_or(0, |animation| animation.frame(ticks))
+    }
+
+    /// Every frame that a pose shows, in order of first appearance.
+    pub fn frames_of(&self, pose: usize) -> Vec<usize> {
+        let mut seen = std::collections::BTreeSet::new();
+        let shown = |animation: &Animation| animation.steps.iter().map(|step| step.0).filter(|&frame| seen.insert(frame)).collect();
+        self.animation(pose).map_or(vec![0], shown)
+    }
+
+    /// Stands in for a sprite that failed to load, so that the rest can still be checked.
+    pub(super) fn blank() -> Self {
+        Self { frames: vec![Picture::filled(1, 1, [0; 4])], scale: 1.0, area: Aabb::default(), animations: Vec::new() }
+    }
+}
+
+/// The index of a name, which is added if it is new.
+pub fn intern(names: &mut Vec<String>, name: &str) -> usize {
+    names.iter().position(|known| known == name).unwrap_or_else(|| {
+        names.push(name.to_owned());
+        names.len() - 1
+    })
+}
+
+pub fn read(data: &Data, poses: &mut Vec<String>, report: &Report) -> Sprite {
+    let fields = report.fields(data, &FIELDS);
+    let loaded = report.ok(match (fields.get("image"), fields.get("pixels")) {
+        (Some(image), None) => from_image(image, &fields, report),
+        (None, Some(pixels)) => from_text(pixels, &fields).map(|frames| (frames, Vec::new())),
+        _ => Err(data.error("a sprite needs either `image` or `pixels`")),
+    });
+    let frame_count = loaded.as_ref().map_or(ANY, |(frames, _)| frames.len());
+    let (frames, tags) = loaded.unwrap_or_else(|| (Sprite::blank().frames, Vec::new()));
+    let mut animations: BTreeMap<String, Animation> = tags.into_iter().collect();
+    for (name, animation) in fields.read("animations", Data::entries).unwrap_or_default() {
+        if !animation.is_false() {
+            animations.insert(name.to_owned(), read_animation(animation, frame_count, report));
+        }
+    }
+    let scale = fields.read("scale", |data| data.within(0.01, 1024.0)).unwrap_or(1.0);
+    let size = Vec2::new(frames[0].width as f64, frames[0].height as f64) * scale;
+    let origin = fields.read("origin", |data| match data.text() {
+        Ok(_) => data.one_of("origin", &["center"]).map(|_| size * 0.5),
+        Err(_) => data.pair(Data::number).map(|[x, y]| Vec2::new(x, y)),
+    });
+    let area = Aabb { min: Vec2::ZERO, max: size }.moved(-origin.unwrap_or_default());
+    let animations = animations.into_iter().map(|(name, animation)| (intern(poses, &name), animation)).collect();
+    Sprite { frames, scale, area, animations }
+}
+
+fn from_image(image: &Data, fields: &Fields, report: &Report) -> Checked<(Vec<Picture>, super::image::Tags)> {
+    let side = |data: &Data| data.whole(1, limits::IMAGE_SIDE).map(|side| side as f64);
+    let frame = fields.get("frame").map(|data| data.pair(side)).transpose()?;
+    let (name, sources) = (image.text()?, report.sources);
+    let bytes = sources.asset(sources.pack_at(image.place.pos), name).map_err(|fault| image.problem(fault))?;
+    load_frames(name, &bytes, frame.map(|size| size.map(|side| side as usize))).map_err(|cause| image.error(cause))
+}
+
+fn from_text(pixels: &Data, fields: &Fields) -> Checked<Vec<Picture>> {
+    let mut palette = BTreeMap::from([('.', [0; 4])]);
+    match fields.get("palette") {
+        None => drop(palette.insert('#', [255; 4])),
+        Some(data) => {
+            let table = data.table()?;
+            let listed = table.list.iter().enumerate().map(|(index, color)| ((index + 1).to_string(), color));
+            let keyed = table.keys.iter().map(|(key, color)| match key {
+                super::Key::Int(digit) => (digit.to_string(), color),
+                super::Key::Text(text) => (text.clone(), color),
+            });
+            for (key, color) in listed.chain(keyed) {
+                let symbol = key.parse().map_err(|_| color.error(format!("a palette key is one character, not `{key}`")))?;
+                palette.insert(symbol, color.read(parse_color)?);
+            }
+        }
+    }
+    let mut frames: Vec<Picture> = Vec::new();
+    let mut total = 0;
+    for (index, frame) in pixels.items()?.iter().enumerate() {
+        let rows: Vec<&str> = frame.text()?.lines().map(str::trim).filter(|row| !row.is_empty()).collect();
+        let width = rows.first().map_or(0, |row| row.chars().count());
+        total += width * rows.len();
+        if width == 0 || width.max(rows.len()) > limits::IMAGE_SIDE || total > limits::SPRITE_PIXELS {
+            return Err(frame.error(format!("`pixels` must be 1 to {} characters a side", limits::IMAGE_SIDE)));
+        }
+        let mut picture = Picture { width, height: rows.len(), pixels: Vec::new() };
+        for (y, row) in rows.iter().enumerate() {
+            let which = || format!("row {} of frame {}", y + 1, index + 1);
+            for symbol in row.chars() {
+                let unknown = || frame.error(format!("{} has {symbol:?}, which is not in the palette; `.` is clear", which()));
+                picture.pixels.push(*palette.get(&symbol).ok_or_else(unknown)?);
+            }
+            if row.chars().count() != width {
+                return Err(frame.error(format!("{} is {} wide, but the first row is {width}", which(), row.chars().count())));
+            }
+        }
+        if frames.first().is_some_and(|first| (first.width, first.height) != (width, rows.len())) {
+            return Err(frame.error(format!("frame {} is {width} x {}, unlike the first frame", index + 1, rows.len())));
+        }
+        frames.push(picture);
+    }
+    if frames.is_empty() { Err(pixels.expected("a picture, or a list of them")) } else { Ok(frames) }
+}
+
+fn read_animation(data: &Data, frame_count: usize, report: &Report) -> Animation {
+    let fields = report.fields(data, &["frames", "ticks", "loop"]);
+    let numbers = |data: &Data, most| data.items()?.iter().map(|item| item.whole(1, most)).collect::<Checked<Vec<_>>>();
+    let mut frames = fields.read("frames", |data| numbers(data, frame_count)).unwrap_or(vec![1]);
+    if fields.get("frames").is_none() || frames.is_empty() {
+        report.add(data.error("an animation needs `frames`, such as { 1, 2 }"));
+        frames = vec![1];
+    }
+    let ticks = fields.read("ticks", |data| match numbers(data, ANY)? {
+        ticks if ticks.len() == 1 || ticks.len() == frames.len() => Ok(ticks),
+        _ => Err(data.expected("one number, or one for each frame")),
+    });
+    let ticks = ticks.unwrap_or(vec![10]);
+    let steps = frames.iter().zip(ticks.iter().cycle()).map(|(frame, &ticks)| (frame - 1, ticks as u32));
+    Animation::new(steps, fields.flag("loop").unwrap_or(true))
+}

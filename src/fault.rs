@@ -1,0 +1,154 @@
+//! What is wrong with a pack, and where. The terminal and the window show the same text.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use std::fmt;
+use std::ops::Range;
+
+/// One error or warning.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Fault(Box<Details>);
+
+#[derive(Clone, Debug, Default, PartialEq)]
+struct Details {
+    warning: bool,
+    message: String,
+    file: Option<String>,
+    line: u32,
+    source: String,
+    span: Option<Range<usize>>,
+    help: Option<String>,
+    notes: Vec<String>,
+}
+
+impl Fault {
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    pub fn file(&self) -> Option<&str> {
+        self.0.file.as_deref()
+    }
+
+    /// Counted from 1.
+    pub fn line(&self) -> Option<u32> {
+        Some(self.0.line).filter(|&line| line > 0)
+    }
+
+    /// What to do about it.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self(Box::new(Details { message: shorten(&message.into(), 600), ..Details::default() }))
+    }
+
+    pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
+        self.0.file = Some(file.to_string());
+        self
+    }
+
+    /// Points at a line of `text`, and at the bytes `span` of that line if they are known.
+    pub(crate) fn at_line(mut self, text: &str, line: u32, span: Option<Range<usize>>) -> Self {
+        let source = text.lines().nth((line as usize).saturating_sub(1)).unwrap_or_default().trim_end();
+        (self.0.line, self.0.source, self.0.span) = (line, shorten(source, 2000), span);
+        self
+    }
+
+    /// Points at bytes of the whole `text`.
+    pub(crate) fn at_bytes(self, text: &str, span: Range<usize>) -> Self {
+        let before = &text[..text.floor_char_boundary(span.start)];
+        let column = before.len() - before.rfind('\n').map_or(0, |at| at + 1);
+        self.at_line(text, before.matches('\n').count() as u32 + 1, Some(column..column + span.len()))
+    }
+
+    pub(crate) fn with_help(mut self, help: impl Into<Option<String>>) -> Self {
+        self.0.help = help.into().or(self.0.help);
+        self
+    }
+
+    pub(crate) fn with_note(mut self, note: String) -> Self {
+        self.0.notes.push(note);
+        self
+    }
+
+    pub(crate) fn warning(mut self) -> Self {
+        self.0.warning = true;
+        self
+    }
+
+    pub(crate) fn is_warning(&self) -> bool {
+        self.0.warning
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Details { warning, message, file, line, source, span, help, notes } = &*self.0;
+        let level = if *warning { Level::WARNING } else { Level::ERROR };
+        let mut group = Group::with_title(level.primary_title(message.as_str()));
+        match file {
+            Some(file) if !source.is_empty() => {
+                let whole = source.len() - source.trim_start().len()..source.len();
+                let span = span.clone().filter(|span| !span.is_empty() && source.get(span.clone()).is_some());
+                let snippet = Snippet::source(source.as_str()).path(file.as_str()).line_start(*line as usize);
+                group = group.element(snippet.annotation(AnnotationKind::Primary.span(span.unwrap_or(whole))));
+            }
+            Some(file) if *line > 0 => group = group.element(Origin::path(file.as_str()).line(*line as usize)),
+            Some(file) => group = group.element(Origin::path(file.as_str())),
+            None => {}
+        }
+        let group = group
+            .elements(notes.iter().map(|note| Level::NOTE.message(printable(note))))
+            .elements(help.iter().map(|help| Level::HELP.message(printable(help))));
+        f.write_str(&Renderer::plain().render(&[group]))
+    }
+}
+
+impl std::error::Error for Fault {}
+
+/// Everything that one load found wrong.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Faults(pub Vec<Fault>);
+
+impl From<Fault> for Faults {
+    fn from(fault: Fault) -> Self {
+        Self(vec![fault])
+    }
+}
+
+impl fmt::Display for Faults {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.0.iter().map(Fault::to_string).collect::<Vec<_>>().join("\n\n"))
+    }
+}
+
+impl std::error::Error for Faults {}
+
+pub(crate) fn shorten(text: &str, most: usize) -> String {
+    if text.len() <= most { text.to_owned() } else { format!("{}...", &text[..text.floor_char_boundary(most)]) }
+}
+
+/// A stranger's text must not steer the terminal.
+pub(crate) fn printable(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() && c != '\n' && c != '\t' { '\u{fffd}' } else { c }).collect()
+}
+
+/// The known name that `name` is most likely a slip for.
+pub(crate) fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
+    let name = shorten(name, 60).trim().to_lowercase();
+    let distance = |other: &S| strsim::damerau_levenshtein(&name, &shorten(other.as_ref(), 60).to_lowercase());
+    let scored = known.into_iter().map(|other| (distance(&other), other));
+    let close = scored.filter(|(distance, _)| *distance <= (name.len() / 3).max(1));
+    close.min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref()))).map(|(_, other)| other)
+}
+
+/// Help for an unknown name: the nearest known one, or else the choices.
+pub(crate) fn suggest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<String> {
+    let known: Vec<S> = known.into_iter().collect();
+    if let Some(close) = nearest(name, &known) {
+        return Some(format!("did you mean `{}`?", close.as_ref()));
+    }
+    let choices = known.iter().map(AsRef::as_ref).collect::<Vec<_>>().join(", ");
+    (!known.is_empty()).then(|| format!("known here: {}", shorten(&choices, 400)))
+}

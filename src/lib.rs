@@ -1,0 +1,39 @@
+//! Moonbox is a 2D arcade runtime: Lua declares the game, and Rust runs it. Its goals, in order:
+//!
+//! 1. A designer never loses the running game to a mistake.
+//! 2. A first obstacle takes ten lines and no manual.
+//! 3. The same seed and inputs give the same game.
+//! 4. Speed.
+//!
+//! Most people want the `moonbox` program. As a library it offers two things: [`collision`], which
+//! stands alone, and [`Game`], which loads a game and steps it without a window.
+
+pub mod collision;
+
+mod check;
+mod cli;
+mod content;
+mod design;
+mod device;
+mod digest;
+mod fault;
+mod limits;
+mod pack;
+mod render;
+mod runtime;
+mod screens;
+mod script;
+mod world;
+
+pub use fault::{Fault, Faults};
+pub use pack::Packs;
+pub use runtime::Game;
+pub use world::Snapshot;
+
+/// For Moonbox's own program, tests and benchmarks. Not part of the stable API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::cli::main;
+    pub use crate::runtime::{Clock, Event, Session};
+    pub use crate::world::Latch;
+}

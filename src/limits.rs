@@ -1,0 +1,47 @@
+//! Every limit on what a pack may ask for. docs/limits.md lists them for modders.
+
+use std::time::Duration;
+
+const MIB: usize = 1 << 20;
+
+pub const SCRIPT_BYTES: usize = 4 * MIB;
+pub const ASSET_BYTES: usize = 32 * MIB;
+/// All scripts of a game and its mods, or all files of one zip once unpacked.
+pub const PACK_BYTES: usize = 128 * MIB;
+pub const PACK_FILES: usize = 10_000;
+pub const IMAGE_SIDE: usize = 4096;
+pub const SPRITE_PIXELS: usize = 32 * MIB;
+pub const SOUND_SECONDS: usize = 600;
+pub const SCREEN_SIDE: usize = 8192;
+
+pub const TYPES: usize = 2000;
+pub const STATE_FIELDS: usize = 1000;
+pub const ACTIONS: usize = 64;
+pub const SHAPES: usize = 1024;
+pub const MASK_SIDE: usize = 512;
+pub const NESTING: usize = 64;
+pub const DECLARED_VALUES: usize = 1_000_000;
+pub const TIMELINE_STEPS: usize = 10_000;
+
+pub const ENTITIES: usize = 1_500_000;
+/// State fields and timeline positions of all entities together.
+pub const ENTITY_VALUES: usize = 32_000_000;
+pub const CONTACTS: usize = 1_000_000;
+pub const LUA_BYTES: usize = 256 * MIB;
+pub const STRING_BYTES: usize = 64 * MIB;
+/// Callbacks inside callbacks, as when `on_spawn` spawns.
+pub const CALL_DEPTH: u32 = 40;
+pub const ATTACH_DEPTH: usize = 64;
+/// Numbers in built-in fields. Beyond this a double no longer holds thousandths of a pixel.
+pub const MAGNITUDE: f64 = 1e12;
+pub const DRAWN_QUADS: usize = 1_000_000;
+pub const DRAWN_PIXELS: f64 = 1e9;
+pub const PRINTED_LINES: usize = 100;
+pub const TEST_TICKS: u64 = 1_000_000;
+pub const REPLAY_TICKS: usize = 60 * 60 * 60 * 24;
+pub const HISTORY_BYTES: usize = 128 * MIB;
+
+/// How long one load, tick or draw may take. Slow machines and debuggers can raise it.
+pub fn script_time() -> Duration {
+    Duration::from_millis(std::env::var("MOONBOX_TIME_LIMIT_MS").ok().and_then(|ms| ms.parse().ok()).unwrap_or(750))
+}

@@ -1,0 +1,49 @@
+//! The packs under `scripts/`, as embedded in the binary.
+
+use super::files::Tree;
+use include_dir::{Dir, include_dir};
+use std::path::Path;
+
+static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
+static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
+
+/// What `play` starts when no game is named.
+pub const DEFAULT_GAME: &str = "runner";
+
+fn stem(path: &Path) -> Option<&str> {
+    path.file_stem()?.to_str()
+}
+
+pub fn games() -> impl Iterator<Item = &'static str> {
+    SCRIPTS.dirs().filter_map(|dir| stem(dir.path())).filter(|&name| name != "mods")
+}
+
+pub fn mods() -> impl Iterator<Item = &'static str> {
+    SCRIPTS.get_dir("mods").into_iter().flat_map(Dir::files).filter_map(|file| stem(file.path()))
+}
+
+/// The example mods that are meant for a game: their first line says how to play them.
+pub fn mods_for(game: &str) -> Vec<&'static str> {
+    let command = format!("play {game} --mod");
+    let is_for = |name: &&str| {
+        let text = SCRIPTS.get_file(format!("mods/{name}.lua")).and_then(|file| file.contents_utf8());
+        text.and_then(|text| text.lines().next()).is_some_and(|line| line.contains(&command))
+    };
+    mods().filter(is_for).collect()
+}
+
+/// A game's scripts and assets, as if they were in one folder.
+pub fn game_files(name: &str) -> Tree {
+    let mut files = Tree::new();
+    let mut dirs: Vec<&Dir> = [&SCRIPTS, &ASSETS].into_iter().filter_map(|root| root.get_dir(name)).collect();
+    while let Some(dir) = dirs.pop() {
+        dirs.extend(dir.dirs());
+        files.extend(dir.files().map(|file| (super::files::relative(file.path(), Path::new(name)), file.contents().into())));
+    }
+    files
+}
+
+pub(super) fn mod_files(name: &str) -> Tree {
+    let file = SCRIPTS.get_file(format!("mods/{name}.lua"));
+    file.map(|file| (format!("{name}.lua"), file.contents().into())).into_iter().collect()
+}

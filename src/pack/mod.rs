@@ -1,0 +1,14 @@
+//! Finding, ordering, reading and watching the files of a game and its mods.
+
+mod archive;
+pub mod bundled;
+mod files;
+mod locate;
+mod manifest;
+mod sources;
+mod watch;
+
+pub use files::{decode, read_file, write_atomically};
+pub use locate::{Token, tokens};
+pub use sources::{Packs, Pos, Script, Sources};
+pub use watch::{Change, SETTLE, Watcher};

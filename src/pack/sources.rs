@@ -1,0 +1,347 @@
+//! One reading of a game and its mods.
+
+use super::files::{self, Asset, Bytes, Files, folded, has_extension, is_litter};
+use super::manifest::{Manifest, load_order};
+use super::{archive, bundled, locate};
+use crate::fault::{Fault, Faults, suggest};
+use crate::limits;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+/// Which game and mods to load. Each is a folder, a `.lua` file, a `.zip` file or a bundled name.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Packs {
+    pub(crate) game: PathBuf,
+    pub(crate) mods: Vec<PathBuf>,
+    pub(crate) tests: bool,
+}
+
+impl Packs {
+    pub fn new(game: impl Into<PathBuf>) -> Self {
+        Self { game: game.into(), ..Self::default() }
+    }
+
+    pub fn with_mod(mut self, pack: impl Into<PathBuf>) -> Self {
+        self.mods.push(pack.into());
+        self
+    }
+}
+
+/// A line of one of the loaded scripts. Line 0 is nowhere.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Pos {
+    pub script: u32,
+    pub line: u32,
+}
+
+pub struct Script {
+    pub pack: usize,
+    /// Inside its pack.
+    pub path: String,
+    /// As messages show it.
+    pub label: String,
+    pub text: String,
+    pub bytes: Bytes,
+    pub file: Option<PathBuf>,
+}
+
+struct Pack {
+    manifest: Manifest,
+    label: String,
+    files: Files,
+    /// The file or folder that it came from, unless it is embedded.
+    origin: Option<PathBuf>,
+    is_game: bool,
+    scripts: Vec<String>,
+}
+
+type Assets = BTreeMap<(usize, String), Result<Asset, Fault>>;
+
+/// Scripts are read at once, and images and sounds when first asked for. Neither is read twice, so
+/// every load from one `Sources` gives the same game.
+pub struct Sources {
+    packs: Vec<Pack>,
+    pub scripts: Vec<Script>,
+    assets: Mutex<Assets>,
+}
+
+impl Sources {
+    pub fn read(wanted: &Packs) -> Result<Self, Faults> {
+        let game = Pack::find(&wanted.game, true)?;
+        let mut packs = game.inner_mods()?;
+        packs.insert(0, game);
+        for path in &wanted.mods {
+            packs.push(Pack::find(path, false)?);
+        }
+        let mut seen = BTreeSet::new();
+        packs.retain(|pack| seen.insert(pack.origin.as_ref().and_then(|path| path.canonicalize().ok()).ok_or(pack.label.clone())));
+        let mut names = BTreeMap::new();
+        for pack in &packs {
+            if let Some(other) = names.insert(&pack.manifest.name, &pack.label) {
+                let message = format!("two packs are named `{}`: {other} and {}", pack.manifest.name, pack.label);
+                return Err(Fault::new(message).with_help("rename one, or name it in a pack.toml".to_owned()).into());
+            }
+        }
+        let order = load_order(&packs.iter().map(|pack| &pack.manifest).collect::<Vec<_>>())?;
+        let mut packs: Vec<_> = packs.into_iter().map(Some).collect();
+        let packs: Vec<Pack> = order.into_iter().filter_map(|index| packs[index].take()).collect();
+
+        let (mut scripts, mut total) = (Vec::new(), 0);
+        for (index, pack) in packs.iter().enumerate() {
+            for path in pack.scripts.iter().filter(|path| wanted.tests || !folded(path).ends_with("_test.lua")) {
+                let (label, bytes, text) = pack.read_text(path)?;
+                total += bytes.len();
+                if total > limits::PACK_BYTES {
+                    let message = format!("the scripts add up to more than {} MiB", limits::PACK_BYTES >> 20);
+                    return Err(Fault::new(message).in_file(label).into());
+                }
+                scripts.push(Script { pack: index, path: path.clone(), label, text, bytes, file: pack.files.on_disk(path) });
+            }
+        }
+        Ok(Self { packs, scripts, assets: Mutex::default() })
+    }
+
+    /// In load order.
+    pub fn pack_names(&self) -> impl Iterator<Item = &str> {
+        self.packs.iter().map(|pack| pack.manifest.name.as_str())
+    }
+
+    pub fn pack_name(&self, pack: usize) -> &str {
+        &self.packs[pack].manifest.name
+    }
+
+    pub fn game_pack(&self) -> usize {
+        self.packs.iter().position(|pack| pack.is_game).unwrap_or(0)
+    }
+
+    pub fn game_label(&self) -> &str {
+        &self.packs[self.game_pack()].label
+    }
+
+    pub fn mod_names(&self) -> Vec<&str> {
+        self.packs.iter().filter(|pack| !pack.is_game).map(|pack| pack.manifest.name.as_str()).collect()
+    }
+
+    pub fn pack_at(&self, pos: Pos) -> usize {
+        self.scripts.get(pos.script as usize).map_or(0, |script| script.pack)
+    }
+
+    /// Splits `other:name` into the pack that it means and the rest.
+    fn qualified<'a>(&self, from: usize, name: &'a str) -> Result<(usize, &'a str), Fault> {
+        let Some((pack, rest)) = name.split_once(':').filter(|(_, rest)| !rest.starts_with(['/', '\\'])) else {
+            return Ok((from, name));
+        };
+        let unknown = || Fault::new(format!("no pack named `{pack}` is loaded")).with_help(suggest(pack, self.pack_names()));
+        Ok((self.pack_names().position(|known| known == pack).ok_or_else(unknown)?, rest))
+    }
+
+    /// The script that `require(name)` means in a pack.
+    pub fn module(&self, from: usize, name: &str) -> Result<usize, Fault> {
+        let (pack, module) = self.qualified(from, name)?;
+        let dotted = |path: &str| path[..path.len() - ".lua".len()].replace('/', ".");
+        let wanted = module.trim().replace(['/', '\\'], ".");
+        let in_pack = || self.scripts.iter().enumerate().filter(|(_, script)| script.pack == pack);
+        let loosely = [folded(&wanted), folded(wanted.trim_end_matches(".lua")), folded(&wanted) + ".init"];
+        let found = in_pack()
+            .find(|(_, script)| dotted(&script.path) == wanted)
+            .or_else(|| in_pack().find(|(_, script)| loosely.contains(&folded(&dotted(&script.path)))));
+        found.map(|(index, _)| index).ok_or_else(|| {
+            Fault::new(format!("the pack `{}` has no module `{module}`", self.pack_name(pack)))
+                .with_help(suggest(module, in_pack().map(|(_, script)| dotted(&script.path))))
+        })
+    }
+
+    pub fn asset(&self, from: usize, path: &str) -> Result<Bytes, Fault> {
+        let (pack, path) = self.qualified(from, path)?;
+        let mut assets = self.assets();
+        let found = assets.entry((pack, path.to_owned())).or_insert_with(|| self.packs[pack].files.read_asset(path));
+        found.clone().map(|asset| asset.bytes)
+    }
+
+    fn assets(&self) -> MutexGuard<'_, Assets> {
+        self.assets.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Changes with what the scripts and assets say, but not with where they are or how lines end.
+    pub fn fingerprint(&self) -> u64 {
+        let mut digest = crate::digest::Digest::default();
+        self.scripts.iter().for_each(|script| digest.bytes(script.text.as_bytes()));
+        self.assets().values().flatten().for_each(|asset| digest.bytes(&asset.bytes));
+        digest.finish()
+    }
+
+    /// `file:line`.
+    pub fn describe(&self, pos: Pos) -> String {
+        self.scripts.get(pos.script as usize).map_or_else(String::new, |script| format!("{}:{}", script.label, pos.line))
+    }
+
+    /// Points a fault at a line, or at the field `path` of the table that opens there.
+    pub fn place(&self, fault: Fault, pos: Pos, path: &str) -> Fault {
+        let Some(script) = self.scripts.get(pos.script as usize).filter(|_| pos.line > 0) else { return fault };
+        let field = (!path.is_empty()).then(|| locate::field(&locate::tokens(&script.text), pos.line, path)).flatten();
+        if let Some(span) = field {
+            return fault.in_file(&script.label).at_bytes(&script.text, span);
+        }
+        // Failing that, underline the name that the message quotes, if the line has it once.
+        let line = script.text.lines().nth(pos.line as usize - 1).unwrap_or_default();
+        let quoted = fault.message().split(['`', '\'']).nth(1).filter(|name| line.matches(name).count() == 1);
+        let span = quoted.and_then(|name| line.find(name).map(|at| at..at + name.len()));
+        fault.in_file(&script.label).at_line(&script.text, pos.line, span)
+    }
+
+    /// How a newer reading differs from this one.
+    pub(super) fn compare(&self, newer: &Self) -> Difference {
+        let mut difference = Difference::default();
+        let same_packs = self.packs.iter().map(|pack| &pack.manifest).eq(newer.packs.iter().map(|pack| &pack.manifest));
+        let mut old: BTreeMap<_, _> = self.scripts.iter().map(|script| (&script.label, script)).collect();
+        for script in &newer.scripts {
+            let before = old.remove(&script.label);
+            if before.is_none_or(|before| before.bytes != script.bytes) {
+                difference.files.push(script.path.clone());
+                let is_cut = |text: &str| text.trim_end().len() > script.text.len() && text.starts_with(&script.text);
+                difference.unfinished |= before.is_some_and(|before| is_cut(&before.text));
+            }
+        }
+        difference.unfinished |= !old.is_empty();
+        difference.files.extend(old.values().map(|script| script.path.clone()));
+        if !same_packs {
+            difference.files.extend(difference.files.is_empty().then(|| "pack.toml".to_owned()));
+            return difference;
+        }
+        for ((pack, path), before) in self.assets().clone() {
+            let now = newer.packs[pack].files.read_asset(&path).ok();
+            if now != before.ok() {
+                difference.unfinished |= now.is_none_or(|asset| asset.bytes.is_empty());
+                difference.files.push(path);
+            }
+        }
+        difference
+    }
+
+    /// Every folder in which a change could matter.
+    pub(super) fn folders(&self) -> BTreeSet<PathBuf> {
+        let mut paths: Vec<PathBuf> = self.scripts.iter().filter_map(|script| script.file.clone()).collect();
+        paths.extend(self.assets().values().flatten().filter_map(|asset| asset.file.clone()));
+        paths.extend(self.packs.iter().filter_map(|pack| pack.origin.clone()));
+        let targets = paths.iter().filter_map(|path| path.canonicalize().ok());
+        let mut folders: BTreeSet<_> = targets.chain(paths.clone()).map(|path| files::parent(&path).to_owned()).collect();
+        for pack in &self.packs {
+            folders.extend(pack.files.asset_folders());
+            folders.extend(pack.files.on_disk("mods").filter(|_| pack.is_game));
+        }
+        folders.into_iter().filter_map(|folder| folder.canonicalize().ok()).filter(|path| path.is_dir()).collect()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Difference {
+    pub files: Vec<String>,
+    /// A file is gone, empty or cut short, as it also is in the middle of a save.
+    pub unfinished: bool,
+}
+
+fn unreadable(label: &str, error: std::io::Error) -> Fault {
+    Fault::new(format!("cannot read {label}: {error}")).in_file(label)
+}
+
+impl Pack {
+    fn find(path: &Path, is_game: bool) -> Result<Self, Fault> {
+        let name = path.to_string_lossy();
+        let known: Vec<&str> = if is_game { bundled::games().collect() } else { bundled::mods().collect() };
+        let bundled = known.iter().find(|known| name.trim_end_matches(".lua").eq_ignore_ascii_case(known));
+        match bundled.filter(|_| !path.is_file() && (is_game || !path.exists())) {
+            Some(name) => {
+                let editable = if is_game { format!("scripts/{name}") } else { format!("scripts/mods/{name}.lua") };
+                if Path::new(&editable).exists() {
+                    return Self::open(Path::new(&editable), is_game);
+                }
+                let (label, tree) = match is_game {
+                    true => (name.to_string(), bundled::game_files(name)),
+                    false => ("mods".to_owned(), bundled::mod_files(name)),
+                };
+                Self::new(name, format!("<bundled>/{label}"), Files::Memory(Arc::new(tree)), None, is_game)
+            }
+            None if path.exists() => Self::open(path, is_game),
+            None => {
+                let what = if is_game { "game" } else { "mod" };
+                Err(Fault::new(format!("there is no {what} `{name}`: no such file, folder or bundled {what}"))
+                    .with_help(suggest(&name, known)))
+            }
+        }
+    }
+
+    fn open(path: &Path, is_game: bool) -> Result<Self, Fault> {
+        let label = path.components().collect::<PathBuf>().display().to_string();
+        let full = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().unwrap_or_default() };
+        let (name, files) = if path.is_dir() {
+            (full.file_name(), Files::Folder(path.to_owned()))
+        } else if has_extension(path, "zip") {
+            let tree = files::read_file(path, limits::PACK_BYTES).and_then(|bytes| archive::unzip(&bytes));
+            (full.file_stem(), Files::Memory(Arc::new(tree.map_err(|error| unreadable(&label, error))?)))
+        } else if has_extension(path, "lua") {
+            (full.file_stem(), Files::Single(path.to_owned()))
+        } else {
+            return Err(Fault::new("a pack is a folder, a .lua file or a .zip file").in_file(label));
+        };
+        Self::new(&name.unwrap_or_default().to_string_lossy(), label, files, Some(path.to_owned()), is_game)
+    }
+
+    fn new(name: &str, label: String, files: Files, origin: Option<PathBuf>, is_game: bool) -> Result<Self, Fault> {
+        let paths = files.list(is_game).map_err(|error| unreadable(&label, error))?;
+        let (scripts, manifests): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| has_extension(path, "lua"));
+        let mut pack = Self { manifest: Manifest::named(name.to_owned()), label, files, origin, is_game, scripts };
+        if let Some(path) = manifests.first() {
+            let (label, _, text) = pack.read_text(path)?;
+            pack.manifest = Manifest::parse(name.to_owned(), label, text)?;
+        }
+        Ok(pack)
+    }
+
+    fn read_text(&self, path: &str) -> Result<(String, Bytes, String), Fault> {
+        let label = match self.files {
+            Files::Single(_) => self.label.clone(),
+            _ => format!("{}/{path}", self.label),
+        };
+        let bytes = self.files.read(path).map_err(|error| unreadable(&label, error))?;
+        let text = files::decode(&bytes, &label)?;
+        Ok((label, bytes, text))
+    }
+
+    /// The packs in a game's `mods` folder, in the order of their names.
+    fn inner_mods(&self) -> Result<Vec<Self>, Fault> {
+        let children = |folder: &Path| -> BTreeSet<PathBuf> {
+            let entries = folder.read_dir().into_iter().flatten().flatten().take(limits::PACK_FILES);
+            entries.filter(|entry| !is_litter(&entry.file_name().to_string_lossy())).map(|entry| entry.path()).collect()
+        };
+        match &self.files {
+            Files::Single(_) => Ok(Vec::new()),
+            Files::Folder(root) => children(root)
+                .iter()
+                .filter(|path| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("mods")))
+                .flat_map(|folder| children(folder))
+                .filter(|path| path.is_dir() || has_extension(path, "lua") || has_extension(path, "zip"))
+                .map(|path| Self::open(&path, false))
+                .collect(),
+            Files::Memory(tree) => {
+                let mods = archive::inside(tree, "mods/");
+                let tops: BTreeSet<_> = mods.keys().map(|path| path.split_inclusive('/').next().unwrap_or(path)).collect();
+                let open = |top: &str| {
+                    let label = format!("{}/mods/{}", self.label, top.trim_end_matches('/'));
+                    let tree = match top {
+                        _ if top.ends_with('/') => archive::inside(&mods, top),
+                        _ if has_extension(top, "lua") => {
+                            let own = mods.iter().filter(|(path, _)| *path == top || !has_extension(path, "lua"));
+                            own.map(|(path, bytes)| (path.clone(), bytes.clone())).collect()
+                        }
+                        _ => return Err(Fault::new("a zip inside a zip is not loaded: unpack it").in_file(label)),
+                    };
+                    let name = Path::new(top).file_stem().unwrap_or_default().to_string_lossy();
+                    Self::new(&name, label, Files::Memory(Arc::new(tree)), None, false)
+                };
+                let is_pack = |top: &&str| top.ends_with('/') || has_extension(top, "lua") || has_extension(top, "zip");
+                tops.into_iter().filter(is_pack).map(open).collect()
+            }
+        }
+    }
+}

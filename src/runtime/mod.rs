@@ -1,0 +1,22 @@
+//! One running game: the tick, timelines, spawners, reload, history and replay.
+
+mod clock;
+mod contacts;
+mod game;
+mod history;
+mod replay;
+mod report;
+mod session;
+mod spawners;
+mod testing;
+mod tick;
+mod timeline;
+mod tools;
+
+pub use clock::Clock;
+pub use game::{Game, Hud};
+pub use replay::{Divergence, Playback, Replay};
+pub use session::{Event, Session};
+pub use spawners::Blocked;
+pub use tick::PHASES;
+pub use tools::{Luck, Tool};

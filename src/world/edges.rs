@@ -1,0 +1,91 @@
+//! What happens at the edge of the screen.
+
+use super::table::SEEN;
+use super::{Reason, World};
+use crate::collision::{Aabb, Vec2};
+use crate::content::{Content, Edges, Field, NONE};
+use multiversion::multiversion;
+
+const CHUNK: usize = 64;
+
+/// A bit for each position that is not strictly inside `safe`.
+#[multiversion(targets("x86_64+avx2"))]
+fn outside(xs: &[f64], ys: &[f64], safe: Aabb) -> u64 {
+    let is_outside = |(&x, &y): (&f64, &f64)| (x <= safe.min.x) | (x >= safe.max.x) | (y <= safe.min.y) | (y >= safe.max.y);
+    if !xs.iter().zip(ys).fold(false, |any, position| any | is_outside(position)) {
+        return 0;
+    }
+    xs.iter().zip(ys).enumerate().fold(0, |bits, (i, position)| bits | u64::from(is_outside(position)) << i)
+}
+
+impl World {
+    pub(super) fn apply_edges(&mut self, content: &Content, kind: usize) {
+        let screen = Aabb { min: Vec2::ZERO, max: content.game.size };
+        let shared = self.tables[kind].shared(Field::Edges).map(Edges::from_stored);
+        let safe = match shared {
+            Some(Edges::None) => return,
+            Some(Edges::Wrap) => screen,
+            _ => screen.grown(-self.reach(content, kind)),
+        };
+        // Nearly all are well inside, and are passed over many at a time.
+        for first in (0..self.tables[kind].settled).step_by(CHUNK) {
+            let table = &mut self.tables[kind];
+            let rows = first..table.settled.min(first + CHUNK);
+            let [xs, ys] = [Field::X, Field::Y].map(|field| &table.column(field).unwrap_or_default()[rows.clone()]);
+            let mut near = outside(xs, ys, safe);
+            if shared.is_none_or(|edges| edges == Edges::Remove) {
+                let flags = table.flags[rows].iter_mut().enumerate();
+                match near {
+                    0 => flags.for_each(|(_, flags)| *flags |= SEEN),
+                    _ => flags.for_each(|(i, flags)| *flags |= if near >> i & 1 == 0 { SEEN } else { 0 }),
+                }
+            }
+            while near != 0 {
+                self.at_edge(content, kind, first + near.trailing_zeros() as usize);
+                near &= near - 1;
+            }
+        }
+    }
+
+    fn at_edge(&mut self, content: &Content, kind: usize, row: usize) {
+        let (table, size) = (&self.tables[kind], content.game.size);
+        let (at, from, edges) = (table.position(row), table.start(row), Edges::from_stored(table.get(Field::Edges, row)));
+        if edges == Edges::None || table.get(Field::Parent, row) != NONE {
+            return;
+        }
+        if edges == Edges::Wrap {
+            let wrapped = Vec2::new(at.x.rem_euclid(size.x), at.y.rem_euclid(size.y));
+            return if wrapped != at { self.tables[kind].teleport(row, wrapped) };
+        }
+        let outer = self.outer_box(content, kind, row);
+        let table = &mut self.tables[kind];
+        // How far it must move to be wholly on screen.
+        let back = (-outer.min).max(Vec2::ZERO) + (size - outer.max).min(Vec2::ZERO);
+        match edges {
+            Edges::Clamp => table.set_position(row, at + back),
+            Edges::Bounce => {
+                let velocity = table.velocity(row);
+                // Only what heads outward bounces, so that an entity can enter from outside.
+                let bounce = |back: f64, v: f64| if back * v < 0.0 { (back + back.clamp(-v.abs(), v.abs()), -v) } else { (0.0, v) };
+                let ((dx, vx), (dy, vy)) = (bounce(back.x, velocity.x), bounce(back.y, velocity.y));
+                table.set_position(row, at + Vec2::new(dx, dy));
+                table.set_velocity(row, Vec2::new(vx, vy));
+            }
+            _ => {
+                let shows = |outer: Aabb| {
+                    let inside = |low: f64, high: f64, size: f64| low < size && (high > 0.0 || low >= 0.0);
+                    inside(outer.min.x, outer.max.x, size.x) && inside(outer.min.y, outer.max.y, size.y)
+                };
+                let far = Aabb { min: Vec2::ZERO, max: size }.grown(size.x.max(size.y).max(256.0));
+                if shows(outer) {
+                    table.flags[row] |= SEEN;
+                } else if table.flags[row] & SEEN != 0
+                    || shows(outer.moved(from - at))
+                    || (!far.meets(&outer) && (at - from).dot(back) < 0.0)
+                {
+                    self.remove(content, kind, row, Reason::Edge);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,37 @@
+/// Turns presses and releases into the actions held in each tick. A tick sees at most one change of
+/// an action, so a tap shorter than a tick is held for one, and none is lost.
+#[derive(Clone, Default)]
+pub struct Latch {
+    down: u64,
+    seen: u64,
+    /// Actions that went down, or came up, and that no tick has seen so yet.
+    pressed: u64,
+    lifted: u64,
+}
+
+impl Latch {
+    /// Tells which actions are down now. Call it at every event.
+    pub fn update(&mut self, down: u64) {
+        self.pressed |= down & !self.down;
+        self.lifted |= self.down & !down;
+        self.down = down;
+    }
+
+    pub fn down(&self) -> u64 {
+        self.down
+    }
+
+    /// The actions held in the next tick.
+    pub fn take(&mut self) -> u64 {
+        let (rise, fall) = (!self.seen & (self.pressed | self.down), self.seen & (self.lifted | !self.down));
+        self.seen ^= rise | fall;
+        self.pressed &= !rise;
+        self.lifted &= self.seen;
+        self.seen
+    }
+
+    /// Forgets taps made while the game stood still.
+    pub fn forget_taps(&mut self) {
+        *self = Self { down: self.down, seen: self.down, pressed: 0, lifted: 0 };
+    }
+}

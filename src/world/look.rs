@@ -1,0 +1,100 @@
+//! What an entity looks like and is hit by right now: its sprite, frame and hitbox set, placed in the world.
+
+use super::{Table, World};
+use crate::collision::{Aabb, Body, Hitbox, Shape, Vec2};
+use crate::content::{Content, Field, HitboxSet, NONE, Sprite};
+use std::sync::LazyLock;
+
+#[derive(Clone, Copy)]
+pub struct Look<'a> {
+    pub sprite: Option<(usize, &'a Sprite)>,
+    pub pose: usize,
+    pub frame: usize,
+    pub set: Option<&'a HitboxSet>,
+}
+
+impl<'a> Look<'a> {
+    pub fn new(content: &'a Content, kind: usize, sprite: Option<usize>, pose: usize, frame: usize) -> Self {
+        let sprite = sprite.map(|index| (index, &content.sprites[index]));
+        Self { sprite, pose, frame, set: content.kinds[kind].set(pose, frame) }
+    }
+
+    /// The sprite's frame, or else the extent of the hitboxes, relative to the position.
+    #[inline]
+    pub fn area(&self) -> Aabb {
+        self.sprite.map(|(_, sprite)| sprite.area).or(self.set.map(|set| set.hitbox.extent())).unwrap_or_default()
+    }
+
+    /// A hitbox as an entity that looks like this carries it at the end of the tick.
+    #[inline]
+    pub fn place<'b>(&self, hitbox: &'b Hitbox, table: &Table, row: usize) -> Body<'b> {
+        let (mut body, angle) = (Body::new(hitbox, table.position(row)), table.get(Field::Angle, row));
+        if angle != 0.0 {
+            body = body.turned(angle);
+        }
+        if table.get(Field::FlipX, row) != 0.0 { body.mirrored(self.area().center().x) } else { body }
+    }
+
+    /// The entity's hitboxes, with how they moved and turned during the tick.
+    #[inline]
+    pub fn moving_body(&self, table: &Table, row: usize) -> Option<Body<'a>> {
+        let body = self.place(&self.set?.hitbox, table, row).coming_from(table.start(row));
+        let turn = table.get(Field::Angle, row) - table.get(Field::FromAngle, row);
+        // From 359 to 0 is one degree on, not a full circle back.
+        Some(if turn == 0.0 || row >= table.settled { body } else { body.turning(turn - (turn / 360.0).round() * 360.0) })
+    }
+}
+
+impl World {
+    #[inline]
+    pub fn look<'a>(&self, content: &'a Content, kind: usize, row: usize) -> Look<'a> {
+        let table = &self.tables[kind];
+        let (sprite, pose) = (table.get(Field::Sprite, row), table.get(Field::Pose, row) as usize);
+        let sprite = (sprite != NONE).then_some(sprite as usize);
+        let ticks = || self.age(kind, row).saturating_sub(table.get(Field::PoseAge, row) as u32);
+        Look::new(content, kind, sprite, pose, sprite.map_or(0, |sprite| content.sprites[sprite].frame(pose, ticks())))
+    }
+
+    /// The look that gives every entity of a type its hitboxes, if one does.
+    pub(super) fn shared_look<'a>(&self, content: &'a Content, kind: usize) -> Option<Look<'a>> {
+        let table = &self.tables[kind];
+        let alike = table.shared(Field::Pose).and(table.shared(Field::Sprite)).is_some() && !table.ids.is_empty();
+        (alike && !content.kinds[kind].differs_by_frame()).then(|| self.look(content, kind, 0))
+    }
+
+    /// The entity's hitboxes where they are now.
+    pub fn body<'a>(&self, content: &'a Content, kind: usize, row: usize) -> Option<Body<'a>> {
+        let look = self.look(content, kind, row);
+        Some(look.place(&look.set?.hitbox, &self.tables[kind], row))
+    }
+
+    /// Where a point of the entity's own coordinates is in the world.
+    pub fn to_world(&self, look: &Look, kind: usize, row: usize, point: Vec2) -> Vec2 {
+        static NOTHING: LazyLock<Hitbox> = LazyLock::new(|| Hitbox::new(&[] as &[Shape]).expect("no shape, no fault"));
+        look.place(&NOTHING, &self.tables[kind], row).to_world(point)
+    }
+
+    /// The upright box around the sprite's frame, or else the hitboxes.
+    pub fn visible_box(&self, content: &Content, kind: usize, row: usize) -> Aabb {
+        let look = self.look(content, kind, row);
+        Aabb::around(&look.area().corners().map(|corner| self.to_world(&look, kind, row, corner)))
+    }
+
+    /// The outer box of the hitboxes, or else what is visible.
+    pub fn outer_box(&self, content: &Content, kind: usize, row: usize) -> Aabb {
+        self.body(content, kind, row).map_or_else(|| self.visible_box(content, kind, row), |body| body.bounds())
+    }
+
+    /// A distance from the position that no outer box of a type goes beyond.
+    pub(super) fn reach(&self, content: &Content, kind: usize) -> f64 {
+        let (table, declared) = (&self.tables[kind], &content.kinds[kind]);
+        let farthest = |area: Aabb| area.max.max(-area.min).length();
+        let frame = match table.shared(Field::Sprite) {
+            Some(NONE) => 0.0,
+            Some(sprite) => farthest(content.sprites[sprite as usize].area),
+            None => content.sprites.iter().map(|sprite| farthest(sprite.area)).fold(0.0, f64::max),
+        };
+        let reach = declared.all_sets().map(|set| farthest(set.hitbox.bounds())).fold(frame, f64::max);
+        if table.is_unused(Field::FlipX) { reach } else { 3.0 * reach.max(declared.reach) }
+    }
+}

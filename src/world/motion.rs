@@ -1,0 +1,158 @@
+//! Declared motion: steering, the move itself, and lifetimes.
+
+use super::{Reason, Table, World};
+use crate::collision::Vec2;
+use crate::content::{Content, Field, NONE};
+use multiversion::multiversion;
+use std::f64::consts::TAU;
+
+impl Table {
+    /// The direction of travel as a unit vector. At rest, the one that it last had or was given.
+    #[inline]
+    fn heading(&self, row: usize) -> (Vec2, f64) {
+        let (velocity, speed) = (self.velocity(row), self.velocity(row).length());
+        if speed > 0.0 { (velocity * (1.0 / speed), speed) } else { (Vec2::from_degrees(self.get(Field::Direction, row)), 0.0) }
+    }
+
+    /// Speed and direction. While the velocity is the one that they gave, they read back as written.
+    pub fn polar(&self, row: usize) -> (f64, f64) {
+        let (velocity, speed, direction) = (self.velocity(row), self.get(Field::Speed, row), self.get(Field::Direction, row));
+        match velocity {
+            _ if Vec2::from_degrees(direction) * speed == velocity => (speed, direction),
+            Vec2::ZERO => (0.0, direction),
+            _ => (velocity.length(), velocity.degrees()),
+        }
+    }
+
+    pub fn set_polar(&mut self, row: usize, speed: f64, direction: f64) {
+        self.set(Field::Speed, row, speed);
+        self.set(Field::Direction, row, direction);
+        self.set_velocity(row, Vec2::from_degrees(direction) * speed);
+    }
+
+    /// Runs `act` on each settled row whose `field` is in use.
+    #[inline]
+    fn each_using(&mut self, field: Field, mut act: impl FnMut(&mut Self, usize, f64)) {
+        if self.is_unused(field) {
+            return;
+        }
+        for row in 0..self.settled {
+            let value = self.get(field, row);
+            if value != field.default() {
+                act(self, row, value);
+            }
+        }
+    }
+
+    fn steer(&mut self, row: usize, degrees: f64, rotation: Vec2) {
+        match self.velocity(row) {
+            Vec2::ZERO => self.set(Field::Direction, row, self.get(Field::Direction, row) + degrees),
+            velocity => self.set_velocity(row, velocity.turned(rotation)),
+        }
+    }
+
+    fn change_velocities(&mut self) {
+        let mut rotation = Memo::new(Vec2::from_degrees);
+        self.each_using(Field::Turn, |table, row, turn| table.steer(row, turn, rotation.of(turn)));
+        self.each_using(Field::Accel, |table, row, accel| {
+            let (heading, speed) = table.heading(row);
+            if speed > 0.0 && speed + accel <= 0.0 {
+                table.set(Field::Direction, row, heading.degrees());
+            }
+            table.set_velocity(row, heading * (speed + accel).max(0.0));
+        });
+        self.each_using(Field::Gravity, |table, row, pull| table.set_velocity(row, table.velocity(row) + Vec2::new(0.0, pull)));
+        self.each_using(Field::MaxSpeed, |table, row, most| {
+            if table.velocity(row).squared() > most * most {
+                table.set_velocity(row, table.velocity(row).unit() * most);
+            }
+        });
+        self.each_using(Field::Spin, |table, row, spin| table.set(Field::Angle, row, table.get(Field::Angle, row) + spin));
+    }
+
+    /// Sways across the direction of travel. It adds to the position, so the velocity stays the path's own.
+    fn weave(&mut self, tick: u32) {
+        // Bullets come in volleys of one age, so the sines are rarely worked out.
+        let mut step = Memo::new(|(age, period): (f64, f64)| libm::sin(TAU * age / period) - libm::sin(TAU * (age - 1.0) / period));
+        self.each_using(Field::WaveAmplitude, |table, row, amplitude| {
+            let sway = amplitude * step.of((f64::from(tick - table.born[row]), table.get(Field::WavePeriod, row)));
+            table.set_position(row, table.position(row) + table.heading(row).0.perp() * sway);
+        });
+    }
+}
+
+/// Remembers a function's last result.
+struct Memo<K, V, F>(Option<(K, V)>, F);
+
+impl<K: Copy + PartialEq, V: Copy, F: Fn(K) -> V> Memo<K, V, F> {
+    fn new(function: F) -> Self {
+        Self(None, function)
+    }
+
+    #[inline]
+    fn of(&mut self, key: K) -> V {
+        match self.0 {
+            Some((known, value)) if known == key => value,
+            _ => self.0.insert((key, self.1(key))).1,
+        }
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn advance(to: &mut [f64], velocity: &[f64], from: Option<&[f64]>) {
+    match from {
+        Some(from) => to.iter_mut().zip(from.iter().zip(velocity)).for_each(|(to, (from, step))| *to = from + step),
+        None => to.iter_mut().zip(velocity).for_each(|(to, step)| *to += step),
+    }
+}
+
+impl World {
+    /// The part of a tick that costs no Lua: motion, edges, attachments and lifetimes.
+    pub fn move_all(&mut self, content: &Content) {
+        self.home(content);
+        for kind in 0..self.tables.len() {
+            let table = &mut self.tables[kind];
+            if table.settled == 0 {
+                continue;
+            }
+            table.change_velocities();
+            table.axes().into_iter().for_each(|(to, velocity, from)| advance(to, velocity, from));
+            table.weave(self.globals.tick);
+            self.apply_edges(content, kind);
+            self.expire(content, kind);
+        }
+        self.follow_parents(content);
+    }
+
+    fn expire(&mut self, content: &Content, kind: usize) {
+        if self.tables[kind].is_unused(Field::Lifetime) {
+            return;
+        }
+        for row in 0..self.tables[kind].settled {
+            if f64::from(self.age(kind, row)) >= self.tables[kind].get(Field::Lifetime, row) {
+                self.remove(content, kind, row, Reason::Lifetime);
+            }
+        }
+    }
+
+    fn home(&mut self, content: &Content) {
+        let mut targets = rustc_hash::FxHashMap::default();
+        for kind in 0..self.tables.len() {
+            if self.tables[kind].is_unused(Field::HomingLayer) {
+                continue;
+            }
+            for row in 0..self.tables[kind].settled {
+                let table = &self.tables[kind];
+                let (layer, at) = (table.get(Field::HomingLayer, row), table.position(row));
+                if layer == NONE {
+                    continue;
+                }
+                let targets = targets.entry(layer as usize).or_insert_with(|| self.targets(&content.selectors[layer as usize]));
+                let Some(target) = targets.nearest(at, table.ids[row]).filter(|&target| target != at) else { continue };
+                let (heading, most) = (table.heading(row).0, table.get(Field::HomingTurn, row));
+                let turn = Vec2::new(heading.dot(target - at), heading.cross(target - at)).degrees().clamp(-most, most);
+                self.tables[kind].steer(row, turn, Vec2::from_degrees(turn));
+            }
+        }
+    }
+}
