@@ -44,7 +44,10 @@ impl PackOptions {
     }
 
     fn require_game(&self) -> Result<(), Failure> {
-        self.game.as_ref().map(drop).ok_or_else(|| Failure::Usage(Fault::new("name a game, such as `runner` or a folder")))
+        self.game
+            .as_ref()
+            .map(drop)
+            .ok_or_else(|| Failure::Usage(Fault::new("name a game, such as `runner` or a folder")))
     }
 }
 
@@ -75,7 +78,9 @@ fn tell(text: impl std::fmt::Display) {
 }
 
 fn save(path: &Path, bytes: std::io::Result<Vec<u8>>) -> Result<(), Fault> {
-    bytes.and_then(|bytes| write_atomically(path, &bytes)).map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))
+    bytes
+        .and_then(|bytes| write_atomically(path, &bytes))
+        .map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))
 }
 
 pub fn main() -> ExitCode {

@@ -63,7 +63,9 @@ fn parse_press(text: &str) -> Result<Press, String> {
         let ticks = from.trim().parse().ok()?..=if to.trim().is_empty() { u32::MAX } else { to.trim().parse().ok()? };
         Some(Press { action: action.trim().to_owned(), player: player.trim().parse().ok()?, ticks })
     };
-    parsed().filter(|press| !press.ticks.is_empty()).ok_or_else(|| "expected ACTION@FROM-TO, such as jump@30-45".to_owned())
+    parsed()
+        .filter(|press| !press.ticks.is_empty())
+        .ok_or_else(|| "expected ACTION@FROM-TO, such as jump@30-45".to_owned())
 }
 
 pub fn run(options: &Options) -> Outcome {
@@ -77,7 +79,10 @@ pub fn run(options: &Options) -> Outcome {
     let bit = |press: &Press| Ok((game.action(&press.action, press.player)?, press.ticks.clone()));
     let presses: Vec<_> = options.press.iter().map(bit).collect::<Result<_, _>>().map_err(Failure::Usage)?;
     if game.content.game.size.x.max(game.content.game.size.y) * f64::from(options.scale) > limits::SCREEN_SIDE as f64 {
-        return Err(Failure::Usage(Fault::new(format!("--scale would make the picture more than {} pixels a side", limits::SCREEN_SIDE))));
+        return Err(Failure::Usage(Fault::new(format!(
+            "--scale would make the picture more than {} pixels a side",
+            limits::SCREEN_SIDE
+        ))));
     }
     let ticks = options.ticks.or(recorded.as_ref().map(Replay::ticks)).unwrap_or(DEFAULT_TICKS);
     let playback = recorded.map(|replay| Playback::new(replay, &game));
@@ -122,15 +127,22 @@ impl Run<'_> {
         loop {
             let (tick, options) = (game.tick(), self.options);
             let is_last = tick >= ticks || game.is_over();
-            if options.gif.is_some() && (is_last || (tick >= options.gif_from && tick.is_multiple_of(Gif::TICKS_PER_FRAME))) {
+            if options.gif.is_some()
+                && (is_last || (tick >= options.gif_from && tick.is_multiple_of(Gif::TICKS_PER_FRAME)))
+            {
                 let picture = game.picture(Hud::default())?.enlarged(options.scale.into());
                 self.clip.add(picture).map_err(|error| Fault::new(format!("cannot make the clip: {error}")))?;
             }
             if is_last {
                 return Ok(());
             }
-            let pressed = self.presses.iter().filter(|(_, ticks)| ticks.contains(&(tick + 1))).fold(0, |held, (bit, _)| held | bit);
-            let (held, tools) = self.playback.as_ref().and_then(|playback| playback.at(tick + 1)).unwrap_or((pressed, Vec::new()));
+            let pressed = self
+                .presses
+                .iter()
+                .filter(|(_, ticks)| ticks.contains(&(tick + 1)))
+                .fold(0, |held, (bit, _)| held | bit);
+            let (held, tools) =
+                self.playback.as_ref().and_then(|playback| playback.at(tick + 1)).unwrap_or((pressed, Vec::new()));
             match &mut self.recording {
                 Some(recording) => recording.record(game, held, tools)?,
                 None => tools.iter().try_for_each(|tool| game.apply(tool)).and_then(|()| game.step(held))?,

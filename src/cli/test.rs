@@ -24,7 +24,8 @@ pub fn run(options: &Options) -> Outcome {
     let sources = Arc::new(Sources::read(&Packs { tests: true, ..options.packs.packs(None) })?);
     let mut game = Game::unstarted(&sources, false)?;
     game.warnings().iter().for_each(tell);
-    let chosen: Vec<usize> = (0..game.script.tests.len()).filter(|&index| game.script.tests[index].name.contains(&options.only)).collect();
+    let chosen: Vec<usize> =
+        (0..game.script.tests.len()).filter(|&index| game.script.tests[index].name.contains(&options.only)).collect();
     if chosen.is_empty() {
         game.restart(options.seed)?;
         tell("note: no tests were found; they go in files named *_test.lua, as test(\"name\", function(t) ... end)");

@@ -26,7 +26,9 @@ impl Proxy {
 
     /// What [`BroadPhase::between`] does, by testing every pair.
     pub(crate) fn all_pairs(a: &[Self], b: &[Self], mut pair: impl FnMut(u32, u32) -> Flow) -> Flow {
-        let meet = |a: &Self, b: &Self| (0..2).all(|axis| a.sides[axis] <= b.sides[axis + 2] && b.sides[axis] <= a.sides[axis + 2]);
+        let meet = |a: &Self, b: &Self| {
+            (0..2).all(|axis| a.sides[axis] <= b.sides[axis + 2] && b.sides[axis] <= a.sides[axis + 2])
+        };
         a.iter().try_for_each(|a| b.iter().filter(|b| meet(a, b)).try_for_each(|b| pair(a.id, b.id)))
     }
 
@@ -190,7 +192,8 @@ impl Grid {
     fn scan(&self, range: Range<usize>, sides: &[f32; 4], found: &mut impl FnMut(usize) -> Flow) -> Flow {
         let mut at = range.start;
         loop {
-            let load = |side: usize| f32x8::from_array(self.sides[side][at..at + LANES].try_into().expect("eight lanes"));
+            let load =
+                |side: usize| f32x8::from_array(self.sides[side][at..at + LANES].try_into().expect("eight lanes"));
             let meets = load(0).simd_le(f32x8::splat(sides[2]))
                 & load(1).simd_le(f32x8::splat(sides[3]))
                 & load(2).simd_ge(f32x8::splat(sides[0]))

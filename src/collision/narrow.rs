@@ -200,7 +200,12 @@ impl<'a> Meeting<'a> {
         };
         if let Some((center, radius)) = self.a.disc {
             let point = self.frame.point(center) + self.shift;
-            against_b(Convex { points: &[point], radius }, Aabb::at(point).grown(radius), false, self.a.tree.parts[0].shape);
+            against_b(
+                Convex { points: &[point], radius },
+                Aabb::at(point).grown(radius),
+                false,
+                self.a.tree.parts[0].shape,
+            );
             return;
         }
         let seen = self.b.tree.bounds.moved(-self.shift).swept(-self.travel);

@@ -6,15 +6,33 @@ use std::fmt;
 #[non_exhaustive]
 pub enum Shape {
     Point(Vec2),
-    Circle { center: Vec2, radius: f64 },
-    Rect { corner: Vec2, size: Vec2 },
-    Obb { center: Vec2, size: Vec2, angle: f64 },
+    Circle {
+        center: Vec2,
+        radius: f64,
+    },
+    Rect {
+        corner: Vec2,
+        size: Vec2,
+    },
+    Obb {
+        center: Vec2,
+        size: Vec2,
+        angle: f64,
+    },
     Segment(Vec2, Vec2),
-    Capsule { from: Vec2, to: Vec2, radius: f64 },
+    Capsule {
+        from: Vec2,
+        to: Vec2,
+        radius: f64,
+    },
     /// Convex or concave, in either winding.
     Polygon(Vec<Vec2>),
     /// The set cells of a mask, each `scale` pixels wide, with the first at `corner`.
-    Pixels { mask: Mask, corner: Vec2, scale: f64 },
+    Pixels {
+        mask: Mask,
+        corner: Vec2,
+        scale: f64,
+    },
 }
 
 impl Shape {

@@ -38,7 +38,8 @@ impl Sieve {
         kept.clear();
         let step = usual_step(crowd);
         let margin = reach + step / 2.0 + 1e-3;
-        let mean = targets.iter().map(|area| (area.size().x * area.size().y).sqrt()).sum::<f64>() / targets.len() as f64;
+        let mean =
+            targets.iter().map(|area| (area.size().x * area.size().y).sqrt()).sum::<f64>() / targets.len() as f64;
         let scale = 6.0 / (mean + 2.0 * margin).max(6.0);
         self.bits.fill(0);
         targets.iter().for_each(|area| self.mark(area.grown(margin), scale));
@@ -48,7 +49,8 @@ impl Sieve {
     fn mark(&mut self, area: Aabb, scale: f64) {
         let span = |low: f64, high: f64| {
             let first = cell(low, scale);
-            let count = if (high - low) * scale < SIDE as f64 { cell(high, scale).wrapping_sub(first) } else { u64::MAX };
+            let count =
+                if (high - low) * scale < SIDE as f64 { cell(high, scale).wrapping_sub(first) } else { u64::MAX };
             (first as usize % SIDE, count.min(SIDE as u64 - 1) as usize + 1)
         };
         let ((mut column, mut columns), (top, rows)) = (span(area.min.x, area.max.x), span(area.min.y, area.max.y));
@@ -74,7 +76,8 @@ fn usual_step(crowd: Positions) -> f64 {
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
 fn look_up(bits: &[u32; WORDS], crowd: Positions, scale: f64, step: f64, kept: &mut Vec<u32>) {
-    let place = |x: f64, y: f64| (cell(y, scale) as u32 % SIDE as u32) * SIDE as u32 + cell(x, scale) as u32 % SIDE as u32;
+    let place =
+        |x: f64, y: f64| (cell(y, scale) as u32 % SIDE as u32) * SIDE as u32 + cell(x, scale) as u32 % SIDE as u32;
     let (mut places, mut fast) = ([0u32; CHUNK], [0u32; CHUNK]);
     for (chunk, (xs, ys)) in crowd.now[0].chunks(CHUNK).zip(crowd.now[1].chunks(CHUNK)).enumerate() {
         let first = chunk * CHUNK;

@@ -50,11 +50,15 @@ pub fn build(declarations: &[Declaration], sources: &Sources) -> Result<Content,
     let mut named = collect(declarations, &report);
     if !named.index.contains_key("game") {
         let help = format!("if it is a mod, name a game first: moonbox play GAME --mod {}", sources.game_label());
-        return Err(Fault::new("no file of this pack calls `game { ... }`").in_file(sources.game_label()).with_help(help).into());
+        return Err(Fault::new("no file of this pack calls `game { ... }`")
+            .in_file(sources.game_label())
+            .with_help(help)
+            .into());
     }
     apply_patches(declarations, &mut named, &report);
     apply_extends(&mut named, &report);
-    let collides: Vec<&[Data]> = declarations.iter().filter(|d| d.what == Declare::Collide).map(|d| &d.arguments[..]).collect();
+    let collides: Vec<&[Data]> =
+        declarations.iter().filter(|d| d.what == Declare::Collide).map(|d| &d.arguments[..]).collect();
     let mut content = assemble(&named, &collides, &report);
     let (warnings, errors): (Vec<_>, Vec<_>) = report.finish().into_iter().partition(Fault::is_warning);
     content.warnings = warnings;
@@ -95,7 +99,8 @@ fn apply_patches(declarations: &[Declaration], named: &mut Named, report: &Repor
     let mut patched: BTreeMap<(usize, Arc<str>), Place> = BTreeMap::new();
     for Declaration { name, arguments, .. } in declarations.iter().filter(|d| d.what == Declare::Patch) {
         let Some(&target) = named.index.get(name) else {
-            let fault = Fault::new(format!("there is no `{name}` to patch")).with_help(suggest(name, named.index.keys()));
+            let fault =
+                Fault::new(format!("there is no `{name}` to patch")).with_help(suggest(name, named.index.keys()));
             report.add(arguments[0].problem(fault));
             continue;
         };
@@ -104,7 +109,9 @@ fn apply_patches(declarations: &[Declaration], named: &mut Named, report: &Repor
             let [first, second] = [&earlier, &data.place].map(|place| sources.pack_at(place.pos));
             if first != second && first != sources.game_pack() {
                 let (first, second, path) = (sources.pack_name(first), sources.pack_name(second), &data.place.path);
-                let message = format!("`{first}` and `{second}` both patch `{path}` of `{name}`; `{second}` loads later and wins");
+                let message = format!(
+                    "`{first}` and `{second}` both patch `{path}` of `{name}`; `{second}` loads later and wins"
+                );
                 let note = format!("the other patch is at {}", sources.describe(earlier.pos));
                 report.add(data.problem(Fault::new(message).with_note(note).warning()));
             }
@@ -118,7 +125,9 @@ fn apply_extends(named: &mut Named, report: &Report) {
     for index in (0..own.len()).filter(|&index| own[index].0 == Declare::Entity) {
         let mut line = vec![index];
         while let Some(data) = parent_of(line[line.len() - 1]) {
-            let Some(parent) = report.ok(data.one_of("type", &types)).map(|found| named.index[&types[found]]) else { break };
+            let Some(parent) = report.ok(data.one_of("type", &types)).map(|found| named.index[&types[found]]) else {
+                break;
+            };
             if line.contains(&parent) || line.len() == limits::NESTING {
                 report.add(data.error(format!("`extends` goes in a circle, or more than {} deep", limits::NESTING)));
                 break;
@@ -151,13 +160,19 @@ fn find_layers(named: &Named, game: &Fields, collides: &[&[Data]], report: &Repo
     }
     for (name, data) in named.of(Declare::Entity).filter(|(name, _)| layers.iter().any(|layer| layer == name)) {
         let fault = Fault::new(format!("`{name}` is already the name of a layer"));
-        report.add(data.problem(fault.with_help("types and layers share their names; give the type another".to_owned())));
+        report
+            .add(data.problem(fault.with_help("types and layers share their names; give the type another".to_owned())));
     }
     layers
 }
 
 /// The named sprites, then those written inside a type. Gives each type's sprite.
-fn read_sprites(named: &Named, types: &[Fields], schema: &mut Schema, report: &Report) -> (Vec<Sprite>, Vec<Option<usize>>) {
+fn read_sprites(
+    named: &Named,
+    types: &[Fields],
+    schema: &mut Schema,
+    report: &Report,
+) -> (Vec<Sprite>, Vec<Option<usize>>) {
     let mut declared: Vec<&Data> = named.of(Declare::Sprite).map(|(_, data)| data).collect();
     let shared = named.names(Declare::Sprite);
     schema.sprites = shared.clone();
@@ -224,7 +239,8 @@ fn assemble(named: &Named, collides: &[&[Data]], report: &Report) -> Content {
         report.ok(check_field(&schema, *kind, name, data, also));
     }
 
-    let mut spawners: Vec<_> = named.of(Declare::Spawner).map(|(name, data)| spawner::read(name, data, &layers, report)).collect();
+    let mut spawners: Vec<_> =
+        named.of(Declare::Spawner).map(|(name, data)| spawner::read(name, data, &layers, report)).collect();
     for (kind, fields) in kinds.iter().enumerate().zip(&types) {
         fields.read("spawn", |data| spawner::join(&mut spawners, kind, data, &schema, report));
     }

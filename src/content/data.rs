@@ -43,7 +43,10 @@ pub enum Value {
     Text(Arc<str>),
     Function(Callback),
     /// Functions that patches added. If `inherits`, they follow those of the type that is extended.
-    Chain { hooks: Hooks, inherits: bool },
+    Chain {
+        hooks: Hooks,
+        inherits: bool,
+    },
     Table(Table),
     Call(Call),
 }
@@ -261,7 +264,11 @@ impl Data {
         let table = self.table()?;
         let unnamed = |item: &Data| item.error(format!("expected `name = value`, found {}", item.scalar().describe()));
         table.list.first().map_or(Ok(()), |item| Err(unnamed(item)))?;
-        table.keys.iter().map(|(key, item)| if let Key::Text(name) = key { Ok((&name[..], item)) } else { Err(unnamed(item)) }).collect()
+        table
+            .keys
+            .iter()
+            .map(|(key, item)| if let Key::Text(name) = key { Ok((&name[..], item)) } else { Err(unnamed(item)) })
+            .collect()
     }
 
     pub fn pair(&self, read: impl Fn(&Data) -> Checked<f64>) -> Checked<[f64; 2]> {
@@ -311,7 +318,11 @@ impl<'a> Report<'a> {
         let entries = self.ok(data.entries()).unwrap_or_default();
         for (name, item) in entries.iter().filter(|(name, _)| !known.contains(name)) {
             let own = known.contains(&"state") && crate::fault::nearest(name, known).is_none();
-            let help = if own { Some(format!("declare your own fields in `state = {{ {name} = ... }}`")) } else { suggest(name, known) };
+            let help = if own {
+                Some(format!("declare your own fields in `state = {{ {name} = ... }}`"))
+            } else {
+                suggest(name, known)
+            };
             self.add(item.problem(Fault::new(format!("unknown field `{name}`")).with_help(help)));
         }
         Fields { report: self, entries }
@@ -320,7 +331,8 @@ impl<'a> Report<'a> {
     /// In the order of the source, errors first, without repeats.
     pub fn finish(self) -> Vec<Fault> {
         let mut problems = self.problems.into_inner();
-        problems.sort_by_cached_key(|Problem(fault, place)| (fault.is_warning(), place.pos, fault.message().to_owned()));
+        problems
+            .sort_by_cached_key(|Problem(fault, place)| (fault.is_warning(), place.pos, fault.message().to_owned()));
         problems.dedup_by(|a, b| a.0 == b.0 && a.1.pos == b.1.pos);
         let placed = problems.into_iter().take(MOST_REPORTED);
         placed.map(|Problem(fault, place)| self.sources.place(fault, place.pos, &place.path)).collect()

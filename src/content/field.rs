@@ -170,7 +170,9 @@ pub fn parse_color(value: Scalar, name: &str) -> Result<Color, Fault> {
         digits.and_then(|hex| hex.chars().map(|digit| digit.to_digit(16).map(|digit| digit as u8)).collect());
     let mut color = [255; 4];
     match digits.as_deref() {
-        Some(short @ ([_, _, _] | [_, _, _, _])) => color.iter_mut().zip(short).for_each(|(out, digit)| *out = digit * 17),
+        Some(short @ ([_, _, _] | [_, _, _, _])) => {
+            color.iter_mut().zip(short).for_each(|(out, digit)| *out = digit * 17)
+        }
         Some(long) if long.len() == 6 || long.len() == 8 => {
             color.iter_mut().zip(long.chunks(2)).for_each(|(out, pair)| *out = pair[0] * 16 + pair[1]);
         }

@@ -51,7 +51,9 @@ pub fn read(name: &str, (data, fields): (&Data, &Fields), schema: &mut Schema, r
     let layouts = schema.kinds.iter().map(|layout| &**layout).chain([&schema.game]);
     let state = layouts.flat_map(|layout| &layout.state).map(|field| &field.name);
     let ignorable: Vec<&str> = state.chain(&schema.selectors).map(String::as_str).chain(["score"]).collect();
-    let ignored = |data: &Data| data.items()?.iter().map(|item| Ok(ignorable[item.one_of("name", &ignorable)?].to_owned())).collect();
+    let ignored = |data: &Data| {
+        data.items()?.iter().map(|item| Ok(ignorable[item.one_of("name", &ignorable)?].to_owned())).collect()
+    };
     let [red, green, blue, _] = fields.read("background", |data| data.read(parse_color)).unwrap_or([32, 32, 48, 255]);
     GameDef {
         title: fields.read("title", Data::text).unwrap_or(name).replace(char::is_control, " "),
@@ -64,14 +66,22 @@ pub fn read(name: &str, (data, fields): (&Data, &Fields), schema: &mut Schema, r
         on_tick: fields.hooks("on_tick"),
         on_tick_end: fields.hooks("on_tick_end"),
         on_draw: fields.hooks("on_draw"),
-        check_ticks: check.as_ref().and_then(|check| check.read("ticks", |data| data.whole(1, ANY))).map(|ticks| ticks as u32),
+        check_ticks: check
+            .as_ref()
+            .and_then(|check| check.read("ticks", |data| data.whole(1, ANY)))
+            .map(|ticks| ticks as u32),
         check_ignore: check.as_ref().and_then(|check| check.read("ignore", ignored)).unwrap_or_default(),
         place: data.place.clone(),
     }
 }
 
 /// `actions` are the first player's, so that a patch can add one whichever form the game used.
-fn read_actions(fields: &Fields, schema: &mut Schema, bound: &mut Vec<Vec<&'static str>>, report: &Report) -> Checked<()> {
+fn read_actions(
+    fields: &Fields,
+    schema: &mut Schema,
+    bound: &mut Vec<Vec<&'static str>>,
+    report: &Report,
+) -> Checked<()> {
     let players = fields.get("players").map(Data::list).transpose()?.unwrap_or_default();
     for (player, actions) in players.iter().enumerate().chain(fields.get("actions").map(|actions| (0, actions))) {
         for (name, data) in actions.entries()?.into_iter().filter(|(_, data)| !data.is_false()) {

@@ -71,7 +71,9 @@ impl Data {
 }
 
 fn read_shape(data: &Data, art: Option<(&Sprite, usize)>, report: &Report) -> Checked<DeclaredShape> {
-    let Value::Call(Call { name, args }) = &data.value else { return Err(data.expected("a shape such as box(x, y, w, h)")) };
+    let Value::Call(Call { name, args }) = &data.value else {
+        return Err(data.expected("a shape such as box(x, y, w, h)"));
+    };
     let (_, parameters) = SHAPES.iter().find(|(known, _)| known == name).ok_or_else(|| data.expected("a shape"))?;
     let mut numbers = Vec::new();
     let mut rest = &args[parameters.len().min(args.len())..];
@@ -91,7 +93,9 @@ fn read_shape(data: &Data, art: Option<(&Sprite, usize)>, report: &Report) -> Ch
         _ => return Err(data.error(format!("too many arguments to `{name}`; only {{ tag = \"...\" }} may follow"))),
     };
     let shape = match art {
-        _ if *name != "pixels" => shape_from_call(name, &numbers).ok_or_else(|| data.error("a polygon needs a y for each x"))?,
+        _ if *name != "pixels" => {
+            shape_from_call(name, &numbers).ok_or_else(|| data.error("a polygon needs a y for each x"))?
+        }
         None => return Err(data.error("`pixels()` needs a sprite")),
         Some((sprite, frame)) => {
             let picture = &sprite.frames[frame.min(sprite.frames.len() - 1)];
@@ -166,13 +170,19 @@ impl SetReader<'_> {
             }
             for frame in 0..count {
                 // A full list goes by the sprite's frame numbers, and a short one by the pose's own frames.
-                let index = if listed.len() == count { Some(frame) } else { shown.iter().position(|&other| other == frame) };
+                let index =
+                    if listed.len() == count { Some(frame) } else { shown.iter().position(|&other| other == frame) };
                 let own = index.and_then(|index| self.report.ok(listed[index].table())).cloned().unwrap_or_default();
                 self.only_set_fields(&own);
-                frames.push(self.set(&[&set.list[..], &own.list].concat(), own.get("bounds").or(field("bounds")), frame));
+                frames.push(self.set(
+                    &[&set.list[..], &own.list].concat(),
+                    own.get("bounds").or(field("bounds")),
+                    frame,
+                ));
             }
         } else {
-            let by_pixels = set.list.iter().any(|shape| matches!(shape.value, Value::Call(Call { name: "pixels", .. })));
+            let by_pixels =
+                set.list.iter().any(|shape| matches!(shape.value, Value::Call(Call { name: "pixels", .. })));
             let count = self.sprite.filter(|_| by_pixels).map_or(1, |sprite| sprite.frames.len());
             frames.extend((0..count).map(|frame| self.set(&set.list, field("bounds"), frame)));
         }
@@ -185,11 +195,14 @@ impl SetReader<'_> {
             report.add(extra.error(format!("a set may have at most {} shapes", limits::SHAPES)));
         }
         let art = self.sprite.map(|sprite| (sprite, frame));
-        let shapes: Vec<_> = list.iter().take(limits::SHAPES).filter_map(|data| report.ok(read_shape(data, art, report))).collect();
+        let shapes: Vec<_> =
+            list.iter().take(limits::SHAPES).filter_map(|data| report.ok(read_shape(data, art, report))).collect();
         let mut hitbox = report.ok(hitbox_of(&shapes)).unwrap_or_else(|| Hitbox::new(&[]).expect("no shape, no fault"));
         if let Some(data) = bounds {
             match report.ok(read_shape(data, art, report)).map(|outer| outer.shape) {
-                Some(Shape::Rect { corner, size }) => hitbox = hitbox.with_bounds(Aabb { min: corner, max: corner + size }),
+                Some(Shape::Rect { corner, size }) => {
+                    hitbox = hitbox.with_bounds(Aabb { min: corner, max: corner + size })
+                }
                 Some(_) => report.add(data.error("`bounds` must be a box")),
                 None => {}
             }

@@ -38,7 +38,9 @@ pub type Tags = Vec<(String, Animation)>;
 pub fn load_frames(name: &str, bytes: &[u8], frame: Option<[usize; 2]>) -> Result<(Vec<Picture>, Tags), String> {
     let (sheets, tags) = match name.trim().rsplit('.').next().unwrap_or_default().to_lowercase().as_str() {
         "png" => (vec![png(bytes).map_err(|cause| format!("`{name}` is not a whole PNG image: {cause}"))?], Vec::new()),
-        "ase" | "aseprite" => aseprite(bytes).map_err(|cause| format!("`{name}` is not a whole Aseprite file: {cause}"))?,
+        "ase" | "aseprite" => {
+            aseprite(bytes).map_err(|cause| format!("`{name}` is not a whole Aseprite file: {cause}"))?
+        }
         _ => return Err(format!("`{name}` is not a .png or .aseprite file")),
     };
     let Some([width, height]) = frame else { return Ok((sheets, tags)) };
@@ -118,7 +120,10 @@ fn read_aseprite(bytes: &[u8]) -> Decoded<(Vec<Picture>, Tags)> {
             order.extend(order.clone().into_iter().skip(1).rev().skip(1));
         }
         let ticks = |index: usize| ((u32::from(file.frames()[index].duration) * 60 + 500) / 1000).max(1);
-        tags.push((tag.name.clone(), Animation::new(order.iter().map(|&index| (index, ticks(index))), tag.repeat != Some(1))));
+        tags.push((
+            tag.name.clone(),
+            Animation::new(order.iter().map(|&index| (index, ticks(index))), tag.repeat != Some(1)),
+        ));
     }
     Ok((frames, tags))
 }

@@ -35,7 +35,8 @@ pub fn named(typed: &str) -> Result<&'static str, Fault> {
     let (all, wanted) = (KEYBOARD.into_iter().chain(POINTER).chain(PAD), bare(&crate::fault::shorten(typed, 40)));
     let found = all.clone().map(|name| (name, name)).chain(ALIASES).find(|(name, _)| bare(name) == wanted);
     found.map(|(_, key)| key).ok_or_else(|| {
-        let reserved = ["escape", "esc", "backspace"].contains(&&wanted[..]) || wanted.strip_prefix('f').is_some_and(|n| n.parse::<u8>().is_ok());
+        let reserved = ["escape", "esc", "backspace"].contains(&&wanted[..])
+            || wanted.strip_prefix('f').is_some_and(|n| n.parse::<u8>().is_ok());
         let help = match nearest(typed, all) {
             _ if reserved => "Moonbox keeps escape, backspace and the F keys for its menu and tools".to_owned(),
             Some(close) => format!("did you mean `{close}`?"),

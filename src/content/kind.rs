@@ -73,7 +73,9 @@ impl Kind {
     }
 
     pub fn has_pose(&self, pose: usize, sprite: Option<&Sprite>) -> bool {
-        pose == 0 || self.sets.iter().any(|sets| sets.pose == pose) || sprite.is_some_and(|sprite| sprite.has_pose(pose))
+        pose == 0
+            || self.sets.iter().any(|sets| sets.pose == pose)
+            || sprite.is_some_and(|sprite| sprite.has_pose(pose))
     }
 
     /// The number of a pose that this type has, with this sprite.
@@ -106,9 +108,17 @@ pub fn read(
     let accept = |data: &Data| data.items()?.iter().map(|item| read_accepted(item, schema)).collect();
     let accepted = fields.read("accept", accept).unwrap_or_default();
     let hooks = HOOKS.map(|name| fields.hooks(name));
-    let kind = Kind { name: name.to_owned(), layer, place: data.place.clone(), sets, timeline: None, hooks, accepted, reach };
+    let kind =
+        Kind { name: name.to_owned(), layer, place: data.place.clone(), sets, timeline: None, hooks, accepted, reach };
 
-    let taken: Vec<&str> = Field::ON_ENTITY.iter().map(|(name, _)| *name).chain(READ_ONLY).filter(|&name| name != "layer").chain(ENTITY_METHODS).chain(["motion"]).collect();
+    let taken: Vec<&str> = Field::ON_ENTITY
+        .iter()
+        .map(|(name, _)| *name)
+        .chain(READ_ONLY)
+        .filter(|&name| name != "layer")
+        .chain(ENTITY_METHODS)
+        .chain(["motion"])
+        .collect();
     let mut layout = Layout { name: name.to_owned(), state: read_state(fields, &taken, report), ..Layout::default() };
     layout.defaults[Field::Sprite as usize] = sprite.map_or(NONE, |(index, _)| index as f64);
     if layer == Some(0) {
@@ -141,7 +151,8 @@ fn set_default(layout: &mut Layout, fields: &Fields, &(name, field): &(&str, Fie
 }
 
 fn read_motion(data: &Data, layout: &mut Layout, schema: &Schema, report: &Report) {
-    let names: Vec<&str> = Field::ON_MOTION.iter().map(|(name, _)| *name).chain(Field::IN_MOTION.map(|(name, _)| name)).collect();
+    let names: Vec<&str> =
+        Field::ON_MOTION.iter().map(|(name, _)| *name).chain(Field::IN_MOTION.map(|(name, _)| name)).collect();
     let fields = report.fields(data, &names);
     Field::ON_MOTION.iter().for_each(|named| set_default(layout, &fields, named, schema, report));
     for (name, inner) in &Field::IN_MOTION {
@@ -153,7 +164,8 @@ fn read_motion(data: &Data, layout: &mut Layout, schema: &Schema, report: &Repor
         inner.iter().for_each(|named| set_default(layout, &fields, named, schema, report));
     }
     if fields.get("speed").or(fields.get("direction")).is_some() {
-        let [vx, vy, speed, direction] = [Field::Vx, Field::Vy, Field::Speed, Field::Direction].map(|field| field as usize);
+        let [vx, vy, speed, direction] =
+            [Field::Vx, Field::Vy, Field::Speed, Field::Direction].map(|field| field as usize);
         let values = &mut layout.defaults;
         let velocity = Vec2::new(values[vx], values[vy]);
         values[speed] = fields.get("speed").map_or(velocity.length(), |_| values[speed]);

@@ -44,7 +44,9 @@ fn chained(earlier: Option<&Data>, item: &Data, mode: Mode) -> Option<Data> {
 fn merge_entry(under: &mut Table, key: &Key, item: &Data, replaced: &mut dyn FnMut(&Data)) {
     match (under.keys.get_mut(key).map(|data| &mut data.value), &item.value) {
         // An empty table clears a list, and adds nothing to a keyed table.
-        (Some(Value::Table(inner)), Value::Table(over)) if over.list.is_empty() && (inner.list.is_empty() || !over.keys.is_empty()) => {
+        (Some(Value::Table(inner)), Value::Table(over))
+            if over.list.is_empty() && (inner.list.is_empty() || !over.keys.is_empty()) =>
+        {
             if *key == Key::Text("sprite".to_owned()) {
                 drop_other_picture(inner, over);
             }

@@ -32,7 +32,8 @@ pub fn read(declared: &[&[Data]], kinds: &[Kind], schema: &Schema, report: &Repo
     for arguments in declared {
         let side = |index: usize| report.ok(arguments[index].one_of("layer", &schema.selectors));
         let fields = report.fields(&arguments[2], &FIELDS);
-        let options = (fields.flag("swept"), fields.read("before", Data::callback), fields.read("on_hit", Data::callback));
+        let options =
+            (fields.flag("swept"), fields.read("before", Data::callback), fields.read("on_hit", Data::callback));
         rules.extend(side(0).zip(side(1)).map(|sides| (sides, options, &arguments[2].place)));
     }
     // A type that some declaration names on its own is a group of one, apart from the rest of its layer.
@@ -43,7 +44,9 @@ pub fn read(declared: &[&[Data]], kinds: &[Kind], schema: &Schema, report: &Repo
         group.into_iter().for_each(|group| groups.entry(group).or_default().push(index));
     }
     let groups_of = |selector: usize| {
-        let covers = move |kind: usize| kind == selector || kinds[kind].layer.is_some_and(|layer| kinds.len() + layer == selector);
+        let covers = move |kind: usize| {
+            kind == selector || kinds[kind].layer.is_some_and(|layer| kinds.len() + layer == selector)
+        };
         groups.iter().filter(move |(_, members)| covers(members[0])).map(|(&group, _)| group)
     };
     let mut pairs: BTreeMap<(usize, usize), Pair> = BTreeMap::new();

@@ -63,7 +63,8 @@ pub fn read_state(fields: &Fields, taken: &[&str], report: &Report) -> Vec<State
         if taken.contains(&name) {
             report.add(data.error(format!("`{name}` is built in, so it cannot be a state field")));
         } else if state.len() == limits::STATE_FIELDS {
-            report.add(data.error(format!("more than {} state fields; keep the rest in a table", limits::STATE_FIELDS)));
+            report
+                .add(data.error(format!("more than {} state fields; keep the rest in a table", limits::STATE_FIELDS)));
             break;
         } else if let Some(function) = find_function(data) {
             let message = format!("`{}` is a function, and state holds only data", function.place.path);

@@ -100,7 +100,8 @@ fn note(name: &str) -> Option<f64> {
     if name == "-" {
         return Some(0.0);
     }
-    let letter = "c.d.ef.g.a.b".find(name.chars().next().filter(char::is_ascii_alphabetic)?.to_ascii_lowercase())? as i32;
+    let letter =
+        "c.d.ef.g.a.b".find(name.chars().next().filter(char::is_ascii_alphabetic)?.to_ascii_lowercase())? as i32;
     let (shift, octave) = match name[1..].split_at_checked(1)? {
         ("#", octave) => (1, octave),
         ("b", octave) => (-1, octave),
@@ -113,7 +114,9 @@ fn note(name: &str) -> Option<f64> {
 fn read_file(file: &Data, fields: &Fields, report: &Report) -> Checked<Arc<Recording>> {
     // Decoding a song takes longer than a whole reload may, so the running version's copy is reused.
     static IN_USE: Mutex<Vec<(u64, Weak<Recording>)>> = Mutex::new(Vec::new());
-    if let Some((name, extra)) = fields.entries.iter().find(|(name, data)| !["file", "volume"].contains(name) && !data.is_false()) {
+    if let Some((name, extra)) =
+        fields.entries.iter().find(|(name, data)| !["file", "volume"].contains(name) && !data.is_false())
+    {
         return Err(extra.error(format!("`{name}` is for synthesised sounds, and this one has a `file`")));
     }
     let (name, sources) = (file.text()?, report.sources);
@@ -125,7 +128,9 @@ fn read_file(file: &Data, fields: &Fields, report: &Report) -> Checked<Arc<Recor
     let bytes = sources.asset(sources.pack_at(file.place.pos), name).map_err(|fault| file.problem(fault))?;
     let (key, mut in_use) = (Digest::of(0, &bytes), IN_USE.lock().unwrap_or_else(PoisonError::into_inner));
     in_use.retain(|(_, recording)| recording.strong_count() > 0);
-    if let Some(recording) = in_use.iter().filter(|(known, _)| *known == key).find_map(|(_, recording)| recording.upgrade()) {
+    if let Some(recording) =
+        in_use.iter().filter(|(known, _)| *known == key).find_map(|(_, recording)| recording.upgrade())
+    {
         return Ok(recording);
     }
     let decoded = std::panic::catch_unwind(|| decode(&bytes)).unwrap_or_else(|_| Err("it is damaged".into()));
@@ -138,7 +143,8 @@ type Decoded<T> = Result<T, Box<dyn std::error::Error>>;
 
 impl Recording {
     fn append(&mut self, samples: &[i16], channels: usize) -> Decoded<()> {
-        self.frames.extend(samples.chunks_exact(channels.max(1)).map(|frame| [frame[0], *frame.get(1).unwrap_or(&frame[0])]));
+        self.frames
+            .extend(samples.chunks_exact(channels.max(1)).map(|frame| [frame[0], *frame.get(1).unwrap_or(&frame[0])]));
         if !(1000..=192_000).contains(&self.rate) || self.frames.len() > limits::SOUND_SECONDS * self.rate as usize {
             return Err(format!("it must have 1 to 192 kHz and last at most {} seconds", limits::SOUND_SECONDS).into());
         }
@@ -150,7 +156,9 @@ fn wav(bytes: &[u8]) -> Decoded<Recording> {
     let mut reader = hound::WavReader::new(bytes)?;
     let spec = reader.spec();
     let samples: Result<Vec<i16>, _> = match spec.sample_format {
-        hound::SampleFormat::Float => reader.samples::<f32>().map(|sample| sample.map(|v| (v * 32767.0) as i16)).collect(),
+        hound::SampleFormat::Float => {
+            reader.samples::<f32>().map(|sample| sample.map(|v| (v * 32767.0) as i16)).collect()
+        }
         hound::SampleFormat::Int => {
             let scale = |sample: i32| ((i64::from(sample) << 16) >> spec.bits_per_sample.min(32)) as i16;
             reader.samples::<i32>().map(|sample| sample.map(scale)).collect()

@@ -66,19 +66,31 @@ pub fn read(name: &str, data: &Data, layers: &[String], report: &Report) -> Spaw
 }
 
 /// Adds a type's rule to the spawner that it names, or else to the first one for its layer.
-pub fn join(spawners: &mut [Spawner], (index, kind): (usize, &Kind), data: &Data, schema: &Schema, report: &Report) -> Checked<()> {
+pub fn join(
+    spawners: &mut [Spawner],
+    (index, kind): (usize, &Kind),
+    data: &Data,
+    schema: &Schema,
+    report: &Report,
+) -> Checked<()> {
     let spawner = match data.table()?.get("by").filter(|by| !by.is_false()) {
         Some(by) => &mut spawners[by.one_of("spawner", &schema.spawners)?],
-        None => spawners.iter_mut().find(|spawner| spawner.layer.is_some() && spawner.layer == kind.layer).ok_or_else(|| {
-            let layer = kind.layer.map_or("...", |layer| &schema.selectors[schema.kinds.len() + layer]);
-            let help = format!("declare one: spawner \"name\" {{ layer = \"{layer}\", every = 60 }}");
-            data.problem(Fault::new(format!("`{}` has a spawn rule, but no spawner serves its layer", kind.name)).with_help(help))
-        })?,
+        None => spawners.iter_mut().find(|spawner| spawner.layer.is_some() && spawner.layer == kind.layer).ok_or_else(
+            || {
+                let layer = kind.layer.map_or("...", |layer| &schema.selectors[schema.kinds.len() + layer]);
+                let help = format!("declare one: spawner \"name\" {{ layer = \"{layer}\", every = 60 }}");
+                data.problem(
+                    Fault::new(format!("`{}` has a spawn rule, but no spawner serves its layer", kind.name))
+                        .with_help(help),
+                )
+            },
+        )?,
     };
     let known: Vec<&str> = spawner.defaults.iter().map(|(name, _)| name.as_str()).chain(RULE_FIELDS).collect();
     let fields = report.fields(data, &known);
     let mut table = Table::default();
-    let mut put = |name: &str, value| table.keys.insert(Key::Text(name.to_owned()), Data { value, place: data.place.clone() });
+    let mut put =
+        |name: &str, value| table.keys.insert(Key::Text(name.to_owned()), Data { value, place: data.place.clone() });
     for (name, default) in &spawner.defaults {
         let given = fields.raw(name).filter(|given| !given.is_false() || default.read(super::Scalar::flag).is_ok());
         // Catch `gap = "120"` here, not in the spawner's arithmetic many ticks later.
@@ -99,7 +111,8 @@ pub fn join(spawners: &mut [Spawner], (index, kind): (usize, &Kind), data: &Data
             put(field.name(), fields.get(field.name()).map_or(Value::Nil, |data| data.value.clone()));
         }
     }
-    let (when, table) = (fields.read("when", Data::callback), Data { value: Value::Table(table), place: data.place.clone() });
+    let (when, table) =
+        (fields.read("when", Data::callback), Data { value: Value::Table(table), place: data.place.clone() });
     spawner.rules.push(SpawnRule { kind: index, weight, after, when, position, table });
     Ok(())
 }

@@ -61,7 +61,9 @@ impl Sprite {
     /// Every frame that a pose shows, in order of first appearance.
     pub fn frames_of(&self, pose: usize) -> Vec<usize> {
         let mut seen = std::collections::BTreeSet::new();
-        let shown = |animation: &Animation| animation.steps.iter().map(|step| step.0).filter(|&frame| seen.insert(frame)).collect();
+        let shown = |animation: &Animation| {
+            animation.steps.iter().map(|step| step.0).filter(|&frame| seen.insert(frame)).collect()
+        };
         self.animation(pose).map_or(vec![0], shown)
     }
 
@@ -125,7 +127,8 @@ fn from_text(pixels: &Data, fields: &Fields) -> Checked<Vec<Picture>> {
                 super::Key::Text(text) => (text.clone(), color),
             });
             for (key, color) in listed.chain(keyed) {
-                let symbol = key.parse().map_err(|_| color.error(format!("a palette key is one character, not `{key}`")))?;
+                let symbol =
+                    key.parse().map_err(|_| color.error(format!("a palette key is one character, not `{key}`")))?;
                 palette.insert(symbol, color.read(parse_color)?);
             }
         }
@@ -143,15 +146,24 @@ fn from_text(pixels: &Data, fields: &Fields) -> Checked<Vec<Picture>> {
         for (y, row) in rows.iter().enumerate() {
             let which = || format!("row {} of frame {}", y + 1, index + 1);
             for symbol in row.chars() {
-                let unknown = || frame.error(format!("{} has {symbol:?}, which is not in the palette; `.` is clear", which()));
+                let unknown =
+                    || frame.error(format!("{} has {symbol:?}, which is not in the palette; `.` is clear", which()));
                 picture.pixels.push(*palette.get(&symbol).ok_or_else(unknown)?);
             }
             if row.chars().count() != width {
-                return Err(frame.error(format!("{} is {} wide, but the first row is {width}", which(), row.chars().count())));
+                return Err(frame.error(format!(
+                    "{} is {} wide, but the first row is {width}",
+                    which(),
+                    row.chars().count()
+                )));
             }
         }
         if frames.first().is_some_and(|first| (first.width, first.height) != (width, rows.len())) {
-            return Err(frame.error(format!("frame {} is {width} x {}, unlike the first frame", index + 1, rows.len())));
+            return Err(frame.error(format!(
+                "frame {} is {width} x {}, unlike the first frame",
+                index + 1,
+                rows.len()
+            )));
         }
         frames.push(picture);
     }

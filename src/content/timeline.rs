@@ -36,18 +36,43 @@ pub struct Timeline {
 
 pub enum Step {
     /// One slot: the step that it is at.
-    Sequence { slot: usize, steps: Vec<Step> },
+    Sequence {
+        slot: usize,
+        steps: Vec<Step>,
+    },
     /// Two slots: the tick that it began on, plus one, and its length.
-    Wait { slot: usize, ticks: Data },
+    Wait {
+        slot: usize,
+        ticks: Data,
+    },
     WaitUntil(Callback),
     /// Three slots: passes made, passes wanted plus one, and the tick that this pass began on, plus one.
-    Loop { slot: usize, times: Option<Data>, body: Box<Step>, inner: Range<usize>, place: super::Place },
+    Loop {
+        slot: usize,
+        times: Option<Data>,
+        body: Box<Step>,
+        inner: Range<usize>,
+        place: super::Place,
+    },
     /// A slot for each branch: whether it has ended.
-    Parallel { slot: usize, branches: Vec<Step>, race: bool },
+    Parallel {
+        slot: usize,
+        branches: Vec<Step>,
+        race: bool,
+    },
     /// Six slots: ticks done, ticks wanted, and the two ends.
-    MoveTo { slot: usize, arguments: Box<[Data; 3]>, ease: Ease },
+    MoveTo {
+        slot: usize,
+        arguments: Box<[Data; 3]>,
+        ease: Ease,
+    },
     Set(Options, super::Place),
-    Spawn { kind: usize, options: Options, fan: bool, place: super::Place },
+    Spawn {
+        kind: usize,
+        options: Options,
+        fan: bool,
+        place: super::Place,
+    },
     Call(Callback),
 }
 
@@ -80,7 +105,9 @@ pub fn check_field(schema: &Schema, kind: Option<usize>, name: &str, data: &Data
     };
     if layout.state_index(name).is_none() && !built_in.contains(&name) {
         let known = layout.state.iter().map(|field| field.name.as_str()).chain(built_in).chain(also.iter().copied());
-        return Err(data.problem(Fault::new(format!("unknown field `{name}` for `{}`", layout.name)).with_help(suggest(name, known))));
+        return Err(data.problem(
+            Fault::new(format!("unknown field `{name}` for `{}`", layout.name)).with_help(suggest(name, known)),
+        ));
     }
     match Field::ON_ENTITY.iter().find(|(known, _)| *known == name && kind.is_some()) {
         Some((_, field)) if data.callback().is_err() => data.read(|value, _| field.encode(value, schema)).map(drop),
@@ -141,14 +168,17 @@ impl Compiler<'_> {
             _ => return Err(data.expected("a step such as wait(10)")),
         };
         let place = data.place.clone();
-        let option = |data: &Data, check: &dyn Fn(&Data) -> Checked<()>| data.callback().map(drop).or_else(|_| check(data)).map(|()| data.clone());
+        let option = |data: &Data, check: &dyn Fn(&Data) -> Checked<()>| {
+            data.callback().map(drop).or_else(|_| check(data)).map(|()| data.clone())
+        };
         let ticks = |data: &Data| option(data, &|data| data.within(0.0, limits::MAGNITUDE).map(drop));
         let number = |data: &Data| option(data, &|data| data.number().map(drop));
         Ok(match (name, args) {
             ("wait", [length]) => Step::Wait { slot: progress.take(2), ticks: ticks(length)? },
             ("wait_until", [test]) => Step::WaitUntil(test.callback()?),
             ("loop", [times @ .., body]) if times.len() < 2 => {
-                let times = times.first().map(|times| option(times, &|data| data.whole(0, ANY).map(drop))).transpose()?;
+                let times =
+                    times.first().map(|times| option(times, &|data| data.whole(0, ANY).map(drop))).transpose()?;
                 let slot = progress.take(3);
                 let body = Box::new(self.sequence(body, progress)?);
                 Step::Loop { slot, times, body, inner: slot + 3..progress.slots, place }
@@ -162,9 +192,14 @@ impl Compiler<'_> {
             }
             ("move_to", _) if self.owner.is_none() => return Err(data.error("the game's timeline has nothing to move")),
             ("move_to", [x, y, length, ease @ ..]) if ease.len() < 2 => {
-                let ease = ease.first().map(|ease| ease.one_of("ease", &["linear", "in", "out", "in_out"])).transpose()?;
+                let ease =
+                    ease.first().map(|ease| ease.one_of("ease", &["linear", "in", "out", "in_out"])).transpose()?;
                 let ease = [Ease::Linear, Ease::In, Ease::Out, Ease::InOut][ease.unwrap_or(0)];
-                Step::MoveTo { slot: progress.take(6), arguments: Box::new([number(x)?, number(y)?, ticks(length)?]), ease }
+                Step::MoveTo {
+                    slot: progress.take(6),
+                    arguments: Box::new([number(x)?, number(y)?, ticks(length)?]),
+                    ease,
+                }
             }
             ("set", [_]) => Step::Set(self.options(self.owner, args, &[])?, place),
             ("emit" | "fire", [kind, options @ ..]) if options.len() < 2 => {
@@ -174,7 +209,9 @@ impl Compiler<'_> {
             }
             _ => {
                 let usage = STEPS.iter().find(|(step, _)| *step == name).ok_or_else(|| data.expected("a step"))?;
-                return Err(data.problem(Fault::new(format!("wrong arguments to `{name}`")).with_help(format!("write {}", usage.1))));
+                return Err(data.problem(
+                    Fault::new(format!("wrong arguments to `{name}`")).with_help(format!("write {}", usage.1)),
+                ));
             }
         })
     }

@@ -39,6 +39,7 @@ fn without_wrapper(files: Tree) -> Tree {
 
 /// The files below `folder`, which ends in `/`.
 pub fn inside(files: &Tree, folder: &str) -> Tree {
-    let below = files.iter().filter(|(path, _)| path.get(..folder.len()).is_some_and(|top| folded(top) == folded(folder)));
+    let below =
+        files.iter().filter(|(path, _)| path.get(..folder.len()).is_some_and(|top| folded(top) == folded(folder)));
     below.map(|(path, bytes)| (path[folder.len()..].to_owned(), bytes.clone())).collect()
 }

@@ -38,7 +38,9 @@ pub fn game_files(name: &str) -> Tree {
     let mut dirs: Vec<&Dir> = [&SCRIPTS, &ASSETS].into_iter().filter_map(|root| root.get_dir(name)).collect();
     while let Some(dir) = dirs.pop() {
         dirs.extend(dir.dirs());
-        files.extend(dir.files().map(|file| (super::files::relative(file.path(), Path::new(name)), file.contents().into())));
+        files.extend(
+            dir.files().map(|file| (super::files::relative(file.path(), Path::new(name)), file.contents().into())),
+        );
     }
     files
 }

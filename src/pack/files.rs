@@ -162,7 +162,8 @@ impl Files {
     pub fn read_asset(&self, path: &str) -> Result<Asset, Fault> {
         let outside = || Fault::new(format!("`{path}` leads outside the pack"));
         let parts = inner_path(path).ok_or_else(outside)?;
-        let missing = |known| Fault::new(format!("there is no file `{path}` in the pack")).with_help(suggest(path, known));
+        let missing =
+            |known| Fault::new(format!("there is no file `{path}` in the pack")).with_help(suggest(path, known));
         if let Self::Memory(tree) = self {
             let names: Vec<String> = tree.keys().filter(|name| !has_extension(name, "lua")).cloned().collect();
             let found = pick(&parts.join("/"), &names)?;

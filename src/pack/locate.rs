@@ -12,7 +12,8 @@ pub struct Token<'a> {
 
 /// The tokens of a script, without comments and white space.
 pub fn tokens(source: &str) -> Vec<Token<'_>> {
-    let (LexerResult::Ok(all) | LexerResult::Recovered(all, _)) = Lexer::new(source, LuaVersion::lua54()).collect() else {
+    let (LexerResult::Ok(all) | LexerResult::Recovered(all, _)) = Lexer::new(source, LuaVersion::lua54()).collect()
+    else {
         return Vec::new();
     };
     let code = all.iter().filter(|token| !token.token_type().is_trivia() && *token.token_type() != TokenType::Eof);

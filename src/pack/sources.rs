@@ -75,7 +75,9 @@ impl Sources {
             packs.push(Pack::find(path, false)?);
         }
         let mut seen = BTreeSet::new();
-        packs.retain(|pack| seen.insert(pack.origin.as_ref().and_then(|path| path.canonicalize().ok()).ok_or(pack.label.clone())));
+        packs.retain(|pack| {
+            seen.insert(pack.origin.as_ref().and_then(|path| path.canonicalize().ok()).ok_or(pack.label.clone()))
+        });
         let mut names = BTreeMap::new();
         for pack in &packs {
             if let Some(other) = names.insert(&pack.manifest.name, &pack.label) {
@@ -96,7 +98,14 @@ impl Sources {
                     let message = format!("the scripts add up to more than {} MiB", limits::PACK_BYTES >> 20);
                     return Err(Fault::new(message).in_file(label).into());
                 }
-                scripts.push(Script { pack: index, path: path.clone(), label, text, bytes, file: pack.files.on_disk(path) });
+                scripts.push(Script {
+                    pack: index,
+                    path: path.clone(),
+                    label,
+                    text,
+                    bytes,
+                    file: pack.files.on_disk(path),
+                });
             }
         }
         Ok(Self { packs, scripts, assets: Mutex::default() })
@@ -132,7 +141,8 @@ impl Sources {
         let Some((pack, rest)) = name.split_once(':').filter(|(_, rest)| !rest.starts_with(['/', '\\'])) else {
             return Ok((from, name));
         };
-        let unknown = || Fault::new(format!("no pack named `{pack}` is loaded")).with_help(suggest(pack, self.pack_names()));
+        let unknown =
+            || Fault::new(format!("no pack named `{pack}` is loaded")).with_help(suggest(pack, self.pack_names()));
         Ok((self.pack_names().position(|known| known == pack).ok_or_else(unknown)?, rest))
     }
 
@@ -173,7 +183,9 @@ impl Sources {
 
     /// `file:line`.
     pub fn describe(&self, pos: Pos) -> String {
-        self.scripts.get(pos.script as usize).map_or_else(String::new, |script| format!("{}:{}", script.label, pos.line))
+        self.scripts
+            .get(pos.script as usize)
+            .map_or_else(String::new, |script| format!("{}:{}", script.label, pos.line))
     }
 
     /// Points a fault at a line, or at the field `path` of the table that opens there.
@@ -225,7 +237,8 @@ impl Sources {
         paths.extend(self.assets().values().flatten().filter_map(|asset| asset.file.clone()));
         paths.extend(self.packs.iter().filter_map(|pack| pack.origin.clone()));
         let targets = paths.iter().filter_map(|path| path.canonicalize().ok());
-        let mut folders: BTreeSet<_> = targets.chain(paths.clone()).map(|path| files::parent(&path).to_owned()).collect();
+        let mut folders: BTreeSet<_> =
+            targets.chain(paths.clone()).map(|path| files::parent(&path).to_owned()).collect();
         for pack in &self.packs {
             folders.extend(pack.files.asset_folders());
             folders.extend(pack.files.on_disk("mods").filter(|_| pack.is_game));
@@ -325,7 +338,8 @@ impl Pack {
                 .collect(),
             Files::Memory(tree) => {
                 let mods = archive::inside(tree, "mods/");
-                let tops: BTreeSet<_> = mods.keys().map(|path| path.split_inclusive('/').next().unwrap_or(path)).collect();
+                let tops: BTreeSet<_> =
+                    mods.keys().map(|path| path.split_inclusive('/').next().unwrap_or(path)).collect();
                 let open = |top: &str| {
                     let label = format!("{}/mods/{}", self.label, top.trim_end_matches('/'));
                     let tree = match top {

@@ -103,7 +103,11 @@ impl Scanner {
     fn watch_folders(&mut self) {
         let (Some(native), Ok(sources)) = (&mut self.native, &self.current) else { return };
         let out_of_watches = |error: notify::Error| matches!(error.kind, notify::ErrorKind::MaxFilesWatch);
-        if sources.folders().iter().any(|folder| native.watch(folder, RecursiveMode::NonRecursive).is_err_and(out_of_watches)) {
+        if sources
+            .folders()
+            .iter()
+            .any(|folder| native.watch(folder, RecursiveMode::NonRecursive).is_err_and(out_of_watches))
+        {
             self.native = None;
         }
     }
@@ -121,7 +125,8 @@ impl Scanner {
         };
         if changed && unfinished {
             let state = reading.as_ref().map(|sources| sources.fingerprint()).map_err(Faults::clone);
-            let since = self.doubted.take().filter(|(old, _)| *old == state).map_or_else(Instant::now, |(_, since)| since);
+            let since =
+                self.doubted.take().filter(|(old, _)| *old == state).map_or_else(Instant::now, |(_, since)| since);
             if since.elapsed() < SETTLE {
                 self.doubted = Some((state, since));
                 return false;

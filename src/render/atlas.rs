@@ -69,14 +69,16 @@ impl Atlas {
         order.sort_by_key(|&sprite| std::cmp::Reverse(sprites[sprite].frames[0].height));
         let mut frames = vec![Vec::new(); sprites.len()];
         for sprite in order {
-            frames[sprite] = sprites[sprite].frames.iter().map(|frame| shelves.place(frame.width, frame.height)).collect();
+            frames[sprite] =
+                sprites[sprite].frames.iter().map(|frame| shelves.place(frame.width, frame.height)).collect();
         }
         let mut outlines = Vec::new();
         let mut stamp = |shape: &Shape| {
             solid_stamp(shape).or_else(|| {
                 let hitbox = Hitbox::new(std::slice::from_ref(shape)).ok()?;
                 let Aabb { min, max } = hitbox.extent();
-                let area = Aabb { min: Vec2::new(min.x.floor(), min.y.floor()), max: Vec2::new(max.x.ceil(), max.y.ceil()) };
+                let area =
+                    Aabb { min: Vec2::new(min.x.floor(), min.y.floor()), max: Vec2::new(max.x.ceil(), max.y.ceil()) };
                 let side = |length: f64| (length as usize).clamp(1, longest);
                 let region = shelves.place(side(area.size().x), side(area.size().y));
                 outlines.push((hitbox, area, region));
@@ -93,7 +95,14 @@ impl Atlas {
             sets
         });
         let stamps = stamps.collect();
-        Self { content: content.cloned(), size: (width, shelves.bottom), frames, stamps, outlines, picture: OnceLock::new() }
+        Self {
+            content: content.cloned(),
+            size: (width, shelves.bottom),
+            frames,
+            stamps,
+            outlines,
+            picture: OnceLock::new(),
+        }
     }
 
     pub(super) fn frame(&self, sprite: usize, frame: usize) -> Region {
@@ -115,7 +124,8 @@ impl Atlas {
             let mut atlas = Picture::filled(self.size.0, self.size.1, [0; 4]);
             let mut paste = |picture: &Picture, [x, y, ..]: Region| {
                 for (row, pixels) in picture.pixels.chunks(picture.width).enumerate() {
-                    atlas.pixels[(usize::from(y) + row) * atlas.width + usize::from(x)..][..pixels.len()].copy_from_slice(pixels);
+                    atlas.pixels[(usize::from(y) + row) * atlas.width + usize::from(x)..][..pixels.len()]
+                        .copy_from_slice(pixels);
                 }
             };
             [Font::Normal, Font::Small].into_iter().for_each(|font| paste(&font.sheet(), Self::glyph(font, b' ')));
@@ -146,7 +156,8 @@ fn solid_stamp(shape: &Shape) -> Option<Stamp> {
 }
 
 fn silhouette(hitbox: &Hitbox, area: Aabb, [_, _, width, height]: Region) -> Picture {
-    let (tip, body) = (Hitbox::new(&[Shape::point(0.0, 0.0)]).expect("a point is valid"), Body::new(hitbox, Vec2::ZERO));
+    let (tip, body) =
+        (Hitbox::new(&[Shape::point(0.0, 0.0)]).expect("a point is valid"), Body::new(hitbox, Vec2::ZERO));
     let cell = Vec2::new(area.size().x / f64::from(width), area.size().y / f64::from(height));
     Picture::from_fn(width.into(), height.into(), |x, y| {
         let center = area.min + Vec2::new((x as f64 + 0.5) * cell.x, (y as f64 + 0.5) * cell.y);

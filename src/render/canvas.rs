@@ -65,9 +65,11 @@ impl Canvas {
 
     /// A disc, with a hole if `inner` is more than zero.
     pub fn ring(&mut self, center: Vec2, radius: f64, inner: f64, color: Color) {
-        let (top, bottom) = ((center.y - radius).floor().max(self.clip.min.y), (center.y + radius).ceil().min(self.clip.max.y));
+        let (top, bottom) =
+            ((center.y - radius).floor().max(self.clip.min.y), (center.y + radius).ceil().min(self.clip.max.y));
         for y in (top as i64..bottom as i64).map(|y| y as f64) {
-            let [half, hole] = [radius, inner].map(|r| (r * r - (y + 0.5 - center.y) * (y + 0.5 - center.y)).max(0.0).sqrt());
+            let [half, hole] =
+                [radius, inner].map(|r| (r * r - (y + 0.5 - center.y) * (y + 0.5 - center.y)).max(0.0).sqrt());
             let spans: &[(f64, f64)] = if hole > 0.0 { &[(-half, -hole), (hole, half)] } else { &[(-half, half)] };
             spans.iter().for_each(|(from, to)| self.rect(Aabb::new(center.x + from, y, to - from, 1.0), color));
         }
@@ -94,7 +96,9 @@ impl Canvas {
     pub fn shape(&mut self, shape: &Shape, place: impl Fn(Vec2) -> Vec2, width: f64, color: Color) {
         let round = |from: Vec2, to: Vec2, radius: f64| -> Vec<Vec2> {
             let start = (to - from).degrees() - 90.0;
-            let half = |center: Vec2, start: f64| (0..=10).map(move |i| center + Vec2::from_degrees(start + 18.0 * f64::from(i)) * radius);
+            let half = |center: Vec2, start: f64| {
+                (0..=10).map(move |i| center + Vec2::from_degrees(start + 18.0 * f64::from(i)) * radius)
+            };
             half(to, start).chain(half(from, start + 180.0)).collect()
         };
         let corners = match *shape {
@@ -132,7 +136,9 @@ impl Canvas {
             let line = deunicode::deunicode_with_tofu_cow(line, "?");
             let length = (line.len() as f64 * advance - 1.0) * scale;
             let start = snap(at + Vec2::new(-length * align, row as f64 * leading * scale));
-            for (column, character) in line.bytes().enumerate().filter(|(_, character)| !character.is_ascii_whitespace()) {
+            for (column, character) in
+                line.bytes().enumerate().filter(|(_, character)| !character.is_ascii_whitespace())
+            {
                 let corner = start + Vec2::X * (column as f64 * advance * scale);
                 let (across, down) = (Vec2::X * (width as f64 * scale), Vec2::Y * (height as f64 * scale));
                 self.push(Quad::new(corner, across, down, Atlas::glyph(font, character), color));
@@ -157,7 +163,9 @@ impl Marks {
         let start = self.canvas.quads.len();
         draw(&mut self.canvas);
         let screen = self.canvas.clip.size();
-        let covered = self.canvas.quads[start..].iter().map(|quad| f64::from(quad.across[0] * quad.down[1] - quad.across[1] * quad.down[0]));
+        let covered = self.canvas.quads[start..]
+            .iter()
+            .map(|quad| f64::from(quad.across[0] * quad.down[1] - quad.across[1] * quad.down[0]));
         self.coverage += covered.map(|area| area.abs().min(screen.x * screen.y)).sum::<f64>();
         match self.layers.last_mut() {
             Some((last, range)) if *last == z => range.end = self.canvas.quads.len(),

@@ -26,7 +26,8 @@ impl Font {
 
     /// The printable ASCII characters, side by side.
     pub(super) fn sheet(self) -> Picture {
-        let source = if self == Self::Normal { include_str!("font_normal.txt") } else { include_str!("font_small.txt") };
+        let source =
+            if self == Self::Normal { include_str!("font_normal.txt") } else { include_str!("font_small.txt") };
         let (width, height) = self.glyph_size();
         let mut sheet = Picture::filled(width * GLYPHS, height, [0; 4]);
         // Each block is a line of characters, then the rows of their pictures with a space between.

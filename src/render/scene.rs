@@ -20,7 +20,13 @@ pub struct Frame {
 
 /// Draws a sprite's frame, or else the shapes of a type, at `(position, angle, flip_x, zoom)`.
 #[inline]
-pub fn draw_look(canvas: &mut Canvas, atlas: &Atlas, (kind, look): (usize, &Look), placed: (Vec2, f64, bool, f64), color: Color) {
+pub fn draw_look(
+    canvas: &mut Canvas,
+    atlas: &Atlas,
+    (kind, look): (usize, &Look),
+    placed: (Vec2, f64, bool, f64),
+    color: Color,
+) {
     let (position, angle, flipped, zoom) = placed;
     let (rotation, axis) = (Vec2::from_degrees(angle) * zoom, look.area().center().x);
     let direction = |v: Vec2| Vec2::new(if flipped { -v.x } else { v.x }, v.y).turned(rotation);
@@ -36,7 +42,9 @@ pub fn draw_look(canvas: &mut Canvas, atlas: &Atlas, (kind, look): (usize, &Look
             let size = sprite.area.size();
             put(sprite.area.min, Vec2::X * size.x, Vec2::Y * size.y, atlas.frame(index, look.frame));
         }
-        (None, Some(set)) => atlas.stamps(kind, set).iter().for_each(|stamp| put(stamp.corner, stamp.across, stamp.down, stamp.region)),
+        (None, Some(set)) => {
+            atlas.stamps(kind, set).iter().for_each(|stamp| put(stamp.corner, stamp.across, stamp.down, stamp.region))
+        }
         (None, None) => {}
     }
 }
@@ -49,14 +57,22 @@ fn tint(table: &Table, row: usize) -> Color {
 /// The one quad that serves every entity of a type, with the exact offset of its corner.
 fn shared_quad(world: &World, content: &Content, atlas: &Atlas, kind: usize) -> Option<(Quad, Vec2)> {
     let table = &world.tables[kind];
-    let alike = [Field::Sprite, Field::Pose, Field::Color, Field::Alpha].iter().all(|&field| table.shared(field).is_some())
-        && [Field::Angle, Field::FlipX, Field::Visible].iter().all(|&field| table.is_unused(field));
-    let look = Some(table).filter(|table| alike && table.count() == table.ids.len() && table.count() > 0).map(|_| world.look(content, kind, 0))?;
+    let alike =
+        [Field::Sprite, Field::Pose, Field::Color, Field::Alpha].iter().all(|&field| table.shared(field).is_some())
+            && [Field::Angle, Field::FlipX, Field::Visible].iter().all(|&field| table.is_unused(field));
+    let look = Some(table)
+        .filter(|table| alike && table.count() == table.ids.len() && table.count() > 0)
+        .map(|_| world.look(content, kind, 0))?;
     let (corner, across, down, region) = match (look.sprite, look.set.map(|set| atlas.stamps(kind, set))) {
-        (Some((index, sprite)), _) if sprite.frames_of(look.pose).len() == 1 => {
-            (sprite.area.min, Vec2::X * sprite.area.size().x, Vec2::Y * sprite.area.size().y, atlas.frame(index, look.frame))
+        (Some((index, sprite)), _) if sprite.frames_of(look.pose).len() == 1 => (
+            sprite.area.min,
+            Vec2::X * sprite.area.size().x,
+            Vec2::Y * sprite.area.size().y,
+            atlas.frame(index, look.frame),
+        ),
+        (None, Some([stamp])) if stamp.across.y == 0.0 && stamp.across.x > 0.0 => {
+            (stamp.corner, stamp.across, stamp.down, stamp.region)
         }
-        (None, Some([stamp])) if stamp.across.y == 0.0 && stamp.across.x > 0.0 => (stamp.corner, stamp.across, stamp.down, stamp.region),
         _ => return None,
     };
     Some((Quad::new(Vec2::ZERO, across, down, region, tint(table, 0)), corner))
@@ -100,10 +116,16 @@ impl Frame {
             while let Some((_, range)) = layers.next_if(|(z, _)| *z < level[0].0) {
                 self.canvas.quads.extend_from_slice(&marks.canvas.quads[range.clone()]);
             }
-            heads.extend(level.iter().map(|(_, kind, rows)| Reverse((world.tables[*kind].ids[rows.start], rows.start, rows.end))));
+            heads.extend(
+                level
+                    .iter()
+                    .map(|(_, kind, rows)| Reverse((world.tables[*kind].ids[rows.start], rows.start, rows.end))),
+            );
             while let Some(Reverse((head, start, end))) = heads.pop() {
                 let (kind, table) = (head.kind(), &world.tables[head.kind()]);
-                let before = |Reverse((next, ..)): &Reverse<(Handle, usize, usize)>| table.ids[start..end].iter().take_while(|&id| id < next).count();
+                let before = |Reverse((next, ..)): &Reverse<(Handle, usize, usize)>| {
+                    table.ids[start..end].iter().take_while(|&id| id < next).count()
+                };
                 let stop = heads.peek().map_or(end, |next| start + before(next));
                 match shared[kind] {
                     Some((quad, offset)) => stamp_rows(&mut self.canvas, table, start..stop, quad, offset, blend),

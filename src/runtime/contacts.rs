@@ -14,8 +14,11 @@ pub fn run(script: &Script, content: &Content, detector: &mut Detector) -> Resul
     let mut dropped = Vec::new();
     for hit in &detector.hits {
         let world = script.world();
-        let is_in_play = |(handle, row): (Handle, usize)| world.tables[handle.kind()].is_alive(row) && !script.is_halted(handle);
-        if !sides(hit).into_iter().all(is_in_play) || (world.globals.unhurtable && would_hurt_a_player(&world, content, hit)) {
+        let is_in_play =
+            |(handle, row): (Handle, usize)| world.tables[handle.kind()].is_alive(row) && !script.is_halted(handle);
+        if !sides(hit).into_iter().all(is_in_play)
+            || (world.globals.unhurtable && would_hurt_a_player(&world, content, hit))
+        {
             dropped.push(hit.entities());
             continue;
         }
@@ -48,7 +51,9 @@ fn deliver(script: &Script, content: &Content, hit: &Hit, began: bool, seen: Opt
     let pair = &content.pairs[hit.pair as usize];
     let views = seen.map(|seen| [(hit.a, hit.b, seen), (hit.b, hit.a, seen.flipped())]);
     let call = |&(callback, swapped): &(Callback, bool)| {
-        let Some((own, other, seen)) = views.as_ref().map(|views| &views[usize::from(swapped)]) else { return Ok(None) };
+        let Some((own, other, seen)) = views.as_ref().map(|views| &views[usize::from(swapped)]) else {
+            return Ok(None);
+        };
         script.ask(callback, &[Arg::Entity(*own), Arg::Entity(*other), Arg::World, Arg::Contact(seen)])
     };
     for hook in &pair.before {
@@ -57,18 +62,32 @@ fn deliver(script: &Script, content: &Content, hit: &Hit, began: bool, seen: Opt
         }
     }
     let [a, b] = sides(hit);
-    let spent = [(a, b), (b, a)].map(|(attacker, victim)| strike(&mut script.world_mut(), attacker, victim, began).then_some(attacker));
+    let spent = [(a, b), (b, a)]
+        .map(|(attacker, victim)| strike(&mut script.world_mut(), attacker, victim, began).then_some(attacker));
     pair.on_hit.iter().try_for_each(|hook| call(hook).map(drop))?;
-    for (handle, swapped) in if hit.a < hit.b { [(hit.a, false), (hit.b, true)] } else { [(hit.b, true), (hit.a, false)] } {
-        content.kinds[handle.kind()].hooks(Hook::Hit).iter().try_for_each(|&callback| call(&(callback, swapped)).map(drop))?;
+    for (handle, swapped) in
+        if hit.a < hit.b { [(hit.a, false), (hit.b, true)] } else { [(hit.b, true), (hit.a, false)] }
+    {
+        content.kinds[handle.kind()]
+            .hooks(Hook::Hit)
+            .iter()
+            .try_for_each(|&callback| call(&(callback, swapped)).map(drop))?;
     }
     Game::finish_deaths(script, content, Some((hit.a, hit.b)))?;
-    spent.into_iter().flatten().for_each(|(handle, row)| script.world_mut().remove(content, handle.kind(), row, Reason::Spent));
+    spent
+        .into_iter()
+        .flatten()
+        .for_each(|(handle, row)| script.world_mut().remove(content, handle.kind(), row, Reason::Spent));
     Ok(())
 }
 
 /// Says whether the attacker is spent.
-fn strike(world: &mut World, (attacker, row): (Handle, usize), (victim, victim_row): (Handle, usize), began: bool) -> bool {
+fn strike(
+    world: &mut World,
+    (attacker, row): (Handle, usize),
+    (victim, victim_row): (Handle, usize),
+    began: bool,
+) -> bool {
     let table = &world.tables[attacker.kind()];
     let (damage, pierces) = (table.get(Field::Damage, row), table.get(Field::Pierce, row) != 0.0);
     if damage == NONE || (pierces && !began) {
@@ -85,9 +104,12 @@ fn strike(world: &mut World, (attacker, row): (Handle, usize), (victim, victim_r
 
 /// Floors, balls and pickups must still work for a player who cannot be hurt.
 fn would_hurt_a_player(world: &World, content: &Content, hit: &Hit) -> bool {
-    let layer = |handle: Handle| content.kinds[handle.kind()].layer.map_or("", |layer| &content.schema.selectors[content.kinds.len() + layer]);
+    let layer = |handle: Handle| {
+        content.kinds[handle.kind()].layer.map_or("", |layer| &content.schema.selectors[content.kinds.len() + layer])
+    };
     let is_harmful = |(handle, row): (Handle, usize)| {
-        ["obstacle", "enemy", "bullet"].iter().any(|word| layer(handle).contains(word)) || world.tables[handle.kind()].get(Field::Damage, row) != NONE
+        ["obstacle", "enemy", "bullet"].iter().any(|word| layer(handle).contains(word))
+            || world.tables[handle.kind()].get(Field::Damage, row) != NONE
     };
     let [a, b] = sides(hit);
     (layer(a.0) == "player" && is_harmful(b)) || (layer(b.0) == "player" && is_harmful(a))
@@ -96,7 +118,11 @@ fn would_hurt_a_player(world: &World, content: &Content, hit: &Hit) -> bool {
 fn overload(script: &Script, content: &Content, pair: usize) -> Fault {
     let (pair, world) = (&content.pairs[pair], script.world());
     let most = |kinds: &[usize]| kinds.iter().copied().max_by_key(|&kind| world.tables[kind].count()).unwrap_or(0);
-    let [a, b] = [most(&pair.a), most(pair.other())].map(|kind| format!("{} `{}`", world.tables[kind].count(), content.kinds[kind].name));
-    let fault = Fault::new(format!("too many contacts between {a} and {b}: a tick may have {}, and must find them in time", limits::CONTACTS));
+    let [a, b] = [most(&pair.a), most(pair.other())]
+        .map(|kind| format!("{} `{}`", world.tables[kind].count(), content.kinds[kind].name));
+    let fault = Fault::new(format!(
+        "too many contacts between {a} and {b}: a tick may have {}, and must find them in time",
+        limits::CONTACTS
+    ));
     script.blame(fault.with_help("are they all in one spot?".to_owned()), &pair.place)
 }

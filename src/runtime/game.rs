@@ -146,7 +146,10 @@ impl Game {
                 if table.get(Field::Visible, row) != 0.0 {
                     script.shift_drawing((table.start(row) - table.position(row)) * (1.0 - blend));
                     drop(world);
-                    script.call_all(content.kinds[handle.kind()].hooks(Hook::Draw), &[Arg::Entity(handle), Arg::World, Arg::Draw])?;
+                    script.call_all(
+                        content.kinds[handle.kind()].hooks(Hook::Draw),
+                        &[Arg::Entity(handle), Arg::World, Arg::Draw],
+                    )?;
                 }
             }
             script.shift_drawing(Vec2::ZERO);

@@ -98,7 +98,9 @@ impl History {
             self.keep_recent();
         }
         let recent = &self.recent;
-        self.replay.note(tick, bytes, || if recent.tick() == tick { Ok(recent.world.hash(&recent.heap, None)) } else { game.hash() })
+        self.replay.note(tick, bytes, || {
+            if recent.tick() == tick { Ok(recent.world.hash(&recent.heap, None)) } else { game.hash() }
+        })
     }
 
     /// Puts the game at a recorded tick, or as near before it as the current scripts let it get.

@@ -57,7 +57,11 @@ impl Replay {
     /// An empty recording of a game that has just started.
     pub fn begin(packs: &Packs, game: &Game) -> Self {
         let name = |path: &Path| path.to_string_lossy().into_owned();
-        let mut replay = Self { game: name(&packs.game), mods: packs.mods.iter().map(|path| name(path)).collect(), ..Self::default() };
+        let mut replay = Self {
+            game: name(&packs.game),
+            mods: packs.mods.iter().map(|path| name(path)).collect(),
+            ..Self::default()
+        };
         replay.seed = game.world().globals.seed;
         replay.adopt(game);
         replay
@@ -156,14 +160,22 @@ impl Replay {
         let fault = |cause: &str| Fault::new(format!("cannot play {}: {cause}", path.display()));
         let bytes = read_file(path, limits::ASSET_BYTES).map_err(|error| fault(&error.to_string()))?;
         let damaged = || fault("the replay is cut off or damaged");
-        let rest = bytes.strip_prefix(MAGIC).ok_or_else(|| if MAGIC.starts_with(&bytes) { damaged() } else { fault("it is not a Moonbox replay") })?;
+        let rest = bytes
+            .strip_prefix(MAGIC)
+            .ok_or_else(|| if MAGIC.starts_with(&bytes) { damaged() } else { fault("it is not a Moonbox replay") })?;
         let version = rest.iter().position(|&byte| byte == b'\n').map(|end| &rest[..end]).ok_or_else(damaged)?;
         if version != VERSION.as_bytes() {
             let version = crate::fault::shorten(&String::from_utf8_lossy(version), 12);
             return Err(fault(&format!("it has format version {version}, and this Moonbox reads version {VERSION}")));
         }
-        let (whole, _) = bytes.split_last_chunk().filter(|(whole, sum)| crate::digest::Digest::of(0, whole).to_le_bytes() == **sum).ok_or_else(damaged)?;
-        whole.get(MAGIC.len() + version.len() + 1..).and_then(|body| postcard::from_bytes(body).ok()).ok_or_else(damaged)
+        let (whole, _) = bytes
+            .split_last_chunk()
+            .filter(|(whole, sum)| crate::digest::Digest::of(0, whole).to_le_bytes() == **sum)
+            .ok_or_else(damaged)?;
+        whole
+            .get(MAGIC.len() + version.len() + 1..)
+            .and_then(|body| postcard::from_bytes(body).ok())
+            .ok_or_else(damaged)
     }
 }
 
@@ -177,7 +189,11 @@ pub struct Divergence {
 impl std::fmt::Display for Divergence {
     fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(f, "the replay first differs from its recording at tick {}", self.tick)?;
-        if self.last_same + 1 < self.tick { write!(f, " (it was last compared at tick {})", self.last_same) } else { Ok(()) }
+        if self.last_same + 1 < self.tick {
+            write!(f, " (it was last compared at tick {})", self.last_same)
+        } else {
+            Ok(())
+        }
     }
 }
 

@@ -46,7 +46,9 @@ impl Writer<'_> {
                 let name = |key: Json| key.as_str().map_or_else(|| key.to_string(), str::to_owned);
                 let json = match is_list {
                     true => entries.iter().map(|&(_, value)| self.item(value)).collect(),
-                    false => Json::Object(entries.iter().map(|&(key, value)| (name(self.item(key)), self.item(value))).collect()),
+                    false => Json::Object(
+                        entries.iter().map(|&(key, value)| (name(self.item(key)), self.item(value))).collect(),
+                    ),
                 };
                 self.open.pop();
                 json
@@ -79,7 +81,9 @@ impl Writer<'_> {
     fn entity(&mut self, handle: Handle, row: usize) -> Json {
         let (content, kind) = (&self.game.content, handle.kind());
         let (table, size) = (&self.world.tables[kind], self.world.look(content, kind, row).area().size());
-        let named = |fields: &[(&str, Field)]| -> Map<_, _> { fields.iter().map(|&(name, field)| (name.to_owned(), self.field((kind, row), field))).collect() };
+        let named = |fields: &[(&str, Field)]| -> Map<_, _> {
+            fields.iter().map(|&(name, field)| (name.to_owned(), self.field((kind, row), field))).collect()
+        };
         let (mut fields, mut motion) = (named(&Field::ON_ENTITY), named(&Field::ON_MOTION));
         motion.extend(Field::IN_MOTION.iter().map(|(name, inner)| ((*name).to_owned(), named(inner).into())));
         let whole = |number: f64| if number.fract() == 0.0 { json!(number as i64) } else { json!(number) };

@@ -47,8 +47,20 @@ impl Session {
     pub fn open(packs: Packs, seed: u64) -> Self {
         let newest = Sources::read(&packs).map(Arc::new);
         let (tools, events, warned) = Default::default();
-        let mut session =
-            Self { packs, seed, run: None, watcher: None, newest, refusal: None, halt: None, doubted: None, tools, events, warned, version: 0 };
+        let mut session = Self {
+            packs,
+            seed,
+            run: None,
+            watcher: None,
+            newest,
+            refusal: None,
+            halt: None,
+            doubted: None,
+            tools,
+            events,
+            warned,
+            version: 0,
+        };
         session.load_newest(Vec::new());
         session.events.retain(|event| !matches!(event, Event::Reloaded(_)));
         session
@@ -274,7 +286,8 @@ impl Run {
     fn carry_over(&mut self, mut newer: Game) -> Result<(), Fault> {
         let old = &self.game;
         newer.restore(&Snapshot { heap: old.script.heap(Some(&newer.script))?, world: old.world().clone() })?;
-        let held = newer.content.schema.carry_input(&old.content.schema.actions, self.history.replay.input(old.tick() + 1));
+        let held =
+            newer.content.schema.carry_input(&old.content.schema.actions, self.history.replay.input(old.tick() + 1));
         newer.trial(|game| {
             game.draw(&mut Frame::default(), 1.0, Hud::default())?;
             game.step(held)?;

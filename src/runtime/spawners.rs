@@ -60,9 +60,12 @@ fn spawner_blocked(script: &Script, content: &Content, index: usize) -> Result<O
 fn rule_blocked(script: &Script, content: &Content, index: usize, number: usize) -> Result<Option<Blocked>, Fault> {
     let (spawner, world) = (&content.spawners[index], script.world());
     let (rule, tick, (last, streak)) = (&spawner.rules[number], world.globals.tick, world.spawners[index].streak);
-    let is_next = world.spawners[index].script.as_ref().is_none_or(|kinds| kinds.first().is_none_or(|&kind| kind == rule.kind));
+    let is_next =
+        world.spawners[index].script.as_ref().is_none_or(|kinds| kinds.first().is_none_or(|&kind| kind == rule.kind));
     drop(world);
-    let refuses = |callback: Option<_>, args: &[Arg]| callback.map_or(Ok(false), |callback| script.ask(callback, args).map(|answer| answer != Some(true)));
+    let refuses = |callback: Option<_>, args: &[Arg]| {
+        callback.map_or(Ok(false), |callback| script.ask(callback, args).map(|answer| answer != Some(true)))
+    };
     Ok(Some(match () {
         () if !is_next => Blocked::Silenced,
         () if rule.weight == 0.0 => Blocked::NoWeight,
@@ -122,7 +125,7 @@ pub(super) fn spawn_by_rule(script: &Script, content: &Content, index: usize, nu
     state.streak = (*kind, if state.streak.0 == *kind { state.streak.1 + 1 } else { 1 });
     state.last = Some(world.globals.tick);
     state.alive.push(handle);
-    state.script.iter_mut().filter(|kinds| !kinds.is_empty()).for_each(|kinds| drop(kinds.remove(0)));
+    state.script.iter_mut().filter(|kinds| !kinds.is_empty()).for_each(|kinds| _ = kinds.remove(0));
     Ok(())
 }
 
@@ -135,7 +138,8 @@ impl Game {
         self.trial(|Self { script, content, .. }| {
             let _watch = script.watch();
             let standing = |index: usize| {
-                let rules = (0..content.spawners[index].rules.len()).map(|number| rule_blocked(script, content, index, number));
+                let rules =
+                    (0..content.spawners[index].rules.len()).map(|number| rule_blocked(script, content, index, number));
                 Ok((spawner_blocked(script, content, index)?, rules.collect::<Result<_, _>>()?))
             };
             (0..content.spawners.len()).map(standing).collect()

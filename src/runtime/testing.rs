@@ -19,7 +19,8 @@ impl Game {
         while let Some(ticks) = self.script.resume_test()? {
             asked += ticks.max(1);
             if asked > TEST_TICKS {
-                return Err(Fault::new(format!("this test asks for more than {TEST_TICKS} ticks")).with_help("after game over, t:step() changes nothing".to_owned()));
+                return Err(Fault::new(format!("this test asks for more than {TEST_TICKS} ticks"))
+                    .with_help("after game over, t:step() changes nothing".to_owned()));
             }
             (0..ticks).try_for_each(|_| self.step(self.script.test_input()))?;
         }

@@ -25,7 +25,8 @@ impl Game {
                 phase += 1;
             }
         };
-        let is_scripted = |&kind: &usize| content.kinds[kind].timeline.is_some() || !content.kinds[kind].hooks(Hook::Tick).is_empty();
+        let is_scripted =
+            |&kind: &usize| content.kinds[kind].timeline.is_some() || !content.kinds[kind].hooks(Hook::Tick).is_empty();
         script.world_mut().begin_tick(held);
         // Listed now, so that what the game spawns in this tick first acts in the next.
         script.world().in_order((0..content.kinds.len()).filter(is_scripted), order);
@@ -36,7 +37,8 @@ impl Game {
         script.call_all(&content.game.on_tick, &[Arg::World])?;
         lap();
         for &(handle, row) in order.iter() {
-            let (kind, is_alive) = (&content.kinds[handle.kind()], || script.world().tables[handle.kind()].is_alive(row));
+            let (kind, is_alive) =
+                (&content.kinds[handle.kind()], || script.world().tables[handle.kind()].is_alive(row));
             script.hint(row);
             if let Some(steps) = kind.timeline.as_ref().filter(|_| is_alive()) {
                 timeline::run(script, steps, (handle, row), slots)?;
@@ -60,12 +62,19 @@ impl Game {
     }
 
     /// Lets those die whose hit points are used up. In a contact, each side is the other's killer.
-    pub(super) fn finish_deaths(script: &Script, content: &Content, contact: Option<(Handle, Handle)>) -> Result<(), Fault> {
+    pub(super) fn finish_deaths(
+        script: &Script,
+        content: &Content,
+        contact: Option<(Handle, Handle)>,
+    ) -> Result<(), Fault> {
         while !script.world().dying.is_empty() {
             let dying = std::mem::take(&mut script.world_mut().dying);
             for handle in dying {
                 let (mut world, kind) = (script.world_mut(), handle.kind());
-                let Some(row) = world.living_row(handle).filter(|&row| world.tables[kind].get(Field::Hp, row) <= 0.0) else { continue };
+                let Some(row) = world.living_row(handle).filter(|&row| world.tables[kind].get(Field::Hp, row) <= 0.0)
+                else {
+                    continue;
+                };
                 world.remove(content, kind, row, Reason::Died);
                 drop(world);
                 let killer = contact.and_then(|(a, b)| (handle == a).then_some(b).or((handle == b).then_some(a)));

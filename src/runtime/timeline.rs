@@ -8,7 +8,12 @@ use crate::script::{Arg, Script};
 use crate::world::Handle;
 
 /// Advances the timeline of an entity or of the world by one tick. `slots` is scratch space.
-pub fn run(script: &Script, timeline: &Timeline, (owner, row): (Handle, usize), slots: &mut Vec<f64>) -> Result<(), Fault> {
+pub fn run(
+    script: &Script,
+    timeline: &Timeline,
+    (owner, row): (Handle, usize),
+    slots: &mut Vec<f64>,
+) -> Result<(), Fault> {
     let world = script.world();
     let tick = f64::from(world.globals.tick);
     slots.clear();
@@ -16,7 +21,8 @@ pub fn run(script: &Script, timeline: &Timeline, (owner, row): (Handle, usize), 
     drop(world);
     Player { script, owner, row, tick, slots }.play(&timeline.root, 1)?;
     let mut world = script.world_mut();
-    (if owner == Handle::WORLD { &mut world.timeline } else { world.tables[owner.kind()].timeline_mut(row) }).copy_from_slice(slots);
+    (if owner == Handle::WORLD { &mut world.timeline } else { world.tables[owner.kind()].timeline_mut(row) })
+        .copy_from_slice(slots);
     Ok(())
 }
 
@@ -82,9 +88,15 @@ impl Player<'_> {
                 return Ok(all);
             }
             Step::MoveTo { .. } => return self.travel(step, pass),
-            Step::Set(options, place) => script.set(owner, options, &args).map_err(|fault| script.blame(fault, place))?,
+            Step::Set(options, place) => {
+                script.set(owner, options, &args).map_err(|fault| script.blame(fault, place))?
+            }
             &Step::Spawn { kind, ref options, fan, ref place } => {
-                let spawned = if fan { script.fire(owner, kind, options, &args) } else { script.emit(owner, kind, options, &args) };
+                let spawned = if fan {
+                    script.fire(owner, kind, options, &args)
+                } else {
+                    script.emit(owner, kind, options, &args)
+                };
                 spawned.map_err(|fault| script.blame(fault, place))?;
             }
             Step::Call(callback) => script.call(*callback, &args)?,
@@ -96,7 +108,9 @@ impl Player<'_> {
         let Step::Loop { slot, times, body, inner, place } = step else { return Ok(true) };
         let [made, wanted, began] = [*slot, slot + 1, slot + 2];
         match times {
-            Some(times) if self.slots[wanted] == 0.0 || times.callback().is_err() => self.slots[wanted] = self.number(times, pass, 0.0)?.floor() + 1.0,
+            Some(times) if self.slots[wanted] == 0.0 || times.callback().is_err() => {
+                self.slots[wanted] = self.number(times, pass, 0.0)?.floor() + 1.0
+            }
             _ => {}
         }
         while times.is_none() || self.slots[made] + 1.0 < self.slots[wanted] {
@@ -121,7 +135,10 @@ impl Player<'_> {
         let Step::MoveTo { slot, arguments, ease } = step else { return Ok(true) };
         let (slot, kind, [x, y, ticks]) = (*slot, self.owner.kind(), &**arguments);
         if self.slots[slot] == 0.0 {
-            let (to, length) = ([self.number(x, pass, -MAGNITUDE)?, self.number(y, pass, -MAGNITUDE)?], self.number(ticks, pass, 0.0)?);
+            let (to, length) = (
+                [self.number(x, pass, -MAGNITUDE)?, self.number(y, pass, -MAGNITUDE)?],
+                self.number(ticks, pass, 0.0)?,
+            );
             let from = self.script.world().tables[kind].position(self.row);
             self.slots[slot + 1..slot + 6].copy_from_slice(&[length, from.x, from.y, to[0], to[1]]);
         }

@@ -13,7 +13,11 @@ pub enum Tool {
     Spawn(String),
     Unhurtable(bool),
     /// From now on the spawner brings only these types, in this order, each when its rules allow.
-    Script { spawner: String, types: Vec<String>, luck: Luck },
+    Script {
+        spawner: String,
+        types: Vec<String>,
+        luck: Luck,
+    },
 }
 
 /// How a scripted spawner's random numbers fall.
@@ -43,7 +47,9 @@ impl Game {
             // A reload may have taken the type away since.
             Tool::Spawn(name) => {
                 let (Ok(kind), _watch) = (self.kind_named(name), script.watch()) else { return Ok(()) };
-                let rule_of = |(index, spawner): (usize, &crate::content::Spawner)| Some((index, spawner.rules.iter().position(|rule| rule.kind == kind)?));
+                let rule_of = |(index, spawner): (usize, &crate::content::Spawner)| {
+                    Some((index, spawner.rules.iter().position(|rule| rule.kind == kind)?))
+                };
                 match content.spawners.iter().enumerate().find_map(rule_of) {
                     Some((index, number)) => spawners::spawn_by_rule(script, content, index, number)?,
                     None => drop(script.spawn(kind, |_, row| {

@@ -119,14 +119,23 @@ impl Survey<'_> {
 pub fn survey(stack: Stack, tests: &[Test]) -> Result<Vec<Watched>, Fault> {
     let (sources, declared) = (&stack.host().sources, stack.host().next_free.get());
     stack.reserve(32)?;
-    let mut survey = Survey { stack, seen: FxHashSet::default(), paths: FxHashSet::default(), queue: VecDeque::new(), watched: Vec::new() };
+    let mut survey = Survey {
+        stack,
+        seen: FxHashSet::default(),
+        paths: FxHashSet::default(),
+        queue: VecDeque::new(),
+        watched: Vec::new(),
+    };
     // Names that a script chose come first, because they make the paths that outlast an edit.
     for (pack, name) in sources.pack_names().enumerate() {
         let first = sources.scripts.iter().position(|script| script.pack == pack).unwrap_or(0) as u32;
         stack.push_from(Shelf::Globals, pack as i64);
         for key in sorted_keys(stack, 1)?.0 {
             let SortKey::Text(global) = key else { continue };
-            let variable = Rc::new(Variable { name: String::from_utf8_lossy(global).into_owned(), pos: Pos { script: first, line: 0 } });
+            let variable = Rc::new(Variable {
+                name: String::from_utf8_lossy(global).into_owned(),
+                pos: Pos { script: first, line: 0 },
+            });
             key.push(stack);
             stack.get(1);
             survey.meet(Digest::of(Digest::of(1, name.as_bytes()), global), &variable);
@@ -136,7 +145,10 @@ pub fn survey(stack: Stack, tests: &[Test]) -> Result<Vec<Watched>, Fault> {
     for (index, script) in sources.scripts.iter().enumerate() {
         let variable = Rc::new(Variable { name: script.path.clone(), pos: Pos { script: index as u32, line: 1 } });
         stack.push_from(Shelf::Modules, index as i64);
-        survey.meet(Digest::of(Digest::of(2, sources.pack_name(script.pack).as_bytes()), script.path.as_bytes()), &variable);
+        survey.meet(
+            Digest::of(Digest::of(2, sources.pack_name(script.pack).as_bytes()), script.path.as_bytes()),
+            &variable,
+        );
     }
     let rule = Rc::new(Variable { name: "rule".to_owned(), pos: Pos::default() });
     for kind in [Type::Function, Type::Table] {
@@ -155,7 +167,9 @@ pub fn survey(stack: Stack, tests: &[Test]) -> Result<Vec<Watched>, Fault> {
 fn identity(stack: Stack, index: c_int) -> u64 {
     match stack.type_of(index) {
         Type::Text => Digest::of(1, stack.bytes(index).unwrap_or_default()),
-        Type::Number => stack.as_integer(index).map_or_else(|| stack.as_number(index).unwrap_or(0.0).to_bits(), |whole| whole as u64),
+        Type::Number => stack
+            .as_integer(index)
+            .map_or_else(|| stack.as_number(index).unwrap_or(0.0).to_bits(), |whole| whole as u64),
         Type::Nil => 0xfeed_0000_0000_0000,
         Type::Bool => 0xfeed_0000_0000_0001 + u64::from(stack.truthy(index)),
         _ => stack.address(index) as u64,
@@ -185,15 +199,24 @@ pub fn changed(stack: Stack, watched: &[Watched]) -> Vec<Fault> {
         let declared = |script: usize| {
             let tokens = tokens(&sources.scripts.get(script)?.text);
             let uses = || tokens.iter().enumerate().filter(|(_, token)| token.text == name);
-            let is_local = |&(at, token): &(usize, &crate::pack::Token)| token.line <= pos.line && at > 0 && tokens[at - 1].text == "local";
+            let is_local = |&(at, token): &(usize, &crate::pack::Token)| {
+                token.line <= pos.line && at > 0 && tokens[at - 1].text == "local"
+            };
             uses().rfind(is_local).or(uses().next()).map(|(_, token)| Pos { script: script as u32, line: token.line })
         };
         let in_pack = (pos.script as usize..sources.scripts.len()).take(if pos.line == 0 { usize::MAX } else { 1 });
-        let fault = Fault::new(format!("`{name}` changed during play, but is not part of the world, so it cannot be rewound or reloaded"));
+        let fault = Fault::new(format!(
+            "`{name}` changed during play, but is not part of the world, so it cannot be rewound or reloaded"
+        ));
         let fault = fault.with_help("keep it in the `state` of the game or of an entity".to_owned()).warning();
         sources.place(fault, in_pack.filter_map(declared).next().unwrap_or(*pos), "")
     };
-    changed.map(|watched| &*watched.variable).filter(|variable| named.insert((&variable.name, variable.pos.script))).take(20).map(warn).collect()
+    changed
+        .map(|watched| &*watched.variable)
+        .filter(|variable| named.insert((&variable.name, variable.pos.script)))
+        .take(20)
+        .map(warn)
+        .collect()
 }
 
 pub fn has_constant(stack: Stack, path: u64) -> bool {

@@ -2,7 +2,9 @@
 
 use super::Host;
 use super::vm::{Returns, Stack, Type};
-use crate::content::{Call, Callback, Data, Declaration, Declare, Key, LAYERS, Place, SHAPES, STEPS, Scalar, Table, Value};
+use crate::content::{
+    Call, Callback, Data, Declaration, Declare, Key, LAYERS, Place, SHAPES, STEPS, Scalar, Table, Value,
+};
 use crate::fault::{Fault, shorten};
 use crate::limits;
 use crate::pack::{Pos, Sources};
@@ -41,7 +43,8 @@ impl Loading {
 
 fn loading(host: &Host) -> Result<RefMut<'_, Loading>, Fault> {
     RefMut::filter_map(host.loading.borrow_mut(), Option::as_mut).map_err(|_| {
-        Fault::new("declarations can only be made while a file loads").with_help("to add an entity during play, use world:spawn".to_owned())
+        Fault::new("declarations can only be made while a file loads")
+            .with_help("to add an entity during play, use world:spawn".to_owned())
     })
 }
 
@@ -196,7 +199,10 @@ impl Reader<'_> {
             (_, Type::Table) if depth < limits::NESTING => return self.table(stack, index, place, depth + 1),
             (_, Type::Table) => {
                 let path = shorten(&place.path, 60);
-                return Err(Fault::new(format!("`{path}` holds itself, or is nested more than {} deep", limits::NESTING)));
+                return Err(Fault::new(format!(
+                    "`{path}` holds itself, or is nested more than {} deep",
+                    limits::NESTING
+                )));
             }
             _ => return Err(scalar.mismatch(&place.path, "plain data")),
         };
@@ -206,7 +212,11 @@ impl Reader<'_> {
     fn table(&mut self, stack: Stack, index: c_int, mut place: Place, depth: usize) -> Result<Data, Fault> {
         stack.reserve(16)?;
         let base = stack.top();
-        let made_by = stack.scalar(stack.field(index, MADE_BY)).text("").ok().and_then(|made| constructors().find(|name| *name == made));
+        let made_by = stack
+            .scalar(stack.field(index, MADE_BY))
+            .text("")
+            .ok()
+            .and_then(|made| constructors().find(|name| *name == made));
         let value = if let Some(name) = made_by {
             if let Scalar::Int(at) = stack.scalar(stack.field(index, MADE_AT)) {
                 place.pos = Pos { script: (at >> 32) as u32, line: at as u32 };
@@ -225,7 +235,11 @@ impl Reader<'_> {
                 let (key, value, path) = match stack.scalar(key) {
                     Scalar::Int(number) => (Key::Int(number), key + 1, place.path.clone()),
                     Scalar::Text(name) if name.len() <= 200 => {
-                        let path = if place.path.is_empty() { name.to_owned() } else { format!("{}.{name}", shorten(&place.path, 200)) };
+                        let path = if place.path.is_empty() {
+                            name.to_owned()
+                        } else {
+                            format!("{}.{name}", shorten(&place.path, 200))
+                        };
                         (Key::Text(name.to_owned()), key + 1, path.into())
                     }
                     other => return Err(other.mismatch(&place.path, "keys that are names or whole numbers")),

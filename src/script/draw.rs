@@ -57,7 +57,18 @@ fn begin<'a>(host: &Host, stack: Stack<'a>, name: &str, options: c_int) -> Resul
         return Err(Fault::new("`draw` can only be used inside `on_draw`"));
     }
     let (color, frame, mut alpha) = ([255; 4], Scalar::Int(1), 1.0);
-    let mut style = Style { color, z: f64::INFINITY, align: 0.0, font: None, scale: 1.0, frame, angle: 0.0, flip_x: false, width: 1.0, fill: true };
+    let mut style = Style {
+        color,
+        z: f64::INFINITY,
+        align: 0.0,
+        font: None,
+        scale: 1.0,
+        frame,
+        angle: 0.0,
+        flip_x: false,
+        width: 1.0,
+        fill: true,
+    };
     let Some(table) = optional_table(stack, options, "options")? else { return Ok(style) };
     stack.each(table, |key| {
         let (name, value) = (OPTIONS[stack.scalar(key).one_of("drawing option", &OPTIONS)?], stack.scalar(key + 1));
@@ -102,16 +113,25 @@ fn text(host: &Host, stack: Stack) -> Returns {
         return Err(Fault::new("`text` may be at most 65536 bytes long"));
     }
     let font = style.font.unwrap_or(if host.content().game.size.x < 128.0 { Font::Small } else { Font::Normal });
-    paint(host, &style, |canvas| canvas.text(&String::from_utf8_lossy(text), at, (font, style.scale, style.align), style.color))
+    paint(host, &style, |canvas| {
+        canvas.text(&String::from_utf8_lossy(text), at, (font, style.scale, style.align), style.color)
+    })
 }
 
 fn sprite(host: &Host, stack: Stack) -> Returns {
     let (style, at, loaded) = (begin(host, stack, "sprite", 5)?, point(host, stack, 3)?, host.loaded());
     let index = stack.scalar(2).one_of("sprite", &loaded.content.schema.sprites)?;
     let sprite = &loaded.content.sprites[index];
-    let look = Look { sprite: Some((index, sprite)), pose: 0, frame: style.frame.whole("frame", 1, sprite.frames.len())? - 1, set: None };
+    let look = Look {
+        sprite: Some((index, sprite)),
+        pose: 0,
+        frame: style.frame.whole("frame", 1, sprite.frames.len())? - 1,
+        set: None,
+    };
     let at = at - Vec2::X * (sprite.area.size().x * style.scale * style.align);
-    paint(host, &style, |canvas| draw_look(canvas, &loaded.atlas, (0, &look), (at, style.angle, style.flip_x, style.scale), style.color))
+    paint(host, &style, |canvas| {
+        draw_look(canvas, &loaded.atlas, (0, &look), (at, style.angle, style.flip_x, style.scale), style.color)
+    })
 }
 
 fn rect(host: &Host, stack: Stack) -> Returns {
@@ -130,8 +150,11 @@ fn rect(host: &Host, stack: Stack) -> Returns {
 }
 
 fn circle(host: &Host, stack: Stack) -> Returns {
-    let (style, at, radius) = (begin(host, stack, "circle", 5)?, point(host, stack, 2)?, stack.scalar(4).within("r", 0.0, MAGNITUDE)?);
-    paint(host, &style, |canvas| canvas.ring(at, radius, if style.fill { 0.0 } else { (radius - style.width).max(0.0) }, style.color))
+    let (style, at, radius) =
+        (begin(host, stack, "circle", 5)?, point(host, stack, 2)?, stack.scalar(4).within("r", 0.0, MAGNITUDE)?);
+    paint(host, &style, |canvas| {
+        canvas.ring(at, radius, if style.fill { 0.0 } else { (radius - style.width).max(0.0) }, style.color)
+    })
 }
 
 fn line(host: &Host, stack: Stack) -> Returns {

@@ -33,7 +33,8 @@ fn teleport(host: &Host, stack: Stack) -> Returns {
 }
 
 fn attach(host: &Host, stack: Stack) -> Returns {
-    let (child, parent, mut world) = (entity_at(stack, 1, "attach")?, entity_at(stack, 2, "parent")?, host.world_mut()?);
+    let (child, parent, mut world) =
+        (entity_at(stack, 1, "attach")?, entity_at(stack, 2, "parent")?, host.world_mut()?);
     let offset = |index, name| if stack.type_of(index) == Type::Nil { Ok(0.0) } else { stack.number(index, name) };
     let rows = (handles::row(host, &world, child)?, handles::row(host, &world, parent)?);
     world.attach((child, rows.0), (parent, rows.1), Vec2::new(offset(3, "dx")?, offset(4, "dy")?))?;
@@ -58,10 +59,16 @@ fn stop_at(host: &Host, stack: Stack) -> Returns {
     if host.halted.borrow_mut().insert(handle) && time < 1.0 {
         let (from, to) = (table.start(row), table.position(row));
         // Rounding the last bits away lets a hero land on exactly the floor's height.
-        let tidy = |value: f64| if (value - (value * 256.0).round() / 256.0).abs() < 1e-9 { (value * 256.0).round() / 256.0 } else { value };
+        let tidy = |value: f64| {
+            if (value - (value * 256.0).round() / 256.0).abs() < 1e-9 { (value * 256.0).round() / 256.0 } else { value }
+        };
         let at = Vec2::new(tidy(from.lerp(to, time).x), tidy(from.lerp(to, time).y));
         // A point that lay exactly on a line would no longer be on either side of it.
-        let back = if stack.truthy(stack.field(2, contact::THIN)) && from != to { (from - to).unit() * 1e-6 } else { Vec2::ZERO };
+        let back = if stack.truthy(stack.field(2, contact::THIN)) && from != to {
+            (from - to).unit() * 1e-6
+        } else {
+            Vec2::ZERO
+        };
         table.set_position(row, at + back);
     }
     Ok(0)

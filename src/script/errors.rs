@@ -25,7 +25,9 @@ pub fn push_raised(host: &Host, stack: Stack, fault: Fault) -> c_int {
 /// The message handler. It runs where the error was raised, while the lines that led there are known.
 pub fn catch(host: &Host, stack: Stack) -> Returns {
     let text = match stack.type_of(1) {
-        Type::Text | Type::Number => String::from_utf8_lossy(stack.bytes(1).map_or(&[], |text| &text[..text.len().min(4000)])).into_owned(),
+        Type::Text | Type::Number => {
+            String::from_utf8_lossy(stack.bytes(1).map_or(&[], |text| &text[..text.len().min(4000)])).into_owned()
+        }
         _ => format!("error raised with {}", stack.scalar(1).describe()),
     };
     let fault = match host.raised.take().filter(|raised| raised.message() == text) {
@@ -56,7 +58,8 @@ fn locate(stack: Stack, fault: Fault, known: Option<Pos>) -> Fault {
     let mut lines: Vec<Pos> = known.into_iter().chain(stack.callers()).collect();
     lines.dedup();
     let Some((&first, rest)) = lines.split_first() else { return fault };
-    let callers = rest.iter().filter(|&&pos| pos != first).take(3).map(|&pos| format!("called from {}", sources.describe(pos)));
+    let callers =
+        rest.iter().filter(|&&pos| pos != first).take(3).map(|&pos| format!("called from {}", sources.describe(pos)));
     callers.fold(sources.place(fault, first, ""), Fault::with_note)
 }
 
@@ -65,7 +68,8 @@ fn split<'t>(host: &Host, text: &'t str) -> (Option<Pos>, &'t str) {
     let found = text.match_indices(": ").find_map(|(at, _)| {
         let (chunk, line) = text[..at].rsplit_once(':')?;
         let (line, script) = (line.parse().ok()?, host.chunks.get(chunk.as_bytes()));
-        (script.is_some() || chunk == PRELUDE_CHUNK).then(|| (script.map(|&script| Pos { script, line }), &text[at + 2..]))
+        (script.is_some() || chunk == PRELUDE_CHUNK)
+            .then(|| (script.map(|&script| Pos { script, line }), &text[at + 2..]))
     });
     match found {
         Some((None, rest)) => split(host, rest),
@@ -81,22 +85,33 @@ pub fn syntax(host: &Host, script: u32, message: &str) -> Fault {
     let (script, line) = (&host.sources.scripts[script as usize], pos.map_or(1, |pos| pos.line));
     let line = line.min(script.text.lines().count() as u32).max(1);
     let source = script.text.lines().nth(line as usize - 1).unwrap_or_default();
-    let span = near.filter(|token| source.matches(token).count() == 1).and_then(|token| source.find(token).map(|at| at..at + token.len()));
+    let span = near
+        .filter(|token| source.matches(token).count() == 1)
+        .and_then(|token| source.find(token).map(|at| at..at + token.len()));
     let help = match near {
-        Some(token) if token.starts_with("<\\") => Some("a typographic quote or special space may have been pasted here"),
+        Some(token) if token.starts_with("<\\") => {
+            Some("a typographic quote or special space may have been pasted here")
+        }
         _ if source.contains("!=") => Some("Lua writes `not equal` as ~="),
         _ if source.contains("+=") || source.contains("-=") => Some("Lua has no += or -=; write x = x + 1"),
         _ if message.starts_with("'}' expected") => Some("is a comma missing at the end of the line before?"),
         _ => None,
     };
-    Fault::new(format!("syntax error: {message}")).in_file(&script.label).at_line(&script.text, line, span).with_help(help.map(str::to_owned))
+    Fault::new(format!("syntax error: {message}"))
+        .in_file(&script.label)
+        .at_line(&script.text, line, span)
+        .with_help(help.map(str::to_owned))
 }
 
 fn explained(message: &str) -> Fault {
     match message {
-        _ if message.contains("stack overflow") => Fault::new("stack overflow").with_help("does a function call itself without end?".to_owned()),
+        _ if message.contains("stack overflow") => {
+            Fault::new("stack overflow").with_help("does a function call itself without end?".to_owned())
+        }
         "not enough memory" => memory_fault(),
-        _ => Fault::new(message.replace("a light userdata value", "an entity").replace("a userdata value", "an entity")),
+        _ => {
+            Fault::new(message.replace("a light userdata value", "an entity").replace("a userdata value", "an entity"))
+        }
     }
 }
 
@@ -141,7 +156,9 @@ pub fn unknown(_: &Host, stack: Stack) -> Returns {
     let instead = match &name[..] {
         "coroutine" => "a coroutine could not be rewound; use a `timeline` with wait(...), or a counter in `state`",
         "love" => "this is Moonbox, not LÖVE: use game { on_tick, on_draw }, world:held(action) and draw:rect(...)",
-        "io" | "debug" | "package" => "packs have no access to files, processes or the interpreter; keep data in `state`",
+        "io" | "debug" | "package" => {
+            "packs have no access to files, processes or the interpreter; keep data in `state`"
+        }
         "os" => "packs have no clock or environment; use world.tick for time",
         "load" | "loadstring" | "loadfile" | "dofile" | "dump" => "use require \"name\" for other files of the pack",
         "randomseed" => "the world seeds math.random; choose a seed with --seed",
@@ -157,7 +174,8 @@ pub fn unknown(_: &Host, stack: Stack) -> Returns {
         "" => nearest(&name, &known).map(|close| format!("did you mean `{close}`?")),
         _ => suggest(&name, &known),
     };
-    let message = if library.is_empty() { format!("unknown global `{name}`") } else { format!("`{name}` is not in `{library}`") };
+    let message =
+        if library.is_empty() { format!("unknown global `{name}`") } else { format!("`{name}` is not in `{library}`") };
     Err(Fault::new(message).with_help(help))
 }
 

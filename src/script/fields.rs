@@ -43,7 +43,11 @@ pub fn store_state(stack: Stack, index: c_int, slot: Slot, stored: &mut Value) -
         _ => heap::plain_value(stack, index).ok_or_else(|| heap::not_data(stack, slot, index, None))?,
     };
     if value == Value::Boxed || matches!(stored, Value::Boxed) {
-        if value == Value::Boxed { stack.push_copy(index) } else { stack.push(Scalar::Nil) }
+        if value == Value::Boxed {
+            stack.push_copy(index)
+        } else {
+            stack.push(Scalar::Nil)
+        }
         stack.shelve(Shelf::Boxed, slot.key());
     }
     *stored = value;
@@ -54,7 +58,11 @@ pub fn store_state(stack: Stack, index: c_int, slot: Slot, stored: &mut Value) -
 #[inline(always)]
 pub fn push_field(stack: Stack, world: &World, (kind, row): (usize, usize), field: Field) {
     let (table, value) = (&world.tables[kind], world.tables[kind].get(field, row));
-    if field.bit() != 0 && value != NONE { push_value(stack, table.as_written(field, row, value)) } else { push_coded(stack, world, field, value) }
+    if field.bit() != 0 && value != NONE {
+        push_value(stack, table.as_written(field, row, value))
+    } else {
+        push_coded(stack, world, field, value)
+    }
 }
 
 fn push_coded(stack: Stack, world: &World, field: Field, value: f64) {
@@ -91,7 +99,9 @@ fn read_only<'a>(host: &'a Host, world: &World, (handle, row): (Handle, usize), 
     match crate::content::READ_ONLY[usize::from(index)] {
         "id" => Scalar::Int(handle.id() as i64),
         "type" => Scalar::Text(&content.kinds[kind].name),
-        "layer" => content.kinds[kind].layer.map_or(Scalar::Nil, |layer| Scalar::Text(&content.schema.selectors[content.kinds.len() + layer])),
+        "layer" => content.kinds[kind]
+            .layer
+            .map_or(Scalar::Nil, |layer| Scalar::Text(&content.schema.selectors[content.kinds.len() + layer])),
         "age" => Scalar::Int(world.age(kind, row).into()),
         "alive" => Scalar::Bool(world.tables[kind].is_alive(row)),
         "width" => natural(world.look(content, kind, row).area().size().x),
@@ -140,11 +150,18 @@ pub fn write(host: &Host, stack: Stack, handle: Handle, key: c_int) -> Result<()
 #[cold]
 pub fn read_only_fault(key: Scalar) -> Fault {
     let name = key.text("").unwrap_or_default();
-    Fault::new(format!("`{name}` is read-only")).with_help((name == "over").then(|| "call world:game_over()".to_owned()))
+    Fault::new(format!("`{name}` is read-only"))
+        .with_help((name == "over").then(|| "call world:game_over()".to_owned()))
 }
 
 #[inline(always)]
-pub fn write_field(host: &Host, world: &mut World, (handle, row): (Handle, usize), field: Field, value: Scalar) -> Result<(), Fault> {
+pub fn write_field(
+    host: &Host,
+    world: &mut World,
+    (handle, row): (Handle, usize),
+    field: Field,
+    value: Scalar,
+) -> Result<(), Fault> {
     if matches!(field, Field::Pose | Field::Sprite) {
         return write_look(host, world, (handle.kind(), row), field, value);
     }
@@ -156,7 +173,13 @@ pub fn write_field(host: &Host, world: &mut World, (handle, row): (Handle, usize
     Ok(())
 }
 
-fn write_look(host: &Host, world: &mut World, (kind, row): (usize, usize), field: Field, value: Scalar) -> Result<(), Fault> {
+fn write_look(
+    host: &Host,
+    world: &mut World,
+    (kind, row): (usize, usize),
+    field: Field,
+    value: Scalar,
+) -> Result<(), Fault> {
     let (content, declared) = (host.content(), &host.content().kinds[kind]);
     if field == Field::Pose {
         let sprite = content.sprites.get(world.tables[kind].get(Field::Sprite, row) as usize);
@@ -165,7 +188,10 @@ fn write_look(host: &Host, world: &mut World, (kind, row): (usize, usize), field
     }
     let sprite = field.encode(value, &content.schema)?;
     if declared.uses_pixels() && sprite != world.tables[kind].get(field, row) {
-        return Err(Fault::new(format!("`{}` takes its hitbox from its pixels, so its sprite is fixed", declared.name)));
+        return Err(Fault::new(format!(
+            "`{}` takes its hitbox from its pixels, so its sprite is fixed",
+            declared.name
+        )));
     }
     world.tables[kind].set(field, row, sprite);
     Ok(())
@@ -174,7 +200,13 @@ fn write_look(host: &Host, world: &mut World, (kind, row): (usize, usize), field
 /// Sets every field in a table, but for those that `skip` claims. The result must not depend on the
 /// order of the table, so a pose waits for its sprite and `motion` for the velocity.
 #[inline]
-pub fn write_all(host: &Host, stack: Stack, handle: Handle, table: c_int, skip: impl Fn(c_int) -> bool) -> Result<(), Fault> {
+pub fn write_all(
+    host: &Host,
+    stack: Stack,
+    handle: Handle,
+    table: c_int,
+    skip: impl Fn(c_int) -> bool,
+) -> Result<(), Fault> {
     let (names, mut waiting) = (&host.loaded().members.kinds[handle.kind()], false);
     stack.each(table, |key| match names.find(stack, key) {
         _ if skip(key) => Ok(()),

@@ -89,7 +89,11 @@ impl Names {
         let mut names = Self::default();
         methods.iter().for_each(|(name, method)| names.add(stack, name, Member::Method(*method)));
         read_only.iter().zip(0..).for_each(|(name, index)| names.add(stack, name, Member::ReadOnly(index)));
-        layout.iter().flat_map(|layout| &layout.state).zip(0..).for_each(|(field, index)| names.add(stack, &field.name, Member::State(index)));
+        layout
+            .iter()
+            .flat_map(|layout| &layout.state)
+            .zip(0..)
+            .for_each(|(field, index)| names.add(stack, &field.name, Member::State(index)));
         names
     }
 
@@ -121,7 +125,10 @@ impl Names {
             _ => "false",
         };
         let (name, known) = (shorten(name, 80), self.sorted());
-        let declare = format!("add `state = {{ {name} = {value} }}` to {}", if owner == "world" { "the game".to_owned() } else { format!("`{owner}`") });
+        let declare = format!(
+            "add `state = {{ {name} = {value} }}` to {}",
+            if owner == "world" { "the game".to_owned() } else { format!("`{owner}`") }
+        );
         let help = match nearest(&name, &known) {
             _ if owner == "draw" => suggest(&name, &known),
             Some(close) if written.is_some() => Some(format!("did you mean `{close}`? If not, {declare}")),
@@ -215,7 +222,8 @@ pub fn entity_at(stack: Stack, index: c_int, name: &str) -> Result<Handle, Fault
 
 #[cold]
 pub fn needs_colon(owner: &str, method: &str) -> Fault {
-    Fault::new(format!("`{method}` is a method, and is called with a colon")).with_help(format!("write {owner}:{method}(...)"))
+    Fault::new(format!("`{method}` is a method, and is called with a colon"))
+        .with_help(format!("write {owner}:{method}(...)"))
 }
 
 /// An argument that names a type or a layer: its place among the selectors.
@@ -260,7 +268,9 @@ fn assign(host: &Host, stack: Stack) -> Returns {
 
 fn describe(host: &Host, stack: Stack) -> Returns {
     let text = match Target::at(stack, 1) {
-        Target::Entity(handle) => format!("{}#{}", host.content().kinds.get(handle.kind()).map_or("entity", |kind| &kind.name), handle.id()),
+        Target::Entity(handle) => {
+            format!("{}#{}", host.content().kinds.get(handle.kind()).map_or("entity", |kind| &kind.name), handle.id())
+        }
         Target::World => "world".to_owned(),
         Target::Motion(..) => "motion".to_owned(),
         _ => "draw".to_owned(),

@@ -19,7 +19,13 @@ pub fn plain_value(stack: Stack, index: c_int) -> Option<Value> {
         Scalar::Float(number) => Some(Value::Float(number)),
         Scalar::Bool(flag) => Some(Value::Bool(flag)),
         Scalar::Nil => Some(Value::Nil),
-        _ => if let Target::Entity(handle) = Target::at(stack, index) { Some(Value::Entity(handle)) } else { None },
+        _ => {
+            if let Target::Entity(handle) = Target::at(stack, index) {
+                Some(Value::Entity(handle))
+            } else {
+                None
+            }
+        }
     }
 }
 
@@ -32,10 +38,15 @@ fn layout<'a>(stack: Stack<'a>, owner: Handle) -> &'a Layout {
 #[cold]
 pub fn not_data(stack: Stack, slot: Slot, value: c_int, key: Option<Scalar>) -> Fault {
     let layout = layout(stack, slot.owner);
-    let under = key.map(|key| format!(" (under `{}`)", key.text("").map_or_else(|_| key.describe(), |key| shorten(key, 60))));
+    let under =
+        key.map(|key| format!(" (under `{}`)", key.text("").map_or_else(|_| key.describe(), |key| shorten(key, 60))));
     let (name, what) = (&layout.state[slot.field].name, stack.scalar(value).describe());
-    Fault::new(format!("`{name}` of `{}` cannot hold {what}{}: state is only data", layout.name, under.unwrap_or_default()))
-        .with_help("store a name, and look the function up in a table that is made while the file loads".to_owned())
+    Fault::new(format!(
+        "`{name}` of `{}` cannot hold {what}{}: state is only data",
+        layout.name,
+        under.unwrap_or_default()
+    ))
+    .with_help("store a name, and look the function up in a table that is made while the file loads".to_owned())
 }
 
 /// Decides whether a table that was made while loading can go by its path.
@@ -57,7 +68,15 @@ impl<'a> Encoder<'a> {
     fn new(stack: Stack<'a>, is_kept: IsKept<'a>) -> Result<Self, Fault> {
         stack.reserve(24)?;
         let list = stack.push_table(0, 0);
-        Ok(Self { stack, is_kept, heap: Heap::default(), met: FxHashMap::default(), list, was_constant: Vec::new(), filled: 0 })
+        Ok(Self {
+            stack,
+            is_kept,
+            heap: Heap::default(),
+            met: FxHashMap::default(),
+            list,
+            was_constant: Vec::new(),
+            filled: 0,
+        })
     }
 
     fn item(&mut self, index: c_int) -> Option<Item> {

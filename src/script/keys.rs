@@ -32,7 +32,10 @@ impl<'a> SortKey<'a> {
     pub fn at(stack: Stack<'a>, index: c_int) -> Option<Self> {
         Some(match stack.type_of(index) {
             Type::Text => Self::Text(stack.bytes(index)?),
-            Type::Number => Self::Number(stack.as_number(index)?, if let Scalar::Int(exact) = stack.scalar(index) { Some(exact) } else { None }),
+            Type::Number => Self::Number(
+                stack.as_number(index)?,
+                if let Scalar::Int(exact) = stack.scalar(index) { Some(exact) } else { None },
+            ),
             Type::Bool => Self::Bool(stack.truthy(index)),
             Type::Handle if Target::at(stack, index) != Target::Nothing => Self::Handle(stack.handle(index)),
             Type::Table => Self::Constant(constant_path(stack, index)?),

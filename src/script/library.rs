@@ -105,6 +105,9 @@ fn sorted_keys(_: &Host, stack: Stack) -> Returns {
 }
 
 fn first_key(_: &Host, stack: Stack) -> Returns {
-    ordered(stack, "next")?.into_iter().min_by(SortKey::order).map_or_else(|| stack.push(Scalar::Nil), |key| key.push(stack));
+    ordered(stack, "next")?
+        .into_iter()
+        .min_by(SortKey::order)
+        .map_or_else(|| stack.push(Scalar::Nil), |key| key.push(stack));
     Ok(1)
 }

@@ -21,7 +21,8 @@ fn chunk_name(sources: &Sources, index: usize) -> String {
 
 impl Script {
     pub fn load(sources: &Arc<Sources>, quiet: bool) -> Result<Self, Faults> {
-        let chunks = (0..sources.scripts.len()).map(|index| (chunk_name(sources, index).into_bytes(), index as u32)).collect();
+        let chunks =
+            (0..sources.scripts.len()).map(|index| (chunk_name(sources, index).into_bytes(), index as u32)).collect();
         let vm = Vm::new(Host::new(sources.clone(), chunks));
         let mut script = Self { vm, tests: Vec::new(), watched: Vec::new(), costs: RefCell::new(None) };
         let (stack, host) = (script.vm.stack(), script.vm.stack().host());
@@ -40,7 +41,9 @@ impl Script {
         }
         let loading = host.loading.take().expect("it loads once");
         if faults.is_empty() {
-            let bare = |(pos, call): (_, String)| sources.place(Fault::new(format!("{call} needs a table of fields after it")), pos, "");
+            let bare = |(pos, call): (_, String)| {
+                sources.place(Fault::new(format!("{call} needs a table of fields after it")), pos, "")
+            };
             faults.extend(loading.begun.into_iter().flatten().take(10).map(bare));
         }
         if !faults.is_empty() {
@@ -51,7 +54,11 @@ impl Script {
 
         let content = Arc::new(content::build(&loading.declarations, sources)?);
         let register = |rule: &content::SpawnRule| declare::push(stack, &rule.table).map(|()| stack.register());
-        let rules = content.spawners.iter().map(|spawner| spawner.rules.iter().map(register).collect()).collect::<Result<_, _>>()?;
+        let rules = content
+            .spawners
+            .iter()
+            .map(|spawner| spawner.rules.iter().map(register).collect())
+            .collect::<Result<_, _>>()?;
         let watched = constants::survey(stack, &loading.tests)?;
         let (atlas, members) = (Arc::new(Atlas::new(Some(&content))), Members::new(stack, &content));
         host.loaded.get_or_init(|| Loaded { content, atlas, members, rules });
@@ -61,7 +68,12 @@ impl Script {
 }
 
 /// Calls one of the functions that the prelude returned.
-pub fn call_prelude<T>(stack: Stack, name: &str, arguments: impl FnOnce(), read: impl FnOnce(i32) -> T) -> Result<T, Fault> {
+pub fn call_prelude<T>(
+    stack: Stack,
+    name: &str,
+    arguments: impl FnOnce(),
+    read: impl FnOnce(i32) -> T,
+) -> Result<T, Fault> {
     let push = || {
         let prelude = stack.push_shelf(Shelf::Prelude);
         stack.field(prelude, name);
@@ -104,7 +116,11 @@ fn compile_all(stack: Stack) -> Result<(), Faults> {
         let compile = |_| {
             for (index, script) in sources.scripts.iter().enumerate().filter(|(_, script)| script.pack == pack) {
                 match stack.compile(&script.text, &chunk_name(sources, index), true) {
-                    Ok(()) => host.loading.borrow_mut().iter_mut().for_each(|all| all.modules.push(Module::Waiting(stack.register()))),
+                    Ok(()) => host
+                        .loading
+                        .borrow_mut()
+                        .iter_mut()
+                        .for_each(|all| all.modules.push(Module::Waiting(stack.register()))),
                     Err(message) => faults.push(errors::syntax(host, index as u32, &message)),
                 }
             }
@@ -117,9 +133,12 @@ fn compile_all(stack: Stack) -> Result<(), Faults> {
 /// Runs a script unless it has run, and pushes what it returned.
 fn run_module(stack: Stack, index: usize) -> Result<(), Fault> {
     let host = stack.host();
-    let swap = |module| host.loading.borrow_mut().as_mut().map(|all| std::mem::replace(&mut all.modules[index], module));
+    let swap =
+        |module| host.loading.borrow_mut().as_mut().map(|all| std::mem::replace(&mut all.modules[index], module));
     let result = match swap(Module::Running) {
-        Some(Module::Waiting(chunk)) => stack.call(|| stack.push_registered(chunk), |_| stack.shelve(Shelf::Modules, index as i64)),
+        Some(Module::Waiting(chunk)) => {
+            stack.call(|| stack.push_registered(chunk), |_| stack.shelve(Shelf::Modules, index as i64))
+        }
         Some(Module::Running) => {
             let path = &host.sources.scripts[index].path;
             return Err(Fault::new(format!("circular require: `{path}` is still loading")));
@@ -128,7 +147,8 @@ fn run_module(stack: Stack, index: usize) -> Result<(), Fault> {
         Some(Module::Done) | None => Ok(()),
     };
     let start = crate::pack::Pos { script: index as u32, line: 1 };
-    let result = result.map_err(|fault| if fault.file().is_none() { host.sources.place(fault, start, "") } else { fault });
+    let result =
+        result.map_err(|fault| if fault.file().is_none() { host.sources.place(fault, start, "") } else { fault });
     swap(result.clone().map_or_else(Module::Failed, |()| Module::Done));
     result.map(|()| stack.push_from(Shelf::Modules, index as i64))
 }

@@ -168,7 +168,9 @@ impl Script {
         };
         let started = self.costs.borrow().is_some().then(Instant::now);
         let result = stack.call(push, read);
-        if let Some((started, costs)) = started.and_then(|started| Some((started, RefMut::filter_map(self.costs.borrow_mut(), Option::as_mut).ok()?))) {
+        if let Some((started, costs)) = started
+            .and_then(|started| Some((started, RefMut::filter_map(self.costs.borrow_mut(), Option::as_mut).ok()?)))
+        {
             *{ costs }.entry(callback).or_default() += started.elapsed();
         }
         result.map_err(|fault| self.blame(fault, &Place { pos: self.definition(callback), ..Place::default() }))
@@ -187,11 +189,18 @@ impl Script {
     /// Whether a callback's answer is true in Lua's sense; `None` for nil.
     pub fn ask(&self, callback: Callback, args: &[Arg]) -> Result<Option<bool>, Fault> {
         let stack = self.vm.stack();
-        self.call_reading(callback, args, |result| (stack.type_of(result) != vm::Type::Nil).then(|| stack.truthy(result)))
+        self.call_reading(callback, args, |result| {
+            (stack.type_of(result) != vm::Type::Nil).then(|| stack.truthy(result))
+        })
     }
 
     /// A timeline's argument, which may be a function of `args`, as `check` reads it.
-    pub fn evaluate<T>(&self, data: &Data, args: &[Arg], check: impl Fn(Scalar, &str) -> Result<T, Fault>) -> Result<T, Fault> {
+    pub fn evaluate<T>(
+        &self,
+        data: &Data,
+        args: &[Arg],
+        check: impl Fn(Scalar, &str) -> Result<T, Fault>,
+    ) -> Result<T, Fault> {
         let checked = match data.value {
             crate::content::Value::Function(callback) => {
                 self.call_reading(callback, args, |result| check(self.vm.stack().scalar(result), &data.place.path))?
@@ -202,12 +211,19 @@ impl Script {
     }
 
     /// Runs `act` on a table of a step's options, with the functions among them called.
-    fn with_options(&self, options: &Options, args: &[Arg], act: impl FnOnce(Stack, c_int) -> Result<(), Fault>) -> Result<(), Fault> {
+    fn with_options(
+        &self,
+        options: &Options,
+        args: &[Arg],
+        act: impl FnOnce(Stack, c_int) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
         let stack = self.vm.stack();
         let table = stack.push_table(0, options.len());
         for (name, data) in options {
             match data.value {
-                crate::content::Value::Function(callback) => self.call_reading(callback, args, |_| stack.set_field(table, name))?,
+                crate::content::Value::Function(callback) => {
+                    self.call_reading(callback, args, |_| stack.set_field(table, name))?
+                }
                 _ => declare::push(stack, data).map(|()| stack.set_field(table, name))?,
             }
         }
@@ -243,7 +259,11 @@ impl Script {
     }
 
     /// `prepare` gets the new entity and its row, between the defaults and `on_spawn`.
-    pub fn spawn(&self, kind: usize, prepare: impl FnOnce(Handle, usize) -> Result<(), Fault>) -> Result<Handle, Fault> {
+    pub fn spawn(
+        &self,
+        kind: usize,
+        prepare: impl FnOnce(Handle, usize) -> Result<(), Fault>,
+    ) -> Result<Handle, Fault> {
         spawn::spawn(self.host(), self.vm.stack(), kind, prepare)
     }
 
@@ -261,7 +281,11 @@ impl Script {
     }
 
     /// Runs `callbacks` with the world read-only, and gives back what they drew on.
-    pub fn draw(&self, drawing: Drawing, callbacks: impl FnOnce() -> Result<(), Fault>) -> (Drawing, Result<(), Fault>) {
+    pub fn draw(
+        &self,
+        drawing: Drawing,
+        callbacks: impl FnOnce() -> Result<(), Fault>,
+    ) -> (Drawing, Result<(), Fault>) {
         let (host, _watch) = (self.host(), self.watch());
         host.drawing.replace(drawing);
         host.is_drawing.set(true);

@@ -17,7 +17,10 @@ enum Part {
 fn parts(inner: Option<usize>) -> impl Iterator<Item = (&'static str, Part)> {
     let fields: &[(&str, Field)] = inner.map_or(&Field::ON_MOTION, |inner| &Field::IN_MOTION[inner].1);
     let tables = Field::IN_MOTION.iter().enumerate().filter(move |_| inner.is_none());
-    fields.iter().map(|&(name, field)| (name, Part::Field(field))).chain(tables.map(|(index, (name, _))| (*name, Part::Table(index))))
+    fields
+        .iter()
+        .map(|&(name, field)| (name, Part::Field(field)))
+        .chain(tables.map(|(index, (name, _))| (*name, Part::Table(index))))
 }
 
 fn find(key: Scalar, inner: Option<usize>) -> Result<Part, Fault> {
@@ -35,7 +38,9 @@ pub fn read(host: &Host, stack: Stack, handle: Handle, inner: Option<usize>) -> 
     match find(stack.scalar(2), inner)? {
         Part::Table(inner) => Target::Motion(handle, Some(inner)).push(stack),
         Part::Field(Field::Speed) => fields::push_value(stack, table.as_written(Field::Speed, row, table.polar(row).0)),
-        Part::Field(Field::Direction) => fields::push_value(stack, table.as_written(Field::Direction, row, table.polar(row).1)),
+        Part::Field(Field::Direction) => {
+            fields::push_value(stack, table.as_written(Field::Direction, row, table.polar(row).1))
+        }
         Part::Field(field) => fields::push_field(stack, &world, (handle.kind(), row), field),
     }
     Ok(1)
@@ -61,7 +66,12 @@ pub fn write(host: &Host, stack: Stack, (handle, inner): (Handle, Option<usize>)
 }
 
 /// Sets the parts that a table names, and leaves the rest. `false` turns them all off, but keeps the velocity.
-pub fn write_all(host: &Host, stack: Stack, (handle, inner): (Handle, Option<usize>), table: c_int) -> Result<(), Fault> {
+pub fn write_all(
+    host: &Host,
+    stack: Stack,
+    (handle, inner): (Handle, Option<usize>),
+    table: c_int,
+) -> Result<(), Fault> {
     if !stack.truthy(table) {
         for (_, part) in parts(inner) {
             match part {
@@ -77,7 +87,9 @@ pub fn write_all(host: &Host, stack: Stack, (handle, inner): (Handle, Option<usi
         return Ok(());
     }
     if stack.type_of(table) != Type::Table {
-        return Err(stack.scalar(table).mismatch(inner.map_or("motion", |inner| Field::IN_MOTION[inner].0), "a table or false"));
+        return Err(stack
+            .scalar(table)
+            .mismatch(inner.map_or("motion", |inner| Field::IN_MOTION[inner].0), "a table or false"));
     }
     stack.each(table, |key| find(stack.scalar(key), inner).map(drop))?;
     for (name, _) in parts(inner) {

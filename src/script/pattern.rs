@@ -180,8 +180,11 @@ impl<'a> Matcher<'a> {
     }
 
     fn close(&mut self, at: usize, rest: &'a [u8], depth: usize) -> Found {
-        let open = |(index, capture): (usize, &Capture)| if let Capture::Open(start) = capture { Some((index, *start)) } else { None };
-        let (index, start) = self.captures.iter().enumerate().rev().find_map(open).ok_or_else(|| malformed("a ')' closes nothing"))?;
+        let open = |(index, capture): (usize, &Capture)| {
+            if let Capture::Open(start) = capture { Some((index, *start)) } else { None }
+        };
+        let (index, start) =
+            self.captures.iter().enumerate().rev().find_map(open).ok_or_else(|| malformed("a ')' closes nothing"))?;
         self.captures[index] = Capture::Text(start..at);
         let found = self.rest(at, rest, depth + 1)?;
         if found.is_none() {

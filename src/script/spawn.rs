@@ -13,7 +13,12 @@ use std::ffi::c_int;
 
 /// `prepare` runs between the defaults and `on_spawn`.
 #[inline]
-pub fn spawn(host: &Host, stack: Stack, kind: usize, prepare: impl FnOnce(Handle, usize) -> Result<(), Fault>) -> Result<Handle, Fault> {
+pub fn spawn(
+    host: &Host,
+    stack: Stack,
+    kind: usize,
+    prepare: impl FnOnce(Handle, usize) -> Result<(), Fault>,
+) -> Result<Handle, Fault> {
     let (handle, row) = host.world_mut()?.spawn(kind)?;
     host.row_hint.set(row);
     let content = host.content();
@@ -39,7 +44,8 @@ pub fn spawn(host: &Host, stack: Stack, kind: usize, prepare: impl FnOnce(Handle
 pub fn fire(host: &Host, stack: Stack, shooter: Handle, kind: usize, options: c_int) -> Result<(), Fault> {
     stack.reserve(24)?;
     let base = stack.top();
-    let [count, spread, direction, speed, aim, x, y] = FIRE_OPTIONS.map(|name| stack.scalar(stack.field(options, name)));
+    let [count, spread, direction, speed, aim, x, y] =
+        FIRE_OPTIONS.map(|name| stack.scalar(stack.field(options, name)));
     let given = |value: Scalar| !matches!(value, Scalar::Nil | Scalar::Bool(false));
     let number = |value: Scalar, name, default| if given(value) { value.number(name) } else { Ok(default) };
     let (content, world) = (host.content(), host.world.borrow());
@@ -78,7 +84,11 @@ pub fn fire(host: &Host, stack: Stack, shooter: Handle, kind: usize, options: c_
             let table = &mut world.tables[kind];
             table.set_position(row, from);
             // Only a bullet at rest needs a column to remember where it points.
-            if speed == 0.0 { table.set_polar(row, speed, direction) } else { table.set_velocity(row, Vec2::from_degrees(direction) * speed) }
+            if speed == 0.0 {
+                table.set_polar(row, speed, direction)
+            } else {
+                table.set_velocity(row, Vec2::from_degrees(direction) * speed)
+            }
             drop(world);
             if sets_fields { fields::write_all(host, stack, handle, options, is_option) } else { Ok(()) }
         })?;

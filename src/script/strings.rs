@@ -25,7 +25,11 @@ fn text<'a>(stack: Stack<'a>, index: c_int, name: &str) -> Result<&'a [u8], Faul
 /// The offset that argument 3 means.
 fn start(stack: Stack, length: usize) -> Result<usize, Fault> {
     let given = if stack.type_of(3) == Type::Nil { 1 } else { integer(stack, 3, "init")? };
-    Ok(if given >= 0 { (given as usize).saturating_sub(1) } else { length.saturating_sub(given.unsigned_abs() as usize) })
+    Ok(if given >= 0 {
+        (given as usize).saturating_sub(1)
+    } else {
+        length.saturating_sub(given.unsigned_abs() as usize)
+    })
 }
 
 fn unanchored(pattern: &[u8]) -> (&[u8], bool) {
@@ -55,7 +59,9 @@ fn push_all(stack: Stack, subject: &[u8], captures: &[Capture]) -> Returns {
 fn search(stack: Stack, find: bool) -> Returns {
     let (subject, pattern) = (text(stack, 1, "string")?, text(stack, 2, "pattern")?);
     let from = start(stack, subject.len())?;
-    let push_range = |found: Range<usize>| [found.start + 1, found.end].into_iter().for_each(|at| stack.push(Scalar::Int(at as i64)));
+    let push_range = |found: Range<usize>| {
+        [found.start + 1, found.end].into_iter().for_each(|at| stack.push(Scalar::Int(at as i64)))
+    };
     if from <= subject.len() && find && (stack.truthy(4) || !pattern.iter().any(|byte| b"^$*+?.([%-".contains(byte))) {
         let Some(at) = memchr::memmem::find(&subject[from..], pattern) else { return stack.give(Scalar::Nil) };
         push_range(from + at..from + at + pattern.len());
@@ -143,7 +149,12 @@ fn append(out: &mut Vec<u8>, bytes: &[u8]) -> Result<(), Fault> {
     Ok(())
 }
 
-fn expand(mut template: &[u8], subject: &[u8], (whole, captures): (&[u8], &[Capture]), out: &mut Vec<u8>) -> Result<(), Fault> {
+fn expand(
+    mut template: &[u8],
+    subject: &[u8],
+    (whole, captures): (&[u8], &[Capture]),
+    out: &mut Vec<u8>,
+) -> Result<(), Fault> {
     while let Some(at) = memchr::memchr(b'%', template) {
         append(out, &template[..at])?;
         match template.get(at + 1).map(|&code| (code, captures.get(usize::from(code.wrapping_sub(b'1'))))) {
@@ -158,11 +169,18 @@ fn expand(mut template: &[u8], subject: &[u8], (whole, captures): (&[u8], &[Capt
     append(out, template)
 }
 
-fn replace_by_call(stack: Stack, subject: &[u8], (whole, captures): (&[u8], &[Capture]), out: &mut Vec<u8>) -> Result<(), Fault> {
+fn replace_by_call(
+    stack: Stack,
+    subject: &[u8],
+    (whole, captures): (&[u8], &[Capture]),
+    out: &mut Vec<u8>,
+) -> Result<(), Fault> {
     let base = stack.top();
     let count = push_all(stack, subject, captures)?;
     let push = || [3].into_iter().chain(base + 1..=base + count).for_each(|index| stack.push_copy(index));
-    let read = |result| if stack.truthy(result) { append(out, text(stack, result, "replacement")?) } else { append(out, whole) };
+    let read = |result| {
+        if stack.truthy(result) { append(out, text(stack, result, "replacement")?) } else { append(out, whole) }
+    };
     stack.call(push, read)??;
     stack.set_top(base);
     Ok(())

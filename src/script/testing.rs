@@ -44,11 +44,20 @@ impl Script {
     /// Runs the test until it wants some ticks, or has passed.
     pub fn resume_test(&self) -> Result<Option<u64>, Fault> {
         let (stack, _watch) = (self.vm.stack(), self.watch());
-        call_prelude(stack, "resume_test", || {}, |result| match stack.scalar(result) {
-            Scalar::Int(ticks) => Ok(Some(ticks as u64)),
-            Scalar::Bool(true) => Ok(None),
-            _ => Err(errors::caught(stack, stack.host().caught.borrow().is_none())),
-        })?
+        call_prelude(
+            stack,
+            "resume_test",
+            || {},
+            |result| match stack.scalar(result) {
+                Scalar::Int(ticks) => Ok(Some(ticks as u64)),
+                Scalar::Bool(true) => Ok(None),
+                _ => {
+                    // Lua calls no handler when memory runs out.
+                    let out_of_memory = stack.host().caught.borrow().is_none();
+                    Err(errors::caught(stack, out_of_memory))
+                }
+            },
+        )?
     }
 
     /// What the test holds down in the next tick.

@@ -62,7 +62,8 @@ impl Vm {
     pub fn new(host: Host) -> Self {
         let (state, alarm) = (Cell::new(std::ptr::null_mut()), Arc::<Alarm>::default());
         let (used, in_lua, depth, entries) = Default::default();
-        let shared = Box::into_raw(Box::new(Shared { host, state, used, in_lua, depth, entries, alarm: alarm.clone() }));
+        let shared =
+            Box::into_raw(Box::new(Shared { host, state, used, in_lua, depth, entries, alarm: alarm.clone() }));
         // SAFETY: `shared` lives until `drop` has closed the state, and threads inherit the extra space.
         unsafe {
             let state = ffi::lua_newstate(allocate, shared.cast());
@@ -321,7 +322,9 @@ impl<'a> Stack<'a> {
     pub fn scalar(self, index: c_int) -> Scalar<'a> {
         unsafe {
             match self.type_of(index) {
-                Type::Number if ffi::lua_isinteger(self.0, index) != 0 => Scalar::Int(ffi::lua_tointeger(self.0, index)),
+                Type::Number if ffi::lua_isinteger(self.0, index) != 0 => {
+                    Scalar::Int(ffi::lua_tointeger(self.0, index))
+                }
                 Type::Number => Scalar::Float(ffi::lua_tonumber(self.0, index)),
                 other => self.other_scalar(index, other),
             }
@@ -332,7 +335,8 @@ impl<'a> Stack<'a> {
         match of {
             Type::Nil => Scalar::Nil,
             Type::Bool => Scalar::Bool(self.truthy(index)),
-            Type::Text => str::from_utf8(self.bytes(index).unwrap_or_default()).map_or(Scalar::Other("a string that is not UTF-8"), Scalar::Text),
+            Type::Text => str::from_utf8(self.bytes(index).unwrap_or_default())
+                .map_or(Scalar::Other("a string that is not UTF-8"), Scalar::Text),
             Type::Table => Scalar::Other("a table"),
             Type::Function => Scalar::Other("a function"),
             _ => Scalar::Other(super::handles::Target::at(self, index).describe()),
@@ -489,7 +493,9 @@ impl<'a> Stack<'a> {
     pub fn compile(self, text: &str, name: &str, own_globals: bool) -> Result<(), String> {
         let name = CString::new(format!("={name}")).unwrap_or_default();
         unsafe {
-            if ffi::luaL_loadbufferx(self.0, text.as_ptr().cast(), text.len(), name.as_ptr(), c"t".as_ptr()) != ffi::LUA_OK {
+            if ffi::luaL_loadbufferx(self.0, text.as_ptr().cast(), text.len(), name.as_ptr(), c"t".as_ptr())
+                != ffi::LUA_OK
+            {
                 let message = String::from_utf8_lossy(self.bytes(-1).unwrap_or_default()).into_owned();
                 self.pop(1);
                 return Err(message);
@@ -517,7 +523,11 @@ impl<'a> Stack<'a> {
         let status = unsafe { ffi::lua_pcall(self.0, self.top() - base - 2, 1, base + 1) };
         shared.in_lua.set(false);
         shared.depth.set(shared.depth.get() - 1);
-        let result = if status == ffi::LUA_OK { Ok(read(base + 2)) } else { Err(errors::caught(self, status == ffi::LUA_ERRMEM)) };
+        let result = if status == ffi::LUA_OK {
+            Ok(read(base + 2))
+        } else {
+            Err(errors::caught(self, status == ffi::LUA_ERRMEM))
+        };
         self.set_top(base);
         result
     }

@@ -134,9 +134,14 @@ fn query(host: &Host, stack: Stack) -> Returns {
 
 fn raycast(host: &Host, stack: Stack) -> Returns {
     method(stack, "raycast")?;
-    let (from, to) = (Vec2::new(stack.number(2, "x1")?, stack.number(3, "y1")?), Vec2::new(stack.number(4, "x2")?, stack.number(5, "y2")?));
+    let (from, to) = (
+        Vec2::new(stack.number(2, "x1")?, stack.number(3, "y1")?),
+        Vec2::new(stack.number(4, "x2")?, stack.number(5, "y2")?),
+    );
     let (world, content) = (host.world.borrow(), host.content());
-    let Some((handle, row, contact)) = world.raycast(content, from, to, kinds(host, stack, 6)?) else { return stack.give(Scalar::Nil) };
+    let Some((handle, row, contact)) = world.raycast(content, from, to, kinds(host, stack, 6)?) else {
+        return stack.give(Scalar::Nil);
+    };
     // A ray has no tag of its own, so both names give the tag of what it hit.
     let tag = world.look(content, handle.kind(), row).set.and_then(|set| set.shapes[contact.shapes[1]].tag.as_deref());
     Target::Entity(handle).push(stack);

@@ -8,21 +8,30 @@ use crate::limits::ATTACH_DEPTH;
 
 impl World {
     fn parent(&self, kind: usize, row: usize) -> Option<Handle> {
-        Some(self.tables[kind].get(Field::Parent, row)).filter(|&parent| parent != NONE).map(|parent| Handle(parent as u64))
+        Some(self.tables[kind].get(Field::Parent, row))
+            .filter(|&parent| parent != NONE)
+            .map(|parent| Handle(parent as u64))
     }
 
     fn offset(&self, kind: usize, row: usize) -> Vec2 {
         Vec2::new(self.tables[kind].get(Field::ParentDx, row), self.tables[kind].get(Field::ParentDy, row))
     }
 
-    pub fn attach(&mut self, (child, row): (Handle, usize), parent: (Handle, usize), offset: Vec2) -> Result<(), Fault> {
+    pub fn attach(
+        &mut self,
+        (child, row): (Handle, usize),
+        parent: (Handle, usize),
+        offset: Vec2,
+    ) -> Result<(), Fault> {
         let line = std::iter::successors(Some(parent.0), |&handle| self.parent(handle.kind(), self.row(handle)?));
         if line.enumerate().any(|(depth, ancestor)| ancestor == child || depth == ATTACH_DEPTH) {
             return Err(Fault::new(format!("attachments cannot go in a circle, or more than {ATTACH_DEPTH} deep")));
         }
         let at = self.tables[parent.0.kind()].position(parent.1) + offset;
         let table = &mut self.tables[child.kind()];
-        for (field, value) in [(Field::Parent, parent.0.0 as f64), (Field::ParentDx, offset.x), (Field::ParentDy, offset.y)] {
+        for (field, value) in
+            [(Field::Parent, parent.0.0 as f64), (Field::ParentDx, offset.x), (Field::ParentDy, offset.y)]
+        {
             table.set(field, row, value);
         }
         table.teleport(row, at);

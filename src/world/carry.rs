@@ -12,7 +12,12 @@ impl Schema {
     /// The input bits of an older version, as this one numbers them.
     pub fn carry_input(&self, old: &[(String, usize)], held: u64) -> u64 {
         let bit = |action| self.actions.iter().position(|known| known == action).map_or(0, |bit| 1 << bit);
-        old.iter().enumerate().take(64).filter(|(index, _)| held >> index & 1 == 1).map(|(_, action)| bit(action)).fold(0, |all, bit| all | bit)
+        old.iter()
+            .enumerate()
+            .take(64)
+            .filter(|(index, _)| held >> index & 1 == 1)
+            .map(|(_, action)| bit(action))
+            .fold(0, |all, bit| all | bit)
     }
 }
 
@@ -29,7 +34,11 @@ impl Carrier<'_> {
         Handle::new(old.id(), self.kinds.get(old.kind()).copied().unwrap_or(Handle::GONE))
     }
 
-    fn state(&mut self, (old_owner, old_layout, old_values): (Handle, &Layout, &[Value]), (owner, layout, values): (Handle, &Layout, &mut [Value])) {
+    fn state(
+        &mut self,
+        (old_owner, old_layout, old_values): (Handle, &Layout, &[Value]),
+        (owner, layout, values): (Handle, &Layout, &mut [Value]),
+    ) {
         for (field, declared) in layout.state.iter().enumerate() {
             let kept = old_layout.state_index(&declared.name).and_then(|old_field| {
                 let old_default = &old_layout.state[old_field].default;
@@ -55,12 +64,15 @@ impl Carrier<'_> {
     fn field(&self, old: &Table, kind: usize, field: Field, value: f64) -> Option<f64> {
         let (old_schema, schema) = (&self.old.world.schema, &self.content.schema);
         let renamed = |value: f64| match field.names(old_schema).zip(field.names(schema)) {
-            Some((old_names, names)) if value != NONE => position(names, &old_names[value as usize]).map(|index| index as f64),
+            Some((old_names, names)) if value != NONE => {
+                position(names, &old_names[value as usize]).map(|index| index as f64)
+            }
             _ if field == Field::Parent && value != NONE => Some(self.handle(Handle(value as u64)).0 as f64),
             _ => Some(value),
         };
         let old_default = old.layout.defaults[field as usize];
-        let redeclared = value == old_default && renamed(old_default) != Some(schema.kinds[kind].defaults[field as usize]);
+        let redeclared =
+            value == old_default && renamed(old_default) != Some(schema.kinds[kind].defaults[field as usize]);
         if redeclared { None } else { renamed(value) }
     }
 
@@ -101,7 +113,9 @@ impl World {
         for table in self.tables.iter().filter(|table| table.count() > 0) {
             match position(schema.kind_names(), &table.layout.name) {
                 Some(kind) => losses.extend(fields(&table.layout, &schema.kinds[kind])),
-                None => losses.push(format!("removed {} live `{}`: the type is gone", table.count(), table.layout.name)),
+                None => {
+                    losses.push(format!("removed {} live `{}`: the type is gone", table.count(), table.layout.name))
+                }
             }
         }
         losses

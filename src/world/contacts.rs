@@ -86,7 +86,8 @@ impl<'a> Scene<'a> {
         let group = |(kind, table): (usize, &'a Table)| {
             let look = world.shared_look(content, kind);
             let upright = [Field::Angle, Field::FromAngle, Field::FlipX].iter().all(|&field| table.is_unused(field));
-            let plain = look.and_then(|look| look.set).filter(|_| upright).map(|set| Body::new(&set.hitbox, Vec2::ZERO));
+            let plain =
+                look.and_then(|look| look.set).filter(|_| upright).map(|set| Body::new(&set.hitbox, Vec2::ZERO));
             Group { table, look, plain }
         };
         Self { world, content, groups: world.tables.iter().enumerate().map(group).collect() }
@@ -112,9 +113,13 @@ impl<'a> Scene<'a> {
         let Group { table, plain, .. } = &self.groups[kind];
         let rows = rows.filter(|&row| table.is_alive(row));
         match plain.map(|plain| plain.bounds()) {
-            Some(own) if swept => rows.for_each(|row| add(own.moved(table.position(row)).union(own.moved(table.start(row))), member(kind, row))),
+            Some(own) if swept => rows.for_each(|row| {
+                add(own.moved(table.position(row)).union(own.moved(table.start(row))), member(kind, row))
+            }),
             Some(own) => rows.for_each(|row| add(own.moved(table.position(row)), member(kind, row))),
-            None => rows.for_each(|row| self.body(kind, row, swept).into_iter().for_each(|body| add(body.swept_bounds(), member(kind, row)))),
+            None => rows.for_each(|row| {
+                self.body(kind, row, swept).into_iter().for_each(|body| add(body.swept_bounds(), member(kind, row)))
+            }),
         }
     }
 }
@@ -165,9 +170,15 @@ impl Detector {
                     });
                 } else if sift && table.ids.len() >= CROWD {
                     let columns = |fields: [Field; 2]| fields.map(|field| table.column(field).unwrap_or_default());
-                    let crowd = Positions { now: columns([Field::X, Field::Y]), before: swept.then(|| columns([Field::FromX, Field::FromY])) };
+                    let crowd = Positions {
+                        now: columns([Field::X, Field::Y]),
+                        before: swept.then(|| columns([Field::FromX, Field::FromY])),
+                    };
                     let own = scene.groups[kind].plain.map(|plain| plain.bounds()).map(|own| own.max.max(-own.min));
-                    let reach = own.map_or_else(|| scene.world.reach(scene.content, kind).max(scene.content.kinds[kind].reach), |own| own.x.max(own.y));
+                    let reach = own.map_or_else(
+                        || scene.world.reach(scene.content, kind).max(scene.content.kinds[kind].reach),
+                        |own| own.x.max(own.y),
+                    );
                     sieve.sift(targets, crowd, reach, rows);
                     scene.bound(kind, rows.iter().map(|&row| row as usize), swept, add);
                 } else {
@@ -190,14 +201,17 @@ impl Detector {
             if pair.b.is_none() && b.0 < a.0 {
                 (a, b) = (b, a);
             }
-            let (Some(a_body), Some(b_body)) = (scene.body(a.1, a.2, pair.swept), scene.body(b.1, b.2, pair.swept)) else {
+            let (Some(a_body), Some(b_body)) = (scene.body(a.1, a.2, pair.swept), scene.body(b.1, b.2, pair.swept))
+            else {
                 return ControlFlow::Continue(());
             };
             if let Some(time) = collision::time_of_impact(&a_body, &b_body) {
                 let (time, rows) = (if pair.swept { time + 0.0 } else { 1.0 }, [a.2 as u32, b.2 as u32]);
                 let mut hit = Hit { time, a: a.0, b: b.0, rows, pair: index as u32, detail: u32::MAX };
                 if let Some(contact) = pair.heard.then(|| collision::sweep(&a_body, &b_body)).flatten() {
-                    let tag = |(_, kind, row), side: usize| scene.look(kind, row).set?.shapes[contact.shapes[side]].tag.clone();
+                    let tag = |(_, kind, row), side: usize| {
+                        scene.look(kind, row).set?.shapes[contact.shapes[side]].tag.clone()
+                    };
                     let thin = a_body.hitbox().is_thin() && b_body.hitbox().is_thin();
                     hit.detail = details.len() as u32;
                     details.push(Detail { contact: Contact { time, ..contact }, tags: [tag(a, 0), tag(b, 1)], thin });
@@ -207,7 +221,11 @@ impl Detector {
                     hits.push(hit);
                 }
             }
-            if touching.len() > limits::CONTACTS || stop.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if touching.len() > limits::CONTACTS || stop.load(Ordering::Relaxed) {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
         };
         match pair.b {
             None => broad.within(first, narrow),

@@ -11,7 +11,8 @@ const CHUNK: usize = 64;
 /// A bit for each position that is not strictly inside `safe`.
 #[multiversion(targets("x86_64+avx2"))]
 fn outside(xs: &[f64], ys: &[f64], safe: Aabb) -> u64 {
-    let is_outside = |(&x, &y): (&f64, &f64)| (x <= safe.min.x) | (x >= safe.max.x) | (y <= safe.min.y) | (y >= safe.max.y);
+    let is_outside =
+        |(&x, &y): (&f64, &f64)| (x <= safe.min.x) | (x >= safe.max.x) | (y <= safe.min.y) | (y >= safe.max.y);
     if !xs.iter().zip(ys).fold(false, |any, position| any | is_outside(position)) {
         return 0;
     }
@@ -49,13 +50,16 @@ impl World {
 
     fn at_edge(&mut self, content: &Content, kind: usize, row: usize) {
         let (table, size) = (&self.tables[kind], content.game.size);
-        let (at, from, edges) = (table.position(row), table.start(row), Edges::from_stored(table.get(Field::Edges, row)));
+        let (at, from, edges) =
+            (table.position(row), table.start(row), Edges::from_stored(table.get(Field::Edges, row)));
         if edges == Edges::None || table.get(Field::Parent, row) != NONE {
             return;
         }
         if edges == Edges::Wrap {
             let wrapped = Vec2::new(at.x.rem_euclid(size.x), at.y.rem_euclid(size.y));
-            return if wrapped != at { self.tables[kind].teleport(row, wrapped) };
+            return if wrapped != at {
+                self.tables[kind].teleport(row, wrapped)
+            };
         }
         let outer = self.outer_box(content, kind, row);
         let table = &mut self.tables[kind];
@@ -66,7 +70,9 @@ impl World {
             Edges::Bounce => {
                 let velocity = table.velocity(row);
                 // Only what heads outward bounces, so that an entity can enter from outside.
-                let bounce = |back: f64, v: f64| if back * v < 0.0 { (back + back.clamp(-v.abs(), v.abs()), -v) } else { (0.0, v) };
+                let bounce = |back: f64, v: f64| {
+                    if back * v < 0.0 { (back + back.clamp(-v.abs(), v.abs()), -v) } else { (0.0, v) }
+                };
                 let ((dx, vx), (dy, vy)) = (bounce(back.x, velocity.x), bounce(back.y, velocity.y));
                 table.set_position(row, at + Vec2::new(dx, dy));
                 table.set_velocity(row, Vec2::new(vx, vy));

@@ -125,9 +125,13 @@ impl World {
         let mut hasher = Hasher { world: self, relevant, walk: Walk::new(heap), digest: Digest::default() };
         let globals = &self.globals;
         let flags = u64::from(globals.over) | u64::from(globals.unhurtable) << 1;
-        [globals.tick.into(), flags, globals.held, globals.random.state].into_iter().for_each(|word| hasher.digest.word(word));
+        [globals.tick.into(), flags, globals.held, globals.random.state]
+            .into_iter()
+            .for_each(|word| hasher.digest.word(word));
         if relevant.is_none() {
-            [globals.held_before, globals.spawned, globals.contacts].into_iter().for_each(|word| hasher.digest.word(word));
+            [globals.held_before, globals.spawned, globals.contacts]
+                .into_iter()
+                .for_each(|word| hasher.digest.word(word));
             hasher.digest.bytes(globals.music.map_or(&[], |sound| self.schema.sounds[sound].as_bytes()));
         }
         if relevant.is_none_or(|relevant| relevant.score) {
@@ -145,7 +149,11 @@ impl World {
             let words = [spawner.random.state, spawner.last.unwrap_or(0).into(), spawner.streak.1 as u64, left];
             words.into_iter().for_each(|word| hasher.digest.word(word));
             hasher.digest.bytes(self.schema.kinds.get(spawner.streak.0).map_or(&[], |layout| layout.name.as_bytes()));
-            spawner.alive.iter().filter(|&&handle| self.living_row(handle).is_some()).for_each(|&handle| hasher.entity(handle));
+            spawner
+                .alive
+                .iter()
+                .filter(|&&handle| self.living_row(handle).is_some())
+                .for_each(|&handle| hasher.entity(handle));
         }
         self.touching.iter().flat_map(|&(a, b)| [a, b]).for_each(|handle| hasher.entity(handle));
         hasher.digest.finish()

@@ -65,7 +65,9 @@ impl Heap {
             (Item::Table(index), content::Value::Table(table)) => {
                 let entries = &self.tables[index].entries;
                 let declared = |key: Item| match key {
-                    Item::Plain(Value::Int(at)) => table.list.get((at as usize).wrapping_sub(1)).or(table.keys.get(&Key::Int(at))),
+                    Item::Plain(Value::Int(at)) => {
+                        table.list.get((at as usize).wrapping_sub(1)).or(table.keys.get(&Key::Int(at)))
+                    }
                     Item::Text(index) => table.get(str::from_utf8(&self.texts[index]).ok()?),
                     _ => None,
                 };
@@ -102,7 +104,9 @@ impl<'a> Walk<'a> {
         while let Some(item) = pending.pop() {
             match item {
                 Item::Plain(value) => plain(value, digest),
-                Item::Text(index) => digest.word(*self.texts.entry(index).or_insert_with(|| Digest::of(1, &self.heap.texts[index]))),
+                Item::Text(index) => {
+                    digest.word(*self.texts.entry(index).or_insert_with(|| Digest::of(1, &self.heap.texts[index])))
+                }
                 Item::Constant(path) => digest.word(path),
                 Item::Default => {}
                 Item::Table(index) => {
@@ -111,7 +115,8 @@ impl<'a> Walk<'a> {
                     digest.word(!number);
                     if number == fresh {
                         digest.word(table.entries.len() as u64);
-                        pending.extend(table.entries.iter().flat_map(|&(key, value)| [key, value]).chain(table.metatable));
+                        pending
+                            .extend(table.entries.iter().flat_map(|&(key, value)| [key, value]).chain(table.metatable));
                     }
                 }
             }

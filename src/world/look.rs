@@ -41,7 +41,11 @@ impl<'a> Look<'a> {
         let body = self.place(&self.set?.hitbox, table, row).coming_from(table.start(row));
         let turn = table.get(Field::Angle, row) - table.get(Field::FromAngle, row);
         // From 359 to 0 is one degree on, not a full circle back.
-        Some(if turn == 0.0 || row >= table.settled { body } else { body.turning(turn - (turn / 360.0).round() * 360.0) })
+        Some(if turn == 0.0 || row >= table.settled {
+            body
+        } else {
+            body.turning(turn - (turn / 360.0).round() * 360.0)
+        })
     }
 }
 

@@ -127,7 +127,11 @@ impl World {
             state: schema.game.state.iter().map(|field| Value::of_default(&field.default)).collect(),
             timeline: vec![0.0; schema.game.timeline.0],
             tables: schema.kinds.iter().map(|layout| Table::new(layout.clone())).collect(),
-            spawners: schema.spawners.iter().map(|name| SpawnerState { random: stream(name), ..SpawnerState::default() }).collect(),
+            spawners: schema
+                .spawners
+                .iter()
+                .map(|name| SpawnerState { random: stream(name), ..SpawnerState::default() })
+                .collect(),
             ..Self::default()
         }
     }
@@ -216,7 +220,10 @@ impl World {
 
     pub fn bytes(&self) -> usize {
         let spawners = self.spawners.iter().map(|spawner| size_of::<SpawnerState>() + size_of_val(&spawner.alive[..]));
-        let own = size_of::<Self>() + size_of_val(&self.state[..]) + size_of_val(&self.timeline[..]) + size_of_val(&self.touching[..]);
+        let own = size_of::<Self>()
+            + size_of_val(&self.state[..])
+            + size_of_val(&self.timeline[..])
+            + size_of_val(&self.touching[..]);
         own + spawners.chain(self.tables.iter().map(Table::bytes)).sum::<usize>()
     }
 }

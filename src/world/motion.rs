@@ -11,12 +11,17 @@ impl Table {
     #[inline]
     fn heading(&self, row: usize) -> (Vec2, f64) {
         let (velocity, speed) = (self.velocity(row), self.velocity(row).length());
-        if speed > 0.0 { (velocity * (1.0 / speed), speed) } else { (Vec2::from_degrees(self.get(Field::Direction, row)), 0.0) }
+        if speed > 0.0 {
+            (velocity * (1.0 / speed), speed)
+        } else {
+            (Vec2::from_degrees(self.get(Field::Direction, row)), 0.0)
+        }
     }
 
     /// Speed and direction. While the velocity is the one that they gave, they read back as written.
     pub fn polar(&self, row: usize) -> (f64, f64) {
-        let (velocity, speed, direction) = (self.velocity(row), self.get(Field::Speed, row), self.get(Field::Direction, row));
+        let (velocity, speed, direction) =
+            (self.velocity(row), self.get(Field::Speed, row), self.get(Field::Direction, row));
         match velocity {
             _ if Vec2::from_degrees(direction) * speed == velocity => (speed, direction),
             Vec2::ZERO => (0.0, direction),
@@ -61,19 +66,25 @@ impl Table {
             }
             table.set_velocity(row, heading * (speed + accel).max(0.0));
         });
-        self.each_using(Field::Gravity, |table, row, pull| table.set_velocity(row, table.velocity(row) + Vec2::new(0.0, pull)));
+        self.each_using(Field::Gravity, |table, row, pull| {
+            table.set_velocity(row, table.velocity(row) + Vec2::new(0.0, pull))
+        });
         self.each_using(Field::MaxSpeed, |table, row, most| {
             if table.velocity(row).squared() > most * most {
                 table.set_velocity(row, table.velocity(row).unit() * most);
             }
         });
-        self.each_using(Field::Spin, |table, row, spin| table.set(Field::Angle, row, table.get(Field::Angle, row) + spin));
+        self.each_using(Field::Spin, |table, row, spin| {
+            table.set(Field::Angle, row, table.get(Field::Angle, row) + spin)
+        });
     }
 
     /// Sways across the direction of travel. It adds to the position, so the velocity stays the path's own.
     fn weave(&mut self, tick: u32) {
         // Bullets come in volleys of one age, so the sines are rarely worked out.
-        let mut step = Memo::new(|(age, period): (f64, f64)| libm::sin(TAU * age / period) - libm::sin(TAU * (age - 1.0) / period));
+        let mut step = Memo::new(|(age, period): (f64, f64)| {
+            libm::sin(TAU * age / period) - libm::sin(TAU * (age - 1.0) / period)
+        });
         self.each_using(Field::WaveAmplitude, |table, row, amplitude| {
             let sway = amplitude * step.of((f64::from(tick - table.born[row]), table.get(Field::WavePeriod, row)));
             table.set_position(row, table.position(row) + table.heading(row).0.perp() * sway);
@@ -147,7 +158,8 @@ impl World {
                 if layer == NONE {
                     continue;
                 }
-                let targets = targets.entry(layer as usize).or_insert_with(|| self.targets(&content.selectors[layer as usize]));
+                let targets =
+                    targets.entry(layer as usize).or_insert_with(|| self.targets(&content.selectors[layer as usize]));
                 let Some(target) = targets.nearest(at, table.ids[row]).filter(|&target| target != at) else { continue };
                 let (heading, most) = (table.heading(row).0, table.get(Field::HomingTurn, row));
                 let turn = Vec2::new(heading.dot(target - at), heading.cross(target - at)).degrees().clamp(-most, most);

@@ -23,7 +23,9 @@ fn consider(best: &mut Nearest, from: Vec2, except: Handle, (at, handle): (Vec2,
 impl Targets {
     fn arrange(points: &mut [(Vec2, Handle)], depth: usize) {
         if points.len() > 1 {
-            let order = |a: &(Vec2, Handle), b: &(Vec2, Handle)| along(a.0, depth).total_cmp(&along(b.0, depth)).then(a.1.cmp(&b.1));
+            let order = |a: &(Vec2, Handle), b: &(Vec2, Handle)| {
+                along(a.0, depth).total_cmp(&along(b.0, depth)).then(a.1.cmp(&b.1))
+            };
             let (low, _, high) = points.select_nth_unstable_by(points.len() / 2, order);
             Self::arrange(low, depth + 1);
             Self::arrange(high, depth + 1);
@@ -69,7 +71,8 @@ impl World {
     pub fn next_after(&self, kinds: &[usize], after: Handle) -> Option<(Handle, usize)> {
         let first = |&kind: &usize| {
             let table = &self.tables[kind];
-            let row = (table.ids.partition_point(|&id| id <= after)..table.ids.len()).find(|&row| table.is_alive(row))?;
+            let row =
+                (table.ids.partition_point(|&id| id <= after)..table.ids.len()).find(|&row| table.is_alive(row))?;
             Some((table.ids[row], row))
         };
         kinds.iter().filter_map(first).min()
@@ -84,7 +87,12 @@ impl World {
         into.sort_by_key(|&(handle, _)| handle);
     }
 
-    fn bodies_near<'a>(&'a self, content: &'a Content, kinds: &'a [usize], area: Aabb) -> impl Iterator<Item = (Handle, usize, Body<'a>)> {
+    fn bodies_near<'a>(
+        &'a self,
+        content: &'a Content,
+        kinds: &'a [usize],
+        area: Aabb,
+    ) -> impl Iterator<Item = (Handle, usize, Body<'a>)> {
         kinds.iter().flat_map(move |&kind| {
             let (table, near) = (&self.tables[kind], area.grown(self.reach(content, kind) + 1e-3));
             let rows = table.living().filter(move |&row| near.meets(&Aabb::at(table.position(row))));
@@ -95,13 +103,20 @@ impl World {
     /// The entities that overlap `shape`, in spawn order.
     pub fn overlapping(&self, content: &Content, shape: &Body, kinds: &[usize]) -> Vec<Handle> {
         let near = self.bodies_near(content, kinds, shape.bounds());
-        let mut found: Vec<Handle> = near.filter(|(.., body)| collision::overlaps(shape, body)).map(|(handle, ..)| handle).collect();
+        let mut found: Vec<Handle> =
+            near.filter(|(.., body)| collision::overlaps(shape, body)).map(|(handle, ..)| handle).collect();
         found.sort_unstable();
         found
     }
 
     /// The first entity on a ray, with its row and the contact as the ray sees it.
-    pub fn raycast(&self, content: &Content, from: Vec2, to: Vec2, kinds: &[usize]) -> Option<(Handle, usize, Contact)> {
+    pub fn raycast(
+        &self,
+        content: &Content,
+        from: Vec2,
+        to: Vec2,
+        kinds: &[usize],
+    ) -> Option<(Handle, usize, Contact)> {
         let near = self.bodies_near(content, kinds, Aabb::around(&[from, to]));
         let hits = near.filter_map(|(handle, row, body)| Some((handle, row, collision::raycast(from, to, &body)?)));
         hits.min_by(|a, b| a.2.time.total_cmp(&b.2.time).then(a.0.cmp(&b.0)))

@@ -145,7 +145,11 @@ impl Table {
     /// A number as a script reads it: an integer if it was written as one and is still whole.
     #[inline]
     pub fn as_written(&self, field: Field, row: usize, value: f64) -> Value {
-        if self.ints[row] & field.bit() != 0 && value as i64 as f64 == value { Value::Int(value as i64) } else { Value::Float(value) }
+        if self.ints[row] & field.bit() != 0 && value as i64 as f64 == value {
+            Value::Int(value as i64)
+        } else {
+            Value::Float(value)
+        }
     }
 
     #[inline]
@@ -222,7 +226,8 @@ impl Table {
         self.flags.push(0);
         self.ints.push(layout.ints);
         let checked = if self.columns.len() == ALWAYS { ALWAYS } else { Field::COUNT };
-        for (&slot, &default) in self.slots[..checked].iter().zip(&layout.defaults).filter(|(slot, _)| **slot != ABSENT) {
+        for (&slot, &default) in self.slots[..checked].iter().zip(&layout.defaults).filter(|(slot, _)| **slot != ABSENT)
+        {
             self.columns[usize::from(slot)].push(default);
         }
         self.state.extend(layout.state.iter().map(|field| Value::of_default(&field.default)));
@@ -243,7 +248,8 @@ impl Table {
         if self.column(Field::Angle).is_some() {
             (0..self.ids.len()).for_each(|row| self.set(Field::FromAngle, row, self.get(Field::Angle, row)));
         } else if self.layout.defaults[Field::Angle as usize] != 0.0 {
-            (0..self.ids.len()).for_each(|row| self.set(Field::FromAngle, row, self.layout.defaults[Field::Angle as usize]));
+            (0..self.ids.len())
+                .for_each(|row| self.set(Field::FromAngle, row, self.layout.defaults[Field::Angle as usize]));
         }
     }
 
