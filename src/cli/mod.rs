@@ -1,5 +1,9 @@
 //! The commands, one to a file.
 
+mod check;
+mod fit;
+mod new;
+mod play;
 mod sim;
 mod test;
 
@@ -17,14 +21,24 @@ use std::process::ExitCode;
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
+    #[command(flatten)]
+    play: play::Options,
 }
 
 #[derive(Subcommand)]
 enum Command {
+    /// Play a game in a window, and take up every save (the default)
+    Play(play::Options),
     /// Run a game without a window, as fast as possible, and print the result as JSON
     Sim(sim::Options),
     /// Run the tests in a game's and its mods' *_test.lua files
     Test(test::Options),
+    /// Say whether the hitboxes fit the art, and whether the game can be survived
+    Check(check::Options),
+    /// Propose hitboxes for an image
+    Fit(fit::Options),
+    /// Start a game or a mod in a new folder
+    New(new::Options),
 }
 
 #[derive(Args, Clone)]
@@ -85,7 +99,11 @@ fn save(path: &Path, bytes: std::io::Result<Vec<u8>>) -> Result<(), Fault> {
 
 pub fn main() -> ExitCode {
     let cli = Cli::parse();
-    let outcome = match cli.command.unwrap() {
+    let outcome = match cli.command.unwrap_or(Command::Play(cli.play)) {
+        Command::Play(options) => play::run(&options),
+        Command::Check(options) => check::run(&options),
+        Command::Fit(options) => fit::run(&options),
+        Command::New(options) => new::run(&options),
         Command::Sim(options) => sim::run(&options),
         Command::Test(options) => test::run(&options),
     };

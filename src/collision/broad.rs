@@ -159,7 +159,7 @@ impl Grid {
         let count = boxes.len() - large.len();
         let buckets = count.next_power_of_two().max(16) * if count < 1024 { 4 } else { 1 };
         self.scale = cell.map(|side| 1.0 / (f64::from(side) * 1.001));
-        (self.stride, self.mask) = (buckets.isqrt() * 5 / 4 | 1, buckets - 1);
+        (self.stride, self.mask) = ((buckets.isqrt() * 5 / 4) | 1, buckets - 1);
 
         let small = || boxes.iter().filter(|proxy| proxy.fits(limit));
         self.starts.clear();

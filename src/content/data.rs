@@ -19,6 +19,8 @@ pub type Hooks = Vec<Callback>;
 pub struct Place {
     pub pos: Pos,
     pub path: Arc<str>,
+    /// For a constructor: how many of the same name had been called on that line before.
+    pub nth: u32,
 }
 
 #[derive(Clone, Debug)]

@@ -33,8 +33,8 @@ pub struct DeclaredShape {
 pub struct HitboxSet {
     pub shapes: Vec<DeclaredShape>,
     pub hitbox: Hitbox,
-    /// Where `bounds` was given, if it was.
-    pub bounds: Option<Place>,
+    /// The outer box, if it was given.
+    pub bounds: Option<DeclaredShape>,
     /// Its number among the sets of its type.
     pub index: usize,
 }
@@ -59,6 +59,12 @@ pub fn shape_from_call(name: &str, numbers: &[f64]) -> Option<Shape> {
         }
         _ => return None,
     })
+}
+
+/// The Lua that makes a shape.
+pub fn call_text(name: &str, numbers: &[f64]) -> String {
+    let numbers = numbers.iter().map(|number| (number + 0.0).to_string()).collect::<Vec<_>>().join(", ");
+    if name == "polygon" { format!("polygon {{ {numbers} }}") } else { format!("{name}({numbers})") }
 }
 
 impl Data {
@@ -198,16 +204,15 @@ impl SetReader<'_> {
         let shapes: Vec<_> =
             list.iter().take(limits::SHAPES).filter_map(|data| report.ok(read_shape(data, art, report))).collect();
         let mut hitbox = report.ok(hitbox_of(&shapes)).unwrap_or_else(|| Hitbox::new(&[]).expect("no shape, no fault"));
-        if let Some(data) = bounds {
-            match report.ok(read_shape(data, art, report)).map(|outer| outer.shape) {
-                Some(Shape::Rect { corner, size }) => {
-                    hitbox = hitbox.with_bounds(Aabb { min: corner, max: corner + size })
-                }
-                Some(_) => report.add(data.error("`bounds` must be a box")),
-                None => {}
+        let outer = bounds.and_then(|data| report.ok(read_shape(data, art, report)));
+        match bounds.zip(outer.as_ref().map(|outer| &outer.shape)) {
+            Some((_, &Shape::Rect { corner, size })) => {
+                hitbox = hitbox.with_bounds(Aabb { min: corner, max: corner + size })
             }
+            Some((data, _)) => report.add(data.error("`bounds` must be a box")),
+            None => {}
         }
         self.count += 1;
-        HitboxSet { shapes, hitbox, bounds: bounds.map(|data| data.place.clone()), index: self.count - 1 }
+        HitboxSet { shapes, hitbox, bounds: outer, index: self.count - 1 }
     }
 }

@@ -10,5 +10,5 @@ mod watch;
 
 pub use files::{decode, read_file, write_atomically};
 pub use locate::{Token, tokens};
-pub use sources::{Packs, Pos, Script, Sources};
+pub use sources::{Packs, Pos, Sources};
 pub use watch::{Change, SETTLE, Watcher};

@@ -26,6 +26,12 @@ impl Packs {
         self.mods.push(pack.into());
         self
     }
+
+    /// Fails if a name stands for nothing at all.
+    pub(crate) fn check_names(&self) -> Result<(), Fault> {
+        Pack::bundled(&self.game, true)?;
+        self.mods.iter().try_for_each(|path| Pack::bundled(path, false).map(drop))
+    }
 }
 
 /// A line of one of the loaded scripts. Line 0 is nowhere.
@@ -259,29 +265,30 @@ fn unreadable(label: &str, error: std::io::Error) -> Fault {
 }
 
 impl Pack {
-    fn find(path: &Path, is_game: bool) -> Result<Self, Fault> {
+    /// The bundled pack that a name stands for, or `None` if it is a path that exists.
+    fn bundled(path: &Path, is_game: bool) -> Result<Option<&'static str>, Fault> {
         let name = path.to_string_lossy();
         let known: Vec<&str> = if is_game { bundled::games().collect() } else { bundled::mods().collect() };
         let bundled = known.iter().find(|known| name.trim_end_matches(".lua").eq_ignore_ascii_case(known));
         match bundled.filter(|_| !path.is_file() && (is_game || !path.exists())) {
-            Some(name) => {
-                let editable = if is_game { format!("scripts/{name}") } else { format!("scripts/mods/{name}.lua") };
-                if Path::new(&editable).exists() {
-                    return Self::open(Path::new(&editable), is_game);
-                }
-                let (label, tree) = match is_game {
-                    true => (name.to_string(), bundled::game_files(name)),
-                    false => ("mods".to_owned(), bundled::mod_files(name)),
-                };
-                Self::new(name, format!("<bundled>/{label}"), Files::Memory(Arc::new(tree)), None, is_game)
-            }
-            None if path.exists() => Self::open(path, is_game),
-            None => {
+            None if !path.exists() => {
                 let what = if is_game { "game" } else { "mod" };
                 Err(Fault::new(format!("there is no {what} `{name}`: no such file, folder or bundled {what}"))
                     .with_help(suggest(&name, known)))
             }
+            found => Ok(found.copied()),
         }
+    }
+
+    fn find(path: &Path, is_game: bool) -> Result<Self, Fault> {
+        let Some(name) = Self::bundled(path, is_game)? else { return Self::open(path, is_game) };
+        let editable = if is_game { format!("scripts/{name}") } else { format!("scripts/mods/{name}.lua") };
+        if Path::new(&editable).exists() {
+            return Self::open(Path::new(&editable), is_game);
+        }
+        let (label, tree) =
+            if is_game { (name, bundled::game_files(name)) } else { ("mods", bundled::mod_files(name)) };
+        Self::new(name, format!("<bundled>/{label}"), Files::Memory(Arc::new(tree)), None, is_game)
     }
 
     fn open(path: &Path, is_game: bool) -> Result<Self, Fault> {

@@ -15,8 +15,8 @@ mod tools;
 
 pub use clock::Clock;
 pub use game::{Game, Hud};
-pub use replay::{Divergence, Playback, Replay};
+pub use replay::{Playback, Replay};
 pub use session::{Event, Session};
-pub use spawners::Blocked;
+
 pub use tick::PHASES;
 pub use tools::{Luck, Tool};

@@ -90,10 +90,6 @@ impl Replay {
         self.inputs.get((tick as usize).wrapping_sub(1)).or(self.inputs.last()).copied().unwrap_or(0)
     }
 
-    pub fn used_tools(&self) -> bool {
-        !self.tools.is_empty()
-    }
-
     /// Forgets everything after a tick.
     pub fn truncate(&mut self, ticks: u32) {
         self.inputs.truncate(ticks as usize);

@@ -139,6 +139,11 @@ impl Game {
         })
     }
 
+    /// The game's own fields.
+    pub(crate) fn state(&self) -> Result<Map<String, Json>, Fault> {
+        self.write(|writer| writer.state(Handle::WORLD, &writer.world.schema.game, &writer.world.state))
+    }
+
     /// One entity's fields, if it is alive.
     pub(crate) fn describe(&self, handle: Handle) -> Option<Json> {
         let row = self.world().living_row(handle)?;

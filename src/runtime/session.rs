@@ -2,10 +2,11 @@
 
 use super::history::History;
 use super::{Game, Hud, Replay, Tool};
+use crate::content::Picture;
 use crate::fault::{Fault, Faults};
 use crate::limits;
 use crate::pack::{Change, Packs, SETTLE, Sources, Watcher};
-use crate::render::Frame;
+use crate::render::{Frame, rasterise};
 use crate::world::Snapshot;
 use std::sync::Arc;
 use std::time::Instant;
@@ -40,6 +41,7 @@ pub struct Session {
     events: Vec<Event>,
     warned: Vec<Fault>,
     version: u64,
+    is_assisted: bool,
 }
 
 impl Session {
@@ -60,6 +62,7 @@ impl Session {
             events,
             warned,
             version: 0,
+            is_assisted: false,
         };
         session.load_newest(Vec::new());
         session.events.retain(|event| !matches!(event, Event::Reloaded(_)));
@@ -138,6 +141,7 @@ impl Session {
     pub fn restart(&mut self, seed: u64) {
         (self.seed, self.halt, self.version) = (seed, None, self.version + 1);
         self.tools.clear();
+        self.is_assisted = false;
         if self.doubted.take().is_some() || self.refusal.is_some() {
             let fresh = self.newest.clone().and_then(|sources| Game::unstarted(&sources, false));
             if let Ok(Ok(run)) = fresh.map(|game| Run::start(&self.packs, game, seed)) {
@@ -187,7 +191,7 @@ impl Session {
 
     /// Goes to any tick that has been played, also after game over or an error.
     pub fn seek(&mut self, tick: u32) {
-        self.halt = None;
+        (self.halt, self.is_assisted) = (None, true);
         self.attempt(|history, game| history.go_back(game, tick.min(history.replay.ticks())));
     }
 
@@ -196,9 +200,52 @@ impl Session {
         self.attempt(|history, game| history.keep(game));
     }
 
+    /// Pictures of the last `ticks`, one in `every`, played again under the current scripts.
+    pub(crate) fn clip(&mut self, ticks: u32, every: u32, hud: Hud) -> Result<Vec<Picture>, Fault> {
+        let Some(Run { game, history }) = &mut self.run else { return Ok(Vec::new()) };
+        let (now, mut pictures) = (game.tick(), Vec::new());
+        history.keep(game)?;
+        game.trial(|game| {
+            history.go_back(game, now.saturating_sub(ticks))?;
+            loop {
+                if (now - game.tick()).is_multiple_of(every) {
+                    pictures.push(game.picture(hud)?);
+                }
+                if game.tick() >= now || game.is_over() {
+                    return Ok(());
+                }
+                history.replay.play_tick(game)?;
+            }
+        })
+        .and_then(|()| history.keep(game))?;
+        Ok(pictures)
+    }
+
     /// Uses a tool before the next tick.
     pub(crate) fn use_tool(&mut self, tool: Tool) {
         self.tools.push(tool);
+        self.is_assisted = true;
+    }
+
+    /// Whether a tool is waiting for the next tick.
+    pub(crate) fn has_tools(&self) -> bool {
+        !self.tools.is_empty()
+    }
+
+    /// Whether this run has been rewound or otherwise helped, so that its score does not count.
+    pub(crate) fn is_assisted(&self) -> bool {
+        self.is_assisted
+    }
+
+    pub(crate) fn note_assistance(&mut self) {
+        self.is_assisted = true;
+    }
+
+    /// The game's own pixels.
+    pub(crate) fn picture(&mut self, hud: Hud) -> Option<Picture> {
+        let mut frame = Frame::default();
+        self.draw(&mut frame, 1.0, hud);
+        self.game().map(|game| rasterise(&frame, game.script.atlas()))
     }
 
     /// Composes a frame. Once `on_draw` has failed, it is left out until something changes.

@@ -54,6 +54,7 @@ impl Game {
         spawners::run(script, content)?;
         lap();
         contacts::run(script, content, detector)?;
+        script.world_mut().remove_departed(content);
         lap();
         script.call_all(&content.game.on_tick_end, &[Arg::World])?;
         Self::finish_removals(script, content)?;

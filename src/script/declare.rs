@@ -32,12 +32,20 @@ pub struct Loading {
     /// Each `entity "name"` and the like, until its table follows.
     pub begun: Vec<Option<(Pos, String)>>,
     values: usize,
+    calls: rustc_hash::FxHashMap<(Pos, usize), u32>,
 }
 
 impl Loading {
     pub fn new(sources: &Sources) -> Self {
         let modules = Vec::with_capacity(sources.scripts.len());
-        Self { modules, declarations: Vec::new(), tests: Vec::new(), begun: Vec::new(), values: 0 }
+        Self {
+            modules,
+            declarations: Vec::new(),
+            tests: Vec::new(),
+            begun: Vec::new(),
+            values: 0,
+            calls: Default::default(),
+        }
     }
 }
 
@@ -93,9 +101,15 @@ fn construct(host: &Host, stack: Stack) -> Returns {
     }
     stack.put(table, MADE_BY, stack.scalar(Stack::bound(1)));
     stack.put(table, COUNT, Scalar::Int(count.into()));
-    if host.loaded.get().is_none() {
-        let Pos { script, line } = here(stack);
-        stack.put(table, MADE_AT, Scalar::Int(i64::from(script) << 32 | i64::from(line)));
+    if let Some(loading) = host.loading.borrow_mut().as_mut() {
+        let pos = here(stack);
+        let earlier = loading.calls.entry((pos, stack.address(Stack::bound(1)))).or_default();
+        stack.put(
+            table,
+            MADE_AT,
+            Scalar::Int(i64::from(pos.script) << 48 | i64::from(pos.line) << 16 | i64::from(*earlier)),
+        );
+        *earlier = (*earlier + 1).min(u16::MAX.into());
     }
     Ok(1)
 }
@@ -140,7 +154,7 @@ fn declare(host: &Host, stack: Stack, (what, name, number): (&str, &str, usize),
 }
 
 fn read_table(stack: Stack, loading: &mut Loading, index: c_int, what: &str) -> Result<Data, Fault> {
-    match Reader(&mut loading.values).read(stack, index, Place { pos: here(stack), path: "".into() }, 0)? {
+    match Reader(&mut loading.values).read(stack, index, Place { pos: here(stack), ..Place::default() }, 0)? {
         data @ Data { value: Value::Table(_), .. } => Ok(data),
         data => Err(data.scalar().mismatch(what, "a table of fields")),
     }
@@ -157,7 +171,7 @@ fn collide(host: &Host, stack: Stack) -> Returns {
     let mut loading = loading(host)?;
     stack.set_top(3);
     let options = if stack.type_of(3) == Type::Nil { stack.push_table(0, 0) } else { 3 };
-    let place = Place { pos: here(stack), path: "".into() };
+    let place = Place { pos: here(stack), ..Place::default() };
     let mut side = |index| Reader(&mut loading.values).read(stack, index, place.clone(), 0);
     let arguments = vec![side(1)?, side(2)?, read_table(stack, &mut loading, options, "collide")?];
     loading.declarations.push(Declaration { what: Declare::Collide, name: String::new(), arguments });
@@ -219,13 +233,14 @@ impl Reader<'_> {
             .and_then(|made| constructors().find(|name| *name == made));
         let value = if let Some(name) = made_by {
             if let Scalar::Int(at) = stack.scalar(stack.field(index, MADE_AT)) {
-                place.pos = Pos { script: (at >> 32) as u32, line: at as u32 };
+                (place.pos, place.nth) =
+                    (Pos { script: (at >> 48) as u32, line: (at >> 16) as u32 }, (at as u16).into());
             }
             let mut args = Vec::new();
             for number in 1..=stack.as_integer(stack.field(index, COUNT)).unwrap_or(0) {
                 stack.get_at(index, number);
                 let path = if stack.type_of(-1) == Type::Table { "" } else { name };
-                args.push(self.read(stack, stack.top(), Place { pos: place.pos, path: path.into() }, depth)?);
+                args.push(self.read(stack, stack.top(), Place { pos: place.pos, path: path.into(), nth: 0 }, depth)?);
                 stack.pop(1);
             }
             Value::Call(Call { name, args })
@@ -244,7 +259,7 @@ impl Reader<'_> {
                     }
                     other => return Err(other.mismatch(&place.path, "keys that are names or whole numbers")),
                 };
-                table.keys.insert(key, self.read(stack, value, Place { pos: place.pos, path }, depth)?);
+                table.keys.insert(key, self.read(stack, value, Place { pos: place.pos, path, nth: 0 }, depth)?);
                 Ok(())
             })?;
             while let Some(item) = table.keys.remove(&Key::Int(table.list.len() as i64 + 1)) {

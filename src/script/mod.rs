@@ -42,6 +42,9 @@ use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 use vm::Stack;
 
+/// The API as lua-language-server reads it.
+pub const DEFINITIONS: &str = include_str!("moonbox.lua");
+
 /// An argument to a callback.
 #[derive(Clone, Copy)]
 pub enum Arg<'a> {

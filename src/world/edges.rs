@@ -19,7 +19,22 @@ fn outside(xs: &[f64], ys: &[f64], safe: Aabb) -> u64 {
     xs.iter().zip(ys).enumerate().fold(0, |bits, (i, position)| bits | u64::from(is_outside(position)) << i)
 }
 
+fn shows(outer: Aabb, size: Vec2) -> bool {
+    let inside = |low: f64, high: f64, size: f64| low < size && (high > 0.0 || low >= 0.0);
+    inside(outer.min.x, outer.max.x, size.x) && inside(outer.min.y, outer.max.y, size.y)
+}
+
 impl World {
+    /// Waits until after the contacts, because a fast bullet can hit something on its way out, and bounce back.
+    pub fn remove_departed(&mut self, content: &Content) {
+        for index in 0..self.departing.len() {
+            let (kind, row) = self.departing[index];
+            if !shows(self.outer_box(content, kind, row), content.game.size) {
+                self.remove(content, kind, row, Reason::Edge);
+            }
+        }
+    }
+
     pub(super) fn apply_edges(&mut self, content: &Content, kind: usize) {
         let screen = Aabb { min: Vec2::ZERO, max: content.game.size };
         let shared = self.tables[kind].shared(Field::Edges).map(Edges::from_stored);
@@ -35,10 +50,10 @@ impl World {
             let [xs, ys] = [Field::X, Field::Y].map(|field| &table.column(field).unwrap_or_default()[rows.clone()]);
             let mut near = outside(xs, ys, safe);
             if shared.is_none_or(|edges| edges == Edges::Remove) {
-                let flags = table.flags[rows].iter_mut().enumerate();
+                let flags = table.flags[rows].iter_mut();
                 match near {
-                    0 => flags.for_each(|(_, flags)| *flags |= SEEN),
-                    _ => flags.for_each(|(i, flags)| *flags |= if near >> i & 1 == 0 { SEEN } else { 0 }),
+                    0 => flags.for_each(|flags| *flags |= SEEN),
+                    _ => flags.enumerate().for_each(|(i, flags)| *flags |= if near >> i & 1 == 0 { SEEN } else { 0 }),
                 }
             }
             while near != 0 {
@@ -78,10 +93,7 @@ impl World {
                 table.set_velocity(row, Vec2::new(vx, vy));
             }
             _ => {
-                let shows = |outer: Aabb| {
-                    let inside = |low: f64, high: f64, size: f64| low < size && (high > 0.0 || low >= 0.0);
-                    inside(outer.min.x, outer.max.x, size.x) && inside(outer.min.y, outer.max.y, size.y)
-                };
+                let shows = |outer: Aabb| shows(outer, size);
                 let far = Aabb { min: Vec2::ZERO, max: size }.grown(size.x.max(size.y).max(256.0));
                 if shows(outer) {
                     table.flags[row] |= SEEN;
@@ -89,7 +101,7 @@ impl World {
                     || shows(outer.moved(from - at))
                     || (!far.meets(&outer) && (at - from).dot(back) < 0.0)
                 {
-                    self.remove(content, kind, row, Reason::Edge);
+                    self.departing.push((kind, row));
                 }
             }
         }

@@ -93,6 +93,8 @@ pub struct World {
     pub leaving: Vec<(Handle, Reason)>,
     /// Entities whose hit points a script has used up.
     pub dying: Vec<Handle>,
+    /// The types and rows that have left the screen in this tick.
+    departing: Vec<(usize, usize)>,
 }
 
 impl Clone for World {
@@ -181,6 +183,7 @@ impl World {
         let globals = &mut self.globals;
         (globals.tick, globals.held_before, globals.held) = (globals.tick + 1, globals.held, held);
         self.tables.iter_mut().for_each(Table::begin_tick);
+        self.departing.clear();
     }
 
     /// Drops the rows of removed entities, and tells `freed` which of their values lived in Lua.

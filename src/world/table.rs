@@ -15,6 +15,8 @@ pub(super) const SEEN: u8 = 2;
 const ALWAYS: usize = Field::FromY as usize + 1;
 const ABSENT: u8 = u8::MAX;
 
+type Axis<'a> = (&'a mut [f64], &'a [f64], Option<&'a [f64]>);
+
 pub struct Table {
     pub layout: Arc<Layout>,
     pub ids: Vec<Handle>,
@@ -269,7 +271,7 @@ impl Table {
 
     /// What the motion loop works on, for one axis and the settled rows: the new position, the
     /// velocity, and the old position unless that is in the first.
-    pub(super) fn axes(&mut self) -> [(&mut [f64], &[f64], Option<&[f64]>); 2] {
+    pub(super) fn axes(&mut self) -> [Axis<'_>; 2] {
         let (settled, unmoved) = (self.settled, std::mem::take(&mut self.unmoved));
         let [x, y, vx, vy, from_x, from_y, ..] = &mut self.columns[..] else { unreachable!("it has rows") };
         [(x, vx, from_x), (y, vy, from_y)].map(|(at, velocity, from)| {

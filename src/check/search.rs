@@ -1,0 +1,232 @@
+//! Looks for inputs that survive, on copies of the world and with the real scripts.
+//!
+//! It presses nothing until the game ends. Then it backs up a step at a time and searches depth first
+//! for a way past that tick: coarsely at first, and at last with every input on every tick. Worlds that
+//! are known to be doomed are remembered by their hash, so backing up further costs only what is new.
+
+use super::route::Route;
+use crate::content::Content;
+use crate::fault::Fault;
+use crate::runtime::Game;
+use crate::world::{Relevant, Snapshot};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeSet;
+use std::time::Instant;
+
+/// A way past must last this much longer than the run that ended.
+const MARGIN: u32 = 30;
+/// The full search has gone back far enough once this many more ticks lead to no new way to lose,
+const SETTLED_TICKS: u32 = 16;
+/// and it has done this much work. Small games are thus searched from their first tick.
+const CHEAP_WORK: u64 = 300_000;
+/// With more actions than this, their combinations cannot be listed.
+const MOST_ACTIONS: usize = 12;
+
+#[derive(Clone, Copy)]
+struct Level {
+    /// It decides on every so many ticks.
+    stride: u32,
+    /// How many actions it holds at once.
+    fingers: u32,
+    /// How far it backs up.
+    window: u32,
+    /// In ticks of a small world.
+    work: u64,
+}
+
+const LEVELS: [Level; 4] = [
+    Level { stride: 6, fingers: 1, window: 120, work: 60_000 },
+    Level { stride: 3, fingers: 2, window: 75, work: 120_000 },
+    Level { stride: 1, fingers: u32::MAX, window: u32::MAX, work: 4_000_000 },
+    // For what had to be done long before, such as picking up a shield.
+    Level { stride: 12, fingers: 1, window: 1200, work: 400_000 },
+];
+const FULL: usize = 2;
+
+pub enum Outcome {
+    Survived,
+    /// The route now ends with the run that lasted longest.
+    Impossible(Doom),
+    OutOfBudget,
+}
+
+#[derive(Default)]
+pub struct Doom {
+    /// Every input from this tick on was tried.
+    pub from_tick: u32,
+    /// The types that were touching something when a run ended.
+    pub kinds: BTreeSet<usize>,
+    /// The run that lasted longest: where it leaves the route, and its inputs.
+    longest: (u32, Vec<u64>),
+    losses: u64,
+}
+
+enum Found {
+    Way,
+    Nothing,
+    OutOfBudget,
+}
+
+#[derive(Default)]
+struct Node {
+    world: Snapshot,
+    key: u64,
+    tried: usize,
+}
+
+pub struct Search {
+    /// By level.
+    moves: [Vec<u64>; LEVELS.len()],
+    doomed: [FxHashSet<u64>; LEVELS.len()],
+    /// The full search's key, and the others', which may guess that the score does not matter.
+    keys: [Relevant; 2],
+    stack: Vec<Node>,
+    path: Vec<u64>,
+    doom: Doom,
+    work: u64,
+    pub deadline: Instant,
+    /// It does not back up past this tick.
+    pub floor: u32,
+}
+
+fn moves(content: &Content, fingers: u32) -> Vec<u64> {
+    let actions = &content.schema.actions;
+    if fingers == u32::MAX {
+        let mut all: Vec<u64> =
+            if actions.len() > MOST_ACTIONS { Vec::new() } else { (0..1 << actions.len()).collect() };
+        all.sort_by_key(|held| held.count_ones());
+        return all;
+    }
+    let own: Vec<u64> = (0..actions.len()).filter(|&bit| actions[bit].1 == 1).map(|bit| 1 << bit).collect();
+    let pairs = own.iter().flat_map(|a| own.iter().filter(move |&b| fingers > 1 && b < a).map(move |b| a | b));
+    [0].into_iter().chain(own.clone()).chain(pairs).collect()
+}
+
+impl Search {
+    pub fn new(content: &Content, deadline: Instant) -> Self {
+        let (doomed, stack, path, doom) = Default::default();
+        let (moves, keys) = (
+            LEVELS.map(|level| moves(content, level.fingers)),
+            [true, false].map(|score| Relevant::new(content, score)),
+        );
+        Self { moves, doomed, keys, stack, path, doom, work: 0, deadline, floor: 0 }
+    }
+
+    /// Makes the route survive to the tick `end`. After a script's error, the route ends with the tick that failed.
+    pub fn extend(&mut self, game: &mut Game, route: &mut Route, end: u32) -> Result<Outcome, Fault> {
+        route.go_to(game, route.end())?;
+        loop {
+            while game.tick() < end && !game.is_over() {
+                route.play(game, 0)?;
+                if game.tick().is_multiple_of(64) && Instant::now() > self.deadline {
+                    return Ok(Outcome::OutOfBudget);
+                }
+            }
+            if !game.is_over() {
+                return Ok(Outcome::Survived);
+            }
+            match self.get_past(game, route, end.min(route.end() + MARGIN))? {
+                Outcome::Survived => self.doomed.iter_mut().for_each(FxHashSet::clear),
+                outcome => return Ok(outcome),
+            }
+        }
+    }
+
+    fn get_past(&mut self, game: &mut Game, route: &mut Route, goal: u32) -> Result<Outcome, Fault> {
+        let mut proof = None;
+        for level in 0..LEVELS.len() {
+            (self.work, self.doom) = (0, Doom { longest: (route.end(), Vec::new()), ..Doom::default() });
+            match self.back_up(game, route, level, goal)? {
+                Found::Way => return Ok(Outcome::Survived),
+                Found::Nothing if level == FULL => proof = Some(std::mem::take(&mut self.doom)),
+                _ => {}
+            }
+        }
+        let Some(doom) = proof else { return Ok(Outcome::OutOfBudget) };
+        route.turn_off(game, doom.longest.0, &doom.longest.1)?;
+        Ok(Outcome::Impossible(doom))
+    }
+
+    fn back_up(&mut self, game: &mut Game, route: &mut Route, level: usize, goal: u32) -> Result<Found, Fault> {
+        if self.moves[level].is_empty() {
+            return Ok(Found::OutOfBudget);
+        }
+        let (Level { stride, window, .. }, floor) = (LEVELS[level], self.floor.max(route.start()));
+        let roots = (floor.max(route.end().saturating_sub(window))..route.end()).rev();
+        let mut last_news = route.end();
+        for root in roots.filter(|&root| root.is_multiple_of(stride) || root == floor) {
+            route.go_to(game, root)?;
+            let losses = self.doom.losses;
+            match self.explore(game, route, level, goal) {
+                Ok(Found::Nothing) => self.doom.from_tick = root,
+                Ok(Found::OutOfBudget) => return Ok(Found::OutOfBudget),
+                found => return route.turn_off(game, root, &self.path).and(found),
+            }
+            last_news = if self.doom.losses > losses { root } else { last_news };
+            if level == FULL && last_news - root >= SETTLED_TICKS && self.work > CHEAP_WORK {
+                break;
+            }
+        }
+        Ok(Found::Nothing)
+    }
+
+    fn key(&self, game: &Game, level: usize) -> Result<u64, Fault> {
+        Ok(game.world().hash(&game.script.heap(None)?, Some(&self.keys[usize::from(level != FULL)])))
+    }
+
+    /// Searches from where the game is. A way that it finds is left in `path`.
+    fn explore(&mut self, game: &mut Game, route: &Route, level: usize, goal: u32) -> Result<Found, Fault> {
+        let (root, Level { stride, work, .. }, mut depth) = (game.tick(), LEVELS[level], 0);
+        let cost = 1 + game.world().population() as u64 / 50;
+        self.path.clear();
+        loop {
+            if game.is_over() {
+                self.note_loss(game, root);
+            } else if game.tick() >= goal {
+                return Ok(Found::Way);
+            } else if let Some(key) = Some(self.key(game, level)?).filter(|key| !self.doomed[level].contains(key)) {
+                self.stack.resize_with(self.stack.len().max(depth + 1), Node::default);
+                game.save(&mut self.stack[depth].world)?;
+                (self.stack[depth].key, self.stack[depth].tried) = (key, 0);
+                depth += 1;
+            }
+            let moves = &self.moves[level];
+            while depth > 0 && self.stack[depth - 1].tried == moves.len() {
+                depth -= 1;
+                self.doomed[level].insert(self.stack[depth].key);
+            }
+            let Some(node) = self.stack[..depth].last_mut() else { return Ok(Found::Nothing) };
+            if self.work > work || Instant::now() > self.deadline {
+                return Ok(Found::OutOfBudget);
+            }
+            if node.tried > 0 {
+                game.restore(&node.world)?;
+            }
+            // Keeping hold of the same keys comes first, as it does to a person.
+            let first = moves.iter().position(|&held| held == node.world.world.globals.held).unwrap_or(0);
+            let held = moves[(first + node.tried) % moves.len()];
+            node.tried += 1;
+            self.path.truncate((game.tick() - root) as usize);
+            for _ in game.tick()..goal.min((game.tick() + 1).next_multiple_of(stride)) {
+                self.work += cost;
+                self.path.push(held);
+                route.try_tick(game, held)?;
+                if game.is_over() {
+                    break;
+                }
+            }
+        }
+    }
+
+    fn note_loss(&mut self, game: &Game, root: u32) {
+        let Doom { kinds, longest, losses, .. } = &mut self.doom;
+        *losses += 1;
+        let is_player = |kind: usize| game.content.players().contains(&kind);
+        for (a, b) in game.world().touching.iter().map(|(a, b)| (a.kind(), b.kind())) {
+            kinds.extend([(a, b), (b, a)].into_iter().filter(|&(own, _)| is_player(own)).map(|(_, other)| other));
+        }
+        if game.tick() > longest.0 + longest.1.len() as u32 {
+            *longest = (root, self.path.clone());
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! How exactly a person must time one press to get past an obstacle.
+
+use super::scenes::Scene;
+use super::{Finding, Level};
+use crate::fault::Fault;
+use crate::runtime::Game;
+
+/// Fewer ticks than this, about 70 ms, and a person will mostly miss.
+pub const TIGHT: u32 = 4;
+/// How many ticks before the crash a press is tried.
+pub const EARLIEST: u32 = 60;
+/// How long the press is held, in the order to try. The rest are only tried while the window is small.
+const HOLDS: [u32; 7] = [u32::MAX, 4, 1, 7, 10, 15, 25];
+
+#[derive(Clone)]
+pub struct Timing {
+    pub tick: u32,
+    pub speed: f64,
+    /// For how many ticks in a row the best single press works, and its action. `None` if none is needed.
+    pub window: Option<(u32, Option<String>)>,
+}
+
+pub fn measure(game: &mut Game, scene: &Scene) -> Result<Timing, Fault> {
+    let Scene { route, end, speed, .. } = scene;
+    let play = |game: &mut Game, route: &super::route::Route, held: &dyn Fn(u32) -> u64| {
+        while game.tick() < *end && !game.is_over() {
+            route.try_tick(game, held(game.tick()))?;
+        }
+        Ok::<_, Fault>(!game.is_over())
+    };
+    let mut timing = Timing { tick: route.end() + 1, speed: *speed, window: None };
+    // If doing nothing ends the game even without this obstacle, the crash is not its fault.
+    let mut without = route.clone();
+    without.tools.retain(|&(tick, _)| tick <= route.end());
+    route.go_to(game, route.end())?;
+    let start = game.snapshot()?;
+    if !play(game, &without, &|_| 0)? || game.restore(&start).and_then(|()| play(game, route, &|_| 0))? {
+        return Ok(timing);
+    }
+    let (crash, mut moments) = (game.tick(), Vec::new());
+    game.restore(&start)?;
+    while game.tick() < crash {
+        moments.extend((game.tick() + EARLIEST >= crash).then(|| game.snapshot()).transpose()?);
+        route.try_tick(game, 0)?;
+    }
+    let (actions, mut best) = (game.content.schema.actions.clone(), (0, None));
+    for hold in HOLDS {
+        for (bit, (action, _)) in actions.iter().enumerate().filter(|(_, (_, player))| *player == 1) {
+            let mut streak = 0;
+            for moment in &moments {
+                game.restore(moment)?;
+                let survived = play(game, route, &|tick| u64::from(tick - moment.tick() < hold) << bit)?;
+                streak = if survived { streak + 1 } else { 0 };
+                best = if streak > best.0 { (streak, Some(action.clone())) } else { best };
+            }
+        }
+        if best.0 >= 2 * TIGHT {
+            break;
+        }
+    }
+    timing.window = Some(best);
+    Ok(timing)
+}
+
+pub fn finding(game: &Game, kind: usize, timings: &[Timing]) -> Option<Finding> {
+    let kind = Some(&game.content.kinds[kind]).filter(|kind| !kind.accepts("tight", None))?;
+    let windows = timings.iter().filter_map(|timing| Some((timing.window.as_ref()?.0, timing)));
+    let (ticks, Timing { tick, speed, .. }) =
+        windows.filter(|&(ticks, _)| ticks < TIGHT).min_by_key(|&(ticks, _)| ticks)?;
+    let how = if ticks == 0 {
+        "no single press gets past it".to_owned()
+    } else {
+        format!("the press must fall within {ticks} tick(s)")
+    };
+    let fault = Fault::new(format!(
+        "a person will hardly get past `{}` at tick {tick}, at {speed:.0} pixels a tick: {how}",
+        kind.name
+    ));
+    let fault = fault.with_help(
+        "make it smaller or let it come at another speed; if it is meant, add accept = { \"tight\" }".to_owned(),
+    );
+    Some(Finding::new("tight", Level::Warning, game.script.sources().place(fault, kind.place.pos, "")))
+}

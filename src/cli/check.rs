@@ -1,0 +1,170 @@
+//! `moonbox check`.
+
+use super::{Failure, Outcome, PackOptions, save, say};
+use crate::check::{self, Finding, Level, Report, Settings, Timing, Verdict};
+use crate::fault::{Fault, printable};
+use crate::limits;
+use crate::render::png;
+use clap::{Args, value_parser};
+use serde_json::{Value as Json, json};
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    packs: PackOptions,
+    /// Print one JSON object in place of text
+    #[arg(long)]
+    json: bool,
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// The seed of the first whole run
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// How many whole runs to search
+    #[arg(long, default_value_t = 4, value_parser = value_parser!(u16).range(1..))]
+    seeds: u16,
+    /// How long a whole run is [default: the game's check.ticks, or 3600]
+    #[arg(long, value_parser = value_parser!(u32).range(1..=limits::REPLAY_TICKS as i64))]
+    ticks: Option<u32>,
+    /// Give up searching after this long
+    #[arg(long, default_value_t = 120, value_parser = value_parser!(u32).range(1..))]
+    seconds: u32,
+    /// The folder for pictures and replays
+    #[arg(long, value_name = "DIR", default_value = "moonbox-check")]
+    out: PathBuf,
+}
+
+pub fn run(options: &Options) -> Outcome {
+    options.packs.require_game()?;
+    let seeds = (0..options.seeds).map(|run| options.seed.wrapping_add(run.into())).collect();
+    let settings =
+        Settings { seeds, ticks: options.ticks, time: std::time::Duration::from_secs(options.seconds.into()) };
+    let report = check::check(&options.packs.packs(None), &settings).unwrap_or_else(|faults| Report {
+        findings: faults.0.into_iter().map(|fault| Finding::new("load-error", Level::Error, fault)).collect(),
+        verdict: Verdict::Unknown("the game does not load".to_owned()),
+        scenes: 0,
+        timings: Vec::new(),
+    });
+    let findings: Vec<Json> = report
+        .findings
+        .iter()
+        .zip(1..)
+        .map(|(finding, number)| file_finding(finding, number, &options.out))
+        .collect::<Result<_, _>>()?;
+    let survival = file_verdict(&report, &findings, &options.out)?;
+    if options.json {
+        let timing = |(name, timings): &(String, Vec<Timing>)| json!({ "type": name, "earliest": timings.first().map(timing_json), "latest": timings.last().map(timing_json) });
+        say(
+            json!({ "findings": findings, "survival": survival, "timing": report.timings.iter().map(timing).collect::<Json>() }),
+        );
+    } else {
+        say(printable(&text(&report, &findings, &survival)));
+    }
+    let fails = |finding: &Finding| options.strict || finding.level == Level::Error;
+    if report.findings.iter().any(fails) { Err(Failure::Reported) } else { Ok(()) }
+}
+
+fn path_in(folder: &Path, name: String) -> Result<PathBuf, Fault> {
+    std::fs::create_dir_all(folder)
+        .map_err(|error| Fault::new(format!("cannot make the folder {}: {error}", folder.display())))?;
+    Ok(folder.join(name))
+}
+
+/// Writes a finding's picture and replay, and gives its JSON.
+fn file_finding(
+    Finding { code, level, fault, picture, replay }: &Finding,
+    number: usize,
+    folder: &Path,
+) -> Result<Json, Fault> {
+    let level = if *level == Level::Error { "error" } else { "warning" };
+    let mut json =
+        json!({ "code": code, "level": level, "file": fault.file(), "line": fault.line(), "message": fault.message() });
+    if let Some(picture) = picture {
+        let path = path_in(folder, format!("{number}-{code}.png"))?;
+        save(&path, png(picture))?;
+        json["picture"] = path.to_string_lossy().into();
+    }
+    if let Some(replay) = replay {
+        let path = path_in(folder, format!("{number}-{code}.replay"))?;
+        replay.save(&path)?;
+        json["replay"] = path.to_string_lossy().into();
+    }
+    Ok(json)
+}
+
+fn file_verdict(report: &Report, findings: &[Json], folder: &Path) -> Result<Json, Fault> {
+    let mut json = match &report.verdict {
+        Verdict::Unknown(reason) => json!({ "verdict": "unknown", "reason": reason }),
+        Verdict::Impossible(check::Evidence { seed, tick, from_tick, obstacles }) => {
+            let finding = findings.iter().find(|finding| finding["code"] == "impossible").unwrap_or(&Json::Null);
+            json!({
+                "verdict": "impossible", "seed": seed, "tick": tick, "from_tick": from_tick, "obstacles": obstacles,
+                "picture": finding["picture"], "replay": finding["replay"],
+            })
+        }
+        Verdict::Survivable(replays) => {
+            let mut runs = Vec::new();
+            for replay in replays {
+                let path = path_in(folder, format!("survivable-{}.replay", replay.seed))?;
+                replay.save(&path)?;
+                runs.push(json!({ "seed": replay.seed, "ticks": replay.ticks(), "replay": path.to_string_lossy() }));
+            }
+            json!({ "verdict": "survivable", "replay": runs.first().map(|run| &run["replay"]), "runs": runs })
+        }
+    };
+    json["scenes"] = report.scenes.into();
+    Ok(json)
+}
+
+fn timing_json(Timing { tick, speed, window }: &Timing) -> Json {
+    json!({ "tick": tick, "speed": speed, "window": window.as_ref().map(|window| window.0), "action": window.as_ref().map(|window| &window.1) })
+}
+
+fn timing_text(Timing { speed, window, .. }: &Timing) -> String {
+    let window = match window {
+        None => "needs no press".to_owned(),
+        Some((check::EARLIEST, Some(action))) => format!("{}+ ticks to {action}", check::EARLIEST),
+        Some((ticks, Some(action))) => format!("{ticks} ticks to {action}"),
+        Some(_) => "needs several presses".to_owned(),
+    };
+    format!("{speed:>4.1} px/tick: {window:<22}")
+}
+
+fn text(report: &Report, findings: &[Json], survival: &Json) -> String {
+    let mut parts = Vec::new();
+    for (finding, json) in report.findings.iter().zip(findings) {
+        let files =
+            ["picture", "replay"].into_iter().filter_map(|what| Some(format!("{what}: {}", json[what].as_str()?)));
+        parts.push(files.fold(finding.fault.clone(), Fault::with_note).to_string().replacen(
+            ':',
+            &format!("[{}]:", finding.code),
+            1,
+        ));
+    }
+    if report.timings.iter().flat_map(|(_, timings)| timings).any(|timing| timing.window.is_some()) {
+        let width = report.timings.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+        let row = |(name, timings): &(String, Vec<Timing>)| {
+            format!("\n  {name:width$}  {}", timings.iter().map(timing_text).collect::<String>().trim_end())
+        };
+        parts.push(
+            report
+                .timings
+                .iter()
+                .map(row)
+                .fold("Timing windows, at the earliest and the latest that each comes:".to_owned(), |all, row| {
+                    all + &row
+                }),
+        );
+    }
+    parts.push(match &report.verdict {
+        Verdict::Survivable(runs) => {
+            let (ticks, proof) = (runs.first().map_or(0, |run| run.ticks()), survival["replay"].as_str().unwrap_or_default());
+            format!("survivable: {} whole runs of {ticks} ticks, and {} scenes of its spawn rules\nwatch one: moonbox play --replay {proof}", runs.len(), report.scenes)
+        }
+        Verdict::Impossible(evidence) => format!("impossible: with seed {}, no run outlasts tick {}", evidence.seed, evidence.tick),
+        Verdict::Unknown(reason) => format!("unknown: {reason}"),
+    });
+    parts.join("\n\n")
+}

@@ -1,0 +1,111 @@
+//! The panel of design mode: time controls, then the inspector, spawners and profile side by side.
+
+use super::{Designer, inspector};
+use crate::collision::{Aabb, Vec2};
+use crate::content::Color;
+use crate::runtime::{Session, Tool};
+use crate::screens::Ui;
+use crate::screens::ui::{ACCENT, DIM, GOOD, RAISED, TEXT, clip, wrap};
+
+pub type Lines = Vec<(String, Color)>;
+
+/// Writes a heading and lines at the top of `room`, and takes what it used off it.
+fn section(ui: &mut Ui, room: &mut Aabb, heading: &str, lines: &[(String, Color)]) {
+    let (cell, columns) = (ui.cell(), ui.columns(room.size().x));
+    let wrapped =
+        lines.iter().flat_map(|(line, color)| wrap(line, columns).into_iter().map(move |part| (part, *color)));
+    for (line, color) in [(heading.to_owned(), ACCENT)].into_iter().chain(wrapped) {
+        if room.size().y >= cell.y {
+            ui.text(&line, room.min, color);
+            room.min.y += cell.y;
+        }
+    }
+    room.min.y += if lines.is_empty() { 0.0 } else { cell.y / 3.0 };
+}
+
+impl Designer {
+    pub(super) fn panel(&mut self, ui: &mut Ui, session: &mut Session, whole: Aabb) {
+        ui.canvas.rect(whole, [22, 24, 38, 255]);
+        let (cell, mut room) = (ui.cell(), whole.grown(-ui.cell().x));
+        room.min.y = self.time_controls(ui, session, room);
+        let Some(game) = session.game_mut() else { return };
+
+        let count = (ui.columns(room.size().x) / 24).clamp(1, 3);
+        let width = (room.size().x + cell.x) / count as f64;
+        let mut columns: Vec<Aabb> = (0..count)
+            .map(|i| Aabb::new(room.min.x + i as f64 * width, room.min.y, width - cell.x, room.size().y))
+            .collect();
+        section(ui, &mut columns[0], "Inspector", &inspector::entity(game, self.selected));
+        let printed: Lines =
+            game.script.printed().iter().map(|line| (clip(line, ui.columns(width) - 1), DIM)).collect();
+        if !game.content.spawners.is_empty() {
+            section(ui, &mut columns[1 % count], "Spawners", &inspector::spawners(game));
+        }
+        section(ui, &mut columns[2 % count], "Microseconds a tick", &self.profile.lines);
+        if !printed.is_empty() {
+            section(ui, &mut columns[count - 1], "Printed", &printed);
+        }
+
+        let room = columns.iter_mut().min_by(|a, b| a.min.y.total_cmp(&b.min.y)).expect("there is a column");
+        section(ui, room, "Spawn now", &[]);
+        // The types that were declared last come first, since those are a mod's.
+        let (mut at, names) = (room.min, game.content.schema.kind_names().to_vec());
+        let pages = names.iter().rev().cycle().skip(self.first_type % names.len().max(1)).take(names.len());
+        for (shown, name) in pages.enumerate() {
+            let label = clip(name, ui.columns(room.size().x).saturating_sub(8));
+            if at.y + 2.4 * cell.y > room.max.y && at.x + (label.len() + 7) as f64 * cell.x > room.max.x {
+                self.first_type += if ui.button("more", false, &mut at, *room) { shown } else { 0 };
+                break;
+            }
+            if ui.button(&label, false, &mut at, *room) {
+                self.use_tool(session, Tool::Spawn(name.clone()));
+            }
+        }
+        ui.clicked(whole);
+    }
+
+    /// Gives the height at which they end.
+    fn time_controls(&mut self, ui: &mut Ui, session: &mut Session, room: Aabb) -> f64 {
+        let (cell, mut at) = (ui.cell(), room.min);
+        for (label, forward) in [("<", false), (">", true)] {
+            if ui.button(label, false, &mut at, room) {
+                self.time.step(session, forward);
+            }
+        }
+        self.time.is_frozen ^= ui.button("F8 freeze", self.time.is_frozen, &mut at, room);
+        self.time.is_slow ^= ui.button("F7 slow", self.time.is_slow, &mut at, room);
+        if ui.button("F6 loop", self.time.marks().is_some(), &mut at, room) {
+            self.notices.push(self.time.mark(session).to_owned());
+        }
+        if ui.button("F4 unhurtable", session.game().is_some_and(|game| game.world().globals.unhurtable), &mut at, room)
+        {
+            self.toggle_unhurtable(session);
+        }
+        if ui.button("F3 hitboxes", false, &mut at, room) {
+            self.edit(session);
+        }
+
+        let last = session.replay().map_or(0, |replay| replay.ticks()).max(1);
+        let label = format!("tick {:>width$}/{last}", session.tick(), width = last.to_string().len());
+        let bar = Aabb::new(room.min.x, at.y + 1.5 * cell.y, room.size().x - (label.len() + 1) as f64 * cell.x, cell.y);
+        self.is_scrubbing = ui.clicked(bar.grown(4.0)).is_some() || (self.is_scrubbing && ui.pointer.held);
+        let wanted = ((ui.pointer.at.x - bar.min.x) / bar.size().x * f64::from(last)).round().min(last.into()) as u32;
+        self.time.is_frozen |= self.is_scrubbing;
+        if self.is_scrubbing && wanted != session.tick() {
+            session.seek(wanted);
+        }
+        let along = |tick: u32| bar.min.x + bar.size().x * f64::from(tick.min(last)) / f64::from(last);
+        let stretch = |from: f64, to: f64, inset: f64| Aabb {
+            min: Vec2::new(from, bar.min.y + inset * cell.y),
+            max: Vec2::new(to, bar.max.y - inset * cell.y),
+        };
+        ui.canvas.rect(stretch(bar.min.x, bar.max.x, 0.3), RAISED);
+        ui.canvas.rect(stretch(bar.min.x, along(session.tick()), 0.3), DIM);
+        if let Some((from, to)) = self.time.marks() {
+            ui.canvas.rect(stretch(along(from), along(to.unwrap_or(last)).max(along(from) + 2.0), 0.2), GOOD);
+        }
+        ui.canvas.rect(stretch(along(session.tick()) - 3.0, along(session.tick()) + 3.0, 0.0), ACCENT);
+        ui.aligned(&label, Vec2::new(room.max.x, bar.min.y), 1.0, TEXT);
+        bar.max.y + cell.y / 3.0
+    }
+}

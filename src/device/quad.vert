@@ -1,0 +1,17 @@
+#version 100
+// One parallelogram for each instance. `unit` runs over its four corners.
+attribute vec2 unit;
+attribute vec2 corner;
+attribute vec2 across;
+attribute vec2 down;
+attribute vec4 region;
+attribute vec4 color;
+uniform vec4 to_clip;
+varying highp vec2 texel;
+varying lowp vec4 tint;
+
+void main() {
+    gl_Position = vec4((corner + across * unit.x + down * unit.y) * to_clip.xy + to_clip.zw, 0.0, 1.0);
+    texel = region.xy + region.zw * unit;
+    tint = color / 255.0;
+}

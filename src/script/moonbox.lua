@@ -1,0 +1,541 @@
+---@meta
+-- Moonbox's Lua API, for lua-language-server. Units are pixels, ticks (60 a second) and degrees.
+-- y points down, 0 degrees points right and 90 down.
+
+---@alias moonbox.Color string # "#rgb", "#rgba", "#rrggbb" or "#rrggbbaa"
+---@alias moonbox.Edges "remove"|"wrap"|"bounce"|"clamp"|"none"
+---@alias moonbox.Reason "removed"|"died"|"spent"|"lifetime"|"edge"|"parent"
+---@alias moonbox.Number number|fun(self: moonbox.Entity, world: moonbox.World, i: integer): number
+---@alias moonbox.Steps moonbox.Step|moonbox.Steps[]|fun(self: moonbox.Entity, world: moonbox.World, i: integer)
+---@alias moonbox.Actions table<string, string|string[]|false>
+---@alias moonbox.OnPair fun(a: moonbox.Entity, b: moonbox.Entity, world: moonbox.World, contact: moonbox.Contact): any
+
+---@class (exact) moonbox.Shape
+---@field private shape true
+
+---@class (exact) moonbox.Step
+---@field private step true
+
+---@class (exact) moonbox.Range
+---@field private range true
+
+-- Declarations ----------------------------------------------------------------------------------------
+
+---@class moonbox.GameFields
+---@field title? string
+---@field size? integer[] { width, height }; 320 by 180 unless given.
+---@field background? moonbox.Color
+---@field look? "pixels"|"led" How the window enlarges the game's pixels.
+---@field layers? string[] Layers that may have no type yet.
+---@field actions? moonbox.Actions The keys of each action.
+---@field players? moonbox.Actions[] In place of `actions`, for several players.
+---@field state? table<string, any> The world's own fields, with their defaults.
+---@field timeline? moonbox.Steps
+---@field check? { ticks?: integer, ignore?: string[] } How long a whole run is, and what survival does not depend on.
+---@field on_start? fun(world: moonbox.World)
+---@field on_tick? fun(world: moonbox.World)
+---@field on_tick_end? fun(world: moonbox.World)
+---@field on_draw? fun(world: moonbox.World, draw: moonbox.Draw)
+
+---@class moonbox.EntityFields
+---@field layer? string|false
+---@field extends? string The type to start from.
+---@field x? number
+---@field y? number
+---@field vx? number
+---@field vy? number
+---@field angle? number
+---@field flip_x? boolean
+---@field z? number Higher is in front.
+---@field visible? boolean
+---@field color? moonbox.Color Tints the sprite, or fills the shapes if there is none.
+---@field alpha? number
+---@field hp? number|false It dies when this is used up.
+---@field damage? number|false What it takes from the other's `hp` in a contact, which spends it.
+---@field pierce? boolean It is not spent, and hurts only when a contact begins.
+---@field lifetime? number|false
+---@field edges? moonbox.Edges What happens at the edge of the screen.
+---@field sprite? string|moonbox.SpriteFields|false
+---@field pose? string Selects the hitbox set and the animation of that name.
+---@field hitboxes? table|moonbox.Shape|false A list of shapes, or such lists by pose; each may have `bounds` or `frames`.
+---@field motion? moonbox.Motion|false
+---@field timeline? moonbox.Steps|false
+---@field spawn? moonbox.Rule|false Joins the spawner of its layer.
+---@field state? table<string, any> Its own fields, with their defaults.
+---@field accept? string[] Findings of `moonbox check` that are meant, as "code" or "code:pose".
+---@field on_spawn? fun(self: moonbox.Entity, world: moonbox.World)
+---@field on_tick? fun(self: moonbox.Entity, world: moonbox.World)
+---@field on_hit? moonbox.OnPair
+---@field on_death? fun(self: moonbox.Entity, world: moonbox.World, killer: moonbox.Entity?)
+---@field on_remove? fun(self: moonbox.Entity, world: moonbox.World, reason: moonbox.Reason)
+---@field on_draw? fun(self: moonbox.Entity, world: moonbox.World, draw: moonbox.Draw)
+
+---@class moonbox.Motion
+---@field speed? number
+---@field direction? number
+---@field accel? number|false Added to the speed on each tick.
+---@field max_speed? number|false
+---@field turn? number|false Added to the direction on each tick.
+---@field spin? number|false Added to the angle on each tick.
+---@field gravity? number|false Added to `vy` on each tick.
+---@field wave? { amplitude: number, period?: number }|false Sways across the direction of travel.
+---@field homing? { layer: string, turn?: number }|false Turns toward the nearest of a layer or type.
+
+---@class moonbox.SpriteFields
+---@field image? string A PNG or Aseprite file in the pack.
+---@field frame? integer[] { width, height } of one frame of the image.
+---@field pixels? string|string[] A picture as text, or a list of them. `.` is clear.
+---@field palette? table<string|integer, moonbox.Color>
+---@field scale? number
+---@field origin? "center"|number[] Where the entity's position is in the picture; top left unless given.
+---@field animations? table<string, { frames: integer[], ticks?: integer|integer[], loop?: boolean }|false> By pose.
+
+---@class moonbox.SoundFields
+---@field file? string A WAV or Ogg file in the pack.
+---@field wave? "square"|"sine"|"triangle"|"saw"|"noise"
+---@field pitch? number|string Hertz, or a note such as "A4".
+---@field to? number|string The pitch to slide to.
+---@field notes? string|(number|string|false)[] Such as "C4 E4 - G4"; `-` is a rest.
+---@field ticks? number The length of each note.
+---@field fade? boolean Whether each note dies away.
+---@field volume? number From 0 to 1.
+
+---@class moonbox.SpawnerFields
+---@field layer? string
+---@field start? integer The first tick on which it may spawn.
+---@field every? integer The fewest ticks between two spawns.
+---@field limit? integer The most that it has alive at once.
+---@field max_repeat? integer The most of one type in a row.
+---@field rule? table<string, any> Further fields that a `spawn` table may set, with their defaults.
+---@field ready? fun(world: moonbox.World, last: moonbox.Entity?): any Is it time?
+---@field allow? fun(rule: moonbox.Rule, world: moonbox.World): any May this one come now?
+---@field place? fun(self: moonbox.Entity, rule: moonbox.Rule, world: moonbox.World)
+
+---@class moonbox.Rule
+---@field weight? number How often it is chosen, against the others.
+---@field after? integer The first tick on which it may come.
+---@field when? fun(world: moonbox.World): any
+---@field by? string The spawner to join, if its layer has several.
+---@field x? number|number[]|moonbox.Range
+---@field y? number|number[]|moonbox.Range
+---@field [string] any
+
+---@class moonbox.CollideFields
+---@field swept? boolean Whether the whole path of a tick is tested; true unless given.
+---@field before? moonbox.OnPair Returning false cancels the contact.
+---@field on_hit? moonbox.OnPair
+
+---Declares the game. A pack without this call is a mod.
+---@param fields moonbox.GameFields
+function game(fields) end
+
+---Declares a type of entity.
+---@param name string
+---@return fun(fields: moonbox.EntityFields)
+function entity(name) end
+
+---Declares a type in the layer `player`.
+---@param name string
+---@return fun(fields: moonbox.EntityFields)
+function player(name) end
+
+---Declares a type in the layer `obstacle`.
+---@param name string
+---@return fun(fields: moonbox.EntityFields)
+function obstacle(name) end
+
+---Declares a type in the layer `enemy`.
+---@param name string
+---@return fun(fields: moonbox.EntityFields)
+function enemy(name) end
+
+---Declares a type in the layer `bullet`.
+---@param name string
+---@return fun(fields: moonbox.EntityFields)
+function bullet(name) end
+
+---Declares a type in the layer `pickup`.
+---@param name string
+---@return fun(fields: moonbox.EntityFields)
+function pickup(name) end
+
+---Declares a sprite that types and `draw:sprite` can name.
+---@param name string
+---@return fun(fields: moonbox.SpriteFields)
+function sprite(name) end
+
+---Declares a sound: a file, or a synthesised effect.
+---@param name string
+---@return fun(fields: moonbox.SoundFields)
+function sound(name) end
+
+---Declares what brings in the types of a layer that have a `spawn` table.
+---@param name string
+---@return fun(fields: moonbox.SpawnerFields)
+function spawner(name) end
+
+---Changes a declaration: a type, "game", "spawner:name", "sprite:name" or "sound:name".
+---@param name string
+---@return fun(fields: table)
+function patch(name) end
+
+---In a patch: takes the place of a callback or table, where it would otherwise be added to it.
+---@generic T
+---@param value T
+---@return T
+function replace(value) end
+
+---Makes two layers or types collide.
+---@param a string
+---@param b string
+---@param options? moonbox.CollideFields
+function collide(a, b, options) end
+
+---A random number for a `spawn` table; whole if both ends are.
+---@param low number
+---@param high number
+---@return moonbox.Range
+function range(low, high) end
+
+---Declares a test, in a file named *_test.lua.
+---@param name string
+---@param body fun(t: moonbox.Test)
+function test(name, body) end
+
+-- Shapes, relative to the position --------------------------------------------------------------------
+
+---@param x number
+---@param y number
+---@param options? { tag: string }
+---@return moonbox.Shape
+function point(x, y, options) end
+
+---@param x number
+---@param y number
+---@param r number
+---@param options? { tag: string }
+---@return moonbox.Shape
+function circle(x, y, r, options) end
+
+---An upright box, by its top left corner.
+---@param x number
+---@param y number
+---@param w number
+---@param h number
+---@param options? { tag: string }
+---@return moonbox.Shape
+function box(x, y, w, h, options) end
+
+---A turned box, by its centre.
+---@param cx number
+---@param cy number
+---@param w number
+---@param h number
+---@param angle number
+---@param options? { tag: string }
+---@return moonbox.Shape
+function obb(cx, cy, w, h, angle, options) end
+
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param options? { tag: string }
+---@return moonbox.Shape
+function segment(x1, y1, x2, y2, options) end
+
+---A segment with round ends and a thickness.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param r number
+---@param options? { tag: string }
+---@return moonbox.Shape
+function capsule(x1, y1, x2, y2, r, options) end
+
+---Convex or concave, in either winding.
+---@param corners number[] x1, y1, x2, y2, ...
+---@param options? { tag: string }
+---@return moonbox.Shape
+function polygon(corners, options) end
+
+---The opaque pixels of the sprite's current frame.
+---@param options? { tag: string }
+---@return moonbox.Shape
+function pixels(options) end
+
+-- Timeline steps --------------------------------------------------------------------------------------
+
+---@param ticks moonbox.Number
+---@return moonbox.Step
+function wait(ticks) end
+
+---@param condition fun(self: moonbox.Entity, world: moonbox.World, i: integer): any
+---@return moonbox.Step
+function wait_until(condition) end
+
+---Repeats steps so many times, or for ever.
+---@overload fun(steps: moonbox.Steps): moonbox.Step
+---@param times moonbox.Number
+---@param steps moonbox.Steps
+---@return moonbox.Step
+function loop(times, steps) end
+
+---Runs branches side by side, and ends with the last.
+---@param branches moonbox.Steps[]
+---@return moonbox.Step
+function together(branches) end
+
+---Runs branches side by side, and ends with the first.
+---@param branches moonbox.Steps[]
+---@return moonbox.Step
+function race(branches) end
+
+---Travels to a position, and leaves the velocity zero.
+---@param x moonbox.Number
+---@param y moonbox.Number
+---@param ticks moonbox.Number
+---@param ease? "linear"|"in"|"out"|"in_out"
+---@return moonbox.Step
+function move_to(x, y, ticks, ease) end
+
+---Sets fields.
+---@param fields table<string, any>
+---@return moonbox.Step
+function set(fields) end
+
+---Spawns an entity, at the owner's position unless the fields say otherwise.
+---@param kind string
+---@param fields? table<string, any>
+---@return moonbox.Step
+function emit(kind, fields) end
+
+---@class moonbox.FireOptions
+---@field count? moonbox.Number
+---@field spread? moonbox.Number From the first bullet to the last; 360 spaces them evenly.
+---@field direction? moonbox.Number The middle of the fan.
+---@field speed? moonbox.Number
+---@field aim? string|function A layer or type: the bearing of its nearest entity is added.
+---@field x? moonbox.Number An offset from the shooter.
+---@field y? moonbox.Number
+---@field [string] any Any other key sets a field of each bullet.
+
+---Fires a fan of bullets.
+---@param kind string
+---@param options? moonbox.FireOptions
+---@return moonbox.Step
+function fire(kind, options) end
+
+-- At run time -----------------------------------------------------------------------------------------
+
+---@class moonbox.World
+---@field tick integer 1 is the first tick of play.
+---@field score number
+---@field over boolean
+---@field width integer
+---@field height integer
+---@field [string] any The game's `state`.
+local World = {}
+
+---@param kind string
+---@param fields? table<string, any>
+---@return moonbox.Entity
+function World:spawn(kind, fields) end
+
+---Walks over living entities in the order of spawning, without those spawned meanwhile.
+---@param name string A layer or type.
+---@return fun(): moonbox.Entity
+function World:each(name) end
+
+---The oldest living one, or nil.
+---@param name string A layer or type.
+---@return moonbox.Entity
+function World:first(name) end
+
+---@param name string A layer or type.
+---@return integer
+function World:count(name) end
+
+---Whether their hitboxes overlap now.
+---@param a moonbox.Entity
+---@param b moonbox.Entity
+---@return boolean
+function World:touching(a, b) end
+
+---The entities that overlap a shape now.
+---@param shape moonbox.Shape
+---@param name string A layer or type.
+---@return moonbox.Entity[]
+function World:query(shape, name) end
+
+---The first entity on a line, or nil.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param name string A layer or type.
+---@return moonbox.Entity?
+---@return moonbox.Contact
+function World:raycast(x1, y1, x2, y2, name) end
+
+---Whether an action is down.
+---@param action string
+---@param player? integer
+---@return boolean
+function World:held(action, player) end
+
+---Whether an action went down in this tick.
+---@param action string
+---@param player? integer
+---@return boolean
+function World:pressed(action, player) end
+
+---Whether an action came up in this tick.
+---@param action string
+---@param player? integer
+---@return boolean
+function World:released(action, player) end
+
+---@param name string A sound.
+function World:play(name) end
+
+---Loops a sound, or with false stops it.
+---@param name string|false
+function World:music(name) end
+
+---Ends the run once this tick has finished.
+function World:game_over() end
+
+---@class moonbox.Entity
+---@field id integer
+---@field type string
+---@field layer string?
+---@field age integer Ticks since it was spawned.
+---@field alive boolean
+---@field width number Of the sprite's frame, or else of the hitboxes.
+---@field height number
+---@field x number
+---@field y number
+---@field vx number
+---@field vy number
+---@field angle number
+---@field z number
+---@field alpha number
+---@field hp number
+---@field damage number
+---@field lifetime number
+---@field flip_x boolean
+---@field visible boolean
+---@field pierce boolean
+---@field color moonbox.Color
+---@field edges moonbox.Edges
+---@field sprite string
+---@field pose string
+---@field motion moonbox.Motion
+---@field [string] any Its `state`.
+local Entity = {}
+
+function Entity:remove() end
+
+---Moves it without touching what lies between.
+---@param x number
+---@param y number
+function Entity:teleport(x, y) end
+
+---Makes it follow a parent, and go when the parent goes.
+---@param parent moonbox.Entity
+---@param dx? number
+---@param dy? number
+function Entity:attach(parent, dx, dy) end
+
+function Entity:detach() end
+
+---Moves it back to the moment of a contact, and drops its later contacts in this tick.
+---@param contact moonbox.Contact
+function Entity:stop_at(contact) end
+
+---Fires a fan of bullets.
+---@param kind string
+---@param options? moonbox.FireOptions
+function Entity:fire(kind, options) end
+
+---@class moonbox.Contact
+---@field x number
+---@field y number
+---@field nx number The normal, toward the receiver.
+---@field ny number
+---@field depth number 0 on a swept entry.
+---@field time number From 0 to 1 within the tick.
+---@field began boolean Whether the two were apart in the last tick.
+---@field tag string? Of the receiver's shape.
+---@field other_tag string?
+
+---@class moonbox.DrawOptions
+---@field color? moonbox.Color
+---@field alpha? number
+---@field z? number Above all entities unless given.
+---@field align? "left"|"center"|"right"
+---@field font? "normal"|"small"
+---@field scale? number Of text and sprites.
+---@field frame? integer
+---@field angle? number Of a sprite.
+---@field flip_x? boolean
+---@field width? number Of lines and outlines.
+---@field fill? boolean
+
+---@class moonbox.Draw
+---@field high_score number
+---@field tick_ms number What a tick has lately taken, in milliseconds; 0 without a player.
+local Draw = {}
+
+---@param text string|number
+---@param x number
+---@param y number
+---@param options? moonbox.DrawOptions
+function Draw:text(text, x, y, options) end
+
+---@param name string
+---@param x number
+---@param y number
+---@param options? moonbox.DrawOptions
+function Draw:sprite(name, x, y, options) end
+
+---@param x number
+---@param y number
+---@param w number
+---@param h number
+---@param options? moonbox.DrawOptions
+function Draw:rect(x, y, w, h, options) end
+
+---@param x number
+---@param y number
+---@param r number
+---@param options? moonbox.DrawOptions
+function Draw:circle(x, y, r, options) end
+
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param options? moonbox.DrawOptions
+function Draw:line(x1, y1, x2, y2, options) end
+
+---Inverts the colours of the whole frame.
+function Draw:invert() end
+
+---@class moonbox.Test
+---@field world moonbox.World A freshly started game.
+local Test = {}
+
+---@param ticks? integer
+function Test:step(ticks) end
+
+---Holds an action down until it is released.
+---@param action string
+---@param player? integer
+function Test:press(action, player) end
+
+---@param action string
+---@param player? integer
+function Test:release(action, player) end

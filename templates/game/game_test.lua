@@ -1,0 +1,12 @@
+test("a rock on the hero ends the game", function(t)
+  t.world:spawn("rock", { x = 160, y = 140 })
+  t:step(20)
+  assert(t.world.over)
+end)
+
+test("the hero can step aside", function(t)
+  t.world:spawn("rock", { x = 160, y = 140 })
+  t:press("left")
+  t:step(20)
+  assert(not t.world.over)
+end)

@@ -1,0 +1,12 @@
+test("running into a crate ends the run", function(t)
+  t.world:spawn("crate", { x = 160 })
+  t:step(30)
+  assert(t.world.over)
+end)
+
+test("a jump clears a crate", function(t)
+  t.world:spawn("crate", { x = 160 })
+  t:press("jump")
+  t:step(40)
+  assert(not t.world.over)
+end)
