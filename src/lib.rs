@@ -34,7 +34,7 @@ pub use world::Snapshot;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cli::main;
-    pub use crate::design::Draft;
+
     pub use crate::runtime::{Clock, Event, Session};
     pub use crate::world::Latch;
 }

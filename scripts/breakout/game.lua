@@ -77,7 +77,7 @@ game {
     draw:text("SCORE " .. world.score, 10, 4)
     draw:text("LEVEL " .. world.level, 160, 4, { align = "center", color = "#a0a8d0" })
     for life = 1, world.lives do
-      draw:circle(316 - 9 * life, 8, 2.5)
+      draw:circle(316 - 9 * life, 8, 3)
     end
   end,
 }

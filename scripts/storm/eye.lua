@@ -9,7 +9,7 @@ end
 bullet "comet" {
   z = 1,
   color = "#ffffff",
-  hitboxes = { circle(0, 0, 2.5) },
+  hitboxes = { circle(0, 0, 3) },
   motion = { turn = 0.12, accel = 0.004, max_speed = 1.6 },
 }
 

@@ -8,7 +8,7 @@ mod profile;
 mod time;
 mod trails;
 
-pub use editor::{Draft, Editor};
+pub use editor::Editor;
 pub use time::Time;
 
 use crate::collision::{Aabb, Vec2};

@@ -27,7 +27,7 @@ pub fn hitboxes(ui: &mut Ui, game: &Game, view: View) {
         shapes.for_each(|(_, declared)| ui.canvas.shape(&declared.shape, place, width, color));
     };
     for (kind, table) in world.tables.iter().enumerate() {
-        table.living().take(MOST).for_each(|row| outline((kind, row), None, 1.0, SHAPE));
+        table.living().take(MOST).for_each(|row| outline((kind, row), None, 2.0, SHAPE));
     }
     for &(a, b) in world.touching.iter().take(MOST) {
         let sides = [a, b].map(|handle| Some((handle.kind(), world.living_row(handle)?)));
@@ -37,8 +37,8 @@ pub fn hitboxes(ui: &mut Ui, game: &Game, view: View) {
         let contact =
             first.zip(second).and_then(|(a, b)| collision::contact(&a, &b).or_else(|| collision::sweep(&a, &b)));
         for (index, entity) in sides.into_iter().enumerate().filter_map(|(index, side)| Some((index, side?))) {
-            outline(entity, None, 1.0, TOUCHING);
-            contact.into_iter().for_each(|contact| outline(entity, Some(contact.shapes[index]), 3.0, HIT));
+            outline(entity, None, 2.0, TOUCHING);
+            contact.into_iter().for_each(|contact| outline(entity, Some(contact.shapes[index]), 4.0, HIT));
         }
     }
 }

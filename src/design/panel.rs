@@ -30,7 +30,7 @@ impl Designer {
         room.min.y = self.time_controls(ui, session, room);
         let Some(game) = session.game_mut() else { return };
 
-        let count = (ui.columns(room.size().x) / 24).clamp(1, 3);
+        let count = (ui.columns(room.size().x) / 32).clamp(1, 3);
         let width = (room.size().x + cell.x) / count as f64;
         let mut columns: Vec<Aabb> = (0..count)
             .map(|i| Aabb::new(room.min.x + i as f64 * width, room.min.y, width - cell.x, room.size().y))
@@ -41,7 +41,13 @@ impl Designer {
         if !game.content.spawners.is_empty() {
             section(ui, &mut columns[1 % count], "Spawners", &inspector::spawners(game));
         }
-        section(ui, &mut columns[2 % count], "Microseconds a tick", &self.profile.lines);
+        let waiting = [("Measured while time runs.".to_owned(), DIM)];
+        section(
+            ui,
+            &mut columns[count - 1],
+            "Microseconds a tick",
+            if self.profile.lines.is_empty() { &waiting } else { &self.profile.lines },
+        );
         if !printed.is_empty() {
             section(ui, &mut columns[count - 1], "Printed", &printed);
         }

@@ -9,6 +9,8 @@ mod mixer;
 mod pads;
 mod speaker;
 mod store;
+#[cfg(test)]
+mod tests;
 mod window;
 
 pub use controls::{Binding, Controls};

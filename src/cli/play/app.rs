@@ -151,7 +151,11 @@ impl App {
             "f7" => designer.time.is_slow ^= true,
             "f8" => designer.time.is_frozen ^= true,
             "comma" | "period" => designer.time.step(session, key == "period"),
-            "backspace" => session.seek(session.tick().saturating_sub(REWIND)),
+            "backspace" => {
+                // A designer wants to look at the moment, and playing on would overwrite what followed it.
+                designer.time.is_frozen |= designer.is_open;
+                session.seek(session.tick().saturating_sub(REWIND));
+            }
             _ if is_over
                 && !designer.time.is_looping()
                 && (is_enter || (is_bound && self.last_running.elapsed() > MOURNING)) =>

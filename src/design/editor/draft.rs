@@ -2,7 +2,6 @@
 
 use crate::collision::{Aabb, Shape, Vec2};
 use crate::content::{DeclaredShape, HitboxSet, call_text, shape_from_call};
-use crate::runtime::Game;
 
 #[derive(Clone, PartialEq)]
 pub struct Piece {
@@ -32,13 +31,6 @@ impl Draft {
             origin: Some(index),
         };
         Self { pieces: declared.iter().enumerate().map(piece).collect(), declared, bounds }
-    }
-
-    /// The set that a type has in a pose and frame, counted from 0.
-    pub fn of(game: &Game, kind: &str, pose: &str, frame: usize) -> Option<Self> {
-        let pose = game.content.schema.poses.iter().position(|known| known == pose)?;
-        let sets = game.content.kinds[game.kind_named(kind).ok()?].sets_of(pose);
-        Some(Self::new(sets.get(frame).or(sets.first())))
     }
 
     pub fn add(&mut self, name: &'static str, numbers: &[f64]) {

@@ -2,9 +2,9 @@
 
 mod draft;
 mod rewrite;
+#[cfg(test)]
+mod tests;
 mod view;
-
-pub use draft::Draft;
 
 use crate::check;
 use crate::collision::Vec2;
@@ -12,7 +12,7 @@ use crate::content::{Content, Sprite};
 use crate::pack::Sources;
 use crate::runtime::Game;
 use crate::world::Look;
-use draft::Piece;
+use draft::{Draft, Piece};
 use std::sync::Arc;
 
 const FITTED_BOXES: usize = 6;

@@ -4,8 +4,8 @@ use super::draft::{Draft, Piece};
 use crate::collision::Hitbox;
 use crate::content::{DeclaredShape, call_text};
 use crate::limits;
-use crate::pack::{Token, read_file, tokens, write_atomically};
-use crate::runtime::Game;
+use crate::pack::{Sources, Token, read_file, tokens, write_atomically};
+
 use std::ops::Range;
 
 /// One shape's call, by the places of its tokens.
@@ -143,12 +143,8 @@ impl Rewriter<'_> {
 }
 
 impl Draft {
-    /// Says which file it wrote, or why it wrote nothing. `game` is the one that it was taken from.
-    pub fn save(&self, game: &Game) -> Result<String, String> {
-        self.write(game.script.sources())
-    }
-
-    pub(super) fn write(&self, sources: &crate::pack::Sources) -> Result<String, String> {
+    /// Says which file it wrote, or why it wrote nothing. `sources` are those that it was taken from.
+    pub fn write(&self, sources: &Sources) -> Result<String, String> {
         Hitbox::new(&self.pieces.iter().filter_map(|piece| self.shape(piece)).collect::<Vec<_>>())
             .map_err(|error| error.to_string())?;
         let script = self.declared.first().ok_or("the type has no shapes yet to put these beside")?.place.pos.script;

@@ -1,0 +1,141 @@
+use super::Editor;
+use crate::collision::Vec2;
+use crate::world::Look;
+use crate::{Game, Packs};
+
+fn editor(packs: &Packs, kind: &str, pose: &str, frame: usize) -> Editor {
+    let game = Game::load(packs, 1).unwrap();
+    let (kind, schema) = (game.kind_named(kind).unwrap(), &game.content.schema);
+    let (pose, sprite) = (
+        schema.poses.iter().position(|known| known == pose).unwrap(),
+        schema.sprites.iter().position(|name| name == "a:sprite"),
+    );
+    Editor::new(&game, kind, &Look::new(&game.content, kind, sprite, pose, frame))
+}
+
+/// The file after an edit of `a`, or why it was refused.
+fn edited_bytes(before: &[u8], (pose, frame): (&str, usize), edit: impl Fn(&mut Editor)) -> Result<Vec<u8>, String> {
+    let dir = tempfile::tempdir().unwrap();
+    let (file, packs) = (dir.path().join("a.lua"), Packs::new(dir.path()));
+    std::fs::write(dir.path().join("game.lua"), "game {}").unwrap();
+    std::fs::write(&file, before).unwrap();
+    let mut editor = editor(&packs, "a", pose, frame);
+    edit(&mut editor);
+    editor.save();
+    let after = std::fs::read(&file).unwrap();
+    if !editor.status.1 {
+        assert_eq!((&after[..], editor.offer), (before, Some(editor.draft.lua())));
+        return Err(editor.status.0);
+    }
+    let shapes = |editor: &Editor| {
+        editor.draft.pieces.iter().map(|piece| editor.draft.text(piece)).collect::<std::collections::BTreeSet<_>>()
+    };
+    assert_eq!(shapes(&self::editor(&packs, "a", pose, frame)), shapes(&editor), "it must load as it was edited");
+    Ok(after)
+}
+
+fn edited(before: &str, edit: impl Fn(&mut Editor)) -> Result<String, String> {
+    edited_bytes(before.as_bytes(), ("default", 0), edit).map(|bytes| String::from_utf8(bytes).unwrap())
+}
+
+fn keys(keys: &'static [&str]) -> impl Fn(&mut Editor) {
+    move |editor| keys.iter().for_each(|key| editor.press(key.trim_start_matches('^'), key.starts_with('^')))
+}
+
+#[test]
+fn only_the_changed_number_is_rewritten_in_any_encoding_and_line_ending() {
+    let text =
+        "-- 石头 é\nentity 'a' {\n  hitboxes = {\n    box( 1.0,2 , 3, 4, { tag = 'x' }), -- box(1, 2, 3, 4)\n  },\n}\n";
+    let encodings: [fn(String) -> Vec<u8>; 4] = [
+        String::into_bytes,
+        |text| format!("\u{feff}{text}").into_bytes(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    for (encode, end) in encodings.into_iter().flat_map(|encode| ["\n", "\r\n", "\r"].map(|end| (encode, end))) {
+        let after = edited_bytes(&encode(text.replace('\n', end)), ("default", 0), keys(&["tab", "up", "up", "up"]));
+        assert_eq!(after, Ok(encode(text.replace("1.0,2 ,", "1.0,-1 ,").replace('\n', end))));
+    }
+}
+
+#[test]
+fn the_right_one_of_equal_shapes_on_a_line_is_changed() {
+    let text = "entity 'a' { hitboxes = { default = { box(0, 0, 4, 4) }, open = { box(0, 0, 4, 4) } } }";
+    let after = edited_bytes(text.as_bytes(), ("open", 0), keys(&["tab", "right"])).unwrap();
+    assert_eq!(after, text.replace("open = { box(0", "open = { box(1").as_bytes());
+    let text = "entity 'a' { sprite = { pixels = { '#', '#' }, animations = { default = { frames = { 1, 2 } } } },
+                hitboxes = { frames = { { point(0, 0) }, { point(0, 0) } } } }";
+    let after = edited_bytes(text.as_bytes(), ("default", 1), keys(&["tab", "down"])).unwrap();
+    assert_eq!(after, text.replace("0) } } }", "1) } } }").as_bytes());
+}
+
+#[test]
+fn shapes_are_added_and_deleted_in_the_layout_of_their_list() {
+    let tall = "entity 'a' {\r\n\thitboxes = {\r\n\t\tpoint(1, 1),\r\n\t\tpoint(2, 2), -- eye\r\n\t\tbounds = box(0, 0, 9, 9),\r\n\t},\r\n}";
+    let add = |editor: &mut Editor| editor.change(|draft| draft.add("circle", &[1.0, 2.0, 0.5]));
+    assert_eq!(edited(tall, add), Ok(tall.replace("eye\r\n", "eye\r\n\t\tcircle(1, 2, 0.5),\r\n")));
+    assert_eq!(edited(tall, keys(&["tab", "delete"])), Ok(tall.replace("\t\tpoint(1, 1),\r\n", "")));
+    assert_eq!(edited(tall, keys(&["tab", "tab", "delete"])), Ok(tall.replace("point(2, 2), ", "")));
+    let wide = "entity 'a' { hitboxes = { point(1, 1), polygon { 0, 0, 4, 0, 0, -4 } } }";
+    assert_eq!(edited(wide, add), Ok(wide.replace("-4 }", "-4 }, circle(1, 2, 0.5)")));
+    assert_eq!(edited(wide, keys(&["tab", "delete"])), Ok(wide.replace("point(1, 1), ", "")));
+    assert_eq!(
+        edited(wide, keys(&["tab", "tab", "left", "up", "^z"])),
+        Ok(wide.replace("0, 0, 4, 0, 0,", "-1, 0, 3, 0, -1,"))
+    );
+}
+
+#[test]
+fn fitting_replaces_the_shapes_and_allows_for_scale_and_origin() {
+    let text = "entity 'a' { sprite = { pixels = '##\\n##', scale = 3, origin = 'center' }, hitboxes = { point(0, 0), point(1, 1) } }";
+    assert_eq!(edited(text, Editor::fit), Ok(text.replace("point(0, 0), point(1, 1) ", "box(-3, -3, 6, 6), ")));
+}
+
+#[test]
+fn every_handle_resizes_its_shape() {
+    let cases = [
+        ("box(0, 0, 4, 4)", 0, "box(2, 1, 2, 3)"),
+        ("box(0, 0, 1, 4)", 3, "box(1, 0, 1, 5)"),
+        ("circle(0, 0, 1.1)", 0, "circle(0, 0, 3.1)"),
+        ("obb(0, 0, 4, 2, 0)", 0, "obb(0, 0, 8, 4, 0)"),
+        ("obb(0, 0, 4, 2, 0)", 1, "obb(0, 0, 4, 2, 14)"),
+        ("segment(0, 0, 4, 4)", 1, "segment(0, 0, 6, 5)"),
+        ("capsule(0, 0, 4, 0, 3)", 2, "capsule(0, 0, 4, 0, 4)"),
+    ];
+    for (before, handle, after) in cases {
+        let file = |shape| format!("entity 'a' {{ hitboxes = {{ {shape} }} }}");
+        let drag = |editor: &mut Editor| editor.change(|draft| draft.pieces[0].drag(Some(handle), Vec2::new(2.0, 1.0)));
+        assert_eq!(edited(&file(before), drag), Ok(file(after)));
+    }
+}
+
+#[test]
+fn nothing_is_written_for_computed_shapes_a_changed_file_or_an_embedded_pack() {
+    for shapes in ["box(1 + 1, 0, 4, 4)", "box(W, 0, 4, 4)", "make(2)", "alias(0, 0, 4, 4)"] {
+        let text = format!(
+            "local W, alias = 2, box\nlocal function make(x) return box(x, 0, 4, 4) end\nentity 'a' {{ hitboxes = {{ {shapes} }} }}"
+        );
+        assert!(edited(&text, keys(&["tab", "left"])).unwrap_err().contains("computed"), "{shapes}");
+    }
+    let named = "local b = box(0, 0, 4, 4)\nentity 'a' { hitboxes = { b } }";
+    assert!(edited(named, keys(&["tab", "delete"])).unwrap_err().contains("computed"));
+
+    let dir = tempfile::tempdir().unwrap();
+    let (file, text) = (dir.path().join("g.lua"), "game {} entity 'a' { hitboxes = { point(0, 0) } }");
+    std::fs::write(&file, text).unwrap();
+    let mut stale = editor(&Packs::new(&file), "a", "default", 0);
+    std::fs::write(&file, format!("-- newer\n{text}")).unwrap();
+    keys(&["tab", "left", "^s"])(&mut stale);
+    assert!(
+        stale.status.0.contains("has changed")
+            && std::fs::read_to_string(&file).unwrap() == format!("-- newer\n{text}")
+    );
+
+    let mut zip = zip::ZipWriter::new(std::fs::File::create(dir.path().join("g.zip")).unwrap());
+    zip.start_file("g.lua", zip::write::SimpleFileOptions::default()).unwrap();
+    std::io::Write::write_all(&mut zip, text.as_bytes()).unwrap();
+    zip.finish().unwrap();
+    let mut packed = editor(&Packs::new(dir.path().join("g.zip")), "a", "default", 0);
+    keys(&["tab", "left", "^s"])(&mut packed);
+    assert!(packed.status.0.contains("embedded") && packed.offer.as_deref() == Some("{ point(-1, 0) }"));
+}

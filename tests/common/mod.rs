@@ -1,0 +1,127 @@
+//! A scratch folder to run `moonbox` in.
+#![allow(dead_code, reason = "each test program uses a part")]
+
+use serde_json::Value as Json;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+pub fn repo(path: &str) -> String {
+    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+pub struct Dir(tempfile::TempDir);
+
+pub struct Ran {
+    pub status: Option<i32>,
+    pub out: String,
+    pub err: String,
+}
+
+impl Dir {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn with(files: &[(&str, &str)]) -> Self {
+        let dir = Self::new();
+        files.iter().for_each(|(name, text)| dir.write(name, text));
+        dir
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, bytes: impl AsRef<[u8]>) {
+        std::fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        std::fs::write(self.path(name), bytes).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// Arguments are split at spaces, and `@` at the start of one stands for the repository.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_moonbox"));
+        command.args(arguments.split_whitespace().map(|word| word.strip_prefix('@').map_or(word.to_owned(), repo)));
+        command.current_dir(self.0.path()).env("MOONBOX_DATA_DIR", self.path(".data"));
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Ran {
+        Ran::of(&mut self.command(arguments))
+    }
+
+    #[track_caller]
+    pub fn sim(&self, arguments: &str) -> Json {
+        self.run(&format!("sim {arguments}")).succeeded().json()
+    }
+}
+
+impl Ran {
+    pub fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace('\\', "/");
+        Self { status: output.status.code(), out: String::from_utf8(output.stdout).unwrap(), err: text(&output.stderr) }
+    }
+
+    #[track_caller]
+    pub fn succeeded(self) -> Self {
+        assert_eq!(self.status, Some(0), "{}\n{}", self.out, self.err);
+        self
+    }
+
+    #[track_caller]
+    pub fn failed(self, status: i32, saying: &[&str]) -> Self {
+        assert_eq!(self.status, Some(status), "{}\n{}", self.out, self.err);
+        for words in saying {
+            assert!(self.err.contains(words) || self.out.contains(words), "no `{words}` in:\n{}{}", self.out, self.err);
+        }
+        self
+    }
+
+    /// Every test of `moonbox test` passed, and there was one at least.
+    #[track_caller]
+    pub fn passed(self) {
+        let out = self.succeeded().out;
+        assert!(out.starts_with("ok") && out.ends_with(" 0 failed\n"), "{out}");
+    }
+
+    #[track_caller]
+    pub fn json(&self) -> Json {
+        serde_json::from_str(&self.out).unwrap()
+    }
+}
+
+/// The patience is for slow machines, not a measure of speed.
+#[track_caller]
+pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !is_so() {
+        assert!(started.elapsed() < Duration::from_secs(30), "it never came to pass that {what}");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+}
+
+pub struct Image {
+    pub width: usize,
+    pub pixels: Vec<[u8; 3]>,
+}
+
+impl Image {
+    pub fn open(path: &Path) -> Self {
+        let mut reader = png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap())).read_info().unwrap();
+        let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
+        let info = reader.next_frame(&mut bytes).unwrap();
+        Self {
+            width: info.width as usize,
+            pixels: bytes.chunks(info.color_type.samples()).map(|pixel| [pixel[0], pixel[1], pixel[2]]).collect(),
+        }
+    }
+
+    pub fn at(&self, x: usize, y: usize) -> [u8; 3] {
+        self.pixels[y * self.width + x]
+    }
+}

@@ -1,0 +1,242 @@
+//! `moonbox check` and `moonbox fit`.
+
+use crate::common::{Dir, Image, repo};
+use crate::seeded;
+use moonbox::{Game, Packs};
+use proptest::prelude::*;
+use serde_json::{Value as Json, json};
+
+fn codes(report: &Json) -> Vec<&str> {
+    report["findings"].as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap()).collect()
+}
+
+/// Runs a check, and holds its verdict to what its replays do in `sim`.
+#[track_caller]
+fn check(dir: &Dir, arguments: &str) -> Json {
+    let ran = dir.run(&format!("check {arguments} --json --seconds 900"));
+    let (report, replay) = (ran.json(), |run: &Json| dir.sim(&format!("--replay {}", run["replay"].as_str().unwrap())));
+    let survival = &report["survival"];
+    for run in survival["runs"].as_array().into_iter().flatten() {
+        let played = replay(run);
+        assert!(
+            played["over"] == false && played["ticks"] == run["ticks"] && played["differs_at"].is_null(),
+            "{played}"
+        );
+    }
+    if survival["verdict"] == "impossible" {
+        let played = replay(survival);
+        assert!(
+            played["over"] == true && played["ticks"] == survival["tick"] && played["seed"] == survival["seed"],
+            "{played}"
+        );
+        assert!(Image::open(&dir.path(survival["picture"].as_str().unwrap())).width > 100);
+    }
+    assert_eq!(
+        ran.status,
+        Some(codes(&report).iter().any(|code| ["impossible", "load-error", "script-error"].contains(code)).into())
+    );
+    report
+}
+
+fn runner_with(name: &str) -> Json {
+    check(&Dir::new(), &format!("runner --mod @tests/packs/check/{name}.lua --seeds 1"))
+}
+
+#[test]
+fn the_bundled_games_and_example_mods_pass_without_a_finding() {
+    for packs in
+        ["runner", "runner --mod boulder --mod shield --mod trap", "shooter --mod spinner", "breakout", "storm"]
+    {
+        let report = check(&Dir::new(), &format!("{packs} --strict"));
+        assert!(report["survival"]["verdict"] == "survivable" && codes(&report).is_empty(), "{packs}: {report}");
+    }
+}
+
+#[test]
+fn what_cannot_be_passed_is_found_and_named() {
+    let cases = [
+        ("wall", json!(["wall"]), 0),
+        ("pit", json!(["pit"]), 0),
+        ("late_wall", json!(["wall"]), 20_000),
+        ("crowded", json!(["hurdle", "beam"]), 0),
+        ("fast", json!(["riser"]), 6000),
+    ];
+    for (name, obstacles, after) in cases {
+        let report = runner_with(name);
+        let (survival, finding) = (&report["survival"], &report["findings"][0]);
+        assert!(
+            survival["verdict"] == "impossible"
+                && survival["obstacles"] == obstacles
+                && survival["tick"].as_u64().unwrap() > after,
+            "{report}"
+        );
+        assert!(
+            finding["file"].as_str().unwrap().ends_with(&format!("{name}.lua"))
+                && finding["line"].is_u64()
+                && finding["level"] == "error"
+        );
+    }
+}
+
+#[test]
+fn what_only_a_duck_or_a_short_hop_passes_is_survivable() {
+    for (name, action) in [("duck_only", "duck"), ("hop_only", "jump")] {
+        let report = runner_with(name);
+        assert!(
+            report["survival"]["verdict"] == "survivable" && report["timing"][3]["earliest"]["action"] == action,
+            "{report}"
+        );
+    }
+    let held = |hold: u32| {
+        format!("t:press('jump') t:step({hold}) t:release('jump') t:step(70) assert(t.world.over == {})", hold > 4)
+    };
+    let tests = [4, 40].map(|hold| {
+        format!("test('gate {hold}', function(t) t.world:spawn('gate', {{ x = -10 }}) {} end)\n", held(hold))
+    });
+    Dir::with(&[("g_test.lua", &tests.concat())])
+        .run("test runner --mod @tests/packs/check/hop_only.lua --mod g_test.lua --only gate")
+        .passed();
+}
+
+#[test]
+fn dishonest_hitboxes_are_found_with_a_picture_and_can_be_accepted() {
+    for (name, code) in [("oversized", "missed-hit"), ("thorn", "missed-hit"), ("padded", "phantom-hit")] {
+        let dir =
+            Dir::with(&[("m.lua", &std::fs::read_to_string(repo(&format!("tests/packs/check/{name}.lua"))).unwrap())]);
+        let finding = &check(&dir, "runner --mod m.lua --seeds 1 --ticks 600")["findings"][0];
+        assert!(finding["code"] == code && finding["file"] == "m.lua" && finding["level"] == "warning", "{finding}");
+        assert!(Image::open(&dir.path(finding["picture"].as_str().unwrap())).width > 100);
+        dir.run("check runner --mod m.lua --seeds 1 --ticks 600 --strict").failed(1, &[&format!("warning[{code}]")]);
+        dir.write("m.lua", dir.read("m.lua").replace("spawn =", "accept = { 'missed-hit', 'phantom-hit' }, spawn ="));
+        dir.run("check runner --mod m.lua --seeds 1 --ticks 600 --strict").succeeded();
+    }
+}
+
+#[test]
+fn each_other_finding() {
+    let cases = [
+        ("local n = 0 patch 'dino' { on_tick = function() n = n + 1 end }", "hidden-state", "unknown"),
+        ("obstacle 'a' { hitboxes = { point(0, 0) }, spawn = { min_speed = 99 } }", "never-spawns", "survivable"),
+        ("obstacle 'a' { hitboxes = { point(0, 0) }, spawn = { weight = 0 } }", "never-spawns", "survivable"),
+        ("obstacle 'forgotten' { hitboxes = { point(0, 0) } }", "never-spawns", "survivable"),
+        ("obstacle 'a' { sprite = { pixels = '#' }, spawn = {} }", "no-hitbox", "survivable"),
+        (
+            "obstacle 'a' { y = -99, hitboxes = { box(0, 0, 9, 9), bounds = box(0, 0, 5, 9) }, spawn = {} }",
+            "clipped-hitbox",
+            "survivable",
+        ),
+        ("obstacle 'a' { y = 130, hitboxes = { box(0, 0, 170, 10) }, spawn = {} }", "tight", "survivable"),
+        (
+            "obstacle 'a' { hitboxes = { point(0, 0) }, spawn = { after = 900 }, on_tick = function(self) self.x = nil end }",
+            "script-error",
+            "unknown",
+        ),
+        ("obstacle 'a' { hp = 'x' }", "load-error", "unknown"),
+    ];
+    for (code, finding, verdict) in cases {
+        let report = check(&Dir::with(&[("m.lua", code)]), "runner --mod m.lua --seeds 1 --ticks 400");
+        assert!(
+            codes(&report) == [finding]
+                && report["findings"][0]["line"] == 1
+                && report["survival"]["verdict"] == verdict,
+            "{code}: {report}"
+        );
+    }
+}
+
+#[test]
+fn a_search_that_cannot_try_everything_says_unknown() {
+    let actions: String = ('a'..='n').map(|key| format!("{key} = '{key}', ")).collect();
+    let dir = Dir::with(&[(
+        "g.lua",
+        &format!(
+            "game {{ actions = {{ {actions} }}, timeline = {{ wait(9), function(world) world:game_over() end }} }}"
+        ),
+    )]);
+    assert_eq!(check(&dir, "g.lua")["survival"]["verdict"], "unknown");
+}
+
+fn some_input_survives(game: &mut Game, ticks: u32) -> bool {
+    let here = game.snapshot().unwrap();
+    !game.is_over()
+        && (ticks == 0
+            || (0..4).any(|held| {
+                game.restore(&here).and_then(|()| game.step(held)).is_ok() && some_input_survives(game, ticks - 1)
+            }))
+}
+
+#[test]
+fn on_small_games_the_verdict_is_that_of_trying_every_input_sequence() {
+    let verdicts = std::cell::RefCell::new(std::collections::BTreeSet::new());
+    proptest!(seeded(60), |(walls in prop::collection::vec(0..32u8, 7), fuel in 1..7)| {
+        // Both keys together jump two lanes, and each move costs fuel, which is kept as the score.
+        let game = format!(
+            "local WALLS = {{ {} }}
+             game {{ actions = {{ a = 'a', b = 'b' }}, state = {{ lane = 2 }}, on_tick = function(w)
+               local step = (w:pressed('a') and 1 or 0) + (w:held('b') and (w:held('a') and 1 or -1) or 0)
+               w.lane, w.score = (w.lane + step) % 5, w.score + math.abs(step)
+               if w.score > {fuel} or (WALLS[w.tick] or 0) >> w.lane & 1 == 1 then w:game_over() end
+             end }}",
+            walls.iter().map(u8::to_string).collect::<Vec<_>>().join(", ")
+        );
+        let dir = Dir::with(&[("g.lua", &game)]);
+        let expected = if some_input_survives(&mut Game::load(&Packs::new(dir.path("g.lua")), 1).unwrap(), 7) { "survivable" } else { "impossible" };
+        prop_assert_eq!(&check(&dir, "g.lua --ticks 7 --seeds 1")["survival"]["verdict"], expected);
+        verdicts.borrow_mut().insert(expected);
+    });
+    assert_eq!(verdicts.into_inner().len(), 2);
+}
+
+#[test]
+fn the_timing_window_is_the_count_of_ticks_on_which_a_press_works() {
+    let game = "game { actions = { parry = 'a' }, state = { until_tick = 0 }, check = { ticks = 200 },
+        on_tick = function(w) if w:pressed('parry') and w.tick > w.until_tick + 9 then w.until_tick = w.tick + 3 end end }
+      spawner 's' { layer = 'enemy', every = 90, start = 20 } collide('enemy', 'player')
+      enemy 'blow' { hitboxes = { point(0, 0) }, spawn = {}, lifetime = 31,
+        timeline = { wait(29), function(_, w) if w.tick >= w.until_tick then w:game_over() end end } }";
+    let report = check(&Dir::with(&[("g.lua", &game.replace("'player')", "'player') player 'p' {}"))]), "g.lua");
+    assert!(report["timing"][0]["earliest"]["window"] == 3 && codes(&report).contains(&"tight"), "{report}");
+}
+
+#[test]
+fn the_autopilot_gets_past_obstacles() {
+    let dir = Dir::with(&[("soon.lua", "patch 'spawner:track' { start = 1 } patch 'game' { state = { speed = 12 } }")]);
+    dir.run("play runner --mod soon.lua --no-window --autopilot --seed 1 --ticks 200 --record r.replay").succeeded();
+    assert!(
+        dir.sim("runner --mod soon.lua --ticks 200")["over"] == true && dir.sim("--replay r.replay")["ticks"] == 200
+    );
+}
+
+#[test]
+fn fit_reaches_85_percent_with_six_boxes_and_its_lua_loads() {
+    let cacti =
+        ["small", "large"].into_iter().flat_map(|kind| [1, 2, 3].map(|size| (format!("cactus_{kind}_{size}"), None)));
+    for (name, frame) in cacti.chain([("dino".to_owned(), Some([59, 47])), ("pterodactyl".to_owned(), Some([46, 40]))])
+    {
+        let dir = Dir::new();
+        std::fs::copy(repo(&format!("assets/runner/{name}.png")), dir.path("a.png")).unwrap();
+        let lua = dir
+            .run(&format!("fit a.png --boxes 6 {}", frame.map_or(String::new(), |[w, h]| format!("--frame {w}x{h}"))))
+            .succeeded()
+            .out;
+        let scores: Vec<&str> = lua.lines().filter_map(|line| line.split("union ").nth(1)).collect();
+        // The engine itself says which pixels the proposed boxes cover.
+        let game = format!(
+            "game {{}} local SCORES = {{ {} }} local frames = {{}} for i = 1, #SCORES do frames[i] = i end
+             sprite 's' {{ image = 'a.png', {} animations = {{ default = {{ frames = frames, ticks = 1 }} }} }}
+             entity 'art' {{ sprite = 's', hitboxes = {{ pixels() }} }} entity 'fitted' {{ sprite = 's', {lua} }}
+             test('scores', function(t) t.world:spawn('art') t.world:spawn('fitted')
+               for _, score in ipairs(SCORES) do local both, either = 0, 0
+                 for x = 0.5, 80 do for y = 0.5, 50 do
+                   local count = #t.world:query(point(x, y), 'art') + #t.world:query(point(x, y), 'fitted')
+                   both, either = both + count // 2, either + math.min(count, 1)
+                 end end
+                 assert(both / either >= 0.85 and math.abs(both / either - score) < 0.006) t:step()
+               end end)",
+            scores.join(", "),
+            frame.map_or(String::new(), |[w, h]| format!("frame = {{ {w}, {h} }},"))
+        );
+        dir.write("g.lua", game);
+        dir.run("test g.lua").passed();
+    }
+}

@@ -1,0 +1,123 @@
+//! What the commands print, write and exit with.
+
+use crate::common::{Dir, Image, Ran};
+
+#[test]
+fn sim_prints_the_documented_fields() {
+    let report = Dir::new().sim("runner --ticks 10 --press jump@1-5 --entities");
+    let fields: Vec<_> = report.as_object().unwrap().keys().collect();
+    assert_eq!(fields, ["contacts", "counts", "entities", "hash", "over", "score", "seed", "state", "ticks"]);
+    let dino = report["entities"].as_array().unwrap().iter().find(|entity| entity["type"] == "dino").unwrap();
+    assert!(report["seed"] == 1 && report["counts"]["dino"] == 1 && dino["pose"] == "jumping" && dino["x"] == 50);
+}
+
+#[test]
+fn a_wrong_call_exits_with_2_and_a_fault_with_1() {
+    let dir = Dir::with(&[("t/a_test.lua", "test('sums', function()\nassert(1 == 2, 'no')\nend)")]);
+    for call in [
+        "sim",
+        "sim runner --ticks many",
+        "sim runner --press jump",
+        "sim runner --press jmup@1-2",
+        "fit",
+        "new game g --from runer",
+        "play --led :",
+    ] {
+        dir.run(call).failed(2, &["error"]);
+    }
+    dir.run("sim runer").failed(1, &["did you mean `runner`"]);
+    dir.run("play runner --mod bolder --no-window").failed(1, &["did you mean `boulder`"]);
+    dir.run("sim boulder").failed(1, &["no game"]);
+    dir.run("sim @scripts/mods/boulder.lua").failed(1, &["error"]);
+    dir.run("test runner --mod t").failed(1, &["FAILED  sums", "a_test.lua:2", "1 failed"]);
+    dir.run("fit nothing.png").failed(1, &["nothing.png"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn play_without_a_display_says_so_and_names_sim() {
+    let ran = Ran::of(Dir::new().command("").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY"))
+        .failed(1, &["no display", "moonbox sim"]);
+    assert!(!ran.err.contains("panicked"));
+}
+
+#[test]
+fn drawing_is_ordered_by_z_and_then_by_spawning() {
+    let game = "entity 'a' { hitboxes = { box(0, 0, 1, 1) } }
+      game { size = { 5, 1 }, background = '#000', on_start = function(w)
+        w:spawn('a', { color = '#f00', z = 1 }) w:spawn('a', { color = '#0f0' })
+        w:spawn('a', { color = '#f00', x = 1 }) w:spawn('a', { color = '#0f0', x = 1 })
+        w:spawn('a', { x = 2, alpha = 0.5 }) w:spawn('a', { x = 3, visible = false }) w:spawn('a', { x = 4 })
+      end, on_draw = function(_, draw) draw:rect(3, 0, 2, 1, { color = '#00f', z = -1 }) draw:invert() end }";
+    let dir = Dir::with(&[("g.lua", game)]);
+    dir.sim("g.lua --ticks 0 --screenshot s.png");
+    assert_eq!(Image::open(&dir.path("s.png")).pixels, [[0, 255, 255], [255, 0, 255], [127; 3], [255, 255, 0], [0; 3]]);
+}
+
+#[test]
+fn a_clip_has_a_frame_for_every_third_tick() {
+    let dir = Dir::new();
+    dir.sim("shooter --ticks 60 --gif c.gif --gif-from 30 --scale 2");
+    let frames: Vec<_> = gif::Decoder::new(std::fs::File::open(dir.path("c.gif")).unwrap())
+        .unwrap()
+        .into_iter()
+        .map(Result::unwrap)
+        .collect();
+    assert!(frames.len() == 11 && frames.iter().all(|frame| (frame.width, frame.height, frame.delay) == (64, 128, 5)));
+}
+
+#[test]
+fn what_new_writes_passes_its_tests_and_the_check() {
+    let cases = [
+        ("game g", "g"),
+        ("game g --from Shooter", "g"),
+        ("mod m", "runner --mod m"),
+        ("mod shooter2 --for shooter", "shooter --mod shooter2"),
+        ("mod m --for breakout", "breakout --mod m"),
+    ];
+    for (what, packs) in cases {
+        let dir = Dir::new();
+        dir.run(&format!("new {what}")).failed(0, &["moonbox play", packs.split(' ').next_back().unwrap()]);
+        dir.run(&format!("test {packs}")).passed();
+        dir.run(&format!("check {packs} --strict --seeds 1 --ticks 900")).succeeded();
+        let folder = packs.split(' ').next_back().unwrap();
+        assert!(
+            dir.read(&format!("{folder}/.luarc.json")).contains(".moonbox")
+                && dir.read(&format!("{folder}/.moonbox/moonbox.lua")).starts_with("---@meta")
+        );
+    }
+}
+
+#[test]
+fn new_never_overwrites() {
+    let dir = Dir::with(&[("g/pack.toml", "mine")]);
+    dir.run("new game g").failed(1, &["pack.toml is there already"]);
+    assert!(dir.read("g/pack.toml") == "mine" && dir.path("g").read_dir().unwrap().count() == 1);
+}
+
+#[test]
+fn the_last_run_is_kept_after_an_error_and_shows_the_error_again() {
+    let dir = Dir::with(&[(
+        "g.lua",
+        "game { on_tick = function(world) print('tick ' .. world.tick) assert(world.tick < 5, 'broken') end }",
+    )]);
+    let ran = dir.run("play g.lua --no-window --ticks 99").failed(1, &["broken", "last-run.replay"]);
+    assert_eq!(
+        ran.err.lines().filter(|line| line.starts_with("tick ")).count(),
+        5,
+        "ticks that are run again print nothing"
+    );
+    dir.run("sim --replay .data/last-run.replay").failed(1, &["broken", "in tick 5"]);
+}
+
+#[test]
+fn a_high_score_reaches_the_next_run_unless_the_autopilot_set_it() {
+    let game = "game { on_tick = function(world) world.score = world.tick end, on_draw = function(_, draw) print('best ' .. draw.high_score) end }";
+    let dir = Dir::with(&[("g.lua", game)]);
+    for arguments in ["--ticks 6", "--ticks 3", "--ticks 9 --autopilot"] {
+        dir.run(&format!("play g.lua --no-window {arguments}")).succeeded();
+    }
+    let stored =
+        dir.path(".data").read_dir().unwrap().flatten().filter_map(|entry| std::fs::read_to_string(entry.path()).ok());
+    assert!(stored.collect::<String>().contains("high_score = 6.0"));
+}

@@ -1,0 +1,86 @@
+//! Each mistake is named, with its file, its line and what to do.
+
+use crate::common::Dir;
+
+/// Each case is the second line of a game.
+fn check(cases: &[(&str, &[&str])], wrap: impl Fn(&str) -> String) {
+    for (line, words) in cases {
+        let first = "game { actions = { jump = 'space' } } enemy 'rock' { state = { fuse = 1 }, hitboxes = { default = { point(0, 0) }, open = {} } }";
+        let dir = Dir::with(&[("g.lua", &format!("{first}\n{}", wrap(line)))]);
+        dir.run("sim g.lua --ticks 3 --screenshot s.png").failed(1, words).failed(1, &["g.lua:2", line]);
+    }
+}
+
+#[test]
+fn in_declarations() {
+    let cases: &[(&str, &[&str])] = &[
+        ("enemy 'a' { hitboxs = {} }", &["did you mean `hitboxes`"]),
+        ("enemy 'a' { fuel = 3 }", &["state = { fuel"]),
+        ("enemy 'a' { hp = '3' }", &["`hp`", "expected a finite number"]),
+        ("enemy 'a' { x = 0/0 }", &["`x`", "NaN"]),
+        ("enemy 'a' { hitboxes = { box(0, 0, -1, 2) } }", &["box.w", "at least 0"]),
+        ("enemy 'a' { hitboxes = { circle(0, 0) } }", &["write circle(x, y, r)"]),
+        ("enemy 'a' { hitboxes = { polygon { 0, 0, 4, 4, 4, 0, 0, 4 } } }", &["crosses itself"]),
+        ("enemy 'a' { color = 'red' }", &["a colour such as"]),
+        ("enemy 'a' { extends = 'rok' }", &["did you mean `rock`"]),
+        ("enemy 'a' { extends = 'a' }", &["circle"]),
+        ("entity 'a' { layer = 'enemey' }", &["did you mean `enemy`"]),
+        ("enemy 'a' { spawn = {} }", &["no spawner"]),
+        ("enemy 'a' { sprite = { image = 'a.png' } }", &["no file `a.png`"]),
+        ("enemy 'a' { sprite = { pixels = '#x' } }", &["not in the palette"]),
+        ("enemy 'a' { timeline = { fire('rock', { spred = 3 }) } }", &["did you mean `spread`"]),
+        ("enemy 'a' { state = { f = print } }", &["only data"]),
+        ("enemy 'rock' {}", &["declared twice", "g.lua:1"]),
+        ("enemy 'a'", &["needs a table"]),
+        ("enemey 'a' {}", &["did you mean `enemy`"]),
+        ("patch 'game' { actions = { duck = 'dwon' } }", &["did you mean `down`"]),
+        ("patch 'rokc' {}", &["did you mean `rock`"]),
+        ("collide('player', 'enemies')", &["unknown layer `enemies`"]),
+        ("sound 's' { notes = 'H4' }", &["not a note"]),
+        ("local x = 1 x += 1", &["syntax error", "no +="]),
+        ("coroutine.wrap(print)", &["timeline"]),
+        ("love.graphics.print('hi')", &["not LÖVE"]),
+        ("require 'nothing'", &["no module `nothing`"]),
+    ];
+    check(cases, str::to_owned);
+}
+
+#[test]
+fn in_play() {
+    let cases: &[(&str, &[&str])] = &[
+        ("e.fuel = 1", &["add `state = { fuel = 0 }`"]),
+        ("e.fues = 1", &["did you mean `fuse`"]),
+        ("e.x = 1 / 0", &["`x`", "infinite"]),
+        ("e.vy = 0 / 0", &["`vy`", "NaN"]),
+        ("e.x = nil", &["found nil"]),
+        ("e.pose = 'opne'", &["did you mean `open`"]),
+        ("e.id = 4", &["read-only"]),
+        ("e.fuse = print", &["`fuse`", "only data"]),
+        ("e.remove()", &["colon"]),
+        ("e:attach(e)", &["circle"]),
+        ("world:spawn('rok')", &["did you mean `rock`"]),
+        ("world:held('jmup')", &["did you mean `jump`"]),
+        ("world:play('boom')", &["unknown sound"]),
+        ("world.scroe = 1", &["did you mean `score`"]),
+        ("counter = 1", &["read-only once"]),
+        ("enemy 'late' {}", &["only be made while a file loads"]),
+    ];
+    check(cases, |line| {
+        format!("patch 'game' {{ on_tick = function(world) local e = world:spawn('rock') {line} end }}")
+    });
+    let cases: &[(&str, &[&str])] = &[
+        ("world.score = 1", &["cannot change the world"]),
+        ("draw:text('a', 0, 0, { colour = '#fff' })", &["did you mean `color`"]),
+    ];
+    check(cases, |line| format!("patch 'game' {{ on_draw = function(world, draw) {line} end }}"));
+}
+
+#[test]
+fn one_load_reports_all_of_its_errors_and_points_at_the_field() {
+    let dir = Dir::with(&[
+        ("g/a.lua", "game {}\nenemy 'a' {\n  hp = 1,\n  motion = {\n    sped = 3,\n  },\n  edges = 'warp',\n}"),
+        ("g/b.lua", "enemy 'b' { z = {} }"),
+    ]);
+    let expected = "error: unknown field `sped`\n --> g/a.lua:5:5\n  |\n5 |     sped = 3,\n  |     ^^^^\n  |\n  = help: did you mean `speed`?";
+    dir.run("sim g").failed(1, &[expected, "g/a.lua:7:3", "g/b.lua:1"]);
+}

@@ -1,0 +1,41 @@
+//! Every test that needs no display. They are one program, so that they link once.
+
+mod check;
+mod collision;
+mod commands;
+#[path = "../common/mod.rs"]
+mod common;
+mod docs;
+mod errors;
+mod files;
+mod fuzz;
+mod games;
+mod led;
+mod mods;
+mod patterns;
+mod reload;
+mod sandbox;
+mod saving;
+mod time;
+
+use moonbox::internal::Session;
+use proptest::test_runner::{Config, RngSeed};
+use serde_json::Value as Json;
+
+/// The same cases on every run. `MOONBOX_TEST_SEED` and `MOONBOX_TEST_SCALE` search further.
+fn seeded(cases: u32) -> Config {
+    let number = |name, usual| std::env::var(name).map_or(usual, |text: String| text.parse().unwrap());
+    let (rng_seed, cases) =
+        (RngSeed::Fixed(number("MOONBOX_TEST_SEED", 7).into()), cases * number("MOONBOX_TEST_SCALE", 1u32));
+    Config { cases, rng_seed, failure_persistence: None, max_shrink_time: 10_000, ..Config::default() }
+}
+
+/// What `sim --entities` would print now.
+fn report(session: &Session) -> Json {
+    serde_json::from_str(&session.game().unwrap().report(true).unwrap()).unwrap()
+}
+
+#[track_caller]
+fn play(session: &mut Session, ticks: u32) {
+    (0..ticks).for_each(|_| assert!(session.step(0), "{:?}", session.faults()));
+}

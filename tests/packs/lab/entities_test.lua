@@ -1,0 +1,79 @@
+local util = require "util"
+local same, note = util.same, util.note
+
+entity "base" { hp = 1, state = { a = 1, deep = { b = 2, c = 3 } }, lifetime = 9, on_spawn = note("base") }
+patch "base" { hp = 2, state = { deep = { b = 20 } }, on_spawn = note("patch") }
+entity "heir" { extends = "base", lifetime = false, state = { a = 10 } }
+entity "rebel" { extends = "base" }
+patch "rebel" { on_spawn = replace(note("rebel")) }
+
+test("patches and extends merge tables and chain callbacks", function(t)
+  local heir = t.world:spawn("heir")
+  assert(heir.hp == 2 and heir.a == 10 and heir.deep.b == 20 and heir.deep.c == 3 and heir.lifetime == nil)
+  t.world:spawn("rebel")
+  same(t.world.log, "base patch rebel ")
+end)
+
+test("each entity has its own copy of the state, and another type's field reads as nil", function(t)
+  local a, b = t.world:spawn("dot"), t.world:spawn("dot")
+  a.bag[1] = 9
+  assert(b.bag[1] == 1 and a.deep == nil)
+end)
+
+test("numbers read back as they were stored", function(t)
+  local dot = t.world:spawn("dot", { x = 3, y = 3.0, vx = 0.1 })
+  t.world.anything = math.maxinteger
+  assert(math.type(dot.x) == "integer" and math.type(dot.y) == "float" and dot.vx == 0.1)
+  assert(t.world.anything == math.maxinteger)
+end)
+
+test("each goes in spawn order, without newcomers and the removed", function(t)
+  local first, second, third = t.world:spawn("slug"), t.world:spawn("hopper"), t.world:spawn("slug")
+  local seen = {}
+  for bullet in t.world:each("bullet") do
+    seen[#seen + 1] = bullet
+    t.world:spawn("slug")
+    third:remove()
+  end
+  assert(#seen == 2 and seen[1] == first and seen[2] == second and third.x == 0)
+  t:step()
+  assert(not third.alive and third.id == 3 and not pcall(function()
+    return third.x
+  end))
+end)
+
+test("input is per player, and a press lasts one tick", function(t)
+  local world = t.world
+  t:press("go", 2)
+  t:step()
+  assert(world:pressed("go", 2) and world:held("go", 2) and not world:held("go"))
+  t:step()
+  assert(not world:pressed("go", 2) and world:held("go", 2))
+  t:release("go", 2)
+  t:step()
+  assert(world:released("go", 2))
+end)
+
+spawner "gate" {
+  layer = "pickup",
+  start = 5,
+  every = 10,
+  limit = 3,
+  rule = { size = 1 },
+  ready = function(world)
+    return world.open
+  end,
+  place = function(self, rule, world)
+    world.log = world.log .. ("%s%d@%d "):format(self.type, rule.size, world.tick)
+  end,
+}
+pickup "coin" { spawn = { x = range(3, 4), y = { 7 }, size = 2 } }
+pickup "gem" { spawn = { after = 20, weight = 1e9 } }
+
+test("a spawner keeps to its start, pace and limit", function(t)
+  t.world.open = true
+  t:step(100)
+  same(t.world.log, "coin2@5 coin2@15 gem1@25 ")
+  local coin = t.world:first("coin")
+  assert((coin.x == 3 or coin.x == 4) and coin.y == 7)
+end)

@@ -1,0 +1,11 @@
+test("a spinner flies in, turns, fires rings and pays", function(t)
+  local spinner = t.world:spawn("spinner", { x = 6, y = -5 })
+  t:step(61)
+  assert(spinner.x == 16 and spinner.y == 14 and spinner.angle == 244)
+  assert(t.world:count("spark") == 6 and math.abs(t.world:first("spark").motion.direction - 11) < 1e-9)
+  t:step(20)
+  assert(t.world:count("spark") == 12)
+  spinner.hp = 0
+  t:step()
+  assert(not spinner.alive and t.world.score == 250)
+end)
