@@ -32,9 +32,4 @@ pub use world::Snapshot;
 
 /// For Moonbox's own program, tests and benchmarks. Not part of the stable API.
 #[doc(hidden)]
-pub mod internal {
-    pub use crate::cli::main;
-
-    pub use crate::runtime::{Clock, Event, Session};
-    pub use crate::world::Latch;
-}
+pub mod internal;

@@ -9,7 +9,9 @@ use crate::pack::tokens;
 use crate::runtime::Game;
 use std::collections::BTreeMap;
 
-pub fn findings(game: &Game, seen: &Placements, backdrop: &Backdrop) -> Vec<Finding> {
+/// Also gives the types that never come.
+pub fn findings(game: &Game, seen: &Placements, backdrop: &Backdrop) -> (Vec<Finding>, Vec<usize>) {
+    let mut absent = Vec::new();
     let (content, sources, mut findings) = (&game.content, game.script.sources(), Vec::new());
     let mut strings = BTreeMap::<&str, usize>::new();
     for token in sources
@@ -23,6 +25,7 @@ pub fn findings(game: &Game, seen: &Placements, backdrop: &Backdrop) -> Vec<Find
     for (index, kind) in content.kinds.iter().enumerate() {
         let mut report = |code, pose, message: String, help: &str, pos, path| {
             let fault = sources.place(Fault::new(message).with_help(help.to_owned()), pos, path);
+            absent.extend((code == "never-spawns").then_some(index));
             findings.extend((!kind.accepts(code, pose)).then(|| Finding::new(code, Level::Warning, fault)));
         };
         for sets in &kind.sets {
@@ -66,5 +69,5 @@ pub fn findings(game: &Game, seen: &Placements, backdrop: &Backdrop) -> Vec<Find
             report("never-spawns", None, message, "add `spawn = {}`, or spawn it from a script", pos, "");
         }
     }
-    findings
+    (findings, absent)
 }

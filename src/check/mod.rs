@@ -83,9 +83,10 @@ pub fn check(packs: &Packs, settings: &Settings) -> Result<Report, Faults> {
     crew.note_hidden_state(&game);
     findings.extend(crew.hidden_state().into_iter().map(|fault| Finding::new("hidden-state", Level::Warning, fault)));
     findings.extend(game.warnings().iter().map(|fault| Finding::new("load-warning", Level::Warning, fault.clone())));
-    findings.extend(declared::findings(&game, &survey.seen, &backdrop));
+    let (declared, absent) = declared::findings(&game, &survey.seen, &backdrop);
+    findings.extend(declared);
     findings.extend(survey.timings.iter().filter_map(|(kind, timings)| timing::finding(&game, *kind, timings)));
-    findings.extend(lint_all(&crew, &game, &survey, Instant::now() + settings.time)?);
+    findings.extend(lint_all(&crew, &game, &survey, &absent, Instant::now() + settings.time)?);
     findings.sort_by_key(|finding| finding.level);
     let mut known = BTreeSet::new();
     findings.retain(|finding| known.insert(finding.fault.to_string()));
@@ -94,12 +95,25 @@ pub fn check(packs: &Packs, settings: &Settings) -> Result<Report, Faults> {
     Ok(Report { findings, verdict, scenes: survey.scenes, timings: timings.collect() })
 }
 
-fn lint_all(crew: &Crew, game: &Game, survey: &Survey, deadline: Instant) -> Result<Vec<Finding>, Faults> {
+fn lint_all(
+    crew: &Crew,
+    game: &Game,
+    survey: &Survey,
+    absent: &[usize],
+    deadline: Instant,
+) -> Result<Vec<Finding>, Faults> {
     let both = |pair: &crate::content::Pair| {
         pair.a.iter().flat_map(|&a| pair.other().iter().map(move |&b| [a.min(b), a.max(b)])).collect::<Vec<_>>()
     };
-    let pairs: Vec<[usize; 2]> =
-        game.content.pairs.iter().flat_map(both).collect::<BTreeSet<_>>().into_iter().collect();
+    let pairs: Vec<[usize; 2]> = game
+        .content
+        .pairs
+        .iter()
+        .flat_map(both)
+        .filter(|kinds| !kinds.iter().any(|kind| absent.contains(kind)))
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect();
     let is_late = || Instant::now() > deadline;
     let found = crew.run("hitboxes", &pairs, |game, kinds| {
         let [first, second] = kinds.map(|kind| figure::figures(&game.content, kind, &survey.seen));

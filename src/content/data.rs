@@ -137,7 +137,11 @@ impl Scalar<'_> {
 
     #[cold]
     fn out_of_range(self, name: &str, low: f64, high: f64) -> Fault {
-        let huge = self.within("", f64::MIN, f64::MAX).is_ok_and(|value| value.abs() > limits::MAGNITUDE);
+        let huge = match self {
+            Self::Int(value) => (value as f64).abs() > limits::MAGNITUDE,
+            Self::Float(value) => value.is_finite() && value.abs() > limits::MAGNITUDE,
+            _ => false,
+        };
         let expected = match (low > -limits::MAGNITUDE, high < limits::MAGNITUDE) {
             (_, true) => format!("a number from {low} to {high}"),
             _ if huge => format!("a number no larger than {:e}", limits::MAGNITUDE),

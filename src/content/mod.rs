@@ -61,3 +61,19 @@ impl Content {
         self.layer(0)
     }
 }
+
+/// The fields that each kind of table may have, by its class in the editor's definitions.
+pub fn field_names() -> [(&'static str, Vec<&'static str>); 9] {
+    let motion = Field::ON_MOTION.iter().map(|(name, _)| *name).chain(Field::IN_MOTION.map(|(name, _)| name));
+    [
+        ("GameFields", game::FIELDS.to_vec()),
+        ("EntityFields", kind::field_names()),
+        ("SpriteFields", sprite::FIELDS.to_vec()),
+        ("SoundFields", sound::FIELDS.to_vec()),
+        ("SpawnerFields", spawner::FIELDS.to_vec()),
+        ("Rule", spawner::RULE_FIELDS.to_vec()),
+        ("CollideFields", pairs::FIELDS.to_vec()),
+        ("FireOptions", FIRE_OPTIONS.to_vec()),
+        ("Motion", motion.collect()),
+    ]
+}

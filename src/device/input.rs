@@ -95,6 +95,11 @@ impl EventHandler for Collector {
         }
     }
 
+    /// X11 takes the focus away and gives it straight back when it merely changes how it is held.
+    fn window_restored_event(&mut self) {
+        self.0.retain(|&input| input != Input::LostFocus);
+    }
+
     fn window_minimized_event(&mut self) {
         self.0.push(Input::LostFocus);
     }

@@ -82,7 +82,9 @@ impl Sources {
         }
         let mut seen = BTreeSet::new();
         packs.retain(|pack| {
-            seen.insert(pack.origin.as_ref().and_then(|path| path.canonicalize().ok()).ok_or(pack.label.clone()))
+            seen.insert(
+                pack.origin.as_ref().and_then(|path| path.canonicalize().ok()).ok_or(pack.manifest.name.clone()),
+            )
         });
         let mut names = BTreeMap::new();
         for pack in &packs {

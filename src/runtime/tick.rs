@@ -27,7 +27,7 @@ impl Game {
         };
         let is_scripted =
             |&kind: &usize| content.kinds[kind].timeline.is_some() || !content.kinds[kind].hooks(Hook::Tick).is_empty();
-        script.world_mut().begin_tick(held);
+        script.world_mut().begin_tick(held & !u64::MAX.unbounded_shl(content.schema.actions.len() as u32));
         // Listed now, so that what the game spawns in this tick first acts in the next.
         script.world().in_order((0..content.kinds.len()).filter(is_scripted), order);
 

@@ -15,7 +15,7 @@ use std::ffi::c_int;
 pub const FIELDS: [&str; 2] = ["high_score", "tick_ms"];
 
 #[rustfmt::skip]
-const OPTIONS: [&str; 11] = [
+pub const OPTIONS: [&str; 11] = [
     "color", "alpha", "z", "align", "font", "scale", "frame", "angle", "flip_x", "width", "fill",
 ];
 

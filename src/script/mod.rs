@@ -335,6 +335,18 @@ impl Script {
         self.restore(&fresh)
     }
 
+    /// What the bindings answer to, by class in the editor's definitions. `Entity` is the first type.
+    pub fn member_names(&self) -> [(&'static str, Vec<&str>); 5] {
+        let members = &self.host().loaded().members;
+        [
+            ("World", members.world.sorted()),
+            ("Entity", members.kinds[0].sorted()),
+            ("Draw", members.draw.sorted()),
+            ("Contact", contact::FIELDS.to_vec()),
+            ("DrawOptions", draw::OPTIONS.to_vec()),
+        ]
+    }
+
     /// A warning for each file-level variable that has changed since the scripts loaded.
     pub fn hidden_state(&self) -> Vec<Fault> {
         constants::changed(self.vm.stack(), &self.watched)

@@ -10,14 +10,11 @@
 ---@alias moonbox.Actions table<string, string|string[]|false>
 ---@alias moonbox.OnPair fun(a: moonbox.Entity, b: moonbox.Entity, world: moonbox.World, contact: moonbox.Contact): any
 
----@class (exact) moonbox.Shape
----@field private shape true
+---@class moonbox.Shape
 
----@class (exact) moonbox.Step
----@field private step true
+---@class moonbox.Step
 
----@class (exact) moonbox.Range
----@field private range true
+---@class moonbox.Range
 
 -- Declarations ----------------------------------------------------------------------------------------
 

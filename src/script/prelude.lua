@@ -387,6 +387,7 @@ local running
 ---@param body function
 ---@param world userdata
 function exports.begin_test(body, world)
+  ---@type table<string, any>
   local t = { world = world }
   ---@param name string
   ---@param act function

@@ -1,1 +1,159 @@
-//! The manual.
+//! The manual, the editor's definitions and the bindings must say the same.
+
+use crate::common::{Dir, repo};
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+fn files(folder: &str, extension: &str) -> Vec<(PathBuf, String)> {
+    let paths = walkdir::WalkDir::new(repo(folder)).into_iter().flatten().map(|entry| entry.into_path());
+    paths
+        .filter(|path| path.extension().is_some_and(|found| found == extension))
+        .map(|path| (path.clone(), read(&path)))
+        .collect()
+}
+
+fn read(path: impl AsRef<Path>) -> String {
+    std::fs::read_to_string(path).unwrap().replace("\r\n", "\n")
+}
+
+fn pages() -> Vec<(PathBuf, String)> {
+    [files("docs", "md"), files("README.md", "md")].concat()
+}
+
+/// After `lua`, a fence names the game that its block is a mod for, says `game` if it is one, or says `+`
+/// if it joins the block before. Otherwise it is a mod for an empty game.
+#[test]
+fn every_lua_block_runs() {
+    let mut count = 0;
+    for (_, page) in pages() {
+        let (mut dir, mut packs) = (Dir::new(), String::new());
+        for (kind, code) in
+            page.split("```lua").skip(1).map(|rest| rest.split("```").next().unwrap().split_once('\n').unwrap())
+        {
+            if kind.trim() != "+" {
+                dir = Dir::with(&[("empty.lua", "game {}")]);
+                packs = match kind.trim() {
+                    "game" => "block".to_owned(),
+                    "" => "empty.lua --mod block".to_owned(),
+                    game => format!("{game} --mod block"),
+                };
+            }
+            count += 1;
+            dir.write(&format!("block/{count}.lua"), code);
+            assert_eq!(dir.run(&format!("sim {packs} --ticks 900 --screenshot s.png")).succeeded().err, "");
+            if code.contains("test(") {
+                dir.run(&format!("test {packs}")).passed();
+            }
+        }
+    }
+    assert!(count > 10);
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    for (path, page) in pages() {
+        for link in page
+            .split("](")
+            .skip(1)
+            .map(|rest| rest.split(')').next().unwrap())
+            .filter(|link| !link.starts_with("http"))
+        {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_anchor = || {
+                read(&target).lines().any(|line| {
+                    line.starts_with('#')
+                        && line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-") == anchor
+                })
+            };
+            assert!(target.exists() && (anchor.is_empty() || has_anchor()), "{link} in {path:?}");
+        }
+    }
+}
+
+/// The fields and methods of a class in the definitions, or with no class the global functions.
+fn defined(class: &str) -> BTreeSet<String> {
+    let (text, mut names, mut current) = (read(repo("src/script/moonbox.lua")), BTreeSet::new(), "");
+    let word = |rest: &str| rest.split(['(', '?', ' ']).next().unwrap().to_owned();
+    for line in text.lines() {
+        current = line.strip_prefix("---@class moonbox.").unwrap_or(current);
+        names.extend(
+            line.strip_prefix("---@field ").filter(|rest| current == class && !rest.starts_with('[')).map(word),
+        );
+        let function = line.strip_prefix("function ").map(word).unwrap_or_default();
+        let (owner, name) = function.split_once(':').unwrap_or(("", &function));
+        names.extend((owner == class && !name.is_empty()).then(|| name.to_owned()));
+    }
+    names
+}
+
+#[test]
+fn the_definitions_have_exactly_the_names_that_the_engine_knows() {
+    let names = api_names();
+    assert!(names.len() > 12);
+    for (class, known) in names {
+        assert_eq!(defined(class), known.into_iter().collect(), "{class}");
+    }
+    let standard = "_G _VERSION assert error getmetatable ipairs math next pairs pcall print rawequal rawget rawlen rawset require select \
+                    setmetatable string table tonumber tostring type utf8 xpcall";
+    let game = "game {} test('a', function(t) for name in pairs(_G) do print(name) end for name in pairs(t) do print('t.' .. name) end end)";
+    let printed = Dir::with(&[("g.lua", game)]).run("test g.lua").succeeded().err;
+    let expected = defined("")
+        .into_iter()
+        .chain(standard.split_whitespace().map(str::to_owned))
+        .chain(defined("Test").into_iter().map(|name| format!("t.{name}")));
+    assert_eq!(printed.lines().map(str::to_owned).collect::<BTreeSet<_>>(), expected.collect());
+}
+
+#[test]
+fn the_reference_names_all_that_is_defined_and_every_option() {
+    let words = |pages: &[&str]| -> BTreeSet<String> {
+        let text: String = pages.iter().map(|page| read(repo(&format!("docs/{page}.md")))).collect();
+        let code = text.split('`').skip(1).step_by(2);
+        code.flat_map(|code| code.split(|c: char| !c.is_alphanumeric() && c != '_' && c != '-'))
+            .map(str::to_owned)
+            .collect()
+    };
+    let (reference, commands) = (words(&["lua", "collision"]), words(&["commands"]));
+    for class in api_names().into_iter().map(|(class, _)| class).chain(["", "Test"]) {
+        assert_eq!(defined(class).difference(&reference).collect::<Vec<_>>(), [""; 0], "{class}");
+    }
+    for command in ["play", "sim", "test", "check", "fit", "new game", "new mod"] {
+        let help = Dir::new().run(&format!("{command} --help")).succeeded().out;
+        help.split_whitespace()
+            .filter(|word| word.starts_with("--"))
+            .for_each(|option| assert!(commands.contains(option), "{option}"));
+    }
+}
+
+#[test]
+fn folders_depend_only_on_those_above_them_in_the_architecture_page() {
+    let page = read(repo("docs/architecture.md"));
+    let rows: Vec<Vec<&str>> = page
+        .lines()
+        .filter(|line| line.starts_with("| `") && !line.starts_with("| `src") && line.contains("/` |"))
+        .map(|line| line.split('|').map(|cell| cell.trim_matches([' ', '`', '/'])).collect())
+        .collect();
+    assert_eq!(
+        rows.len(),
+        Path::new(&repo("src")).read_dir().unwrap().flatten().filter(|entry| entry.path().is_dir()).count()
+    );
+    for (index, row) in rows.iter().enumerate() {
+        let later = rows[index + 1..].iter().map(|row| format!("crate::{}", row[1]));
+        let libraries = rows
+            .iter()
+            .filter(|other| other[1] != row[1] && !other[3].is_empty())
+            .map(|other| format!("{}::", other[3]));
+        for (forbidden, (path, text)) in later
+            .chain(libraries)
+            .flat_map(|name| files(&format!("src/{}", row[1]), "rs").into_iter().map(move |file| (name.clone(), file)))
+        {
+            assert!(!text.contains(&forbidden), "{path:?} uses {forbidden}");
+        }
+    }
+}
+
+fn api_names() -> Vec<(&'static str, Vec<String>)> {
+    let dir = Dir::with(&[("g.lua", "game {} entity 'a' {}")]);
+    moonbox::internal::api_names(&moonbox::Game::load(&moonbox::Packs::new(dir.path("g.lua")), 1).unwrap())
+}

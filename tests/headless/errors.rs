@@ -28,7 +28,7 @@ fn in_declarations() {
         ("enemy 'a' { spawn = {} }", &["no spawner"]),
         ("enemy 'a' { sprite = { image = 'a.png' } }", &["no file `a.png`"]),
         ("enemy 'a' { sprite = { pixels = '#x' } }", &["not in the palette"]),
-        ("enemy 'a' { timeline = { fire('rock', { spred = 3 }) } }", &["did you mean `spread`"]),
+        ("enemy 'a' { timeline = { fire('rock', { sprad = 3 }) } }", &["did you mean `spread`"]),
         ("enemy 'a' { state = { f = print } }", &["only data"]),
         ("enemy 'rock' {}", &["declared twice", "g.lua:1"]),
         ("enemy 'a'", &["needs a table"]),

@@ -10,6 +10,10 @@ game {
   end,
 }
 
-enemy "drop" { hitboxes = { circle(0, 0, 9) }, timeline = loop { wait(7), set { vx = 0.25 } }, spawn = { y = range(0, 99) } }
+enemy "drop" {
+  hitboxes = { circle(0, 0, 9) },
+  timeline = loop { wait(7), set { vx = 0.25 } },
+  spawn = { y = range(0, 99) },
+}
 spawner "rain" { layer = "enemy", every = 40 }
 collide("enemy", "enemy")

@@ -8,7 +8,7 @@ end
 
 local cases = {
   { "only waits take time", { mark "a", wait(2), mark "b", wait(0), mark "c" }, "a1@1 b1@3 c1@3 " },
-  { "loops count their passes", loop(2, { loop(2, { mark "i" }), mark "o", wait(1) }), "i1@1 i2@1 o1@1 i1@2 i2@2 o2@2 " },
+  { "loops count passes", loop(2, { loop(2, { mark "i" }), mark "o", wait(1) }), "i1@1 i2@1 o1@1 i1@2 i2@2 o2@2 " },
   { "together ends with its last branch", { together { { wait(1) }, { wait(3) } }, mark "t" }, "t1@4 " },
   { "race ends with its first", { race { { wait(2) }, loop { mark "l" } }, mark "r" }, "l1@1 l2@2 r1@3 " },
   { "a move takes its ticks", { move_to(10, 0, 4), mark "m" }, "m1@5 " },

@@ -1,0 +1,2 @@
+-- A mod for bench_storm.lua.
+collide("bullet", "enemy", { swept = true })

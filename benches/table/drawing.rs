@@ -1,0 +1,74 @@
+//! Sprites and launch time, on an Xvfb of its own.
+
+use crate::{peer, percentile, repo, row};
+use moonbox::{Game, Packs};
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+/// A process can open one window only, so each measurement is this program again, with this word.
+pub const CHILD: &str = "drawing-child";
+const FRAMES: usize = 41;
+
+pub fn child() {
+    let (game, mut times) = (Game::load(&Packs::new(crate::ticks::scene("bench_storm")), 1).unwrap(), Vec::new());
+    let each = move |time: std::time::Duration, calls| {
+        times.push(time.as_secs_f64() * 1000.0);
+        if times.len() == FRAMES {
+            println!("sprites {} {calls}", percentile(&times, 0.5));
+        }
+        times.len() < FRAMES
+    };
+    moonbox::internal::time_frames(game, each).unwrap();
+}
+
+pub fn run() {
+    let mut server = Command::new("Xvfb")
+        .args("-displayfd 1 -noreset -screen 0 1400x900x24".split(' '))
+        .stdout(Stdio::piped())
+        .spawn()
+        .expect("Xvfb starts");
+    let display = format!(":{}", BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+    let data = tempfile::tempdir().unwrap();
+    let command = |program: &str, arguments: &[&str], is_idle: bool| {
+        let mut command = Command::new(program);
+        command
+            .args(arguments)
+            .env("DISPLAY", &display)
+            .env("MOONBOX_DATA_DIR", data.path())
+            .env("GALLIUM_NOOP", if is_idle { "1" } else { "0" });
+        command
+    };
+    let (love, itself) = (repo("benches/peers/love_sprites"), std::env::current_exe().unwrap());
+    // Mesa's do-nothing driver leaves only the program's own side of the work.
+    for (is_idle, name) in [(true, "100,000 sprites, CPU side"), (false, "the same with software OpenGL's share")] {
+        let ours = peer(&mut command(&itself.to_string_lossy(), &[CHILD], is_idle));
+        let theirs = peer(&mut command("love", &[&love, &FRAMES.to_string()], is_idle)).0;
+        let against = format!("LÖVE: {theirs:.2} ms, {:.1} times ours", theirs / ours.0);
+        row(
+            name,
+            format!("{:.2} ms, {} draw calls", ours.0, ours.1),
+            against,
+            if is_idle { "8 times" } else { "" },
+            is_idle.then_some(theirs / ours.0 >= 8.0),
+        );
+    }
+    let launch = |program: &str, arguments: &[&str]| {
+        let once = |_| {
+            let started = Instant::now();
+            assert!(command(program, arguments, false).output().unwrap().status.success());
+            started.elapsed().as_secs_f64() * 1000.0
+        };
+        percentile(&(0..11).map(once).collect::<Vec<_>>(), 0.5)
+    };
+    let (ours, theirs) =
+        (launch(env!("CARGO_BIN_EXE_moonbox"), &["play", "runner", "--ticks", "0"]), launch("love", &[&love, "1"]));
+    row(
+        "launch, first frame of the runner, and exit",
+        format!("{ours:.0} ms"),
+        format!("LÖVE, empty: {theirs:.0} ms"),
+        "under 150 ms",
+        Some(ours < 150.0),
+    );
+    server.kill().and_then(|()| server.wait()).unwrap();
+}
