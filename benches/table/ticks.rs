@@ -95,11 +95,27 @@ pub fn variants() {
     within("storm, both at once", both.0, ("storm", plain.0), 2.0);
 }
 
+/// The peer's scripted scene on the interpreter that Moonbox has.
+fn stock_lua() -> Run {
+    let peer = std::fs::read_to_string(repo("benches/peers/scenes.lua")).unwrap();
+    let code =
+        format!("arg = {{ 'scripted' }} local ms function print(_, time) ms = tonumber(time) end {peer} return ms");
+    (mlua::Lua::new().load(code).eval().unwrap(), 0)
+}
+
 pub fn scripted() {
     let packs = Packs::new(scene("bench_scripted"));
     let weave = packs.clone().with_mod(scene("declared_weave"));
-    let [scripted, declared, theirs] = race([&|| ours(&packs), &|| ours(&weave), &|| luajit("scenes", &["scripted"])]);
+    let [scripted, declared, theirs, stock] =
+        race([&|| ours(&packs), &|| ours(&weave), &|| luajit("scenes", &["scripted"]), &stock_lua]);
     within("scripted", scripted.0, ("LuaJIT", theirs.0), 8.0);
+    row(
+        "scripted",
+        format!("{:.3} ms", scripted.0),
+        format!("Lua 5.4 on plain tables, no engine: {:.3} ms, {:.1} times LuaJIT", stock.0, stock.0 / theirs.0),
+        "",
+        None,
+    );
     faster("the same weave as `motion`", declared, ("LuaJIT, scripted", theirs), Some(1.0));
 }
 

@@ -101,6 +101,11 @@ impl Hitbox {
         self.reach
     }
 
+    /// The radius, if the whole hitbox is one circle or point on the position.
+    pub(crate) fn radius(&self) -> Option<f64> {
+        self.disc.filter(|&(center, _)| center == Vec2::ZERO).map(|(_, radius)| radius)
+    }
+
     /// Whether some shape has no area.
     pub(crate) fn is_thin(&self) -> bool {
         self.thickness == 0.0

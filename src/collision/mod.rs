@@ -20,6 +20,7 @@
 mod body;
 mod broad;
 mod convex;
+mod grid;
 mod hitbox;
 mod manifold;
 mod mask;
@@ -32,6 +33,7 @@ mod vector;
 
 pub use body::Body;
 pub use broad::{BroadPhase, Proxy};
+pub(crate) use convex::disc_time;
 pub use hitbox::Hitbox;
 pub use mask::Mask;
 pub use narrow::{Contact, contact, overlaps, raycast, sweep, time_of_impact};

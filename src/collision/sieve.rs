@@ -1,11 +1,9 @@
 //! Throws out most of a large crowd before the broad phase sees it. A bitmap marks where the few
 //! targets are, so a bullet that is nowhere near one costs a single look-up.
 
-use super::Aabb;
+use super::{Aabb, Proxy};
 use multiversion::multiversion;
 
-const SIDE: usize = 512;
-const WORDS: usize = SIDE * SIDE / 32;
 const CHUNK: usize = 64;
 
 /// Where a crowd is, and for a swept test where it came from.
@@ -15,15 +13,11 @@ pub struct Positions<'a> {
     pub before: Option<[&'a [f64]; 2]>,
 }
 
+#[derive(Default)]
 pub struct Sieve {
-    /// Wraps around, so it serves a world of any size.
-    bits: Box<[u32; WORDS]>,
-}
-
-impl Default for Sieve {
-    fn default() -> Self {
-        Self { bits: Box::new([0; WORDS]) }
-    }
+    /// A square that wraps around, so it serves a world of any size.
+    bits: Vec<u32>,
+    side: usize,
 }
 
 /// The nearest whole number, in the low bits. Unlike a cast, this is one vector instruction.
@@ -34,31 +28,35 @@ fn cell(at: f64, scale: f64) -> u64 {
 
 impl Sieve {
     /// Lists the members that may touch one of `targets`, if none extends further than `reach` from its position.
-    pub fn sift(&mut self, targets: &[Aabb], crowd: Positions, reach: f64, kept: &mut Vec<u32>) {
+    pub fn sift(&mut self, targets: &[Proxy], crowd: Positions, reach: f64, kept: &mut Vec<u32>) {
         kept.clear();
         let step = usual_step(crowd);
         let margin = reach + step / 2.0 + 1e-3;
-        let mean =
-            targets.iter().map(|area| (area.size().x * area.size().y).sqrt()).sum::<f64>() / targets.len() as f64;
+        let mean = targets.iter().map(Proxy::bounds).map(|area| (area.size().x * area.size().y).sqrt()).sum::<f64>()
+            / targets.len() as f64;
         let scale = 6.0 / (mean + 2.0 * margin).max(6.0);
-        self.bits.fill(0);
-        targets.iter().for_each(|area| self.mark(area.grown(margin), scale));
-        look_up(&self.bits, crowd, scale, step, kept);
+        // Each target marks about fifty cells, and the map should stay nearly empty.
+        self.side = (targets.len() * 1000).isqrt().next_power_of_two().clamp(64, 4096);
+        self.bits.clear();
+        self.bits.resize(self.side * self.side / 32, 0);
+        targets.iter().for_each(|target| self.mark(target.bounds().grown(margin), scale));
+        look_up(&self.bits, self.side as u32, crowd, scale, step, kept);
     }
 
     fn mark(&mut self, area: Aabb, scale: f64) {
+        let side = self.side;
         let span = |low: f64, high: f64| {
             let first = cell(low, scale);
             let count =
-                if (high - low) * scale < SIDE as f64 { cell(high, scale).wrapping_sub(first) } else { u64::MAX };
-            (first as usize % SIDE, count.min(SIDE as u64 - 1) as usize + 1)
+                if (high - low) * scale < side as f64 { cell(high, scale).wrapping_sub(first) } else { u64::MAX };
+            (first as usize & (side - 1), count.min(side as u64 - 1) as usize + 1)
         };
         let ((mut column, mut columns), (top, rows)) = (span(area.min.x, area.max.x), span(area.min.y, area.max.y));
         while columns > 0 {
             let count = columns.min(32 - column % 32);
             let run = (u32::MAX >> (32 - count)) << (column % 32);
-            (top..top + rows).for_each(|row| self.bits[(row % SIDE * SIDE + column) / 32] |= run);
-            (column, columns) = ((column + count) % SIDE, columns - count);
+            (top..top + rows).for_each(|row| self.bits[((row & (side - 1)) * side + column) / 32] |= run);
+            (column, columns) = ((column + count) & (side - 1), columns - count);
         }
     }
 }
@@ -75,9 +73,9 @@ fn usual_step(crowd: Positions) -> f64 {
 }
 
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn look_up(bits: &[u32; WORDS], crowd: Positions, scale: f64, step: f64, kept: &mut Vec<u32>) {
-    let place =
-        |x: f64, y: f64| (cell(y, scale) as u32 % SIDE as u32) * SIDE as u32 + cell(x, scale) as u32 % SIDE as u32;
+fn look_up(bits: &[u32], side: u32, crowd: Positions, scale: f64, step: f64, kept: &mut Vec<u32>) {
+    let (shift, last_word) = (side.ilog2(), bits.len() - 1);
+    let place = |x: f64, y: f64| (cell(y, scale) as u32 & (side - 1)) << shift | cell(x, scale) as u32 & (side - 1);
     let (mut places, mut fast) = ([0u32; CHUNK], [0u32; CHUNK]);
     for (chunk, (xs, ys)) in crowd.now[0].chunks(CHUNK).zip(crowd.now[1].chunks(CHUNK)).enumerate() {
         let first = chunk * CHUNK;
@@ -93,7 +91,7 @@ fn look_up(bits: &[u32; WORDS], crowd: Positions, scale: f64, step: f64, kept: &
         }
         let mut near = 0u64;
         for (i, (&place, &fast)) in places.iter().zip(&fast).enumerate() {
-            near |= u64::from((bits[place as usize / 32 % WORDS] >> (place % 32)) & 1 | fast) << i;
+            near |= u64::from((bits[(place as usize / 32) & last_word] >> (place % 32)) & 1 | fast) << i;
         }
         near &= u64::MAX >> (CHUNK - xs.len());
         while near != 0 {

@@ -6,6 +6,7 @@ use super::vm::{Returns, Stack, Type};
 use super::{Host, heap, motion};
 use crate::content::{Edges, Field, NONE, Scalar};
 use crate::fault::Fault;
+use crate::limits::MAGNITUDE;
 use crate::world::{Handle, Slot, Value, World};
 use std::ffi::c_int;
 
@@ -73,6 +74,61 @@ fn push_coded(stack: Stack, world: &World, field: Field, value: f64) {
         (Field::Color, _) => stack.push(Scalar::Text(&crate::content::color_name((value as u32).to_le_bytes()))),
         _ => stack.push(Scalar::Bool(value != 0.0)),
     }
+}
+
+/// The type, row and member that arguments 1 and 2 name, if the entity is the one that was last looked up.
+#[inline(always)]
+fn member_in_hand(host: &Host, stack: Stack, world: &World) -> Option<(usize, usize, Member)> {
+    let (bits, row) = (stack.handle(1), host.row_hint.get());
+    let kind = Handle(bits >> 3).kind();
+    (Target::entity_bits(*world.tables.get(kind)?.ids.get(row)?) == bits).then_some(())?;
+    Some((kind, row, host.loaded.get()?.members.kinds.get(kind)?.at_address(stack.address(2))?))
+}
+
+/// The common case of [`read`], with none of its other work: a number of the entity in hand.
+#[inline(always)]
+pub fn read_number(host: &Host, stack: Stack) -> Option<()> {
+    let world = host.world.borrow();
+    let (kind, row, member) = member_in_hand(host, stack, &world)?;
+    let table = &world.tables[kind];
+    let value = match member {
+        Member::State(field) => table.state(row)[usize::from(field)],
+        Member::Field(field @ (Field::X | Field::Y | Field::Vx | Field::Vy | Field::Angle)) => {
+            table.as_written(field, row, table.get(field, row))
+        }
+        _ => return None,
+    };
+    match value {
+        Value::Float(number) => stack.push(Scalar::Float(number)),
+        Value::Int(number) => stack.push(Scalar::Int(number)),
+        _ => return None,
+    }
+    Some(())
+}
+
+/// The same for [`write`].
+#[inline(always)]
+pub fn write_number(host: &Host, stack: Stack) -> Option<()> {
+    let mut world = (!host.is_drawing.get()).then(|| host.world.borrow_mut())?;
+    let (kind, row, member) = member_in_hand(host, stack, &world)?;
+    let value = match stack.only_number(3)? {
+        Scalar::Int(number) => Value::Int(number),
+        Scalar::Float(number) => Value::Float(number),
+        _ => return None,
+    };
+    match member {
+        Member::State(field) => {
+            *Some(&mut world.tables[kind].state_mut(row)[usize::from(field)])
+                .filter(|old| !matches!(old, Value::Boxed))? = value
+        }
+        Member::Field(field @ (Field::X | Field::Y | Field::Vx | Field::Vy | Field::Angle))
+            if value.number().abs() <= MAGNITUDE =>
+        {
+            world.tables[kind].write(field, row, value.number(), matches!(value, Value::Int(_)));
+        }
+        _ => return None,
+    }
+    Some(())
 }
 
 /// The member named by argument 2.

@@ -21,6 +21,11 @@ pub enum Target {
 }
 
 impl Target {
+    #[inline(always)]
+    pub fn entity_bits(handle: Handle) -> u64 {
+        handle.0 << 3 | 1
+    }
+
     #[inline]
     pub fn at(stack: Stack, index: c_int) -> Self {
         let bits = stack.handle(index);
@@ -36,7 +41,7 @@ impl Target {
     #[inline]
     pub fn push(self, stack: Stack) {
         match self {
-            Self::Entity(handle) => stack.push_handle(handle.0 << 3 | 1),
+            Self::Entity(handle) => stack.push_handle(Self::entity_bits(handle)),
             Self::World => stack.push_handle(2),
             Self::Draw => stack.push_handle(3),
             Self::Motion(handle, inner) => stack.push_handle(handle.0 << 3 | inner.map_or(4, |inner| inner as u64 + 5)),
@@ -66,40 +71,62 @@ pub enum Member {
 }
 
 /// The members of one type, of the world or of `draw`.
-#[derive(Default)]
 pub struct Names {
-    by_address: FxHashMap<usize, Member>,
+    /// Open addressing, at most a quarter full, so that the first look nearly always settles it.
+    by_address: Vec<(usize, Member)>,
     /// Long names are not interned, and errors need the list.
     by_name: FxHashMap<String, Member>,
 }
 
 impl Names {
-    fn add(&mut self, stack: Stack, name: &str, member: Member) {
-        let names = stack.push_shelf(Shelf::Names);
-        stack.put(names, name, Scalar::Bool(true));
-        stack.push(Scalar::Text(name));
-        if name.len() <= 40 {
-            self.by_address.insert(stack.address(-1), member);
-        }
-        self.by_name.insert(name.to_owned(), member);
-        stack.pop(2);
-    }
-
-    fn new(stack: Stack, methods: &[(String, u32)], read_only: &[&str], layout: Option<&Layout>) -> Self {
-        let mut names = Self::default();
-        methods.iter().for_each(|(name, method)| names.add(stack, name, Member::Method(*method)));
-        read_only.iter().zip(0..).for_each(|(name, index)| names.add(stack, name, Member::ReadOnly(index)));
-        layout
+    fn new<'n>(
+        stack: Stack,
+        methods: &'n [(String, u32)],
+        read_only: &[&'n str],
+        layout: Option<&'n Layout>,
+        more: &[(&'n str, Member)],
+    ) -> Self {
+        let methods = methods.iter().map(|(name, method)| (&name[..], Member::Method(*method)));
+        let read_only = read_only.iter().zip(0..).map(|(&name, index)| (name, Member::ReadOnly(index)));
+        let state = layout
             .iter()
             .flat_map(|layout| &layout.state)
             .zip(0..)
-            .for_each(|(field, index)| names.add(stack, &field.name, Member::State(index)));
-        names
+            .map(|(field, index)| (&field.name[..], Member::State(index)));
+        let all = methods.chain(read_only).chain(state).chain(more.iter().copied());
+        let by_name: FxHashMap<String, Member> = all.map(|(name, member)| (name.to_owned(), member)).collect();
+        let (mut by_address, shelf) =
+            (vec![(0, Member::Motion); (4 * by_name.len()).next_power_of_two()], stack.push_shelf(Shelf::Names));
+        for (name, &member) in by_name.iter().filter(|(name, _)| name.len() <= 40) {
+            stack.put(shelf, name, Scalar::Bool(true));
+            stack.push(Scalar::Text(name));
+            let slot = Self::slot(&by_address, stack.address(-1));
+            by_address[slot] = (stack.address(-1), member);
+            stack.pop(1);
+        }
+        stack.pop(1);
+        Self { by_address, by_name }
+    }
+
+    /// Where an address is, or would go.
+    #[inline(always)]
+    fn slot(table: &[(usize, Member)], address: usize) -> usize {
+        let mut slot = (address.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) & (table.len() - 1);
+        while table[slot].0 != address && table[slot].0 != 0 {
+            slot = (slot + 1) & (table.len() - 1);
+        }
+        slot
+    }
+
+    #[inline(always)]
+    pub fn at_address(&self, address: usize) -> Option<Member> {
+        let (known, member) = self.by_address[Self::slot(&self.by_address, address)];
+        (known != 0).then_some(member)
     }
 
     #[inline(always)]
     pub fn find(&self, stack: Stack, key: c_int) -> Option<Member> {
-        self.by_address.get(&stack.address(key)).copied().or_else(|| self.find_long(stack, key))
+        self.at_address(stack.address(key)).or_else(|| self.find_long(stack, key))
     }
 
     #[cold]
@@ -162,16 +189,16 @@ impl Members {
             listed.map(|()| found).unwrap_or_default()
         };
         let (schema, entity_methods) = (&content.schema, methods(entity::install));
-        let of_kind = |layout: &Layout| {
-            let mut names = Names::new(stack, &entity_methods, &READ_ONLY, Some(layout));
-            Field::ON_ENTITY.iter().for_each(|&(name, field)| names.add(stack, name, Member::Field(field)));
-            names.add(stack, "motion", Member::Motion);
-            names
-        };
+        let built_in: Vec<_> = Field::ON_ENTITY
+            .iter()
+            .map(|&(name, field)| (name, Member::Field(field)))
+            .chain([("motion", Member::Motion)])
+            .collect();
+        let of_kind = |layout: &Layout| Names::new(stack, &entity_methods, &READ_ONLY, Some(layout), &built_in);
         Self {
             kinds: schema.kinds.iter().map(|layout| of_kind(layout)).collect(),
-            world: Names::new(stack, &methods(world::install), &WORLD_FIELDS, Some(&schema.game)),
-            draw: Names::new(stack, &methods(draw::install), &draw::FIELDS, None),
+            world: Names::new(stack, &methods(world::install), &WORLD_FIELDS, Some(&schema.game), &[]),
+            draw: Names::new(stack, &methods(draw::install), &draw::FIELDS, None, &[]),
             state: schema.kinds.iter().flat_map(|layout| &layout.state).map(|field| field.name.clone()).collect(),
             selectors: schema.selectors.iter().cloned().zip(0..).collect(),
         }
@@ -247,7 +274,18 @@ pub fn optional_table(stack: Stack, index: c_int, name: &str) -> Result<Option<c
     }
 }
 
+#[inline(always)]
 fn index(host: &Host, stack: Stack) -> Returns {
+    if fields::read_number(host, stack).is_some() { Ok(1) } else { index_any(host, stack) }
+}
+
+#[inline(always)]
+fn assign(host: &Host, stack: Stack) -> Returns {
+    if fields::write_number(host, stack).is_some() { Ok(0) } else { assign_any(host, stack) }
+}
+
+#[inline(never)]
+fn index_any(host: &Host, stack: Stack) -> Returns {
     match Target::at(stack, 1) {
         Target::Entity(handle) => fields::read(host, stack, handle),
         Target::World => world::read(host, stack),
@@ -256,7 +294,8 @@ fn index(host: &Host, stack: Stack) -> Returns {
     }
 }
 
-fn assign(host: &Host, stack: Stack) -> Returns {
+#[inline(never)]
+fn assign_any(host: &Host, stack: Stack) -> Returns {
     match Target::at(stack, 1) {
         Target::Entity(handle) => fields::write(host, stack, handle, 2),
         Target::World => world::write(host, stack, 2),

@@ -30,7 +30,7 @@ pub fn install(stack: Stack, table: c_int) {
     });
 }
 
-#[inline]
+#[inline(always)]
 fn number(stack: Stack, index: c_int, name: &str) -> Result<f64, Fault> {
     stack.as_number(index).ok_or_else(|| stack.scalar(index).mismatch(name, "a number"))
 }

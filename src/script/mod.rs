@@ -354,7 +354,7 @@ impl Script {
 }
 
 impl Arg<'_> {
-    #[inline]
+    #[inline(always)]
     fn push(&self, stack: Stack) {
         match *self {
             Self::World | Self::Entity(Handle::WORLD) => Target::World.push(stack),

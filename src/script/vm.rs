@@ -318,17 +318,20 @@ impl<'a> Stack<'a> {
         }
     }
 
+    /// A number, and not a string that reads as one.
+    #[inline(always)]
+    pub fn only_number(self, index: c_int) -> Option<Scalar<'a>> {
+        unsafe {
+            if ffi::lua_isinteger(self.0, index) != 0 {
+                return Some(Scalar::Int(ffi::lua_tointeger(self.0, index)));
+            }
+            (ffi::lua_type(self.0, index) == ffi::LUA_TNUMBER).then(|| Scalar::Float(ffi::lua_tonumber(self.0, index)))
+        }
+    }
+
     #[inline(always)]
     pub fn scalar(self, index: c_int) -> Scalar<'a> {
-        unsafe {
-            match self.type_of(index) {
-                Type::Number if ffi::lua_isinteger(self.0, index) != 0 => {
-                    Scalar::Int(ffi::lua_tointeger(self.0, index))
-                }
-                Type::Number => Scalar::Float(ffi::lua_tonumber(self.0, index)),
-                other => self.other_scalar(index, other),
-            }
-        }
+        self.only_number(index).unwrap_or_else(|| self.other_scalar(index, self.type_of(index)))
     }
 
     fn other_scalar(self, index: c_int, of: Type) -> Scalar<'a> {
@@ -379,7 +382,7 @@ impl<'a> Stack<'a> {
         unsafe { ffi::lua_topointer(self.0, index).addr() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(self, value: Scalar) {
         unsafe {
             match value {

@@ -47,15 +47,13 @@ pub struct Detector {
     broad: BroadPhase,
     sieve: Sieve,
     proxies: [Vec<Proxy>; 2],
-    targets: Vec<Aabb>,
+
     rows: Vec<u32>,
 }
 
 const ROW_BITS: u32 = 21;
 const _: () = assert!(limits::ENTITIES < 1 << ROW_BITS && limits::TYPES < Handle::GONE);
 
-/// With no more pairs than this, testing them all is quickest.
-const FEW_PAIRS: usize = 64;
 /// A table this large, against a group at least eight times smaller, is sifted first.
 const CROWD: usize = 512;
 
@@ -65,9 +63,25 @@ struct Group<'a> {
     look: Option<Look<'a>>,
     /// The body of all of them, but for its position, when none turns or is mirrored.
     plain: Option<Body<'a>>,
+    /// Their radius, when each is just a circle on its position.
+    radius: Option<f64>,
+    /// The columns of where they are, and of where they began the tick.
+    places: [&'a [f64]; 4],
+}
+
+impl Group<'_> {
+    /// Where an entity began and ended the tick.
+    #[inline(always)]
+    fn path(&self, row: usize, swept: bool) -> (Vec2, Vec2) {
+        let [x, y, from_x, from_y] = self.places;
+        let to = Vec2::new(x[row], y[row]);
+        (if swept { Vec2::new(from_x[row], from_y[row]) } else { to }, to)
+    }
 }
 
 struct Scene<'a> {
+    /// For the smaller side of a pair: the bodies that are costly to work out, since each meets many.
+    known: Vec<Vec<Option<Body<'a>>>>,
     world: &'a World,
     content: &'a Content,
     groups: Vec<Group<'a>>,
@@ -88,38 +102,88 @@ impl<'a> Scene<'a> {
             let upright = [Field::Angle, Field::FromAngle, Field::FlipX].iter().all(|&field| table.is_unused(field));
             let plain =
                 look.and_then(|look| look.set).filter(|_| upright).map(|set| Body::new(&set.hitbox, Vec2::ZERO));
-            Group { table, look, plain }
+            let places =
+                [Field::X, Field::Y, Field::FromX, Field::FromY].map(|field| table.column(field).unwrap_or_default());
+            Group { table, look, plain, radius: plain.and_then(|plain| plain.hitbox().radius()), places }
         };
-        Self { world, content, groups: world.tables.iter().enumerate().map(group).collect() }
+        Self { known: Vec::new(), world, content, groups: world.tables.iter().enumerate().map(group).collect() }
     }
 
     fn look(&self, kind: usize, row: usize) -> Look<'a> {
         self.groups[kind].look.unwrap_or_else(|| self.world.look(self.content, kind, row))
     }
 
-    #[inline(always)]
-    fn body(&self, kind: usize, row: usize, swept: bool) -> Option<Body<'a>> {
-        let Group { table, plain, .. } = &self.groups[kind];
-        match plain {
-            Some(plain) if swept => Some(Body::new(plain.hitbox(), table.position(row)).coming_from(table.start(row))),
-            Some(plain) => Some(Body::new(plain.hitbox(), table.position(row))),
-            None => self.look(kind, row).moving_body(table, row).map(|body| if swept { body } else { body.at_rest() }),
+    fn work_out(&self, kind: usize, row: usize, swept: bool) -> Option<Body<'a>> {
+        self.look(kind, row)
+            .moving_body(self.groups[kind].table, row)
+            .map(|body| if swept { body } else { body.at_rest() })
+    }
+
+    fn remember(&mut self, kinds: &[usize], swept: bool) {
+        self.known.clear();
+        for &kind in kinds.iter().filter(|&&kind| self.groups[kind].plain.is_none()) {
+            let bodies = (0..self.groups[kind].table.ids.len()).map(|row| self.work_out(kind, row, swept)).collect();
+            self.known.resize_with(self.groups.len(), Vec::new);
+            self.known[kind] = bodies;
         }
     }
 
-    /// Gives `add` the box that each of these entities covers.
+    /// `spare` is room for one that has to be made.
+    #[inline(always)]
+    fn body<'s>(
+        &'s self,
+        (kind, row): (usize, usize),
+        swept: bool,
+        spare: &'s mut Option<Body<'a>>,
+    ) -> Option<&'s Body<'a>> {
+        let group = &self.groups[kind];
+        if let Some(plain) = &group.plain {
+            let (from, to) = group.path(row, swept);
+            return Some(spare.insert(Body::new(plain.hitbox(), to).coming_from(from)));
+        }
+        self.known
+            .get(kind)
+            .and_then(|bodies| bodies.get(row))
+            .unwrap_or_else(|| {
+                *spare = self.work_out(kind, row, swept);
+                spare
+            })
+            .as_ref()
+    }
+
+    #[inline(always)]
+    fn time_of_impact(&self, a: (usize, usize), b: (usize, usize), swept: bool) -> Option<f64> {
+        let (first, second) = (&self.groups[a.0], &self.groups[b.0]);
+        if let Some(radius) = first.radius.zip(second.radius).map(|(a, b)| a + b).filter(|&radius| radius > 0.0) {
+            let ((a_from, a_to), (b_from, b_to)) = (first.path(a.1, swept), second.path(b.1, swept));
+            return collision::disc_time(a_from - b_from, radius, a_to - b_to - (a_from - b_from));
+        }
+        collision::time_of_impact(self.body(a, swept, &mut None)?, self.body(b, swept, &mut None)?)
+    }
+
+    fn detail(&self, a: (usize, usize), b: (usize, usize), swept: bool, time: f64) -> Option<Detail> {
+        let (mut a_spare, mut b_spare) = (None, None);
+        let (first, second) = (self.body(a, swept, &mut a_spare)?, self.body(b, swept, &mut b_spare)?);
+        let contact = collision::sweep(first, second)?;
+        let tag = |(kind, row), side: usize| self.look(kind, row).set?.shapes[contact.shapes[side]].tag.clone();
+        let thin = first.hitbox().is_thin() && second.hitbox().is_thin();
+        Some(Detail { contact: Contact { time, ..contact }, tags: [tag(a, 0), tag(b, 1)], thin })
+    }
+
+    /// Adds the box that each of these entities covers.
     #[inline]
-    fn bound(&self, kind: usize, rows: impl Iterator<Item = usize>, swept: bool, mut add: impl FnMut(Aabb, u32)) {
-        let Group { table, plain, .. } = &self.groups[kind];
-        let rows = rows.filter(|&row| table.is_alive(row));
-        match plain.map(|plain| plain.bounds()) {
-            Some(own) if swept => rows.for_each(|row| {
-                add(own.moved(table.position(row)).union(own.moved(table.start(row))), member(kind, row))
-            }),
-            Some(own) => rows.for_each(|row| add(own.moved(table.position(row)), member(kind, row))),
-            None => rows.for_each(|row| {
-                self.body(kind, row, swept).into_iter().for_each(|body| add(body.swept_bounds(), member(kind, row)))
-            }),
+    fn bound(&self, kind: usize, rows: impl Iterator<Item = usize>, swept: bool, into: &mut Vec<Proxy>) {
+        let group = &self.groups[kind];
+        match group.plain.map(|plain| plain.bounds()) {
+            Some(own) if group.table.count() == group.table.ids.len() => into.extend(rows.map(|row| {
+                let (from, to) = group.path(row, swept);
+                Proxy::new(Aabb { min: from.min(to) + own.min, max: from.max(to) + own.max }, member(kind, row))
+            })),
+            _ => {
+                let proxy =
+                    |row| Some(Proxy::new(self.body((kind, row), swept, &mut None)?.swept_bounds(), member(kind, row)));
+                into.extend(rows.filter(|&row| group.table.is_alive(row)).filter_map(proxy));
+            }
         }
     }
 }
@@ -130,7 +194,7 @@ impl Detector {
         self.hits.clear();
         self.details.clear();
         self.touching.clear();
-        world.tables.iter_mut().for_each(Table::pin_newcomers);
+        world.tables.iter_mut().for_each(Table::pin_starts);
         let count = |kinds: &[usize]| kinds.iter().map(|&kind| world.tables[kind].count()).sum::<usize>();
         let mut scene = None;
         for (index, pair) in content.pairs.iter().enumerate() {
@@ -151,74 +215,55 @@ impl Detector {
     }
 
     /// Fills `proxies` with the members of each group that might touch the other.
-    fn gather(&mut self, scene: &Scene, pair: &Pair, counts: [usize; 2]) {
+    fn gather(&mut self, scene: &mut Scene, pair: &Pair, counts: [usize; 2]) {
         let (groups, swept) = ([&pair.a[..], pair.b.as_deref().unwrap_or_default()], pair.swept);
         let few = usize::from(counts[1] < counts[0]);
         let sift = pair.b.is_some() && counts[1 - few] >= CROWD.max(counts[few] * 8);
-        let Self { proxies, targets, sieve, rows, .. } = self;
+        scene.remember(if sift { groups[few] } else { &[] }, swept);
+        let Self { proxies: [first, second], sieve, rows, .. } = self;
+        let (targets, crowd) = if few == 0 { (first, second) } else { (second, first) };
         targets.clear();
-        for side in [few, 1 - few] {
-            let proxies = &mut proxies[side];
-            proxies.clear();
-            for &kind in groups[side] {
-                let table = scene.groups[kind].table;
-                let mut add = |bounds, id| proxies.push(Proxy::new(bounds, id));
-                if sift && side == few {
-                    scene.bound(kind, 0..table.ids.len(), swept, |bounds, id| {
-                        targets.push(bounds);
-                        add(bounds, id);
-                    });
-                } else if sift && table.ids.len() >= CROWD {
-                    let columns = |fields: [Field; 2]| fields.map(|field| table.column(field).unwrap_or_default());
-                    let crowd = Positions {
-                        now: columns([Field::X, Field::Y]),
-                        before: swept.then(|| columns([Field::FromX, Field::FromY])),
-                    };
-                    let own = scene.groups[kind].plain.map(|plain| plain.bounds()).map(|own| own.max.max(-own.min));
-                    let reach = own.map_or_else(
-                        || scene.world.reach(scene.content, kind).max(scene.content.kinds[kind].reach),
-                        |own| own.x.max(own.y),
-                    );
-                    sieve.sift(targets, crowd, reach, rows);
-                    scene.bound(kind, rows.iter().map(|&row| row as usize), swept, add);
-                } else {
-                    scene.bound(kind, 0..table.ids.len(), swept, add);
-                }
+        crowd.clear();
+        groups[few].iter().for_each(|&kind| scene.bound(kind, 0..scene.groups[kind].table.ids.len(), swept, targets));
+        for &kind in groups[1 - few] {
+            let Group { table, plain, places: [x, y, from_x, from_y], .. } = scene.groups[kind];
+            if !sift || table.ids.len() < CROWD {
+                scene.bound(kind, 0..table.ids.len(), swept, crowd);
+                continue;
             }
+            let own = plain.map(|plain| plain.bounds()).map(|own| own.max.max(-own.min));
+            let reach = own.map_or_else(
+                || scene.world.reach(scene.content, kind).max(scene.content.kinds[kind].reach),
+                |own| own.x.max(own.y),
+            );
+            sieve.sift(targets, Positions { now: [x, y], before: swept.then_some([from_x, from_y]) }, reach, rows);
+            scene.bound(kind, rows.iter().map(|&row| row as usize), swept, crowd);
         }
     }
 
     fn test(&mut self, scene: &Scene, (index, pair): (usize, &Pair), stop: &AtomicBool) -> ControlFlow<()> {
         let Self { hits, touching, details, broad, proxies: [first, second], .. } = self;
         let hurts = pair.a.iter().chain(pair.other()).any(|&kind| !scene.groups[kind].table.is_unused(Field::Damage));
-        let has_effect = pair.heard || hurts || scene.world.globals.unhurtable;
-        let narrow = |a: u32, b: u32| {
-            let entity = |member| {
-                let (kind, row) = unpack(member);
-                (scene.groups[kind].table.ids[row], kind, row)
-            };
-            let (mut a, mut b) = (entity(a), entity(b));
-            if pair.b.is_none() && b.0 < a.0 {
-                (a, b) = (b, a);
-            }
-            let (Some(a_body), Some(b_body)) = (scene.body(a.1, a.2, pair.swept), scene.body(b.1, b.2, pair.swept))
-            else {
-                return ControlFlow::Continue(());
-            };
-            if let Some(time) = collision::time_of_impact(&a_body, &b_body) {
-                let (time, rows) = (if pair.swept { time + 0.0 } else { 1.0 }, [a.2 as u32, b.2 as u32]);
-                let mut hit = Hit { time, a: a.0, b: b.0, rows, pair: index as u32, detail: u32::MAX };
-                if let Some(contact) = pair.heard.then(|| collision::sweep(&a_body, &b_body)).flatten() {
-                    let tag = |(_, kind, row), side: usize| {
-                        scene.look(kind, row).set?.shapes[contact.shapes[side]].tag.clone()
-                    };
-                    let thin = a_body.hitbox().is_thin() && b_body.hitbox().is_thin();
-                    hit.detail = details.len() as u32;
-                    details.push(Detail { contact: Contact { time, ..contact }, tags: [tag(a, 0), tag(b, 1)], thin });
-                }
+        let (has_effect, swept) = (pair.heard || hurts || scene.world.globals.unhurtable, pair.swept);
+        let handle = |(kind, row): (usize, usize)| scene.groups[kind].table.ids[row];
+        broad.batches(first, pair.b.as_ref().map(|_| &second[..]), &mut |batch| {
+            for &(a, b) in batch {
+                let (a, b) = (unpack(a), unpack(b));
+                let (a, b) = std::hint::select_unpredictable(pair.b.is_none() && handle(b) < handle(a), (b, a), (a, b));
+                let Some(time) = scene.time_of_impact(a, b, swept) else { continue };
+                let (time, rows) = (if swept { time + 0.0 } else { 1.0 }, [a.1 as u32, b.1 as u32]);
+                let mut hit = Hit { time, a: handle(a), b: handle(b), rows, pair: index as u32, detail: u32::MAX };
                 touching.push(hit.entities());
+                if let Some(detail) = pair.heard.then(|| scene.detail(a, b, swept, time)).flatten() {
+                    hit.detail = details.len() as u32;
+                    details.push(detail);
+                }
                 if has_effect {
                     hits.push(hit);
+                }
+                // Two large masks can take long enough by themselves.
+                if stop.load(Ordering::Relaxed) {
+                    break;
                 }
             }
             if touching.len() > limits::CONTACTS || stop.load(Ordering::Relaxed) {
@@ -226,11 +271,6 @@ impl Detector {
             } else {
                 ControlFlow::Continue(())
             }
-        };
-        match pair.b {
-            None => broad.within(first, narrow),
-            Some(_) if first.len() * second.len() <= FEW_PAIRS => Proxy::all_pairs(first, second, narrow),
-            Some(_) => broad.between(first, second, narrow),
-        }
+        })
     }
 }

@@ -110,12 +110,12 @@ impl Table {
         self.shared(field) == Some(field.default())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, field: Field, row: usize) -> f64 {
         self.column(field).map_or(self.layout.defaults[field as usize], |column| column[row])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, field: Field, row: usize, value: f64) {
         if self.unmoved && row < self.settled && matches!(field, Field::X | Field::Y | Field::FromX | Field::FromY) {
             self.note_start();
@@ -137,7 +137,7 @@ impl Table {
     }
 
     /// Sets a field as a script does, remembering whether it wrote an integer.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, field: Field, row: usize, value: f64, is_integer: bool) {
         self.set(field, row, value);
         let ints = &mut self.ints[row];
@@ -260,6 +260,14 @@ impl Table {
         from_x.copy_from_slice(x);
         from_y.copy_from_slice(y);
         self.unmoved = false;
+    }
+
+    /// Fills in `FromX` and `FromY` for every row.
+    pub(super) fn pin_starts(&mut self) {
+        if self.unmoved {
+            self.note_start();
+        }
+        self.pin_newcomers();
     }
 
     /// Newcomers have come from nowhere, whatever scripts did to their position.
