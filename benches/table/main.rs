@@ -1,5 +1,5 @@
-//! `cargo bench` prints the table of docs/performance.md. `cargo bench -- WORD` runs the groups whose name
-//! holds that word. The peers need luajit, and for drawing love and Xvfb.
+//! `cargo bench` prints the table of docs/performance.md. `cargo bench -- storm crowd` runs only those groups.
+//! The peers need luajit, and for drawing love and Xvfb.
 
 mod drawing;
 mod memory;
@@ -36,8 +36,8 @@ fn peer(command: &mut Command) -> (f64, u64) {
 }
 
 fn main() {
-    let word = std::env::args().skip(1).find(|argument| !argument.starts_with("--")).unwrap_or_default();
-    if word == drawing::CHILD {
+    let words: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
+    if words == [drawing::CHILD] {
         return drawing::child();
     }
     println!("| Scene | Moonbox | Against | Target | Met |\n|---|---|---|---|---|");
@@ -53,5 +53,8 @@ fn main() {
         ("drawing", drawing::run),
         ("reload", reload::run),
     ];
-    groups.into_iter().filter(|(name, _)| name.contains(&word)).for_each(|(_, run)| run());
+    groups
+        .into_iter()
+        .filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name))
+        .for_each(|(_, run)| run());
 }

@@ -7,7 +7,7 @@ use std::process::Command;
 use std::time::Instant;
 
 const TICKS: u32 = 200;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 9;
 
 /// Milliseconds a tick, and contacts.
 type Run = (f64, u64);
@@ -41,11 +41,11 @@ fn luajit(script: &str, arguments: &[&str]) -> Run {
     peer(Command::new("luajit").arg(repo(&format!("benches/peers/{script}.lua"))).args(arguments))
 }
 
-/// Each one's median over rounds in which they take turns, so that a busy spell hits all alike.
+/// Each one's best of rounds in which they take turns, so that a busy spell hits all alike.
 fn race<const N: usize>(runners: [&dyn Fn() -> Run; N]) -> [Run; N] {
     let rounds: Vec<[Run; N]> = (0..ROUNDS).map(|_| runners.map(|run| run())).collect();
     std::array::from_fn(|index| {
-        (percentile(&rounds.iter().map(|round| round[index].0).collect::<Vec<_>>(), 0.5), rounds[0][index].1)
+        (percentile(&rounds.iter().map(|round| round[index].0).collect::<Vec<_>>(), 0.0), rounds[0][index].1)
     })
 }
 

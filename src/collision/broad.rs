@@ -112,11 +112,11 @@ impl BroadPhase {
             }
             Flow::Continue(())
         };
-        let (least, mut first) = (asking.map_or([0.0; 2], usual_size), Some(filed));
+        let (asking_size, mut first) = (asking.map_or([0.0; 2], usual_size), Some(filed));
         pending.clear();
         while let boxes @ [_, ..] = first.take().unwrap_or(pending) {
             let usual = usual_size(boxes);
-            grid.fill(boxes, [0, 1].map(|axis| usual[axis] * 2.0), least, large);
+            grid.fill(boxes, [0, 1].map(|axis| usual[axis] * 2.0), asking_size, large);
             if asking.is_none() {
                 grid.neighbours(boxes, &mut found)?;
             }

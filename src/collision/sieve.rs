@@ -4,6 +4,8 @@
 use super::{Aabb, Proxy};
 use multiversion::multiversion;
 
+const LONGEST_SIDE: usize = 2048;
+const WORDS: usize = LONGEST_SIDE * LONGEST_SIDE / 32;
 const CHUNK: usize = 64;
 
 /// Where a crowd is, and for a swept test where it came from.
@@ -36,11 +38,11 @@ impl Sieve {
             / targets.len() as f64;
         let scale = 6.0 / (mean + 2.0 * margin).max(6.0);
         // Each target marks about fifty cells, and the map should stay nearly empty.
-        self.side = (targets.len() * 1000).isqrt().next_power_of_two().clamp(64, 4096);
-        self.bits.clear();
-        self.bits.resize(self.side * self.side / 32, 0);
+        self.side = (targets.len() * 1000).isqrt().next_power_of_two().clamp(64, LONGEST_SIDE);
+        self.bits.resize(WORDS, 0);
+        self.bits[..self.side * self.side / 32].fill(0);
         targets.iter().for_each(|target| self.mark(target.bounds().grown(margin), scale));
-        look_up(&self.bits, self.side as u32, crowd, scale, step, kept);
+        look_up(self.bits.first_chunk().expect("it has that length"), self.side as u32, crowd, scale, step, kept);
     }
 
     fn mark(&mut self, area: Aabb, scale: f64) {
@@ -72,9 +74,9 @@ fn usual_step(crowd: Positions) -> f64 {
     *steps.select_nth_unstable_by(29, f64::total_cmp).1 * 1.25
 }
 
-#[multiversion(targets("x86_64+avx2+bmi1+bmi2"))]
-fn look_up(bits: &[u32], side: u32, crowd: Positions, scale: f64, step: f64, kept: &mut Vec<u32>) {
-    let (shift, last_word) = (side.ilog2(), bits.len() - 1);
+#[multiversion(targets("x86_64+avx512f+avx512vl+bmi1+bmi2", "x86_64+avx2+bmi1+bmi2"))]
+fn look_up(bits: &[u32; WORDS], side: u32, crowd: Positions, scale: f64, step: f64, kept: &mut Vec<u32>) {
+    let shift = side.ilog2();
     let place = |x: f64, y: f64| (cell(y, scale) as u32 & (side - 1)) << shift | cell(x, scale) as u32 & (side - 1);
     let (mut places, mut fast) = ([0u32; CHUNK], [0u32; CHUNK]);
     for (chunk, (xs, ys)) in crowd.now[0].chunks(CHUNK).zip(crowd.now[1].chunks(CHUNK)).enumerate() {
@@ -89,10 +91,9 @@ fn look_up(bits: &[u32], side: u32, crowd: Positions, scale: f64, step: f64, kep
                 }
             }
         }
-        let mut near = 0u64;
-        for (i, (&place, &fast)) in places.iter().zip(&fast).enumerate() {
-            near |= u64::from((bits[(place as usize / 32) & last_word] >> (place % 32)) & 1 | fast) << i;
-        }
+        let bit = |i: usize| (bits[places[i] as usize / 32 % WORDS] >> (places[i] % 32)) & 1 | fast[i];
+        let half = |from: usize| (0..32).fold(0, |near, i| near | bit(from + i) << i);
+        let mut near = u64::from(half(0)) | u64::from(half(32)) << 32;
         near &= u64::MAX >> (CHUNK - xs.len());
         while near != 0 {
             kept.push((first + near.trailing_zeros() as usize) as u32);

@@ -21,6 +21,10 @@ pub fn spawn(
 ) -> Result<Handle, Fault> {
     let (handle, row) = host.world_mut()?.spawn(kind)?;
     host.row_hint.set(row);
+    // `on_start` must have time to spawn as many as the world can hold, which also bounds what this adds.
+    if host.world.borrow().globals.tick == 0 {
+        stack.grant();
+    }
     let content = host.content();
     for (field, declared) in content.schema.kinds[kind].state.iter().enumerate() {
         if Value::of_default(&declared.default) == Value::Boxed {

@@ -50,6 +50,8 @@ struct Alarm {
     /// The number of the stretch of work that is being timed, or 0.
     entry: AtomicU64,
     expired: AtomicBool,
+    /// Microseconds that this stretch may take beyond the limit.
+    grace: AtomicU64,
     /// The state's address while it is open.
     state: Mutex<Option<usize>>,
 }
@@ -99,6 +101,7 @@ impl Vm {
         let shared = self.stack().shared();
         shared.entries.set(shared.entries.get() + 1);
         shared.alarm.expired.store(false, Relaxed);
+        shared.alarm.grace.store(0, Relaxed);
         shared.alarm.entry.store(shared.entries.get(), Relaxed);
         Watch(&shared.alarm)
     }
@@ -136,7 +139,7 @@ impl Alarm {
             let (Some(state), entry) = (*open, self.entry.load(Relaxed)) else { return };
             waited = if entry == seen && entry != 0 { waited + NAP } else { NAP };
             seen = entry;
-            if waited > limit.max(NAP) {
+            if waited > limit.max(NAP) + Duration::from_micros(self.grace.load(Relaxed)) {
                 self.expired.store(true, Relaxed);
                 // SAFETY: the lock keeps the state open, and `lua_sethook` is made to be called
                 // asynchronously: the standalone interpreter calls it from a signal handler.
@@ -254,6 +257,12 @@ impl<'a> Stack<'a> {
     /// Set once the work that is being watched has run out of time.
     pub fn expired(self) -> &'a AtomicBool {
         &self.shared().alarm.expired
+    }
+
+    /// Gives the work that is being watched another microsecond.
+    pub fn grant(self) {
+        let grace = &self.shared().alarm.grace;
+        grace.store(grace.load(Relaxed) + 1, Relaxed);
     }
 
     /// For Rust loops whose length a script decides.

@@ -4,6 +4,7 @@ use super::{Handle, Look, Table, World};
 use crate::collision::{self, Aabb, Body, BroadPhase, Contact, Positions, Proxy, Sieve, Vec2};
 use crate::content::{Content, Field, Pair};
 use crate::limits;
+use multiversion::multiversion;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -85,6 +86,21 @@ struct Scene<'a> {
     world: &'a World,
     content: &'a Content,
     groups: Vec<Group<'a>>,
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn bound_plain(Positions { now, before }: Positions, own: Aabb, first: u32, into: &mut Vec<Proxy>) {
+    let ([from_x, from_y], start) = (before.unwrap_or(now), into.len());
+    into.resize(start + from_x.len(), Proxy::default());
+    let paths = now[0].iter().zip(now[1]).zip(from_x.iter().zip(from_y));
+    for (row, (proxy, ((&x, &y), (&from_x, &from_y)))) in into[start..].iter_mut().zip(paths).enumerate() {
+        *proxy = Proxy::new(covered(own, (Vec2::new(from_x, from_y), Vec2::new(x, y))), first + row as u32);
+    }
+}
+
+#[inline(always)]
+fn covered(own: Aabb, (from, to): (Vec2, Vec2)) -> Aabb {
+    Aabb { min: from.min(to) + own.min, max: from.max(to) + own.max }
 }
 
 fn member(kind: usize, row: usize) -> u32 {
@@ -170,15 +186,27 @@ impl<'a> Scene<'a> {
         Some(Detail { contact: Contact { time, ..contact }, tags: [tag(a, 0), tag(b, 1)], thin })
     }
 
+    fn bound_all(&self, kind: usize, swept: bool, into: &mut Vec<Proxy>) {
+        let Group { table, plain, places: [x, y, from_x, from_y], .. } = self.groups[kind];
+        match plain.filter(|_| table.count() == table.ids.len()) {
+            Some(plain) => bound_plain(
+                Positions { now: [x, y], before: swept.then_some([from_x, from_y]) },
+                plain.bounds(),
+                member(kind, 0),
+                into,
+            ),
+            None => self.bound(kind, 0..table.ids.len(), swept, into),
+        }
+    }
+
     /// Adds the box that each of these entities covers.
     #[inline]
     fn bound(&self, kind: usize, rows: impl Iterator<Item = usize>, swept: bool, into: &mut Vec<Proxy>) {
         let group = &self.groups[kind];
         match group.plain.map(|plain| plain.bounds()) {
-            Some(own) if group.table.count() == group.table.ids.len() => into.extend(rows.map(|row| {
-                let (from, to) = group.path(row, swept);
-                Proxy::new(Aabb { min: from.min(to) + own.min, max: from.max(to) + own.max }, member(kind, row))
-            })),
+            Some(own) if group.table.count() == group.table.ids.len() => {
+                into.extend(rows.map(|row| Proxy::new(covered(own, group.path(row, swept)), member(kind, row))))
+            }
             _ => {
                 let proxy =
                     |row| Some(Proxy::new(self.body((kind, row), swept, &mut None)?.swept_bounds(), member(kind, row)));
@@ -224,11 +252,11 @@ impl Detector {
         let (targets, crowd) = if few == 0 { (first, second) } else { (second, first) };
         targets.clear();
         crowd.clear();
-        groups[few].iter().for_each(|&kind| scene.bound(kind, 0..scene.groups[kind].table.ids.len(), swept, targets));
+        groups[few].iter().for_each(|&kind| scene.bound_all(kind, swept, targets));
         for &kind in groups[1 - few] {
             let Group { table, plain, places: [x, y, from_x, from_y], .. } = scene.groups[kind];
             if !sift || table.ids.len() < CROWD {
-                scene.bound(kind, 0..table.ids.len(), swept, crowd);
+                scene.bound_all(kind, swept, crowd);
                 continue;
             }
             let own = plain.map(|plain| plain.bounds()).map(|own| own.max.max(-own.min));
@@ -247,9 +275,19 @@ impl Detector {
         let (has_effect, swept) = (pair.heard || hurts || scene.world.globals.unhurtable, pair.swept);
         let handle = |(kind, row): (usize, usize)| scene.groups[kind].table.ids[row];
         broad.batches(first, pair.b.as_ref().map(|_| &second[..]), &mut |batch| {
+            // Touching them all first lets their fetches from memory overlap.
+            let touch = |(kind, row): (usize, usize)| {
+                let Group { table, places: [x, y, ..], .. } = scene.groups[kind];
+                x[row].to_bits() ^ y[row].to_bits() ^ table.ids[row].0
+            };
+            std::hint::black_box(batch.iter().fold(0, |sum, &(a, b)| sum ^ touch(unpack(a)) ^ touch(unpack(b))));
             for &(a, b) in batch {
+                let (a, b) = std::hint::select_unpredictable(
+                    pair.b.is_none() && handle(unpack(b)) < handle(unpack(a)),
+                    (b, a),
+                    (a, b),
+                );
                 let (a, b) = (unpack(a), unpack(b));
-                let (a, b) = std::hint::select_unpredictable(pair.b.is_none() && handle(b) < handle(a), (b, a), (a, b));
                 let Some(time) = scene.time_of_impact(a, b, swept) else { continue };
                 let (time, rows) = (if swept { time + 0.0 } else { 1.0 }, [a.1 as u32, b.1 as u32]);
                 let mut hit = Hit { time, a: handle(a), b: handle(b), rows, pair: index as u32, detail: u32::MAX };
