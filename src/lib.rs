@@ -19,6 +19,7 @@ mod digest;
 mod fault;
 mod limits;
 mod pack;
+mod parallel;
 mod render;
 mod runtime;
 mod screens;

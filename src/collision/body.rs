@@ -52,12 +52,16 @@ impl<'a> Body<'a> {
         self.frame(Vec2::ZERO).cover(&self.hitbox.bounds()).moved(self.position)
     }
 
-    /// The upright box around all that it covers during the step.
+    /// An upright box around all that can hit during the step.
     #[inline]
     pub fn swept_bounds(&self) -> Aabb {
-        let local = match self.substeps() {
-            1 => self.frame(Vec2::ZERO).cover(&self.hitbox.bounds()),
-            _ => Aabb::default().grown(self.reach()),
+        let (around, turned) =
+            (Aabb::default().grown(self.reach()), self.frame(Vec2::ZERO).cover(&self.hitbox.bounds()));
+        // The corners of a turned box reach further than any shape in it.
+        let local = if self.substeps() == 1 {
+            Aabb { min: turned.min.max(around.min), max: turned.max.min(around.max) }
+        } else {
+            around
         };
         local.moved(self.from).union(local.moved(self.position))
     }
@@ -77,7 +81,8 @@ impl<'a> Body<'a> {
         Self { from: self.position, turn: 0.0, ..self }
     }
 
-    fn reach(&self) -> f64 {
+    #[inline]
+    pub(super) fn reach(&self) -> f64 {
         self.hitbox.reach + 2.0 * self.mirror.map_or(0.0, f64::abs)
     }
 

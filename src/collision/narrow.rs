@@ -45,6 +45,9 @@ pub fn contact(a: &Body, b: &Body) -> Option<Contact> {
 /// When the two first overlap during the step, from 0 to 1. Cheaper than [`sweep`].
 #[inline]
 pub fn time_of_impact(a: &Body, b: &Body) -> Option<f64> {
+    // The circles around the two settle most misses.
+    let gap = a.from - b.from;
+    convex::disc_time(gap, (a.reach() + b.reach()) * 1.001 + 0.01, a.position - b.position - gap)?;
     match a.substeps().max(b.substeps()) {
         1 => straight_time(a, b),
         count => in_substeps(a, b, count, |a, b| Some((straight_time(a, b)?, ()))).map(|(time, ())| time),
@@ -160,7 +163,7 @@ struct Meeting<'a> {
 type Points = SmallVec<[Vec2; 8]>;
 
 impl<'a> Meeting<'a> {
-    #[inline]
+    #[inline(always)]
     fn new(a: &Body<'a>, b: &Body<'a>) -> Option<Self> {
         let (gap, into_b) = (a.from - b.from, b.frame(Vec2::ZERO).inverse());
         let (frame, travel) = (into_b.after(&a.frame(gap)), into_b.direction(a.position - b.position - gap));

@@ -20,6 +20,8 @@ pub struct Sieve {
     /// A square that wraps around, so it serves a world of any size.
     bits: Vec<u32>,
     side: usize,
+    /// What is kept of the second half.
+    second: Vec<u32>,
 }
 
 /// The nearest whole number, in the low bits. Unlike a cast, this is one vector instruction.
@@ -30,7 +32,7 @@ fn cell(at: f64, scale: f64) -> u64 {
 
 impl Sieve {
     /// Lists the members that may touch one of `targets`, if none extends further than `reach` from its position.
-    pub fn sift(&mut self, targets: &[Proxy], crowd: Positions, reach: f64, kept: &mut Vec<u32>) {
+    pub fn sift<'a>(&mut self, targets: &[Proxy], crowd: Positions<'a>, reach: f64, kept: &mut Vec<u32>) {
         kept.clear();
         let step = usual_step(crowd);
         let margin = reach + step / 2.0 + 1e-3;
@@ -42,7 +44,24 @@ impl Sieve {
         self.bits.resize(WORDS, 0);
         self.bits[..self.side * self.side / 32].fill(0);
         targets.iter().for_each(|target| self.mark(target.bounds().grown(margin), scale));
-        look_up(self.bits.first_chunk().expect("it has that length"), self.side as u32, crowd, scale, step, kept);
+        let (bits, count) = (self.bits.first_chunk().expect("it has that length"), crowd.now[0].len());
+
+        crate::parallel::both(
+            count,
+            [(0..count / 2, &mut *kept), (count / 2..count, &mut self.second)],
+            |(rows, kept)| {
+                let half = |columns: [&'a [f64]; 2]| columns.map(|column| &column[rows.clone()]);
+                look_up(
+                    bits,
+                    self.side as u32,
+                    (rows.start, Positions { now: half(crowd.now), before: crowd.before.map(half) }),
+                    scale,
+                    step,
+                    kept,
+                );
+            },
+        );
+        kept.append(&mut self.second);
     }
 
     fn mark(&mut self, area: Aabb, scale: f64) {
@@ -75,7 +94,14 @@ fn usual_step(crowd: Positions) -> f64 {
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl+bmi1+bmi2", "x86_64+avx2+bmi1+bmi2"))]
-fn look_up(bits: &[u32; WORDS], side: u32, crowd: Positions, scale: f64, step: f64, kept: &mut Vec<u32>) {
+fn look_up(
+    bits: &[u32; WORDS],
+    side: u32,
+    (offset, crowd): (usize, Positions),
+    scale: f64,
+    step: f64,
+    kept: &mut Vec<u32>,
+) {
     let shift = side.ilog2();
     let place = |x: f64, y: f64| (cell(y, scale) as u32 & (side - 1)) << shift | cell(x, scale) as u32 & (side - 1);
     let (mut places, mut fast) = ([0u32; CHUNK], [0u32; CHUNK]);
@@ -96,7 +122,7 @@ fn look_up(bits: &[u32; WORDS], side: u32, crowd: Positions, scale: f64, step: f
         let mut near = u64::from(half(0)) | u64::from(half(32)) << 32;
         near &= u64::MAX >> (CHUNK - xs.len());
         while near != 0 {
-            kept.push((first + near.trailing_zeros() as usize) as u32);
+            kept.push((offset + first + near.trailing_zeros() as usize) as u32);
             near &= near - 1;
         }
     }

@@ -26,9 +26,13 @@ impl Tree {
     }
 
     /// Visits the parts near `area` until `visit` returns true, and says whether it did.
-    #[inline]
+    #[inline(always)]
     pub fn any(&self, area: &Aabb, visit: &mut impl FnMut(&Part) -> bool) -> bool {
         self.parts.iter().any(|part| part.bounds.meets(area) && visit(part))
-            || self.halves.iter().any(|half| half.bounds.meets(area) && half.any(area, visit))
+            || (!self.halves.is_empty() && self.any_below(area, visit))
+    }
+
+    fn any_below(&self, area: &Aabb, visit: &mut impl FnMut(&Part) -> bool) -> bool {
+        self.halves.iter().any(|half| half.bounds.meets(area) && half.any(area, visit))
     }
 }

@@ -29,7 +29,8 @@ impl Trails {
             return;
         }
         *self = Self { key: Some(key), ..Self::default() };
-        let (started, content, touching) = (Instant::now(), game.content.clone(), game.world().touching.clone());
+        let (started, content) = (Instant::now(), game.content.clone());
+        let touching: rustc_hash::FxHashSet<_> = game.world().touching.iter().copied().collect();
         let is_player = |handle: Handle| content.players().contains(&handle.kind());
         let is_followed = |handle: Handle| is_player(handle) || Some(handle) == key.2;
         let measuring = (game.phases.take(), game.script.costs.take());
@@ -42,9 +43,8 @@ impl Trails {
                 let players = content.players().iter().flat_map(|&kind| world.tables[kind].ids.iter().take(4).copied());
                 let followed = players.chain(key.2.filter(|&selected| !is_player(selected)));
                 self.boxes.extend(followed.filter_map(|handle| Some((game.tick(), area(handle)?, is_player(handle)))));
-                let is_news = |pair: &&(Handle, Handle)| {
-                    (is_followed(pair.0) || is_followed(pair.1)) && touching.binary_search(pair).is_err()
-                };
+                let is_news =
+                    |pair: &&(Handle, Handle)| (is_followed(pair.0) || is_followed(pair.1)) && !touching.contains(pair);
                 if let Some(&(a, b)) = world.touching.iter().find(is_news).filter(|_| self.hit.is_none()) {
                     self.hit = Some((game.tick(), [a, b].into_iter().filter_map(area).collect()));
                 }

@@ -11,6 +11,9 @@ pub fn run(script: &Script, content: &Content, detector: &mut Detector) -> Resul
     script.forget_halted();
     let found = detector.find(&mut script.world_mut(), content, script.expired());
     found.map_err(|Overload(pair)| overload(script, content, pair))?;
+    if !detector.hits.is_empty() {
+        script.world_mut().touching.sort_unstable();
+    }
     let mut dropped = Vec::new();
     for hit in &detector.hits {
         let world = script.world();

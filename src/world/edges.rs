@@ -4,19 +4,17 @@ use super::table::SEEN;
 use super::{Reason, World};
 use crate::collision::{Aabb, Vec2};
 use crate::content::{Content, Edges, Field, NONE};
-use multiversion::multiversion;
 
-const CHUNK: usize = 64;
+pub(super) const CHUNK: usize = 64;
 
-/// A bit for each position that is not strictly inside `safe`.
-#[multiversion(targets("x86_64+avx2"))]
-fn outside(xs: &[f64], ys: &[f64], safe: Aabb) -> u64 {
-    let is_outside =
-        |(&x, &y): (&f64, &f64)| (x <= safe.min.x) | (x >= safe.max.x) | (y <= safe.min.y) | (y >= safe.max.y);
-    if !xs.iter().zip(ys).fold(false, |any, position| any | is_outside(position)) {
+/// A bit for each coordinate that is not strictly between `low` and `high`.
+#[inline(always)]
+pub(super) fn outside(values: &[f64], (low, high): (f64, f64)) -> u64 {
+    let is_outside = |&value: &f64| (value <= low) | (value >= high);
+    if !values.iter().fold(false, |any, value| any | is_outside(value)) {
         return 0;
     }
-    xs.iter().zip(ys).enumerate().fold(0, |bits, (i, position)| bits | u64::from(is_outside(position)) << i)
+    values.iter().enumerate().fold(0, |bits, (i, value)| bits | u64::from(is_outside(value)) << i)
 }
 
 fn shows(outer: Aabb, size: Vec2) -> bool {
@@ -35,20 +33,23 @@ impl World {
         }
     }
 
-    pub(super) fn apply_edges(&mut self, content: &Content, kind: usize) {
-        let screen = Aabb { min: Vec2::ZERO, max: content.game.size };
-        let shared = self.tables[kind].shared(Field::Edges).map(Edges::from_stored);
-        let safe = match shared {
-            Some(Edges::None) => return,
-            Some(Edges::Wrap) => screen,
-            _ => screen.grown(-self.reach(content, kind)),
+    /// For each axis, the positions between which no entity of a type needs its edge rule.
+    pub(super) fn safe_ranges(&self, content: &Content, kind: usize) -> [(f64, f64); 2] {
+        let margin = match self.tables[kind].shared(Field::Edges).map(Edges::from_stored) {
+            Some(Edges::None) => f64::NEG_INFINITY,
+            Some(Edges::Wrap) => 0.0,
+            _ => self.reach(content, kind),
         };
-        // Nearly all are well inside, and are passed over many at a time.
-        for first in (0..self.tables[kind].settled).step_by(CHUNK) {
+        [content.game.size.x, content.game.size.y].map(|side| (margin, side - margin))
+    }
+
+    /// Nearly all are well inside, so it goes by the bits that the move has left in `near_edge`.
+    pub(super) fn apply_edges(&mut self, content: &Content, kind: usize) {
+        let shared = self.tables[kind].shared(Field::Edges).map(Edges::from_stored);
+        for (chunk, first) in (0..self.tables[kind].settled).step_by(CHUNK).enumerate() {
             let table = &mut self.tables[kind];
-            let rows = first..table.settled.min(first + CHUNK);
-            let [xs, ys] = [Field::X, Field::Y].map(|field| &table.column(field).unwrap_or_default()[rows.clone()]);
-            let mut near = outside(xs, ys, safe);
+            let (rows, mut near) =
+                (first..table.settled.min(first + CHUNK), self.near_edge[0][chunk] | self.near_edge[1][chunk]);
             if shared.is_none_or(|edges| edges == Edges::Remove) {
                 let flags = table.flags[rows].iter_mut();
                 match near {

@@ -155,7 +155,10 @@ impl World {
                 .filter(|&&handle| self.living_row(handle).is_some())
                 .for_each(|&handle| hasher.entity(handle));
         }
-        self.touching.iter().flat_map(|&(a, b)| [a, b]).for_each(|handle| hasher.entity(handle));
+        let word = |handle| entity_word(self, relevant.is_some(), handle);
+        hasher.digest.word(
+            self.touching.iter().map(|&(a, b)| Digest::of(word(a), &word(b).to_le_bytes())).fold(0, u64::wrapping_add),
+        );
         hasher.digest.finish()
     }
 }

@@ -1,6 +1,7 @@
 //! All that changes during play, as plain data in columns. It never calls Lua.
 
 mod attach;
+mod bodies;
 mod carry;
 mod contacts;
 mod edges;
@@ -87,7 +88,7 @@ pub struct World {
     /// One for each type.
     pub tables: Vec<Table>,
     pub spawners: Vec<SpawnerState>,
-    /// The pairs that touched in the last tick, sorted.
+    /// The pairs that touched in the last tick, in no order that matters.
     pub touching: Vec<(Handle, Handle)>,
     /// Removed entities whose `on_remove` is still to run.
     pub leaving: Vec<(Handle, Reason)>,
@@ -95,6 +96,8 @@ pub struct World {
     pub dying: Vec<Handle>,
     /// The types and rows that have left the screen in this tick.
     departing: Vec<(usize, usize)>,
+    /// Scratch space: for each axis, a bit for each row that may be at an edge.
+    near_edge: [Vec<u64>; 2],
 }
 
 impl Clone for World {

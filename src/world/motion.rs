@@ -1,8 +1,11 @@
 //! Declared motion: steering, the move itself, and lifetimes.
 
+use super::edges::{CHUNK, outside};
+use super::table::Axis;
 use super::{Reason, Table, World};
 use crate::collision::Vec2;
 use crate::content::{Content, Field, NONE};
+use crate::parallel;
 use multiversion::multiversion;
 use std::f64::consts::TAU;
 
@@ -109,11 +112,19 @@ impl<K: Copy + PartialEq, V: Copy, F: Fn(K) -> V> Memo<K, V, F> {
     }
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn advance(to: &mut [f64], velocity: &[f64], from: Option<&[f64]>) {
-    match from {
-        Some(from) => to.iter_mut().zip(from.iter().zip(velocity)).for_each(|(to, (from, step))| *to = from + step),
-        None => to.iter_mut().zip(velocity).for_each(|(to, step)| *to += step),
+/// Moves along one axis, and notes who is not within `safe` while their positions are at hand.
+#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
+fn advance((to, velocity, from): Axis, safe: (f64, f64), near: &mut Vec<u64>) {
+    near.clear();
+    for (chunk, (to, velocity)) in to.chunks_mut(CHUNK).zip(velocity.chunks(CHUNK)).enumerate() {
+        match from {
+            Some(from) => to
+                .iter_mut()
+                .zip(from[chunk * CHUNK..].iter().zip(velocity))
+                .for_each(|(to, (from, step))| *to = from + step),
+            None => to.iter_mut().zip(velocity).for_each(|(to, step)| *to += step),
+        }
+        near.push(outside(to, safe));
     }
 }
 
@@ -122,13 +133,23 @@ impl World {
     pub fn move_all(&mut self, content: &Content) {
         self.home(content);
         for kind in 0..self.tables.len() {
-            let table = &mut self.tables[kind];
-            if table.settled == 0 {
+            if self.tables[kind].settled == 0 {
                 continue;
             }
+            let (safe, table, [near_x, near_y]) =
+                (self.safe_ranges(content, kind), &mut self.tables[kind], &mut self.near_edge);
             table.change_velocities();
-            table.axes().into_iter().for_each(|(to, velocity, from)| advance(to, velocity, from));
-            table.weave(self.globals.tick);
+            let (rows, [x, y]) = (table.settled, table.axes());
+            parallel::both(rows, [(x, safe[0], near_x), (y, safe[1], near_y)], |(axis, safe, near)| {
+                advance(axis, safe, near)
+            });
+            if !table.is_unused(Field::WaveAmplitude) {
+                table.weave(self.globals.tick);
+                for ((near, field), safe) in self.near_edge.iter_mut().zip([Field::X, Field::Y]).zip(safe) {
+                    let chunks = table.column(field).unwrap_or_default()[..rows].chunks(CHUNK);
+                    near.iter_mut().zip(chunks).for_each(|(near, chunk)| *near = outside(chunk, safe));
+                }
+            }
             self.apply_edges(content, kind);
             self.expire(content, kind);
         }

@@ -15,7 +15,7 @@ pub(super) const SEEN: u8 = 2;
 const ALWAYS: usize = Field::FromY as usize + 1;
 const ABSENT: u8 = u8::MAX;
 
-type Axis<'a> = (&'a mut [f64], &'a [f64], Option<&'a [f64]>);
+pub(super) type Axis<'a> = (&'a mut [f64], &'a [f64], Option<&'a [f64]>);
 
 pub struct Table {
     pub layout: Arc<Layout>,
