@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 /// until it returns false.
 pub fn time_frames(mut game: Game, mut each: impl FnMut(Duration, usize) -> bool + 'static) -> Result<(), Fault> {
     let mut frame = Frame::default();
-    Window::run("Moonbox", move |window| {
+    Window::run(move |window| {
         let (stepped, overlay, started) = (game.step(0), Canvas::new(window.size()), Instant::now());
         let drawn = stepped.and_then(|()| game.draw(&mut frame, 0.5, Hud::default()));
         let calls =

@@ -280,7 +280,7 @@ fn the_scrub_bar_the_spawn_button_and_the_unhurtable_key() {
     desk.x("mousemove --window WINDOW 300 356 click 1");
     let scrubbed = desk.stands_still();
     assert!((60..190).contains(&scrubbed.tick) && scrubbed.rock_width == 0, "{scrubbed:?}");
-    desk.x("mousemove --window WINDOW 40 568 click 1");
+    desk.x("mousemove --window WINDOW 110 666 click 1");
     desk.until("a rock was spawned", |seen| seen.rock_width == 20);
     desk.quit();
     let replayed = desk.dir.sim("--replay run.replay");
@@ -316,7 +316,7 @@ fn the_window_and_the_rasteriser_draw_alike_at_any_size_with_and_without_instanc
         draw:text('Same, é?', 4, 66) draw:line(70, 60, 150, 75) draw:circle(80, 45, 9, { fill = false }) draw:invert()
       end }";
     for environment in [&[][..], &[("MOONBOX_NO_INSTANCING", "1")]] {
-        let desk = Desk::open(Dir::with(&[("g.lua", game)]), "g.lua --start", environment);
+        let desk = Desk::open(Dir::with(&[("g.lua", game)]), "g.lua --start --seed 1", environment);
         desk.dir.sim("g.lua --ticks 1 --screenshot expected.png");
         let expected = Image::open(&desk.dir.path("expected.png"));
         for (width, height, scale) in [(1280, 720, 8), (700, 500, 4)] {

@@ -2,7 +2,7 @@
 local BLUE, GOLD, RED, GREY = "#4cc9f0", "#ffd166", "#ef476f", "#8890b0"
 
 local SHAPES = {
-  point = point(0, 0),
+  point = point(14, -8),
   circle = circle(0, 0, 18),
   box = box(0, 0, 34, 18),
   obb = obb(0, 0, 50, 14, 25),

@@ -62,6 +62,13 @@ impl Figure<'_> {
         self.look.area().union(self.hitbox.extent())
     }
 
+    /// Its shapes, whatever its `bounds` are.
+    pub fn unclipped(&self) -> Hitbox {
+        let shapes: Vec<Shape> =
+            self.look.set.iter().flat_map(|set| &set.shapes).map(|declared| declared.shape.clone()).collect();
+        Hitbox::new(&shapes).expect("it was loaded")
+    }
+
     /// At `zoom` cells to a pixel.
     pub fn grid(&self, atlas: &Atlas, zoom: f64) -> Grid {
         // The art is put on whole cells, so that the grid shows it as the game does.
@@ -74,10 +81,8 @@ impl Figure<'_> {
         draw_look(&mut canvas, atlas, (self.kind, &self.look), (anchor, 0.0, false, zoom), [255; 4]);
         draw_quads(&mut picture, &canvas.quads, atlas);
 
-        let shapes: Vec<Shape> =
-            self.look.set.iter().flat_map(|set| &set.shapes).map(|declared| declared.shape.clone()).collect();
-        let [shapes, tip] = [&shapes[..], &[Shape::circle(0.0, 0.0, 0.3 / zoom)]]
-            .map(|shapes| Hitbox::new(shapes).expect("it was loaded"));
+        let (shapes, tip) =
+            (self.unclipped(), Hitbox::new(&[Shape::circle(0.0, 0.0, 0.3 / zoom)]).expect("a circle is valid"));
         let (mask, mut rows, mut spots, mut solid, mut both) =
             (picture.mask(), vec![0u128; height], Vec::new(), 0.0, 0.0);
         for (x, y) in (0..height).flat_map(|y| (0..columns).map(move |x| (x, y))) {

@@ -159,7 +159,18 @@ pub fn lint(game: &Game, [first, second]: [&[Figure]; 2], is_late: impl Fn() -> 
             }
             _ => format!("{own} hits {other} across {measure:.0} pixels of clear space"),
         };
-        let help = format!("`moonbox fit` proposes shapes; if it is meant, add accept = {{ \"{code}\" }}");
+        let [a, b] = pair.map(Figure::unclipped);
+        let clipped = pair.iter().find(|figure| figure.look.set.is_some_and(|set| set.bounds.is_some()));
+        let advice = match clipped
+            .filter(|_| code == "missed-hit" && collision::overlaps(&Body::new(&a, Vec2::ZERO), &Body::new(&b, offset)))
+        {
+            Some(figure) => format!(
+                "the shapes do meet, but outside the `bounds` of `{}`: widen those, or make this larger",
+                content.kinds[figure.kind].name
+            ),
+            None => "`moonbox fit` proposes shapes".to_owned(),
+        };
+        let help = format!("{advice}; if it is meant, add accept = {{ \"{code}\" }}");
         let fault = game.script.sources().place(
             Fault::new(message).with_help(help),
             content.kinds[pair[culprit].kind].place.pos,

@@ -77,7 +77,7 @@ pub fn check(packs: &Packs, settings: &Settings) -> Result<Report, Faults> {
     let survey = Survey::new(&crew, &game, &backdrop, &settings.seeds, ticks)?;
     crew.note_hidden_state(&game);
 
-    let (verdict, mut findings) = verdict::judge(&crew, packs, &survey, backdrop.is_whole)?;
+    let (verdict, mut findings) = verdict::judge(&crew, packs, &survey, backdrop.has_missed_a_rule(&survey.seen))?;
     let drawn = game.restart(Backdrop::SEED).and_then(|()| game.picture(Hud::default()));
     findings.extend(drawn.err().map(|fault| Finding::new("script-error", Level::Error, fault)));
     crew.note_hidden_state(&game);

@@ -5,10 +5,12 @@ use super::crew::Crew;
 use super::placements::Placements;
 use super::route::Route;
 use super::search::Outcome;
+use crate::collision::Vec2;
 use crate::content::Content;
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::runtime::{Game, Luck, Tool};
+use crate::world::Handle;
 
 /// How long a rule is waited for before it counts as never coming: ten minutes, unless it names a later tick.
 const LONGEST_WAIT: u32 = 36_000;
@@ -36,7 +38,7 @@ pub struct Backdrop {
 pub struct Scene {
     pub route: Route,
     pub end: u32,
-    /// The top speed of its first spawn, in pixels a tick.
+    /// How far its first spawn got from where it began, in pixels a tick.
     pub speed: f64,
     /// Equal for scenes that play out alike.
     signature: u64,
@@ -59,7 +61,9 @@ impl Backdrop {
         let (content, mut route, mut rules, mut longest) =
             (game.content.clone(), Route::new(game)?, Vec::new(), horizon.max(LONGEST_WAIT));
         for (index, spawner) in content.spawners.iter().enumerate() {
-            if spawner.rules.iter().any(|rule| collides(&content, rule.kind)) {
+            // Pickups keep coming, since a game may need them.
+            if spawner.rules.iter().any(|rule| collides(&content, rule.kind) && !content.pickups().contains(&rule.kind))
+            {
                 route.tools.push((1, script(&content, index, [].into_iter(), Luck::Seeded(0))));
             }
             for (number, rule) in
@@ -103,6 +107,11 @@ impl Backdrop {
         Ok(())
     }
 
+    /// Whether the run ended before some rule had its turn, and no other run saw that rule either.
+    pub fn has_missed_a_rule(&self, seen: &Placements) -> bool {
+        !self.is_whole && self.rules.iter().any(|rule| seen.of(rule.kind).next().is_none())
+    }
+
     pub fn searched_ticks(&self) -> u32 {
         self.route.end()
     }
@@ -143,7 +152,9 @@ impl Backdrop {
                     .map(|rule| rule.kind);
                 route.tools.push((tick, script(&game.content, spawner, kinds, luck)));
             }
-            let scene = rehearse(game, route, &spawners, seen);
+            // Where the run fails without these spawns too, the silence is to blame, which real play never has.
+            let scene =
+                rehearse(game, route, &spawners, seen).filter(|scene| self.is_whole || scene.end < self.route.end());
             scenes.extend(scene.filter(|new| scenes.iter().all(|old| old.signature != new.signature)));
         }
         scenes
@@ -153,7 +164,8 @@ impl Backdrop {
 /// Plays a scene with a player who cannot be hurt, to learn how long it takes. `None` if its spawns never come.
 fn rehearse(game: &mut Game, route: Route, spawners: &[usize], seen: &mut Placements) -> Option<Scene> {
     route.go_to(game, route.end()).and_then(|()| game.apply(&Tool::Unhurtable(true))).ok()?;
-    let (mut signature, mut speed, mut last_spawn) = (Digest::default(), 0f64, route.end());
+    let (mut signature, mut last_spawn, mut first_path) =
+        (Digest::default(), route.end(), None::<(Handle, Vec2, Vec2, f64)>);
     // A script's error ends the rehearsal, and the search then comes to it in earnest.
     while route.try_tick(game, 0).is_ok() && !game.is_over() {
         let world = game.world();
@@ -166,7 +178,11 @@ fn rehearse(game: &mut Game, route: Route, spawners: &[usize], seen: &mut Placem
         {
             let (table, area) = (&world.tables[handle.kind()], world.outer_box(&game.content, handle.kind(), row));
             [area.min.x, area.min.y, area.max.x, area.max.y].into_iter().for_each(|side| signature.number(side));
-            speed = speed.max(if alive == 0 { (table.position(row) - table.start(row)).length() } else { 0.0 });
+            let (first, _, to, ticks) =
+                first_path.get_or_insert((handle, table.position(row), table.position(row), -1.0));
+            if *first == handle {
+                (*to, *ticks) = (table.position(row), *ticks + 1.0);
+            }
             alive += 1;
         }
         let (waits, since) = (
@@ -179,5 +195,6 @@ fn rehearse(game: &mut Game, route: Route, spawners: &[usize], seen: &mut Placem
             break;
         }
     }
+    let speed = first_path.map_or(0.0, |(_, from, to, ticks)| (to - from).length() / ticks.max(1.0));
     Some(Scene { route, end: game.tick(), speed, signature: signature.finish() })
 }

@@ -54,11 +54,20 @@ pub enum Outcome {
 pub struct Doom {
     /// Every input from this tick on was tried.
     pub from_tick: u32,
-    /// The types that were touching something when a run ended.
-    pub kinds: BTreeSet<usize>,
+    /// The types that a player touched as a run ended, and those that one touched and played on.
+    kinds: BTreeSet<usize>,
+    harmless: BTreeSet<usize>,
     /// The run that lasted longest: where it leaves the route, and its inputs.
     longest: (u32, Vec<u64>),
     losses: u64,
+}
+
+impl Doom {
+    /// What ended the runs. A floor is touched then too, so it counts only if nothing else was.
+    pub fn culprits(&self) -> Vec<usize> {
+        let deadly: Vec<usize> = self.kinds.difference(&self.harmless).copied().collect();
+        if deadly.is_empty() { self.kinds.iter().copied().collect() } else { deadly }
+    }
 }
 
 enum Found {
@@ -100,6 +109,12 @@ fn moves(content: &Content, fingers: u32) -> Vec<u64> {
     let own: Vec<u64> = (0..actions.len()).filter(|&bit| actions[bit].1 == 1).map(|bit| 1 << bit).collect();
     let pairs = own.iter().flat_map(|a| own.iter().filter(move |&b| fingers > 1 && b < a).map(move |b| a | b));
     [0].into_iter().chain(own.clone()).chain(pairs).collect()
+}
+
+fn touched_by_players(game: &Game) -> Vec<usize> {
+    let world = game.world();
+    let sides = world.touching.iter().flat_map(|(a, b)| [(a.kind(), b.kind()), (b.kind(), a.kind())]);
+    sides.filter(|(own, _)| game.content.players().contains(own)).map(|(_, other)| other).collect()
 }
 
 impl Search {
@@ -185,6 +200,7 @@ impl Search {
             } else if game.tick() >= goal {
                 return Ok(Found::Way);
             } else if let Some(key) = Some(self.key(game, level)?).filter(|key| !self.doomed[level].contains(key)) {
+                self.doom.harmless.extend(touched_by_players(game));
                 self.stack.resize_with(self.stack.len().max(depth + 1), Node::default);
                 game.save(&mut self.stack[depth].world)?;
                 (self.stack[depth].key, self.stack[depth].tried) = (key, 0);
@@ -221,10 +237,7 @@ impl Search {
     fn note_loss(&mut self, game: &Game, root: u32) {
         let Doom { kinds, longest, losses, .. } = &mut self.doom;
         *losses += 1;
-        let is_player = |kind: usize| game.content.players().contains(&kind);
-        for (a, b) in game.world().touching.iter().map(|(a, b)| (a.kind(), b.kind())) {
-            kinds.extend([(a, b), (b, a)].into_iter().filter(|&(own, _)| is_player(own)).map(|(_, other)| other));
-        }
+        kinds.extend(touched_by_players(game));
         if game.tick() > longest.0 + longest.1.len() as u32 {
             *longest = (root, self.path.clone());
         }

@@ -119,7 +119,7 @@ fn scenes(crew: &Crew, game: &mut Game, backdrop: &Backdrop, rules: &[usize], tr
                 part.attempts.push(attempt);
                 return part;
             }
-            let timing = is_timed.then(|| timing::measure(game, &scene).ok()).flatten();
+            let timing = is_timed.then(|| timing::measure(game, &scene).ok()?).flatten();
             hardest = hardest
                 .into_iter()
                 .chain(timing)

@@ -20,7 +20,8 @@ pub struct Timing {
     pub window: Option<(u32, Option<String>)>,
 }
 
-pub fn measure(game: &mut Game, scene: &Scene) -> Result<Timing, Fault> {
+/// `None` if doing nothing ends the game even without this obstacle, so that a crash says nothing about it.
+pub fn measure(game: &mut Game, scene: &Scene) -> Result<Option<Timing>, Fault> {
     let Scene { route, end, speed, .. } = scene;
     let play = |game: &mut Game, route: &super::route::Route, held: &dyn Fn(u32) -> u64| {
         while game.tick() < *end && !game.is_over() {
@@ -29,13 +30,16 @@ pub fn measure(game: &mut Game, scene: &Scene) -> Result<Timing, Fault> {
         Ok::<_, Fault>(!game.is_over())
     };
     let mut timing = Timing { tick: route.end() + 1, speed: *speed, window: None };
-    // If doing nothing ends the game even without this obstacle, the crash is not its fault.
     let mut without = route.clone();
-    without.tools.retain(|&(tick, _)| tick <= route.end());
+    without.tools.pop();
     route.go_to(game, route.end())?;
     let start = game.snapshot()?;
-    if !play(game, &without, &|_| 0)? || game.restore(&start).and_then(|()| play(game, route, &|_| 0))? {
-        return Ok(timing);
+    if !play(game, &without, &|_| 0)? {
+        return Ok(None);
+    }
+    game.restore(&start)?;
+    if play(game, route, &|_| 0)? {
+        return Ok(Some(timing));
     }
     let (crash, mut moments) = (game.tick(), Vec::new());
     game.restore(&start)?;
@@ -59,11 +63,13 @@ pub fn measure(game: &mut Game, scene: &Scene) -> Result<Timing, Fault> {
         }
     }
     timing.window = Some(best);
-    Ok(timing)
+    Ok(Some(timing))
 }
 
 pub fn finding(game: &Game, kind: usize, timings: &[Timing]) -> Option<Finding> {
-    let kind = Some(&game.content.kinds[kind]).filter(|kind| !kind.accepts("tight", None))?;
+    // With more actions than this, a game is steered, and one press is no measure of it.
+    let is_timed = game.content.schema.actions.iter().filter(|(_, player)| *player == 1).count() <= 3;
+    let kind = Some(&game.content.kinds[kind]).filter(|kind| is_timed && !kind.accepts("tight", None))?;
     let windows = timings.iter().filter_map(|timing| Some((timing.window.as_ref()?.0, timing)));
     let (ticks, Timing { tick, speed, .. }) =
         windows.filter(|&(ticks, _)| ticks < TIGHT).min_by_key(|&(ticks, _)| ticks)?;
@@ -73,7 +79,7 @@ pub fn finding(game: &Game, kind: usize, timings: &[Timing]) -> Option<Finding> 
         format!("the press must fall within {ticks} tick(s)")
     };
     let fault = Fault::new(format!(
-        "a person will hardly get past `{}` at tick {tick}, at {speed:.0} pixels a tick: {how}",
+        "a person will hardly get past `{}` at tick {tick}, at {speed:.1} pixels a tick: {how}",
         kind.name
     ));
     let fault = fault.with_help(

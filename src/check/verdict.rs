@@ -44,7 +44,7 @@ fn replay(
 
 fn impossible(game: &mut Game, attempt: &Attempt, doom: &Doom) -> (Evidence, Finding) {
     let (content, mut kinds) = (game.content.clone(), attempt.forced.clone());
-    kinds.extend(doom.kinds.iter().filter(|kind| !attempt.forced.contains(kind)));
+    kinds.extend(doom.culprits().into_iter().filter(|kind| !attempt.forced.contains(kind)));
     let obstacles: Vec<String> = kinds.iter().map(|&kind| content.kinds[kind].name.clone()).collect();
     let evidence = Evidence { seed: attempt.seed, tick: game.tick(), from_tick: doom.from_tick, obstacles };
     let Evidence { seed, tick, from_tick, obstacles } = &evidence;
@@ -64,7 +64,7 @@ pub fn judge(
     crew: &Crew,
     packs: &Packs,
     survey: &Survey,
-    backdrop_is_whole: bool,
+    missed_a_rule: bool,
 ) -> Result<(Verdict, Vec<Finding>), Faults> {
     let (mut findings, mut proofs, mut evidence) = (Vec::<Finding>::new(), Vec::new(), Vec::new());
     let has_hidden_state = !crew.hidden_state().is_empty();
@@ -101,8 +101,8 @@ pub fn judge(
         };
         doubt.get_or_insert(reason);
     }
-    let untried = (survey.cut_short || !backdrop_is_whole)
-        .then(|| "the search ran out of budget before every spawn rule was tried".to_owned());
+    let untried = (survey.cut_short || missed_a_rule)
+        .then(|| "the search did not get as far as trying every spawn rule".to_owned());
     let verdict = match (evidence.into_iter().next(), doubt.or(untried)) {
         (Some(evidence), _) => Verdict::Impossible(evidence),
         (None, Some(reason)) => Verdict::Unknown(reason),

@@ -184,6 +184,10 @@ fn read_sprites(
                 declared.push(data);
                 Ok(declared.len() - 1)
             }
+            Value::Text(ref file) if file.contains('.') && !shared.iter().any(|name| **name == **file) => {
+                let help = format!("for a file, write sprite = {{ image = {file:?} }}");
+                Err(data.problem(Fault::new(format!("unknown sprite `{file}`")).with_help(help)))
+            }
             _ => data.one_of("sprite", &shared),
         }));
     }

@@ -297,6 +297,14 @@ impl Data {
     }
 }
 
+/// For a name that is no field of a type, and no slip for one.
+pub fn own_field_help(name: &str) -> String {
+    match super::Field::motion_names().any(|known| known == name) {
+        true => format!("it belongs in `motion = {{ {name} = ... }}`; for a field of your own, use `state`"),
+        false => format!("declare your own fields in `state = {{ {name} = ... }}`"),
+    }
+}
+
 /// Collects every problem of one load, so that they can be mended together.
 pub struct Report<'a> {
     pub sources: &'a Sources,
@@ -324,11 +332,7 @@ impl<'a> Report<'a> {
         let entries = self.ok(data.entries()).unwrap_or_default();
         for (name, item) in entries.iter().filter(|(name, _)| !known.contains(name)) {
             let own = known.contains(&"state") && crate::fault::nearest(name, known).is_none();
-            let help = if own {
-                Some(format!("declare your own fields in `state = {{ {name} = ... }}`"))
-            } else {
-                suggest(name, known)
-            };
+            let help = if own { Some(own_field_help(name)) } else { suggest(name, known) };
             self.add(item.problem(Fault::new(format!("unknown field `{name}`")).with_help(help)));
         }
         Fields { report: self, entries }

@@ -99,6 +99,11 @@ impl Field {
         ("homing", [("layer", HomingLayer), ("turn", HomingTurn)]),
     ];
 
+    /// The names in `motion`.
+    pub fn motion_names() -> impl Iterator<Item = &'static str> {
+        Self::ON_MOTION.iter().map(|(name, _)| *name).chain(Self::IN_MOTION.map(|(name, _)| name))
+    }
+
     pub fn name(self) -> &'static str {
         let nested = Self::IN_MOTION.iter().flat_map(|(_, fields)| fields);
         let mut named = Self::ON_ENTITY.iter().chain(&Self::ON_MOTION).chain(nested);

@@ -151,8 +151,7 @@ fn set_default(layout: &mut Layout, fields: &Fields, &(name, field): &(&str, Fie
 }
 
 fn read_motion(data: &Data, layout: &mut Layout, schema: &Schema, report: &Report) {
-    let names: Vec<&str> =
-        Field::ON_MOTION.iter().map(|(name, _)| *name).chain(Field::IN_MOTION.map(|(name, _)| name)).collect();
+    let names: Vec<&str> = Field::motion_names().collect();
     let fields = report.fields(data, &names);
     Field::ON_MOTION.iter().for_each(|named| set_default(layout, &fields, named, schema, report));
     for (name, inner) in &Field::IN_MOTION {

@@ -20,7 +20,7 @@ mod timeline;
 pub use build::{Declaration, Declare, build};
 pub use data::{Call, Callback, Data, Hooks, Key, Place, Scalar, Table, Value};
 pub use field::{Color, Edges, Field, NONE, color_name, parse_color};
-pub use game::{GameDef, WORLD_FIELDS};
+pub use game::{GameDef, WORLD_FIELDS, WORLD_METHODS};
 pub use hitboxes::{DeclaredShape, HitboxSet, SHAPES, call_text, shape_from_call};
 pub use image::{Picture, load_frames};
 pub use kind::{Hook, Kind, READ_ONLY};
@@ -60,11 +60,14 @@ impl Content {
     pub fn players(&self) -> &[usize] {
         self.layer(0)
     }
+
+    pub fn pickups(&self) -> &[usize] {
+        self.layer(4)
+    }
 }
 
 /// The fields that each kind of table may have, by its class in the editor's definitions.
 pub fn field_names() -> [(&'static str, Vec<&'static str>); 9] {
-    let motion = Field::ON_MOTION.iter().map(|(name, _)| *name).chain(Field::IN_MOTION.map(|(name, _)| name));
     [
         ("GameFields", game::FIELDS.to_vec()),
         ("EntityFields", kind::field_names()),
@@ -74,6 +77,6 @@ pub fn field_names() -> [(&'static str, Vec<&'static str>); 9] {
         ("Rule", spawner::RULE_FIELDS.to_vec()),
         ("CollideFields", pairs::FIELDS.to_vec()),
         ("FireOptions", FIRE_OPTIONS.to_vec()),
-        ("Motion", motion.collect()),
+        ("Motion", Field::motion_names().collect()),
     ]
 }

@@ -1,10 +1,10 @@
 //! Timelines, compiled to a tree. Each step that takes time owns a few slots, so a position in a
 //! timeline is a short row of numbers.
 
-use super::data::{ANY, Checked, Report};
+use super::data::{ANY, Checked, Problem, Report, own_field_help};
 use super::{Call, Callback, Data, Field, Schema, Value};
 use crate::digest::Digest;
-use crate::fault::{Fault, suggest};
+use crate::fault::{Fault, nearest};
 use crate::limits;
 use std::ops::Range;
 
@@ -105,9 +105,9 @@ pub fn check_field(schema: &Schema, kind: Option<usize>, name: &str, data: &Data
     };
     if layout.state_index(name).is_none() && !built_in.contains(&name) {
         let known = layout.state.iter().map(|field| field.name.as_str()).chain(built_in).chain(also.iter().copied());
-        return Err(data.problem(
-            Fault::new(format!("unknown field `{name}` for `{}`", layout.name)).with_help(suggest(name, known)),
-        ));
+        let help =
+            nearest(name, known).map_or_else(|| own_field_help(name), |close| format!("did you mean `{close}`?"));
+        return Err(data.problem(Fault::new(format!("unknown field `{name}` for `{}`", layout.name)).with_help(help)));
     }
     match Field::ON_ENTITY.iter().find(|(known, _)| *known == name && kind.is_some()) {
         Some((_, field)) if data.callback().is_err() => data.read(|value, _| field.encode(value, schema)).map(drop),
@@ -141,6 +141,14 @@ impl Progress {
     }
 }
 
+fn with_usage(Problem(fault, place): Problem, step: &Data) -> Problem {
+    let usage = STEPS.iter().find(|(name, _)| matches!(&step.value, Value::Call(call) if call.name == *name));
+    let help = usage
+        .filter(|_| fault.help().is_none())
+        .map(|(_, usage)| format!("write {usage}; a number may also be a function that returns one"));
+    Problem(fault.with_help(help), place)
+}
+
 impl Compiler<'_> {
     pub fn compile(&mut self, data: &Data) -> Checked<Timeline> {
         let mut progress = Progress::default();
@@ -154,7 +162,10 @@ impl Compiler<'_> {
     fn sequence(&mut self, data: &Data, progress: &mut Progress) -> Checked<Step> {
         let (items, slot) = (data.items()?, progress.take(1));
         progress.structure.word(items.len() as u64);
-        let steps = items.iter().filter_map(|item| self.report.ok(self.step(item, progress))).collect();
+        let steps = items
+            .iter()
+            .filter_map(|item| self.report.ok(self.step(item, progress).map_err(|problem| with_usage(problem, item))))
+            .collect();
         Ok(Step::Sequence { slot, steps })
     }
 
@@ -208,10 +219,12 @@ impl Compiler<'_> {
                 Step::Spawn { kind, options, fan, place }
             }
             _ => {
-                let usage = STEPS.iter().find(|(step, _)| *step == name).ok_or_else(|| data.expected("a step"))?;
-                return Err(data.problem(
-                    Fault::new(format!("wrong arguments to `{name}`")).with_help(format!("write {}", usage.1)),
-                ));
+                let is_step = STEPS.iter().any(|(step, _)| *step == name);
+                return Err(if is_step {
+                    data.error(format!("wrong arguments to `{name}`"))
+                } else {
+                    data.expected("a step")
+                });
             }
         })
     }

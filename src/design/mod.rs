@@ -23,6 +23,8 @@ pub struct Designer {
     pub time: Time,
     pub editor: Option<Editor>,
     selected: Option<Handle>,
+    /// What a player last touched.
+    last_hit: Option<Handle>,
     trails: trails::Trails,
     profile: profile::Profile,
     is_scrubbing: bool,
@@ -67,16 +69,16 @@ impl Designer {
         }
     }
 
-    /// Opens the editor on the selected entity, or else on what last touched something, or else on a player.
+    /// Opens the editor on the selected entity, or else on what a player last touched, or else on a player.
     pub fn edit(&mut self, session: &Session) {
         let Some(game) = session.game() else { return };
         let world = game.world();
-        let touching = world.touching.iter().flat_map(|&(older, newer)| [newer, older]);
+
         let player = world.next_after(game.content.players(), Handle::WORLD).map(|(handle, _)| handle);
         let found = self
             .selected
             .into_iter()
-            .chain(touching)
+            .chain(self.last_hit)
             .chain(player)
             .find_map(|handle| Some((handle, world.living_row(handle)?)));
         self.editor =
@@ -89,6 +91,15 @@ impl Designer {
         let (tick, version) = (session.tick(), session.version());
         let Some((game, replay)) = session.game_and_replay() else { return };
         self.profile.update(game, self.is_open);
+        let is_player = |handle: &Handle| game.content.players().contains(&handle.kind());
+        let met = game
+            .world()
+            .touching
+            .iter()
+            .filter(|(a, b)| is_player(a) != is_player(b))
+            .map(|&(a, b)| if is_player(&a) { b } else { a })
+            .max();
+        self.last_hit = met.or(self.last_hit);
         let (shown, screen) = (view.area(Aabb { min: Vec2::ZERO, max: game.content.game.size }), ui.screen());
         ui.canvas.clip = shown;
         if self.shows_hitboxes || self.is_open {

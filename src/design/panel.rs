@@ -20,7 +20,7 @@ fn section(ui: &mut Ui, room: &mut Aabb, heading: &str, lines: &[(String, Color)
             room.min.y += cell.y;
         }
     }
-    room.min.y += if lines.is_empty() { 0.0 } else { cell.y / 3.0 };
+    room.min.y += cell.y / 3.0;
 }
 
 impl Designer {
@@ -28,6 +28,9 @@ impl Designer {
         ui.canvas.rect(whole, [22, 24, 38, 255]);
         let (cell, mut room) = (ui.cell(), whole.grown(-ui.cell().x));
         room.min.y = self.time_controls(ui, session, room);
+        let bottom = Aabb { min: Vec2::new(room.min.x, room.max.y - 2.4 * cell.y), ..room };
+        self.spawn_buttons(ui, session, bottom);
+        room.max.y = bottom.min.y;
         let Some(game) = session.game_mut() else { return };
 
         let count = (ui.columns(room.size().x) / 32).clamp(1, 3);
@@ -52,22 +55,25 @@ impl Designer {
             section(ui, &mut columns[count - 1], "Printed", &printed);
         }
 
-        let room = columns.iter_mut().min_by(|a, b| a.min.y.total_cmp(&b.min.y)).expect("there is a column");
-        section(ui, room, "Spawn now", &[]);
-        // The types that were declared last come first, since those are a mod's.
-        let (mut at, names) = (room.min, game.content.schema.kind_names().to_vec());
-        let pages = names.iter().rev().cycle().skip(self.first_type % names.len().max(1)).take(names.len());
-        for (shown, name) in pages.enumerate() {
-            let label = clip(name, ui.columns(room.size().x).saturating_sub(8));
-            if at.y + 2.4 * cell.y > room.max.y && at.x + (label.len() + 7) as f64 * cell.x > room.max.x {
-                self.first_type += if ui.button("more", false, &mut at, *room) { shown } else { 0 };
+        ui.clicked(whole);
+    }
+
+    /// Along the bottom of `room`, where they hold still. The types that were declared last, a mod's, come first.
+    fn spawn_buttons(&mut self, ui: &mut Ui, session: &mut Session, room: Aabb) {
+        let (cell, mut at) = (ui.cell(), room.min + Vec2::X * (6.0 * ui.cell().x));
+        let names = session.game().map_or(Vec::new(), |game| game.content.schema.kind_names().to_vec());
+        ui.text("Spawn", room.min, ACCENT);
+        let page = names.iter().rev().cycle().skip(self.first_type % names.len().max(1)).take(names.len());
+        for (shown, name) in page.enumerate() {
+            let label = clip(name, ui.columns(room.size().x).saturating_sub(14));
+            if at.y + 2.0 * cell.y > room.max.y && at.x + (label.len() + 7) as f64 * cell.x > room.max.x {
+                self.first_type += if ui.button("more", false, &mut at, room) { shown } else { 0 };
                 break;
             }
-            if ui.button(&label, false, &mut at, *room) {
+            if ui.button(&label, false, &mut at, room) {
                 self.use_tool(session, Tool::Spawn(name.clone()));
             }
         }
-        ui.clicked(whole);
     }
 
     /// Gives the height at which they end.

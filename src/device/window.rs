@@ -26,9 +26,9 @@ pub struct Window {
 
 impl Window {
     /// Calls `frame` until it returns false. On some systems the process ends there.
-    pub fn run(title: &str, mut frame: impl FnMut(&mut Self) -> bool + 'static) -> Result<(), Fault> {
+    pub fn run(mut frame: impl FnMut(&mut Self) -> bool + 'static) -> Result<(), Fault> {
         static OPEN: AtomicBool = AtomicBool::new(false);
-        let (window_title, usual_hook) = (title.to_owned(), take_hook());
+        let (window_title, usual_hook) = ("Moonbox".to_owned(), take_hook());
         let conf = Conf {
             window_title,
             window_width: 1280,

@@ -77,7 +77,9 @@ pub fn error_panel(ui: &mut Ui, faults: &Faults, status: &str) {
     let (cell, screen) = (ui.cell(), ui.screen().max);
     let (columns, most) = (ui.columns(screen.x) - 2, ((screen.y / cell.y * 0.5) as usize).max(8));
     let mut lines = Vec::new();
-    for line in faults.to_string().lines().take(most + 1) {
+    let text = faults.to_string();
+    let all: Vec<&str> = text.lines().take(most + 1).collect();
+    for (index, line) in all.iter().enumerate() {
         let bare = line.trim_start_matches([' ', '|']);
         let color = match () {
             () if line.starts_with("error") || bare.starts_with('^') => BAD,
@@ -85,7 +87,19 @@ pub fn error_panel(ui: &mut Ui, faults: &Faults, status: &str) {
             () if bare.starts_with("-->") => ACCENT,
             () => TEXT,
         };
-        lines.extend(wrap(line, columns).into_iter().map(|part| (part, color)));
+        // A source line is not wrapped, or its carets would point elsewhere. The two scroll together.
+        match all[index..]
+            .iter()
+            .take(2)
+            .find(|line| line.trim_start_matches([' ', '|']).starts_with('^'))
+            .and_then(|carets| carets.find('^'))
+        {
+            Some(caret) => {
+                let (line, hidden) = (clip(line, usize::MAX), (caret + 20).saturating_sub(columns).min(caret));
+                lines.push((clip(line.get(hidden..).unwrap_or_default(), columns), color));
+            }
+            None => lines.extend(wrap(line, columns).into_iter().map(|part| (part, color))),
+        }
     }
     if lines.len() > most {
         lines.truncate(most - 1);

@@ -93,13 +93,26 @@ fn here(stack: Stack) -> Pos {
 }
 
 fn construct(host: &Host, stack: Stack) -> Returns {
+    let name = stack.scalar(Stack::bound(1)).text("")?;
+    if host.loaded.get().is_some() && STEPS.iter().any(|(step, _)| *step == name) {
+        let instead = match name {
+            "fire" => "self:fire(...)",
+            "emit" => "world:spawn(...)",
+            "set" => "self.field = value",
+            _ => "a counter in `state`",
+        };
+        let help = format!("put it in a `timeline`, or here use {instead}");
+        return Err(
+            Fault::new(format!("`{name}` is a step of a timeline, and does nothing in a callback")).with_help(help)
+        );
+    }
     let count = stack.top();
     let table = stack.push_table(count as usize, 3);
     for index in 1..=count {
         stack.push_copy(index);
         stack.set_at(table, index.into());
     }
-    stack.put(table, MADE_BY, stack.scalar(Stack::bound(1)));
+    stack.put(table, MADE_BY, Scalar::Text(name));
     stack.put(table, COUNT, Scalar::Int(count.into()));
     if let Some(loading) = host.loading.borrow_mut().as_mut() {
         let pos = here(stack);
@@ -239,8 +252,14 @@ impl Reader<'_> {
             let mut args = Vec::new();
             for number in 1..=stack.as_integer(stack.field(index, COUNT)).unwrap_or(0) {
                 stack.get_at(index, number);
+                // The fields of a table are found by their own keys. Anything else goes by the call's name.
                 let path = if stack.type_of(-1) == Type::Table { "" } else { name };
-                args.push(self.read(stack, stack.top(), Place { pos: place.pos, path: path.into(), nth: 0 }, depth)?);
+                let mut arg =
+                    self.read(stack, stack.top(), Place { pos: place.pos, path: path.into(), nth: 0 }, depth)?;
+                if let Value::Call(_) = arg.value {
+                    arg.place.path = name.into();
+                }
+                args.push(arg);
                 stack.pop(1);
             }
             Value::Call(Call { name, args })

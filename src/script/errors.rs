@@ -97,7 +97,7 @@ pub fn syntax(host: &Host, script: u32, message: &str) -> Fault {
         _ if message.starts_with("'}' expected") => Some("is a comma missing at the end of the line before?"),
         _ => None,
     };
-    Fault::new(format!("syntax error: {message}"))
+    Fault::new(format!("syntax error: {}", message.replacen("syntax error", "this is no statement,", 1)))
         .in_file(&script.label)
         .at_line(&script.text, line, span)
         .with_help(help.map(str::to_owned))

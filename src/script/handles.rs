@@ -4,7 +4,7 @@
 use super::host::{Shelf, natives};
 use super::vm::{Returns, Stack, Type};
 use super::{Host, contact, draw, entity, fields, motion, world};
-use crate::content::{Content, Field, Layout, READ_ONLY, Scalar, WORLD_FIELDS};
+use crate::content::{Content, Field, Layout, READ_ONLY, Scalar, WORLD_FIELDS, WORLD_METHODS};
 use crate::fault::{Fault, nearest, shorten, suggest};
 use crate::world::{Handle, World};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -158,9 +158,18 @@ impl Names {
         );
         let help = match nearest(&name, &known) {
             _ if owner == "draw" => suggest(&name, &known),
+            _ if owner != "world" && ["destroy", "kill", "delete", "die"].contains(&&name[..]) => {
+                Some("use self:remove()".to_owned())
+            }
+            _ if owner != "world" && Field::motion_names().any(|known| known == name) => {
+                Some(format!("did you mean `motion.{name}`? If not, {declare}"))
+            }
+            _ if owner != "world" && WORLD_FIELDS.iter().chain(&WORLD_METHODS).any(|known| *known == name) => {
+                Some(format!("did you mean `world.{name}`? An entity's callbacks get (self, world). If not, {declare}"))
+            }
             Some(close) if written.is_some() => Some(format!("did you mean `{close}`? If not, {declare}")),
             Some(close) => Some(format!("did you mean `{close}`?")),
-            None => Some(format!("to give it one, {declare}")),
+            None => Some(format!("to give it one, {declare} (a default of nil declares nothing)")),
         };
         Fault::new(format!("unknown field `{name}` of `{owner}`")).with_help(help)
     }

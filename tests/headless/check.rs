@@ -240,3 +240,29 @@ fn fit_reaches_85_percent_with_six_boxes_and_its_lua_loads() {
         dir.run("test g.lua").passed();
     }
 }
+
+#[test]
+fn a_game_that_needs_what_its_spawner_brings_is_not_blamed_for_going_without() {
+    let game = "game { state = { air = 99 }, check = { ticks = 600 }, on_start = function(w) w:spawn('diver') end,
+        on_tick = function(w) w.air = w.air - 1 if w.air < 0 then w:game_over() end end }
+      player 'diver' { hitboxes = { circle(0, 0, 4) } } spawner 's' { layer = 'enemy', every = 50 }
+      enemy 'bubble' { vy = -1, hitboxes = { point(0, 0) }, spawn = { y = 30 } }
+      collide('player', 'enemy', { on_hit = function(_, _, w) w.air = 99 end })";
+    let report = check(&Dir::with(&[("g.lua", game)]), "g.lua");
+    assert!(report["survival"]["verdict"] == "survivable" && codes(&report).is_empty(), "{report}");
+}
+
+#[test]
+fn the_floor_is_not_blamed_and_a_spawn_on_the_first_tick_is_timed() {
+    let game = "game { actions = { hide = 'a' }, check = { ticks = 99 }, on_start = function(w) w:spawn('hero') w:spawn('floor') end }
+      player 'hero' { hitboxes = { box(0, 0, 4, 4) } } entity 'floor' { hitboxes = { box(0, 3, 99, 4) } } collide('hero', 'floor')
+      spawner 's' { layer = 'enemy', every = 60 } enemy 'slime' { x = 30, vx = -1, hitboxes = { box(0, 0, 2, 2) }, spawn = {} }
+      collide('hero', 'enemy', { on_hit = function(_, _, w) if not w:held('hide') then w:game_over() end end })";
+    let report = check(&Dir::with(&[("g.lua", game)]), "g.lua");
+    assert!(
+        report["timing"][0]["earliest"]["tick"] == 1 && report["timing"][0]["earliest"]["action"] == "hide",
+        "{report}"
+    );
+    let report = check(&Dir::with(&[("g.lua", &game.replace("not w:held('hide')", "true"))]), "g.lua");
+    assert_eq!(report["survival"]["obstacles"], json!(["slime"]));
+}

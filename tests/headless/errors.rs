@@ -40,6 +40,11 @@ fn in_declarations() {
         ("local x = 1 x += 1", &["syntax error", "no +="]),
         ("coroutine.wrap(print)", &["timeline"]),
         ("love.graphics.print('hi')", &["not LÖVE"]),
+        ("enemy 'a' { gravity = 1 }", &["motion = { gravity"]),
+        ("enemy 'a' { sprite = 'frog.png' }", &["sprite = { image = \"frog.png\" }"]),
+        ("enemy 'a' { timeline = { set { phase = 2 } } }", &["state = { phase"]),
+        ("enemy 'a' { timeline = { move_to(range(5, 9), 1, 1) } }", &["`move_to`: expected", "a function"]),
+        ("enemy 'a' { timeline = loop(fire('rock'), wait(5)) }", &["`loop`: expected", "loop(times, steps)"]),
         ("require 'nothing'", &["no module `nothing`"]),
     ];
     check(cases, str::to_owned);
@@ -54,6 +59,11 @@ fn in_play() {
         ("e.vy = 0 / 0", &["`vy`", "NaN"]),
         ("e.x = nil", &["found nil"]),
         ("e.pose = 'opne'", &["did you mean `open`"]),
+        ("fire('rock')", &["does nothing in a callback", "self:fire"]),
+        ("wait(10)", &["does nothing in a callback"]),
+        ("e:destroy()", &["self:remove()"]),
+        ("print(e.tick)", &["`world.tick`"]),
+        ("e.speed = 2", &["`motion.speed`"]),
         ("e.id = 4", &["read-only"]),
         ("e.fuse = print", &["`fuse`", "only data"]),
         ("e.remove()", &["colon"]),

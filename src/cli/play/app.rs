@@ -67,13 +67,13 @@ impl App {
     }
 
     /// Says whether to go on.
-    pub fn frame(&mut self, window: &mut Window) -> bool {
+    pub fn frame(&mut self, window: &mut Window, is_interrupted: bool) -> bool {
         (self.pointer.click, self.pointer.moved) = (None, false);
         window.inputs().into_iter().for_each(|input| self.input(input, window));
         let is_moving = self.advance();
         self.stage.update(is_moving || (self.page.is_none() && !self.stage.session.is_running()));
         self.draw(window, if is_moving && self.stage.session.is_running() { self.clock.blend() } else { 1.0 });
-        self.is_quitting |= window.is_closing() || self.stage.is_done();
+        self.is_quitting |= is_interrupted || window.is_closing() || self.stage.is_done();
         self.captures.report(&mut self.stage, self.is_quitting);
         !self.is_quitting
     }
@@ -271,7 +271,7 @@ impl App {
         let is_plain = !self.designer.is_open && self.designer.editor.is_none();
         match (self.page, session.game()) {
             (Some(_), _) | (_, None) => {}
-            _ if !self.has_started => screens::start(ui, self.stage.title(), &self.stage.controls),
+            (_, Some(game)) if !self.has_started => screens::start(ui, &game.content.game.title, &self.stage.controls),
             (_, Some(game)) if is_plain && game.is_over() && !time.is_looping() => {
                 screens::game_over(ui, &self.stage.score_line())
             }

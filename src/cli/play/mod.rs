@@ -96,12 +96,9 @@ pub fn run(options: &Options) -> Outcome {
         return run_without_window(stage, options);
     }
     let (sender, outcome) = std::sync::mpsc::channel();
-    let (title, mut app) = (
-        format!("{} - Moonbox", stage.title()),
-        App::new(stage, options.start || options.autopilot || options.replay.is_some()),
-    );
-    Window::run(&title, move |window| {
-        let goes_on = app.frame(window) && !INTERRUPTED.load(Relaxed);
+    let mut app = App::new(stage, options.start || options.autopilot || options.replay.is_some());
+    Window::run(move |window| {
+        let goes_on = app.frame(window, INTERRUPTED.load(Relaxed));
         if !goes_on {
             _ = sender.send(app.stage.finish());
         }

@@ -73,10 +73,6 @@ impl Stage {
         stage
     }
 
-    pub fn title(&self) -> &str {
-        self.session.game().map_or("Error", |game| &game.content.game.title)
-    }
-
     pub fn hud(&self) -> Hud {
         Hud { high_score: self.store.saved.high_score, tick_ms: self.tick_ms }
     }
@@ -154,8 +150,10 @@ impl Stage {
         }
         self.sound(is_audible);
         self.light_panel();
-        if !self.session.is_running() {
-            self.keep_run();
+        if self.session.is_running() {
+            self.kept = None
+        } else {
+            self.keep_run()
         }
         for event in self.session.take_events() {
             match event {

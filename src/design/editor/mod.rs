@@ -65,6 +65,15 @@ impl Editor {
             is_closed: false,
         };
         editor.load();
+        if editor
+            .sources
+            .scripts
+            .get(editor.content.kinds[kind].place.pos.script as usize)
+            .is_some_and(|script| script.file.is_none())
+        {
+            editor.status =
+                ("This pack is embedded or zipped, so saving only gives you the Lua to paste.".to_owned(), false);
+        }
         editor
     }
 
@@ -95,7 +104,9 @@ impl Editor {
         self.sprite = self.sprite.and_then(|sprite| find(&old.sprites[sprite], &new.sprites));
         (self.content, self.sources) = (game.content.clone(), game.script.sources().clone());
         self.frame = self.frame.min(self.art().map_or(0, |art| art.frames.len() - 1));
+        let selected = self.selected.map(|index| self.draft.text(&self.draft.pieces[index]));
         self.load();
+        self.selected = self.draft.pieces.iter().position(|piece| Some(self.draft.text(piece)) == selected);
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Draft)) {

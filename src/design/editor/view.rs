@@ -94,7 +94,7 @@ impl Editor {
                 if self.selected == Some(index) { ACCENT } else { TEXT },
             );
         }
-        at.y = room.max.y - status as f64 * cell.y;
+        at.y += cell.y / 2.0;
         write(ui, &mut at, &self.status.0, if self.status.1 { GOOD } else { BAD });
     }
 
