@@ -304,12 +304,15 @@ fn the_menu_rebinds_a_key_switches_a_mod_and_changes_the_game() {
 
 #[test]
 fn the_window_and_the_rasteriser_draw_alike_at_any_size_with_and_without_instancing() {
-    let game = "sprite 's' { pixels = 'ab.\\n.ba\\naab', palette = { a = '#f80', b = '#08f8' }, scale = 5, origin = 'center' }
+    let game = "sprite 's' { pixels = 'ab.\\n.ba\\naab', palette = { a = '#f80', b = '#08f8' }, \
+        scale = 5, origin = 'center' }
       entity 'art' { sprite = 's' }
-      entity 'shapes' { color = '#8f8', hitboxes = { circle(0, 0, 9), obb(20, 0, 14, 5, 30), polygon { 30, 0, 50, 4, 36, 14 }, segment(0, 12, 30, 20) } }
+      entity 'shapes' { color = '#8f8', hitboxes = { circle(0, 0, 9), obb(20, 0, 14, 5, 30), \
+      polygon { 30, 0, 50, 4, 36, 14 }, segment(0, 12, 30, 20) } }
       entity 'dust' { hitboxes = { point(0, 0) }, color = '#fff4' }
       game { size = { 160, 90 }, background = '#203040', on_start = function(w)
-        for i = 0, 7 do w:spawn('art', { x = 10.3 + 19 * i, y = 12, angle = i * 15, flip_x = i % 2 == 1, alpha = 1 - i / 10 }) end
+        for i = 0, 7 do w:spawn('art', { x = 10.3 + 19 * i, y = 12, angle = i * 15, flip_x = i \
+        % 2 == 1, alpha = 1 - i / 10 }) end
         w:spawn('shapes', { x = 20, y = 40 }) w:spawn('shapes', { x = 100, y = 35, angle = 20 })
         for _ = 1, 20000 do w:spawn('dust', { x = math.random() * 160, y = 80 + math.random() * 10 }) end
       end, on_draw = function(_, draw)

@@ -20,7 +20,8 @@ pub fn run() {
                 .status
                 .success()
         );
-        let safe = "for _, layer in ipairs { 'obstacle', 'enemy', 'bullet' } do collide('player', layer, { before = function() return false end }) end";
+        let safe = "for _, layer in ipairs { 'obstacle', 'enemy', 'bullet' } do \
+            collide('player', layer, { before = function() return false end }) end";
         let lives = match game {
             "breakout" => "patch 'game' { state = { lives = 99 } }",
             "shooter" => "patch 'ship' { state = { lives = 99 } }",

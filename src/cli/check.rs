@@ -55,10 +55,12 @@ pub fn run(options: &Options) -> Outcome {
         .collect::<Result<_, _>>()?;
     let survival = file_verdict(&report, &findings, &options.out)?;
     if options.json {
-        let timing = |(name, timings): &(String, Vec<Timing>)| json!({ "type": name, "earliest": timings.first().map(timing_json), "latest": timings.last().map(timing_json) });
-        say(
-            json!({ "findings": findings, "survival": survival, "timing": report.timings.iter().map(timing).collect::<Json>() }),
-        );
+        let timing = |(name, timings): &(String, Vec<Timing>)| {
+            let [earliest, latest] = [timings.first(), timings.last()].map(|timing| timing.map(timing_json));
+            json!({ "type": name, "earliest": earliest, "latest": latest })
+        };
+        let timing: Json = report.timings.iter().map(timing).collect();
+        say(json!({ "findings": findings, "survival": survival, "timing": timing }));
     } else {
         say(printable(&text(&report, &findings, &survival)));
     }
@@ -119,7 +121,8 @@ fn file_verdict(report: &Report, findings: &[Json], folder: &Path) -> Result<Jso
 }
 
 fn timing_json(Timing { tick, speed, window }: &Timing) -> Json {
-    json!({ "tick": tick, "speed": speed, "window": window.as_ref().map(|window| window.0), "action": window.as_ref().map(|window| &window.1) })
+    let (window, action) = window.clone().unzip();
+    json!({ "tick": tick, "speed": speed, "window": window, "action": action })
 }
 
 fn timing_text(Timing { speed, window, .. }: &Timing) -> String {
@@ -160,10 +163,14 @@ fn text(report: &Report, findings: &[Json], survival: &Json) -> String {
     }
     parts.push(match &report.verdict {
         Verdict::Survivable(runs) => {
-            let (ticks, proof) = (runs.first().map_or(0, |run| run.ticks()), survival["replay"].as_str().unwrap_or_default());
-            format!("survivable: {} whole runs of {ticks} ticks, and {} scenes of its spawn rules\nwatch one: moonbox play --replay {proof}", runs.len(), report.scenes)
+            let (ticks, proof) =
+                (runs.first().map_or(0, |run| run.ticks()), survival["replay"].as_str().unwrap_or_default());
+            let searched = format!("{} whole runs of {ticks} ticks, and {} scenes", runs.len(), report.scenes);
+            format!("survivable: {searched} of its spawn rules\nwatch one: moonbox play --replay {proof}")
         }
-        Verdict::Impossible(evidence) => format!("impossible: with seed {}, no run outlasts tick {}", evidence.seed, evidence.tick),
+        Verdict::Impossible(evidence) => {
+            format!("impossible: with seed {}, no run outlasts tick {}", evidence.seed, evidence.tick)
+        }
         Verdict::Unknown(reason) => format!("unknown: {reason}"),
     });
     parts.join("\n\n")

@@ -75,7 +75,8 @@ pub struct BroadPhase {
 pub(super) type Flow = ControlFlow<()>;
 
 /// Pairs that wait to be handed over. A loop over many lets the processor fetch their entities side by side.
-type Batch = Vec<(u32, u32)>;
+type Batch = Vec<Pair>;
+type Pair = (u32, u32);
 
 impl BroadPhase {
     /// Pairs among one set, until `pair` breaks.
@@ -89,12 +90,7 @@ impl BroadPhase {
     }
 
     /// As [`between`](Self::between), or without `b` as [`within`](Self::within), many pairs at a time.
-    pub(crate) fn batches(
-        &mut self,
-        a: &[Proxy],
-        b: Option<&[Proxy]>,
-        take: &mut dyn FnMut(&[(u32, u32)]) -> Flow,
-    ) -> Flow {
+    pub(crate) fn batches(&mut self, a: &[Proxy], b: Option<&[Proxy]>, take: &mut dyn FnMut(&[Pair]) -> Flow) -> Flow {
         let Self { grid, large, pending, batch } = self;
         batch.clear();
         if let Some(b) = b.filter(|b| a.len() * b.len() <= FEW_PAIRS) {

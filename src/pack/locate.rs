@@ -48,6 +48,7 @@ pub fn field(tokens: &[Token], line: u32, path: &str) -> Option<Range<usize>> {
     found
 }
 
-fn text_at<'a>(tokens: &[Token<'a>], at: usize) -> &'a str {
+/// Empty past the end.
+pub fn text_at<'a>(tokens: &[Token<'a>], at: usize) -> &'a str {
     tokens.get(at).map_or("", |token| token.text)
 }

@@ -9,6 +9,6 @@ mod sources;
 mod watch;
 
 pub use files::{decode, read_file, write_atomically};
-pub use locate::{Token, tokens};
+pub use locate::{Token, text_at, tokens};
 pub use sources::{Packs, Pos, Sources};
 pub use watch::{Change, SETTLE, Watcher};

@@ -97,12 +97,12 @@ impl Canvas {
         let round = |from: Vec2, to: Vec2, radius: f64| -> Vec<Vec2> {
             let start = (to - from).degrees() - 90.0;
             let half = |center: Vec2, start: f64| {
-                (0..=10).map(move |i| center + Vec2::from_degrees(start + 18.0 * f64::from(i)) * radius)
+                (0..=24).map(move |i| center + Vec2::from_degrees(start + 7.5 * f64::from(i)) * radius)
             };
             half(to, start).chain(half(from, start + 180.0)).collect()
         };
         let corners = match *shape {
-            Shape::Point(at) => return self.rect(Aabb::at(place(at)).grown(width + 0.5), color),
+            Shape::Point(at) => return self.rect(Aabb::at(place(at)).grown(width / 2.0 + 0.5), color),
             Shape::Circle { center, radius } => round(center, center, radius),
             Shape::Capsule { from, to, radius } => round(from, to, radius),
             Shape::Segment(from, to) => vec![from, to],

@@ -20,7 +20,14 @@ pub const OPTIONS: [&str; 11] = [
 ];
 
 pub fn install(stack: Stack, table: c_int) {
-    natives!(stack, table, { "text" => text, "sprite" => sprite, "rect" => rect, "circle" => circle, "line" => line, "invert" => invert });
+    natives!(stack, table, {
+        "text" => text,
+        "sprite" => sprite,
+        "rect" => rect,
+        "circle" => circle,
+        "line" => line,
+        "invert" => invert,
+    });
 }
 
 /// The member named by argument 2.

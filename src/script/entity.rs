@@ -11,7 +11,12 @@ use std::ffi::c_int;
 
 pub fn install(stack: Stack, table: c_int) {
     natives!(stack, table, {
-        "remove" => remove, "teleport" => teleport, "attach" => attach, "detach" => detach, "stop_at" => stop_at, "fire" => fire,
+        "remove" => remove,
+        "teleport" => teleport,
+        "attach" => attach,
+        "detach" => detach,
+        "stop_at" => stop_at,
+        "fire" => fire,
     });
 }
 

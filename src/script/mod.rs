@@ -20,6 +20,7 @@ mod spawn;
 mod strings;
 mod testing;
 mod vm;
+mod watchdog;
 mod world;
 
 pub use contact::Seen;
@@ -100,11 +101,11 @@ impl Script {
         host.stopped.take();
         host.halted.borrow_mut().clear();
         self.vm.stack().set_top(0);
-        self.vm.watch()
+        self.vm.stack().watchdog().watch()
     }
 
     pub fn expired(&self) -> &AtomicBool {
-        self.vm.stack().expired()
+        &self.vm.stack().watchdog().expired
     }
 
     /// Fails once the time or memory is used up.

@@ -23,7 +23,7 @@ pub fn spawn(
     host.row_hint.set(row);
     // `on_start` must have time to spawn as many as the world can hold, which also bounds what this adds.
     if host.world.borrow().globals.tick == 0 {
-        stack.grant();
+        stack.watchdog().grant();
     }
     let content = host.content();
     for (field, declared) in content.schema.kinds[kind].state.iter().enumerate() {

@@ -13,7 +13,10 @@ use std::ops::Range;
 
 pub fn install(stack: Stack, table: c_int) {
     natives!(stack, table, {
-        "find" => |_, stack| search(stack, true), "match" => |_, stack| search(stack, false), "gmatch" => gmatch, "gsub" => gsub,
+        "find" => |_, stack| search(stack, true),
+        "match" => |_, stack| search(stack, false),
+        "gmatch" => gmatch,
+        "gsub" => gsub,
     });
     stack.put(table, "longest_string", Scalar::Int(limits::STRING_BYTES as i64));
 }

@@ -13,12 +13,16 @@ use std::ffi::c_int;
 pub fn install(stack: Stack, table: c_int) {
     natives!(stack, table, {
         "hold" => hold,
-        "ticks" => |_, stack| stack.give(Scalar::Int(stack.scalar(1).whole("ticks", 0, limits::TEST_TICKS as usize)? as i64)),
+        "ticks" => ticks,
         "watch_this_thread" => |_, stack| {
             stack.watch_this_thread();
             Ok(0)
         },
     });
+}
+
+fn ticks(_: &Host, stack: Stack) -> Returns {
+    stack.give(Scalar::Int(stack.scalar(1).whole("ticks", 0, limits::TEST_TICKS as usize)? as i64))
 }
 
 /// `hold(down, action, player)`.

@@ -13,6 +13,7 @@
 
 use super::Host;
 use super::errors;
+use super::watchdog::Watchdog;
 use crate::content::Scalar;
 use crate::fault::Fault;
 use crate::limits;
@@ -22,9 +23,8 @@ use std::cell::Cell;
 use std::ffi::{CStr, CString, c_int, c_void};
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 const _: () = assert!(size_of::<usize>() == 8, "a handle is a 64-bit pointer value");
 
@@ -33,7 +33,6 @@ pub type Returns = Result<c_int, Fault>;
 
 /// Past the stated limit a hook stops the script, which names the line. Past this, allocation fails outright.
 const HARD_BYTES: usize = 3 * limits::LUA_BYTES;
-const NAP: Duration = Duration::from_millis(25);
 
 struct Shared {
     host: Host,
@@ -41,19 +40,7 @@ struct Shared {
     used: Cell<usize>,
     in_lua: Cell<bool>,
     depth: Cell<u32>,
-    entries: Cell<u64>,
-    alarm: Arc<Alarm>,
-}
-
-#[derive(Default)]
-struct Alarm {
-    /// The number of the stretch of work that is being timed, or 0.
-    entry: AtomicU64,
-    expired: AtomicBool,
-    /// Microseconds that this stretch may take beyond the limit.
-    grace: AtomicU64,
-    /// The state's address while it is open.
-    state: Mutex<Option<usize>>,
+    watchdog: Arc<Watchdog>,
 }
 
 pub struct Vm {
@@ -62,16 +49,14 @@ pub struct Vm {
 
 impl Vm {
     pub fn new(host: Host) -> Self {
-        let (state, alarm) = (Cell::new(std::ptr::null_mut()), Arc::<Alarm>::default());
-        let (used, in_lua, depth, entries) = Default::default();
-        let shared =
-            Box::into_raw(Box::new(Shared { host, state, used, in_lua, depth, entries, alarm: alarm.clone() }));
+        let (state, watchdog) = (Cell::new(std::ptr::null_mut()), Arc::<Watchdog>::default());
+        let (used, in_lua, depth) = Default::default();
+        let shared = Box::into_raw(Box::new(Shared { host, state, used, in_lua, depth, watchdog: watchdog.clone() }));
         // SAFETY: `shared` lives until `drop` has closed the state, and threads inherit the extra space.
-        unsafe {
+        let address = unsafe {
             let state = ffi::lua_newstate(allocate, shared.cast());
             ffi::lua_getextraspace(state).cast::<*mut Shared>().write(shared);
             (*shared).state.set(state);
-            *alarm.state.lock().unwrap_or_else(PoisonError::into_inner) = Some(state.expose_provenance());
             // The prelude picks from these; no pack ever sees them as they are.
             let libraries: [(&CStr, ffi::lua_CFunction); 6] = [
                 (c"_G", ffi::luaopen_base),
@@ -85,9 +70,12 @@ impl Vm {
                 ffi::luaL_requiref(state, name.as_ptr(), open, 1);
             }
             ffi::lua_settop(state, 0);
-        }
-        let limit = limits::script_time();
-        std::thread::spawn(move || alarm.keep_watch(limit));
+            state.expose_provenance()
+        };
+        // SAFETY: `drop` dismisses the watchdog before it closes the state, and `lua_sethook` is made to be
+        // called asynchronously: the standalone interpreter calls it from a signal handler.
+        watchdog
+            .start(limits::script_time(), move || unsafe { arm(std::ptr::with_exposed_provenance_mut(address), 1) });
         Self { shared }
     }
 
@@ -95,59 +83,16 @@ impl Vm {
         // SAFETY: see `new`.
         Stack(unsafe { (*self.shared).state.get() }, PhantomData)
     }
-
-    /// Times the work that is done until the result is dropped.
-    pub fn watch(&self) -> Watch<'_> {
-        let shared = self.stack().shared();
-        shared.entries.set(shared.entries.get() + 1);
-        shared.alarm.expired.store(false, Relaxed);
-        shared.alarm.grace.store(0, Relaxed);
-        shared.alarm.entry.store(shared.entries.get(), Relaxed);
-        Watch(&shared.alarm)
-    }
 }
 
 impl Drop for Vm {
     fn drop(&mut self) {
         let stack = self.stack();
-        *stack.shared().alarm.state.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        stack.watchdog().dismiss();
         // SAFETY: the watchdog has let go, no script can have set a finaliser, and nothing uses either again.
         unsafe {
             ffi::lua_close(stack.0);
             drop(Box::from_raw(self.shared));
-        }
-    }
-}
-
-pub struct Watch<'a>(&'a Alarm);
-
-impl Drop for Watch<'_> {
-    fn drop(&mut self) {
-        self.0.entry.store(0, Relaxed);
-        self.0.expired.store(false, Relaxed);
-    }
-}
-
-impl Alarm {
-    /// A standing hook would cost more than most callbacks, so it is armed only at the deadline.
-    /// Naps are counted, not the clock, so that a suspended process is not taken for a stuck one.
-    fn keep_watch(&self, limit: Duration) {
-        let (mut seen, mut waited) = (0, Duration::ZERO);
-        loop {
-            std::thread::sleep(NAP);
-            let open = self.state.lock().unwrap_or_else(PoisonError::into_inner);
-            let (Some(state), entry) = (*open, self.entry.load(Relaxed)) else { return };
-            waited = if entry == seen && entry != 0 { waited + NAP } else { NAP };
-            seen = entry;
-            if waited > limit.max(NAP) + Duration::from_micros(self.grace.load(Relaxed)) {
-                self.expired.store(true, Relaxed);
-                // SAFETY: the lock keeps the state open, and `lua_sethook` is made to be called
-                // asynchronously: the standalone interpreter calls it from a signal handler.
-                unsafe { arm(std::ptr::with_exposed_provenance_mut(state), 1) };
-                if self.entry.load(Relaxed) != entry {
-                    self.expired.store(false, Relaxed);
-                }
-            }
         }
     }
 }
@@ -254,15 +199,9 @@ impl<'a> Stack<'a> {
         &self.shared().host
     }
 
-    /// Set once the work that is being watched has run out of time.
-    pub fn expired(self) -> &'a AtomicBool {
-        &self.shared().alarm.expired
-    }
-
-    /// Gives the work that is being watched another microsecond.
-    pub fn grant(self) {
-        let grace = &self.shared().alarm.grace;
-        grace.store(grace.load(Relaxed) + 1, Relaxed);
+    #[inline]
+    pub fn watchdog(self) -> &'a Watchdog {
+        &self.shared().watchdog
     }
 
     /// For Rust loops whose length a script decides.
@@ -274,7 +213,7 @@ impl<'a> Stack<'a> {
     #[inline]
     fn check_limits(self, most_bytes: usize) -> Result<(), Fault> {
         let too_large = self.shared().used.get() > most_bytes;
-        if too_large || self.expired().load(Relaxed) { Err(errors::stopped(self, too_large)) } else { Ok(()) }
+        if too_large || self.watchdog().expired.load(Relaxed) { Err(errors::stopped(self, too_large)) } else { Ok(()) }
     }
 
     #[inline]

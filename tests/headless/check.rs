@@ -1,7 +1,7 @@
 //! `moonbox check` and `moonbox fit`.
 
 use crate::common::{Dir, Image, repo};
-use crate::seeded;
+use crate::for_all;
 use moonbox::{Game, Packs};
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
@@ -127,7 +127,8 @@ fn each_other_finding() {
         ),
         ("obstacle 'a' { y = 130, hitboxes = { box(0, 0, 170, 10) }, spawn = {} }", "tight", "survivable"),
         (
-            "obstacle 'a' { hitboxes = { point(0, 0) }, spawn = { after = 900 }, on_tick = function(self) self.x = nil end }",
+            "obstacle 'a' { hitboxes = { point(0, 0) }, spawn = { after = 900 }, on_tick = \
+                function(self) self.x = nil end }",
             "script-error",
             "unknown",
         ),
@@ -168,7 +169,7 @@ fn some_input_survives(game: &mut Game, ticks: u32) -> bool {
 #[test]
 fn on_small_games_the_verdict_is_that_of_trying_every_input_sequence() {
     let verdicts = std::cell::RefCell::new(std::collections::BTreeSet::new());
-    proptest!(seeded(60), |(walls in prop::collection::vec(0..32u8, 7), fuel in 1..7)| {
+    for_all(60, (prop::collection::vec(0..32u8, 7), 1..7), |(walls, fuel)| {
         // Both keys together jump two lanes, and each move costs fuel, which is kept as the score.
         let game = format!(
             "local WALLS = {{ {} }}
@@ -180,8 +181,12 @@ fn on_small_games_the_verdict_is_that_of_trying_every_input_sequence() {
             walls.iter().map(u8::to_string).collect::<Vec<_>>().join(", ")
         );
         let dir = Dir::with(&[("g.lua", &game)]);
-        let expected = if some_input_survives(&mut Game::load(&Packs::new(dir.path("g.lua")), 1).unwrap(), 7) { "survivable" } else { "impossible" };
-        prop_assert_eq!(&check(&dir, "g.lua --ticks 7 --seeds 1")["survival"]["verdict"], expected);
+        let expected = if some_input_survives(&mut Game::load(&Packs::new(dir.path("g.lua")), 1).unwrap(), 7) {
+            "survivable"
+        } else {
+            "impossible"
+        };
+        assert_eq!(&check(&dir, "g.lua --ticks 7 --seeds 1")["survival"]["verdict"], expected);
         verdicts.borrow_mut().insert(expected);
     });
     assert_eq!(verdicts.into_inner().len(), 2);
@@ -190,7 +195,8 @@ fn on_small_games_the_verdict_is_that_of_trying_every_input_sequence() {
 #[test]
 fn the_timing_window_is_the_count_of_ticks_on_which_a_press_works() {
     let game = "game { actions = { parry = 'a' }, state = { until_tick = 0 }, check = { ticks = 200 },
-        on_tick = function(w) if w:pressed('parry') and w.tick > w.until_tick + 9 then w.until_tick = w.tick + 3 end end }
+        on_tick = function(w) if w:pressed('parry') and w.tick > w.until_tick + 9 then \
+        w.until_tick = w.tick + 3 end end }
       spawner 's' { layer = 'enemy', every = 90, start = 20 } collide('enemy', 'player')
       enemy 'blow' { hitboxes = { point(0, 0) }, spawn = {}, lifetime = 31,
         timeline = { wait(29), function(_, w) if w.tick >= w.until_tick then w:game_over() end end } }";
@@ -254,9 +260,12 @@ fn a_game_that_needs_what_its_spawner_brings_is_not_blamed_for_going_without() {
 
 #[test]
 fn the_floor_is_not_blamed_and_a_spawn_on_the_first_tick_is_timed() {
-    let game = "game { actions = { hide = 'a' }, check = { ticks = 99 }, on_start = function(w) w:spawn('hero') w:spawn('floor') end }
-      player 'hero' { hitboxes = { box(0, 0, 4, 4) } } entity 'floor' { hitboxes = { box(0, 3, 99, 4) } } collide('hero', 'floor')
-      spawner 's' { layer = 'enemy', every = 60 } enemy 'slime' { x = 30, vx = -1, hitboxes = { box(0, 0, 2, 2) }, spawn = {} }
+    let game = "game { actions = { hide = 'a' }, check = { ticks = 99 }, on_start = function(w) \
+        w:spawn('hero') w:spawn('floor') end }
+      player 'hero' { hitboxes = { box(0, 0, 4, 4) } } entity 'floor' { hitboxes = { box(0, 3, \
+      99, 4) } } collide('hero', 'floor')
+      spawner 's' { layer = 'enemy', every = 60 } enemy 'slime' { x = 30, vx = -1, hitboxes = { \
+      box(0, 0, 2, 2) }, spawn = {} }
       collide('hero', 'enemy', { on_hit = function(_, _, w) if not w:held('hide') then w:game_over() end end })";
     let report = check(&Dir::with(&[("g.lua", game)]), "g.lua");
     assert!(

@@ -1,6 +1,6 @@
 //! The collision module by itself, against parry2d and against plain loops.
 
-use crate::seeded;
+use crate::for_all;
 use moonbox::collision::*;
 use parry2d_f64::math::{Pose, Vector};
 use parry2d_f64::query::{self, ShapeCastOptions};
@@ -118,43 +118,75 @@ fn distance(a: &Placed, b: &Placed, time: f64) -> f64 {
     least(a, b, |p, q| query::distance(&a.pose(time), &**p, &b.pose(time), &**q).unwrap().distance)
 }
 
-proptest! {
-    #![proptest_config(seeded(3000))]
-
-    #[test]
-    fn overlap_agrees_with_parry(a in placed(), b in placed()) {
+#[test]
+fn overlap_agrees_with_parry() {
+    let cases = (placed(), placed());
+    for_all(3000, cases, |(a, b)| {
         let (first, second) = (Hitbox::new(&a.shapes).unwrap(), Hitbox::new(&b.shapes).unwrap());
         let (gap, (p, q)) = (distance(&a, &b, 1.0), (a.body(&first), b.body(&second)));
-        prop_assume!(!(1e-9..1e-4).contains(&gap));
-        prop_assert_eq!([overlaps(&p, &q), overlaps(&q, &p), contact(&p, &q).is_some()], [gap < 1e-9; 3]);
-    }
+        if (1e-9..1e-4).contains(&gap) {
+            return;
+        }
+        assert_eq!([overlaps(&p, &q), overlaps(&q, &p), contact(&p, &q).is_some()], [gap < 1e-9; 3]);
+    });
+}
 
-    #[test]
-    fn time_of_impact_agrees_with_parry_and_is_symmetric(a in placed(), b in placed()) {
+#[test]
+fn time_of_impact_agrees_with_parry_and_is_symmetric() {
+    let cases = (placed(), placed());
+    for_all(3000, cases, |(a, b)| {
         let (first, second) = (Hitbox::new(&a.shapes).unwrap(), Hitbox::new(&b.shapes).unwrap());
         let (p, q, [u, v]) = (a.body(&first), b.body(&second), [&a, &b].map(|side| vector(side.to - side.from)));
-        let cast = |p: &SharedShape, q: &SharedShape| query::cast_shapes(&a.pose(0.0), u, &**p, &b.pose(0.0), v, &**q, ShapeCastOptions::with_max_time_of_impact(1.0));
+        let cast = |p: &SharedShape, q: &SharedShape| {
+            query::cast_shapes(
+                &a.pose(0.0),
+                u,
+                &**p,
+                &b.pose(0.0),
+                v,
+                &**q,
+                ShapeCastOptions::with_max_time_of_impact(1.0),
+            )
+        };
         let expected = least(&a, &b, |p, q| cast(p, q).unwrap().map_or(f64::INFINITY, |hit| hit.time_of_impact));
         let found = time_of_impact(&p, &q).unwrap_or(f64::INFINITY);
-        prop_assert!(found == expected || (found - expected).abs() < 2e-3, "{found} and not {expected}");
-        prop_assert_eq!(sweep(&q, &p).is_some(), found <= 1.0);
+        assert!(found == expected || (found - expected).abs() < 2e-3, "{found} and not {expected}");
+        assert_eq!(sweep(&q, &p).is_some(), found <= 1.0);
         if let Some((ours, theirs)) = sweep(&p, &q).zip(sweep(&q, &p)) {
-            prop_assert!((ours.time - found).abs() < 1e-9 && (theirs.time - found).abs() < 1e-9 && (ours.normal.length() - 1.0).abs() < 1e-9);
+            assert!(
+                (ours.time - found).abs() < 1e-9
+                    && (theirs.time - found).abs() < 1e-9
+                    && (ours.normal.length() - 1.0).abs() < 1e-9
+            );
             if found > 0.0 {
-                let point = Placed { shapes: vec![Shape::point(0.0, 0.0)], from: ours.point, to: ours.point, angle: 0.0, mirror: None };
-                prop_assert!(distance(&a, &point, found).max(distance(&b, &point, found)) < 1e-4, "the point lies on both");
-                prop_assert!((ours.normal + theirs.normal).length() < 1e-5 && ours.depth == 0.0);
-                prop_assert!(vector(ours.normal).dot(u - v) <= 1e-9, "the normal points against the approach");
+                let point = Placed {
+                    shapes: vec![Shape::point(0.0, 0.0)],
+                    from: ours.point,
+                    to: ours.point,
+                    angle: 0.0,
+                    mirror: None,
+                };
+                assert!(distance(&a, &point, found).max(distance(&b, &point, found)) < 1e-4, "the point lies on both");
+                assert!((ours.normal + theirs.normal).length() < 1e-5 && ours.depth == 0.0);
+                assert!(vector(ours.normal).dot(u - v) <= 1e-9, "the normal points against the approach");
             }
         }
-    }
+    });
+}
 
-    #[test]
-    fn masks_agree_with_a_loop_over_their_pixels(a in mask(), b in mask(), dx in -7i32..7, dy in -6i32..6) {
-        let cell = |i: i32| a.get((i % 6) as usize, (i / 6) as usize) && b.get((i % 6 - dx) as usize, (i / 6 - dy) as usize);
-        let [first, second] = [&a, &b].map(|mask| Hitbox::new(&[Shape::Pixels { mask: mask.clone(), corner: Vec2::ZERO, scale: 1.0 }]).unwrap());
-        prop_assert_eq!(overlaps(&Body::new(&first, Vec2::ZERO), &Body::new(&second, Vec2::new(dx.into(), dy.into()))), (0..30).any(cell));
-    }
+#[test]
+fn masks_agree_with_a_loop_over_their_pixels() {
+    let cases = (mask(), mask(), -7i32..7, -6i32..6);
+    for_all(3000, cases, |(a, b, dx, dy)| {
+        let cell =
+            |i: i32| a.get((i % 6) as usize, (i / 6) as usize) && b.get((i % 6 - dx) as usize, (i / 6 - dy) as usize);
+        let [first, second] = [&a, &b]
+            .map(|mask| Hitbox::new(&[Shape::Pixels { mask: mask.clone(), corner: Vec2::ZERO, scale: 1.0 }]).unwrap());
+        assert_eq!(
+            overlaps(&Body::new(&first, Vec2::ZERO), &Body::new(&second, Vec2::new(dx.into(), dy.into()))),
+            (0..30).any(cell)
+        );
+    });
 }
 
 /// Specks, a huge boss, lasers, a heap in one spot, and things far away, on whole pixels.
@@ -173,21 +205,32 @@ fn boxes() -> impl Strategy<Value = Vec<Aabb>> {
     )
 }
 
-proptest! {
-    #![proptest_config(seeded(150))]
-
-    #[test]
-    fn the_broad_phase_gives_exactly_the_pairs_that_meet(a in boxes(), b in boxes()) {
-        let proxies = |boxes: &[Aabb]| boxes.iter().zip(0..).map(|(&area, id)| Proxy::new(area, id)).collect::<Vec<_>>();
-        let all = |other: &[Aabb]| (0..a.len()).flat_map(|i| (0..other.len()).map(move |j| (i, j))).filter(|&(i, j)| a[i].meets(&other[j])).collect::<Vec<_>>();
+#[test]
+fn the_broad_phase_gives_exactly_the_pairs_that_meet() {
+    let cases = (boxes(), boxes());
+    for_all(150, cases, |(a, b)| {
+        let proxies =
+            |boxes: &[Aabb]| boxes.iter().zip(0..).map(|(&area, id)| Proxy::new(area, id)).collect::<Vec<_>>();
+        let all = |other: &[Aabb]| {
+            (0..a.len())
+                .flat_map(|i| (0..other.len()).map(move |j| (i, j)))
+                .filter(|&(i, j)| a[i].meets(&other[j]))
+                .collect::<Vec<_>>()
+        };
         let (mut broad, mut within, mut between) = (BroadPhase::default(), Vec::new(), Vec::new());
-        let _ = broad.within(&proxies(&a), |i, j| { within.push((i.min(j) as usize, i.max(j) as usize)); ControlFlow::Continue(()) });
-        let _ = broad.between(&proxies(&a), &proxies(&b), |i, j| { between.push((i as usize, j as usize)); ControlFlow::Continue(()) });
+        let _ = broad.within(&proxies(&a), |i, j| {
+            within.push((i.min(j) as usize, i.max(j) as usize));
+            ControlFlow::Continue(())
+        });
+        let _ = broad.between(&proxies(&a), &proxies(&b), |i, j| {
+            between.push((i as usize, j as usize));
+            ControlFlow::Continue(())
+        });
         within.sort_unstable();
         between.sort_unstable();
-        prop_assert_eq!(within, all(&a).into_iter().filter(|(i, j)| i < j).collect::<Vec<_>>());
-        prop_assert_eq!(between, all(&b));
-    }
+        assert_eq!(within, all(&a).into_iter().filter(|(i, j)| i < j).collect::<Vec<_>>());
+        assert_eq!(between, all(&b));
+    });
 }
 
 #[test]

@@ -112,7 +112,8 @@ fn the_last_run_is_kept_after_an_error_and_shows_the_error_again() {
 
 #[test]
 fn a_high_score_reaches_the_next_run_unless_the_autopilot_set_it() {
-    let game = "game { on_tick = function(world) world.score = world.tick end, on_draw = function(_, draw) print('best ' .. draw.high_score) end }";
+    let game = "game { on_tick = function(world) world.score = world.tick end, on_draw = \
+        function(_, draw) print('best ' .. draw.high_score) end }";
     let dir = Dir::with(&[("g.lua", game)]);
     for arguments in ["--ticks 6", "--ticks 3", "--ticks 9 --autopilot"] {
         dir.run(&format!("play g.lua --no-window {arguments}")).succeeded();

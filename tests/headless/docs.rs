@@ -94,9 +94,11 @@ fn the_definitions_have_exactly_the_names_that_the_engine_knows() {
     for (class, known) in names {
         assert_eq!(defined(class), known.into_iter().collect(), "{class}");
     }
-    let standard = "_G _VERSION assert error getmetatable ipairs math next pairs pcall print rawequal rawget rawlen rawset require select \
+    let standard = "_G _VERSION assert error getmetatable ipairs math next pairs pcall print \
+        rawequal rawget rawlen rawset require select \
                     setmetatable string table tonumber tostring type utf8 xpcall";
-    let game = "game {} test('a', function(t) for name in pairs(_G) do print(name) end for name in pairs(t) do print('t.' .. name) end end)";
+    let game = "game {} test('a', function(t) for name in pairs(_G) do print(name) end for name \
+        in pairs(t) do print('t.' .. name) end end)";
     let printed = Dir::with(&[("g.lua", game)]).run("test g.lua").succeeded().err;
     let expected = defined("")
         .into_iter()

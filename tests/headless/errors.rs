@@ -5,7 +5,8 @@ use crate::common::Dir;
 /// Each case is the second line of a game.
 fn check(cases: &[(&str, &[&str])], wrap: impl Fn(&str) -> String) {
     for (line, words) in cases {
-        let first = "game { actions = { jump = 'space' } } enemy 'rock' { state = { fuse = 1 }, hitboxes = { default = { point(0, 0) }, open = {} } }";
+        let first = "game { actions = { jump = 'space' } } enemy 'rock' { state = { fuse = 1 }, \
+            hitboxes = { default = { point(0, 0) }, open = {} } }";
         let dir = Dir::with(&[("g.lua", &format!("{first}\n{}", wrap(line)))]);
         dir.run("sim g.lua --ticks 3 --screenshot s.png").failed(1, words).failed(1, &["g.lua:2", line]);
     }
@@ -91,6 +92,7 @@ fn one_load_reports_all_of_its_errors_and_points_at_the_field() {
         ("g/a.lua", "game {}\nenemy 'a' {\n  hp = 1,\n  motion = {\n    sped = 3,\n  },\n  edges = 'warp',\n}"),
         ("g/b.lua", "enemy 'b' { z = {} }"),
     ]);
-    let expected = "error: unknown field `sped`\n --> g/a.lua:5:5\n  |\n5 |     sped = 3,\n  |     ^^^^\n  |\n  = help: did you mean `speed`?";
+    let expected = "error: unknown field `sped`\n --> g/a.lua:5:5\n  |\n5 |     sped = 3,\n  \
+        |     ^^^^\n  |\n  = help: did you mean `speed`?";
     dir.run("sim g").failed(1, &[expected, "g/a.lua:7:3", "g/b.lua:1"]);
 }

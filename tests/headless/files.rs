@@ -61,7 +61,8 @@ fn encode(color: png::ColorType, depth: png::BitDepth, data: &[u8]) -> Vec<u8> {
 
 fn with_image(path: &str) -> String {
     format!(
-        "game {{ size = {{ 2, 1 }}, on_start = function(world) world:spawn('a') end }} entity 'a' {{ sprite = {{ image = [[{path}]] }} }}"
+        "game {{ size = {{ 2, 1 }}, on_start = function(world) world:spawn('a') end }} entity \
+            'a' {{ sprite = {{ image = [[{path}]] }} }}"
     )
 }
 

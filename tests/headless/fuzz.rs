@@ -1,17 +1,55 @@
 //! Whatever a script does, the result is a game or an error with a place: never a panic, abort or hang.
 
 use crate::common::{Dir, Ran, repo};
-use crate::seeded;
+use crate::for_all;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 
-#[rustfmt::skip]
 const VALUES: [&str; 44] = [
-    "nil", "true", "false", "0", "1", "-1", "2.5", "1e12", "-1e12", "1e300", "1e-300", "0/0", "1/0", "math.mininteger", "math.maxinteger",
-    "''", "'a'", "'enemy'", "'go'", "'#fff'", "'default'", "'\\255\\0'", "('é'):rep(300)", "'%'", "print", "function() end", "function() return 0/0 end",
-    "{}", "{ 1, 2 }", "{ x = 1e12, y = 'a' }", "{ count = 3, speed = 1e12, aim = 'a' }", "{ time = 0.5 }", "{ scale = 1024, width = 1e12, angle = 45 }",
-    "{ { {} } }", "LOOP", "box(0, 0, 1e12, 1e12)", "polygon { 0, 0, 0, 0, 0, 0 }", "pixels()", "{ circle(0, 0, 1e12) }", "wait(1)", "range(1e12, -1e12)",
-    "e", "world", "gone",
+    "nil",
+    "true",
+    "false",
+    "0",
+    "1",
+    "-1",
+    "2.5",
+    "1e12",
+    "-1e12",
+    "1e300",
+    "1e-300",
+    "0/0",
+    "1/0",
+    "math.mininteger",
+    "math.maxinteger",
+    "''",
+    "'a'",
+    "'enemy'",
+    "'go'",
+    "'#fff'",
+    "'default'",
+    "'\\255\\0'",
+    "('é'):rep(300)",
+    "'%'",
+    "print",
+    "function() end",
+    "function() return 0/0 end",
+    "{}",
+    "{ 1, 2 }",
+    "{ x = 1e12, y = 'a' }",
+    "{ count = 3, speed = 1e12, aim = 'a' }",
+    "{ time = 0.5 }",
+    "{ scale = 1024, width = 1e12, angle = 45 }",
+    "{ { {} } }",
+    "LOOP",
+    "box(0, 0, 1e12, 1e12)",
+    "polygon { 0, 0, 0, 0, 0, 0 }",
+    "pixels()",
+    "{ circle(0, 0, 1e12) }",
+    "wait(1)",
+    "range(1e12, -1e12)",
+    "e",
+    "world",
+    "gone",
 ];
 
 /// The functions and fields that the definitions file declares, so that none is left out.
@@ -26,7 +64,8 @@ fn api() -> (Vec<String>, Vec<String>) {
     let own = after("function ")
         .filter(|name| !name.starts_with("Test"))
         .map(|name| name.replace("World", "world").replace("Entity", "e").replace("Draw", "draw"));
-    let library = "string.find string.gsub string.format string.rep table.sort table.concat table.unpack math.random math.log next pairs rawset setmetatable require print utf8.char";
+    let library = "string.find string.gsub string.format string.rep table.sort table.concat \
+        table.unpack math.random math.log next pairs rawset setmetatable require print utf8.char";
     (
         own.chain(library.split(' ').map(str::to_owned)).collect(),
         after("---@field ").filter(|name| !name.starts_with('[')).map(str::to_owned).collect(),
@@ -62,60 +101,90 @@ fn ends_well(dir: &Dir, arguments: &str) {
     );
 }
 
-const START: &str = "local LOOP, e, world, gone = {} LOOP[1] = LOOP\nsound 'go' {} sprite 'a' { pixels = '#' } collide('enemy', 'enemy') spawner 's' { layer = 'enemy', limit = 3 }\n";
+const START: &str = "local LOOP, e, world, gone = {} LOOP[1] = LOOP\nsound 'go' {} sprite 'a' { \
+    pixels = '#' } collide('enemy', 'enemy') spawner 's' { layer = 'enemy', limit = 3 }\n";
 
-proptest! {
-    #![proptest_config(seeded(60))]
-
-    #[test]
-    fn any_values_to_any_function_or_field(statements in prop::collection::vec(statement(), 150)) {
+#[test]
+fn any_values_to_any_function_or_field() {
+    let cases = prop::collection::vec(statement(), 150);
+    for_all(60, cases, |statements| {
         let tried: String = statements.iter().map(|statement| format!("pcall(function() {statement} end)\n")).collect();
         let game = format!(
             "{START} enemy 'a' {{ hitboxes = {{ box(0, 0, 4, 4) }}, state = {{ file = false }} }}
              local function try(world, draw) local e, gone = world:first('a'), world.title\n{tried} end
              game {{ actions = {{ go = 'a' }}, state = {{ title = false, size = false }}, on_draw = try,
-               on_start = function(w) w:spawn('a') w.title = w:spawn('a') w.title:remove() end, on_tick = function(w) w:spawn('a') try(w) end }}"
+               on_start = function(w) w:spawn('a') w.title = w:spawn('a') w.title:remove() end, \
+               on_tick = function(w) w:spawn('a') try(w) end }}"
         );
-        ends_well(&Dir::with(&[("g.lua", &game)]), "sim g.lua --ticks 4 --entities --screenshot s.png --record r.replay");
-    }
+        ends_well(
+            &Dir::with(&[("g.lua", &game)]),
+            "sim g.lua --ticks 4 --entities --screenshot s.png --record r.replay",
+        );
+    });
 }
 
-proptest! {
-    #![proptest_config(seeded(400))]
-
-    #[test]
-    fn any_value_in_any_declaration(
-        table in select(&["patch 'a' { @ }", "patch 'game' { @ }", "patch 'sprite:a' { @ }", "patch 'sound:go' { @ }", "patch 'spawner:s' { @ }",
-            "patch 'a' { motion = { @ } }", "patch 'a' { spawn = { @ } }", "patch 'a' { timeline = { fire('a', { @ }) } }", "patch 'a' { hitboxes = { @ } }"][..]),
-        field in select(api().1),
-        value in select(&VALUES[..]),
-    ) {
-        let game = format!("{START} game {{}} enemy 'a' {{ sprite = 'a', hitboxes = {{ point(0, 0) }}, spawn = {{}} }}\n{}", table.replace('@', &format!("{field} = {value}")));
+#[test]
+fn any_value_in_any_declaration() {
+    let cases = (
+        select(
+            &[
+                "patch 'a' { @ }",
+                "patch 'game' { @ }",
+                "patch 'sprite:a' { @ }",
+                "patch 'sound:go' { @ }",
+                "patch 'spawner:s' { @ }",
+                "patch 'a' { motion = { @ } }",
+                "patch 'a' { spawn = { @ } }",
+                "patch 'a' { timeline = { fire('a', { @ }) } }",
+                "patch 'a' { hitboxes = { @ } }",
+            ][..],
+        ),
+        select(api().1),
+        select(&VALUES[..]),
+    );
+    for_all(400, cases, |(table, field, value)| {
+        let game = format!(
+            "{START} game {{}} enemy 'a' {{ sprite = 'a', hitboxes = {{ point(0, 0) }}, spawn = {{}} }}\n{}",
+            table.replace('@', &format!("{field} = {value}"))
+        );
         ends_well(&Dir::with(&[("g.lua", &game)]), "sim g.lua --ticks 4 --screenshot s.png");
-    }
+    });
 }
 
-proptest! {
-    #![proptest_config(seeded(200))]
-
-    #[test]
-    fn any_mutation_of_a_bundled_script(
-        game in select(&["runner", "shooter", "breakout", "storm"][..]),
-        file: Index,
-        changes in prop::collection::vec((any::<Index>(), select(&VALUES[..VALUES.len() - 3]), 0..6), 1..3),
-    ) {
+#[test]
+fn any_mutation_of_a_bundled_script() {
+    let cases = (
+        select(&["runner", "shooter", "breakout", "storm"][..]),
+        any::<Index>(),
+        prop::collection::vec((any::<Index>(), select(&VALUES[..VALUES.len() - 3]), 0..6), 1..3),
+    );
+    for_all(200, cases, |(game, file, changes)| {
         let dir = Dir::new();
         dir.run(&format!("new game g --from {game}")).succeeded();
-        let all = walkdir::WalkDir::new(dir.path("g")).sort_by_file_name().into_iter().flatten().map(|entry| entry.into_path());
-        let scripts: Vec<_> = all.filter(|path| path.to_str().is_some_and(|path| path.ends_with(".lua") && !path.ends_with("_test.lua") && !path.ends_with("moonbox.lua"))).collect();
+        let all = walkdir::WalkDir::new(dir.path("g"))
+            .sort_by_file_name()
+            .into_iter()
+            .flatten()
+            .map(|entry| entry.into_path());
+        let scripts: Vec<_> = all
+            .filter(|path| {
+                path.to_str().is_some_and(|path| {
+                    path.ends_with(".lua") && !path.ends_with("_test.lua") && !path.ends_with("moonbox.lua")
+                })
+            })
+            .collect();
         let text = std::fs::read_to_string(file.get(&scripts)).unwrap();
-        let mut words: Vec<&str> = text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '.').flat_map(|word| <[&str; 2]>::from(word.split_at(word.len() - 1))).collect();
+        let mut words: Vec<&str> = text
+            .split_inclusive(|c: char| !c.is_alphanumeric() && c != '.')
+            .flat_map(|word| <[&str; 2]>::from(word.split_at(word.len() - 1)))
+            .collect();
         for (at, value, how) in changes {
             // Mostly numbers, because those still compile.
-            let places: Vec<usize> = (0..words.len()).filter(|&at| how < 2 || words[at].parse::<f64>().is_ok()).collect();
+            let places: Vec<usize> =
+                (0..words.len()).filter(|&at| how < 2 || words[at].parse::<f64>().is_ok()).collect();
             words[places.get(at.index(places.len().max(1))).copied().unwrap_or(0)] = if how == 0 { "" } else { value };
         }
         std::fs::write(file.get(&scripts), words.concat()).unwrap();
         ends_well(&dir, "sim g --ticks 300 --screenshot s.png");
-    }
+    });
 }

@@ -46,7 +46,8 @@ fn a_frame_equals_the_screenshot_of_its_tick() {
 
 #[test]
 fn wiring_and_brightness() {
-    let game = "game { size = { 3, 2 }, on_draw = function(_, draw) for i = 0, 5 do draw:rect(i % 3, i // 3, 1, 1, { color = ('#%02x0000'):format(10 * i + 10) }) end end }";
+    let game = "game { size = { 3, 2 }, on_draw = function(_, draw) for i = 0, 5 do draw:rect(i \
+        % 3, i // 3, 1, 1, { color = ('#%02x0000'):format(10 * i + 10) }) end end }";
     let cases = [
         ("", [10, 20, 30, 40, 50, 60]),
         ("--led-serpentine --led-brightness 50", [5, 10, 15, 30, 25, 20]),

@@ -19,15 +19,23 @@ mod saving;
 mod time;
 
 use moonbox::internal::Session;
-use proptest::test_runner::{Config, RngSeed};
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value as Json;
 
 /// The same cases on every run. `MOONBOX_TEST_SEED` and `MOONBOX_TEST_SCALE` search further.
-fn seeded(cases: u32) -> Config {
-    let number = |name, usual| std::env::var(name).map_or(usual, |text: String| text.parse().unwrap());
+#[track_caller]
+fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
+    let number = |name, usual: u32| std::env::var(name).map_or(usual, |text: String| text.parse().unwrap());
     let (rng_seed, cases) =
-        (RngSeed::Fixed(number("MOONBOX_TEST_SEED", 7).into()), cases * number("MOONBOX_TEST_SCALE", 1u32));
-    Config { cases, rng_seed, failure_persistence: None, max_shrink_time: 10_000, ..Config::default() }
+        (RngSeed::Fixed(number("MOONBOX_TEST_SEED", 7).into()), cases * number("MOONBOX_TEST_SCALE", 1));
+    let config = Config { cases, rng_seed, failure_persistence: None, max_shrink_time: 10_000, ..Config::default() };
+    TestRunner::new(config)
+        .run(&strategy, |value| {
+            test(value);
+            Ok(())
+        })
+        .unwrap();
 }
 
 /// What `sim --entities` would print now.

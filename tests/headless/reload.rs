@@ -34,7 +34,11 @@ impl Desk {
 fn untouched_fields_take_the_new_value_and_the_rest_are_kept() {
     let mut desk =
         Desk::new("entity 'rock' { hp = 5, vx = 1, hitboxes = { box(0, 0, 4, 4) }, state = { list = { 1 } } }");
-    desk.save("rock.lua", "entity 'aaa' {} entity 'rock' { hp = 50, vx = 1, hitboxes = { box(0, 0, 9, 4) }, state = { age2 = 'new', list = { 2 } } }");
+    desk.save(
+        "rock.lua",
+        "entity 'aaa' {} entity 'rock' { hp = 50, vx = 1, hitboxes = { box(0, \
+        0, 9, 4) }, state = { age2 = 'new', list = { 2 } } }",
+    );
     desk.save("game.lua", &GAME.replace("pace = 1", "pace = 100"));
     play(&mut desk.1, 1);
     let fields = ["hp", "x", "width", "age2", "list"].map(|field| desk.rocks(field));

@@ -56,17 +56,20 @@ fn bombs_are_stopped_at_their_line() {
 #[test]
 fn entities_that_multiply_without_end_leave_the_game_at_its_last_good_tick() {
     let kinds = [
-        "on_spawn = function(_, world) if world.tick > 0 then world:spawn('a') end end, on_tick = function(_, world) world:spawn('a') end",
+        "on_spawn = function(_, world) if world.tick > 0 then world:spawn('a') end end, on_tick \
+            = function(_, world) world:spawn('a') end",
         "on_tick = function(self) self:fire('a', { count = 100, speed = 0 }) end",
         "lifetime = 2, on_remove = function(_, world) world:spawn('a'):remove() end",
         "timeline = { wait(2), loop(1e9, { emit('a') }) }",
-        "layer = 'enemy', hitboxes = { circle(0, 0, 1) }, timeline = { wait(1), fire('a', { count = 3000, speed = 0 }) }",
+        "layer = 'enemy', hitboxes = { circle(0, 0, 1) }, timeline = { wait(1), fire('a', { \
+            count = 3000, speed = 0 }) }",
     ];
     for fields in kinds {
         let dir = Dir::with(&[(
             "g.lua",
             &format!(
-                "game {{ on_start = function(world) world:spawn('a') end }}\nentity 'a' {{ {fields} }} collide('enemy', 'enemy')"
+                "game {{ on_start = function(world) world:spawn('a') end }}\nentity 'a' {{ \
+                    {fields} }} collide('enemy', 'enemy')"
             ),
         )]);
         let mut session = Session::open(Packs::new(dir.path("g.lua")), 1);

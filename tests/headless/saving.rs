@@ -8,11 +8,13 @@ use std::fs;
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-const GAME: &str = "game { on_start = function(world) world:spawn('rock') end, on_tick = function(world) world.score = world.score + 1 end }";
+const GAME: &str = "game { on_start = function(world) world:spawn('rock') end, on_tick = \
+    function(world) world.score = world.score + 1 end }";
 
 fn rock(z: usize) -> String {
     format!(
-        "entity 'rock' {{ state = {{ n = 0 }}, on_tick = function(self) self.n = self.n + 1 end }}\npatch 'rock' {{ z = {z} }}\n"
+        "entity 'rock' {{ state = {{ n = 0 }}, on_tick = function(self) self.n = self.n + 1 end \
+            }}\npatch 'rock' {{ z = {z} }}\n"
     )
 }
 
@@ -184,7 +186,8 @@ fn an_image_reloads_and_half_of_one_leaves_the_old() {
 fn a_soak_of_1000_saves_loses_nothing_and_does_not_grow() {
     let version = |save: usize| {
         format!(
-            "patch 'rock' {{ on_tick = function(self, w) assert(self.n == w.tick) if self.z ~= {save} then self.z = {save} print('runs {save}.') end end }}"
+            "patch 'rock' {{ on_tick = function(self, w) assert(self.n == w.tick) if self.z ~= \
+                {save} then self.z = {save} print('runs {save}.') end end }}"
         )
     };
     let dir = Dir::with(&[("g/game.lua", GAME), ("g/rock.lua", &rock(0)), ("g/z.lua", &version(1001))]);

@@ -1,7 +1,7 @@
 //! The same seed and inputs give the same game, whatever is done to time.
 
 use crate::common::Dir;
-use crate::{play, report, seeded};
+use crate::{for_all, play, report};
 use moonbox::internal::{Clock, Latch, Session};
 use moonbox::{Game, Packs};
 use proptest::prelude::*;
@@ -45,18 +45,20 @@ fn rewinds_exactly(packs: Packs, seed: u64, inputs: &[u64], shares: &[f64]) -> b
     })
 }
 
-proptest! {
-    #![proptest_config(seeded(6))]
-
-    #[test]
-    fn rewinding_to_any_tick_gives_the_same_hashes(seed: u64, inputs in inputs(), shares in prop::collection::vec(0.0..1.0, 4)) {
+#[test]
+fn rewinding_to_any_tick_gives_the_same_hashes() {
+    let cases = (any::<u64>(), inputs(), prop::collection::vec(0.0..1.0, 4));
+    for_all(6, cases, |(seed, inputs, shares)| {
         for packs in all_packs() {
-            prop_assert!(rewinds_exactly(packs.clone(), seed, &inputs, &shares), "{packs:?}");
+            assert!(rewinds_exactly(packs.clone(), seed, &inputs, &shares), "{packs:?}");
         }
-    }
+    });
+}
 
-    #[test]
-    fn restoring_into_another_game_on_every_tick_changes_nothing(seed: u64, inputs in inputs()) {
+#[test]
+fn restoring_into_another_game_on_every_tick_changes_nothing() {
+    let cases = (any::<u64>(), inputs());
+    for_all(6, cases, |(seed, inputs)| {
         for packs in all_packs() {
             let [mut plain, mut a, mut b] = [seed, seed, 0].map(|seed| Game::load(&packs, seed).unwrap());
             for &held in &inputs {
@@ -66,9 +68,9 @@ proptest! {
                 b.restore(&b.snapshot().unwrap()).unwrap();
                 std::mem::swap(&mut a, &mut b);
             }
-            prop_assert_eq!(a.report(true), plain.report(true));
+            assert_eq!(a.report(true), plain.report(true));
         }
-    }
+    });
 }
 
 #[test]
@@ -87,7 +89,8 @@ fn shared_and_cyclic_tables_survive_a_restore() {
       entity 'a' { state = { t = false } }
       game { state = { t = {} }, on_start = function(w)
         w.t = setmetatable({ n = 1, friend = w:spawn('a') }, Class) w.t.me = w.t w.t.friend.t = w.t
-      end, on_tick = function(w) assert(w.t.me == w.t and w.t.friend.t == w.t) w.t.n = w.t:twice() w.score = w:first('a').t.n end }";
+      end, on_tick = function(w) assert(w.t.me == w.t and w.t.friend.t == w.t) w.t.n = \
+      w.t:twice() w.score = w:first('a').t.n end }";
     let dir = Dir::with(&[("g.lua", game)]);
     let mut session = Session::open(Packs::new(dir.path("g.lua")), 1);
     play(&mut session, 9);
@@ -138,7 +141,8 @@ fn pairs_and_sort_give_one_hash_in_20_processes() {
         for i = 1, 300 do set['key' .. i] = i % 3 end
         for name, rank in pairs(set) do list[#list + 1] = { name = name, rank = rank } end
         table.sort(list, function(a, b) return a.rank < b.rank end)
-        for _, item in ipairs(list) do world:spawn('a', { name = item.name .. next(set) .. tostring(item), x = math.random(99) }) end
+        for _, item in ipairs(list) do world:spawn('a', { name = item.name .. next(set) .. \
+        tostring(item), x = math.random(99) }) end
       end }";
     let dir = Dir::with(&[("g.lua", game)]);
     let hashes: std::collections::HashSet<_> =

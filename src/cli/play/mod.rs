@@ -51,7 +51,8 @@ pub struct Options {
     #[arg(long, value_name = "HOST[:PORT]", value_parser = parse_address)]
     led: Option<(String, u16)>,
     /// The panel's brightness
-    #[arg(long, value_name = "PERCENT", default_value_t = 100, requires = "led", value_parser = value_parser!(u8).range(..=100))]
+    #[arg(long, value_name = "PERCENT", default_value_t = 100, requires = "led")]
+    #[arg(value_parser = value_parser!(u8).range(..=100))]
     led_brightness: u8,
     /// Every second row of the panel is wired backward
     #[arg(long, requires = "led")]

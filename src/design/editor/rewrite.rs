@@ -4,7 +4,7 @@ use super::draft::{Draft, Piece};
 use crate::collision::Hitbox;
 use crate::content::{DeclaredShape, call_text};
 use crate::limits;
-use crate::pack::{Sources, Token, read_file, tokens, write_atomically};
+use crate::pack::{Sources, Token, read_file, text_at, tokens, write_atomically};
 
 use std::ops::Range;
 
@@ -14,10 +14,6 @@ struct Call {
     last: usize,
     /// The bytes of each number, with its sign.
     numbers: Vec<Range<usize>>,
-}
-
-fn text_at<'a>(tokens: &[Token<'a>], at: usize) -> &'a str {
-    tokens.get(at).map_or("", |token| token.text)
 }
 
 fn nesting(token: &Token) -> i32 {

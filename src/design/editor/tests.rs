@@ -71,7 +71,8 @@ fn the_right_one_of_equal_shapes_on_a_line_is_changed() {
 
 #[test]
 fn shapes_are_added_and_deleted_in_the_layout_of_their_list() {
-    let tall = "entity 'a' {\r\n\thitboxes = {\r\n\t\tpoint(1, 1),\r\n\t\tpoint(2, 2), -- eye\r\n\t\tbounds = box(0, 0, 9, 9),\r\n\t},\r\n}";
+    let tall = "entity 'a' {\r\n\thitboxes = {\r\n\t\tpoint(1, 1),\r\n\t\tpoint(2, 2), -- \
+        eye\r\n\t\tbounds = box(0, 0, 9, 9),\r\n\t},\r\n}";
     let add = |editor: &mut Editor| editor.change(|draft| draft.add("circle", &[1.0, 2.0, 0.5]));
     assert_eq!(edited(tall, add), Ok(tall.replace("eye\r\n", "eye\r\n\t\tcircle(1, 2, 0.5),\r\n")));
     assert_eq!(edited(tall, keys(&["tab", "delete"])), Ok(tall.replace("\t\tpoint(1, 1),\r\n", "")));
@@ -87,7 +88,8 @@ fn shapes_are_added_and_deleted_in_the_layout_of_their_list() {
 
 #[test]
 fn fitting_replaces_the_shapes_and_allows_for_scale_and_origin() {
-    let text = "entity 'a' { sprite = { pixels = '##\\n##', scale = 3, origin = 'center' }, hitboxes = { point(0, 0), point(1, 1) } }";
+    let text = "entity 'a' { sprite = { pixels = '##\\n##', scale = 3, origin = 'center' }, \
+        hitboxes = { point(0, 0), point(1, 1) } }";
     assert_eq!(edited(text, Editor::fit), Ok(text.replace("point(0, 0), point(1, 1) ", "box(-3, -3, 6, 6), ")));
 }
 
@@ -113,7 +115,8 @@ fn every_handle_resizes_its_shape() {
 fn nothing_is_written_for_computed_shapes_a_changed_file_or_an_embedded_pack() {
     for shapes in ["box(1 + 1, 0, 4, 4)", "box(W, 0, 4, 4)", "make(2)", "alias(0, 0, 4, 4)"] {
         let text = format!(
-            "local W, alias = 2, box\nlocal function make(x) return box(x, 0, 4, 4) end\nentity 'a' {{ hitboxes = {{ {shapes} }} }}"
+            "local W, alias = 2, box\nlocal function make(x) return box(x, 0, 4, 4) end\nentity \
+                'a' {{ hitboxes = {{ {shapes} }} }}"
         );
         assert!(edited(&text, keys(&["tab", "left"])).unwrap_err().contains("computed"), "{shapes}");
     }
