@@ -6,6 +6,10 @@ local GIFT_CHANCE = 0.1
 sound "tap" { wave = "noise", pitch = 4000, ticks = 2, volume = 0.15 }
 
 collide("player_bullet", "enemy", {
+  -- An enemy that has `damage` would spend itself on the shot.
+  before = function(_, enemy)
+    enemy.pierce = true
+  end,
   on_hit = function(shot, enemy, world, contact)
     if not enemy.hp or enemy.hp > 0 then
       world:spawn("glint", { x = contact.x, y = contact.y })

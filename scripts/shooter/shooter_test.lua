@@ -79,3 +79,10 @@ test("the boss has a second phase, and its death brings the next round", functio
   t:step(70)
   assert(world.round == 2)
 end)
+
+test("an enemy that has damage is not spent by a shot", function(t)
+  local fighter = t.world:spawn("fighter", { x = 16, y = 30, hp = 100, damage = 40 })
+  t.world:spawn("shot", { x = 16, y = 31 })
+  t:step()
+  assert(fighter.alive and fighter.hp == 60)
+end)

@@ -1,7 +1,7 @@
 //! Findings that need no search: shapes outside their bounds, and types that cannot hit or never come.
 
+use super::backdrop::{Backdrop, collides};
 use super::placements::Placements;
-use super::scenes::{Backdrop, collides};
 use super::{Finding, Level};
 use crate::collision::Hitbox;
 use crate::fault::Fault;
@@ -55,7 +55,7 @@ pub fn findings(game: &Game, seen: &Placements, backdrop: &Backdrop) -> (Vec<Fin
         }
         if has_rule && !was_seen && backdrop.is_whole {
             let message =
-                format!("`{name}` did not spawn in {} ticks, although it was asked for", backdrop.searched_ticks());
+                format!("`{name}` did not spawn in {} ticks, although it was asked for", backdrop.route.end());
             report(
                 "never-spawns",
                 None,

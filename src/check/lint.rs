@@ -134,7 +134,15 @@ pub fn lint(game: &Game, [first, second]: [&[Figure]; 2], is_late: impl Fn() -> 
         for (code, worst) in ["missed-hit", "phantom-hit"].into_iter().zip(compare(pair, &grids, zoom)) {
             let is_accepted =
                 pair.iter().any(|figure| content.kinds[figure.kind].accepts(code, Some(figure.look.pose)));
+            // A sound hitbox is not blamed for meeting something at a place that was only guessed.
+            let is_fair = |&Worst { culprit, .. }: &Worst| {
+                let is_guessed = |side: usize| pair[side].lanes[0].is_anywhere();
+                is_guessed(culprit)
+                    || !is_guessed(1 - culprit)
+                    || grids[culprit].covered.min(grids[culprit].filled) < LOOSE
+            };
             if let Some(worst) = worst
+                .filter(is_fair)
                 .filter(|worst| !is_accepted && found.get(code).is_none_or(|(known, _)| worst.badness > known.badness))
             {
                 found.insert(code, (worst, pair));

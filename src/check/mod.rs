@@ -1,8 +1,11 @@
 //! Says whether a game's hitboxes are honest and whether it can be survived, from its real sprites and scripts.
 
 mod autopilot;
+mod backdrop;
 mod crew;
 mod declared;
+mod detour;
+mod drawing;
 mod figure;
 mod fit;
 mod lint;
@@ -13,18 +16,19 @@ mod search;
 mod survival;
 mod timing;
 mod verdict;
+mod whim;
 
 pub use autopilot::Autopilot;
 pub use fit::{Fit, fit};
-pub use timing::{EARLIEST, Timing};
+pub use timing::{EARLIEST, STRIDES, Timing};
 pub use verdict::{Evidence, Verdict};
 
 use crate::content::Picture;
 use crate::fault::{Fault, Faults};
 use crate::pack::{Packs, Sources};
-use crate::runtime::{Game, Hud, Replay};
+use crate::runtime::{Game, Replay};
+use backdrop::Backdrop;
 use crew::Crew;
-use scenes::Backdrop;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -73,17 +77,20 @@ pub fn check(packs: &Packs, settings: &Settings) -> Result<Report, Faults> {
     let mut game = Game::unstarted(&crew.sources, true)?;
     let ticks =
         settings.ticks.or(game.content.game.check_ticks).unwrap_or(USUAL_TICKS).min(crate::limits::REPLAY_TICKS as u32);
-    let backdrop = Backdrop::new(&crew, &mut game, ticks)?;
-    let survey = Survey::new(&crew, &game, &backdrop, &settings.seeds, ticks)?;
+    let backdrops = Backdrop::all(&crew, &mut game, ticks)?;
+    let survey = Survey::new(&crew, &game.content, &backdrops, &settings.seeds, ticks)?;
     crew.note_hidden_state(&game);
 
-    let (verdict, mut findings) = verdict::judge(&crew, packs, &survey, backdrop.has_missed_a_rule(&survey.seen))?;
-    let drawn = game.restart(Backdrop::SEED).and_then(|()| game.picture(Hud::default()));
-    findings.extend(drawn.err().map(|fault| Finding::new("script-error", Level::Error, fault)));
+    let missed_a_rule = backdrops.iter().any(|backdrop| backdrop.has_missed_a_rule(&survey.seen));
+    let (verdict, mut findings) = verdict::judge(&crew, packs, &survey, missed_a_rule)?;
+    findings.extend(
+        drawing::first_fault(&mut game, Backdrop::SEED, ticks)
+            .map(|fault| Finding::new("script-error", Level::Error, fault)),
+    );
     crew.note_hidden_state(&game);
     findings.extend(crew.hidden_state().into_iter().map(|fault| Finding::new("hidden-state", Level::Warning, fault)));
     findings.extend(game.warnings().iter().map(|fault| Finding::new("load-warning", Level::Warning, fault.clone())));
-    let (declared, absent) = declared::findings(&game, &survey.seen, &backdrop);
+    let (declared, absent) = declared::findings(&game, &survey.seen, &backdrops[0]);
     findings.extend(declared);
     findings.extend(survey.timings.iter().filter_map(|(kind, timings)| timing::finding(&game, *kind, timings)));
     findings.extend(lint_all(&crew, &game, &survey, &absent, Instant::now() + settings.time)?);

@@ -1,9 +1,7 @@
 //! Where each type has been seen, in each pose. The lint compares only what can really meet.
 
 use crate::content::{Field, NONE};
-use crate::fault::Fault;
-use crate::runtime::{Game, Tool};
-use crate::world::{Random, World};
+use crate::world::World;
 use std::collections::BTreeMap;
 
 /// With more different values than this, an axis counts as free between its extremes.
@@ -18,6 +16,11 @@ pub struct Lanes(Vec<(f64, f64)>);
 impl Lanes {
     pub fn anywhere() -> Self {
         Self(vec![(-1e15, 1e15)])
+    }
+
+    /// Whether it is only a guess, for want of having seen the entity upright.
+    pub fn is_anywhere(&self) -> bool {
+        self.0 == Self::anywhere().0
     }
 
     fn add(&mut self, (low, high): (f64, f64)) {
@@ -62,19 +65,6 @@ impl Placements {
                 }
             }
         }
-    }
-
-    /// Watches a player who cannot be hurt press keys at random.
-    pub fn wander(&mut self, game: &mut Game, seed: u64, ticks: u32, is_late: impl Fn() -> bool) -> Result<(), Fault> {
-        let (mut random, mut held, actions) = (Random::new(seed), 0, game.content.schema.actions.len());
-        game.restart(seed)?;
-        game.apply(&Tool::Unhurtable(true))?;
-        while game.tick() < ticks && !game.is_over() && !is_late() {
-            held ^= if actions > 0 && random.index(12) == 0 { 1 << random.index(actions) } else { 0 };
-            game.step(held)?;
-            self.observe(&game.world());
-        }
-        Ok(())
     }
 
     pub fn merge(&mut self, other: &Self) {

@@ -5,6 +5,7 @@
 //! are known to be doomed are remembered by their hash, so backing up further costs only what is new.
 
 use super::route::Route;
+use super::whim::Whim;
 use crate::content::Content;
 use crate::fault::Fault;
 use crate::runtime::Game;
@@ -14,7 +15,7 @@ use std::collections::BTreeSet;
 use std::time::Instant;
 
 /// A way past must last this much longer than the run that ended.
-const MARGIN: u32 = 30;
+pub const MARGIN: u32 = 30;
 /// The full search has gone back far enough once this many more ticks lead to no new way to lose,
 const SETTLED_TICKS: u32 = 16;
 /// and it has done this much work. Small games are thus searched from their first tick.
@@ -24,8 +25,9 @@ const MOST_ACTIONS: usize = 12;
 
 #[derive(Clone, Copy)]
 struct Level {
-    /// It decides on every so many ticks.
+    /// It decides on every so many ticks, beginning with this one.
     stride: u32,
+    phase: u32,
     /// How many actions it holds at once.
     fingers: u32,
     /// How far it backs up.
@@ -35,13 +37,22 @@ struct Level {
 }
 
 const LEVELS: [Level; 4] = [
-    Level { stride: 6, fingers: 1, window: 120, work: 60_000 },
-    Level { stride: 3, fingers: 2, window: 75, work: 120_000 },
-    Level { stride: 1, fingers: u32::MAX, window: u32::MAX, work: 4_000_000 },
+    Level { stride: 6, phase: 0, fingers: 1, window: 120, work: 60_000 },
+    Level { stride: 3, phase: 0, fingers: 2, window: 75, work: 120_000 },
+    Level { stride: 1, phase: 0, fingers: u32::MAX, window: u32::MAX, work: 4_000_000 },
     // For what had to be done long before, such as picking up a shield.
-    Level { stride: 12, fingers: 1, window: 1200, work: 400_000 },
+    Level { stride: 12, phase: 0, fingers: 1, window: 1200, work: 400_000 },
 ];
-const FULL: usize = 2;
+impl Level {
+    /// Whether it drops nothing.
+    fn is_full(self) -> bool {
+        self.fingers == u32::MAX
+    }
+
+    fn next_decision(self, tick: u32) -> u32 {
+        (tick + self.stride - self.phase).next_multiple_of(self.stride) + self.phase - self.stride
+    }
+}
 
 pub enum Outcome {
     Survived,
@@ -84,15 +95,20 @@ struct Node {
 }
 
 pub struct Search {
+    levels: Vec<Level>,
     /// By level.
-    moves: [Vec<u64>; LEVELS.len()],
-    doomed: [FxHashSet<u64>; LEVELS.len()],
+    moves: Vec<Vec<u64>>,
+    doomed: Vec<FxHashSet<u64>>,
+    /// If set, it presses keys at random where it would press none.
+    whim: Option<Whim>,
     /// The full search's key, and the others', which may guess that the score does not matter.
     keys: [Relevant; 2],
     stack: Vec<Node>,
     path: Vec<u64>,
     doom: Doom,
     work: u64,
+    /// All the work that it has done.
+    pub spent: u64,
     pub deadline: Instant,
     /// It does not back up past this tick.
     pub floor: u32,
@@ -111,7 +127,12 @@ fn moves(content: &Content, fingers: u32) -> Vec<u64> {
     [0].into_iter().chain(own.clone()).chain(pairs).collect()
 }
 
-fn touched_by_players(game: &Game) -> Vec<usize> {
+/// In ticks of a small world.
+fn tick_cost(game: &Game) -> u64 {
+    1 + game.world().population() as u64 / 50
+}
+
+pub fn touched_by_players(game: &Game) -> Vec<usize> {
     let world = game.world();
     let sides = world.touching.iter().flat_map(|(a, b)| [(a.kind(), b.kind()), (b.kind(), a.kind())]);
     sides.filter(|(own, _)| game.content.players().contains(own)).map(|(_, other)| other).collect()
@@ -119,12 +140,34 @@ fn touched_by_players(game: &Game) -> Vec<usize> {
 
 impl Search {
     pub fn new(content: &Content, deadline: Instant) -> Self {
-        let (doomed, stack, path, doom) = Default::default();
-        let (moves, keys) = (
-            LEVELS.map(|level| moves(content, level.fingers)),
-            [true, false].map(|score| Relevant::new(content, score)),
-        );
-        Self { moves, doomed, keys, stack, path, doom, work: 0, deadline, floor: 0 }
+        Self::with_levels(content, deadline, &LEVELS)
+    }
+
+    /// A quick one, which finds easy ways and proves nothing.
+    pub fn hasty(content: &Content, deadline: Instant) -> Self {
+        Self::with_levels(content, deadline, &LEVELS[..1])
+    }
+
+    /// One that follows a whim, as far as it can do so and survive.
+    pub fn wandering(content: &Content, deadline: Instant, whim: Option<Whim>) -> Self {
+        Self { whim, ..Self::with_levels(content, deadline, &LEVELS[..2]) }
+    }
+
+    /// One that can only act on every so many ticks, as a person who is that exact.
+    pub fn clumsy(content: &Content, deadline: Instant, stride: u32, phase: u32) -> Self {
+        Self::with_levels(content, deadline, &[Level { stride, phase, fingers: 2, ..LEVELS[0] }])
+    }
+
+    fn with_levels(content: &Content, deadline: Instant, levels: &[Level]) -> Self {
+        let (stack, path, doom, whim, work, spent, floor) = Default::default();
+        let (moves, doomed) = levels.iter().map(|level| (moves(content, level.fingers), FxHashSet::default())).unzip();
+        let keys = [true, false].map(|score| Relevant::new(content, score));
+        Self { levels: levels.to_vec(), moves, doomed, whim, keys, stack, path, doom, work, spent, deadline, floor }
+    }
+
+    /// As [`extend`](Self::extend), where only success is of interest.
+    pub fn reaches(&mut self, game: &mut Game, route: &mut Route, end: u32) -> bool {
+        matches!(self.extend(game, route, end), Ok(Outcome::Survived))
     }
 
     /// Makes the route survive to the tick `end`. After a script's error, the route ends with the tick that failed.
@@ -132,7 +175,8 @@ impl Search {
         route.go_to(game, route.end())?;
         loop {
             while game.tick() < end && !game.is_over() {
-                route.play(game, 0)?;
+                route.play(game, self.whim.as_mut().map_or(0, |whim| whim.next(game.content.schema.actions.len())))?;
+                self.spent += tick_cost(game);
                 if game.tick().is_multiple_of(64) && Instant::now() > self.deadline {
                     return Ok(Outcome::OutOfBudget);
                 }
@@ -149,11 +193,11 @@ impl Search {
 
     fn get_past(&mut self, game: &mut Game, route: &mut Route, goal: u32) -> Result<Outcome, Fault> {
         let mut proof = None;
-        for level in 0..LEVELS.len() {
+        for level in 0..self.levels.len() {
             (self.work, self.doom) = (0, Doom { longest: (route.end(), Vec::new()), ..Doom::default() });
             match self.back_up(game, route, level, goal)? {
                 Found::Way => return Ok(Outcome::Survived),
-                Found::Nothing if level == FULL => proof = Some(std::mem::take(&mut self.doom)),
+                Found::Nothing if self.levels[level].is_full() => proof = Some(std::mem::take(&mut self.doom)),
                 _ => {}
             }
         }
@@ -166,10 +210,10 @@ impl Search {
         if self.moves[level].is_empty() {
             return Ok(Found::OutOfBudget);
         }
-        let (Level { stride, window, .. }, floor) = (LEVELS[level], self.floor.max(route.start()));
-        let roots = (floor.max(route.end().saturating_sub(window))..route.end()).rev();
+        let (own, floor) = (self.levels[level], self.floor.max(route.start()));
+        let roots = (floor.max(route.end().saturating_sub(own.window))..route.end()).rev();
         let mut last_news = route.end();
-        for root in roots.filter(|&root| root.is_multiple_of(stride) || root == floor) {
+        for root in roots.filter(|&root| own.next_decision(root) == root || root == floor) {
             route.go_to(game, root)?;
             let losses = self.doom.losses;
             match self.explore(game, route, level, goal) {
@@ -178,7 +222,7 @@ impl Search {
                 found => return route.turn_off(game, root, &self.path).and(found),
             }
             last_news = if self.doom.losses > losses { root } else { last_news };
-            if level == FULL && last_news - root >= SETTLED_TICKS && self.work > CHEAP_WORK {
+            if own.is_full() && last_news - root >= SETTLED_TICKS && self.work > CHEAP_WORK {
                 break;
             }
         }
@@ -186,13 +230,13 @@ impl Search {
     }
 
     fn key(&self, game: &Game, level: usize) -> Result<u64, Fault> {
-        Ok(game.world().hash(&game.script.heap(None)?, Some(&self.keys[usize::from(level != FULL)])))
+        Ok(game.world().hash(&game.script.heap(None)?, Some(&self.keys[usize::from(!self.levels[level].is_full())])))
     }
 
     /// Searches from where the game is. A way that it finds is left in `path`.
     fn explore(&mut self, game: &mut Game, route: &Route, level: usize, goal: u32) -> Result<Found, Fault> {
-        let (root, Level { stride, work, .. }, mut depth) = (game.tick(), LEVELS[level], 0);
-        let cost = 1 + game.world().population() as u64 / 50;
+        let (root, own, mut depth) = (game.tick(), self.levels[level], 0);
+        let cost = tick_cost(game);
         self.path.clear();
         loop {
             if game.is_over() {
@@ -212,7 +256,7 @@ impl Search {
                 self.doomed[level].insert(self.stack[depth].key);
             }
             let Some(node) = self.stack[..depth].last_mut() else { return Ok(Found::Nothing) };
-            if self.work > work || Instant::now() > self.deadline {
+            if self.work > own.work || Instant::now() > self.deadline {
                 return Ok(Found::OutOfBudget);
             }
             if node.tried > 0 {
@@ -223,8 +267,8 @@ impl Search {
             let held = moves[(first + node.tried) % moves.len()];
             node.tried += 1;
             self.path.truncate((game.tick() - root) as usize);
-            for _ in game.tick()..goal.min((game.tick() + 1).next_multiple_of(stride)) {
-                self.work += cost;
+            for _ in game.tick()..goal.min(own.next_decision(game.tick() + 1)) {
+                (self.work, self.spent) = (self.work + cost, self.spent + cost);
                 self.path.push(held);
                 route.try_tick(game, held)?;
                 if game.is_over() {

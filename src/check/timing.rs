@@ -1,7 +1,10 @@
 //! How exactly a person must time one press to get past an obstacle.
 
+use super::crew::Crew;
 use super::scenes::Scene;
+use super::search::Search;
 use super::{Finding, Level};
+use crate::content::Content;
 use crate::fault::Fault;
 use crate::runtime::Game;
 
@@ -12,16 +15,47 @@ pub const EARLIEST: u32 = 60;
 /// How long the press is held, in the order to try. The rest are only tried while the window is small.
 const HOLDS: [u32; 7] = [u32::MAX, 4, 1, 7, 10, 15, 25];
 
+/// The windows that are tried in a game which needs presses all the time.
+pub const STRIDES: [u32; 5] = [8, 6, 4, 3, 2];
+
 #[derive(Clone)]
 pub struct Timing {
     pub tick: u32,
     pub speed: f64,
     /// For how many ticks in a row the best single press works, and its action. `None` if none is needed.
+    /// Where presses are needed all the time, it is the window of each, with no action.
     pub window: Option<(u32, Option<String>)>,
 }
 
+/// With more actions than this, a game is steered, and the timing of a press is no measure of it.
+fn is_timed(content: &Content) -> bool {
+    content.schema.actions.iter().filter(|(_, player)| *player == 1).count() <= 3
+}
+
+/// The harder of a scene and what is known.
+pub fn harder(crew: &Crew, game: &mut Game, scene: &Scene, known: Option<Timing>) -> Option<Timing> {
+    let ticks = |timing: &Timing| timing.window.as_ref().map_or(u32::MAX, |window| window.0);
+    let timing = match of_one_press(game, scene) {
+        Ok(None) if is_timed(&game.content) => {
+            of_every_press(crew, game, scene, known.as_ref().map_or(u32::MAX, ticks))
+        }
+        timing => timing.ok().flatten(),
+    };
+    known.into_iter().chain(timing).min_by_key(ticks)
+}
+
+/// The largest stride up to `most` at which a player gets past, whichever tick the strides begin on.
+fn of_every_press(crew: &Crew, game: &mut Game, scene: &Scene, most: u32) -> Option<Timing> {
+    let mut passes = |stride, phase| {
+        Search::clumsy(&game.content, crew.deadline, stride, phase).reaches(game, &mut scene.route.clone(), scene.end)
+    };
+    let stride = STRIDES.into_iter().find(|&stride| stride <= most && (0..stride).all(|phase| passes(stride, phase)));
+    let window = Some((stride.unwrap_or(1), None));
+    (!crew.is_late()).then_some(Timing { tick: scene.route.end() + 1, speed: scene.speed, window })
+}
+
 /// `None` if doing nothing ends the game even without this obstacle, so that a crash says nothing about it.
-pub fn measure(game: &mut Game, scene: &Scene) -> Result<Option<Timing>, Fault> {
+fn of_one_press(game: &mut Game, scene: &Scene) -> Result<Option<Timing>, Fault> {
     let Scene { route, end, speed, .. } = scene;
     let play = |game: &mut Game, route: &super::route::Route, held: &dyn Fn(u32) -> u64| {
         while game.tick() < *end && !game.is_over() {
@@ -67,9 +101,8 @@ pub fn measure(game: &mut Game, scene: &Scene) -> Result<Option<Timing>, Fault> 
 }
 
 pub fn finding(game: &Game, kind: usize, timings: &[Timing]) -> Option<Finding> {
-    // With more actions than this, a game is steered, and one press is no measure of it.
-    let is_timed = game.content.schema.actions.iter().filter(|(_, player)| *player == 1).count() <= 3;
-    let kind = Some(&game.content.kinds[kind]).filter(|kind| is_timed && !kind.accepts("tight", None))?;
+    let kind =
+        Some(&game.content.kinds[kind]).filter(|kind| is_timed(&game.content) && !kind.accepts("tight", None))?;
     let windows = timings.iter().filter_map(|timing| Some((timing.window.as_ref()?.0, timing)));
     let (ticks, Timing { tick, speed, .. }) =
         windows.filter(|&(ticks, _)| ticks < TIGHT).min_by_key(|&(ticks, _)| ticks)?;

@@ -2,9 +2,10 @@
 //! freshly loaded game, so that its replay is known to do in `sim` what is said of it.
 
 use super::crew::Crew;
-use super::search::{Doom, Outcome};
+use super::search::{Doom, Outcome, touched_by_players};
 use super::survival::{Attempt, Survey};
 use super::{Finding, Level};
+use crate::content::Spawner;
 use crate::fault::{Fault, Faults};
 use crate::pack::Packs;
 use crate::runtime::{Game, Hud, Replay};
@@ -47,17 +48,48 @@ fn impossible(game: &mut Game, attempt: &Attempt, doom: &Doom) -> (Evidence, Fin
     kinds.extend(doom.culprits().into_iter().filter(|kind| !attempt.forced.contains(kind)));
     let obstacles: Vec<String> = kinds.iter().map(|&kind| content.kinds[kind].name.clone()).collect();
     let evidence = Evidence { seed: attempt.seed, tick: game.tick(), from_tick: doom.from_tick, obstacles };
-    let Evidence { seed, tick, from_tick, obstacles } = &evidence;
-    let what =
-        if obstacles.is_empty() { "this tick".to_owned() } else { format!("`{}`", obstacles.join("` followed by `")) };
-    let what = if attempt.forced.len() == obstacles.len() { what } else { what.replace(" followed by ", " with ") };
-    let fault = Fault::new(format!("nothing gets past {what}: every run ends by tick {tick}, with seed {seed}"));
+    let Evidence { seed, tick, from_tick, .. } = evidence;
+    let brings_all = |spawner: &Spawner| kinds.iter().all(|&kind| spawner.rules.iter().any(|rule| rule.kind == kind));
+    let what = names(
+        game,
+        &kinds,
+        if attempt.forced == kinds && content.spawners.iter().any(brings_all) { "followed by" } else { "with" },
+    );
+    let fault = Fault::new(format!("nothing gets past {what} at tick {tick}, with seed {seed}"));
     let fault = fault.with_note(format!("every input on every tick after tick {from_tick} was tried"));
+    (evidence, crash(game, ("impossible", Level::Error), fault, &kinds))
+}
+
+/// For a crash that the search could neither avoid nor prove.
+fn unproven(game: &mut Game, Attempt { seed, forced, .. }: &Attempt) -> Finding {
+    let kinds = if forced.is_empty() { touched_by_players(game) } else { forced.clone() };
+    let fault = Fault::new(format!(
+        "no way past {} was found at tick {}, with seed {seed}",
+        names(game, &kinds, "and"),
+        game.tick()
+    ));
+    let help = "if a counter makes no difference to survival, name it in the game's `check.ignore`".to_owned();
+    crash(
+        game,
+        ("unproven", Level::Warning),
+        fault.with_note("there are too many inputs to try them all".to_owned()).with_help(help),
+        &kinds,
+    )
+}
+
+fn names(game: &Game, kinds: &[usize], joint: &str) -> String {
+    let names: Vec<String> = kinds.iter().map(|&kind| format!("`{}`", game.content.kinds[kind].name)).collect();
+    if names.is_empty() { "the end of the game".to_owned() } else { names.join(&format!(" {joint} ")) }
+}
+
+/// A finding with a picture of the game as it is.
+fn crash(game: &mut Game, (code, level): (&'static str, Level), fault: Fault, kinds: &[usize]) -> Finding {
+    let content = game.content.clone();
     // The type that was declared last is most likely the one that is being worked on.
     let place = kinds.iter().map(|&kind| content.kinds[kind].place.pos).max().unwrap_or(content.game.place.pos);
-    let finding = Finding::new("impossible", Level::Error, game.script.sources().place(fault, place, ""));
+    let finding = Finding::new(code, level, game.script.sources().place(fault, place, ""));
     let scale = (900.0 / content.game.size.x.max(content.game.size.y)).ceil() as usize;
-    (evidence, Finding { picture: game.picture(Hud::default()).ok().map(|picture| picture.enlarged(scale)), ..finding })
+    Finding { picture: game.picture(Hud::default()).ok().map(|picture| picture.enlarged(scale)), ..finding }
 }
 
 pub fn judge(
@@ -96,7 +128,12 @@ pub fn judge(
                 }
                 continue;
             }
-            (Ok(Outcome::OutOfBudget), _) => format!("the search ran out of budget near tick {tick}, with seed {seed}"),
+            (Ok(Outcome::OutOfBudget), _) => {
+                if game.is_over() && findings.iter().all(|known| known.code != "unproven") {
+                    findings.push(Finding { replay: Some(replay), ..unproven(&mut game, attempt) });
+                }
+                format!("the search ran out of budget near tick {tick}, with seed {seed}")
+            }
             _ => "a run did not play the same way twice; does `check.ignore` name something that matters?".to_owned(),
         };
         doubt.get_or_insert(reason);

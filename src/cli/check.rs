@@ -41,7 +41,7 @@ pub fn run(options: &Options) -> Outcome {
     let seeds = (0..options.seeds).map(|run| options.seed.wrapping_add(run.into())).collect();
     let settings =
         Settings { seeds, ticks: options.ticks, time: std::time::Duration::from_secs(options.seconds.into()) };
-    let report = check::check(&options.packs.packs(None), &settings).unwrap_or_else(|faults| Report {
+    let report = check::check(&options.packs.packs(None)?, &settings).unwrap_or_else(|faults| Report {
         findings: faults.0.into_iter().map(|fault| Finding::new("load-error", Level::Error, fault)).collect(),
         verdict: Verdict::Unknown("the game does not load".to_owned()),
         scenes: 0,
@@ -130,7 +130,8 @@ fn timing_text(Timing { speed, window, .. }: &Timing) -> String {
         None => "needs no press".to_owned(),
         Some((check::EARLIEST, Some(action))) => format!("{}+ ticks to {action}", check::EARLIEST),
         Some((ticks, Some(action))) => format!("{ticks} ticks to {action}"),
-        Some(_) => "needs several presses".to_owned(),
+        Some((0, None)) => "needs several presses".to_owned(),
+        Some((ticks, None)) => format!("{ticks}{} ticks a press", if *ticks == check::STRIDES[0] { "+" } else { "" }),
     };
     format!("{speed:>4.1} px/tick: {window:<22}")
 }
@@ -169,7 +170,10 @@ fn text(report: &Report, findings: &[Json], survival: &Json) -> String {
             format!("survivable: {searched} of its spawn rules\nwatch one: moonbox play --replay {proof}")
         }
         Verdict::Impossible(evidence) => {
-            format!("impossible: with seed {}, no run outlasts tick {}", evidence.seed, evidence.tick)
+            let check::Evidence { seed, tick, from_tick, .. } = evidence;
+            format!(
+                "impossible: with seed {seed}, whatever is pressed after tick {from_tick}, the run ends by tick {tick}"
+            )
         }
         Verdict::Unknown(reason) => format!("unknown: {reason}"),
     });

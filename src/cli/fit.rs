@@ -1,6 +1,6 @@
 //! `moonbox fit`.
 
-use super::{Outcome, say};
+use super::{Outcome, existing, say};
 use crate::check::{Fit, fit};
 use crate::content::{call_text, load_frames};
 use crate::fault::Fault;
@@ -34,7 +34,7 @@ fn parse_size(text: &str) -> Result<[usize; 2], String> {
 
 pub fn run(options: &Options) -> Outcome {
     let name = options.image.to_string_lossy();
-    let bytes = read_file(&options.image, limits::ASSET_BYTES)
+    let bytes = read_file(existing(&options.image)?, limits::ASSET_BYTES)
         .map_err(|error| Fault::new(format!("cannot read {name}: {error}")))?;
     let (frames, _) = load_frames(&name, &bytes, options.frame).map_err(Fault::new)?;
     if frames.len() > MOST_FRAMES {

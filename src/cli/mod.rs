@@ -52,9 +52,11 @@ struct PackOptions {
 
 impl PackOptions {
     /// With no game named: the replay's packs, or else the default game.
-    fn packs(&self, replay: Option<&Replay>) -> Packs {
+    fn packs(&self, replay: Option<&Replay>) -> Result<Packs, Failure> {
         let unnamed = || replay.map_or_else(|| Packs::new(bundled::DEFAULT_GAME), Replay::packs);
-        self.mods.iter().fold(self.game.as_ref().map_or_else(unnamed, Packs::new), Packs::with_mod)
+        let packs = self.mods.iter().fold(self.game.as_ref().map_or_else(unnamed, Packs::new), Packs::with_mod);
+        packs.check_names().map_err(Failure::Usage)?;
+        Ok(packs)
     }
 
     fn require_game(&self) -> Result<(), Failure> {
@@ -63,6 +65,17 @@ impl PackOptions {
             .map(drop)
             .ok_or_else(|| Failure::Usage(Fault::new("name a game, such as `runner` or a folder")))
     }
+}
+
+/// A file that is not there is a wrong call, where one that cannot be used is a fault.
+fn existing(path: &Path) -> Result<&Path, Failure> {
+    path.exists()
+        .then_some(path)
+        .ok_or_else(|| Failure::Usage(Fault::new(format!("there is no file {}", path.display()))))
+}
+
+fn open_replay(path: Option<&Path>) -> Result<Option<Replay>, Failure> {
+    path.map(|path| Ok(Replay::open(existing(path)?)?)).transpose()
 }
 
 /// Why a command did not succeed, which decides its exit status.

@@ -1,6 +1,6 @@
 //! `moonbox sim`.
 
-use super::{Failure, Outcome, PackOptions, save, say, tell};
+use super::{Failure, Outcome, PackOptions, open_replay, save, say, tell};
 use crate::fault::Fault;
 use crate::limits;
 use crate::render::{Gif, png};
@@ -69,11 +69,11 @@ fn parse_press(text: &str) -> Result<Press, String> {
 }
 
 pub fn run(options: &Options) -> Outcome {
-    let recorded = options.replay.as_deref().map(Replay::open).transpose()?;
+    let recorded = open_replay(options.replay.as_deref())?;
     if recorded.is_none() {
         options.packs.require_game()?;
     }
-    let packs = options.packs.packs(recorded.as_ref());
+    let packs = options.packs.packs(recorded.as_ref())?;
     let mut game = Game::load(&packs, recorded.as_ref().map(|replay| replay.seed).or(options.seed).unwrap_or(1))?;
     game.warnings().iter().for_each(tell);
     let bit = |press: &Press| Ok((game.action(&press.action, press.player)?, press.ticks.clone()));
@@ -86,9 +86,7 @@ pub fn run(options: &Options) -> Outcome {
     }
     let ticks = options.ticks.or(recorded.as_ref().map(Replay::ticks)).unwrap_or(DEFAULT_TICKS);
     let playback = recorded.map(|replay| Playback::new(replay, &game));
-    if playback.as_ref().is_some_and(|playback| playback.packs_changed) {
-        tell("note: the packs have changed since this replay was recorded");
-    }
+    playback.iter().flat_map(|playback| &playback.mismatch).for_each(tell);
 
     let recording = options.record.as_ref().map(|_| Replay::begin(&packs, &game));
     let mut run = Run { options, presses, playback, recording, clip: Gif::default() };
@@ -105,6 +103,8 @@ pub fn run(options: &Options) -> Outcome {
     if let Some(path) = &options.screenshot {
         save(path, png(&game.picture(Hud::default())?.enlarged(options.scale.into())))?;
     }
+    // No picture was asked for, so the result stands, but a window would have stopped here.
+    game.try_drawing().err().map(Fault::warning).iter().for_each(tell);
     game.script.hidden_state().iter().for_each(tell);
     let mut summary = game.summary(options.entities)?;
     if let Some(playback) = run.playback {

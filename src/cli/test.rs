@@ -21,7 +21,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Outcome {
     options.packs.require_game()?;
-    let sources = Arc::new(Sources::read(&Packs { tests: true, ..options.packs.packs(None) })?);
+    let sources = Arc::new(Sources::read(&Packs { tests: true, ..options.packs.packs(None)? })?);
     let mut game = Game::unstarted(&sources, false)?;
     game.warnings().iter().for_each(tell);
     let chosen: Vec<usize> =

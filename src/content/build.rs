@@ -137,7 +137,21 @@ fn apply_extends(named: &mut Named, report: &Report) {
         let mut merged = own[line[line.len() - 1]].2.clone();
         line.iter().rev().skip(1).for_each(|&child| merge(&mut merged, &own[child].2, Mode::Extend, &mut |_| {}));
         named.all[index].2.value = merged.value;
+        warn_of_lost_layer(line.iter().map(|&index| &own[index]), report);
     }
+}
+
+/// `bullet "big" { extends = "bolt" }` is in the layer `bullet`, even if `bolt` has chosen another.
+fn warn_of_lost_layer<'n>(line: impl Iterator<Item = &'n (Declare, String, Data)>, report: &Report) -> Option<()> {
+    let mut layers = line.map(|(_, name, data)| (name, data.table().ok().and_then(|table| table.get("layer"))));
+    let is_written = |layer: &Data| !layer.place.path.is_empty();
+    let (name, own) = layers.next().and_then(|(name, layer)| Some((name, layer.filter(|own| !is_written(own))?)))?;
+    let (parent, chosen) = layers.find_map(|(name, layer)| Some((name, layer?)))?;
+    let (own_layer, layer) = (own.text().ok()?, chosen.text().ok().filter(|_| is_written(chosen) && chosen != own)?);
+    let fault = Fault::new(format!("`{name}` is in the layer `{own_layer}`, not in `{layer}` as `{parent}` is"));
+    let help = format!("write entity \"{name}\" to keep `{layer}`, or add layer = \"{own_layer}\" if this is meant");
+    report.add(own.problem(fault.with_help(help).warning()));
+    Some(())
 }
 
 /// Using a layer creates it. One that nothing else mentions and that is a slip away from another is a typo.

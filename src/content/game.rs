@@ -42,7 +42,8 @@ pub struct GameDef {
 pub fn read(name: &str, (data, fields): (&Data, &Fields), schema: &mut Schema, report: &Report) -> GameDef {
     let side = |data: &Data| data.whole(1, limits::SCREEN_SIDE).map(|side| side as f64);
     let [width, height] = fields.read("size", |data| data.pair(side)).unwrap_or([320.0, 180.0]);
-    let taken: Vec<&str> = WORLD_FIELDS.into_iter().chain(WORLD_METHODS).collect();
+    // `music` is a likely name for a game's own field, which then hides the method.
+    let taken: Vec<&str> = WORLD_FIELDS.into_iter().chain(WORLD_METHODS).filter(|&name| name != "music").collect();
     schema.game.state = super::schema::read_state(fields, &taken, report);
     let mut keys = Vec::new();
     report.ok(read_actions(fields, schema, &mut keys, report));

@@ -27,7 +27,7 @@ pub use kind::{Hook, Kind, READ_ONLY};
 pub use pairs::Pair;
 pub use schema::{Layout, Schema};
 pub use sound::{Sound, Source, Tone, Wave};
-pub use spawner::{Choice, SpawnRule, Spawner};
+pub use spawner::{Choice, RULE_FIELDS, SpawnRule, Spawner};
 pub use sprite::Sprite;
 pub use timeline::{FIRE_OPTIONS, Options, STEPS, Step, Timeline};
 
@@ -74,7 +74,7 @@ pub fn field_names() -> [(&'static str, Vec<&'static str>); 9] {
         ("SpriteFields", sprite::FIELDS.to_vec()),
         ("SoundFields", sound::FIELDS.to_vec()),
         ("SpawnerFields", spawner::FIELDS.to_vec()),
-        ("Rule", spawner::RULE_FIELDS.to_vec()),
+        ("Rule", RULE_FIELDS.to_vec()),
         ("CollideFields", pairs::FIELDS.to_vec()),
         ("FireOptions", FIRE_OPTIONS.to_vec()),
         ("Motion", Field::motion_names().collect()),

@@ -86,7 +86,11 @@ pub fn read(data: &Data, poses: &mut Vec<String>, report: &Report) -> Sprite {
     let loaded = report.ok(match (fields.get("image"), fields.get("pixels")) {
         (Some(image), None) => from_image(image, &fields, report),
         (None, Some(pixels)) => from_text(pixels, &fields).map(|frames| (frames, Vec::new())),
-        _ => Err(data.error("a sprite needs either `image` or `pixels`")),
+        _ => {
+            let help = "a sprite that has a name of its own is changed with patch \"sprite:name\" { ... }";
+            let help = fields.get("image").is_none().then(|| help.to_owned());
+            Err(data.problem(crate::fault::Fault::new("a sprite needs either `image` or `pixels`").with_help(help)))
+        }
     });
     let frame_count = loaded.as_ref().map_or(ANY, |(frames, _)| frames.len());
     let (frames, tags) = loaded.unwrap_or_else(|| (Sprite::blank().frames, Vec::new()));

@@ -35,6 +35,7 @@ impl Default for Saved {
 
 #[derive(Default)]
 pub struct Store {
+    key: u64,
     path: Option<PathBuf>,
     pub saved: Saved,
     /// What the player should be told.
@@ -51,10 +52,10 @@ impl Store {
         let (game, mods) = Self::owner(sources);
         // A pack's name may be anything, so only its plain letters go into a path, and a hash tells the rest.
         let plain: String = game.chars().filter(char::is_ascii_alphanumeric).take(40).collect();
-        let hash = mods.iter().fold(Digest::of(0, game.as_bytes()), |hash, name| Digest::of(hash, name.as_bytes()));
-        let path = folder.map(|folder| folder.join(format!("{plain}-{hash:016x}.toml")));
+        let key = Self::key(sources);
+        let path = folder.map(|folder| folder.join(format!("{plain}-{key:016x}.toml")));
         let mut store =
-            Self { path, saved: Saved { version: VERSION, game, mods, ..Saved::default() }, troubles: Vec::new() };
+            Self { key, path, saved: Saved { version: VERSION, game, mods, ..Saved::default() }, troubles: Vec::new() };
         if store.path.as_ref().is_some_and(|path| path.exists()) {
             store.update(|_| {});
         }
@@ -67,8 +68,14 @@ impl Store {
         (sources.pack_name(sources.game_pack()).to_owned(), mods)
     }
 
+    fn key(sources: &Sources) -> u64 {
+        let ((game, mods), place) = (Self::owner(sources), sources.nameless_game());
+        let names = [&game].into_iter().chain(&mods).map(String::as_bytes);
+        names.chain(place.iter().map(|path| path.as_os_str().as_encoded_bytes())).fold(0, Digest::of)
+    }
+
     pub fn is_for(&self, sources: &Sources) -> bool {
-        Self::owner(sources) == (self.saved.game.clone(), self.saved.mods.clone())
+        Self::key(sources) == self.key
     }
 
     /// Makes a change to what is on disk now, so that what another running copy has stored is kept.

@@ -1,10 +1,11 @@
 //! A pack shared as one zip file. It is unpacked into memory, never onto the disk.
 
-use super::files::{Tree, folded, inner_path, is_litter, read_limited};
+use super::files::{Tree, folded, has_extension, inner_path, is_litter, read_limited};
 use crate::limits;
 use std::io::{self, Cursor};
 
-pub fn unzip(bytes: &[u8]) -> io::Result<Tree> {
+/// Also gives the name of the folder that was zipped, if there is one.
+pub fn unzip(bytes: &[u8]) -> io::Result<(Option<String>, Tree)> {
     let mut zip = zip::ZipArchive::new(Cursor::new(bytes))?;
     if zip.len() > limits::PACK_FILES {
         return Err(io::Error::other(format!("it holds more than {} files", limits::PACK_FILES)));
@@ -28,12 +29,16 @@ pub fn unzip(bytes: &[u8]) -> io::Result<Tree> {
     Ok(without_wrapper(files))
 }
 
-/// Zipping a folder puts everything inside one top folder, which is not part of the pack's paths.
-fn without_wrapper(files: Tree) -> Tree {
-    let top = files.keys().next().and_then(|path| path.split_once('/')).map(|(top, _)| format!("{top}/"));
-    match top.filter(|top| files.keys().all(|path| path.starts_with(top))) {
-        Some(top) => inside(&files, &top),
-        None => files,
+/// Zipping a folder puts everything inside one top folder, which is not part of the pack's paths. A README or a
+/// licence may lie beside it.
+fn without_wrapper(files: Tree) -> (Option<String>, Tree) {
+    let is_note =
+        |path: &str| !path.contains('.') || ["md", "txt", "html", "pdf"].iter().any(|kind| has_extension(path, kind));
+    let mut tops =
+        files.keys().filter(|path| path.contains('/') || !is_note(path)).map(|path| Some(path.split_once('/')?.0));
+    match tops.next().flatten().filter(|&top| tops.all(|other| other == Some(top))) {
+        Some(top) => (Some(top.to_owned()), inside(&files, &format!("{top}/"))),
+        None => (None, files),
     }
 }
 

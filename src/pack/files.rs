@@ -90,10 +90,12 @@ pub fn decode(bytes: &[u8], label: &str) -> Result<String, Fault> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     match text.find(|c| c == '\0' || (damaged && c == '\u{fffd}')) {
         None => Ok(text),
-        Some(at) => Err(Fault::new("this file is not UTF-8 text")
-            .in_file(label)
-            .at_bytes(&text, at..at + 3)
-            .with_help("save it as UTF-8; compiled Lua cannot be loaded".to_owned())),
+        Some(at) => {
+            Err(Fault::new("this file is not UTF-8 text").in_file(label).at_bytes(&text, at..at + 3).with_help(
+                if text.starts_with("\x1bLua") { "compiled Lua cannot be loaded" } else { "save it as UTF-8" }
+                    .to_owned(),
+            ))
+        }
     }
 }
 
@@ -114,6 +116,15 @@ impl Files {
                         return Err(io::Error::other(format!("it holds more than {} files", limits::PACK_FILES)));
                     }
                     match entry {
+                        Ok(entry)
+                            if has_extension(entry.path(), "lua")
+                                && entry.path().strip_prefix(root).is_ok_and(|path| path.to_str().is_none()) =>
+                        {
+                            return Err(io::Error::other(format!(
+                                "the name of {} is not UTF-8",
+                                relative(entry.path(), root)
+                            )));
+                        }
                         Ok(entry) if !entry.file_type().is_dir() => paths.push(relative(entry.path(), root)),
                         // Loops and dangling links, such as an editor's locks, hold no script.
                         Err(error) if !error.path().is_some_and(Path::is_symlink) => return Err(error.into()),

@@ -33,6 +33,10 @@ impl Manifest {
         Self { name, ..Self::default() }
     }
 
+    pub fn is_written(&self) -> bool {
+        !self.label.is_empty()
+    }
+
     pub fn parse(name: String, label: String, text: String) -> Result<Self, Fault> {
         let mut manifest = Self { name, label, text, ..Self::default() };
         let written: Written = toml::from_str(&manifest.text)
@@ -79,8 +83,9 @@ pub fn load_order(packs: &[&Manifest]) -> Result<Vec<usize>, Faults> {
             };
             match index(other).map(|found| &packs[found].version) {
                 None => faults.push(
-                    fault("which is missing: add it with --mod, or put it in the game's mods folder")
-                        .with_help(suggest(other, packs.iter().map(|pack| &pack.name))),
+                    fault("which is missing: add it with --mod, or put it in the game's mods folder").with_help(
+                        suggest(other, packs.iter().map(|pack| &pack.name).filter(|&name| *name != pack.name)),
+                    ),
                 ),
                 Some(Some(version)) if !wanted.matches(version) => {
                     faults.push(fault(&format!("but version {version} is loaded")));

@@ -136,6 +136,12 @@ impl Sources {
         &self.packs[self.game_pack()].label
     }
 
+    /// Where the game is, if it has no `pack.toml`: many such games are called `game` or `main`.
+    pub fn nameless_game(&self) -> Option<PathBuf> {
+        let game = &self.packs[self.game_pack()];
+        game.origin.as_ref().filter(|_| !game.manifest.is_written())?.canonicalize().ok()
+    }
+
     pub fn mod_names(&self) -> Vec<&str> {
         self.packs.iter().filter(|pack| !pack.is_game).map(|pack| pack.manifest.name.as_str()).collect()
     }
@@ -224,7 +230,7 @@ impl Sources {
             }
         }
         difference.unfinished |= !old.is_empty();
-        difference.files.extend(old.values().map(|script| script.path.clone()));
+        difference.files.extend(old.values().map(|script| format!("without {}", script.path)));
         if !same_packs {
             difference.files.extend(difference.files.is_empty().then(|| "pack.toml".to_owned()));
             return difference;
@@ -296,17 +302,20 @@ impl Pack {
     fn open(path: &Path, is_game: bool) -> Result<Self, Fault> {
         let label = path.components().collect::<PathBuf>().display().to_string();
         let full = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().unwrap_or_default() };
-        let (name, files) = if path.is_dir() {
-            (full.file_name(), Files::Folder(path.to_owned()))
+        let stem = if path.is_dir() { full.file_name() } else { full.file_stem() };
+        let (folder, files) = if path.is_dir() {
+            (None, Files::Folder(path.to_owned()))
         } else if has_extension(path, "zip") {
-            let tree = files::read_file(path, limits::PACK_BYTES).and_then(|bytes| archive::unzip(&bytes));
-            (full.file_stem(), Files::Memory(Arc::new(tree.map_err(|error| unreadable(&label, error))?)))
+            let unzipped = files::read_file(path, limits::PACK_BYTES).and_then(|bytes| archive::unzip(&bytes));
+            let (folder, tree) = unzipped.map_err(|error| unreadable(&label, error))?;
+            (folder, Files::Memory(Arc::new(tree)))
         } else if has_extension(path, "lua") {
-            (full.file_stem(), Files::Single(path.to_owned()))
+            (None, Files::Single(path.to_owned()))
         } else {
             return Err(Fault::new("a pack is a folder, a .lua file or a .zip file").in_file(label));
         };
-        Self::new(&name.unwrap_or_default().to_string_lossy(), label, files, Some(path.to_owned()), is_game)
+        let name = folder.unwrap_or_else(|| stem.unwrap_or_default().to_string_lossy().into_owned());
+        Self::new(&name, label, files, Some(path.to_owned()), is_game)
     }
 
     fn new(name: &str, label: String, files: Files, origin: Option<PathBuf>, is_game: bool) -> Result<Self, Fault> {

@@ -14,11 +14,14 @@ pub fn run(script: &Script, content: &Content, detector: &mut Detector) -> Resul
     if !detector.hits.is_empty() {
         script.world_mut().touching.sort_unstable();
     }
-    let mut dropped = Vec::new();
+    let (mut dropped, mut cancelled) = (Vec::new(), Vec::new());
     for hit in &detector.hits {
         let world = script.world();
-        let is_in_play =
-            |(handle, row): (Handle, usize)| world.tables[handle.kind()].is_alive(row) && !script.is_halted(handle);
+        let is_in_play = |(handle, row): (Handle, usize)| {
+            world.tables[handle.kind()].is_alive(row)
+                && !script.is_halted(handle)
+                && !world.is_orphan(handle.kind(), row)
+        };
         if !sides(hit).into_iter().all(is_in_play)
             || (world.globals.unhurtable && would_hurt_a_player(&world, content, hit))
         {
@@ -26,6 +29,7 @@ pub fn run(script: &Script, content: &Content, detector: &mut Detector) -> Resul
             continue;
         }
         let began = world.touching.binary_search(&hit.entities()).is_err();
+        let is_first = began || world.cancelled.binary_search(&hit.entities()).is_ok();
         drop(world);
         let seen = detector.detail(hit).map(|detail| Seen {
             contact: detail.contact,
@@ -33,7 +37,11 @@ pub fn run(script: &Script, content: &Content, detector: &mut Detector) -> Resul
             began,
             thin: detail.thin,
         });
-        deliver(script, content, hit, began, seen)?;
+        if is_allowed(script, content, hit, seen)? {
+            deliver(script, content, hit, is_first, seen.map(|seen| Seen { began: is_first, ..seen }))?;
+        } else if is_first {
+            cancelled.push(hit.entities());
+        }
     }
     // A contact that never came must count as beginning when it does come.
     if !dropped.is_empty() {
@@ -43,6 +51,12 @@ pub fn run(script: &Script, content: &Content, detector: &mut Detector) -> Resul
     let mut world = script.world_mut();
     world.globals.contacts += detector.touching.len() as u64;
     std::mem::swap(&mut world.touching, &mut detector.touching);
+    cancelled.sort_unstable();
+    world.cancelled = cancelled;
+    // A callback may have moved or removed a parent.
+    if !detector.hits.is_empty() {
+        world.follow_parents(content);
+    }
     Ok(())
 }
 
@@ -50,20 +64,29 @@ fn sides(hit: &Hit) -> [(Handle, usize); 2] {
     [(hit.a, hit.rows[0] as usize), (hit.b, hit.rows[1] as usize)]
 }
 
-fn deliver(script: &Script, content: &Content, hit: &Hit, began: bool, seen: Option<Seen>) -> Result<(), Fault> {
-    let pair = &content.pairs[hit.pair as usize];
-    let views = seen.map(|seen| [(hit.a, hit.b, seen), (hit.b, hit.a, seen.flipped())]);
-    let call = |&(callback, swapped): &(Callback, bool)| {
-        let Some((own, other, seen)) = views.as_ref().map(|views| &views[usize::from(swapped)]) else {
-            return Ok(None);
-        };
-        script.ask(callback, &[Arg::Entity(*own), Arg::Entity(*other), Arg::World, Arg::Contact(seen)])
-    };
-    for hook in &pair.before {
-        if call(hook)? == Some(false) {
-            return Ok(());
+/// Calls a hook with the two in its own order.
+fn ask(
+    script: &Script,
+    hit: &Hit,
+    seen: Option<Seen>,
+    &(callback, swapped): &(Callback, bool),
+) -> Result<Option<bool>, Fault> {
+    let Some(seen) = seen else { return Ok(None) };
+    let (own, other, seen) = if swapped { (hit.b, hit.a, seen.flipped()) } else { (hit.a, hit.b, seen) };
+    script.ask(callback, &[Arg::Entity(own), Arg::Entity(other), Arg::World, Arg::Contact(&seen)])
+}
+
+fn is_allowed(script: &Script, content: &Content, hit: &Hit, seen: Option<Seen>) -> Result<bool, Fault> {
+    for hook in &content.pairs[hit.pair as usize].before {
+        if ask(script, hit, seen, hook)? == Some(false) {
+            return Ok(false);
         }
     }
+    Ok(true)
+}
+
+fn deliver(script: &Script, content: &Content, hit: &Hit, began: bool, seen: Option<Seen>) -> Result<(), Fault> {
+    let (pair, call) = (&content.pairs[hit.pair as usize], |hook: &(Callback, bool)| ask(script, hit, seen, hook));
     let [a, b] = sides(hit);
     let spent = [(a, b), (b, a)]
         .map(|(attacker, victim)| strike(&mut script.world_mut(), attacker, victim, began).then_some(attacker));

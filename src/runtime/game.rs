@@ -134,12 +134,26 @@ impl Game {
 
     /// Runs the `on_draw` callbacks and composes the frame, which is complete but for them if they fail.
     pub(crate) fn draw(&mut self, frame: &mut Frame, blend: f64, hud: Hud) -> Result<(), Fault> {
+        let (mut marks, result) = self.run_drawers(blend, hud);
+        frame.compose(&self.world(), &self.content, self.script.atlas(), &mut marks, blend);
+        result
+    }
+
+    /// Runs the `on_draw` callbacks quietly, only to see whether they fail.
+    pub(crate) fn try_drawing(&mut self) -> Result<(), Fault> {
+        let was_quiet = self.script.set_quiet(true);
+        let result = self.run_drawers(1.0, Hud::default()).1;
+        self.script.set_quiet(was_quiet);
+        result
+    }
+
+    fn run_drawers(&mut self, blend: f64, hud: Hud) -> (Marks, Result<(), Fault>) {
         let Self { script, content, order, .. } = self;
         let drawers = (0..content.kinds.len()).filter(|&kind| !content.kinds[kind].hooks(Hook::Draw).is_empty());
         script.world().in_order(drawers, order);
         let marks = Marks { canvas: Canvas::new(content.game.size), ..Marks::default() };
         let drawing = Drawing { marks, shift: Vec2::ZERO, high_score: hud.high_score, tick_ms: hud.tick_ms };
-        let (mut drawing, result) = script.draw(drawing, || {
+        let (drawing, result) = script.draw(drawing, || {
             for &(handle, row) in order.iter() {
                 let world = script.world();
                 let table = &world.tables[handle.kind()];
@@ -155,11 +169,7 @@ impl Game {
             script.shift_drawing(Vec2::ZERO);
             script.call_all(&content.game.on_draw, &[Arg::World, Arg::Draw])
         });
-        if result.is_err() {
-            drawing.marks = Marks::default();
-        }
-        frame.compose(&script.world(), content, script.atlas(), &mut drawing.marks, blend);
-        result
+        (if result.is_ok() { drawing.marks } else { Marks::default() }, result)
     }
 
     /// The game's own pixels, from the software rasteriser.

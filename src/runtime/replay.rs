@@ -77,6 +77,12 @@ impl Replay {
         self.fingerprint = game.script.sources().fingerprint();
     }
 
+    /// After a reload, no one version of the packs is the one that it was recorded with.
+    pub fn note_reload(&mut self, game: &Game) {
+        self.adopt(game);
+        self.fingerprint = 0;
+    }
+
     pub fn packs(&self) -> Packs {
         self.mods.iter().fold(Packs::new(&self.game), Packs::with_mod)
     }
@@ -196,7 +202,8 @@ impl std::fmt::Display for Divergence {
 /// A recording that is being played, and compared with what happens.
 pub struct Playback {
     pub replay: Replay,
-    pub packs_changed: bool,
+    /// What to say if the packs are not the ones that were recorded.
+    pub mismatch: Option<String>,
     pub divergence: Option<Divergence>,
     last_same: u32,
 }
@@ -205,7 +212,14 @@ impl Playback {
     pub fn new(mut replay: Replay, game: &Game) -> Self {
         let recorded = replay.fingerprint;
         replay.adopt(game);
-        Self { packs_changed: recorded != replay.fingerprint, replay, divergence: None, last_same: 0 }
+        let mismatch = (recorded != replay.fingerprint).then(|| match recorded {
+            0 => "note: the packs were reloaded while this replay was recorded".to_owned(),
+            _ => {
+                let packs = replay.mods.iter().fold(replay.game.clone(), |all, name| format!("{all} --mod {name}"));
+                format!("note: the packs have changed since this replay was recorded with `{packs}`")
+            }
+        });
+        Self { mismatch, replay, divergence: None, last_same: 0 }
     }
 
     /// What was held, and which tools were used, in a tick. `None` past the end.

@@ -342,7 +342,7 @@ impl Run {
         })?;
         self.history.drop_keyframes_after(newer.tick());
         self.history.keep(&newer)?;
-        self.history.replay.adopt(&newer);
+        self.history.replay.note_reload(&newer);
         self.game = newer;
         Ok(())
     }

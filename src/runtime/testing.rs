@@ -24,6 +24,7 @@ impl Game {
             }
             (0..ticks).try_for_each(|_| self.step(self.script.test_input()))?;
         }
-        self.hash().map(drop)
+        self.hash()?;
+        self.try_drawing()
     }
 }

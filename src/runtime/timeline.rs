@@ -1,7 +1,7 @@
 //! Plays timelines. All that one remembers is in its slots, which are part of the world.
 
 use crate::collision::Vec2;
-use crate::content::{Data, Field, Scalar, Step, Timeline};
+use crate::content::{Data, Scalar, Step, Timeline};
 use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
 use crate::script::{Arg, Script};
@@ -148,9 +148,8 @@ impl Player<'_> {
         }
         self.slots[slot] += 1.0;
         let share = ease.apply(((done + 1.0) / length).min(1.0));
-        let table = &mut self.script.world_mut().tables[kind];
-        table.set_position(self.row, Vec2::new(from_x, from_y).lerp(Vec2::new(to_x, to_y), share));
-        [Field::Vx, Field::Vy].into_iter().for_each(|field| table.set(field, self.row, 0.0));
+        let at = Vec2::new(from_x, from_y).lerp(Vec2::new(to_x, to_y), share);
+        self.script.world_mut().tables[kind].steer_to(self.row, at, length > 0.0);
         Ok(length == 0.0)
     }
 }

@@ -26,6 +26,8 @@ pub enum Luck {
     Seeded(u64),
     /// Its first draws are each the lowest or the highest, by these bits.
     Extreme(u32),
+    /// Its first draws all fall in one of so many equal parts of their range, counted from 0.
+    Part(u32, u32),
 }
 
 impl Game {
@@ -42,6 +44,7 @@ impl Game {
                 state.random = match *luck {
                     Luck::Seeded(seed) => Random::new(seed),
                     Luck::Extreme(ends) => Random::extreme(ends.into(), ends),
+                    Luck::Part(part, of) => Random::in_part(part, of),
                 };
             }
             // A reload may have taken the type away since.

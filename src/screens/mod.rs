@@ -1,11 +1,13 @@
 //! What the runtime shows a player, at the window's resolution: start, pause, game over, errors and help.
 
+mod errors;
 mod menu;
 mod notices;
 mod pages;
 pub mod ui;
 
+pub use errors::ErrorPanel;
 pub use menu::{Choice, Menu, Situation};
 pub use notices::Notices;
-pub use pages::{error_panel, game_over, help, start};
+pub use pages::{game_over, help, start};
 pub use ui::{Pointer, Ui, View};

@@ -1,10 +1,9 @@
 //! The pages that only show something.
 
 use super::Ui;
-use super::ui::{ACCENT, BAD, DIM, GOOD, TEXT, clip, wrap};
+use super::ui::{ACCENT, DIM, GOOD, TEXT, clip};
 use crate::collision::{Aabb, Vec2};
 use crate::device::Controls;
-use crate::fault::Faults;
 
 const KEYS: [(&str, &str); 17] = [
     ("Esc, P", "pause and menu"),
@@ -69,47 +68,5 @@ pub fn game_over(ui: &mut Ui, score: &str) {
     ui.canvas.rect(Aabb::new(middle - width / 2.0, top, width, 4.4 * cell.y), super::ui::PANEL);
     for ((text, color), line) in lines.into_iter().zip(0..) {
         ui.aligned(text, Vec2::new(middle, top + (0.5 + 1.2 * f64::from(line)) * cell.y), 0.5, color);
-    }
-}
-
-/// The same text as in the terminal, along the bottom.
-pub fn error_panel(ui: &mut Ui, faults: &Faults, status: &str) {
-    let (cell, screen) = (ui.cell(), ui.screen().max);
-    let (columns, most) = (ui.columns(screen.x) - 2, ((screen.y / cell.y * 0.5) as usize).max(8));
-    let mut lines = Vec::new();
-    let text = faults.to_string();
-    let all: Vec<&str> = text.lines().take(most + 1).collect();
-    for (index, line) in all.iter().enumerate() {
-        let bare = line.trim_start_matches([' ', '|']);
-        let color = match () {
-            () if line.starts_with("error") || bare.starts_with('^') => BAD,
-            () if bare.starts_with("= help") => GOOD,
-            () if bare.starts_with("-->") => ACCENT,
-            () => TEXT,
-        };
-        // A source line is not wrapped, or its carets would point elsewhere. The two scroll together.
-        match all[index..]
-            .iter()
-            .take(2)
-            .find(|line| line.trim_start_matches([' ', '|']).starts_with('^'))
-            .and_then(|carets| carets.find('^'))
-        {
-            Some(caret) => {
-                let (line, hidden) = (clip(line, usize::MAX), (caret + 20).saturating_sub(columns).min(caret));
-                lines.push((clip(line.get(hidden..).unwrap_or_default(), columns), color));
-            }
-            None => lines.extend(wrap(line, columns).into_iter().map(|part| (part, color))),
-        }
-    }
-    if lines.len() > most {
-        lines.truncate(most - 1);
-        lines.push(("... the rest is in the terminal".to_owned(), DIM));
-    }
-    lines.push((clip(status, columns), DIM));
-    let top = screen.y - (lines.len() + 1) as f64 * cell.y;
-    ui.canvas.rect(Aabb::new(0.0, top, screen.x, screen.y), [34, 14, 22, 244]);
-    ui.canvas.rect(Aabb::new(0.0, top, screen.x, 2.0 * ui.scale), BAD);
-    for ((line, color), row) in lines.iter().zip(0..) {
-        ui.text(line, Vec2::new(cell.x, top + (f64::from(row) + 0.5) * cell.y), *color);
     }
 }

@@ -222,7 +222,7 @@ impl Reader<'_> {
             (Scalar::Int(value), _) => Value::Int(value),
             (Scalar::Float(value), _) => Value::Float(value),
             (Scalar::Text(text), _) => Value::Text(text.into()),
-            (_, Type::Function) => Value::Function(Callback(keep(stack, index))),
+            (_, Type::Function) => Value::Function(callback(stack, index, place.pos)?),
             (_, Type::Table) if depth < limits::NESTING => return self.table(stack, index, place, depth + 1),
             (_, Type::Table) => {
                 let path = shorten(&place.path, 60);
@@ -290,6 +290,21 @@ impl Reader<'_> {
         stack.set_top(base);
         Ok(Data { value, place })
     }
+}
+
+fn callback(stack: Stack, index: c_int, given_at: Pos) -> Result<Callback, Fault> {
+    let (callback, base) = (Callback(keep(stack, index)), stack.top());
+    if stack.position(stack.definition(index)).is_none() {
+        stack.host().given_at.borrow_mut().insert(callback.0, given_at);
+        let bound = stack.push_captured(index, 1).and_then(|_| stack.scalar(base + 1).text("").ok());
+        if let Some(name) = constructors().find(|&name| Some(name) == bound) {
+            return Err(
+                Fault::new(format!("`{name}` is named here, but not called")).with_help(format!("write {name}(...)"))
+            );
+        }
+        stack.set_top(base);
+    }
+    Ok(callback)
 }
 
 /// Only what is declared while loading is kept; during play the number is never used.

@@ -143,10 +143,15 @@ pub fn changed_while_drawing() -> Fault {
 
 /// `unknown(library, name, known...)`: raises the error for a global or library member that is not there.
 pub fn unknown(_: &Host, stack: Stack) -> Returns {
-    let (library, name) = (stack.scalar(1).text("library")?, stack.scalar(2));
+    not_among(stack, stack.scalar(1).text("library")?, 3..=stack.top())
+}
+
+/// The error for the name in argument 2, which is in none of `tables`.
+pub fn not_among(stack: Stack, library: &str, tables: std::ops::RangeInclusive<c_int>) -> Returns {
+    let name = stack.scalar(2);
     let name = name.text("").map_or_else(|_| name.describe(), |name| shorten(name, 80));
     let mut known = Vec::new();
-    for table in 3..=stack.top() {
+    for table in tables.filter(|&table| stack.type_of(table) == Type::Table) {
         stack.each(table, |key| {
             known.extend(stack.scalar(key).text("").ok());
             Ok(())

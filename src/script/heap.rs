@@ -46,7 +46,10 @@ pub fn not_data(stack: Stack, slot: Slot, value: c_int, key: Option<Scalar>) -> 
         layout.name,
         under.unwrap_or_default()
     ))
-    .with_help("store a name, and look the function up in a table that is made while the file loads".to_owned())
+    .with_help(
+        (stack.type_of(value) == Type::Function)
+            .then(|| "store a name, and look the function up in a table that is made while the file loads".to_owned()),
+    )
 }
 
 /// Decides whether a table that was made while loading can go by its path.

@@ -84,6 +84,8 @@ pub struct Host {
     /// Counts the stretches of work, so that a cache can tell when it is stale.
     pub epoch: Cell<i64>,
     pub next_free: Cell<u32>,
+    /// Where each callback that no pack defines, such as `print`, was given to a declaration.
+    pub given_at: RefCell<FxHashMap<u32, Pos>>,
     /// The error on its way up the Lua stack, and the same once the handler has placed it.
     pub raised: RefCell<Option<Fault>>,
     pub caught: RefCell<Option<Fault>>,
@@ -111,6 +113,7 @@ impl Host {
             lines_left: Cell::new(0),
             epoch: Cell::new(0),
             next_free: Cell::new(FIRST_FREE),
+            given_at: RefCell::default(),
             raised: RefCell::default(),
             caught: RefCell::default(),
             stopped: RefCell::default(),

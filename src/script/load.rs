@@ -53,7 +53,13 @@ impl Script {
         drop(watch);
 
         let content = Arc::new(content::build(&loading.declarations, sources)?);
-        let register = |rule: &content::SpawnRule| declare::push(stack, &rule.table).map(|()| stack.register());
+        let register = |rule: &content::SpawnRule| {
+            declare::push(stack, &rule.table)?;
+            let metatable = stack.push_table(0, 1);
+            natives!(stack, metatable, { "__index" => missing_from_rule });
+            stack.set_metatable(-2);
+            Ok::<_, Fault>(stack.register())
+        };
         let rules = content
             .spawners
             .iter()
@@ -65,6 +71,14 @@ impl Script {
         (script.watched, script.tests) = (watched, loading.tests);
         Ok(script)
     }
+}
+
+/// A rule may lack a field that any rule can have. Other names are misspelt.
+fn missing_from_rule(_: &Host, stack: Stack) -> Returns {
+    if stack.scalar(2).text("").is_ok_and(|name| content::RULE_FIELDS.contains(&name)) {
+        return stack.give(Scalar::Nil);
+    }
+    errors::not_among(stack, "rule", 1..=1)
 }
 
 /// Calls one of the functions that the prelude returned.

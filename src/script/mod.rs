@@ -154,7 +154,7 @@ impl Script {
         stack.push_registered(callback.0);
         let pos = stack.position(stack.definition(-1));
         stack.pop(1);
-        pos.unwrap_or_default()
+        pos.or_else(|| self.host().given_at.borrow().get(&callback.0).copied()).unwrap_or_default()
     }
 
     /// Gives a fault a place, unless it has one.
@@ -223,15 +223,32 @@ impl Script {
     ) -> Result<(), Fault> {
         let stack = self.vm.stack();
         let table = stack.push_table(0, options.len());
-        for (name, data) in options {
-            match data.value {
-                crate::content::Value::Function(callback) => {
-                    self.call_reading(callback, args, |_| stack.set_field(table, name))?
-                }
-                _ => declare::push(stack, data).map(|()| stack.set_field(table, name))?,
-            }
-        }
+        options.iter().try_for_each(|(name, data)| self.put_option((table, name), data, name == "motion", args))?;
         act(stack, table).map(|()| stack.set_top(table - 1))
+    }
+
+    /// Functions inside a table are called too if `is_motion`. Any other table is a value for `state`.
+    fn put_option(
+        &self,
+        (table, name): (c_int, &str),
+        data: &Data,
+        is_motion: bool,
+        args: &[Arg],
+    ) -> Result<(), Fault> {
+        let stack = self.vm.stack();
+        if let crate::content::Value::Function(callback) = data.value {
+            return self.call_reading(callback, args, |_| stack.set_field(table, name));
+        }
+        match is_motion.then(|| data.entries().ok()).flatten() {
+            Some(entries) => {
+                stack.reserve(8)?;
+                let inner = stack.push_table(0, entries.len());
+                entries.iter().try_for_each(|(name, data)| self.put_option((inner, name), data, true, args))?;
+            }
+            None => declare::push(stack, data)?,
+        }
+        stack.set_field(table, name);
+        Ok(())
     }
 
     /// The step `set`.

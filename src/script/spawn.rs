@@ -54,7 +54,14 @@ pub fn fire(host: &Host, stack: Stack, shooter: Handle, kind: usize, options: c_
     let number = |value: Scalar, name, default| if given(value) { value.number(name) } else { Ok(default) };
     let (content, world) = (host.content(), host.world.borrow());
     let own = &content.schema.kinds[kind].defaults;
-    let own = Vec2::new(own[Field::Vx as usize], own[Field::Vy as usize]);
+    let mut own = Vec2::new(own[Field::Vx as usize], own[Field::Vy as usize]);
+    // With nothing else to go by, `vx` and `vy` are those of the fan's middle.
+    let [vx, vy] = ["vx", "vy"].map(|name| stack.scalar(stack.field(options, name)));
+    let is_steered = given(direction) || given(aim) || given(speed);
+    let goes_by_velocity = !is_steered && (given(vx) || given(vy));
+    if goes_by_velocity {
+        own = Vec2::new(number(vx, "vx", own.x)?, number(vy, "vy", own.y)?);
+    }
 
     let mut from = Vec2::new(number(x, "x", 0.0)?, number(y, "y", 0.0)?);
     if shooter != Handle::WORLD {
@@ -66,7 +73,7 @@ pub fn fire(host: &Host, stack: Stack, shooter: Handle, kind: usize, options: c_
         middle += target.map_or(90.0, |target| (target - from).degrees());
     }
     drop(world);
-    let speed = number(speed, "speed", if own == Vec2::ZERO { 1.0 } else { own.length() })?;
+    let speed = number(speed, "speed", if own == Vec2::ZERO && !goes_by_velocity { 1.0 } else { own.length() })?;
     let count = if given(count) { count.whole("count", 0, limits::ENTITIES)? } else { 1 };
     let spread = number(spread, "spread", 0.0)?;
     let (first, step) = match count {
@@ -75,7 +82,8 @@ pub fn fire(host: &Host, stack: Stack, shooter: Handle, kind: usize, options: c_
         _ => (middle - spread / 2.0, spread / (count - 1) as f64),
     };
 
-    let is_option = |key| stack.scalar(key).text("").is_ok_and(|name| FIRE_OPTIONS.contains(&name));
+    let is_fanned = |name: &str| goes_by_velocity && step != 0.0 && matches!(name, "vx" | "vy");
+    let is_option = |key| stack.scalar(key).text("").is_ok_and(|name| FIRE_OPTIONS.contains(&name) || is_fanned(name));
     let mut sets_fields = false;
     stack.each(options, |key| {
         sets_fields |= !is_option(key);
@@ -90,6 +98,8 @@ pub fn fire(host: &Host, stack: Stack, shooter: Handle, kind: usize, options: c_
             // Only a bullet at rest needs a column to remember where it points.
             if speed == 0.0 {
                 table.set_polar(row, speed, direction)
+            } else if !is_steered && direction == middle && own != Vec2::ZERO {
+                table.set_velocity(row, own)
             } else {
                 table.set_velocity(row, Vec2::from_degrees(direction) * speed)
             }

@@ -55,7 +55,12 @@ impl World {
         Some((kind, row, offset))
     }
 
-    pub(super) fn follow_parents(&mut self, content: &Content) {
+    #[inline]
+    pub fn is_orphan(&self, kind: usize, row: usize) -> bool {
+        self.parent(kind, row).is_some() && self.root(kind, row).is_none()
+    }
+
+    pub fn follow_parents(&mut self, content: &Content) {
         self.remove_orphans(content);
         for (kind, row) in self.attached() {
             let Some((root, root_row, offset)) = self.root(kind, row) else { continue };
@@ -68,7 +73,7 @@ impl World {
 
     pub fn remove_orphans(&mut self, content: &Content) {
         for (kind, row) in self.attached() {
-            if self.root(kind, row).is_none() {
+            if self.is_orphan(kind, row) {
                 self.remove(content, kind, row, Reason::Parent);
             }
         }

@@ -156,7 +156,9 @@ impl Snapshot {
                 ..state.clone()
             };
         }
-        world.touching = old.touching.iter().map(|&(a, b)| (carrier.handle(a), carrier.handle(b))).collect();
+        let carried =
+            |pairs: &[(Handle, Handle)]| pairs.iter().map(|&(a, b)| (carrier.handle(a), carrier.handle(b))).collect();
+        (world.touching, world.cancelled) = (carried(&old.touching), carried(&old.cancelled));
         let mut heap = std::mem::take(&mut carrier.heap);
         heap.for_each_handle(|handle| carrier.handle(handle));
         Self { world, heap }

@@ -22,6 +22,18 @@ fn shows(outer: Aabb, size: Vec2) -> bool {
     inside(outer.min.x, outer.max.x, size.x) && inside(outer.min.y, outer.max.y, size.y)
 }
 
+/// The shift and the new speed along one axis, for what is `back` from being inside and has `room` to move in.
+fn bounce(back: f64, speed: f64, room: f64) -> (f64, f64) {
+    // Only what heads outward bounces, so that an entity can enter from outside.
+    if back * speed >= 0.0 {
+        return (0.0, speed);
+    }
+    // It may be fast enough to reach the other edge too, and to come back from there.
+    let beyond = if room > 0.0 { back.abs().min(speed.abs()) % (2.0 * room) } else { 0.0 };
+    let (inward, speed) = if beyond > room.max(0.0) { (2.0 * room - beyond, speed) } else { (beyond, -speed) };
+    (back + inward.copysign(back), speed)
+}
+
 impl World {
     /// Waits until after the contacts, because a fast bullet can hit something on its way out, and bounce back.
     pub fn remove_departed(&mut self, content: &Content) {
@@ -84,12 +96,8 @@ impl World {
         match edges {
             Edges::Clamp => table.set_position(row, at + back),
             Edges::Bounce => {
-                let velocity = table.velocity(row);
-                // Only what heads outward bounces, so that an entity can enter from outside.
-                let bounce = |back: f64, v: f64| {
-                    if back * v < 0.0 { (back + back.clamp(-v.abs(), v.abs()), -v) } else { (0.0, v) }
-                };
-                let ((dx, vx), (dy, vy)) = (bounce(back.x, velocity.x), bounce(back.y, velocity.y));
+                let (velocity, room) = (table.velocity(row), size - outer.size());
+                let ((dx, vx), (dy, vy)) = (bounce(back.x, velocity.x, room.x), bounce(back.y, velocity.y, room.y));
                 table.set_position(row, at + Vec2::new(dx, dy));
                 table.set_velocity(row, Vec2::new(vx, vy));
             }

@@ -157,7 +157,11 @@ impl World {
         }
         let word = |handle| entity_word(self, relevant.is_some(), handle);
         hasher.digest.word(
-            self.touching.iter().map(|&(a, b)| Digest::of(word(a), &word(b).to_le_bytes())).fold(0, u64::wrapping_add),
+            self.touching
+                .iter()
+                .chain(&self.cancelled)
+                .map(|&(a, b)| Digest::of(word(a), &word(b).to_le_bytes()))
+                .fold(0, u64::wrapping_add),
         );
         hasher.digest.finish()
     }

@@ -90,6 +90,8 @@ pub struct World {
     pub spawners: Vec<SpawnerState>,
     /// The pairs that touched in the last tick, in no order that matters.
     pub touching: Vec<(Handle, Handle)>,
+    /// Those of them whose contacts have all been cancelled so far, sorted. For damage, they are yet to begin.
+    pub cancelled: Vec<(Handle, Handle)>,
     /// Removed entities whose `on_remove` is still to run.
     pub leaving: Vec<(Handle, Reason)>,
     /// Entities whose hit points a script has used up.
@@ -118,6 +120,7 @@ impl Clone for World {
         self.tables.clone_from(&other.tables);
         self.spawners.clone_from(&other.spawners);
         self.touching.clone_from(&other.touching);
+        self.cancelled.clone_from(&other.cancelled);
         self.leaving.clone_from(&other.leaving);
         self.dying.clone_from(&other.dying);
     }
@@ -229,7 +232,8 @@ impl World {
         let own = size_of::<Self>()
             + size_of_val(&self.state[..])
             + size_of_val(&self.timeline[..])
-            + size_of_val(&self.touching[..]);
+            + size_of_val(&self.touching[..])
+            + size_of_val(&self.cancelled[..]);
         own + spawners.chain(self.tables.iter().map(Table::bytes)).sum::<usize>()
     }
 }

@@ -1,7 +1,7 @@
 //! Declared motion: steering, the move itself, and lifetimes.
 
 use super::edges::{CHUNK, outside};
-use super::table::Axis;
+use super::table::{Axis, STEERED};
 use super::{Reason, Table, World};
 use crate::collision::Vec2;
 use crate::content::{Content, Field, NONE};
@@ -38,6 +38,13 @@ impl Table {
         self.set_velocity(row, Vec2::from_degrees(direction) * speed);
     }
 
+    /// Puts an entity somewhere and at rest. If that `takes_the_tick`, only its spin still acts in this one.
+    pub fn steer_to(&mut self, row: usize, to: Vec2, takes_the_tick: bool) {
+        self.set_position(row, to);
+        self.set_velocity(row, Vec2::ZERO);
+        self.flags[row] |= if takes_the_tick { STEERED } else { 0 };
+    }
+
     /// Runs `act` on each settled row whose `field` is in use.
     #[inline]
     fn each_using(&mut self, field: Field, mut act: impl FnMut(&mut Self, usize, f64)) {
@@ -46,7 +53,7 @@ impl Table {
         }
         for row in 0..self.settled {
             let value = self.get(field, row);
-            if value != field.default() {
+            if value != field.default() && (field == Field::Spin || self.flags[row] & STEERED == 0) {
                 act(self, row, value);
             }
         }
@@ -149,6 +156,9 @@ impl World {
                     let chunks = table.column(field).unwrap_or_default()[..rows].chunks(CHUNK);
                     near.iter_mut().zip(chunks).for_each(|(near, chunk)| *near = outside(chunk, safe));
                 }
+            }
+            if content.kinds[kind].timeline.is_some() {
+                table.flags.iter_mut().for_each(|flags| *flags &= !STEERED);
             }
             self.apply_edges(content, kind);
             self.expire(content, kind);

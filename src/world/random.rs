@@ -3,24 +3,32 @@
 pub struct Random {
     pub(super) state: u64,
     /// How many more draws are pinned to one end of their range, and a bit for each that says which.
-    pub(super) pinned: (u8, u32),
+    pinned: (u8, u32),
+    /// What a draw that is pinned low gives.
+    low: u64,
 }
 
 impl Random {
     pub fn new(seed: u64) -> Self {
-        Self { state: seed, pinned: (0, 0) }
+        Self { state: seed, ..Self::default() }
     }
 
     /// The first draws are extremes, low or high by the bits of `ends`. Only a few, so that a script
     /// that draws until it likes the result still ends.
     pub fn extreme(seed: u64, ends: u32) -> Self {
-        Self { state: seed, pinned: (16, ends) }
+        Self { state: seed, pinned: (16, ends), low: 0 }
+    }
+
+    /// The first draws all fall in the middle of one of so many equal parts of their range.
+    pub fn in_part(part: u32, of: u32) -> Self {
+        let low = ((f64::from(part) + 0.5) / f64::from(of) * u64::MAX as f64) as u64;
+        Self { low, ..Self::extreme(part.into(), 0) }
     }
 
     pub fn next(&mut self) -> u64 {
         if let (left @ 1.., ends) = self.pinned {
             self.pinned = (left - 1, ends >> 1);
-            return if ends & 1 == 1 { u64::MAX } else { 0 };
+            return if ends & 1 == 1 { u64::MAX } else { self.low };
         }
         self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.state ^ (self.state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

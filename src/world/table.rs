@@ -10,6 +10,8 @@ use std::sync::Arc;
 const DEAD: u8 = 1;
 /// It has been on screen.
 pub(super) const SEEN: u8 = 2;
+/// `move_to` has placed it in this tick, so its own motion must not. Cleared by the move.
+pub(super) const STEERED: u8 = 4;
 
 /// The fields up to `FromY` always have columns, in their own order.
 const ALWAYS: usize = Field::FromY as usize + 1;

@@ -132,6 +132,11 @@ fn each_other_finding() {
             "script-error",
             "unknown",
         ),
+        (
+            "obstacle 'a' { hitboxes = { point(0, 0) }, spawn = { weight = 1e-9 }, on_draw = function() oops() end }",
+            "script-error",
+            "survivable",
+        ),
         ("obstacle 'a' { hp = 'x' }", "load-error", "unknown"),
     ];
     for (code, finding, verdict) in cases {
@@ -154,7 +159,8 @@ fn a_search_that_cannot_try_everything_says_unknown() {
             "game {{ actions = {{ {actions} }}, timeline = {{ wait(9), function(world) world:game_over() end }} }}"
         ),
     )]);
-    assert_eq!(check(&dir, "g.lua")["survival"]["verdict"], "unknown");
+    let report = check(&dir, "g.lua");
+    assert!(report["survival"]["verdict"] == "unknown" && codes(&report) == ["unproven"], "{report}");
 }
 
 fn some_input_survives(game: &mut Game, ticks: u32) -> bool {
@@ -274,4 +280,44 @@ fn the_floor_is_not_blamed_and_a_spawn_on_the_first_tick_is_timed() {
     );
     let report = check(&Dir::with(&[("g.lua", &game.replace("not w:held('hide')", "true"))]), "g.lua");
     assert_eq!(report["survival"]["obstacles"], json!(["slime"]));
+}
+
+#[test]
+fn a_door_is_not_impossible_if_its_key_came_long_before() {
+    for name in ["key", "key_of_own_layer"] {
+        let mods = format!("--mod @tests/packs/check/door.lua --mod @tests/packs/check/{name}.lua");
+        let report = check(&Dir::new(), &format!("runner {mods} --seeds 1 --ticks 2600"));
+        assert!(report["survival"]["verdict"] == "survivable" && codes(&report).is_empty(), "{name}: {report}");
+    }
+}
+
+#[test]
+fn a_rule_is_tried_in_every_form_that_it_can_take() {
+    for name in ["earned_wall", "one_bad_height", "middling_speed"] {
+        let report = runner_with(name);
+        assert!(
+            report["survival"]["obstacles"] == json!(["wall"]) && codes(&report) == ["impossible"],
+            "{name}: {report}"
+        );
+    }
+}
+
+#[test]
+fn a_game_of_constant_presses_is_timed_too() {
+    let with_gap = |gap: u32| {
+        let game = std::fs::read_to_string(repo("tests/packs/check/flappy.lua")).unwrap();
+        check(&Dir::with(&[("g.lua", &game.replace("GAP = 40", &format!("GAP = {gap}")))]), "g.lua --seeds 1")
+    };
+    let (wide, narrow) = (with_gap(40), with_gap(14));
+    assert!(wide["timing"][0]["earliest"]["window"].as_u64() >= Some(4) && codes(&wide).is_empty(), "{wide}");
+    assert_eq!(codes(&narrow), ["tight"]);
+}
+
+#[test]
+fn a_sound_hitbox_is_not_blamed_for_a_place_that_was_only_guessed() {
+    let code =
+        "obstacle 'base' { y = 120, hitboxes = { box(0, 0, 20, 20) } } obstacle 'heir' { extends = 'base', spawn = {} }
+        obstacle 'turned' { extends = 'heir', flip_x = true, sprite = { pixels = '#', scale = 20 } }";
+    let report = check(&Dir::with(&[("m.lua", code)]), "runner --mod m.lua --seeds 1 --ticks 400");
+    assert!(codes(&report).is_empty(), "{report}");
 }

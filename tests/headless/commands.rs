@@ -25,12 +25,13 @@ fn a_wrong_call_exits_with_2_and_a_fault_with_1() {
     ] {
         dir.run(call).failed(2, &["error"]);
     }
-    dir.run("sim runer").failed(1, &["did you mean `runner`"]);
-    dir.run("play runner --mod bolder --no-window").failed(1, &["did you mean `boulder`"]);
-    dir.run("sim boulder").failed(1, &["no game"]);
+    dir.run("sim runer").failed(2, &["did you mean `runner`"]);
+    dir.run("play runner --mod bolder --no-window").failed(2, &["did you mean `boulder`"]);
+    dir.run("sim boulder").failed(2, &["no game"]);
     dir.run("sim @scripts/mods/boulder.lua").failed(1, &["error"]);
     dir.run("test runner --mod t").failed(1, &["FAILED  sums", "a_test.lua:2", "1 failed"]);
-    dir.run("fit nothing.png").failed(1, &["nothing.png"]);
+    dir.run("fit nothing.png").failed(2, &["nothing.png"]);
+    dir.run("fit t/a_test.lua").failed(1, &["a_test.lua"]);
 }
 
 #[cfg(target_os = "linux")]
@@ -111,14 +112,13 @@ fn the_last_run_is_kept_after_an_error_and_shows_the_error_again() {
 }
 
 #[test]
-fn a_high_score_reaches_the_next_run_unless_the_autopilot_set_it() {
+fn a_high_score_reaches_the_next_run_of_that_game_unless_the_autopilot_set_it() {
     let game = "game { on_tick = function(world) world.score = world.tick end, on_draw = \
-        function(_, draw) print('best ' .. draw.high_score) end }";
-    let dir = Dir::with(&[("g.lua", game)]);
-    for arguments in ["--ticks 6", "--ticks 3", "--ticks 9 --autopilot"] {
-        dir.run(&format!("play g.lua --no-window {arguments}")).succeeded();
+        function(_, draw) print('best ' .. draw.high_score // 1) end }";
+    let dir = Dir::with(&[("g.lua", game), ("other/g.lua", game)]);
+    let best = |arguments| dir.run(&format!("play --no-window {arguments}")).succeeded().err;
+    for arguments in ["g.lua --ticks 6", "g.lua --ticks 3", "g.lua --ticks 9 --autopilot"] {
+        best(arguments);
     }
-    let stored =
-        dir.path(".data").read_dir().unwrap().flatten().filter_map(|entry| std::fs::read_to_string(entry.path()).ok());
-    assert!(stored.collect::<String>().contains("high_score = 6.0"));
+    assert!(best("./g.lua --ticks 1").contains("best 6") && best("other/g.lua --ticks 1").contains("best 0"));
 }

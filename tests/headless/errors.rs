@@ -46,6 +46,12 @@ fn in_declarations() {
         ("enemy 'a' { timeline = { set { phase = 2 } } }", &["state = { phase"]),
         ("enemy 'a' { timeline = { move_to(range(5, 9), 1, 1) } }", &["`move_to`: expected", "a function"]),
         ("enemy 'a' { timeline = loop(fire('rock'), wait(5)) }", &["`loop`: expected", "loop(times, steps)"]),
+        ("enemy 'a' { timeline = { wait(1), fire } }", &["`fire` is named here, but not called"]),
+        ("patch 'game' { on_tick = math.sin }", &["`sin`: expected a number"]),
+        (
+            "sprite 's' { pixels = '#' } enemy 'a' { sprite = 's' } patch 'a' { sprite = { scale = 2 } }",
+            &["sprite:name"],
+        ),
         ("require 'nothing'", &["no module `nothing`"]),
     ];
     check(cases, str::to_owned);
@@ -95,4 +101,28 @@ fn one_load_reports_all_of_its_errors_and_points_at_the_field() {
     let expected = "error: unknown field `sped`\n --> g/a.lua:5:5\n  |\n5 |     sped = 3,\n  \
         |     ^^^^\n  |\n  = help: did you mean `speed`?";
     dir.run("sim g").failed(1, &[expected, "g/a.lua:7:3", "g/b.lua:1"]);
+}
+
+#[test]
+fn a_misspelt_field_of_a_rule_is_named() {
+    let game = "game {} enemy 'a' { spawn = {} } spawner 's' { layer = 'enemy', rule = { flies = false },
+        allow = function(rule) return rule.x or rule.flise end }";
+    Dir::with(&[("g.lua", game)]).run("sim g.lua").failed(1, &["g.lua:2", "did you mean `flies`"]);
+}
+
+#[test]
+fn no_command_is_silent_about_a_mistake_in_drawing() {
+    let game = "game { on_draw = function(_, draw) draw:txt('a', 0, 0) end } test('t', function() end)";
+    let dir = Dir::with(&[("g.lua", game)]);
+    for (call, status) in [("sim --ticks 9", 0), ("test", 1), ("check", 1), ("play --no-window --ticks 9", 1)] {
+        dir.run(&format!("{call} g.lua")).failed(status, &["g.lua:1", "did you mean `text`"]);
+    }
+}
+
+#[test]
+fn an_heir_that_leaves_its_parents_layer_by_accident_is_warned() {
+    let warnings = |heir: &str| Dir::with(&[("m.lua", heir)]).run("sim shooter --mod m.lua --ticks 1").succeeded().err;
+    assert!(warnings("bullet 'big' { extends = 'bolt' }").contains("not in `enemy_bullet` as `bolt` is"));
+    assert_eq!(warnings("entity 'a' { extends = 'bolt' } bullet 'b' { extends = 'bolt', layer = 'bullet' }"), "");
+    assert_eq!(warnings("pickup 'c' { extends = 'scout', spawn = false }"), "");
 }

@@ -132,9 +132,16 @@ fn a_zip_is_the_same_pack_under_the_same_limits() {
     dir.write("flat.zip", zipped(&[("game.lua", game.as_bytes()), ("art/a.png", &image)]));
     dir.write(
         "wrapped.ZIP",
-        zipped(&[("g/game.lua", game.as_bytes()), ("g/art/a.png", &image), ("__MACOSX/g/._game.lua", b"\0")]),
+        zipped(&[
+            ("README.md", b""),
+            ("g/game.lua", game.as_bytes()),
+            ("g/art/a.png", &image),
+            ("__MACOSX/g/._game.lua", b"\0"),
+        ]),
     );
     assert_eq!([outcome(&dir, "flat.zip"), outcome(&dir, "wrapped.ZIP")], [outcome(&dir, "g"), outcome(&dir, "g")]);
+    dir.write("m.lua", "require 'g:game'");
+    dir.sim("wrapped.ZIP --mod m.lua --ticks 0");
     let bad = [
         (zipped(&[("../game.lua", b"game {}")]), "outside the pack"),
         (zipped(&[("game.lua", b"io.open('x')")]), "bad.zip/game.lua:1"),

@@ -9,7 +9,7 @@ use crate::device::{Input, Scene, Window};
 use crate::render::{Atlas, Frame};
 use crate::runtime::Clock;
 use crate::screens::ui::{ACCENT, TEXT};
-use crate::screens::{self, Choice, Menu, Pointer, Situation, Ui};
+use crate::screens::{self, Choice, ErrorPanel, Menu, Pointer, Situation, Ui};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -247,7 +247,9 @@ impl App {
         self.stage.session.draw(&mut self.frame, blend, hud);
         let game = self.stage.session.game().map(|game| (game.content.clone(), game.script.atlas().clone()));
         let size = game.as_ref().map_or(Vec2::new(1.0, 1.0), |(content, _)| content.game.size);
-        let layout = self.designer.layout(ui.screen(), size);
+        let (errors, mut room) = (self.error_panel(&ui), ui.screen());
+        room.max.y = errors.as_ref().filter(|_| !self.designer.is_open).map_or(room.max.y, |errors| errors.top);
+        let layout = self.designer.layout(room, size);
         match self.designer.editor.as_mut().zip(self.stage.session.game()) {
             Some((editor, game)) => {
                 editor.show(&mut ui, game);
@@ -260,13 +262,25 @@ impl App {
         }
         self.designer.editor.take_if(|editor| editor.is_closed);
         ui.pointer.click = click;
-        self.draw_pages(&mut ui);
+        self.draw_pages(&mut ui, errors);
         let area = layout.0.area(Aabb { min: Vec2::ZERO, max: size });
         let scene = game.as_ref().map(|(content, _)| Scene { frame: &self.frame, area, led: content.game.led });
         window.show(scene, &ui.canvas, game.as_ref().map_or(&self.fonts, |(_, atlas)| atlas));
     }
 
-    fn draw_pages(&mut self, ui: &mut Ui) {
+    fn error_panel(&self, ui: &Ui) -> Option<ErrorPanel> {
+        let session = &self.stage.session;
+        let status = match session.game() {
+            None => "The game starts when you save a fix.",
+            Some(_) if session.is_halted() => {
+                "The game waits at its last good tick. Save a fix, rewind, or restart with F5."
+            }
+            Some(_) => "The last good version plays on. Save a fix to take up your changes.",
+        };
+        Some(ErrorPanel::new(ui, session.faults()?, status))
+    }
+
+    fn draw_pages(&mut self, ui: &mut Ui, errors: Option<ErrorPanel>) {
         let (session, time) = (&self.stage.session, &self.designer.time);
         let is_plain = !self.designer.is_open && self.designer.editor.is_none();
         match (self.page, session.game()) {
@@ -289,16 +303,7 @@ impl App {
                 }
             }
         }
-        if let Some(faults) = session.faults() {
-            let status = match session.game() {
-                None => "The game starts when you save a fix.",
-                Some(_) if session.is_halted() => {
-                    "The game waits at its last good tick. Save a fix, rewind, or restart with F5."
-                }
-                Some(_) => "The last good version plays on. Save a fix to take up your changes.",
-            };
-            screens::error_panel(ui, faults, status);
-        }
+        errors.iter().for_each(|errors| errors.draw(ui));
         match self.page {
             Some(Page::Help) => screens::help(ui),
             Some(Page::Menu) => {

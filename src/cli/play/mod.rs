@@ -4,9 +4,10 @@ mod app;
 mod capture;
 mod stage;
 
-use super::{Failure, Outcome, PackOptions, tell};
+use super::{Failure, Outcome, PackOptions, open_replay, tell};
 use crate::device::{Pads, Panel, Window};
-use crate::runtime::{Clock, Replay};
+use crate::render::Frame;
+use crate::runtime::Clock;
 use app::App;
 use clap::{Args, value_parser};
 use stage::Stage;
@@ -82,10 +83,9 @@ fn parse_rotation(text: &str) -> Result<u16, String> {
 }
 
 pub fn run(options: &Options) -> Outcome {
-    let recorded = options.replay.as_deref().map(Replay::open).transpose()?;
-    let packs = options.packs.packs(recorded.as_ref());
-    // Whatever else is wrong can be mended while the error panel waits, but not a mistyped name.
-    packs.check_names()?;
+    let recorded = open_replay(options.replay.as_deref())?;
+    let packs = options.packs.packs(recorded.as_ref())?;
+
     // A second interrupt must get through even if the first could not be acted on.
     _ = ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Relaxed) {
@@ -112,12 +112,17 @@ fn run_without_window(mut stage: Stage, options: &Options) -> Outcome {
     let is_one_run = options.ticks.is_some() || options.record.is_some() || options.replay.is_some();
     let (mut clock, mut pads, mut last, mut last_played) =
         (Clock::default(), Pads::open(), Instant::now(), Instant::now());
+    let mut frame = Frame::default();
     while !INTERRUPTED.load(Relaxed) && !stage.is_done() && !stage.replay_has_ended() {
         let mut inputs = Vec::new();
         pads.poll(&mut inputs);
         inputs.into_iter().for_each(|input| stage.controls.feed(input));
         let now = Instant::now();
         (0..clock.advance(now - std::mem::replace(&mut last, now), 1.0)).for_each(|_| stage.tick());
+        // Nobody sees the frame, but a mistake in `on_draw` must show as it does in a window.
+        if options.led.is_none() {
+            stage.session.draw(&mut frame, 1.0, stage.hud());
+        }
         stage.update(true);
         match stage.session.game().is_some_and(|game| game.is_over()) {
             true if is_one_run => break,

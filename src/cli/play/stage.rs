@@ -177,9 +177,9 @@ impl Stage {
         }
         self.controls.bind(game, &self.store.saved);
         self.playback.iter_mut().for_each(|playback| playback.replay.adopt(game));
-        if self.recorded.take().is_some_and(|replay| self.playback.insert(Playback::new(replay, game)).packs_changed) {
-            self.say("note: the packs have changed since this replay was recorded".to_owned());
-        }
+        let mismatch =
+            self.recorded.take().and_then(|replay| self.playback.insert(Playback::new(replay, game)).mismatch.take());
+        mismatch.into_iter().for_each(|note| self.say(note));
     }
 
     fn sound(&mut self, is_audible: bool) {

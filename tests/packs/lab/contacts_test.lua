@@ -135,3 +135,37 @@ test("queries and rays see current positions, and no removed entity", function(t
   near:remove()
   assert(t.world:raycast(0, 50, 100, 50, "enemy") == far and not t.world:raycast(0, 0, 100, 0, "enemy"))
 end)
+
+entity "beam" { damage = 5, pierce = true, hitboxes = { point(0, 0) } }
+entity "ghost" { hp = 100, hitboxes = { circle(0, 0, 4) } }
+collide("beam", "ghost", {
+  before = function(_, _, world, contact)
+    world.log = world.log .. (contact.began and "B" or "b")
+    return world.open
+  end,
+  on_hit = function(_, _, world, contact)
+    world.log = world.log .. (contact.began and "H" or "h")
+  end,
+})
+
+test("a contact that was cancelled at first begins when it gets through", function(t)
+  local ghost = t.world:spawn("ghost")
+  t.world:spawn("beam")
+  t:step(2)
+  t.world.open = true
+  t:step(2)
+  same(t.world.log, "BbbHbh")
+  same(ghost.hp, 95)
+end)
+
+test("a child is where its parent stopped, and is not hit once its parent is dead", function(t)
+  t.world:spawn("floor", { y = 60 })
+  local faller, hat = t.world:spawn("faller", { x = 10, vy = 90 }), t.world:spawn("dot")
+  hat:attach(faller, 0, -2)
+  local body, arm = t.world:spawn("sheet", { x = 120, y = 50, hp = 1 }), t.world:spawn("sheet")
+  arm:attach(body, 20, 0)
+  t.world:spawn("slug", { x = 110, y = 50, vx = 40 })
+  local second = t.world:spawn("slug", { x = 100, y = 50, vx = 50 })
+  t:step()
+  assert(hat.y == 50 and not arm.alive and second.alive)
+end)

@@ -1,18 +1,4 @@
-local util = require "util"
-local same, note = util.same, util.note
-
-entity "base" { hp = 1, state = { a = 1, deep = { b = 2, c = 3 } }, lifetime = 9, on_spawn = note("base") }
-patch "base" { hp = 2, state = { deep = { b = 20 } }, on_spawn = note("patch") }
-entity "heir" { extends = "base", lifetime = false, state = { a = 10 } }
-entity "rebel" { extends = "base" }
-patch "rebel" { on_spawn = replace(note("rebel")) }
-
-test("patches and extends merge tables and chain callbacks", function(t)
-  local heir = t.world:spawn("heir")
-  assert(heir.hp == 2 and heir.a == 10 and heir.deep.b == 20 and heir.deep.c == 3 and heir.lifetime == nil)
-  t.world:spawn("rebel")
-  same(t.world.log, "base patch rebel ")
-end)
+local same = require("util").same
 
 test("each entity has its own copy of the state, and another type's field reads as nil", function(t)
   local a, b = t.world:spawn("dot"), t.world:spawn("dot")

@@ -66,3 +66,35 @@ test("aim adds the bearing of the nearest, or points down", function(t)
   gun:fire("hopper", { aim = "tile", direction = 5 })
   same(t.world:first("hopper").motion.direction, 50)
 end)
+
+entity "glider" { timeline = { move_to(100, 50, 10) } }
+
+test("move_to arrives and rests whatever the motion, which then goes on", function(t)
+  local glider = t.world:spawn("glider", { motion = { gravity = 1, accel = 2, spin = 1, wave = { amplitude = 9 } } })
+  t:step(10)
+  assert(glider.x == 100 and glider.y == 50 and glider.vx == 0 and glider.vy == 0 and glider.angle == 10)
+  t:step()
+  assert(glider.vx == 2 and glider.vy == 1)
+end)
+
+test("a fired velocity is kept as it is, or is the middle of its fan", function(t)
+  local gun, seen = t.world:spawn("tile"), ""
+  gun:fire("dot", { vy = -3 })
+  gun:fire("dot", { vy = -3, count = 3, spread = 180 })
+  for dot in t.world:each("dot") do
+    seen = seen .. ("%g,%g "):format(dot.vx, dot.vy)
+  end
+  same(seen, "0,-3 -3,0 0,-3 3,0 ")
+end)
+
+local function twice(_, _, i)
+  return 2 * i
+end
+entity "sower" { timeline = loop(2, emit("dot", { motion = { speed = twice, wave = { amplitude = twice } } })) }
+
+test("functions inside `motion` are called", function(t)
+  t.world:spawn("sower")
+  t:step()
+  local last = t.world:query(point(0, 0), "dot")[2]
+  assert(last.vx == 4 and last.motion.wave.amplitude == 4)
+end)
