@@ -92,8 +92,8 @@ impl<'a> Body<'a> {
         if self.turn == 0.0 {
             return 1;
         }
-        let needed = self.turn.abs().to_radians() * self.reach() / self.hitbox.thickness.max(1.0);
-        if needed <= 1.0 { 1 } else { needed.ceil().min(MAX_SUBSTEPS) as usize }
+        let (arc, thickness) = (self.turn.abs().to_radians() * self.reach(), self.hitbox.thickness.max(1.0));
+        if arc <= thickness { 1 } else { (arc / thickness).ceil().min(MAX_SUBSTEPS) as usize }
     }
 
     /// The stretch of the step between two times, at the angle that it ends in.

@@ -171,6 +171,14 @@ pub fn disc_time(gap: Vec2, radius: f64, travel: Vec2) -> Option<f64> {
     }
 }
 
+/// Whether a path comes within `reach` of the origin. It has no branch to guess wrong.
+#[inline]
+pub fn comes_within(start: Vec2, end: Vec2, reach: f64) -> bool {
+    let (travel, limit) = (end - start, reach * reach);
+    let (passes, aside) = ((start.dot(travel) < 0.0) & (end.dot(travel) > 0.0), start.cross(travel));
+    (start.squared() < limit) | (end.squared() < limit) | (passes & (aside * aside < limit * travel.squared()))
+}
+
 /// When a point outside a circle at the origin enters it.
 #[inline]
 fn cast(point: Vec2, radius: f64, travel: Vec2) -> Option<f64> {
@@ -217,7 +225,7 @@ pub fn closest(a: &Convex, b: &Convex) -> Option<(Vec2, Vec2)> {
 }
 
 #[inline]
-fn nearest_on((from, to): (Vec2, Vec2), point: Vec2) -> Vec2 {
+pub fn nearest_on((from, to): (Vec2, Vec2), point: Vec2) -> Vec2 {
     let edge = to - from;
     let along = (point - from).dot(edge);
     if along <= 0.0 {

@@ -46,8 +46,9 @@ pub fn contact(a: &Body, b: &Body) -> Option<Contact> {
 #[inline]
 pub fn time_of_impact(a: &Body, b: &Body) -> Option<f64> {
     // The circles around the two settle most misses.
-    let gap = a.from - b.from;
-    convex::disc_time(gap, (a.reach() + b.reach()) * 1.001 + 0.01, a.position - b.position - gap)?;
+    let (start, end) = (a.from - b.from, a.position - b.position);
+    let reach = (a.reach() + b.reach()) * 1.001 + 0.01;
+    convex::comes_within(start, end, reach).then_some(())?;
     match a.substeps().max(b.substeps()) {
         1 => straight_time(a, b),
         count => in_substeps(a, b, count, |a, b| Some((straight_time(a, b)?, ()))).map(|(time, ())| time),
@@ -230,7 +231,7 @@ impl<'a> Meeting<'a> {
 }
 
 /// Direct tests for the common pairs, and the general one for the rest.
-#[inline]
+#[inline(always)]
 fn part_time(moving: &Convex, as_box: Option<&Aabb>, still: &Part, travel: Vec2) -> Option<f64> {
     let radius = moving.radius + still.radius;
     match (moving.points, &still.points[..], as_box) {
@@ -242,6 +243,13 @@ fn part_time(moving: &Convex, as_box: Option<&Aabb>, still: &Part, travel: Vec2)
         ([p], ..) if still.upright => {
             let gap = *p - p.max(still.bounds.min).min(still.bounds.max);
             if let Settled::Yes(time) = convex::settled_at_start(gap, radius, travel) {
+                return time;
+            }
+        }
+        ([p], &[from, to], _) if radius > 0.0 => {
+            if let Settled::Yes(time) =
+                convex::settled_at_start(*p - convex::nearest_on((from, to), *p), radius, travel)
+            {
                 return time;
             }
         }
