@@ -35,6 +35,8 @@ pub const ATTACH_DEPTH: usize = 64;
 /// Numbers in built-in fields. Beyond this a double no longer holds thousandths of a pixel.
 pub const MAGNITUDE: f64 = 1e12;
 pub const DRAWN_QUADS: usize = 1_000_000;
+/// Past this, no more entities are drawn. One without a sprite takes a quad for each shape.
+pub const FRAME_QUADS: usize = 4_000_000;
 pub const DRAWN_PIXELS: f64 = 1e9;
 pub const PRINTED_LINES: usize = 100;
 pub const TEST_TICKS: u64 = 1_000_000;

@@ -22,7 +22,9 @@ impl Crew {
     }
 
     pub fn search(&self, game: &Game) -> Search {
-        Search::new(&game.content, self.deadline)
+        let mut search = Search::new(&game.content, self.deadline);
+        search.is_strict = true;
+        search
     }
 
     pub fn is_late(&self) -> bool {

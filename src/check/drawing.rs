@@ -9,7 +9,7 @@ const TICKS: u32 = 1800;
 const TICKS_PER_DRAW: u32 = 3;
 
 /// The first error in drawing a run in which every type that draws and has a spawn rule comes.
-pub fn first_fault(game: &mut Game, seed: u64, ticks: u32) -> Option<Fault> {
+pub fn first_fault(game: &mut Game, seed: u64, ticks: u32, is_late: impl Fn() -> bool) -> Option<Fault> {
     let (content, mut fault) = (game.content.clone(), None);
     let ruled = content.spawners.iter().flat_map(|spawner| &spawner.rules).map(|rule| &content.kinds[rule.kind]);
     let mut drawers = ruled.filter(|kind| !kind.hooks(Hook::Draw).is_empty());
@@ -19,7 +19,7 @@ pub fn first_fault(game: &mut Game, seed: u64, ticks: u32) -> Option<Fault> {
             fault = game.try_drawing().err();
             drawers.next().into_iter().for_each(|kind| _ = game.apply(&Tool::Spawn(kind.name.clone())));
         }
-        fault.is_none() && game.tick() < ticks.min(TICKS)
+        fault.is_none() && game.tick() < ticks.min(TICKS) && !is_late()
     });
     fault
 }

@@ -84,7 +84,7 @@ pub fn check(packs: &Packs, settings: &Settings) -> Result<Report, Faults> {
     let missed_a_rule = backdrops.iter().any(|backdrop| backdrop.has_missed_a_rule(&survey.seen));
     let (verdict, mut findings) = verdict::judge(&crew, packs, &survey, missed_a_rule)?;
     findings.extend(
-        drawing::first_fault(&mut game, Backdrop::SEED, ticks)
+        drawing::first_fault(&mut game, Backdrop::SEED, ticks, || crew.is_late())
             .map(|fault| Finding::new("script-error", Level::Error, fault)),
     );
     crew.note_hidden_state(&game);

@@ -112,6 +112,8 @@ pub struct Search {
     pub deadline: Instant,
     /// It does not back up past this tick.
     pub floor: u32,
+    /// Whether it gives up once a script has changed something outside the world, which voids any verdict.
+    pub is_strict: bool,
 }
 
 fn moves(content: &Content, fingers: u32) -> Vec<u64> {
@@ -159,10 +161,24 @@ impl Search {
     }
 
     fn with_levels(content: &Content, deadline: Instant, levels: &[Level]) -> Self {
-        let (stack, path, doom, whim, work, spent, floor) = Default::default();
+        let (stack, path, doom, whim, work, spent, floor, is_strict) = Default::default();
         let (moves, doomed) = levels.iter().map(|level| (moves(content, level.fingers), FxHashSet::default())).unzip();
         let keys = [true, false].map(|score| Relevant::new(content, score));
-        Self { levels: levels.to_vec(), moves, doomed, whim, keys, stack, path, doom, work, spent, deadline, floor }
+        Self {
+            levels: levels.to_vec(),
+            moves,
+            doomed,
+            whim,
+            keys,
+            stack,
+            path,
+            doom,
+            work,
+            spent,
+            deadline,
+            floor,
+            is_strict,
+        }
     }
 
     /// As [`extend`](Self::extend), where only success is of interest.
@@ -177,12 +193,15 @@ impl Search {
             while game.tick() < end && !game.is_over() {
                 route.play(game, self.whim.as_mut().map_or(0, |whim| whim.next(game.content.schema.actions.len())))?;
                 self.spent += tick_cost(game);
-                if game.tick().is_multiple_of(64) && Instant::now() > self.deadline {
+                if game.tick().is_multiple_of(16) && Instant::now() > self.deadline {
                     return Ok(Outcome::OutOfBudget);
                 }
             }
             if !game.is_over() {
                 return Ok(Outcome::Survived);
+            }
+            if self.is_strict && !game.script.hidden_state().is_empty() {
+                return Ok(Outcome::OutOfBudget);
             }
             match self.get_past(game, route, end.min(route.end() + MARGIN))? {
                 Outcome::Survived => self.doomed.iter_mut().for_each(FxHashSet::clear),

@@ -35,7 +35,7 @@ fn is_timed(content: &Content) -> bool {
 /// The harder of a scene and what is known.
 pub fn harder(crew: &Crew, game: &mut Game, scene: &Scene, known: Option<Timing>) -> Option<Timing> {
     let ticks = |timing: &Timing| timing.window.as_ref().map_or(u32::MAX, |window| window.0);
-    let timing = match of_one_press(game, scene) {
+    let timing = match of_one_press(crew, game, scene) {
         Ok(None) if is_timed(&game.content) => {
             of_every_press(crew, game, scene, known.as_ref().map_or(u32::MAX, ticks))
         }
@@ -55,7 +55,7 @@ fn of_every_press(crew: &Crew, game: &mut Game, scene: &Scene, most: u32) -> Opt
 }
 
 /// `None` if doing nothing ends the game even without this obstacle, so that a crash says nothing about it.
-fn of_one_press(game: &mut Game, scene: &Scene) -> Result<Option<Timing>, Fault> {
+fn of_one_press(crew: &Crew, game: &mut Game, scene: &Scene) -> Result<Option<Timing>, Fault> {
     let Scene { route, end, speed, .. } = scene;
     let play = |game: &mut Game, route: &super::route::Route, held: &dyn Fn(u32) -> u64| {
         while game.tick() < *end && !game.is_over() {
@@ -77,7 +77,8 @@ fn of_one_press(game: &mut Game, scene: &Scene) -> Result<Option<Timing>, Fault>
     }
     let (crash, mut moments) = (game.tick(), Vec::new());
     game.restore(&start)?;
-    while game.tick() < crash {
+    // With state outside the world, the same inputs may end sooner this time.
+    while game.tick() < crash && !game.is_over() {
         moments.extend((game.tick() + EARLIEST >= crash).then(|| game.snapshot()).transpose()?);
         route.try_tick(game, 0)?;
     }
@@ -85,7 +86,7 @@ fn of_one_press(game: &mut Game, scene: &Scene) -> Result<Option<Timing>, Fault>
     for hold in HOLDS {
         for (bit, (action, _)) in actions.iter().enumerate().filter(|(_, (_, player))| *player == 1) {
             let mut streak = 0;
-            for moment in &moments {
+            for moment in moments.iter().take_while(|_| !crew.is_late()) {
                 game.restore(moment)?;
                 let survived = play(game, route, &|tick| u64::from(tick - moment.tick() < hold) << bit)?;
                 streak = if survived { streak + 1 } else { 0 };
@@ -97,7 +98,7 @@ fn of_one_press(game: &mut Game, scene: &Scene) -> Result<Option<Timing>, Fault>
         }
     }
     timing.window = Some(best);
-    Ok(Some(timing))
+    Ok(Some(timing).filter(|_| !crew.is_late()))
 }
 
 pub fn finding(game: &Game, kind: usize, timings: &[Timing]) -> Option<Finding> {

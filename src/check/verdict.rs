@@ -129,7 +129,7 @@ pub fn judge(
                 continue;
             }
             (Ok(Outcome::OutOfBudget), _) => {
-                if game.is_over() && findings.iter().all(|known| known.code != "unproven") {
+                if game.is_over() && !has_hidden_state && findings.iter().all(|known| known.code != "unproven") {
                     findings.push(Finding { replay: Some(replay), ..unproven(&mut game, attempt) });
                 }
                 format!("the search ran out of budget near tick {tick}, with seed {seed}")

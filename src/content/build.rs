@@ -122,6 +122,7 @@ fn apply_patches(declarations: &[Declaration], named: &mut Named, report: &Repor
 fn apply_extends(named: &mut Named, report: &Report) {
     let (own, types) = (named.all.clone(), named.names(Declare::Entity));
     let parent_of = |index: usize| own[index].2.table().ok()?.get("extends").filter(|data| !data.is_false());
+    let (sizes, mut values) = (own.iter().map(|(.., data)| data.size()).collect::<Vec<_>>(), 0);
     for index in (0..own.len()).filter(|&index| own[index].0 == Declare::Entity) {
         let mut line = vec![index];
         while let Some(data) = parent_of(line[line.len() - 1]) {
@@ -133,6 +134,12 @@ fn apply_extends(named: &mut Named, report: &Report) {
                 break;
             }
             line.push(parent);
+        }
+        values += line.iter().map(|&index| sizes[index]).sum::<usize>();
+        if values > limits::DECLARED_VALUES {
+            let message =
+                format!("with what they inherit, the types hold more than {} values", limits::DECLARED_VALUES);
+            return report.add(own[index].2.error(message));
         }
         let mut merged = own[line[line.len() - 1]].2.clone();
         line.iter().rev().skip(1).for_each(|&child| merge(&mut merged, &own[child].2, Mode::Extend, &mut |_| {}));

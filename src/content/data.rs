@@ -204,6 +204,15 @@ impl Data {
         }
     }
 
+    /// How many values it is made of.
+    pub fn size(&self) -> usize {
+        1 + match &self.value {
+            Value::Table(table) => table.list.iter().chain(table.keys.values()).map(Self::size).sum(),
+            Value::Call(call) => call.args.iter().map(Self::size).sum(),
+            _ => 0,
+        }
+    }
+
     pub fn problem(&self, fault: Fault) -> Problem {
         Problem(fault, self.place.clone())
     }

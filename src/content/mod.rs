@@ -52,6 +52,9 @@ pub struct Content {
 }
 
 impl Content {
+    pub fn layer_name(&self, kind: usize) -> Option<&str> {
+        self.kinds[kind].layer.map(|layer| self.schema.layer_name(layer))
+    }
     /// The types in a layer.
     pub fn layer(&self, layer: usize) -> &[usize] {
         &self.selectors[self.kinds.len() + layer]

@@ -22,6 +22,10 @@ pub struct Schema {
 }
 
 impl Schema {
+    pub fn layer_name(&self, layer: usize) -> &str {
+        &self.selectors[self.kinds.len() + layer]
+    }
+
     pub fn kind_names(&self) -> &[String] {
         &self.selectors[..self.kinds.len()]
     }

@@ -77,7 +77,7 @@ pub fn join(
         Some(by) => &mut spawners[by.one_of("spawner", &schema.spawners)?],
         None => spawners.iter_mut().find(|spawner| spawner.layer.is_some() && spawner.layer == kind.layer).ok_or_else(
             || {
-                let layer = kind.layer.map_or("...", |layer| &schema.selectors[schema.kinds.len() + layer]);
+                let layer = kind.layer.map_or("...", |layer| schema.layer_name(layer));
                 let help = format!("declare one: spawner \"name\" {{ layer = \"{layer}\", every = 60 }}");
                 data.problem(
                     Fault::new(format!("`{}` has a spawn rule, but no spawner serves its layer", kind.name))

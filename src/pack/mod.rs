@@ -5,6 +5,7 @@ pub mod bundled;
 mod files;
 mod locate;
 mod manifest;
+mod open;
 mod sources;
 mod watch;
 

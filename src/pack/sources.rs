@@ -1,13 +1,14 @@
 //! One reading of a game and its mods.
 
-use super::files::{self, Asset, Bytes, Files, folded, has_extension, is_litter};
-use super::manifest::{Manifest, load_order};
-use super::{archive, bundled, locate};
+use super::files::{self, Asset, Bytes, folded};
+use super::locate;
+use super::manifest::load_order;
+use super::open::Pack;
 use crate::fault::{Fault, Faults, suggest};
 use crate::limits;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Which game and mods to load. Each is a folder, a `.lua` file, a `.zip` file or a bundled name.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -52,16 +53,6 @@ pub struct Script {
     pub file: Option<PathBuf>,
 }
 
-struct Pack {
-    manifest: Manifest,
-    label: String,
-    files: Files,
-    /// The file or folder that it came from, unless it is embedded.
-    origin: Option<PathBuf>,
-    is_game: bool,
-    scripts: Vec<String>,
-}
-
 type Assets = BTreeMap<(usize, String), Result<Asset, Fault>>;
 
 /// Scripts are read at once, and images and sounds when first asked for. Neither is read twice, so
@@ -69,7 +60,14 @@ type Assets = BTreeMap<(usize, String), Result<Asset, Fault>>;
 pub struct Sources {
     packs: Vec<Pack>,
     pub scripts: Vec<Script>,
+    /// The scripts of each pack by their folded module name.
+    modules: BTreeMap<(usize, String), Vec<usize>>,
     assets: Mutex<Assets>,
+}
+
+/// `lib/shapes.lua` is the module `lib.shapes`.
+fn dotted(path: &str) -> String {
+    path[..path.len() - ".lua".len()].replace('/', ".")
 }
 
 impl Sources {
@@ -116,7 +114,11 @@ impl Sources {
                 });
             }
         }
-        Ok(Self { packs, scripts, assets: Mutex::default() })
+        let mut modules = BTreeMap::<_, Vec<_>>::new();
+        for (index, script) in scripts.iter().enumerate() {
+            modules.entry((script.pack, folded(&dotted(&script.path)))).or_default().push(index);
+        }
+        Ok(Self { packs, scripts, modules, assets: Mutex::default() })
     }
 
     /// In load order.
@@ -163,16 +165,15 @@ impl Sources {
     /// The script that `require(name)` means in a pack.
     pub fn module(&self, from: usize, name: &str) -> Result<usize, Fault> {
         let (pack, module) = self.qualified(from, name)?;
-        let dotted = |path: &str| path[..path.len() - ".lua".len()].replace('/', ".");
+
         let wanted = module.trim().replace(['/', '\\'], ".");
-        let in_pack = || self.scripts.iter().enumerate().filter(|(_, script)| script.pack == pack);
+
         let loosely = [folded(&wanted), folded(wanted.trim_end_matches(".lua")), folded(&wanted) + ".init"];
-        let found = in_pack()
-            .find(|(_, script)| dotted(&script.path) == wanted)
-            .or_else(|| in_pack().find(|(_, script)| loosely.contains(&folded(&dotted(&script.path)))));
-        found.map(|(index, _)| index).ok_or_else(|| {
+        let alike = loosely.into_iter().filter_map(|name| self.modules.get(&(pack, name))).flatten().copied();
+        alike.min_by_key(|&index| dotted(&self.scripts[index].path) != wanted).ok_or_else(|| {
+            let in_pack = self.scripts.iter().filter(|script| script.pack == pack);
             Fault::new(format!("the pack `{}` has no module `{module}`", self.pack_name(pack)))
-                .with_help(suggest(module, in_pack().map(|(_, script)| dotted(&script.path))))
+                .with_help(suggest(module, in_pack.map(|script| dotted(&script.path))))
         })
     }
 
@@ -266,114 +267,4 @@ pub(super) struct Difference {
     pub files: Vec<String>,
     /// A file is gone, empty or cut short, as it also is in the middle of a save.
     pub unfinished: bool,
-}
-
-fn unreadable(label: &str, error: std::io::Error) -> Fault {
-    Fault::new(format!("cannot read {label}: {error}")).in_file(label)
-}
-
-impl Pack {
-    /// The bundled pack that a name stands for, or `None` if it is a path that exists.
-    fn bundled(path: &Path, is_game: bool) -> Result<Option<&'static str>, Fault> {
-        let name = path.to_string_lossy();
-        let known: Vec<&str> = if is_game { bundled::games().collect() } else { bundled::mods().collect() };
-        let bundled = known.iter().find(|known| name.trim_end_matches(".lua").eq_ignore_ascii_case(known));
-        match bundled.filter(|_| !path.is_file() && (is_game || !path.exists())) {
-            None if !path.exists() => {
-                let what = if is_game { "game" } else { "mod" };
-                Err(Fault::new(format!("there is no {what} `{name}`: no such file, folder or bundled {what}"))
-                    .with_help(suggest(&name, known)))
-            }
-            found => Ok(found.copied()),
-        }
-    }
-
-    fn find(path: &Path, is_game: bool) -> Result<Self, Fault> {
-        let Some(name) = Self::bundled(path, is_game)? else { return Self::open(path, is_game) };
-        let editable = if is_game { format!("scripts/{name}") } else { format!("scripts/mods/{name}.lua") };
-        if Path::new(&editable).exists() {
-            return Self::open(Path::new(&editable), is_game);
-        }
-        let (label, tree) =
-            if is_game { (name, bundled::game_files(name)) } else { ("mods", bundled::mod_files(name)) };
-        Self::new(name, format!("<bundled>/{label}"), Files::Memory(Arc::new(tree)), None, is_game)
-    }
-
-    fn open(path: &Path, is_game: bool) -> Result<Self, Fault> {
-        let label = path.components().collect::<PathBuf>().display().to_string();
-        let full = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().unwrap_or_default() };
-        let stem = if path.is_dir() { full.file_name() } else { full.file_stem() };
-        let (folder, files) = if path.is_dir() {
-            (None, Files::Folder(path.to_owned()))
-        } else if has_extension(path, "zip") {
-            let unzipped = files::read_file(path, limits::PACK_BYTES).and_then(|bytes| archive::unzip(&bytes));
-            let (folder, tree) = unzipped.map_err(|error| unreadable(&label, error))?;
-            (folder, Files::Memory(Arc::new(tree)))
-        } else if has_extension(path, "lua") {
-            (None, Files::Single(path.to_owned()))
-        } else {
-            return Err(Fault::new("a pack is a folder, a .lua file or a .zip file").in_file(label));
-        };
-        let name = folder.unwrap_or_else(|| stem.unwrap_or_default().to_string_lossy().into_owned());
-        Self::new(&name, label, files, Some(path.to_owned()), is_game)
-    }
-
-    fn new(name: &str, label: String, files: Files, origin: Option<PathBuf>, is_game: bool) -> Result<Self, Fault> {
-        let paths = files.list(is_game).map_err(|error| unreadable(&label, error))?;
-        let (scripts, manifests): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| has_extension(path, "lua"));
-        let mut pack = Self { manifest: Manifest::named(name.to_owned()), label, files, origin, is_game, scripts };
-        if let Some(path) = manifests.first() {
-            let (label, _, text) = pack.read_text(path)?;
-            pack.manifest = Manifest::parse(name.to_owned(), label, text)?;
-        }
-        Ok(pack)
-    }
-
-    fn read_text(&self, path: &str) -> Result<(String, Bytes, String), Fault> {
-        let label = match self.files {
-            Files::Single(_) => self.label.clone(),
-            _ => format!("{}/{path}", self.label),
-        };
-        let bytes = self.files.read(path).map_err(|error| unreadable(&label, error))?;
-        let text = files::decode(&bytes, &label)?;
-        Ok((label, bytes, text))
-    }
-
-    /// The packs in a game's `mods` folder, in the order of their names.
-    fn inner_mods(&self) -> Result<Vec<Self>, Fault> {
-        let children = |folder: &Path| -> BTreeSet<PathBuf> {
-            let entries = folder.read_dir().into_iter().flatten().flatten().take(limits::PACK_FILES);
-            entries.filter(|entry| !is_litter(&entry.file_name().to_string_lossy())).map(|entry| entry.path()).collect()
-        };
-        match &self.files {
-            Files::Single(_) => Ok(Vec::new()),
-            Files::Folder(root) => children(root)
-                .iter()
-                .filter(|path| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("mods")))
-                .flat_map(|folder| children(folder))
-                .filter(|path| path.is_dir() || has_extension(path, "lua") || has_extension(path, "zip"))
-                .map(|path| Self::open(&path, false))
-                .collect(),
-            Files::Memory(tree) => {
-                let mods = archive::inside(tree, "mods/");
-                let tops: BTreeSet<_> =
-                    mods.keys().map(|path| path.split_inclusive('/').next().unwrap_or(path)).collect();
-                let open = |top: &str| {
-                    let label = format!("{}/mods/{}", self.label, top.trim_end_matches('/'));
-                    let tree = match top {
-                        _ if top.ends_with('/') => archive::inside(&mods, top),
-                        _ if has_extension(top, "lua") => {
-                            let own = mods.iter().filter(|(path, _)| *path == top || !has_extension(path, "lua"));
-                            own.map(|(path, bytes)| (path.clone(), bytes.clone())).collect()
-                        }
-                        _ => return Err(Fault::new("a zip inside a zip is not loaded: unpack it").in_file(label)),
-                    };
-                    let name = Path::new(top).file_stem().unwrap_or_default().to_string_lossy();
-                    Self::new(&name, label, Files::Memory(Arc::new(tree)), None, false)
-                };
-                let is_pack = |top: &&str| top.ends_with('/') || has_extension(top, "lua") || has_extension(top, "zip");
-                tops.into_iter().filter(is_pack).map(open).collect()
-            }
-        }
-    }
 }

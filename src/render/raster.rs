@@ -20,8 +20,15 @@ pub fn draw_quads(target: &mut Picture, quads: &[Quad], atlas: &Atlas) {
         let [[left, top], [ax, ay], [dx, dy]] = [quad.corner, quad.across, quad.down].map(|pair| pair.map(f64::from));
         let (area, bounds, [u, v, width, height]) = (ax * dy - ay * dx, quad.bounds(), quad.region.map(f64::from));
         for y in bounds.min.y.floor() as usize..(bounds.max.y.ceil() as usize).min(target.height) {
-            for x in bounds.min.x.floor() as usize..(bounds.max.x.ceil() as usize).min(target.width) {
-                let (px, py) = (x as f64 + 0.5 - left, y as f64 + 0.5 - top);
+            let py = y as f64 + 0.5 - top;
+            // A slanted line fills little of its bounds, so each row is cut to where its sides cross it.
+            let (mut from, mut to) = (bounds.min.x.floor(), bounds.max.x.ceil());
+            for (slope, start) in [(dy, py * dx), (-ay, -py * ax)].into_iter().filter(|&(slope, _)| slope != 0.0) {
+                let (a, b) = (left + start / slope, left + (start + area) / slope);
+                (from, to) = (from.max(a.min(b) - 2.0), to.min(a.max(b) + 2.0));
+            }
+            for x in from as usize..(to as usize).min(target.width) {
+                let px = x as f64 + 0.5 - left;
                 let (s, t) = ((px * dy - py * dx) / area, (py * ax - px * ay) / area);
                 if !(0.0..1.0).contains(&s) || !(0.0..1.0).contains(&t) {
                     continue;

@@ -4,6 +4,7 @@ use super::canvas::snap;
 use super::{Atlas, Canvas, Marks, Quad};
 use crate::collision::{Aabb, Vec2};
 use crate::content::{Color, Content, Field};
+use crate::limits::FRAME_QUADS;
 use crate::world::{Handle, Look, Table, World};
 use multiversion::multiversion;
 use std::cmp::Reverse;
@@ -139,7 +140,7 @@ impl Frame {
 
     fn entity(&mut self, world: &World, content: &Content, atlas: &Atlas, (kind, row): (usize, usize), blend: f64) {
         let table = &world.tables[kind];
-        if table.is_alive(row) && table.get(Field::Visible, row) != 0.0 {
+        if table.is_alive(row) && table.get(Field::Visible, row) != 0.0 && self.canvas.quads.len() < FRAME_QUADS {
             let position = table.start(row).lerp(table.position(row), blend);
             let placed = (position, table.get(Field::Angle, row), table.get(Field::FlipX, row) != 0.0, 1.0);
             draw_look(&mut self.canvas, atlas, (kind, &world.look(content, kind, row)), placed, tint(table, row));

@@ -130,9 +130,7 @@ fn strike(
 
 /// Floors, balls and pickups must still work for a player who cannot be hurt.
 fn would_hurt_a_player(world: &World, content: &Content, hit: &Hit) -> bool {
-    let layer = |handle: Handle| {
-        content.kinds[handle.kind()].layer.map_or("", |layer| &content.schema.selectors[content.kinds.len() + layer])
-    };
+    let layer = |handle: Handle| content.layer_name(handle.kind()).unwrap_or_default();
     let is_harmful = |(handle, row): (Handle, usize)| {
         ["obstacle", "enemy", "bullet"].iter().any(|word| layer(handle).contains(word))
             || world.tables[handle.kind()].get(Field::Damage, row) != NONE

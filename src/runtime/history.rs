@@ -89,7 +89,8 @@ impl History {
         self.worked_since += worked;
         let last_keyframe = self.keyframes.range(..=tick).next_back().map_or(0, |(&at, _)| at);
         let spacing = (bytes / 10_000).clamp(KEYFRAME_TICKS as usize, 600) as u32;
-        let is_keyframe = last_keyframe == tick || tick - last_keyframe >= spacing;
+        // A world that does not fit twice would only push out the keyframe that the run began with.
+        let is_keyframe = last_keyframe == tick || (tick - last_keyframe >= spacing && 2 * bytes < self.cap);
         if bytes <= SMALL_WORLD || is_keyframe || self.worked_since > LONGEST_RERUN {
             game.save(&mut self.recent)?;
             self.worked_since = Duration::ZERO;

@@ -42,6 +42,7 @@ impl Game {
             script.hint(row);
             if let Some(steps) = kind.timeline.as_ref().filter(|_| is_alive()) {
                 timeline::run(script, steps, (handle, row), slots)?;
+                script.check_limits().map_err(|fault| script.blame(fault, &kind.place))?;
             }
             if is_alive() {
                 script.call_all(kind.hooks(Hook::Tick), &[Arg::Entity(handle), Arg::World])?;
@@ -49,6 +50,10 @@ impl Game {
         }
         Self::finish_deaths(script, content, None)?;
         lap();
+        let homed = script.world_mut().home(content, script.expired());
+        homed.map_err(|kind| {
+            script.blame(Fault::new("the tick ran out of time while these were homing"), &content.kinds[kind].place)
+        })?;
         script.world_mut().move_all(content);
         lap();
         spawners::run(script, content)?;

@@ -88,16 +88,17 @@ impl Player<'_> {
                 return Ok(all);
             }
             Step::MoveTo { .. } => return self.travel(step, pass),
-            Step::Set(options, place) => {
-                script.set(owner, options, &args).map_err(|fault| script.blame(fault, place))?
-            }
+            Step::Set(options, place) => script
+                .set(owner, options, &args)
+                .and_then(|()| script.check_limits())
+                .map_err(|fault| script.blame(fault, place))?,
             &Step::Spawn { kind, ref options, fan, ref place } => {
                 let spawned = if fan {
                     script.fire(owner, kind, options, &args)
                 } else {
                     script.emit(owner, kind, options, &args)
                 };
-                spawned.map_err(|fault| script.blame(fault, place))?;
+                spawned.and_then(|()| script.check_limits()).map_err(|fault| script.blame(fault, place))?;
             }
             Step::Call(callback) => script.call(*callback, &args)?,
         }

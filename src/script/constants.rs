@@ -1,37 +1,25 @@
 //! What exists once the scripts have loaded. Its tables get paths, so that state can refer to them
-//! across a reload, and all of it is watched, because a change to it could not be rewound.
+//! across a reload. A path is a hash of the names that lead to the table.
 
 use super::declare::Test;
+use super::hidden::{Variable, Watched};
 use super::host::{FIRST_FREE, Shelf};
 use super::keys::{SortKey, sorted_keys};
 use super::vm::{Stack, Type};
 use crate::content::Scalar;
 use crate::digest::Digest;
 use crate::fault::Fault;
-use crate::pack::{Pos, tokens};
-use rustc_hash::FxHashSet;
+use crate::pack::Pos;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use std::ffi::c_int;
 use std::rc::Rc;
 
-/// The variable through which something is reached.
-struct Variable {
-    name: String,
-    /// Near where it is used.
-    pos: Pos,
-}
-
-pub struct Watched {
-    variable: Rc<Variable>,
-    /// A registered table, or a function and the number of its captured variable.
-    holder: (u32, Option<c_int>),
-    digest: u64,
-}
-
 struct Survey<'a> {
     stack: Stack<'a>,
     seen: FxHashSet<usize>,
-    paths: FxHashSet<u64>,
+    /// How many tables have asked for each path.
+    paths: FxHashMap<u64, u64>,
     queue: VecDeque<(u32, u64, Rc<Variable>)>,
     watched: Vec<Watched>,
 }
@@ -48,7 +36,7 @@ impl Survey<'_> {
     }
 
     fn watch(&mut self, holder: (u32, Option<c_int>), variable: Rc<Variable>) {
-        self.watched.push(Watched { variable, holder, digest: digest(self.stack, holder) });
+        self.watched.push(Watched::new(self.stack, holder, variable));
     }
 
     fn visit_queue(&mut self) -> Result<(), Fault> {
@@ -67,11 +55,10 @@ impl Survey<'_> {
         Ok(())
     }
 
-    fn visit_table(&mut self, table: c_int, mut path: u64, variable: &Rc<Variable>) -> Result<(), Fault> {
+    fn visit_table(&mut self, table: c_int, wanted: u64, variable: &Rc<Variable>) -> Result<(), Fault> {
         let stack = self.stack;
-        while !self.paths.insert(path) {
-            path = path.wrapping_add(1);
-        }
+        let earlier = self.paths.entry(wanted).or_default();
+        let path = Digest::of(wanted, &std::mem::replace(earlier, *earlier + 1).to_le_bytes());
         stack.push_copy(table);
         stack.shelve(Shelf::Constants, path as i64);
         let paths = stack.push_shelf(Shelf::Paths);
@@ -122,7 +109,7 @@ pub fn survey(stack: Stack, tests: &[Test]) -> Result<Vec<Watched>, Fault> {
     let mut survey = Survey {
         stack,
         seen: FxHashSet::default(),
-        paths: FxHashSet::default(),
+        paths: FxHashMap::default(),
         queue: VecDeque::new(),
         watched: Vec::new(),
     };
@@ -150,73 +137,20 @@ pub fn survey(stack: Stack, tests: &[Test]) -> Result<Vec<Watched>, Fault> {
             &variable,
         );
     }
+    // Then the variables that callbacks capture, and last the metatables and rules that only declarations hold.
     let rule = Rc::new(Variable { name: "rule".to_owned(), pos: Pos::default() });
     for kind in [Type::Function, Type::Table] {
         for number in (FIRST_FREE..declared).filter(|&number| tests.iter().all(|test| test.body != number)) {
             stack.push_registered(number);
-            if stack.type_of(-1) == kind { survey.meet(3, &rule) } else { stack.pop(1) }
+            let path = stack.host().table_paths.borrow().get(&number).copied().unwrap_or_default();
+            if stack.type_of(-1) == kind { survey.meet(path, &rule) } else { stack.pop(1) }
         }
         survey.visit_queue()?;
     }
     stack.push_shelf(Shelf::ContactMetatable);
-    survey.meet(4, &rule);
+    survey.meet(Digest::of(5, b"contact"), &rule);
     survey.visit_queue()?;
     Ok(survey.watched)
-}
-
-fn identity(stack: Stack, index: c_int) -> u64 {
-    match stack.type_of(index) {
-        Type::Text => Digest::of(1, stack.bytes(index).unwrap_or_default()),
-        Type::Number => stack
-            .as_integer(index)
-            .map_or_else(|| stack.as_number(index).unwrap_or(0.0).to_bits(), |whole| whole as u64),
-        Type::Nil => 0xfeed_0000_0000_0000,
-        Type::Bool => 0xfeed_0000_0000_0001 + u64::from(stack.truthy(index)),
-        _ => stack.address(index) as u64,
-    }
-}
-
-/// Of a variable's value, or of a table's own entries in any order.
-fn digest(stack: Stack, (number, captured): (u32, Option<c_int>)) -> u64 {
-    stack.push_registered(number);
-    let (holder, mut sum) = (stack.top(), 0u64);
-    match captured {
-        Some(index) => sum = stack.push_captured(holder, index).map_or(0, |_| identity(stack, holder + 1)),
-        None => drop(stack.each(holder, |key| {
-            sum = sum.wrapping_add(Digest::of(identity(stack, key), &identity(stack, key + 1).to_le_bytes()));
-            Ok(())
-        })),
-    }
-    stack.set_top(holder - 1);
-    sum
-}
-
-/// A warning for each variable that is no longer as it was when the scripts had loaded.
-pub fn changed(stack: Stack, watched: &[Watched]) -> Vec<Fault> {
-    let (sources, mut named) = (&stack.host().sources, FxHashSet::default());
-    let changed = watched.iter().filter(|watched| digest(stack, watched.holder) != watched.digest);
-    let warn = |Variable { name, pos }: &Variable| {
-        let declared = |script: usize| {
-            let tokens = tokens(&sources.scripts.get(script)?.text);
-            let uses = || tokens.iter().enumerate().filter(|(_, token)| token.text == name);
-            let is_local = |&(at, token): &(usize, &crate::pack::Token)| {
-                token.line <= pos.line && at > 0 && tokens[at - 1].text == "local"
-            };
-            uses().rfind(is_local).or(uses().next()).map(|(_, token)| Pos { script: script as u32, line: token.line })
-        };
-        let in_pack = (pos.script as usize..sources.scripts.len()).take(if pos.line == 0 { usize::MAX } else { 1 });
-        let fault = Fault::new(format!(
-            "`{name}` changed during play, but is not part of the world, so it cannot be rewound or reloaded"
-        ));
-        let fault = fault.with_help("keep it in the `state` of the game or of an entity".to_owned()).warning();
-        sources.place(fault, in_pack.filter_map(declared).next().unwrap_or(*pos), "")
-    };
-    changed
-        .map(|watched| &*watched.variable)
-        .filter(|variable| named.insert((&variable.name, variable.pos.script)))
-        .take(20)
-        .map(warn)
-        .collect()
 }
 
 pub fn has_constant(stack: Stack, path: u64) -> bool {

@@ -1,12 +1,10 @@
-//! The functions that scripts declare things with, and the copying of their arguments to and from Lua.
+//! The functions that scripts declare things with.
 
 use super::Host;
+use super::data::{COUNT, MADE_AT, MADE_BY, Reader, constructors};
 use super::vm::{Returns, Stack, Type};
-use crate::content::{
-    Call, Callback, Data, Declaration, Declare, Key, LAYERS, Place, SHAPES, STEPS, Scalar, Table, Value,
-};
+use crate::content::{Data, Declaration, Declare, Key, LAYERS, Place, STEPS, Scalar, Value};
 use crate::fault::{Fault, shorten};
-use crate::limits;
 use crate::pack::{Pos, Sources};
 use std::cell::RefMut;
 use std::ffi::c_int;
@@ -56,11 +54,6 @@ fn loading(host: &Host) -> Result<RefMut<'_, Loading>, Fault> {
     })
 }
 
-/// A constructor's result is a list of its arguments with these fields beside.
-const MADE_BY: &str = "__made_by";
-const MADE_AT: &str = "__made_at";
-const COUNT: &str = "__count";
-
 const NAMED: [(&str, Declare); 5] = [
     ("entity", Declare::Entity),
     ("sprite", Declare::Sprite),
@@ -68,10 +61,6 @@ const NAMED: [(&str, Declare); 5] = [
     ("spawner", Declare::Spawner),
     ("patch", Declare::Patch),
 ];
-
-fn constructors() -> impl Iterator<Item = &'static str> {
-    SHAPES.iter().map(|(name, _)| *name).chain(STEPS.map(|(name, _)| name)).chain(["range", "replace"])
-}
 
 /// Adds the declaring functions and constructors to a table.
 pub fn install(stack: Stack, table: c_int) {
@@ -156,7 +145,7 @@ fn finish(host: &Host, stack: Stack) -> Returns {
 fn declare(host: &Host, stack: Stack, (what, name, number): (&str, &str, usize), table: c_int) -> Returns {
     let mut loading = loading(host)?;
     loading.begun[number] = None;
-    let mut data = read_table(stack, &mut loading, table, what)?;
+    let mut data = read_table(stack, &mut loading, table, (what, name))?;
     if let (true, Value::Table(fields)) = (LAYERS.contains(&what), &mut data.value) {
         let layer = Data { value: Value::Text(what.into()), place: data.place.clone() };
         fields.keys.entry(Key::Text("layer".to_owned())).or_insert(layer);
@@ -166,8 +155,13 @@ fn declare(host: &Host, stack: Stack, (what, name, number): (&str, &str, usize),
     Ok(0)
 }
 
-fn read_table(stack: Stack, loading: &mut Loading, index: c_int, what: &str) -> Result<Data, Fault> {
-    match Reader(&mut loading.values).read(stack, index, Place { pos: here(stack), ..Place::default() }, 0)? {
+fn read_table(stack: Stack, loading: &mut Loading, index: c_int, (what, owner): (&str, &str)) -> Result<Data, Fault> {
+    match (Reader { count: &mut loading.values, owner }).read(
+        stack,
+        index,
+        Place { pos: here(stack), ..Place::default() },
+        0,
+    )? {
         data @ Data { value: Value::Table(_), .. } => Ok(data),
         data => Err(data.scalar().mismatch(what, "a table of fields")),
     }
@@ -175,7 +169,7 @@ fn read_table(stack: Stack, loading: &mut Loading, index: c_int, what: &str) -> 
 
 fn game(host: &Host, stack: Stack) -> Returns {
     let mut loading = loading(host)?;
-    let arguments = vec![read_table(stack, &mut loading, 1, "game")?];
+    let arguments = vec![read_table(stack, &mut loading, 1, ("game", "game"))?];
     loading.declarations.push(Declaration { what: Declare::Game, name: String::new(), arguments });
     Ok(0)
 }
@@ -185,8 +179,8 @@ fn collide(host: &Host, stack: Stack) -> Returns {
     stack.set_top(3);
     let options = if stack.type_of(3) == Type::Nil { stack.push_table(0, 0) } else { 3 };
     let place = Place { pos: here(stack), ..Place::default() };
-    let mut side = |index| Reader(&mut loading.values).read(stack, index, place.clone(), 0);
-    let arguments = vec![side(1)?, side(2)?, read_table(stack, &mut loading, options, "collide")?];
+    let mut side = |index| Reader { count: &mut loading.values, owner: "" }.read(stack, index, place.clone(), 0);
+    let arguments = vec![side(1)?, side(2)?, read_table(stack, &mut loading, options, ("collide", ""))?];
     loading.declarations.push(Declaration { what: Declare::Collide, name: String::new(), arguments });
     Ok(0)
 }
@@ -199,157 +193,4 @@ fn test(host: &Host, stack: Stack) -> Returns {
     stack.push_copy(2);
     loading.tests.push(Test { name, pos: here(stack), body: stack.register() });
     Ok(0)
-}
-
-/// Copies one value out of Lua during play, as for a query's shape.
-pub fn read(stack: Stack, index: c_int) -> Result<Data, Fault> {
-    Reader(&mut 0).read(stack, index, Place::default(), 0)
-}
-
-/// Counts what it copies, because tables that share their parts can stand for a huge tree.
-struct Reader<'a>(&'a mut usize);
-
-impl Reader<'_> {
-    fn read(&mut self, stack: Stack, index: c_int, place: Place, depth: usize) -> Result<Data, Fault> {
-        let scalar = stack.scalar(index);
-        *self.0 += 1 + scalar.text("").map_or(0, |text| text.len() / 64);
-        if *self.0 > limits::DECLARED_VALUES {
-            return Err(Fault::new(format!("the declarations hold more than {} values", limits::DECLARED_VALUES)));
-        }
-        let value = match (scalar, stack.type_of(index)) {
-            (Scalar::Nil, _) => Value::Nil,
-            (Scalar::Bool(value), _) => Value::Bool(value),
-            (Scalar::Int(value), _) => Value::Int(value),
-            (Scalar::Float(value), _) => Value::Float(value),
-            (Scalar::Text(text), _) => Value::Text(text.into()),
-            (_, Type::Function) => Value::Function(callback(stack, index, place.pos)?),
-            (_, Type::Table) if depth < limits::NESTING => return self.table(stack, index, place, depth + 1),
-            (_, Type::Table) => {
-                let path = shorten(&place.path, 60);
-                return Err(Fault::new(format!(
-                    "`{path}` holds itself, or is nested more than {} deep",
-                    limits::NESTING
-                )));
-            }
-            _ => return Err(scalar.mismatch(&place.path, "plain data")),
-        };
-        Ok(Data { value, place })
-    }
-
-    fn table(&mut self, stack: Stack, index: c_int, mut place: Place, depth: usize) -> Result<Data, Fault> {
-        stack.reserve(16)?;
-        let base = stack.top();
-        let made_by = stack
-            .scalar(stack.field(index, MADE_BY))
-            .text("")
-            .ok()
-            .and_then(|made| constructors().find(|name| *name == made));
-        let value = if let Some(name) = made_by {
-            if let Scalar::Int(at) = stack.scalar(stack.field(index, MADE_AT)) {
-                (place.pos, place.nth) =
-                    (Pos { script: (at >> 48) as u32, line: (at >> 16) as u32 }, (at as u16).into());
-            }
-            let mut args = Vec::new();
-            for number in 1..=stack.as_integer(stack.field(index, COUNT)).unwrap_or(0) {
-                stack.get_at(index, number);
-                // The fields of a table are found by their own keys. Anything else goes by the call's name.
-                let path = if stack.type_of(-1) == Type::Table { "" } else { name };
-                let mut arg =
-                    self.read(stack, stack.top(), Place { pos: place.pos, path: path.into(), nth: 0 }, depth)?;
-                if let Value::Call(_) = arg.value {
-                    arg.place.path = name.into();
-                }
-                args.push(arg);
-                stack.pop(1);
-            }
-            Value::Call(Call { name, args })
-        } else {
-            let mut table = Table::default();
-            stack.each(index, |key| {
-                let (key, value, path) = match stack.scalar(key) {
-                    Scalar::Int(number) => (Key::Int(number), key + 1, place.path.clone()),
-                    Scalar::Text(name) if name.len() <= 200 => {
-                        let path = if place.path.is_empty() {
-                            name.to_owned()
-                        } else {
-                            format!("{}.{name}", shorten(&place.path, 200))
-                        };
-                        (Key::Text(name.to_owned()), key + 1, path.into())
-                    }
-                    other => return Err(other.mismatch(&place.path, "keys that are names or whole numbers")),
-                };
-                table.keys.insert(key, self.read(stack, value, Place { pos: place.pos, path, nth: 0 }, depth)?);
-                Ok(())
-            })?;
-            while let Some(item) = table.keys.remove(&Key::Int(table.list.len() as i64 + 1)) {
-                table.list.push(item);
-            }
-            table.metatable = stack.push_metatable(index).then(|| keep(stack, stack.top()));
-            Value::Table(table)
-        };
-        stack.set_top(base);
-        Ok(Data { value, place })
-    }
-}
-
-fn callback(stack: Stack, index: c_int, given_at: Pos) -> Result<Callback, Fault> {
-    let (callback, base) = (Callback(keep(stack, index)), stack.top());
-    if stack.position(stack.definition(index)).is_none() {
-        stack.host().given_at.borrow_mut().insert(callback.0, given_at);
-        let bound = stack.push_captured(index, 1).and_then(|_| stack.scalar(base + 1).text("").ok());
-        if let Some(name) = constructors().find(|&name| Some(name) == bound) {
-            return Err(
-                Fault::new(format!("`{name}` is named here, but not called")).with_help(format!("write {name}(...)"))
-            );
-        }
-        stack.set_top(base);
-    }
-    Ok(callback)
-}
-
-/// Only what is declared while loading is kept; during play the number is never used.
-fn keep(stack: Stack, index: c_int) -> u32 {
-    if stack.host().loaded.get().is_some() {
-        return 0;
-    }
-    stack.push_copy(index);
-    stack.register()
-}
-
-/// Pushes a fresh copy of declared data.
-pub fn push(stack: Stack, data: &Data) -> Result<(), Fault> {
-    let fill = |items: &[Data], keyed| {
-        stack.reserve(8)?;
-        let table = stack.push_table(items.len(), keyed);
-        for (index, item) in items.iter().enumerate() {
-            push(stack, item)?;
-            stack.set_at(table, index as i64 + 1);
-        }
-        Ok::<_, Fault>(table)
-    };
-    match &data.value {
-        Value::Function(callback) => stack.push_registered(callback.0),
-        Value::Call(Call { name, args }) => {
-            let table = fill(args, 2)?;
-            stack.put(table, MADE_BY, Scalar::Text(name));
-            stack.put(table, COUNT, Scalar::Int(args.len() as i64));
-        }
-        Value::Table(Table { list, keys, metatable }) => {
-            let table = fill(list, keys.len())?;
-            for (key, item) in keys {
-                stack.push(match key {
-                    Key::Int(number) => Scalar::Int(*number),
-                    Key::Text(name) => Scalar::Text(name),
-                });
-                push(stack, item)?;
-                stack.set(table);
-            }
-            if let Some(metatable) = metatable {
-                stack.push_registered(*metatable);
-                stack.set_metatable(table);
-            }
-        }
-        _ => stack.push(data.scalar()),
-    }
-    Ok(())
 }

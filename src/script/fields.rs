@@ -155,9 +155,7 @@ fn read_only<'a>(host: &'a Host, world: &World, (handle, row): (Handle, usize), 
     match crate::content::READ_ONLY[usize::from(index)] {
         "id" => Scalar::Int(handle.id() as i64),
         "type" => Scalar::Text(&content.kinds[kind].name),
-        "layer" => content.kinds[kind]
-            .layer
-            .map_or(Scalar::Nil, |layer| Scalar::Text(&content.schema.selectors[content.kinds.len() + layer])),
+        "layer" => content.layer_name(kind).map_or(Scalar::Nil, Scalar::Text),
         "age" => Scalar::Int(world.age(kind, row).into()),
         "alive" => Scalar::Bool(world.tables[kind].is_alive(row)),
         "width" => natural(world.look(content, kind, row).area().size().x),

@@ -4,11 +4,12 @@ use super::handles::Target;
 use super::host::Shelf;
 use super::keys::{constant_path, sorted_keys, unordered};
 use super::vm::{Stack, Type};
-use super::{declare, fields};
+use super::{data, fields};
 use crate::content::{Layout, Scalar};
 use crate::fault::{Fault, shorten};
 use crate::world::{Handle, Heap, HeapTable, Item, Slot, Value, World};
 use rustc_hash::FxHashMap;
+use std::cell::Cell;
 use std::ffi::c_int;
 
 /// A value that a state field holds without Lua's help.
@@ -164,8 +165,8 @@ pub fn encode(stack: Stack, world: &World, is_kept: IsKept) -> Result<Heap, Faul
     encoded.map(|()| encoder.heap)
 }
 
-/// Makes the heap's tables in Lua, and stores each root on a shelf.
-pub fn decode(stack: Stack, heap: &Heap, shelf: Shelf) -> Result<(), Fault> {
+/// Makes the heap's tables in Lua, and stores each root in its slot.
+pub fn decode(stack: Stack, heap: &Heap) -> Result<(), Fault> {
     stack.reserve(24)?;
     let base = stack.top();
     let (texts, tables) = (stack.push_table(heap.texts.len(), 0), stack.push_table(heap.tables.len(), 0));
@@ -200,36 +201,62 @@ pub fn decode(stack: Stack, heap: &Heap, shelf: Shelf) -> Result<(), Fault> {
         }
         if let Some(metatable) = *metatable {
             push(metatable);
-            // A script may have added these after `setmetatable` looked, and a finaliser could not be stopped.
-            ["__gc", "__mode"].into_iter().for_each(|name| stack.put(tables + 2, name, Scalar::Nil));
+
             stack.set_metatable(tables + 1);
         }
         stack.set_top(tables);
     }
     for (slot, &item) in &heap.roots {
         match item {
-            Item::Default => declare::push(stack, &layout(stack, slot.owner).state[slot.field].default)?,
+            Item::Default => data::push(stack, &layout(stack, slot.owner).state[slot.field].default)?,
             _ => push(item),
         }
-        stack.shelve(shelf, slot.key());
+        stack.shelve(Shelf::Boxed, slot.key());
     }
     stack.set_top(base);
     Ok(())
 }
 
-/// `on_draw` gets copies of tables, so whatever it does to them, the world is as it was.
+/// `on_draw` gets copies of tables, so whatever it does to them, the world is as it was. Each table is copied once
+/// for the whole frame, so what is shared stays shared.
 pub fn push_copy_for_drawing(stack: Stack, slot: Slot) -> Result<(), Fault> {
-    let base = stack.top();
+    stack.reserve(24)?;
+    let copies = stack.push_shelf(Shelf::Copies);
+    // The list part of the shelf holds the tables whose copies are still empty.
+    let waiting = Cell::new(0);
+    let push_copy_of = |value: c_int| {
+        stack.push_copy(value);
+        if stack.type_of(value) != Type::Table || constant_path(stack, value).is_some() {
+            return;
+        }
+        stack.get(copies);
+        if stack.type_of(-1) == Type::Nil {
+            stack.pop(1);
+            let copy = stack.push_table(0, 0);
+            [value, value, copy].into_iter().for_each(|index| stack.push_copy(index));
+            stack.set(copies);
+            waiting.set(waiting.get() + 1);
+            stack.set_at(copies, waiting.get());
+        }
+    };
     stack.push_from(Shelf::Boxed, slot.key());
-    if stack.type_of(-1) == Type::Table {
-        stack.push_from(Shelf::Copies, slot.key());
+    push_copy_of(copies + 1);
+    let (table, copy) = (copies + 3, copies + 4);
+    while waiting.get() > 0 {
+        stack.check()?;
+        stack.get_at(copies, waiting.replace(waiting.get() - 1));
+        push_copy_of(table);
+        stack.each(table, |key| {
+            [key, key + 1].into_iter().for_each(push_copy_of);
+            stack.set(copy);
+            Ok(())
+        })?;
+        if stack.push_metatable(table) {
+            push_copy_of(copy + 1);
+            stack.set_metatable(copy);
+        }
+        stack.set_top(table - 1);
     }
-    if stack.type_of(-1) == Type::Nil {
-        let mut encoder = Encoder::new(stack, &|_| true)?;
-        encoder.add(slot)?;
-        decode(stack, &encoder.heap, Shelf::Copies)?;
-        stack.push_from(Shelf::Copies, slot.key());
-    }
-    stack.keep_top_at(base + 1);
+    stack.keep_top_at(copies);
     Ok(())
 }

@@ -29,7 +29,7 @@ pub enum Shelf {
     /// Keeps the names of members alive, so that their addresses stay theirs.
     Names,
     ContactMetatable,
-    /// The copies of state that `on_draw` sees.
+    /// The copies of state that `on_draw` sees, by their originals.
     Copies,
 }
 
@@ -86,6 +86,8 @@ pub struct Host {
     pub next_free: Cell<u32>,
     /// Where each callback that no pack defines, such as `print`, was given to a declaration.
     pub given_at: RefCell<FxHashMap<u32, Pos>>,
+    /// For the registered tables, which no variable need name: a path that outlasts an edit.
+    pub table_paths: RefCell<FxHashMap<u32, u64>>,
     /// The error on its way up the Lua stack, and the same once the handler has placed it.
     pub raised: RefCell<Option<Fault>>,
     pub caught: RefCell<Option<Fault>>,
@@ -114,6 +116,7 @@ impl Host {
             epoch: Cell::new(0),
             next_free: Cell::new(FIRST_FREE),
             given_at: RefCell::default(),
+            table_paths: RefCell::default(),
             raised: RefCell::default(),
             caught: RefCell::default(),
             stopped: RefCell::default(),

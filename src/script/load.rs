@@ -4,13 +4,16 @@ use super::declare::{self, Module};
 use super::handles::Members;
 use super::host::{Loaded, Shelf, natives};
 use super::vm::{Returns, Stack, Vm};
-use super::{Host, Script, constants, errors, handles, library, strings};
+use super::{Host, Script, constants, data, errors, handles, library, strings};
 use crate::content::{self, Scalar};
+use crate::digest::Digest;
 use crate::fault::{Fault, Faults};
+use crate::limits;
 use crate::pack::Sources;
 use crate::render::Atlas;
 use std::cell::RefCell;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// A name that fits in Lua's messages whole, and says nothing of where the pack is.
 fn chunk_name(sources: &Sources, index: usize) -> String {
@@ -54,11 +57,13 @@ impl Script {
 
         let content = Arc::new(content::build(&loading.declarations, sources)?);
         let register = |rule: &content::SpawnRule| {
-            declare::push(stack, &rule.table)?;
+            data::push(stack, &rule.table)?;
             let metatable = stack.push_table(0, 1);
             natives!(stack, metatable, { "__index" => missing_from_rule });
             stack.set_metatable(-2);
-            Ok::<_, Fault>(stack.register())
+            let number = stack.register();
+            host.table_paths.borrow_mut().insert(number, Digest::of(4, content.kinds[rule.kind].name.as_bytes()));
+            Ok::<_, Fault>(number)
         };
         let rules = content
             .spawners
@@ -129,7 +134,14 @@ fn compile_all(stack: Stack) -> Result<(), Faults> {
         };
         let compile = |_| {
             for (index, script) in sources.scripts.iter().enumerate().filter(|(_, script)| script.pack == pack) {
+                let _watch = stack.watchdog().watch();
                 match stack.compile(&script.text, &chunk_name(sources, index), true) {
+                    _ if stack.watchdog().expired.load(Relaxed) => {
+                        let message =
+                            format!("this file takes more than {} ms to compile", limits::script_time().as_millis());
+                        let help = "keep long runs of cases in a table".to_owned();
+                        return faults.push(Fault::new(message).in_file(&script.label).with_help(help));
+                    }
                     Ok(()) => host
                         .loading
                         .borrow_mut()

@@ -3,6 +3,7 @@
 
 mod constants;
 mod contact;
+mod data;
 mod declare;
 mod draw;
 mod entity;
@@ -10,6 +11,7 @@ mod errors;
 mod fields;
 mod handles;
 mod heap;
+mod hidden;
 mod host;
 mod keys;
 mod library;
@@ -62,7 +64,7 @@ pub enum Arg<'a> {
 pub struct Script {
     vm: vm::Vm,
     pub tests: Vec<Test>,
-    watched: Vec<constants::Watched>,
+    watched: Vec<hidden::Watched>,
     /// Time spent in each callback, while that is being measured.
     pub costs: RefCell<Option<BTreeMap<Callback, Duration>>>,
 }
@@ -245,7 +247,7 @@ impl Script {
                 let inner = stack.push_table(0, entries.len());
                 entries.iter().try_for_each(|(name, data)| self.put_option((inner, name), data, true, args))?;
             }
-            None => declare::push(stack, data)?,
+            None => data::push(stack, data)?,
         }
         stack.set_field(table, name);
         Ok(())
@@ -342,7 +344,7 @@ impl Script {
         self.use_stream(Stream::World);
         self.world_mut().clone_from(&snapshot.world);
         stack.clear_shelf(Shelf::Boxed);
-        if snapshot.heap.roots.is_empty() { Ok(()) } else { heap::decode(stack, &snapshot.heap, Shelf::Boxed) }
+        if snapshot.heap.roots.is_empty() { Ok(()) } else { heap::decode(stack, &snapshot.heap) }
     }
 
     /// Begins again with an empty world.
@@ -367,7 +369,7 @@ impl Script {
 
     /// A warning for each file-level variable that has changed since the scripts loaded.
     pub fn hidden_state(&self) -> Vec<Fault> {
-        constants::changed(self.vm.stack(), &self.watched)
+        hidden::changed(self.vm.stack(), &self.watched)
     }
 }
 

@@ -3,7 +3,7 @@
 use super::handles::{self, Target};
 use super::host::Shelf;
 use super::vm::Stack;
-use super::{Host, declare, fields};
+use super::{Host, data, fields};
 use crate::collision::Vec2;
 use crate::content::{FIRE_OPTIONS, Field, Hook, Scalar};
 use crate::fault::Fault;
@@ -28,7 +28,7 @@ pub fn spawn(
     let content = host.content();
     for (field, declared) in content.schema.kinds[kind].state.iter().enumerate() {
         if Value::of_default(&declared.default) == Value::Boxed {
-            declare::push(stack, &declared.default)?;
+            data::push(stack, &declared.default)?;
             stack.shelve(Shelf::Boxed, Slot { owner: handle, field }.key());
         }
     }

@@ -20,7 +20,7 @@ use crate::limits;
 use mlua::ffi::{self, lua_State};
 use std::alloc::{self, Layout};
 use std::cell::Cell;
-use std::ffi::{CStr, CString, c_int, c_void};
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::marker::PhantomData;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -426,7 +426,8 @@ impl<'a> Stack<'a> {
 
     /// Pops a table, and makes it the metatable of a value.
     pub fn set_metatable(self, index: c_int) {
-        self.table(-1);
+        // A script may have added these after `setmetatable` looked, and a finaliser could not be stopped.
+        ["__gc", "__mode"].into_iter().for_each(|name| self.put(self.top(), name, Scalar::Nil));
         unsafe { ffi::lua_setmetatable(self.0, index) };
     }
 
@@ -442,11 +443,17 @@ impl<'a> Stack<'a> {
 
     /// Pushes the function for a text chunk, with the table on top as its globals if `own_globals`.
     pub fn compile(self, text: &str, name: &str, own_globals: bool) -> Result<(), String> {
-        let name = CString::new(format!("={name}")).unwrap_or_default();
+        /// Some long files take Lua quadratic time, so it is fed piece by piece, and no more once time is up.
+        unsafe extern "C-unwind" fn feed(state: *mut lua_State, rest: *mut c_void, size: *mut usize) -> *const c_char {
+            let (rest, is_late) =
+                (unsafe { &mut *rest.cast::<&[u8]>() }, Stack(state, PhantomData).watchdog().expired.load(Relaxed));
+            let piece = rest.split_off(..if is_late { 0 } else { rest.len().min(4096) }).unwrap_or_default();
+            unsafe { size.write(piece.len()) };
+            piece.as_ptr().cast()
+        }
+        let (name, mut rest) = (CString::new(format!("={name}")).unwrap_or_default(), text.as_bytes());
         unsafe {
-            if ffi::luaL_loadbufferx(self.0, text.as_ptr().cast(), text.len(), name.as_ptr(), c"t".as_ptr())
-                != ffi::LUA_OK
-            {
+            if ffi::lua_load(self.0, feed, (&raw mut rest).cast(), name.as_ptr(), c"t".as_ptr()) != ffi::LUA_OK {
                 let message = String::from_utf8_lossy(self.bytes(-1).unwrap_or_default()).into_owned();
                 self.pop(1);
                 return Err(message);

@@ -4,7 +4,7 @@ use super::contact::Seen;
 use super::handles::{self, Member, Target, entity_at, optional_table, selector};
 use super::host::natives;
 use super::vm::{Returns, Stack};
-use super::{Host, declare, fields, spawn};
+use super::{Host, data, fields, spawn};
 use crate::collision::{self, Body, Vec2};
 use crate::content::{Scalar, WORLD_FIELDS};
 use crate::fault::{Fault, suggest};
@@ -122,7 +122,7 @@ fn touching(host: &Host, stack: Stack) -> Returns {
 
 fn query(host: &Host, stack: Stack) -> Returns {
     method(stack, "query")?;
-    let (kinds, hitbox) = (kinds(host, stack, 3)?, declare::read(stack, 2)?.lone_hitbox(&host.sources)?);
+    let (kinds, hitbox) = (kinds(host, stack, 3)?, data::read(stack, 2)?.lone_hitbox(&host.sources)?);
     let found = host.world.borrow().overlapping(host.content(), &Body::new(&hitbox, Vec2::ZERO), kinds);
     let list = stack.push_table(found.len(), 0);
     for (handle, index) in found.into_iter().zip(1..) {

@@ -114,7 +114,7 @@ impl Detector {
 
     fn test(&mut self, scene: &Scene, (index, pair): (usize, &Pair), stop: &AtomicBool) -> ControlFlow<()> {
         let Self { hits, touching, details, broad, proxies: [first, second], .. } = self;
-        let hurts = pair.a.iter().chain(pair.other()).any(|&kind| !scene.groups[kind].table.is_unused(Field::Damage));
+        let hurts = pair.a.iter().chain(pair.other()).any(|&kind| scene.groups[kind].table.is_used(Field::Damage));
         let (has_effect, swept) = (pair.heard || hurts || scene.world.globals.unhurtable, pair.swept);
         let handle = |(kind, row): (usize, usize)| scene.groups[kind].table.ids[row];
         let mut narrow = |batch: &[(u32, u32)]| {

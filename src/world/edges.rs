@@ -62,7 +62,17 @@ impl World {
             let table = &mut self.tables[kind];
             let (rows, mut near) =
                 (first..table.settled.min(first + CHUNK), self.near_edge[0][chunk] | self.near_edge[1][chunk]);
-            if shared.is_none_or(|edges| edges == Edges::Remove) {
+            if shared.is_none() || (shared == Some(Edges::Remove) && !table.is_unused(Field::Parent)) {
+                for row in rows.filter(|row| near >> (row - first) & 1 == 0) {
+                    let is_free = table.get(Field::Parent, row) == NONE;
+                    table.flags[row] |= if is_free && Edges::from_stored(table.get(Field::Edges, row)) == Edges::Remove
+                    {
+                        SEEN
+                    } else {
+                        0
+                    };
+                }
+            } else if shared == Some(Edges::Remove) {
                 let flags = table.flags[rows].iter_mut();
                 match near {
                     0 => flags.for_each(|flags| *flags |= SEEN),

@@ -155,6 +155,9 @@ impl World {
         globals.values += table.values_per_row();
         globals.spawned += 1;
         let handle = Handle::new(globals.spawned, kind);
+        if table.layout.defaults[Field::Hp as usize] <= 0.0 {
+            self.dying.push(handle);
+        }
         Ok((handle, table.push(handle, globals.tick)))
     }
 

@@ -8,6 +8,7 @@ use crate::content::{Content, Field, NONE};
 use crate::parallel;
 use multiversion::multiversion;
 use std::f64::consts::TAU;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 impl Table {
     /// The direction of travel as a unit vector. At rest, the one that it last had or was given.
@@ -136,9 +137,8 @@ fn advance((to, velocity, from): Axis, safe: (f64, f64), near: &mut Vec<u64>) {
 }
 
 impl World {
-    /// The part of a tick that costs no Lua: motion, edges, attachments and lifetimes.
+    /// The part of a tick that costs no Lua, after [`home`](Self::home): motion, edges, attachments and lifetimes.
     pub fn move_all(&mut self, content: &Content) {
-        self.home(content);
         for kind in 0..self.tables.len() {
             if self.tables[kind].settled == 0 {
                 continue;
@@ -177,7 +177,9 @@ impl World {
         }
     }
 
-    fn home(&mut self, content: &Content) {
+    /// Turns what is homing. Some arrangements of targets defeat the search, so when `stop` is set it gives up, and
+    /// names the type that it was at.
+    pub fn home(&mut self, content: &Content, stop: &AtomicBool) -> Result<(), usize> {
         let mut targets = rustc_hash::FxHashMap::default();
         for kind in 0..self.tables.len() {
             if self.tables[kind].is_unused(Field::HomingLayer) {
@@ -188,6 +190,8 @@ impl World {
                 let (layer, at) = (table.get(Field::HomingLayer, row), table.position(row));
                 if layer == NONE {
                     continue;
+                } else if stop.load(Ordering::Relaxed) {
+                    return Err(kind);
                 }
                 let targets =
                     targets.entry(layer as usize).or_insert_with(|| self.targets(&content.selectors[layer as usize]));
@@ -197,5 +201,6 @@ impl World {
                 self.tables[kind].steer(row, turn, Vec2::from_degrees(turn));
             }
         }
+        Ok(())
     }
 }

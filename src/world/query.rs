@@ -5,7 +5,7 @@ use crate::collision::{self, Aabb, Body, Contact, Vec2};
 use crate::content::Content;
 
 /// Positions arranged as a k-d tree, for many nearest-neighbour questions.
-pub struct Targets(Vec<(Vec2, Handle)>);
+pub struct Targets(Vec<(Vec2, Handle)>, Aabb);
 
 type Nearest = Option<(f64, Handle, Vec2)>;
 
@@ -33,18 +33,27 @@ impl Targets {
     }
 
     pub fn nearest(&self, from: Vec2, except: Handle) -> Option<Vec2> {
-        fn search(points: &[(Vec2, Handle)], depth: usize, from: Vec2, except: Handle, best: &mut Nearest) {
+        // `gap` is how far the area of these points is, along each axis.
+        fn search(
+            points: &[(Vec2, Handle)],
+            (depth, gap): (usize, Vec2),
+            from: Vec2,
+            except: Handle,
+            best: &mut Nearest,
+        ) {
             let (low, [middle, high @ ..]) = points.split_at(points.len() / 2) else { return };
+            if best.is_some_and(|(least, ..)| gap.squared() >= least) {
+                return;
+            }
             consider(best, from, except, *middle);
             let beyond = along(from, depth) - along(middle.0, depth);
             let (near, far) = if beyond <= 0.0 { (low, high) } else { (high, low) };
-            search(near, depth + 1, from, except, best);
-            if best.is_none_or(|(least, ..)| beyond * beyond < least) {
-                search(far, depth + 1, from, except, best);
-            }
+            search(near, (depth + 1, gap), from, except, best);
+            let gap = if depth.is_multiple_of(2) { Vec2::new(beyond, gap.y) } else { Vec2::new(gap.x, beyond) };
+            search(far, (depth + 1, gap), from, except, best);
         }
         let mut best = None;
-        search(&self.0, 0, from, except, &mut best);
+        search(&self.0, (0, from - from.max(self.1.min).min(self.1.max)), from, except, &mut best);
         best.map(|(.., at)| at)
     }
 }
@@ -58,7 +67,8 @@ impl World {
     pub(super) fn targets(&self, kinds: &[usize]) -> Targets {
         let mut points: Vec<_> = self.positions(kinds).collect();
         Targets::arrange(&mut points, 0);
-        Targets(points)
+        let area = points.iter().map(|&(at, _)| Aabb::at(at)).reduce(Aabb::union).unwrap_or_default();
+        Targets(points, area)
     }
 
     pub fn nearest(&self, kinds: &[usize], from: Vec2, except: Handle) -> Option<Vec2> {
@@ -69,13 +79,24 @@ impl World {
 
     /// The oldest living entity of these types that was spawned after `after`, and its row.
     pub fn next_after(&self, kinds: &[usize], after: Handle) -> Option<(Handle, usize)> {
-        let first = |&kind: &usize| {
-            let table = &self.tables[kind];
-            let row =
-                (table.ids.partition_point(|&id| id <= after)..table.ids.len()).find(|&row| table.is_alive(row))?;
-            Some((table.ids[row], row))
-        };
-        kinds.iter().filter_map(first).min()
+        let (mut best, mut has_dead) = (None::<(Handle, usize)>, false);
+        // Each type's next row is looked at first, so that a long run of dead rows is not walked again at every step.
+        for most in [1, usize::MAX] {
+            for table in kinds.iter().map(|&kind| &self.tables[kind]) {
+                let rows =
+                    (table.ids.partition_point(|&id| id <= after).max(table.first_living)..table.ids.len()).take(most);
+                let mut older = rows.take_while(|&row| best.is_none_or(|(best, _)| table.ids[row] < best));
+                let living = older.find(|&row| {
+                    has_dead |= !table.is_alive(row);
+                    table.is_alive(row)
+                });
+                best = living.map(|row| (table.ids[row], row)).or(best);
+            }
+            if !has_dead {
+                break;
+            }
+        }
+        best
     }
 
     /// The living entities of these types, with their rows, in spawn order.

@@ -34,6 +34,8 @@ pub struct Table {
     /// The rows from here on were spawned during this tick.
     pub settled: usize,
     dead: usize,
+    /// The rows before this are all dead.
+    pub(super) first_living: usize,
     /// Nothing has moved in this tick yet, so `FromX` and `FromY` need not be filled in yet either.
     unmoved: bool,
 }
@@ -59,6 +61,7 @@ impl Clone for Table {
         self.state.clone_from(&other.state);
         self.timelines.clone_from(&other.timelines);
         (self.slots, self.settled, self.dead, self.unmoved) = (other.slots, other.settled, other.dead, other.unmoved);
+        self.first_living = other.first_living;
     }
 }
 
@@ -76,6 +79,7 @@ impl Table {
             timelines: Vec::new(),
             settled: 0,
             dead: 0,
+            first_living: 0,
             unmoved: false,
         }
     }
@@ -106,7 +110,12 @@ impl Table {
         (self.slots[field as usize] == ABSENT).then(|| self.layout.defaults[field as usize])
     }
 
-    /// Whether no entity makes use of a field.
+    /// Whether some entity makes use of a field.
+    pub fn is_used(&self, field: Field) -> bool {
+        (0..self.ids.len()).take_while(|_| !self.is_unused(field)).any(|row| self.get(field, row) != field.default())
+    }
+
+    /// A quick way to know that no entity makes use of a field. A column outlasts its use, so no result may depend on this.
     #[inline]
     pub fn is_unused(&self, field: Field) -> bool {
         self.shared(field) == Some(field.default())
@@ -244,6 +253,7 @@ impl Table {
         let was_alive = self.is_alive(row);
         self.flags[row] |= DEAD;
         self.dead += usize::from(was_alive);
+        self.first_living += self.flags[self.first_living..].iter().take_while(|&flags| flags & DEAD != 0).count();
         was_alive
     }
 
@@ -317,6 +327,7 @@ impl Table {
         keep(&mut self.state, &kept, self.layout.state.len());
         keep(&mut self.timelines, &kept, self.layout.timeline.0);
         self.columns.iter_mut().for_each(|column| keep(column, &kept, 1));
+        self.first_living = 0;
         std::mem::take(&mut self.dead)
     }
 

@@ -321,3 +321,11 @@ fn a_sound_hitbox_is_not_blamed_for_a_place_that_was_only_guessed() {
     let report = check(&Dir::with(&[("m.lua", code)]), "runner --mod m.lua --seeds 1 --ticks 400");
     assert!(codes(&report).is_empty(), "{report}");
 }
+
+#[test]
+fn hidden_state_that_decides_a_crash_does_not_hang_the_check() {
+    let code = "local n = 0 patch 'dino' { on_tick = function() n = n + 1 end }
+        collide('player', 'obstacle', { before = function() return n % 7 == 0 end })";
+    let report = Dir::with(&[("m.lua", code)]).run("check runner --mod m.lua --json").succeeded().json();
+    assert!(codes(&report).contains(&"hidden-state") && report["survival"]["verdict"] == "unknown", "{report}");
+}

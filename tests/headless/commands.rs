@@ -122,3 +122,11 @@ fn a_high_score_reaches_the_next_run_of_that_game_unless_the_autopilot_set_it() 
     }
     assert!(best("./g.lua --ticks 1").contains("best 6") && best("other/g.lua --ticks 1").contains("best 0"));
 }
+
+#[test]
+fn drawing_sees_shared_tables_as_shared_and_cannot_change_them() {
+    let game = "game { state = { items = { { n = 1 }, { n = 2 } }, chosen = false },
+        on_start = function(w) w.chosen = w.items[2] w.chosen.all = w.items end,
+        on_draw = function(w) assert(w.chosen == w.items[2] and w.chosen.all == w.items) w.chosen.n = 9 end }";
+    assert_eq!(Dir::with(&[("g.lua", game)]).sim("g.lua --ticks 1 --screenshot s.png")["state"]["chosen"]["n"], 2);
+}

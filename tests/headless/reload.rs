@@ -129,3 +129,20 @@ fn a_game_that_is_broken_at_launch_starts_when_it_is_fixed() {
     });
     assert_eq!(session.faults(), None);
 }
+
+#[test]
+fn classes_and_rules_in_state_stay_their_own_when_others_are_added() {
+    let rock = "local function class(name) return { __index = { name = name } } end
+        spawner 's' { layer = 'enemy', limit = 1, place = function(self, rule) self.rule = rule end }
+        entity 'rock' { state = { left = setmetatable({}, class 'sword'), right = setmetatable({}, class 'shield'), says = '' },
+          on_tick = function(self, world)
+            self.says = self.left.name .. self.right.name .. (world.tick > 1 and world:first('bat').rule.type or '')
+          end }
+        enemy 'bat' { state = { rule = false }, spawn = {} }";
+    let mut desk = Desk::new(rock);
+    let hashes: std::collections::BTreeSet<_> = (0..8).map(|_| desk.0.sim("g --ticks 3")["hash"].to_string()).collect();
+    assert_eq!(hashes.len(), 1);
+    desk.save("a.lua", "enemy 'ant' { state = { rule = setmetatable({}, {}) }, spawn = {} }");
+    play(&mut desk.1, 1);
+    assert_eq!(desk.rocks("says")[0], "swordshieldbat");
+}

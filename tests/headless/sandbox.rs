@@ -40,6 +40,39 @@ fn endless_work_is_stopped_at_its_line() {
 }
 
 #[test]
+fn long_work_outside_lua_is_stopped_too() {
+    let crowd =
+        "game { on_start = function(world) for _ = 1, 1000 do world:spawn('a'):fire('b', { count = 100 }) end end }";
+    let cases = [
+        ("entity 'a' {} local steps = {} for i = 1, 5000 do steps[i] = set { x = i } end entity 'b' { timeline = steps }".to_owned(), "script stopped"),
+        (format!("local a if a then {} end", "elseif a then a = 1 ".repeat(150_000)), "to compile"),
+    ];
+    for (code, cause) in cases {
+        Dir::with(&[("g.lua", &format!("{crowd}\n{code}"))]).run("sim g.lua --ticks 1").failed(1, &["g.lua", cause]);
+    }
+    let late_finaliser = "local meta = {} local t = setmetatable({}, meta) meta.__gc = function() while true do end end
+        game { state = { t = t } }";
+    Dir::with(&[("g.lua", late_finaliser)]).sim("g.lua --ticks 1");
+}
+
+#[test]
+fn large_jobs_that_could_take_quadratic_time_end_within_the_limit() {
+    let game = "enemy 'a' { on_draw = function(self) return self.path[1] end, state = { path = false } }
+        enemy 'b' {} entity 'c' { motion = { homing = { layer = 'a' } } }
+        game { on_start = function(world)
+          local path = { ('x'):rep(3e4):byte(1, -1) }
+          for i = 1, 3e4 do
+            world:spawn('a', { x = 280 + i % 170 / 9, y = 140 + i / 999, path = path })
+            world:spawn('b') world:spawn('c', { x = i % 31, y = i % 37 })
+          end
+        end, on_tick = function(world)
+          while world:first('b') do world:first('b'):remove() end
+          for _ in world:each('enemy') do end
+        end }";
+    Dir::with(&[("g.lua", game)]).sim("g.lua --ticks 1 --screenshot s.png");
+}
+
+#[test]
 fn bombs_are_stopped_at_their_line() {
     let bombs = [
         ("local function f() return 1 + f() end f()", "stack overflow"),
@@ -159,7 +192,8 @@ fn input_past_a_limit_is_refused() {
             "more than 1000000 values",
         ),
         ("for i = 1, 3000 do entity('a' .. i) {} end".to_owned(), "more than 2000"),
-        ("sprite 's' { image = 'huge.png' }".to_owned(), "4096 a side"),
+        ("entity 'a' { state = { t = { ('x'):rep(1e5):byte(1, -1) } } } for i = 1, 99 do entity('a' .. i) { extends = 'a' } end".to_owned(), "with what they inherit"),
+ ("sprite 's' { image = 'huge.png' }".to_owned(), "4096 a side"),
     ];
     for (code, cause) in cases {
         let dir = Dir::with(&[("g/g.lua", &format!("game {{}} {code}"))]);

@@ -63,3 +63,11 @@ test("a spawner keeps to its start, pace and limit", function(t)
   local coin = t.world:first("coin")
   assert((coin.x == 3 or coin.x == 4) and coin.y == 7)
 end)
+
+entity "stillborn" { hp = 0 }
+
+test("what is declared without hit points dies", function(t)
+  local stillborn = t.world:spawn("stillborn")
+  t:step()
+  assert(not stillborn.alive)
+end)

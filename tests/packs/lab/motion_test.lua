@@ -58,3 +58,19 @@ test("a bounce stays inside at any speed", function(t)
   t:step()
   assert(tile.x == 20 and tile.vx == 300 and tile.y == 80 and tile.vy == -500)
 end)
+
+entity "drifter" { extends = "tile", edges = "none", x = 100, y = 40, vx = 30 }
+
+test("an edge rule does not depend on those of other entities", function(t)
+  local function last_tick(other_edges)
+    local drifter, first = t.world:spawn("drifter"), t.world.tick
+    t.world:spawn("drifter", { edges = other_edges })
+    t:step(5)
+    drifter.edges = "remove"
+    while drifter.alive do
+      t:step()
+    end
+    return t.world.tick - first
+  end
+  same(last_tick("none"), last_tick("wrap"))
+end)
