@@ -2,7 +2,7 @@
 
 use super::placements::{Lanes, Placements};
 use crate::collision::{self, Aabb, Body, Hitbox, Shape, Vec2};
-use crate::content::{Content, Field, NONE, Picture};
+use crate::content::{Content, Field, Picture};
 use crate::render::{Atlas, Canvas, draw_look, draw_quads};
 use crate::world::Look;
 
@@ -20,17 +20,17 @@ pub struct Figure<'a> {
 /// Every look that a type can collide in.
 pub fn figures<'a>(content: &'a Content, kind: usize, seen: &Placements) -> Vec<Figure<'a>> {
     let defaults = &content.schema.kinds[kind].defaults;
-    let own = Some(defaults[Field::Sprite as usize]).filter(|&sprite| sprite != NONE).map(|sprite| sprite as usize);
+    let own = |pose| content.kinds[kind].sprites.of(pose);
     let mut looks: Vec<_> = seen.of(kind).map(|(pose, sprite, lanes)| (pose, sprite, lanes.clone())).collect();
     // Where scripts change the sprite, only they know which one goes with a pose that was not seen.
-    if looks.iter().all(|&(_, sprite, _)| sprite == own) {
-        let has = |&pose: &usize| content.kinds[kind].has_pose(pose, own.map(|sprite| &content.sprites[sprite]));
+    if looks.iter().all(|&(pose, sprite, _)| sprite == own(pose)) {
+        let has = |&pose: &usize| content.kinds[kind].has_pose(pose, own(pose).map(|sprite| &content.sprites[sprite]));
         let is_used = |&pose: &usize| pose > 0 || defaults[Field::Pose as usize] == 0.0;
         let unseen = (0..content.schema.poses.len())
             .filter(has)
             .filter(is_used)
             .filter(|&pose| seen.of(kind).all(|look| look.0 != pose));
-        looks.extend(unseen.map(|pose| (pose, own, seen.of_any_pose(kind))));
+        looks.extend(unseen.map(|pose| (pose, own(pose), seen.of_any_pose(kind))));
     }
     let mut figures = Vec::new();
     for (pose, sprite, lanes) in looks.into_iter().filter(|_| defaults[Field::Visible as usize] != 0.0) {

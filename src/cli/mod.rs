@@ -56,6 +56,12 @@ impl PackOptions {
         let unnamed = || replay.map_or_else(|| Packs::new(bundled::DEFAULT_GAME), Replay::packs);
         let packs = self.mods.iter().fold(self.game.as_ref().map_or_else(unnamed, Packs::new), Packs::with_mod);
         packs.check_names().map_err(Failure::Usage)?;
+        if bundled::is_game(&packs.game) && packs.game.is_dir() {
+            tell(format!(
+                "note: `{0}` is the bundled game; for the folder of that name, write ./{0}",
+                packs.game.display()
+            ));
+        }
         Ok(packs)
     }
 

@@ -64,9 +64,14 @@ fn word(path: &Path) -> String {
     }
 }
 
+/// A new game's folder, so that it is not taken for the bundled game of that name.
+fn game_word(dir: &Path) -> String {
+    if bundled::is_game(dir) { format!("./{}", word(dir)) } else { word(dir) }
+}
+
 pub fn run(options: &Options) -> Outcome {
     let (dir, files, game, packs) = match &options.what {
-        What::Game { dir, from: None } => (dir, template("game"), None, word(dir)),
+        What::Game { dir, from: None } => (dir, template("game"), None, game_word(dir)),
         What::Game { dir, from: Some(name) } => {
             let unknown = || {
                 Failure::Usage(
@@ -74,7 +79,7 @@ pub fn run(options: &Options) -> Outcome {
                 )
             };
             let name = bundled::games().find(|known| known.eq_ignore_ascii_case(name.trim())).ok_or_else(unknown)?;
-            (dir, Some(bundled::game_files(name)), None, word(dir))
+            (dir, Some(bundled::game_files(name)), None, game_word(dir))
         }
         What::Mod { dir, game } => {
             let sources = Sources::read(&Packs::new(game))?;

@@ -1,6 +1,7 @@
 //! From the declarations that the scripts made to [`Content`]: names, patches, `extends`, then each part.
 
 use super::data::{Fields, Report};
+use super::kind::PoseSprites;
 use super::merge::{Mode, merge};
 use super::timeline::{Compiler, Unchecked, check_field};
 use super::{Content, Data, LAYERS, Place, Schema, Sprite, Value, game, kind, pairs, sound, spawner, sprite};
@@ -187,19 +188,19 @@ fn find_layers(named: &Named, game: &Fields, collides: &[&[Data]], report: &Repo
     layers
 }
 
-/// The named sprites, then those written inside a type. Gives each type's sprite.
+/// The named sprites, then those written inside a type. Gives each type's own.
 fn read_sprites(
     named: &Named,
     types: &[Fields],
     schema: &mut Schema,
     report: &Report,
-) -> (Vec<Sprite>, Vec<Option<usize>>) {
+) -> (Vec<Sprite>, Vec<PoseSprites>) {
     let mut declared: Vec<&Data> = named.of(Declare::Sprite).map(|(_, data)| data).collect();
     let shared = named.names(Declare::Sprite);
     schema.sprites = shared.clone();
     let mut own = Vec::new();
     for ((name, _), fields) in named.of(Declare::Entity).zip(types) {
-        own.push(fields.read("sprite", |data| match data.value {
+        let usual = fields.read("sprite", |data| match data.value {
             Value::Table(_) => {
                 schema.sprites.push(format!("{name}:sprite"));
                 declared.push(data);
@@ -210,7 +211,13 @@ fn read_sprites(
                 Err(data.problem(Fault::new(format!("unknown sprite `{file}`")).with_help(help)))
             }
             _ => data.one_of("sprite", &shared),
-        }));
+        });
+        let given =
+            fields.read("sprites", Data::entries).unwrap_or_default().into_iter().filter(|(_, data)| !data.is_false());
+        let by_pose = given.filter_map(|(pose, data)| {
+            Some((sprite::intern(&mut schema.poses, pose), report.ok(data.one_of("sprite", &shared))?))
+        });
+        own.push(PoseSprites { usual, by_pose: by_pose.collect() });
     }
     let mut pixels = 0;
     let read = |data: &Data| {
@@ -240,7 +247,7 @@ fn assemble(named: &Named, collides: &[&[Data]], report: &Report) -> Content {
         spawners: named.names(Declare::Spawner),
         ..Schema::default()
     };
-    let (sprites, own_sprites) = read_sprites(named, &types, &mut schema, report);
+    let (sprites, mut own_sprites) = read_sprites(named, &types, &mut schema, report);
 
     let (mut kinds, mut unchecked) = (Vec::new(), Unchecked::new());
     let mut timeline = |owner, fields: &Fields, schema: &Schema| {
@@ -251,8 +258,8 @@ fn assemble(named: &Named, collides: &[&[Data]], report: &Report) -> Content {
     };
     for (index, ((name, data), fields)) in named.of(Declare::Entity).zip(&types).enumerate() {
         let layer = fields.get("layer").and_then(|data| data.one_of("layer", &layers).ok());
-        let sprite = own_sprites[index].map(|sprite| (sprite, &sprites[sprite]));
-        let (mut kind, mut layout) = kind::read(name, (data, fields), (layer, sprite), &mut schema, report);
+        let own = std::mem::take(&mut own_sprites[index]);
+        let (mut kind, mut layout) = kind::read(name, (data, fields), (layer, own, &sprites), &mut schema, report);
         (kind.timeline, layout.timeline) = timeline(Some(index), fields, &schema);
         schema.kinds.push(Arc::new(layout));
         kinds.push(kind);

@@ -1,6 +1,7 @@
 //! Hitbox sets: the shapes of one pose and frame.
 
 use super::data::{Checked, Report};
+use super::kind::PoseSprites;
 use super::sprite::intern;
 use super::{Call, Data, Key, Place, Sprite, Table, Value};
 use crate::collision::{Aabb, Hitbox, Shape, Vec2};
@@ -121,12 +122,17 @@ fn hitbox_of(shapes: &[DeclaredShape]) -> Checked<Hitbox> {
     })
 }
 
+fn has_pixels(set: &Table) -> bool {
+    set.list.iter().any(|shape| matches!(shape.value, Value::Call(Call { name: "pixels", .. })))
+}
+
 fn is_set_field(key: &Key) -> bool {
     matches!(key, Key::Text(name) if name == "bounds" || name == "frames")
 }
 
 pub struct SetReader<'a> {
-    pub sprite: Option<&'a Sprite>,
+    /// The type's own, and all there are.
+    pub sprites: (&'a PoseSprites, &'a [Sprite]),
     pub report: &'a Report<'a>,
     pub count: usize,
 }
@@ -134,10 +140,8 @@ pub struct SetReader<'a> {
 impl SetReader<'_> {
     /// Reads a `hitboxes` field. Shapes that are listed directly are the `default` pose.
     pub fn read(&mut self, data: &Data, poses: &mut Vec<String>) -> Vec<PoseSets> {
-        if let Value::Call(_) = data.value {
-            return vec![self.pose(0, &Table { list: vec![data.clone()], ..Table::default() })];
-        }
-        let Some(table) = self.report.ok(data.table()) else { return Vec::new() };
+        let lone = matches!(data.value, Value::Call(_)).then(|| Table { list: vec![data.clone()], ..Table::default() });
+        let Some(table) = lone.as_ref().or_else(|| self.report.ok(data.table())) else { return Vec::new() };
         let mut sets = Vec::new();
         if !table.list.is_empty() || table.keys.keys().any(is_set_field) {
             sets.push(self.pose(0, table));
@@ -152,6 +156,13 @@ impl SetReader<'_> {
             sets.retain(|earlier| earlier.pose != pose);
             sets.push(self.pose(pose, set));
         }
+        // A pose with a sprite of its own must not be hit by the pixels of the usual one.
+        let default = table.get("default").and_then(|data| data.table().ok()).unwrap_or(table);
+        for &(pose, _) in self.sprites.0.by_pose.iter().filter(|_| has_pixels(default)) {
+            if sets.iter().all(|sets| sets.pose != pose) {
+                sets.push(self.pose(pose, default));
+            }
+        }
         sets
     }
 
@@ -164,15 +175,16 @@ impl SetReader<'_> {
 
     fn pose(&mut self, pose: usize, set: &Table) -> PoseSets {
         let field = |name| set.get(name).filter(|data| !data.is_false());
-        let mut frames = Vec::new();
+        let (mut frames, sprite) = (Vec::new(), self.sprites.0.of(pose).map(|index| &self.sprites.1[index]));
+        let art = |frame| sprite.map(|sprite| (sprite, frame));
         if let Some(data) = field("frames") {
             let listed = self.report.ok(data.list()).unwrap_or_default();
-            let shown = self.sprite.map_or(vec![0], |sprite| sprite.frames_of(pose));
-            let count = self.sprite.map_or(1, |sprite| sprite.frames.len());
+            let shown = sprite.map_or(vec![0], |sprite| sprite.frames_of(pose));
+            let count = sprite.map_or(1, |sprite| sprite.frames.len());
             if listed.is_empty() || (listed.len() != shown.len() && listed.len() != count) {
                 let message = format!("`frames` has {} sets, but this pose shows {} frames", listed.len(), shown.len());
                 self.report.add(data.error(message));
-                return PoseSets { pose, frames: vec![self.set(&[], None, 0)] };
+                return PoseSets { pose, frames: vec![self.set(&[], None, None)] };
             }
             for frame in 0..count {
                 // A full list goes by the sprite's frame numbers, and a short one by the pose's own frames.
@@ -183,24 +195,21 @@ impl SetReader<'_> {
                 frames.push(self.set(
                     &[&set.list[..], &own.list].concat(),
                     own.get("bounds").or(field("bounds")),
-                    frame,
+                    art(frame),
                 ));
             }
         } else {
-            let by_pixels =
-                set.list.iter().any(|shape| matches!(shape.value, Value::Call(Call { name: "pixels", .. })));
-            let count = self.sprite.filter(|_| by_pixels).map_or(1, |sprite| sprite.frames.len());
-            frames.extend((0..count).map(|frame| self.set(&set.list, field("bounds"), frame)));
+            let count = sprite.filter(|_| has_pixels(set)).map_or(1, |sprite| sprite.frames.len());
+            frames.extend((0..count).map(|frame| self.set(&set.list, field("bounds"), art(frame))));
         }
         PoseSets { pose, frames }
     }
 
-    fn set(&mut self, list: &[Data], bounds: Option<&Data>, frame: usize) -> HitboxSet {
+    fn set(&mut self, list: &[Data], bounds: Option<&Data>, art: Option<(&Sprite, usize)>) -> HitboxSet {
         let report = self.report;
         if let Some(extra) = list.get(limits::SHAPES) {
             report.add(extra.error(format!("a set may have at most {} shapes", limits::SHAPES)));
         }
-        let art = self.sprite.map(|sprite| (sprite, frame));
         let shapes: Vec<_> =
             list.iter().take(limits::SHAPES).filter_map(|data| report.ok(read_shape(data, art, report))).collect();
         let mut hitbox = report.ok(hitbox_of(&shapes)).unwrap_or_else(|| Hitbox::new(&[]).expect("no shape, no fault"));

@@ -18,7 +18,8 @@ pub enum Hook {
 }
 
 const HOOKS: [&str; 6] = ["on_spawn", "on_tick", "on_hit", "on_death", "on_remove", "on_draw"];
-const STRUCTURE: [&str; 8] = ["layer", "extends", "hitboxes", "motion", "timeline", "spawn", "state", "accept"];
+const STRUCTURE: [&str; 9] =
+    ["layer", "extends", "sprites", "hitboxes", "motion", "timeline", "spawn", "state", "accept"];
 pub const READ_ONLY: [&str; 7] = ["id", "type", "layer", "age", "alive", "width", "height"];
 pub const ENTITY_METHODS: [&str; 6] = ["remove", "teleport", "attach", "detach", "stop_at", "fire"];
 
@@ -29,12 +30,31 @@ pub fn field_names() -> Vec<&'static str> {
     Field::ON_ENTITY.iter().map(|(name, _)| *name).chain(HOOKS).chain(STRUCTURE).collect()
 }
 
+/// A type's `sprite`, and the poses to which its `sprites` give another.
+#[derive(Default)]
+pub struct PoseSprites {
+    pub usual: Option<usize>,
+    pub by_pose: Vec<(usize, usize)>,
+}
+
+impl PoseSprites {
+    pub fn of(&self, pose: usize) -> Option<usize> {
+        self.by_pose.iter().find(|&&(own, _)| own == pose).map(|&(_, sprite)| sprite).or(self.usual)
+    }
+
+    /// What an entity shows on taking a pose. Without `sprites`, it keeps what a script has given it.
+    pub fn on_taking(&self, pose: usize, shown: Option<usize>) -> Option<usize> {
+        if self.by_pose.is_empty() { shown } else { self.of(pose) }
+    }
+}
+
 pub struct Kind {
     pub name: String,
     /// Counted among the layers.
     pub layer: Option<usize>,
     pub place: Place,
     pub sets: Vec<PoseSets>,
+    pub sprites: PoseSprites,
     pub timeline: Option<Timeline>,
     hooks: [Hooks; 6],
     /// Findings that its author has accepted, for every pose or for one.
@@ -75,6 +95,7 @@ impl Kind {
     pub fn has_pose(&self, pose: usize, sprite: Option<&Sprite>) -> bool {
         pose == 0
             || self.sets.iter().any(|sets| sets.pose == pose)
+            || self.sprites.by_pose.iter().any(|&(own, _)| own == pose)
             || sprite.is_some_and(|sprite| sprite.has_pose(pose))
     }
 
@@ -98,18 +119,28 @@ impl Kind {
 pub fn read(
     name: &str,
     (data, fields): (&Data, &Fields),
-    (layer, sprite): (Option<usize>, Option<(usize, &Sprite)>),
+    (layer, sprites, all_sprites): (Option<usize>, PoseSprites, &[Sprite]),
     schema: &mut Schema,
     report: &Report,
 ) -> (Kind, Layout) {
-    let mut reader = SetReader { sprite: sprite.map(|(_, sprite)| sprite), report, count: 0 };
+    let usual = sprites.usual.map(|sprite| &all_sprites[sprite]);
+    let mut reader = SetReader { sprites: (&sprites, all_sprites), report, count: 0 };
     let sets = fields.get("hitboxes").map_or(Vec::new(), |data| reader.read(data, &mut schema.poses));
     let reach = sets.iter().flat_map(|sets| &sets.frames).map(|set| set.hitbox.reach()).fold(0.0, f64::max);
     let accept = |data: &Data| data.items()?.iter().map(|item| read_accepted(item, schema)).collect();
     let accepted = fields.read("accept", accept).unwrap_or_default();
     let hooks = HOOKS.map(|name| fields.hooks(name));
-    let kind =
-        Kind { name: name.to_owned(), layer, place: data.place.clone(), sets, timeline: None, hooks, accepted, reach };
+    let kind = Kind {
+        name: name.to_owned(),
+        layer,
+        place: data.place.clone(),
+        sets,
+        sprites,
+        timeline: None,
+        hooks,
+        accepted,
+        reach,
+    };
 
     let taken: Vec<&str> = Field::ON_ENTITY
         .iter()
@@ -120,14 +151,15 @@ pub fn read(
         .chain(["motion"])
         .collect();
     let mut layout = Layout { name: name.to_owned(), state: read_state(fields, &taken, report), ..Layout::default() };
-    layout.defaults[Field::Sprite as usize] = sprite.map_or(NONE, |(index, _)| index as f64);
+
     if layer == Some(0) {
         layout.defaults[Field::Edges as usize] = Edges::None as u8 as f64;
     }
     let plain = Field::ON_ENTITY.iter().filter(|(_, field)| !matches!(field, Field::Sprite | Field::Pose));
     plain.for_each(|named| set_default(&mut layout, fields, named, schema, report));
-    let pose = fields.read("pose", |data| data.read(|value, _| kind.pose(value, reader.sprite, schema)));
+    let pose = fields.read("pose", |data| data.read(|value, _| kind.pose(value, usual, schema)));
     layout.defaults[Field::Pose as usize] = pose.unwrap_or(0) as f64;
+    layout.defaults[Field::Sprite as usize] = kind.sprites.of(pose.unwrap_or(0)).map_or(NONE, |index| index as f64);
     if let Some(first) = kind.sets.first().filter(|_| fields.get("pose").is_none() && kind.sets_of(0).is_empty()) {
         let help = format!("add `pose = \"{}\"`, or a set named `default`", schema.poses[first.pose]);
         let fault = Fault::new(format!("`{name}` has no hitbox set to start in")).with_help(help);

@@ -71,6 +71,8 @@ impl Designer {
                 break;
             }
             if ui.button(&label, false, &mut at, room) {
+                // It may well come off screen, where nothing else would show it.
+                self.notices.extend(session.is_running().then(|| format!("spawned {name}")));
                 self.use_tool(session, Tool::Spawn(name.clone()));
             }
         }

@@ -49,3 +49,8 @@ pub(super) fn mod_files(name: &str) -> Tree {
     let file = SCRIPTS.get_file(format!("mods/{name}.lua"));
     file.map(|file| (format!("{name}.lua"), file.contents().into())).into_iter().collect()
 }
+
+/// Whether a path is just the name of a bundled game.
+pub fn is_game(path: &std::path::Path) -> bool {
+    games().any(|name| path.as_os_str().eq_ignore_ascii_case(name))
+}

@@ -45,6 +45,8 @@ pub struct Menu {
     on_keys: bool,
     /// The action that the next key is for.
     listening: Option<usize>,
+    /// Whether the last key that was offered is one that games cannot have.
+    was_refused: bool,
     /// The game that was named at launch, if it is not a bundled one, so that there is a way back to it.
     own: Option<Packs>,
 }
@@ -55,8 +57,7 @@ fn is_named(path: &Path, name: &str) -> bool {
 
 impl Menu {
     pub fn new(launched: &Packs) -> Self {
-        let is_bundled = bundled::games().any(|name| launched.game == Path::new(name));
-        Self { own: (!is_bundled).then(|| launched.clone()), ..Self::default() }
+        Self { own: (!bundled::is_game(&launched.game)).then(|| launched.clone()), ..Self::default() }
     }
 
     pub fn open(&mut self) {
@@ -67,7 +68,19 @@ impl Menu {
         let item = |name: &str, value: &str, item| (name.to_owned(), value.to_owned(), item);
         if self.on_keys {
             let row = |(bit, binding): (usize, &crate::device::Binding)| {
-                let keys = if self.listening == Some(bit) { "press a key".to_owned() } else { binding.keys.join(", ") };
+                // Each player has a pad of their own, but they share the keyboard.
+                let shares = |other: &&crate::device::Binding| {
+                    other.name() != binding.name()
+                        && binding.keys.iter().any(|key| !PAD.contains(key) && other.keys.contains(key))
+                };
+                let keys = match controls.bindings.iter().find(shares) {
+                    _ if self.listening == Some(bit) && self.was_refused => {
+                        "Moonbox needs that key; try another".to_owned()
+                    }
+                    _ if self.listening == Some(bit) => "press a key, or Esc".to_owned(),
+                    Some(other) => format!("{} (also P{} {})", binding.keys.join(", "), other.player, other.action),
+                    None => binding.keys.join(", "),
+                };
                 item(&format!("P{} {}", binding.player, binding.action), &keys.replace('_', " "), Item::Rebind(bit))
             };
             let rest =
@@ -101,8 +114,14 @@ impl Menu {
         items
     }
 
+    pub fn is_listening(&self) -> bool {
+        self.listening.is_some()
+    }
+
     pub fn press(&mut self, key: &'static str, situation: Situation) -> Option<Choice> {
         if let Some(bit) = self.listening.take() {
+            self.was_refused = keys::named(key).is_err() && key != "escape";
+            self.listening = self.was_refused.then_some(bit);
             // A key takes the place of the keys, and a pad's button that of the buttons.
             let (binding, key) = (situation.controls.bindings.get(bit)?, keys::named(key).ok()?);
             let kept = binding.keys.iter().filter(|&old| PAD.contains(old) != PAD.contains(&key));

@@ -22,7 +22,7 @@ const KEYS: [(&str, &str); 17] = [
     ("F10", "this list"),
     ("F11", "full screen"),
     ("F12", "save a screenshot"),
-    ("In F3", "arrows nudge, Del, Ctrl+Z, Ctrl+S"),
+    ("In F3", "arrows, Tab, Del, Ctrl+Z, Ctrl+S"),
 ];
 
 /// Rows of two columns, and centred lines under them.
@@ -45,18 +45,27 @@ fn table(ui: &mut Ui, title: &str, rows: &[(String, String)], footer: &[(&str, c
     }
 }
 
-pub fn start(ui: &mut Ui, title: &str, controls: &Controls) {
+fn game_keys(controls: &Controls) -> Vec<(String, String)> {
     let several = controls.bindings.iter().any(|binding| binding.player > 1);
     let row = |binding: &crate::device::Binding| {
         let who = if several { format!("P{} ", binding.player) } else { String::new() };
         (format!("{who}{}", binding.action), binding.keys.join(", ").replace('_', " "))
     };
-    let rows: Vec<_> = controls.bindings.iter().map(row).collect();
-    table(ui, title, &rows, &[("Press one of these, or Enter, to start", GOOD), ("Esc: menu    F10: all keys", DIM)]);
+    controls.bindings.iter().map(row).collect()
 }
 
-pub fn help(ui: &mut Ui) {
-    table(ui, "Keys", &KEYS.map(|(key, text)| (key.to_owned(), text.to_owned())), &[]);
+pub fn start(ui: &mut Ui, title: &str, controls: &Controls) {
+    table(
+        ui,
+        title,
+        &game_keys(controls),
+        &[("Press one of these, or Enter, to start", GOOD), ("Esc: menu    F10: all keys", DIM)],
+    );
+}
+
+pub fn help(ui: &mut Ui, controls: &Controls) {
+    let own = KEYS.map(|(key, text)| (key.to_owned(), text.to_owned()));
+    table(ui, "Keys", &[&own[..], &game_keys(controls)].concat(), &[]);
 }
 
 /// A strip at the top, so that the crash itself stays in view.

@@ -142,13 +142,16 @@ pub fn clip(text: &str, columns: usize) -> String {
     if text.len() <= columns { text } else { format!("{}..", &text[..columns.saturating_sub(2)]) }
 }
 
-/// Text as the font shows it, broken into lines, at spaces where there are any.
+/// Text as the font shows it, broken into lines, at spaces or slashes where there are any.
 pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for line in text.lines().map(|line| clip(line, usize::MAX)) {
         let mut rest = &line[..];
         while rest.len() > columns {
-            let end = rest[..=columns].rfind(' ').filter(|&at| at > columns / 2).unwrap_or(columns);
+            let end = [' ', '/']
+                .into_iter()
+                .find_map(|mark| rest[..=columns].rfind(mark).filter(|&at| at > columns / 3))
+                .unwrap_or(columns);
             lines.push(rest[..end].to_owned());
             rest = rest[end..].trim_start();
         }

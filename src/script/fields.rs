@@ -237,7 +237,12 @@ fn write_look(
     let (content, declared) = (host.content(), &host.content().kinds[kind]);
     if field == Field::Pose {
         let sprite = content.sprites.get(world.tables[kind].get(Field::Sprite, row) as usize);
-        world.set_pose(kind, row, declared.pose(value, sprite, &content.schema)?);
+        let usual = declared
+            .sprites
+            .usual
+            .filter(|_| !declared.sprites.by_pose.is_empty())
+            .map(|usual| &content.sprites[usual]);
+        world.set_pose(content, (kind, row), declared.pose(value, usual.or(sprite), &content.schema)?);
         return Ok(());
     }
     let sprite = field.encode(value, &content.schema)?;

@@ -53,6 +53,7 @@
 ---@field lifetime? number|false
 ---@field edges? moonbox.Edges What happens at the edge of the screen.
 ---@field sprite? string|moonbox.SpriteFields|false
+---@field sprites? table<string, string|false>|false The named sprite of each pose that has another.
 ---@field pose? string Selects the hitbox set and the animation of that name.
 ---@field hitboxes? table|moonbox.Shape|false A list of shapes, or such lists by pose; each may have `bounds` or `frames`.
 ---@field motion? moonbox.Motion|false

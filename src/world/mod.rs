@@ -24,7 +24,7 @@ pub use random::Random;
 pub use table::Table;
 pub use value::{Handle, Slot, Value};
 
-use crate::content::{Content, Field, Hook, Schema};
+use crate::content::{Content, Field, Hook, NONE, Schema};
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::limits;
@@ -222,11 +222,18 @@ impl World {
     }
 
     /// Takes a pose. Taking the current one again does not restart its animation.
-    pub fn set_pose(&mut self, kind: usize, row: usize, pose: usize) {
+    pub fn set_pose(&mut self, content: &Content, (kind, row): (usize, usize), pose: usize) {
         let (age, table) = (self.age(kind, row), &mut self.tables[kind]);
         if table.get(Field::Pose, row) != pose as f64 {
             table.set(Field::Pose, row, pose as f64);
             table.set(Field::PoseAge, row, f64::from(age));
+            let shown =
+                Some(table.get(Field::Sprite, row)).filter(|&sprite| sprite != NONE).map(|sprite| sprite as usize);
+            table.set(
+                Field::Sprite,
+                row,
+                content.kinds[kind].sprites.on_taking(pose, shown).map_or(NONE, |sprite| sprite as f64),
+            );
         }
     }
 

@@ -130,3 +130,10 @@ fn drawing_sees_shared_tables_as_shared_and_cannot_change_them() {
         on_draw = function(w) assert(w.chosen == w.items[2] and w.chosen.all == w.items) w.chosen.n = 9 end }";
     assert_eq!(Dir::with(&[("g.lua", game)]).sim("g.lua --ticks 1 --screenshot s.png")["state"]["chosen"]["n"], 2);
 }
+
+#[test]
+fn a_copy_under_a_bundled_name_is_not_passed_over_in_silence() {
+    let dir = Dir::new();
+    dir.run("new game runner --from runner").failed(0, &["moonbox play ./runner"]);
+    dir.run("sim runner --ticks 0").failed(0, &["write ./runner"]);
+}

@@ -1,10 +1,9 @@
 local cactus = require "lib.cactus"
 
-cactus.sprites("cactus_large")
-
 obstacle "cactus_large" {
   y = 90,
   sprite = "cactus_large_1",
+  sprites = cactus.sprites("cactus_large"),
   pose = "one",
   hitboxes = {
     one = { box(1, 13, 7, 38), box(9, 1, 7, 49), box(14, 11, 10, 38), bounds = box(1, 1, 23, 48) },

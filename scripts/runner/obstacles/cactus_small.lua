@@ -1,10 +1,9 @@
 local cactus = require "lib.cactus"
 
-cactus.sprites("cactus_small")
-
 obstacle "cactus_small" {
   y = 105,
   sprite = "cactus_small_1",
+  sprites = cactus.sprites("cactus_small"),
   pose = "one",
   hitboxes = {
     one = { box(1, 8, 5, 27), box(5, 1, 6, 34), box(11, 5, 7, 14), bounds = box(1, 1, 15, 33) },

@@ -125,7 +125,8 @@ impl App {
             (_, Some(Page::Help), _) => self.page = None,
             ("f10", ..) => self.page = Some(Page::Help),
             (_, None, Some(editor)) => editor.press(key, control),
-            ("f1" | "f2" | "f3" | "f4" | "f5" | "f6" | "f7" | "f8" | "f9", ..) | (_, None, _) => {
+            (_, None, _) => self.press_in_game(key),
+            ("f1" | "f2" | "f3" | "f4" | "f5" | "f6" | "f7" | "f8" | "f9", ..) if !self.menu.is_listening() => {
                 self.press_in_game(key)
             }
             _ => self.menu.press(key, situation(&self.stage)).into_iter().for_each(|choice| self.choose(choice)),
@@ -305,7 +306,7 @@ impl App {
         }
         errors.iter().for_each(|errors| errors.draw(ui));
         match self.page {
-            Some(Page::Help) => screens::help(ui),
+            Some(Page::Help) => screens::help(ui, &self.stage.controls),
             Some(Page::Menu) => {
                 self.menu.show(ui, situation(&self.stage)).into_iter().for_each(|choice| self.choose(choice))
             }

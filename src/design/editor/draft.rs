@@ -33,6 +33,28 @@ impl Draft {
         Self { pieces: declared.iter().enumerate().map(piece).collect(), declared, bounds }
     }
 
+    /// Earlier states of `old`, for this newer load of it. There are none if it is not what `old` was saved as, and
+    /// they end where a shape would come back without its tag.
+    pub(super) fn adopt(&self, old: &Self, earlier: Vec<Vec<Piece>>) -> Vec<Vec<Piece>> {
+        let (mut unmatched, mut origins) = (self.pieces.clone(), vec![None; old.declared.len()]);
+        for piece in &old.pieces {
+            let Some(at) = unmatched.iter().position(|own| self.text(own) == old.text(piece)) else {
+                return Vec::new();
+            };
+            let own = unmatched.remove(at);
+            piece.origin.into_iter().for_each(|origin| origins[origin] = own.origin);
+        }
+        let adopted = |piece: Piece| {
+            let origin = piece.origin.and_then(|origin| origins[origin]);
+            let has_tag = piece.origin.is_some_and(|origin| old.declared[origin].tag.is_some());
+            (origin.is_some() || !has_tag).then_some(Piece { origin, ..piece })
+        };
+        let states = earlier.into_iter().rev().map_while(|pieces| pieces.into_iter().map(adopted).collect());
+        let mut states: Vec<_> = states.filter(|_| unmatched.is_empty()).collect();
+        states.reverse();
+        states
+    }
+
     pub fn add(&mut self, name: &'static str, numbers: &[f64]) {
         self.pieces.push(Piece { name, numbers: numbers.to_vec(), origin: None });
     }

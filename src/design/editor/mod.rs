@@ -23,6 +23,13 @@ struct Drag {
     original: Piece,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Leaving {
+    Pose,
+    Frame,
+    Editor,
+}
+
 pub struct Editor {
     /// The version that the shapes were taken from.
     content: Arc<Content>,
@@ -37,8 +44,8 @@ pub struct Editor {
     drag: Option<Drag>,
     /// What is in the file once it has been saved, until the game has reloaded it.
     saved: Option<Vec<Piece>>,
-    /// Set once leaving has been refused for the sake of unsaved changes.
-    has_warned: bool,
+    /// The way of leaving that was last refused for the sake of unsaved changes.
+    refused: Option<Leaving>,
     status: (String, bool),
     /// Lua that could not be written, for the clipboard and the terminal.
     pub offer: Option<String>,
@@ -59,7 +66,7 @@ impl Editor {
             selected: None,
             drag: None,
             saved: None,
-            has_warned: false,
+            refused: None,
             status: ("Drag a shape to move it, or a handle to resize it.".to_owned(), true),
             offer: None,
             is_closed: false,
@@ -105,26 +112,30 @@ impl Editor {
         (self.content, self.sources) = (game.content.clone(), game.script.sources().clone());
         self.frame = self.frame.min(self.art().map_or(0, |art| art.frames.len() - 1));
         let selected = self.selected.map(|index| self.draft.text(&self.draft.pieces[index]));
+        let (old, undo) = (self.draft.clone(), std::mem::take(&mut self.undo));
         self.load();
+        // Saving is how a change is tried, so it must not end the way back.
+        self.undo = self.draft.adopt(&old, undo);
         self.selected = self.draft.pieces.iter().position(|piece| Some(self.draft.text(piece)) == selected);
     }
 
     fn change(&mut self, change: impl FnOnce(&mut Draft)) {
         self.undo.push(self.draft.pieces.clone());
-        self.has_warned = false;
+        (self.refused, self.status.0) = (None, String::new());
         change(&mut self.draft);
     }
 
-    fn may_leave(&mut self) -> bool {
-        let may = !self.is_unsaved() || self.has_warned;
-        self.has_warned = !may;
+    fn may_leave(&mut self, leaving: Leaving) -> bool {
+        let may = !self.is_unsaved() || self.refused == Some(leaving);
+        self.refused = (!may).then_some(leaving);
         self.status = (if may { "" } else { "There are unsaved changes. Do that again to drop them." }.to_owned(), may);
         may
     }
 
     /// Goes to the next frame of this pose, or to the next pose.
     fn turn(&mut self, pose: bool) {
-        if !self.may_leave() {
+        let keeps_set = !pose && self.content.kinds[self.kind].sets_of(self.pose).len() <= 1;
+        if !keeps_set && !self.may_leave(if pose { Leaving::Pose } else { Leaving::Frame }) {
             return;
         }
         let after = |all: Vec<usize>, now: usize| {
@@ -134,12 +145,15 @@ impl Editor {
         if pose {
             let has = |&pose: &usize| kind.has_pose(pose, self.art()) && (pose > 0 || !kind.sets_of(0).is_empty());
             self.pose = after((0..self.content.schema.poses.len()).filter(has).collect(), self.pose);
+            self.sprite = kind.sprites.on_taking(self.pose, self.sprite);
         }
         self.frame = after(
             self.art().map_or(vec![0], |art| art.frames_of(self.pose)),
             if pose { usize::MAX } else { self.frame },
         );
-        self.load();
+        if !keeps_set {
+            self.load();
+        }
     }
 
     fn add(&mut self, name: &'static str) {
@@ -221,7 +235,7 @@ impl Editor {
             ("tab", ..) => {
                 self.selected = (self.selected.map_or(0, |index| index + 1)).checked_rem(self.draft.pieces.len())
             }
-            ("escape" | "f3", ..) => self.is_closed = self.may_leave(),
+            ("escape" | "f3", ..) => self.is_closed = self.may_leave(Leaving::Editor),
             _ => {}
         }
     }

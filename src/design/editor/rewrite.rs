@@ -36,7 +36,10 @@ fn find_call(tokens: &[Token], shape: &DeclaredShape) -> Option<Call> {
     let (mut at, mut numbers) = (first + 2 + usize::from(text_at(tokens, first + 2) == "{"), Vec::new());
     for &number in &shape.numbers {
         let digits = at + usize::from(text_at(tokens, at) == "-");
-        let value = text_at(tokens, digits).parse::<f64>().ok()? * if digits > at { -1.0 } else { 1.0 };
+        let written = text_at(tokens, digits).to_ascii_lowercase();
+        let hex = |digits| u32::from_str_radix(digits, 16).ok().map(f64::from);
+        let value = written.strip_prefix("0x").map_or_else(|| written.parse().ok(), hex)?
+            * if digits > at { -1.0 } else { 1.0 };
         (value == number && matches!(text_at(tokens, digits + 1), "," | ";" | ")" | "}")).then_some(())?;
         numbers.push(tokens[at].span.start..tokens[digits].span.end);
         at = digits + 2;

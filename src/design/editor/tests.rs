@@ -142,3 +142,42 @@ fn nothing_is_written_for_computed_shapes_a_changed_file_or_an_embedded_pack() {
     keys(&["tab", "left", "^s"])(&mut packed);
     assert!(packed.status.0.contains("embedded") && packed.offer.as_deref() == Some("{ point(-1, 0) }"));
 }
+
+#[test]
+fn undo_reaches_back_past_a_save() {
+    let dir = tempfile::tempdir().unwrap();
+    let (file, text) = (dir.path().join("g.lua"), "game {} entity 'a' { hitboxes = { point(0x1, 2), point(3, 4), } }");
+    std::fs::write(&file, text).unwrap();
+    let mut editor = editor(&Packs::new(&file), "a", "default", 0);
+    for pressed in [&["tab", "tab", "delete", "tab", "down", "^s"], &["^z"; 6]] {
+        keys(pressed)(&mut editor);
+        editor.follow(&Game::load(&Packs::new(&file), 1).unwrap());
+    }
+    editor.save();
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), text);
+}
+
+#[test]
+fn unsaved_changes_go_only_when_the_same_thing_is_asked_twice() {
+    let dir = tempfile::tempdir().unwrap();
+    let text = "game {} sprite 'wide' { pixels = '###' }
+        entity 'a' { sprite = { pixels = '#' }, sprites = { open = 'wide' }, hitboxes = { point(0, 0) } }";
+    std::fs::write(dir.path().join("g.lua"), text).unwrap();
+    let mut editor = editor(&Packs::new(dir.path()), "a", "default", 0);
+    keys(&["tab", "left"])(&mut editor);
+    editor.turn(true);
+    editor.turn(false);
+    editor.press("escape", false);
+    assert!(editor.is_unsaved() && !editor.is_closed);
+    (0..2).for_each(|_| editor.turn(true));
+    assert!(!editor.is_unsaved() && editor.art().unwrap().area.size().x == 3.0, "the next pose has its own art");
+}
+
+#[test]
+fn a_set_that_another_type_shares_is_named() {
+    let dir = tempfile::tempdir().unwrap();
+    let text = "game {} entity 'a' { hitboxes = { point(0, 0) } } entity 'b' { extends = 'a' } entity 'c' { hitboxes = { point(0, 0) } }";
+    std::fs::write(dir.path().join("g.lua"), text).unwrap();
+    let [b, c] = ["b", "c"].map(|kind| editor(&Packs::new(dir.path()), kind, "default", 0));
+    assert_eq!([b.sharer(), c.sharer()], [Some("a"), None]);
+}

@@ -2,7 +2,7 @@
 
 use super::{Drag, Editor};
 use crate::collision::{self, Aabb, Body, Hitbox, Shape, Vec2};
-use crate::design::overlay::SHAPE;
+use crate::content::DeclaredShape;
 use crate::runtime::Game;
 use crate::screens::ui::{ACCENT, BAD, DIM, GOOD, TEXT, clip, wrap};
 use crate::screens::{Ui, View};
@@ -79,6 +79,9 @@ impl Editor {
         let is_own = kind.sets.iter().any(|sets| sets.pose == self.pose);
         let frames = if kind.sets_of(self.pose).len() > 1 { "this frame" } else { "all frames" };
         write(ui, &mut at, &format!("The {} set, for {frames}:", if is_own { "pose's own" } else { "default" }), DIM);
+        if let Some(other) = self.sharer() {
+            write(ui, &mut at, &format!("It is also the set of `{other}`."), ACCENT);
+        }
         let status = wrap(&self.status.0, columns).len().min(12);
         let rows = (((room.max.y - at.y) / cell.y) as usize).saturating_sub(status + 1).max(1);
         for (index, piece) in
@@ -96,6 +99,16 @@ impl Editor {
         }
         at.y += cell.y / 2.0;
         write(ui, &mut at, &self.status.0, if self.status.1 { GOOD } else { BAD });
+    }
+
+    /// Another type whose shapes come from the same calls, as by `extends`.
+    pub(super) fn sharer(&self) -> Option<&str> {
+        let call = |shape: &DeclaredShape| (shape.name, shape.place.pos, shape.place.nth);
+        let own = call(self.draft.declared.first()?);
+        let mut others = self.content.kinds.iter().enumerate().filter(|&(kind, _)| kind != self.kind);
+        others
+            .find(|(_, kind)| kind.all_sets().flat_map(|set| &set.shapes).any(|shape| call(shape) == own))
+            .map(|(_, kind)| &kind.name[..])
     }
 
     fn point(&mut self, ui: &mut Ui, view: View, room: Aabb) {
@@ -174,7 +187,7 @@ impl Editor {
             } else if self.draft.is_bounds(piece) {
                 DIM
             } else {
-                SHAPE
+                TEXT
             };
             for (width, color) in [(4.0, [10, 10, 20, 255]), (2.0, color)] {
                 self.draft

@@ -71,3 +71,17 @@ test("what is declared without hit points dies", function(t)
   t:step()
   assert(not stillborn.alive)
 end)
+
+sprite "wide" { pixels = "..##" }
+entity "clam" {
+  sprite = { pixels = "#" },
+  sprites = { open = "wide" },
+  hitboxes = { pixels() },
+}
+
+test("a pose brings its own sprite, and that sprite's pixels", function(t)
+  local clam = t.world:spawn("clam", { pose = "open" })
+  assert(clam.width == 4 and t.world:query(point(3.5, 0.5), "clam")[1] == clam)
+  clam.pose = "default"
+  assert(clam.width == 1 and not t.world:query(point(3.5, 0.5), "clam")[1])
+end)
