@@ -77,7 +77,7 @@ fn watch_rules(
 }
 
 /// Extends a route, and says whether it survives. If not, it ends before the tick that is lost.
-fn prolong(search: &mut Search, game: &mut Game, route: &mut Route, end: u32) -> bool {
+pub fn prolong(search: &mut Search, game: &mut Game, route: &mut Route, end: u32) -> bool {
     let from = route.end();
     // An error here is found again, with its replay, by the whole runs.
     let is_whole = search.reaches(game, route, end);

@@ -1,7 +1,7 @@
 //! The full search tries every input, but only of the last few seconds. Before its word is taken, other pasts are
 //! played at random, since one of them may have picked up a key or saved the fuel.
 
-use super::backdrop::{Backdrop, CLEARING, silence};
+use super::backdrop::{Backdrop, CLEARING, prolong, silence};
 use super::crew::Crew;
 use super::placements::Placements;
 use super::route::Route;
@@ -68,7 +68,6 @@ pub fn for_scene(crew: &Crew, game: &mut Game, backdrop: &Backdrop, plan: Plan) 
         let was_silent = backdrop.route.tools_at(1).next().is_some();
         return (was_silent && has_come == Some(false)).then_some(Detour::Unreal);
     }
-    other.is_whole = crew.search(game).reaches(game, &mut other.route, backdrop.route.end());
-    other.route.truncate(other.route.end() - u32::from(!other.is_whole));
+    other.is_whole = prolong(&mut crew.search(game), game, &mut other.route, backdrop.route.end());
     Some(Detour::Found(other))
 }

@@ -1,6 +1,6 @@
 //! Where each type has been seen, in each pose. The lint compares only what can really meet.
 
-use crate::content::{Field, NONE};
+use crate::content::Field;
 use crate::world::World;
 use std::collections::BTreeMap;
 
@@ -53,11 +53,8 @@ impl Placements {
     pub fn observe(&mut self, world: &World) {
         for (kind, table) in world.tables.iter().enumerate() {
             for row in (0..table.ids.len()).step_by(table.ids.len() / SAMPLE + 1) {
-                let (sprite, at) = (table.get(Field::Sprite, row), table.position(row));
-                let lanes = self
-                    .0
-                    .entry((kind, table.get(Field::Pose, row) as usize, (sprite != NONE).then_some(sprite as usize)))
-                    .or_default();
+                let at = table.position(row);
+                let lanes = self.0.entry((kind, table.get(Field::Pose, row) as usize, table.sprite(row))).or_default();
                 lanes.iter_mut().zip([at.x, at.y]).for_each(|(lanes, at)| lanes.add((at, at)));
                 // The lint holds everything upright, so for what turns or flips it must try all sides.
                 if table.get(Field::Angle, row) != 0.0 || table.get(Field::FlipX, row) != 0.0 {

@@ -171,11 +171,12 @@ fn scenes(crew: &Crew, game: &mut Game, (backdrop, rules): &Job, tries: u64) -> 
             let mut route = scene.route.clone();
             let outcome = crew.search(game).extend(game, &mut route, scene.end);
             part.scenes += 1;
-            match outcome {
-                Ok(Outcome::Survived) if is_timed => hardest = timing::harder(crew, game, &scene, hardest),
-                Ok(Outcome::Survived) => {}
-                Ok(Outcome::Impossible(_)) if let Some(detour) = detour::for_scene(crew, game, &backdrop, plan) => {
-                    let Detour::Found(other) = detour else { continue };
+            let is_doomed = matches!(outcome, Ok(Outcome::Impossible(_)));
+            let detour = is_doomed.then(|| detour::for_scene(crew, game, &backdrop, plan)).flatten();
+            match (&outcome, detour) {
+                (Ok(Outcome::Survived), _) if is_timed => hardest = timing::harder(crew, game, &scene, hardest),
+                (Ok(Outcome::Survived), _) | (_, Some(Detour::Unreal)) => {}
+                (_, Some(Detour::Found(other))) => {
                     if let Some(scene) = is_timed.then(|| other.scene(game, plan, &mut part.seen)).flatten() {
                         hardest = timing::harder(crew, game, &scene, hardest);
                     }

@@ -104,7 +104,9 @@ pub fn run(options: &Options) -> Outcome {
         save(path, png(&game.picture(Hud::default())?.enlarged(options.scale.into())))?;
     }
     // No picture was asked for, so the result stands, but a window would have stopped here.
-    game.try_drawing().err().map(Fault::warning).iter().for_each(tell);
+    if options.screenshot.is_none() && options.gif.is_none() {
+        game.try_drawing().err().map(Fault::warning).iter().for_each(tell);
+    }
     game.script.hidden_state().iter().for_each(tell);
     let mut summary = game.summary(options.entities)?;
     if let Some(playback) = run.playback {

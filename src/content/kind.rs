@@ -151,7 +151,6 @@ pub fn read(
         .chain(["motion"])
         .collect();
     let mut layout = Layout { name: name.to_owned(), state: read_state(fields, &taken, report), ..Layout::default() };
-
     if layer == Some(0) {
         layout.defaults[Field::Edges as usize] = Edges::None as u8 as f64;
     }

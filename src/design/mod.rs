@@ -73,7 +73,6 @@ impl Designer {
     pub fn edit(&mut self, session: &Session) {
         let Some(game) = session.game() else { return };
         let world = game.world();
-
         let player = world.next_after(game.content.players(), Handle::WORLD).map(|(handle, _)| handle);
         let found = self
             .selected

@@ -165,9 +165,7 @@ impl Sources {
     /// The script that `require(name)` means in a pack.
     pub fn module(&self, from: usize, name: &str) -> Result<usize, Fault> {
         let (pack, module) = self.qualified(from, name)?;
-
         let wanted = module.trim().replace(['/', '\\'], ".");
-
         let loosely = [folded(&wanted), folded(wanted.trim_end_matches(".lua")), folded(&wanted) + ".init"];
         let alike = loosely.into_iter().filter_map(|name| self.modules.get(&(pack, name))).flatten().copied();
         alike.min_by_key(|&index| dotted(&self.scripts[index].path) != wanted).ok_or_else(|| {

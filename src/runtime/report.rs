@@ -87,7 +87,6 @@ impl Writer<'_> {
         let (mut fields, mut motion) = (named(&Field::ON_ENTITY), named(&Field::ON_MOTION));
         motion.extend(Field::IN_MOTION.iter().map(|(name, inner)| ((*name).to_owned(), named(inner).into())));
         let whole = |number: f64| if number.fract() == 0.0 { json!(number as i64) } else { json!(number) };
-
         let computed = [
             ("id", json!(handle.id())),
             ("type", json!(table.layout.name)),

@@ -236,13 +236,10 @@ fn write_look(
 ) -> Result<(), Fault> {
     let (content, declared) = (host.content(), &host.content().kinds[kind]);
     if field == Field::Pose {
-        let sprite = content.sprites.get(world.tables[kind].get(Field::Sprite, row) as usize);
-        let usual = declared
-            .sprites
-            .usual
-            .filter(|_| !declared.sprites.by_pose.is_empty())
-            .map(|usual| &content.sprites[usual]);
-        world.set_pose(content, (kind, row), declared.pose(value, usual.or(sprite), &content.schema)?);
+        // A pose that `sprites` does not name will show the usual sprite, so it is among that one's animations.
+        let usual = declared.sprites.usual.filter(|_| !declared.sprites.by_pose.is_empty());
+        let sprite = usual.or(world.tables[kind].sprite(row)).map(|sprite| &content.sprites[sprite]);
+        world.set_pose(content, (kind, row), declared.pose(value, sprite, &content.schema)?);
         return Ok(());
     }
     let sprite = field.encode(value, &content.schema)?;

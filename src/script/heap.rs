@@ -201,7 +201,6 @@ pub fn decode(stack: Stack, heap: &Heap) -> Result<(), Fault> {
         }
         if let Some(metatable) = *metatable {
             push(metatable);
-
             stack.set_metatable(tables + 1);
         }
         stack.set_top(tables);

@@ -90,7 +90,7 @@ impl Carrier<'_> {
                     table.set(field, row, value);
                 }
             }
-            let sprite = self.content.sprites.get(table.get(Field::Sprite, row) as usize);
+            let sprite = table.sprite(row).and_then(|sprite| self.content.sprites.get(sprite));
             if !self.content.kinds[kind].has_pose(table.get(Field::Pose, row) as usize, sprite) {
                 table.set(Field::Pose, row, layout.defaults[Field::Pose as usize]);
             }

@@ -53,8 +53,7 @@ impl World {
     #[inline]
     pub fn look<'a>(&self, content: &'a Content, kind: usize, row: usize) -> Look<'a> {
         let table = &self.tables[kind];
-        let (sprite, pose) = (table.get(Field::Sprite, row), table.get(Field::Pose, row) as usize);
-        let sprite = (sprite != NONE).then_some(sprite as usize);
+        let (sprite, pose) = (table.sprite(row), table.get(Field::Pose, row) as usize);
         let ticks = || self.age(kind, row).saturating_sub(table.get(Field::PoseAge, row) as u32);
         Look::new(content, kind, sprite, pose, sprite.map_or(0, |sprite| content.sprites[sprite].frame(pose, ticks())))
     }

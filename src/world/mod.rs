@@ -227,8 +227,7 @@ impl World {
         if table.get(Field::Pose, row) != pose as f64 {
             table.set(Field::Pose, row, pose as f64);
             table.set(Field::PoseAge, row, f64::from(age));
-            let shown =
-                Some(table.get(Field::Sprite, row)).filter(|&sprite| sprite != NONE).map(|sprite| sprite as usize);
+            let shown = table.sprite(row);
             table.set(
                 Field::Sprite,
                 row,

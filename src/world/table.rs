@@ -3,7 +3,7 @@
 
 use super::{Handle, Slot, Value};
 use crate::collision::Vec2;
-use crate::content::{Field, Layout};
+use crate::content::{Field, Layout, NONE};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -163,6 +163,11 @@ impl Table {
         } else {
             Value::Float(value)
         }
+    }
+
+    #[inline]
+    pub fn sprite(&self, row: usize) -> Option<usize> {
+        Some(self.get(Field::Sprite, row)).filter(|&sprite| sprite != NONE).map(|sprite| sprite as usize)
     }
 
     #[inline]

@@ -85,7 +85,6 @@ fn parse_rotation(text: &str) -> Result<u16, String> {
 pub fn run(options: &Options) -> Outcome {
     let recorded = open_replay(options.replay.as_deref())?;
     let packs = options.packs.packs(recorded.as_ref())?;
-
     // A second interrupt must get through even if the first could not be acted on.
     _ = ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Relaxed) {
