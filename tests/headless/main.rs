@@ -13,6 +13,7 @@ mod games;
 mod led;
 mod mods;
 mod patterns;
+mod released;
 mod reload;
 mod sandbox;
 mod saving;
