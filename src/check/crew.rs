@@ -37,7 +37,7 @@ impl Crew {
 
     pub fn note_hidden_state(&self, game: &Game) {
         let mut hidden = self.hidden.lock().unwrap_or_else(PoisonError::into_inner);
-        let new: Vec<Fault> = game.script.hidden_state().into_iter().filter(|fault| !hidden.contains(fault)).collect();
+        let new: Vec<Fault> = game.hidden_state().into_iter().filter(|fault| !hidden.contains(fault)).collect();
         hidden.extend(new);
     }
 

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 /// Also gives the types that never come.
 pub fn findings(game: &Game, seen: &Placements, backdrop: &Backdrop) -> (Vec<Finding>, Vec<usize>) {
     let mut absent = Vec::new();
-    let (content, sources, mut findings) = (&game.content, game.script.sources(), Vec::new());
+    let (content, sources, mut findings) = (&game.content, game.sources(), Vec::new());
     let mut strings = BTreeMap::<&str, usize>::new();
     for token in sources
         .scripts

@@ -99,7 +99,7 @@ fn picture(game: &Game, figures: [&Figure; 2], offset: Vec2) -> Picture {
     let area = figures[0].area().union(figures[1].area().moved(offset)).grown(3.0);
     let zoom =
         Some(640.0 / area.size().x.max(area.size().y)).map_or(1.0, |zoom| if zoom > 1.0 { zoom.floor() } else { zoom });
-    let (mut canvas, atlas) = (Canvas::new(area.size() * zoom), game.script.atlas());
+    let (mut canvas, atlas) = (Canvas::new(area.size() * zoom), game.atlas());
     let placed = || figures.into_iter().zip([Vec2::ZERO, offset].map(|at| (at - area.min) * zoom));
     for ((figure, at), alpha) in placed().zip([255, 200]) {
         draw_look(&mut canvas, atlas, (figure.kind, &figure.look), (at, 0.0, false, zoom), [255, 255, 255, alpha]);
@@ -129,7 +129,7 @@ pub fn lint(game: &Game, [first, second]: [&[Figure]; 2], is_late: impl Fn() -> 
         let grids = pair
             .iter()
             .any(|figure| figure.look.sprite.is_some())
-            .then(|| pair.map(|figure| figure.grid(game.script.atlas(), zoom)));
+            .then(|| pair.map(|figure| figure.grid(game.atlas(), zoom)));
         let Some(grids) = grids.filter(|grids| grids.iter().all(|grid| grid.pixels > 0)) else { continue };
         for (code, worst) in ["missed-hit", "phantom-hit"].into_iter().zip(compare(pair, &grids, zoom)) {
             let is_accepted =
@@ -179,7 +179,7 @@ pub fn lint(game: &Game, [first, second]: [&[Figure]; 2], is_late: impl Fn() -> 
             None => "`moonbox fit` proposes shapes".to_owned(),
         };
         let help = format!("{advice}; if it is meant, add accept = {{ \"{code}\" }}");
-        let fault = game.script.sources().place(
+        let fault = game.sources().place(
             Fault::new(message).with_help(help),
             content.kinds[pair[culprit].kind].place.pos,
             "hitboxes",

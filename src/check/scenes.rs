@@ -98,10 +98,7 @@ fn rehearse(game: &mut Game, route: Route, spawners: &[usize], seen: &mut Placem
             }
             alive += 1;
         }
-        let (waits, since) = (
-            states().any(|state| state.script.as_ref().is_some_and(|left| !left.is_empty())),
-            game.tick() - last_spawn,
-        );
+        let (waits, since) = (game.has_queued_spawns(), game.tick() - last_spawn);
         if waits && since > PATIENCE {
             return None;
         } else if !waits && (alive == 0 || since > FOLLOW) {

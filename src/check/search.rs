@@ -200,7 +200,7 @@ impl Search {
             if !game.is_over() {
                 return Ok(Outcome::Survived);
             }
-            if self.is_strict && !game.script.hidden_state().is_empty() {
+            if self.is_strict && !game.hidden_state().is_empty() {
                 return Ok(Outcome::OutOfBudget);
             }
             match self.get_past(game, route, end.min(route.end() + MARGIN))? {
@@ -249,7 +249,7 @@ impl Search {
     }
 
     fn key(&self, game: &Game, level: usize) -> Result<u64, Fault> {
-        Ok(game.world().hash(&game.script.heap(None)?, Some(&self.keys[usize::from(!self.levels[level].is_full())])))
+        game.search_key(&self.keys[usize::from(!self.levels[level].is_full())])
     }
 
     /// Searches from where the game is. A way that it finds is left in `path`.

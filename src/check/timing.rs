@@ -119,5 +119,5 @@ pub fn finding(game: &Game, kind: usize, timings: &[Timing]) -> Option<Finding> 
     let fault = fault.with_help(
         "make it smaller or let it come at another speed; if it is meant, add accept = { \"tight\" }".to_owned(),
     );
-    Some(Finding::new("tight", Level::Warning, game.script.sources().place(fault, kind.place.pos, "")))
+    Some(Finding::new("tight", Level::Warning, game.sources().place(fault, kind.place.pos, "")))
 }

@@ -38,7 +38,9 @@ fn replay(
     let mut replay = Replay::begin(packs, &game);
     let played = (1..=route.end()).try_for_each(|tick| match game.is_over() {
         true => Ok(()),
-        false => replay.record(&mut game, route.input(tick), route.tools_at(tick).cloned()),
+        false => {
+            replay.record(&mut game, crate::world::TickInput::holding(route.input(tick)), route.tools_at(tick).cloned())
+        }
     });
     Ok((replay, game, played))
 }
@@ -87,7 +89,7 @@ fn crash(game: &mut Game, (code, level): (&'static str, Level), fault: Fault, ki
     let content = game.content.clone();
     // The type that was declared last is most likely the one that is being worked on.
     let place = kinds.iter().map(|&kind| content.kinds[kind].place.pos).max().unwrap_or(content.game.place.pos);
-    let finding = Finding::new(code, level, game.script.sources().place(fault, place, ""));
+    let finding = Finding::new(code, level, game.sources().place(fault, place, ""));
     let scale = (900.0 / content.game.size.x.max(content.game.size.y)).ceil() as usize;
     Finding { picture: game.picture(Hud::default()).ok().map(|picture| picture.enlarged(scale)), ..finding }
 }

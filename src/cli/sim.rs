@@ -5,6 +5,7 @@ use crate::fault::Fault;
 use crate::limits;
 use crate::render::{Gif, png};
 use crate::runtime::{Game, Hud, Playback, Replay};
+use crate::world::TickInput;
 use clap::{Args, value_parser};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -107,7 +108,7 @@ pub fn run(options: &Options) -> Outcome {
     if options.screenshot.is_none() && options.gif.is_none() {
         game.try_drawing().err().map(Fault::warning).iter().for_each(tell);
     }
-    game.script.hidden_state().iter().for_each(tell);
+    game.hidden_state().iter().for_each(tell);
     let mut summary = game.summary(options.entities)?;
     if let Some(playback) = run.playback {
         summary["differs_at"] = playback.divergence.map(|divergence| divergence.tick).into();
@@ -143,11 +144,14 @@ impl Run<'_> {
                 .iter()
                 .filter(|(_, ticks)| ticks.contains(&(tick + 1)))
                 .fold(0, |held, (bit, _)| held | bit);
-            let (held, tools) =
-                self.playback.as_ref().and_then(|playback| playback.at(tick + 1)).unwrap_or((pressed, Vec::new()));
+            let (input, tools) = self
+                .playback
+                .as_ref()
+                .and_then(|playback| playback.at(tick + 1))
+                .unwrap_or((TickInput::holding(pressed), Vec::new()));
             match &mut self.recording {
-                Some(recording) => recording.record(game, held, tools)?,
-                None => tools.iter().try_for_each(|tool| game.apply(tool)).and_then(|()| game.step(held))?,
+                Some(recording) => recording.record(game, input, tools)?,
+                None => tools.iter().try_for_each(|tool| game.apply(tool)).and_then(|()| game.step_with(input))?,
             }
             if let Some(playback) = &mut self.playback {
                 playback.compare(game)?.iter().for_each(|divergence| tell(format!("warning: {divergence}")));

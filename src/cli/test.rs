@@ -25,14 +25,14 @@ pub fn run(options: &Options) -> Outcome {
     let mut game = Game::unstarted(&sources, false)?;
     game.warnings().iter().for_each(tell);
     let chosen: Vec<usize> =
-        (0..game.script.tests.len()).filter(|&index| game.script.tests[index].name.contains(&options.only)).collect();
+        (0..game.tests().len()).filter(|&index| game.tests()[index].name.contains(&options.only)).collect();
     if chosen.is_empty() {
         game.restart(options.seed)?;
         tell("note: no tests were found; they go in files named *_test.lua, as test(\"name\", function(t) ... end)");
     }
     let mut failed = 0;
     for &index in &chosen {
-        let name = printable(&game.script.tests[index].name);
+        let name = printable(&game.tests()[index].name);
         match game.run_test(index, options.seed) {
             Ok(()) => say(format!("ok      {name}")),
             Err(fault) => {
@@ -41,7 +41,7 @@ pub fn run(options: &Options) -> Outcome {
             }
         }
         // The next test must not inherit what this one did to a file-level variable.
-        if !game.script.hidden_state().is_empty() {
+        if !game.hidden_state().is_empty() {
             game = Game::unstarted(&sources, false)?;
         }
     }

@@ -46,21 +46,17 @@ impl Sieve {
         targets.iter().for_each(|target| self.mark(target.bounds().grown(margin), scale));
         let (bits, count) = (self.bits.first_chunk().expect("it has that length"), crowd.now[0].len());
 
-        crate::parallel::both(
-            count,
-            [(0..count / 2, &mut *kept), (count / 2..count, &mut self.second)],
-            |(rows, kept)| {
-                let half = |columns: [&'a [f64]; 2]| columns.map(|column| &column[rows.clone()]);
-                look_up(
-                    bits,
-                    self.side as u32,
-                    (rows.start, Positions { now: half(crowd.now), before: crowd.before.map(half) }),
-                    scale,
-                    step,
-                    kept,
-                );
-            },
-        );
+        crate::cpu::both(count, [(0..count / 2, &mut *kept), (count / 2..count, &mut self.second)], |(rows, kept)| {
+            let half = |columns: [&'a [f64]; 2]| columns.map(|column| &column[rows.clone()]);
+            look_up(
+                bits,
+                self.side as u32,
+                (rows.start, Positions { now: half(crowd.now), before: crowd.before.map(half) }),
+                scale,
+                step,
+                kept,
+            );
+        });
         kept.append(&mut self.second);
     }
 

@@ -51,7 +51,7 @@ pub fn entity(game: &Game, handle: Option<Handle>) -> Lines {
         built_in.chain(motion).chain(["age", "layer"].map(|name| pair(&fields, name))).collect();
     let mut lines = vec![
         (format!("{} #{}", kind.name, handle.id()), GOOD),
-        (game.script.sources().describe(kind.place.pos), DIM),
+        (game.sources().describe(kind.place.pos), DIM),
         (built_in.join(" "), TEXT),
     ];
     lines
@@ -62,9 +62,9 @@ pub fn entity(game: &Game, handle: Option<Handle>) -> Lines {
 }
 
 pub fn spawners(game: &mut Game) -> Lines {
-    let measuring = game.script.costs.take();
+    let measuring = game.swap_profile(None);
     let standings = game.spawner_standings();
-    game.script.costs.replace(measuring);
+    game.swap_profile(measuring);
     let standings = match standings {
         Ok(standings) => standings,
         Err(fault) => return vec![(fault.message().to_owned(), BAD)],

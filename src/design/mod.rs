@@ -53,7 +53,7 @@ impl Designer {
     }
 
     pub fn toggle_unhurtable(&mut self, session: &mut Session) {
-        let on = !session.game().is_some_and(|game| game.world().globals.unhurtable);
+        let on = !session.game().is_some_and(|game| game.is_unhurtable());
         self.notices.push(if on { "the player cannot be hurt" } else { "the player can be hurt again" }.to_owned());
         self.use_tool(session, Tool::Unhurtable(on));
     }

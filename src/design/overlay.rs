@@ -54,7 +54,7 @@ pub fn selection(ui: &mut Ui, game: &Game, view: View, handle: Handle) {
 
 /// What the scripts have printed lately, at the bottom.
 pub fn printed(ui: &mut Ui, game: &Game) {
-    for (line, row) in game.script.printed().iter().rev().zip(1..) {
+    for (line, row) in game.printed().iter().rev().zip(1..) {
         let text = crate::screens::ui::clip(line, ui.columns(ui.screen().max.x) - 1);
         ui.label(&text, Vec2::Y * (ui.screen().max.y - f64::from(row) * ui.cell().y), DIM);
     }

@@ -39,8 +39,7 @@ impl Designer {
             .map(|i| Aabb::new(room.min.x + i as f64 * width, room.min.y, width - cell.x, room.size().y))
             .collect();
         section(ui, &mut columns[0], "Inspector", &inspector::entity(game, self.selected));
-        let printed: Lines =
-            game.script.printed().iter().map(|line| (clip(line, ui.columns(width) - 1), DIM)).collect();
+        let printed: Lines = game.printed().iter().map(|line| (clip(line, ui.columns(width) - 1), DIM)).collect();
         if !game.content.spawners.is_empty() {
             section(ui, &mut columns[1 % count], "Spawners", &inspector::spawners(game));
         }
@@ -91,8 +90,7 @@ impl Designer {
         if ui.button("F6 loop", self.time.marks().is_some(), &mut at, room) {
             self.notices.push(self.time.mark(session).to_owned());
         }
-        if ui.button("F4 unhurtable", session.game().is_some_and(|game| game.world().globals.unhurtable), &mut at, room)
-        {
+        if ui.button("F4 unhurtable", session.game().is_some_and(|game| game.is_unhurtable()), &mut at, room) {
             self.toggle_unhurtable(session);
         }
         if ui.button("F3 hitboxes", false, &mut at, room) {

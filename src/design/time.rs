@@ -50,7 +50,7 @@ impl Time {
         if forward { _ = session.step_recorded() } else { session.seek(session.tick().saturating_sub(1)) }
     }
 
-    /// Marks the start of a loop, marks its end, or ends it, and says which. At a crash, or after a rewind,
+    /// DrawList the start of a loop, marks its end, or ends it, and says which. At a crash, or after a rewind,
     /// the end is known already.
     pub fn mark(&mut self, session: &mut Session) -> &'static str {
         let (now, last) = (session.tick(), session.replay().map_or(0, |replay| replay.ticks()));

@@ -33,7 +33,7 @@ impl Trails {
         let touching: rustc_hash::FxHashSet<_> = game.world().touching.iter().copied().collect();
         let is_player = |handle: Handle| content.players().contains(&handle.kind());
         let is_followed = |handle: Handle| is_player(handle) || Some(handle) == key.2;
-        let measuring = (game.phases.take(), game.script.costs.take());
+        let measuring = game.swap_profile(None);
         // If a script fails, the trail ends there; the game reports it on getting there itself.
         _ = game.trial(|game| {
             while game.tick() < key.1 + TICKS && !game.is_over() && started.elapsed() < THINKING {
@@ -51,8 +51,7 @@ impl Trails {
             }
             Ok(())
         });
-        game.phases = measuring.0;
-        game.script.costs.replace(measuring.1);
+        game.swap_profile(measuring);
     }
 
     pub fn draw(&self, ui: &mut Ui, view: View, now: u32) {

@@ -42,7 +42,7 @@ pub struct Pos {
     pub line: u32,
 }
 
-pub struct Script {
+pub struct SourceFile {
     pub pack: usize,
     /// Inside its pack.
     pub path: String,
@@ -59,7 +59,7 @@ type Assets = BTreeMap<(usize, String), Result<Asset, Fault>>;
 /// every load from one `Sources` gives the same game.
 pub struct Sources {
     packs: Vec<Pack>,
-    pub scripts: Vec<Script>,
+    pub scripts: Vec<SourceFile>,
     /// The scripts of each pack by their folded module name.
     modules: BTreeMap<(usize, String), Vec<usize>>,
     assets: Mutex<Assets>,
@@ -104,7 +104,7 @@ impl Sources {
                     let message = format!("the scripts add up to more than {} MiB", limits::PACK_BYTES >> 20);
                     return Err(Fault::new(message).in_file(label).into());
                 }
-                scripts.push(Script {
+                scripts.push(SourceFile {
                     pack: index,
                     path: path.clone(),
                     label,

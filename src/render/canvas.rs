@@ -149,7 +149,7 @@ impl Canvas {
 
 /// What the scripts drew in one frame.
 #[derive(Default)]
-pub struct Marks {
+pub struct DrawList {
     pub canvas: Canvas,
     /// Stretches of the canvas, each with its `z`.
     pub layers: Vec<(f64, Range<usize>)>,
@@ -158,7 +158,7 @@ pub struct Marks {
     pub coverage: f64,
 }
 
-impl Marks {
+impl DrawList {
     pub fn draw(&mut self, z: f64, draw: impl FnOnce(&mut Canvas)) {
         let start = self.canvas.quads.len();
         draw(&mut self.canvas);

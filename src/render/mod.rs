@@ -8,7 +8,7 @@ mod raster;
 mod scene;
 
 pub use atlas::Atlas;
-pub use canvas::{Canvas, Marks, Quad};
+pub use canvas::{Canvas, DrawList, Quad};
 pub use encode::{Gif, png};
 pub use font::Font;
 pub use raster::{draw_quads, rasterise};

@@ -1,7 +1,7 @@
 //! Puts the entities and the scripts' own drawing in order: by `z`, then as they were spawned.
 
 use super::canvas::snap;
-use super::{Atlas, Canvas, Marks, Quad};
+use super::{Atlas, Canvas, DrawList, Quad};
 use crate::collision::{Aabb, Vec2};
 use crate::content::{Color, Content, Field};
 use crate::limits::FRAME_QUADS;
@@ -93,7 +93,7 @@ fn stamp_rows(canvas: &mut Canvas, table: &Table, rows: Range<usize>, quad: Quad
 
 impl Frame {
     /// `blend` runs from 0, where things began the tick, to 1, where they ended it.
-    pub fn compose(&mut self, world: &World, content: &Content, atlas: &Atlas, marks: &mut Marks, blend: f64) {
+    pub fn compose(&mut self, world: &World, content: &Content, atlas: &Atlas, marks: &mut DrawList, blend: f64) {
         (self.background, self.inverted) = (content.game.background, marks.inverted);
         self.canvas.clip = Aabb { min: Vec2::ZERO, max: content.game.size };
         self.canvas.quads.clear();

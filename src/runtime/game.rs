@@ -2,12 +2,12 @@
 
 use super::tick::PHASES;
 use crate::collision::Vec2;
-use crate::content::{Content, Field, Hook, Picture, Scalar};
+use crate::content::{Callback, Content, Field, Hook, Picture, Scalar};
 use crate::fault::{Fault, Faults, suggest};
-use crate::pack::{Packs, Sources};
-use crate::render::{Canvas, Frame, Marks, rasterise};
-use crate::script::{Arg, Drawing, Script};
-use crate::world::{Detector, Handle, Snapshot, World};
+use crate::pack::{Packs, Pos, Sources};
+use crate::render::{Atlas, Canvas, DrawList, Frame, rasterise};
+use crate::script::{Arg, Drawing, Script, Test};
+use crate::world::{Detector, Handle, Relevant, Snapshot, TickInput, World};
 use std::cell::Ref;
 use std::sync::Arc;
 use std::time::Duration;
@@ -29,14 +29,22 @@ use std::time::Duration;
 /// # Ok::<(), moonbox::Faults>(())
 /// ```
 pub struct Game {
-    pub(crate) script: Script,
+    pub(super) script: Script,
     pub(crate) content: Arc<Content>,
     pub(super) detector: Detector,
     /// Scratch space.
     pub(super) order: Vec<(Handle, usize)>,
     pub(super) slots: Vec<f64>,
     /// Time spent in each phase, while that is being measured.
-    pub(crate) phases: Option<[Duration; PHASES.len()]>,
+    pub(super) phases: Option<[Duration; PHASES.len()]>,
+}
+
+/// Where the time of some ticks went.
+#[derive(Default)]
+pub struct Profile {
+    /// In the order of [`PHASES`].
+    pub phases: [Duration; PHASES.len()],
+    pub callbacks: std::collections::BTreeMap<Callback, Duration>,
 }
 
 /// What `draw` can tell a script beyond the world.
@@ -122,10 +130,82 @@ impl Game {
 
     /// Runs `experiment` without sound or printing, and then puts the world back as it was.
     pub(crate) fn trial<T>(&mut self, experiment: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
-        let (before, was_quiet) = (self.snapshot()?, self.script.set_quiet(true));
-        let result = experiment(self);
-        self.script.set_quiet(was_quiet);
+        let before = self.snapshot()?;
+        let result = self.quietly(experiment);
         self.restore(&before).and(result)
+    }
+
+    /// Runs `work` while scripts print nothing and make no sound.
+    pub(crate) fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let was_quiet = self.script.set_quiet(true);
+        let result = work(self);
+        self.script.set_quiet(was_quiet);
+        result
+    }
+
+    /// Takes a copy of the world of an older version, if this one can manage a draw and a tick on it.
+    pub(super) fn take_over(&mut self, older: &Self, next_input: TickInput) -> Result<(), Fault> {
+        self.restore(&Snapshot { heap: older.script.heap(Some(&self.script))?, world: older.world().clone() })?;
+        let held = self.content.schema.carry_input(&older.content.schema.actions, next_input.buttons);
+        self.trial(|game| {
+            game.draw(&mut Frame::default(), 1.0, Hud::default())?;
+            game.step(held)?;
+            game.script.heap(None).map(drop)
+        })
+    }
+
+    pub(crate) fn sources(&self) -> &Arc<Sources> {
+        self.script.sources()
+    }
+
+    pub(crate) fn atlas(&self) -> &Arc<Atlas> {
+        self.script.atlas()
+    }
+
+    /// A warning for each thing that the scripts have changed and that a rewind would not bring back.
+    pub(crate) fn hidden_state(&self) -> Vec<Fault> {
+        self.script.hidden_state()
+    }
+
+    /// The last lines that scripts have printed.
+    pub(crate) fn printed(&self) -> Vec<String> {
+        self.script.printed()
+    }
+
+    /// The sounds that scripts have played since the last call.
+    pub(crate) fn take_sounds(&self) -> Vec<usize> {
+        self.script.take_sounds()
+    }
+
+    pub(crate) fn tests(&self) -> &[Test] {
+        &self.script.tests
+    }
+
+    pub(crate) fn is_unhurtable(&self) -> bool {
+        self.world().globals.unhurtable
+    }
+
+    /// Whether `check` has told some spawner to bring types that it has not brought yet.
+    pub(crate) fn has_queued_spawns(&self) -> bool {
+        self.world().spawners.iter().any(|state| state.script.as_ref().is_some_and(|left| !left.is_empty()))
+    }
+
+    /// A hash of only what is `relevant`, by which a search knows worlds that it has met before.
+    pub(crate) fn search_key(&self, relevant: &Relevant) -> Result<u64, Fault> {
+        Ok(self.world().hash(&self.script.heap(None)?, Some(relevant)))
+    }
+
+    /// Goes on measuring into `profile`, or with `None` stops. Gives what was being measured into until now.
+    pub(crate) fn swap_profile(&mut self, profile: Option<Profile>) -> Option<Profile> {
+        let (phases, callbacks) = profile.map(|profile| (profile.phases, profile.callbacks)).unzip();
+        let phases = std::mem::replace(&mut self.phases, phases);
+        let callbacks = self.script.costs.replace(callbacks);
+        Some(Profile { phases: phases?, callbacks: callbacks? })
+    }
+
+    /// Where a callback is written.
+    pub(crate) fn definition(&self, callback: Callback) -> Pos {
+        self.script.definition(callback)
     }
 
     pub(crate) fn world(&self) -> Ref<'_, World> {
@@ -147,11 +227,11 @@ impl Game {
         result
     }
 
-    fn run_drawers(&mut self, blend: f64, hud: Hud) -> (Marks, Result<(), Fault>) {
+    fn run_drawers(&mut self, blend: f64, hud: Hud) -> (DrawList, Result<(), Fault>) {
         let Self { script, content, order, .. } = self;
         let drawers = (0..content.kinds.len()).filter(|&kind| !content.kinds[kind].hooks(Hook::Draw).is_empty());
         script.world().in_order(drawers, order);
-        let marks = Marks { canvas: Canvas::new(content.game.size), ..Marks::default() };
+        let marks = DrawList { canvas: Canvas::new(content.game.size), ..DrawList::default() };
         let drawing = Drawing { marks, shift: Vec2::ZERO, high_score: hud.high_score, tick_ms: hud.tick_ms };
         let (drawing, result) = script.draw(drawing, || {
             for &(handle, row) in order.iter() {
@@ -169,7 +249,7 @@ impl Game {
             script.shift_drawing(Vec2::ZERO);
             script.call_all(&content.game.on_draw, &[Arg::World, Arg::Draw])
         });
-        (if result.is_ok() { drawing.marks } else { Marks::default() }, result)
+        (if result.is_ok() { drawing.marks } else { DrawList::default() }, result)
     }
 
     /// The game's own pixels, from the software rasteriser.
@@ -177,6 +257,10 @@ impl Game {
         let mut frame = Frame::default();
         self.draw(&mut frame, 1.0, hud)?;
         Ok(rasterise(&frame, self.script.atlas()))
+    }
+
+    pub(crate) fn member_names(&self) -> [(&'static str, Vec<&str>); 5] {
+        self.script.member_names()
     }
 
     pub(crate) fn kind_named(&self, name: &str) -> Result<usize, Fault> {

@@ -3,7 +3,7 @@
 use super::replay::SMALL_WORLD;
 use super::{Game, Replay, Tool};
 use crate::fault::Fault;
-use crate::world::Snapshot;
+use crate::world::{Snapshot, TickInput};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
@@ -66,10 +66,10 @@ impl History {
     }
 
     /// Plays a new tick, in place of whatever was recorded from here on.
-    pub fn play(&mut self, game: &mut Game, held: u64, tools: Vec<Tool>) -> Result<(), Fault> {
+    pub fn play(&mut self, game: &mut Game, input: TickInput, tools: Vec<Tool>) -> Result<(), Fault> {
         self.drop_keyframes_after(game.tick());
         self.replay.truncate(game.tick());
-        self.replay.push(held, tools);
+        self.replay.push(input, tools);
         self.play_recorded(game)
     }
 
@@ -111,9 +111,7 @@ impl History {
         let is_nearer = |keyframe: &&Snapshot| self.recent.tick() > tick || keyframe.tick() > self.recent.tick();
         game.restore(keyframe.filter(is_nearer).unwrap_or(&self.recent))?;
         game.save(&mut self.recent)?;
-        let was_quiet = game.script.set_quiet(true);
-        let rerun = self.run_to(game, tick);
-        game.script.set_quiet(was_quiet);
+        let rerun = game.quietly(|game| self.run_to(game, tick));
         rerun.inspect_err(|_| drop(game.restore(&self.recent)))
     }
 

@@ -4,6 +4,7 @@ use super::{Game, Tool};
 use crate::fault::Fault;
 use crate::limits;
 use crate::pack::{Packs, read_file, write_atomically};
+use crate::world::TickInput;
 use serde::{Deserialize, Serialize};
 use std::path::Path;
 
@@ -56,15 +57,17 @@ fn mark(hash: u64) -> u8 {
 impl Replay {
     /// An empty recording of a game that has just started.
     pub fn begin(packs: &Packs, game: &Game) -> Self {
-        let name = |path: &Path| path.to_string_lossy().into_owned();
-        let mut replay = Self {
-            game: name(&packs.game),
-            mods: packs.mods.iter().map(|path| name(path)).collect(),
-            ..Self::default()
-        };
-        replay.seed = game.world().globals.seed;
+        let mut replay = Self { seed: game.world().globals.seed, ..Self::default() };
+        replay.name_packs(packs);
         replay.adopt(game);
         replay
+    }
+
+    /// Sets the names under which the packs are looked for when the replay is played.
+    pub fn name_packs(&mut self, packs: &Packs) {
+        let name = |path: &Path| path.to_string_lossy().into_owned();
+        self.game = name(&packs.game);
+        self.mods = packs.mods.iter().map(|path| name(path)).collect();
     }
 
     /// Makes this a recording for another version of the scripts.
@@ -74,7 +77,7 @@ impl Replay {
             self.inputs.chunk_by_mut(|a, b| a == b).for_each(|run| run.fill(schema.carry_input(&self.actions, run[0])));
             self.actions = schema.actions.clone();
         }
-        self.fingerprint = game.script.sources().fingerprint();
+        self.fingerprint = game.sources().fingerprint();
     }
 
     /// After a reload, no one version of the packs is the one that it was recorded with.
@@ -92,8 +95,10 @@ impl Replay {
     }
 
     /// What is held in a tick. Past the end, what was held last.
-    pub fn input(&self, tick: u32) -> u64 {
-        self.inputs.get((tick as usize).wrapping_sub(1)).or(self.inputs.last()).copied().unwrap_or(0)
+    pub fn input(&self, tick: u32) -> TickInput {
+        TickInput::holding(
+            self.inputs.get((tick as usize).wrapping_sub(1)).or(self.inputs.last()).copied().unwrap_or(0),
+        )
     }
 
     /// Forgets everything after a tick.
@@ -105,8 +110,8 @@ impl Replay {
     }
 
     /// Adds a tick.
-    pub fn push(&mut self, held: u64, tools: impl IntoIterator<Item = Tool>) {
-        self.inputs.push(held);
+    pub fn push(&mut self, input: TickInput, tools: impl IntoIterator<Item = Tool>) {
+        self.inputs.push(input.buttons);
         self.tools.extend(tools.into_iter().map(|tool| (self.inputs.len() as u32, tool)));
     }
 
@@ -115,7 +120,7 @@ impl Replay {
         let tick = game.tick() + 1;
         let first = self.tools.partition_point(|&(at, _)| at < tick);
         self.tools[first..].iter().take_while(|&&(at, _)| at == tick).try_for_each(|(_, tool)| game.apply(tool))?;
-        game.step(self.input(tick))
+        game.step_with(self.input(tick))
     }
 
     /// Notes what the game has come to, asking for its `hash` only if that is due. `bytes` is the world's size.
@@ -139,8 +144,13 @@ impl Replay {
     }
 
     /// Plays a new tick and records it.
-    pub fn record(&mut self, game: &mut Game, held: u64, tools: impl IntoIterator<Item = Tool>) -> Result<(), Fault> {
-        self.push(held, tools);
+    pub fn record(
+        &mut self,
+        game: &mut Game,
+        input: TickInput,
+        tools: impl IntoIterator<Item = Tool>,
+    ) -> Result<(), Fault> {
+        self.push(input, tools);
         self.play_tick(game)?;
         self.note(game.tick(), game.world().bytes(), || game.hash())
     }
@@ -223,7 +233,7 @@ impl Playback {
     }
 
     /// What was held, and which tools were used, in a tick. `None` past the end.
-    pub fn at(&self, tick: u32) -> Option<(u64, Vec<Tool>)> {
+    pub fn at(&self, tick: u32) -> Option<(TickInput, Vec<Tool>)> {
         let tools = self.replay.tools.iter().filter(|&&(at, _)| at == tick).map(|(_, tool)| tool.clone());
         (tick <= self.replay.ticks()).then(|| (self.replay.input(tick), tools.collect()))
     }

@@ -7,7 +7,7 @@ use crate::fault::{Fault, Faults};
 use crate::limits;
 use crate::pack::{Change, Packs, SETTLE, Sources, Watcher};
 use crate::render::{Frame, rasterise};
-use crate::world::Snapshot;
+use crate::world::TickInput;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -173,10 +173,15 @@ impl Session {
 
     /// Plays a new tick, if one can be played.
     pub fn step(&mut self, held: u64) -> bool {
+        self.step_with(TickInput::holding(held))
+    }
+
+    /// As [`step`](Self::step), with every kind of input.
+    pub(crate) fn step_with(&mut self, input: TickInput) -> bool {
         let tools = if self.is_running() { std::mem::take(&mut self.tools) } else { return false };
-        let played = self.attempt(|history, game| history.play(game, held, tools));
+        let played = self.attempt(|history, game| history.play(game, input, tools));
         if let Some(game) = self.game().filter(|game| game.tick().is_multiple_of(60) || game.is_over()) {
-            self.warn(game.script.hidden_state());
+            self.warn(game.hidden_state());
         }
         played
     }
@@ -184,7 +189,7 @@ impl Session {
     /// Plays the next tick with the input that was recorded for it, or else with the last one.
     pub fn step_recorded(&mut self) -> bool {
         if !self.tools.is_empty() {
-            return self.step(self.replay().map_or(0, |replay| replay.input(self.tick() + 1)));
+            return self.step_with(self.replay().map(|replay| replay.input(self.tick() + 1)).unwrap_or_default());
         }
         self.is_running() && self.attempt(History::play_recorded)
     }
@@ -245,7 +250,7 @@ impl Session {
     pub(crate) fn picture(&mut self, hud: Hud) -> Option<Picture> {
         let mut frame = Frame::default();
         self.draw(&mut frame, 1.0, hud);
-        self.game().map(|game| rasterise(&frame, game.script.atlas()))
+        self.game().map(|game| rasterise(&frame, game.atlas()))
     }
 
     /// Composes a frame. Once `on_draw` has failed, it is left out until something changes.
@@ -253,7 +258,7 @@ impl Session {
         match (&mut self.run, &self.halt) {
             (None, _) => {}
             (Some(Run { game, .. }), Some((_, true))) => {
-                frame.compose(&game.world(), &game.content, game.script.atlas(), &mut Default::default(), 1.0);
+                frame.compose(&game.world(), &game.content, game.atlas(), &mut Default::default(), 1.0);
             }
             _ => {
                 if !self.attempt(|_, game| game.draw(frame, blend, hud)) {
@@ -332,14 +337,7 @@ impl Run {
     /// All or nothing: the newer version takes a copy of the world, and must manage a tick and a draw on it.
     fn carry_over(&mut self, mut newer: Game) -> Result<(), Fault> {
         let old = &self.game;
-        newer.restore(&Snapshot { heap: old.script.heap(Some(&newer.script))?, world: old.world().clone() })?;
-        let held =
-            newer.content.schema.carry_input(&old.content.schema.actions, self.history.replay.input(old.tick() + 1));
-        newer.trial(|game| {
-            game.draw(&mut Frame::default(), 1.0, Hud::default())?;
-            game.step(held)?;
-            game.script.heap(None).map(drop)
-        })?;
+        newer.take_over(old, self.history.replay.input(old.tick() + 1))?;
         self.history.drop_keyframes_after(newer.tick());
         self.history.keep(&newer)?;
         self.history.replay.note_reload(&newer);

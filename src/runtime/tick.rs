@@ -4,7 +4,7 @@ use super::{Game, contacts, spawners, timeline};
 use crate::content::{Content, Field, Hook, Scalar};
 use crate::fault::Fault;
 use crate::script::{Arg, Script};
-use crate::world::{Handle, Reason};
+use crate::world::{Handle, Reason, TickInput};
 use std::time::Instant;
 
 pub const PHASES: [&str; 6] = ["game script", "entity scripts", "motion", "spawners", "contacts", "tick end"];
@@ -13,6 +13,12 @@ impl Game {
     /// Plays one tick with these [actions](Self::action) held, unless the game is over. After an
     /// error the world is half way through the tick, so restore a snapshot or restart.
     pub fn step(&mut self, held: u64) -> Result<(), Fault> {
+        self.step_with(TickInput::holding(held))
+    }
+
+    /// As [`step`](Self::step), with every kind of input.
+    pub(crate) fn step_with(&mut self, input: TickInput) -> Result<(), Fault> {
+        let held = input.buttons;
         if self.is_over() {
             return Ok(());
         }

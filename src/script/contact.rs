@@ -8,7 +8,7 @@ use crate::content::Scalar;
 
 pub const FIELDS: [&str; 9] = ["x", "y", "nx", "ny", "depth", "time", "began", "tag", "other_tag"];
 
-/// Marks a contact between two shapes without area, for `stop_at`.
+/// DrawList a contact between two shapes without area, for `stop_at`.
 pub const THIN: &str = "__thin";
 
 /// A contact as its receiver sees it.

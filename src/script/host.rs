@@ -6,7 +6,7 @@ use super::vm::{Returns, Stack};
 use crate::content::{Content, Scalar};
 use crate::fault::Fault;
 use crate::pack::{Pos, Sources};
-use crate::render::{Atlas, Marks};
+use crate::render::{Atlas, DrawList};
 use crate::world::{Latch, Random, World};
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
@@ -54,7 +54,7 @@ pub struct Loaded {
 /// What `on_draw` works with.
 #[derive(Default)]
 pub struct Drawing {
-    pub marks: Marks,
+    pub marks: DrawList,
     pub shift: crate::collision::Vec2,
     pub high_score: f64,
     pub tick_ms: f64,

@@ -4,7 +4,7 @@ use super::bodies::{Group, Proxies, Scene, unpack};
 use super::{Handle, Table, World};
 use crate::collision::{BroadPhase, Contact, Positions, Sieve};
 use crate::content::{Content, Field, Pair};
-use crate::{limits, parallel};
+use crate::{cpu, limits};
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
@@ -154,7 +154,7 @@ impl Detector {
             }
         };
         let (first, second) = (first.list(), pair.b.as_ref().map(|_| second.list()));
-        if !parallel::pays(12 * (first.len() + second.map_or(0, <[_]>::len))) {
+        if !cpu::is_worth_sharing(12 * (first.len() + second.map_or(0, <[_]>::len))) {
             return broad.batches(first, second, &mut narrow);
         }
         // One thread finds the candidates while the other tests them, in the same order.

@@ -1,3 +1,19 @@
+//! What the players do, as a tick sees it.
+
+/// Everything that comes into one tick from outside. Replays store it, so a new kind of input is a new field here.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct TickInput {
+    /// The actions that are held, a bit each.
+    pub buttons: u64,
+}
+
+impl TickInput {
+    /// Nothing but these buttons.
+    pub fn holding(buttons: u64) -> Self {
+        Self { buttons }
+    }
+}
+
 /// Turns presses and releases into the actions held in each tick. A tick sees at most one change of
 /// an action, so a tap shorter than a tick is held for one, and none is lost.
 #[derive(Clone, Default)]

@@ -18,7 +18,7 @@ mod value;
 pub use contacts::{Detector, Hit, Overload};
 pub use hash::Relevant;
 pub use heap::{Heap, HeapTable, Item, Snapshot};
-pub use input::Latch;
+pub use input::{Latch, TickInput};
 pub use look::Look;
 pub use random::Random;
 pub use table::Table;

@@ -5,8 +5,7 @@ use super::table::{Axis, STEERED};
 use super::{Reason, Table, World};
 use crate::collision::Vec2;
 use crate::content::{Content, Field, NONE};
-use crate::parallel;
-use multiversion::multiversion;
+use crate::cpu::{self, vectorised};
 use std::f64::consts::TAU;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -120,9 +119,11 @@ impl<K: Copy + PartialEq, V: Copy, F: Fn(K) -> V> Memo<K, V, F> {
     }
 }
 
+vectorised! {
+targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2");
 /// Moves along one axis, and notes who is not within `safe` while their positions are at hand.
-#[multiversion(targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2"))]
-fn advance((to, velocity, from): Axis, safe: (f64, f64), near: &mut Vec<u64>) {
+fn advance(axis: Axis, safe: (f64, f64), near: &mut Vec<u64>) {
+    let (to, velocity, from) = axis;
     near.clear();
     for (chunk, (to, velocity)) in to.chunks_mut(CHUNK).zip(velocity.chunks(CHUNK)).enumerate() {
         match from {
@@ -134,6 +135,7 @@ fn advance((to, velocity, from): Axis, safe: (f64, f64), near: &mut Vec<u64>) {
         }
         near.push(outside(to, safe));
     }
+}
 }
 
 impl World {
@@ -147,7 +149,7 @@ impl World {
                 (self.safe_ranges(content, kind), &mut self.tables[kind], &mut self.near_edge);
             table.change_velocities();
             let (rows, [x, y]) = (table.settled, table.axes());
-            parallel::both(rows, [(x, safe[0], near_x), (y, safe[1], near_y)], |(axis, safe, near)| {
+            cpu::both(rows, [(x, safe[0], near_x), (y, safe[1], near_y)], |(axis, safe, near)| {
                 advance(axis, safe, near)
             });
             if !table.is_unused(Field::WaveAmplitude) {

@@ -47,6 +47,8 @@ impl Dir {
         let mut command = Command::new(env!("CARGO_BIN_EXE_moonbox"));
         command.args(arguments.split_whitespace().map(|word| word.strip_prefix('@').map_or(word.to_owned(), repo)));
         command.current_dir(self.0.path()).env("MOONBOX_DATA_DIR", self.path(".data"));
+        // No test may fail because the machine is slow. Those that are about the limit set their own.
+        command.env("MOONBOX_TIME_LIMIT_MS", "600000");
         command
     }
 

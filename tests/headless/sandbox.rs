@@ -35,8 +35,10 @@ fn endless_work_is_stopped_at_its_line() {
         ("g.lua", "game { on_draw = function()\nwhile true do end\nend }"),
         ("t/a_test.lua", "test('a', function()\nwhile true do end\nend)"),
     ]);
-    dir.run("sim g.lua --ticks 1 --screenshot s.png").failed(1, &["g.lua:2", "750 ms"]);
-    dir.run("test g.lua --mod t").failed(1, &["a_test.lua:2", "750 ms"]);
+    Ran::of(dir.command("sim g.lua --ticks 1 --screenshot s.png").env_remove("MOONBOX_TIME_LIMIT_MS"))
+        .failed(1, &["g.lua:2", "750 ms"]);
+    Ran::of(dir.command("test g.lua --mod t").env_remove("MOONBOX_TIME_LIMIT_MS"))
+        .failed(1, &["a_test.lua:2", "750 ms"]);
 }
 
 #[test]
@@ -48,7 +50,8 @@ fn long_work_outside_lua_is_stopped_too() {
         (format!("local a if a then {} end", "elseif a then a = 1 ".repeat(150_000)), "to compile"),
     ];
     for (code, cause) in cases {
-        Dir::with(&[("g.lua", &format!("{crowd}\n{code}"))]).run("sim g.lua --ticks 1").failed(1, &["g.lua", cause]);
+        let dir = Dir::with(&[("g.lua", &format!("{crowd}\n{code}"))]);
+        Ran::of(dir.command("sim g.lua --ticks 1").env_remove("MOONBOX_TIME_LIMIT_MS")).failed(1, &["g.lua", cause]);
     }
     let late_finaliser = "local meta = {} local t = setmetatable({}, meta) meta.__gc = function() while true do end end
         game { state = { t = t } }";

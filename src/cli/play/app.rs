@@ -42,7 +42,7 @@ pub struct App {
 }
 
 fn situation(stage: &Stage) -> Situation<'_> {
-    let sources = stage.session.game().map(|game| game.script.sources());
+    let sources = stage.session.game().map(|game| game.sources());
     let game = sources.map_or("", |sources| sources.pack_name(sources.game_pack()));
     Situation { packs: stage.session.packs(), game, saved: &stage.store.saved, controls: &stage.controls }
 }
@@ -246,7 +246,7 @@ impl App {
         let (mut ui, hud) = (Ui::new(window.size(), self.pointer), self.stage.hud());
         let click = ui.pointer.click.take_if(|_| self.page.is_some());
         self.stage.session.draw(&mut self.frame, blend, hud);
-        let game = self.stage.session.game().map(|game| (game.content.clone(), game.script.atlas().clone()));
+        let game = self.stage.session.game().map(|game| (game.content.clone(), game.atlas().clone()));
         let size = game.as_ref().map_or(Vec2::new(1.0, 1.0), |(content, _)| content.game.size);
         let (errors, mut room) = (self.error_panel(&ui), ui.screen());
         room.max.y = errors.as_ref().filter(|_| !self.designer.is_open).map_or(room.max.y, |errors| errors.top);

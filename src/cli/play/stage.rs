@@ -126,7 +126,7 @@ impl Stage {
         let (mut held, now, has_tools) =
             (self.controls.latch.take(), (self.session.version(), self.session.tick()), self.session.has_tools());
         if let Some((input, tools)) = self.playback.as_ref().and_then(|playback| playback.at(now.1 + 1)) {
-            held = input;
+            held = input.buttons;
             tools.into_iter().for_each(|tool| self.session.use_tool(tool));
         } else if let Some(((autopilot, planned_for), game)) = self.autopilot.as_mut().zip(self.session.game_mut()) {
             if *planned_for != now {
@@ -172,8 +172,8 @@ impl Stage {
 
     fn take_up_game(&mut self) {
         let Some(game) = self.session.game() else { return };
-        if !self.store.is_for(game.script.sources()) {
-            self.store = Store::open(Store::folder().as_deref(), game.script.sources());
+        if !self.store.is_for(game.sources()) {
+            self.store = Store::open(Store::folder().as_deref(), game.sources());
         }
         self.controls.bind(game, &self.store.saved);
         self.playback.iter_mut().for_each(|playback| playback.replay.adopt(game));
@@ -193,7 +193,7 @@ impl Stage {
         mixer.volume = if saved.muted { 0.0 } else { (f32::from(saved.volume) / 100.0).powi(2) };
         mixer.music_paused = !is_audible || !self.session.is_running();
         mixer.set_music(game.world().globals.music.map(|sound| &sounds[sound]));
-        game.script.take_sounds().into_iter().for_each(|sound| mixer.play(&sounds[sound]));
+        game.take_sounds().into_iter().for_each(|sound| mixer.play(&sounds[sound]));
         if !is_audible {
             mixer.stop_effects();
         }

@@ -56,7 +56,7 @@ impl Editor {
     pub fn new(game: &Game, kind: usize, look: &Look) -> Self {
         let mut editor = Self {
             content: game.content.clone(),
-            sources: game.script.sources().clone(),
+            sources: game.sources().clone(),
             kind,
             sprite: look.sprite.map(|(index, _)| index),
             pose: look.pose,
@@ -109,7 +109,7 @@ impl Editor {
         let Some(kind) = find(&old.selectors[self.kind], new.kind_names()) else { return self.is_closed = true };
         (self.kind, self.pose) = (kind, find(&old.poses[self.pose], &new.poses).unwrap_or(0));
         self.sprite = self.sprite.and_then(|sprite| find(&old.sprites[sprite], &new.sprites));
-        (self.content, self.sources) = (game.content.clone(), game.script.sources().clone());
+        (self.content, self.sources) = (game.content.clone(), game.sources().clone());
         self.frame = self.frame.min(self.art().map_or(0, |art| art.frames.len() - 1));
         let selected = self.selected.map(|index| self.draft.text(&self.draft.pieces[index]));
         let (old, undo) = (self.draft.clone(), std::mem::take(&mut self.undo));
