@@ -1,5 +1,4 @@
 pub use crate::cli::main;
-pub use crate::runtime::{Clock, Event, Session};
 pub use crate::world::Latch;
 
 use crate::device::{Scene, Window};

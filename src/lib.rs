@@ -27,8 +27,8 @@ mod script;
 mod world;
 
 pub use fault::{Fault, Faults};
-pub use pack::Packs;
-pub use runtime::Game;
+pub use pack::{Packs, Watch};
+pub use runtime::{Clock, Event, Game, Session};
 pub use world::Snapshot;
 
 /// For Moonbox's own program, tests and benchmarks. Not part of the stable API.

@@ -1,8 +1,7 @@
 //! Whole ticks, through the ordinary Lua API.
 
 use crate::{memory, parry, peer, percentile, repo, row};
-use moonbox::internal::Session;
-use moonbox::{Game, Packs};
+use moonbox::{Game, Packs, Session};
 use std::process::Command;
 use std::time::Instant;
 

@@ -81,7 +81,17 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
         file.as_file().set_permissions(old.permissions())?;
     }
     file.as_file().sync_data()?;
-    file.persist(path).map(drop).map_err(|failure| failure.error)
+    // Windows refuses to replace a file for as long as another program, such as a virus scanner, has it open.
+    let mut retries = if cfg!(windows) { 10 } else { 0 };
+    while let Err(failure) = file.persist(&path) {
+        if retries == 0 {
+            return Err(failure.error);
+        }
+        retries -= 1;
+        file = failure.file;
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    Ok(())
 }
 
 /// Text with `\n` line ends, from UTF-8, or from UTF-16 with a byte-order mark.

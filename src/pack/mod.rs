@@ -6,10 +6,14 @@ mod files;
 mod locate;
 mod manifest;
 mod open;
+mod packs;
+mod scan;
 mod sources;
 mod watch;
 
 pub use files::{decode, read_file, write_atomically};
 pub use locate::{Token, text_at, tokens};
-pub use sources::{Packs, Pos, Sources};
-pub use watch::{Change, SETTLE, Watcher};
+pub use packs::Packs;
+pub use scan::{Change, Reading, SETTLE};
+pub use sources::{Pos, Sources};
+pub use watch::{Watch, Watcher};

@@ -2,6 +2,7 @@
 
 use super::files::{self, Bytes, Files, has_extension, is_litter};
 use super::manifest::Manifest;
+use super::packs::PackBytes;
 use super::{archive, bundled};
 use crate::fault::{Fault, suggest};
 use crate::limits;
@@ -39,11 +40,25 @@ impl Pack {
         }
     }
 
+    /// The copy of a bundled pack under `./scripts`, which is used in its place so that edits reload.
+    pub fn editable_copy(name: &str, is_game: bool) -> Option<PathBuf> {
+        let path = if is_game { format!("scripts/{name}") } else { format!("scripts/mods/{name}.lua") };
+        Some(PathBuf::from(path)).filter(|path| path.exists())
+    }
+
+    pub fn from_bytes(name: &str, bytes: &PackBytes, is_game: bool) -> Result<Self, Fault> {
+        let tree = match bytes {
+            PackBytes::Zip(zip) => archive::unzip(zip).map(|(_folder, tree)| tree),
+            PackBytes::Files(files) => archive::gather(files),
+        };
+        let tree = tree.map_err(|error| unreadable(name, error))?;
+        Self::new(name, name.to_owned(), Files::Memory(Arc::new(tree)), None, is_game)
+    }
+
     pub fn find(path: &Path, is_game: bool) -> Result<Self, Fault> {
         let Some(name) = Self::bundled(path, is_game)? else { return Self::open(path, is_game) };
-        let editable = if is_game { format!("scripts/{name}") } else { format!("scripts/mods/{name}.lua") };
-        if Path::new(&editable).exists() {
-            return Self::open(Path::new(&editable), is_game);
+        if let Some(copy) = Self::editable_copy(name, is_game) {
+            return Self::open(&copy, is_game);
         }
         let (label, tree) =
             if is_game { (name, bundled::game_files(name)) } else { ("mods", bundled::mod_files(name)) };

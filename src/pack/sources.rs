@@ -1,5 +1,6 @@
 //! One reading of a game and its mods.
 
+use super::Packs;
 use super::files::{self, Asset, Bytes, folded};
 use super::locate;
 use super::manifest::load_order;
@@ -9,31 +10,6 @@ use crate::limits;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
-
-/// Which game and mods to load. Each is a folder, a `.lua` file, a `.zip` file or a bundled name.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Packs {
-    pub(crate) game: PathBuf,
-    pub(crate) mods: Vec<PathBuf>,
-    pub(crate) tests: bool,
-}
-
-impl Packs {
-    pub fn new(game: impl Into<PathBuf>) -> Self {
-        Self { game: game.into(), ..Self::default() }
-    }
-
-    pub fn with_mod(mut self, pack: impl Into<PathBuf>) -> Self {
-        self.mods.push(pack.into());
-        self
-    }
-
-    /// Fails if a name stands for nothing at all.
-    pub(crate) fn check_names(&self) -> Result<(), Fault> {
-        Pack::bundled(&self.game, true)?;
-        self.mods.iter().try_for_each(|path| Pack::bundled(path, false).map(drop))
-    }
-}
 
 /// A line of one of the loaded scripts. Line 0 is nowhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -72,11 +48,11 @@ fn dotted(path: &str) -> String {
 
 impl Sources {
     pub fn read(wanted: &Packs) -> Result<Self, Faults> {
-        let game = Pack::find(&wanted.game, true)?;
+        let game = wanted.open(&wanted.game, true)?;
         let mut packs = game.inner_mods()?;
         packs.insert(0, game);
         for path in &wanted.mods {
-            packs.push(Pack::find(path, false)?);
+            packs.push(wanted.open(path, false)?);
         }
         let mut seen = BTreeSet::new();
         packs.retain(|pack| {

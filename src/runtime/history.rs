@@ -1,15 +1,22 @@
 //! The past of a run: its inputs, and keyframes to run them from, within a budget of bytes.
+//!
+//! Copies and hashes of the world are taken in passing. One that cannot be taken, because the state holds something
+//! that is not data, is skipped: whether a tick is an error must not depend on who is looking.
 
 use super::replay::SMALL_WORLD;
 use super::{Game, Replay, Tool};
 use crate::fault::Fault;
 use crate::world::{Snapshot, TickInput};
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
 
+/// The ticks between two keyframes: one for each `BYTES_PER_TICK_APART` of the world, within these bounds.
 const KEYFRAME_TICKS: u32 = 30;
-/// Going back to the last good tick of a large world runs at most about this much again.
-const LONGEST_RERUN: Duration = Duration::from_millis(100);
+const MOST_KEYFRAME_TICKS: u32 = 600;
+const BYTES_PER_TICK_APART: usize = 10_000;
+/// Going back to the last good tick of a large world runs at most this many ticks again.
+const LONGEST_RERUN_TICKS: u32 = 60;
+/// A tick costs in proportion to the world's size, so a huge world reruns fewer: this is its bytes times the ticks.
+const LONGEST_RERUN_WORK: u64 = 400_000_000;
 
 pub struct History {
     pub replay: Replay,
@@ -17,15 +24,15 @@ pub struct History {
     keyframe_bytes: usize,
     /// The newest copy of the world: of every tick, unless the world is large.
     recent: Snapshot,
-    worked_since: Duration,
+    /// The most bytes that the keyframes and the replay may take.
     pub cap: usize,
 }
 
 impl History {
+    /// Fails if the world cannot be copied, since without its first keyframe a run has nothing to go back to.
     pub fn new(replay: Replay, game: &Game, cap: usize) -> Result<Self, Fault> {
-        let (recent, keyframes) = (Snapshot::default(), BTreeMap::new());
-        let mut history = Self { replay, keyframes, keyframe_bytes: 0, recent, worked_since: Duration::ZERO, cap };
-        history.keep(game)?;
+        let mut history = Self { replay, keyframes: BTreeMap::new(), keyframe_bytes: 0, recent: game.snapshot()?, cap };
+        history.make_recent_a_keyframe();
         Ok(history)
     }
 
@@ -34,34 +41,61 @@ impl History {
     }
 
     /// The earliest tick that can be gone back to.
-    pub fn first_tick(&self) -> u32 {
+    fn first_tick(&self) -> u32 {
         self.keyframes.keys().next().copied().unwrap_or(self.recent.tick())
     }
 
-    /// Makes the present a keyframe.
-    pub fn keep(&mut self, game: &Game) -> Result<(), Fault> {
-        game.save(&mut self.recent)?;
-        self.keep_recent();
-        Ok(())
-    }
-
-    fn keep_recent(&mut self) {
-        let (now, keyframe) = (self.recent.tick(), self.recent.clone());
-        self.keyframe_bytes += keyframe.bytes();
-        self.keyframe_bytes -= self.keyframes.insert(now, keyframe).map_or(0, |old| old.bytes());
-        // Thinning out the distant past only makes it slower to reach.
-        while self.bytes() > self.cap && !self.keyframes.is_empty() {
-            let ticks: Vec<u32> = self.keyframes.keys().copied().collect();
-            let need = |three: &[u32]| (u64::from(three[2] - three[0]) << 20) / (u64::from(three[1].abs_diff(now)) + 1);
-            let spare = ticks.windows(3).min_by_key(|three| need(three)).map_or(ticks[0], |three| three[1]);
-            self.keyframe_bytes -= self.keyframes.remove(&spare).map_or(0, |old| old.bytes());
+    /// Makes the present a keyframe, if it can be copied.
+    pub fn add_keyframe(&mut self, game: &Game) {
+        if self.copy_to_recent(game) {
+            self.make_recent_a_keyframe();
+        } else {
+            // A keyframe that other scripts made of this tick is no longer true.
+            self.remove_keyframe(game.tick());
         }
     }
 
-    /// Forgets the keyframes after a tick. Its inputs can still be played.
+    /// Says whether the world could be copied. If not, `recent` is as it was.
+    fn copy_to_recent(&mut self, game: &Game) -> bool {
+        game.save(&mut self.recent).is_ok()
+    }
+
+    fn make_recent_a_keyframe(&mut self) {
+        let now = self.recent.tick();
+        let keyframe = self.recent.clone();
+        self.remove_keyframe(now);
+        self.keyframe_bytes += keyframe.bytes();
+        self.keyframes.insert(now, keyframe);
+        while self.bytes() > self.cap
+            && let Some(tick) = self.least_needed_keyframe(now)
+        {
+            self.remove_keyframe(tick);
+        }
+    }
+
+    fn remove_keyframe(&mut self, tick: u32) {
+        if let Some(keyframe) = self.keyframes.remove(&tick) {
+            self.keyframe_bytes -= keyframe.bytes();
+        }
+    }
+
+    /// The one that leaves the smallest gap for its distance from `now`. Thinning out the distant past only makes it
+    /// slower to reach.
+    fn least_needed_keyframe(&self, now: u32) -> Option<u32> {
+        let ticks: Vec<u32> = self.keyframes.keys().copied().collect();
+        let need = |&&[before, tick, after]: &&[u32; 3]| {
+            (u64::from(after - before) << 20) / (u64::from(tick.abs_diff(now)) + 1)
+        };
+        let between_two = ticks.array_windows().min_by_key(need).map(|&[_, tick, _]| tick);
+        between_two.or(ticks.first().copied())
+    }
+
+    /// Forgets the keyframes after a tick. Their inputs can still be played.
     pub fn drop_keyframes_after(&mut self, tick: u32) {
-        if self.keyframes.last_key_value().is_some_and(|(&last, _)| last > tick) {
-            self.keyframe_bytes -= self.keyframes.split_off(&(tick + 1)).values().map(Snapshot::bytes).sum::<usize>();
+        while let Some((&last, _)) = self.keyframes.last_key_value()
+            && last > tick
+        {
+            self.remove_keyframe(last);
         }
     }
 
@@ -75,44 +109,61 @@ impl History {
 
     /// Plays the next tick as it was recorded. After an error the game is back at the last good tick.
     pub fn play_recorded(&mut self, game: &mut Game) -> Result<(), Fault> {
-        let (before, started) = (game.tick(), Instant::now());
+        let before = game.tick();
         if before == self.replay.ticks() {
             self.replay.push(self.replay.input(before), None);
         }
-        let played = self.replay.play_tick(game).and_then(|()| self.note(game, started.elapsed()));
-        // What went wrong first is what the designer needs to hear, even if going back fails too.
-        played.inspect_err(|_| drop(self.go_back(game, before)))
+        if let Err(fault) = self.replay.play_tick(game) {
+            // What went wrong first is what the designer needs to hear, even if going back fails too.
+            _ = self.go_back(game, before);
+            return Err(fault);
+        }
+        self.note_tick(game);
+        Ok(())
     }
 
-    fn note(&mut self, game: &Game, worked: Duration) -> Result<(), Fault> {
-        let (tick, bytes) = (game.tick(), game.world().bytes() + self.recent.heap_bytes());
-        self.worked_since += worked;
-        let last_keyframe = self.keyframes.range(..=tick).next_back().map_or(0, |(&at, _)| at);
-        let spacing = (bytes / 10_000).clamp(KEYFRAME_TICKS as usize, 600) as u32;
-        // A world that does not fit twice would only push out the keyframe that the run began with.
-        let is_keyframe = last_keyframe == tick || (tick - last_keyframe >= spacing && 2 * bytes < self.cap);
-        if bytes <= SMALL_WORLD || is_keyframe || self.worked_since > LONGEST_RERUN {
-            game.save(&mut self.recent)?;
-            self.worked_since = Duration::ZERO;
-        }
-        if is_keyframe {
-            self.keep_recent();
+    /// Takes the copies and the hash that are due after a tick.
+    fn note_tick(&mut self, game: &Game) {
+        let tick = game.tick();
+        let bytes = game.world().bytes() + self.recent.heap_bytes();
+        if self.is_keyframe_due(tick, bytes) {
+            self.add_keyframe(game);
+        } else if self.is_copy_due(tick, bytes) {
+            self.copy_to_recent(game);
         }
         let recent = &self.recent;
-        self.replay.note(tick, bytes, || {
-            if recent.tick() == tick { Ok(recent.world.hash(&recent.heap, None)) } else { game.hash() }
-        })
+        let hash = || if recent.tick() == tick { Ok(recent.world.hash(&recent.heap, None)) } else { game.hash() };
+        // A tick without a hash is not compared when the replay is played.
+        _ = self.replay.note(tick, bytes, hash);
+    }
+
+    fn is_keyframe_due(&self, tick: u32, bytes: usize) -> bool {
+        let last = self.keyframes.range(..=tick).next_back().map_or(0, |(&last, _)| last);
+        let spacing = (bytes / BYTES_PER_TICK_APART).clamp(KEYFRAME_TICKS as usize, MOST_KEYFRAME_TICKS as usize);
+        // A world that does not fit twice would only push out the keyframe that the run began with.
+        let fits_twice = 2 * bytes < self.cap;
+        last == tick || (tick - last >= spacing as u32 && fits_twice)
+    }
+
+    fn is_copy_due(&self, tick: u32, bytes: usize) -> bool {
+        let rerun = tick.saturating_sub(self.recent.tick());
+        bytes <= SMALL_WORLD || rerun >= LONGEST_RERUN_TICKS || u64::from(rerun) * bytes as u64 > LONGEST_RERUN_WORK
     }
 
     /// Puts the game at a recorded tick, or as near before it as the current scripts let it get.
     pub fn go_back(&mut self, game: &mut Game, tick: u32) -> Result<(), Fault> {
         let tick = tick.max(self.first_tick());
-        let keyframe = self.keyframes.range(..=tick).next_back().map(|(_, keyframe)| keyframe);
-        let is_nearer = |keyframe: &&Snapshot| self.recent.tick() > tick || keyframe.tick() > self.recent.tick();
-        game.restore(keyframe.filter(is_nearer).unwrap_or(&self.recent))?;
-        game.save(&mut self.recent)?;
+        let start = match self.keyframes.range(..=tick).next_back() {
+            Some((&at, keyframe)) if self.recent.tick() > tick || at > self.recent.tick() => keyframe,
+            _ => &self.recent,
+        };
+        game.restore(start)?;
+        self.copy_to_recent(game);
         let rerun = game.quietly(|game| self.run_to(game, tick));
-        rerun.inspect_err(|_| drop(game.restore(&self.recent)))
+        if rerun.is_err() {
+            _ = game.restore(&self.recent);
+        }
+        rerun
     }
 
     fn run_to(&mut self, game: &mut Game, tick: u32) -> Result<(), Fault> {
@@ -120,9 +171,10 @@ impl History {
             self.replay.play_tick(game)?;
             // Rewinding asks for one tick after another, and should not pay for the long run each time.
             if game.tick().is_multiple_of(KEYFRAME_TICKS) && tick - game.tick() < 4 * KEYFRAME_TICKS {
-                self.keep(game)?;
+                self.add_keyframe(game);
             }
         }
-        game.save(&mut self.recent)
+        self.copy_to_recent(game);
+        Ok(())
     }
 }

@@ -1,44 +1,82 @@
 //! A game that is played while its files change. No save and no error costs the run.
 
+mod pictures;
+mod reload;
+
 use super::history::History;
-use super::{Game, Hud, Replay, Tool};
-use crate::content::Picture;
+use super::{Game, Replay, Tool};
 use crate::fault::{Fault, Faults};
 use crate::limits;
-use crate::pack::{Change, Packs, SETTLE, Sources, Watcher};
-use crate::render::{Frame, rasterise};
+use crate::pack::{Packs, Reading, Sources, Watcher};
 use crate::world::TickInput;
+use reload::HeldVersion;
 use std::sync::Arc;
-use std::time::Instant;
 
-/// Something that the designer should hear of.
+/// How often the scripts are searched for state that a rewind would not bring back.
+const HIDDEN_STATE_TICKS: u32 = 60;
+
+/// Something that a [`Session`] has to tell the designer.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Event {
+    /// A new version took over, because these files had changed.
     Reloaded(Vec<String>),
+    /// A remark, such as what a reload has dropped.
     Notice(String),
+    /// Something that is doubtful, but not wrong. Each is told once for a version.
     Warning(Fault),
+    /// A version was refused, or the run has halted.
     Failed(Faults),
 }
 
+/// A game and its past.
 struct Run {
     game: Game,
     history: History,
 }
 
+impl Run {
+    fn start(packs: &Packs, mut game: Game, seed: u64) -> Result<Self, Fault> {
+        game.restart(seed)?;
+        let history = History::new(Replay::begin(packs, &game), &game, limits::HISTORY_BYTES)?;
+        Ok(Self { game, history })
+    }
+}
+
+/// The error that a run is waiting at.
+struct Halt {
+    faults: Faults,
+    is_from_drawing: bool,
+}
+
+/// A [`Game`] that can be rewound, takes up changes to its files, and waits at its last good tick after an error.
+///
+/// ```
+/// use moonbox::{Packs, Session};
+///
+/// let mut session = Session::open(Packs::new("runner"), 7);
+/// for _ in 0..100 {
+///     session.step(0);
+/// }
+/// session.seek(40);
+/// assert_eq!(session.tick(), 40);
+/// assert!(session.faults().is_none());
+/// ```
 pub struct Session {
     packs: Packs,
     seed: u64,
+    /// `None` until some version has loaded and started.
     run: Option<Run>,
-    watcher: Option<Watcher>,
-    newest: Result<Arc<Sources>, Faults>,
+    watcher: Watcher,
+    newest: Reading,
     /// Why the newest files are not the ones that are running.
     refusal: Option<Faults>,
-    /// The error that the run is waiting at, and whether it came from drawing.
-    halt: Option<(Faults, bool)>,
-    /// A version that would cost the world something, kept back in case it is half a save.
-    doubted: Option<(Game, Vec<String>, Instant)>,
+    halt: Option<Halt>,
+    held_version: Option<HeldVersion>,
+    /// To be used before the next tick.
     tools: Vec<Tool>,
     events: Vec<Event>,
+    /// The warnings that this version has been given.
     warned: Vec<Fault>,
     version: u64,
     is_assisted: bool,
@@ -47,20 +85,18 @@ pub struct Session {
 impl Session {
     /// A game that cannot load is not an error here: it starts when its files are mended.
     pub fn open(packs: Packs, seed: u64) -> Self {
-        let newest = Sources::read(&packs).map(Arc::new);
-        let (tools, events, warned) = Default::default();
         let mut session = Self {
+            newest: Sources::read(&packs).map(Arc::new),
             packs,
             seed,
             run: None,
-            watcher: None,
-            newest,
+            watcher: Watcher::default(),
             refusal: None,
             halt: None,
-            doubted: None,
-            tools,
-            events,
-            warned,
+            held_version: None,
+            tools: Vec::new(),
+            events: Vec::new(),
+            warned: Vec::new(),
             version: 0,
             is_assisted: false,
         };
@@ -69,161 +105,97 @@ impl Session {
         session
     }
 
-    /// From now on, [`poll`](Self::poll) takes up every save.
-    pub fn watch(&mut self, by_polling: bool) {
-        let watcher = Watcher::start(self.packs.clone(), self.newest.clone(), by_polling);
-        if !by_polling && !watcher.is_native() {
-            self.events.push(Event::Notice("native file watching is not available, so files are polled".to_owned()));
-        }
-        self.watcher = Some(watcher);
-    }
-
-    /// Call between ticks.
-    pub fn poll(&mut self) {
-        if let Some(Change { sources, files }) = self.watcher.as_ref().and_then(Watcher::change) {
-            self.newest = sources;
-            self.load_newest(files);
-        } else if let Some((game, files, _)) = self.doubted.take_if(|(.., since)| since.elapsed() >= SETTLE) {
-            self.swap_in(game, files);
-        }
-    }
-
-    /// Reads the files now, and takes them as they are.
-    pub fn reload(&mut self) {
-        self.newest = Sources::read(&self.packs).map(Arc::new);
-        self.load_newest(Vec::new());
-        if let Some((game, files, _)) = self.doubted.take() {
-            self.swap_in(game, files);
-        }
-    }
-
-    fn load_newest(&mut self, files: Vec<String>) {
-        self.doubted = None;
-        match self.newest.clone().and_then(|sources| Game::unstarted(&sources, false)) {
-            Err(faults) => self.refuse(faults),
-            Ok(game) if self.losses(&game).is_empty() => self.swap_in(game, files),
-            Ok(game) => self.doubted = Some((game, files, Instant::now())),
-        }
-    }
-
-    fn losses(&self, newer: &Game) -> Vec<String> {
-        self.game().filter(|old| old.tick() > 0).map_or(Vec::new(), |old| old.world().losses(&newer.content.schema))
-    }
-
-    fn refuse(&mut self, faults: Faults) {
-        self.events.push(Event::Failed(faults.clone()));
-        self.refusal = Some(faults);
-    }
-
-    fn swap_in(&mut self, game: Game, files: Vec<String>) {
-        let losses = self.losses(&game);
-        let swapped = match &mut self.run {
-            Some(run) if run.game.tick() > 0 || run.history.replay.ticks() > 1 => run.carry_over(game),
-            _ => Run::start(&self.packs, game, self.seed).map(|run| self.run = Some(run)),
-        };
-        if let Err(fault) = swapped {
-            return self.refuse(fault.into());
-        }
-        (self.refusal, self.halt, self.version) = (None, None, self.version + 1);
-        self.events.push(Event::Reloaded(files));
-        self.events.extend(losses.into_iter().map(Event::Notice));
-        self.warned.clear();
-        self.warn(self.game().map_or(Vec::new(), |game| game.warnings().to_vec()));
-    }
-
-    fn warn(&mut self, mut warnings: Vec<Fault>) {
-        warnings.retain(|warning| !self.warned.contains(warning));
-        self.events.extend(warnings.iter().cloned().map(Event::Warning));
-        self.warned.extend(warnings);
-    }
-
     /// Starts a new run. A version that could not take over the old world gets another chance.
     pub fn restart(&mut self, seed: u64) {
-        (self.seed, self.halt, self.version) = (seed, None, self.version + 1);
+        self.seed = seed;
+        self.version += 1;
+        self.halt = None;
         self.tools.clear();
         self.is_assisted = false;
-        if self.doubted.take().is_some() || self.refusal.is_some() {
-            let fresh = self.newest.clone().and_then(|sources| Game::unstarted(&sources, false));
-            if let Ok(Ok(run)) = fresh.map(|game| Run::start(&self.packs, game, seed)) {
-                (self.run, self.refusal) = (Some(run), None);
-                return;
+        let has_newer_version = self.held_version.take().is_some() || self.refusal.is_some();
+        if has_newer_version
+            && let Ok(game) = self.newest_game()
+            && let Ok(run) = Run::start(&self.packs, game, seed)
+        {
+            self.run = Some(run);
+            self.refusal = None;
+        } else if let Some(old) = self.run.take() {
+            match Run::start(&self.packs, old.game, seed) {
+                Ok(run) => self.run = Some(run),
+                Err(fault) => self.refuse(fault.into()),
             }
         }
-        match self.run.take().map(|run| Run::start(&self.packs, run.game, seed)) {
-            Some(Err(fault)) => self.refuse(fault.into()),
-            started => self.run = started.and_then(Result::ok),
+    }
+
+    fn warn(&mut self, warnings: Vec<Fault>) {
+        for warning in warnings {
+            if !self.warned.contains(&warning) {
+                self.events.push(Event::Warning(warning.clone()));
+                self.warned.push(warning);
+            }
         }
     }
 
-    /// Runs `act` on the run, and halts at its error. Says whether it ran and went well.
+    fn halt_at(&mut self, fault: Fault, is_from_drawing: bool) {
+        let faults = Faults::from(fault);
+        self.events.push(Event::Failed(faults.clone()));
+        self.halt = Some(Halt { faults, is_from_drawing });
+    }
+
+    /// Runs `act` on the run, and halts at its error. Says whether `act` ran and went well.
     fn attempt(&mut self, act: impl FnOnce(&mut History, &mut Game) -> Result<(), Fault>) -> bool {
         let Some(Run { game, history }) = &mut self.run else { return false };
-        let result = act(history, game);
-        if let Err(fault) = &result {
-            self.events.push(Event::Failed(fault.clone().into()));
-            self.halt = Some((fault.clone().into(), false));
-        }
-        result.is_ok()
+        let Err(fault) = act(history, game) else { return true };
+        self.halt_at(fault, false);
+        false
     }
 
-    /// Whether a tick can be played.
+    /// Whether a tick can be played: a game has loaded, and is neither over nor halted.
     pub fn is_running(&self) -> bool {
         self.halt.is_none() && self.game().is_some_and(|game| !game.is_over())
     }
 
-    /// Plays a new tick, if one can be played.
+    /// Plays a new tick with these [actions](Game::action) held. Says whether a tick was played.
     pub fn step(&mut self, held: u64) -> bool {
         self.step_with(TickInput::holding(held))
     }
 
     /// As [`step`](Self::step), with every kind of input.
     pub(crate) fn step_with(&mut self, input: TickInput) -> bool {
-        let tools = if self.is_running() { std::mem::take(&mut self.tools) } else { return false };
-        let played = self.attempt(|history, game| history.play(game, input, tools));
-        if let Some(game) = self.game().filter(|game| game.tick().is_multiple_of(60) || game.is_over()) {
+        if !self.is_running() {
+            return false;
+        }
+        let tools = std::mem::take(&mut self.tools);
+        let has_played = self.attempt(|history, game| history.play(game, input, tools));
+        if let Some(game) = self.game()
+            && (game.tick().is_multiple_of(HIDDEN_STATE_TICKS) || game.is_over())
+        {
             self.warn(game.hidden_state());
         }
-        played
+        has_played
     }
 
-    /// Plays the next tick with the input that was recorded for it, or else with the last one.
-    pub fn step_recorded(&mut self) -> bool {
-        if !self.tools.is_empty() {
-            return self.step_with(self.replay().map(|replay| replay.input(self.tick() + 1)).unwrap_or_default());
+    /// Plays the next tick with the input that was recorded for it, or else with the last input.
+    pub(crate) fn step_recorded(&mut self) -> bool {
+        if self.has_tools() {
+            let input = self.replay().map(|replay| replay.input(self.tick() + 1));
+            return self.step_with(input.unwrap_or_default());
         }
         self.is_running() && self.attempt(History::play_recorded)
     }
 
     /// Goes to any tick that has been played, also after game over or an error.
     pub fn seek(&mut self, tick: u32) {
-        (self.halt, self.is_assisted) = (None, true);
+        self.halt = None;
+        self.is_assisted = true;
         self.attempt(|history, game| history.go_back(game, tick.min(history.replay.ticks())));
     }
 
     /// Makes the present quick to come back to, and exact even under other scripts.
     pub(crate) fn bookmark(&mut self) {
-        self.attempt(|history, game| history.keep(game));
-    }
-
-    /// Pictures of the last `ticks`, one in `every`, played again under the current scripts.
-    pub(crate) fn clip(&mut self, ticks: u32, every: u32, hud: Hud) -> Result<Vec<Picture>, Fault> {
-        let Some(Run { game, history }) = &mut self.run else { return Ok(Vec::new()) };
-        let (now, mut pictures) = (game.tick(), Vec::new());
-        history.keep(game)?;
-        game.trial(|game| {
-            history.go_back(game, now.saturating_sub(ticks))?;
-            loop {
-                if (now - game.tick()).is_multiple_of(every) {
-                    pictures.push(game.picture(hud)?);
-                }
-                if game.tick() >= now || game.is_over() {
-                    return Ok(());
-                }
-                history.replay.play_tick(game)?;
-            }
-        })
-        .and_then(|()| history.keep(game))?;
-        Ok(pictures)
+        if let Some(Run { game, history }) = &mut self.run {
+            history.add_keyframe(game);
+        }
     }
 
     /// Uses a tool before the next tick.
@@ -246,28 +218,7 @@ impl Session {
         self.is_assisted = true;
     }
 
-    /// The game's own pixels.
-    pub(crate) fn picture(&mut self, hud: Hud) -> Option<Picture> {
-        let mut frame = Frame::default();
-        self.draw(&mut frame, 1.0, hud);
-        self.game().map(|game| rasterise(&frame, game.atlas()))
-    }
-
-    /// Composes a frame. Once `on_draw` has failed, it is left out until something changes.
-    pub(crate) fn draw(&mut self, frame: &mut Frame, blend: f64, hud: Hud) {
-        match (&mut self.run, &self.halt) {
-            (None, _) => {}
-            (Some(Run { game, .. }), Some((_, true))) => {
-                frame.compose(&game.world(), &game.content, game.atlas(), &mut Default::default(), 1.0);
-            }
-            _ => {
-                if !self.attempt(|_, game| game.draw(frame, blend, hud)) {
-                    self.halt.iter_mut().for_each(|(_, from_drawing)| *from_drawing = true);
-                }
-            }
-        }
-    }
-
+    /// The version that is running, unless none has loaded yet.
     pub fn game(&self) -> Option<&Game> {
         self.run.as_ref().map(|run| &run.game)
     }
@@ -281,8 +232,13 @@ impl Session {
         self.run.as_mut().map(|run| (&mut run.game, &run.history.replay))
     }
 
+    /// The tick that the game is at, or 0 without a game.
     pub fn tick(&self) -> u32 {
         self.game().map_or(0, Game::tick)
+    }
+
+    pub(crate) fn is_over(&self) -> bool {
+        self.game().is_some_and(Game::is_over)
     }
 
     pub(crate) fn packs(&self) -> &Packs {
@@ -293,23 +249,29 @@ impl Session {
         self.run.as_ref().map(|run| &run.history.replay)
     }
 
-    /// The run up to now, and with the tick that failed if it is waiting at an error.
+    /// The run up to now, and with the tick that failed if the run is waiting at an error.
     pub(crate) fn recording(&self) -> Option<Replay> {
-        let (game, mut replay) = (self.game()?, self.replay()?.clone());
-        replay.truncate(game.tick() + u32::from(matches!(self.halt, Some((_, false)))));
-        replay.note_hash(game.tick(), game.hash().ok()?);
+        let Run { game, history } = self.run.as_ref()?;
+        let has_failed_tick = self.halt.as_ref().is_some_and(|halt| !halt.is_from_drawing);
+        let mut replay = history.replay.clone();
+        replay.truncate(game.tick() + u32::from(has_failed_tick));
+        if let Ok(hash) = game.hash() {
+            replay.note_hash(game.tick(), hash);
+        }
         Some(replay)
     }
 
-    /// What the error panel shows.
+    /// Why the newest files are not running, or else why the run has halted.
     pub fn faults(&self) -> Option<&Faults> {
-        self.refusal.as_ref().or(self.halt.as_ref().map(|(faults, _)| faults))
+        self.refusal.as_ref().or(self.halt.as_ref().map(|halt| &halt.faults))
     }
 
+    /// Whether the run waits at its last good tick, for a save, a rewind or a restart.
     pub fn is_halted(&self) -> bool {
         self.halt.is_some()
     }
 
+    /// What has happened since the last call.
     pub fn take_events(&mut self) -> Vec<Event> {
         std::mem::take(&mut self.events)
     }
@@ -319,29 +281,15 @@ impl Session {
         self.version
     }
 
+    /// The memory that the past of this run takes.
     pub fn history_bytes(&self) -> usize {
         self.run.as_ref().map_or(0, |run| run.history.bytes())
     }
 
+    /// Limits the memory for the past of this run. Distant ticks become slower to reach.
     pub fn cap_history(&mut self, bytes: usize) {
-        self.run.iter_mut().for_each(|run| run.history.cap = bytes);
-    }
-}
-
-impl Run {
-    fn start(packs: &Packs, mut game: Game, seed: u64) -> Result<Self, Fault> {
-        game.restart(seed)?;
-        Ok(Self { history: History::new(Replay::begin(packs, &game), &game, limits::HISTORY_BYTES)?, game })
-    }
-
-    /// All or nothing: the newer version takes a copy of the world, and must manage a tick and a draw on it.
-    fn carry_over(&mut self, mut newer: Game) -> Result<(), Fault> {
-        let old = &self.game;
-        newer.take_over(old, self.history.replay.input(old.tick() + 1))?;
-        self.history.drop_keyframes_after(newer.tick());
-        self.history.keep(&newer)?;
-        self.history.replay.note_reload(&newer);
-        self.game = newer;
-        Ok(())
+        if let Some(run) = &mut self.run {
+            run.history.cap = bytes;
+        }
     }
 }

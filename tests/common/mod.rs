@@ -97,6 +97,16 @@ impl Ran {
     }
 }
 
+/// A process that ends with the test that started it, also if that test fails.
+pub struct Running(pub std::process::Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
 /// The patience is for slow machines, not a measure of speed.
 #[track_caller]
 pub fn eventually(what: &str, mut is_so: impl FnMut() -> bool) {

@@ -1,6 +1,7 @@
 //! Files as people really save and type them give the same game as clean ones.
 
 use crate::common::{Dir, Image};
+use moonbox::{Game, Packs};
 use std::io::Write;
 
 const CLEAN: &str = "game { size = { 4, 2 }, background = '#000', actions = { go = { 'space' } },
@@ -16,10 +17,8 @@ two]] }, sprite = { pixels = [[
 #[track_caller]
 fn outcome(dir: &Dir, pack: &str) -> (String, Vec<[u8; 3]>) {
     let mut command = dir.command("sim --ticks 1 --screenshot out.png");
-    (
-        crate::common::Ran::of(command.arg(pack)).succeeded().json()["hash"].to_string(),
-        Image::open(&dir.path("out.png")).pixels,
-    )
+    let hash = crate::common::Ran::of(command.arg(pack)).succeeded().json()["hash"].to_string();
+    (hash, Image::open(&dir.path("out.png")).pixels)
 }
 
 #[test]
@@ -126,7 +125,8 @@ fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
 
 #[test]
 fn a_zip_is_the_same_pack_under_the_same_limits() {
-    let (game, image) = (with_image("art/a.png"), encode(png::ColorType::Grayscale, png::BitDepth::Eight, &[1, 2]));
+    let game = with_image("art/a.png");
+    let image = encode(png::ColorType::Grayscale, png::BitDepth::Eight, &[1, 2]);
     let dir = Dir::with(&[("g/game.lua", &game)]);
     dir.write("g/art/a.png", &image);
     dir.write("flat.zip", zipped(&[("game.lua", game.as_bytes()), ("art/a.png", &image)]));
@@ -151,5 +151,43 @@ fn a_zip_is_the_same_pack_under_the_same_limits() {
     for (bytes, cause) in bad {
         dir.write("bad.zip", bytes);
         dir.run("sim bad.zip").failed(1, &[cause]);
+    }
+}
+
+#[test]
+fn a_pack_from_bytes_is_the_same_pack_as_on_disk() {
+    let game = with_image("art/a.png");
+    let image = encode(png::ColorType::Grayscale, png::BitDepth::Eight, &[1, 2]);
+    let files = [("game.lua", game.as_bytes()), ("art/a.png", &image), (".hidden.lua", b"not Lua")];
+    let patch = [("m.lua", &b"require 'g:game' patch 'a' { vx = 3 }"[..])];
+    let dir = Dir::new();
+    for (name, bytes) in files {
+        dir.write(&format!("g/{name}"), bytes);
+    }
+    dir.write("m.lua", patch[0].1);
+    let report = |packs: Packs| {
+        let mut game = Game::load(&packs, 1).unwrap();
+        game.step(0).unwrap();
+        game.report(true).unwrap()
+    };
+    let on_disk = report(Packs::new(dir.path("g")).with_mod(dir.path("m.lua")));
+    assert_eq!(report(Packs::from_files("g", files).with_mod_zip("m", zipped(&patch))), on_disk);
+    assert_eq!(report(Packs::from_zip("g", zipped(&files)).with_mod_files("m", patch)), on_disk);
+    assert_ne!(report(Packs::from_files("g", files)), on_disk);
+}
+
+#[test]
+fn bad_bytes_get_a_clear_message() {
+    let game = [("game.lua", "game {}")];
+    let cases = [
+        (Packs::from_zip("g", "PK and then nothing"), "cannot read g"),
+        (Packs::from_files("g", [("../game.lua", "game {}")]), "outside the pack"),
+        (Packs::from_files("g", [("a.png", vec![0; 33 << 20])]), "limit of 32 MiB"),
+        (Packs::from_files("runner", [("game.lua", "game {")]), "runner/game.lua:1"),
+        (Packs::from_files("g", game).with_mod_files("g", game), "two packs are named `g`"),
+    ];
+    for (packs, cause) in cases {
+        let message = Game::load(&packs, 1).err().unwrap().to_string();
+        assert!(message.contains(cause), "{packs:?}: {message}");
     }
 }

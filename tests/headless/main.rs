@@ -19,7 +19,7 @@ mod sandbox;
 mod saving;
 mod time;
 
-use moonbox::internal::Session;
+use moonbox::Session;
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value as Json;

@@ -48,15 +48,14 @@ fn two_mods_that_patch_one_field_get_a_warning() {
 
 #[test]
 fn an_example_mod_also_works_in_the_folder_of_the_game_and_in_its_mods_folder() {
-    for ((name, ticks), place) in
-        [("boulder", 190), ("shield", 40)].into_iter().flat_map(|example| [(example, ""), (example, "mods/")])
-    {
-        let dir = Dir::new();
-        dir.run("new game g --from runner").succeeded();
-        dir.write(&format!("g/{place}{name}.lua"), std::fs::read(repo(&format!("scripts/mods/{name}.lua"))).unwrap());
-        assert!(
-            (1..9).any(|seed| dir.sim(&format!("g --ticks {ticks} --seed {seed}"))["counts"][name] == 1),
-            "{place}{name}"
-        );
+    for (name, ticks) in [("boulder", 190), ("shield", 40)] {
+        let script = std::fs::read(repo(&format!("scripts/mods/{name}.lua"))).unwrap();
+        for folder in ["g", "g/mods"] {
+            let dir = Dir::new();
+            dir.run("new game g --from runner").succeeded();
+            dir.write(&format!("{folder}/{name}.lua"), &script);
+            let has_spawned = |seed| dir.sim(&format!("g --ticks {ticks} --seed {seed}"))["counts"][name] == 1;
+            assert!((1..9).any(has_spawned), "{folder}/{name}.lua");
+        }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::common::{Dir, Ran};
 use moonbox::Packs;
-use moonbox::internal::Session;
+use moonbox::Session;
 
 /// It must end in an error at that line, not in a hang or a crash.
 fn is_stopped(code: &str, cause: &str, time_limit: &str) {

@@ -2,8 +2,8 @@
 
 use crate::common::Dir;
 use crate::{for_all, play, report};
-use moonbox::internal::{Clock, Latch, Session};
-use moonbox::{Game, Packs};
+use moonbox::internal::Latch;
+use moonbox::{Clock, Game, Packs, Session};
 use proptest::prelude::*;
 use std::time::Duration;
 

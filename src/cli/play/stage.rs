@@ -40,7 +40,7 @@ fn seed(options: &Options) -> u64 {
 
 fn watched(packs: Packs, options: &Options) -> Session {
     let mut session = Session::open(packs, seed(options));
-    session.watch(options.poll);
+    session.watch(if options.poll { crate::Watch::Polling } else { crate::Watch::Native });
     session
 }
 
@@ -144,7 +144,7 @@ impl Stage {
 
     /// Call once a frame. Sound is heard only while time runs forward.
     pub fn update(&mut self, is_audible: bool) {
-        self.session.poll();
+        self.session.poll(crate::Clock::TICK);
         if self.bound.replace(self.session.version()) != Some(self.session.version()) {
             self.take_up_game();
         }

@@ -1,0 +1,133 @@
+//! Which packs to load, before any of them is read.
+
+use super::files::Bytes;
+use super::open::Pack;
+use crate::fault::Fault;
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// Which game and mods to load. Each is a folder, a `.lua` file, a `.zip` file, a bundled name, or bytes in memory.
+///
+/// ```
+/// use moonbox::{Game, Packs};
+///
+/// let packs = Packs::from_files("tiny", [("game.lua", "game {}")])
+///     .with_mod_files("bonus", [("bonus.lua", "patch 'game' { on_start = function(world) world.score = 5 end }")]);
+/// assert_eq!(Game::load(&packs, 1)?.score(), 5.0);
+/// # Ok::<(), moonbox::Faults>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Packs {
+    pub(crate) game: PathBuf,
+    pub(crate) mods: Vec<PathBuf>,
+    pub(crate) tests: bool,
+    /// The names in `game` and `mods` that stand for bytes. They win over files and bundled packs.
+    pub(crate) in_memory: BTreeMap<PathBuf, PackBytes>,
+}
+
+/// A pack as it was handed over. It is checked when it is read, as a pack on disk is.
+#[derive(Clone, PartialEq)]
+pub enum PackBytes {
+    Zip(Bytes),
+    Files(Arc<[(String, Bytes)]>),
+}
+
+impl PackBytes {
+    fn files(files: impl IntoIterator<Item = (impl Into<String>, impl AsRef<[u8]>)>) -> Self {
+        Self::Files(files.into_iter().map(|(path, bytes)| (path.into(), bytes.as_ref().into())).collect())
+    }
+}
+
+impl fmt::Debug for PackBytes {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Zip(bytes) => write!(f, "a zip of {} bytes", bytes.len()),
+            Self::Files(files) => write!(f, "{} files", files.len()),
+        }
+    }
+}
+
+impl Packs {
+    /// A game by its path or its bundled name.
+    pub fn new(game: impl Into<PathBuf>) -> Self {
+        Self { game: game.into(), ..Self::default() }
+    }
+
+    /// A game from the bytes of a zip file. Messages call it `name`, which is its name too unless it has a `pack.toml`.
+    pub fn from_zip(name: &str, zip: impl AsRef<[u8]>) -> Self {
+        Self::new(name).holding(name, PackBytes::Zip(zip.as_ref().into()))
+    }
+
+    /// A game from its files: each one's path inside the pack, and its contents.
+    pub fn from_files(name: &str, files: impl IntoIterator<Item = (impl Into<String>, impl AsRef<[u8]>)>) -> Self {
+        Self::new(name).holding(name, PackBytes::files(files))
+    }
+
+    /// Adds a mod by its path or its bundled name.
+    pub fn with_mod(mut self, pack: impl Into<PathBuf>) -> Self {
+        self.mods.push(pack.into());
+        self
+    }
+
+    /// Adds a mod from the bytes of a zip file.
+    pub fn with_mod_zip(self, name: &str, zip: impl AsRef<[u8]>) -> Self {
+        self.with_mod(name).holding(name, PackBytes::Zip(zip.as_ref().into()))
+    }
+
+    /// Adds a mod from its files.
+    pub fn with_mod_files(
+        self,
+        name: &str,
+        files: impl IntoIterator<Item = (impl Into<String>, impl AsRef<[u8]>)>,
+    ) -> Self {
+        self.with_mod(name).holding(name, PackBytes::files(files))
+    }
+
+    fn holding(mut self, name: &str, bytes: PackBytes) -> Self {
+        self.in_memory.insert(name.into(), bytes);
+        self
+    }
+
+    /// The game's name and then the mods', each with whether it is the game's.
+    fn names(&self) -> impl Iterator<Item = (&PathBuf, bool)> {
+        [(&self.game, true)].into_iter().chain(self.mods.iter().map(|name| (name, false)))
+    }
+
+    /// Fails if a name stands for nothing at all.
+    pub(crate) fn check_names(&self) -> Result<(), Fault> {
+        for (name, is_game) in self.names() {
+            if !self.in_memory.contains_key(name) {
+                Pack::bundled(name, is_game)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Opens the pack that one of the names stands for.
+    pub(super) fn open(&self, name: &Path, is_game: bool) -> Result<Pack, Fault> {
+        let Some(bytes) = self.in_memory.get(name) else { return Pack::find(name, is_game) };
+        if self.names().filter(|(other, _)| *other == name).count() > 1 {
+            return Err(Fault::new(format!("two packs are named `{}`", name.display())));
+        }
+        Pack::from_bytes(&name.to_string_lossy(), bytes, is_game)
+    }
+
+    /// The same packs, under names that mean the same in any folder.
+    pub(crate) fn with_absolute_paths(&self) -> Self {
+        let absolute = |name: &PathBuf, is_game: bool| {
+            if self.in_memory.contains_key(name) {
+                return name.clone();
+            }
+            let on_disk = match Pack::bundled(name, is_game) {
+                Ok(Some(bundled)) => Pack::editable_copy(bundled, is_game),
+                Ok(None) | Err(_) => Some(name.clone()),
+            };
+            // Links are not resolved, since a pack without a manifest goes by the name of its link.
+            on_disk.and_then(|path| std::path::absolute(path).ok()).unwrap_or_else(|| name.clone())
+        };
+        let mods = self.mods.iter().map(|name| absolute(name, false)).collect();
+        Self { game: absolute(&self.game, true), mods, ..self.clone() }
+    }
+}
