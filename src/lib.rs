@@ -5,9 +5,16 @@
 //! 3. The same seed and inputs give the same game.
 //! 4. Speed.
 //!
-//! Most people want the `moonbox` program. As a library it offers two things: [`collision`], which
-//! stands alone, and [`Game`], which loads a game and steps it without a window.
+//! Most people want the `moonbox` program. As a library it offers:
+//!
+//! - [`collision`], which stands alone;
+//! - [`Game`], which loads a game from its [`Packs`] and steps it without a window;
+//! - [`Session`], a game that rewinds and takes up changes to its files;
+//! - [`app`], all of `moonbox play` as one function of time and input.
+//!
+//! [`collision`], [`Game`], [`Packs`], [`Snapshot`] and the fault types are stable. The rest may still change.
 
+pub mod app;
 pub mod collision;
 
 mod check;
@@ -26,6 +33,7 @@ mod screens;
 mod script;
 mod world;
 
+pub use cli::run_command_line;
 pub use fault::{Fault, Faults};
 pub use pack::{Packs, Watch};
 pub use runtime::{Clock, Event, Game, Session};

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    moonbox::internal::main()
+    moonbox::run_command_line()
 }

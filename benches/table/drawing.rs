@@ -1,25 +1,39 @@
 //! Sprites and launch time, on an Xvfb of its own.
 
 use crate::{peer, percentile, repo, row};
-use moonbox::{Game, Packs};
+use moonbox::Packs;
+use moonbox::app::{App, Config, FrameReport, Host};
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 use std::time::Instant;
 
 /// A process can open one window only, so each measurement is this program again, with this word.
 pub const CHILD: &str = "drawing-child";
 const FRAMES: usize = 41;
 
+/// Plays the storm in a window, and prints the median time to draw a frame and its draw calls.
 pub fn child() {
-    let (game, mut times) = (Game::load(&Packs::new(crate::ticks::scene("bench_storm")), 1).unwrap(), Vec::new());
-    let each = move |time: std::time::Duration, calls| {
-        times.push(time.as_secs_f64() * 1000.0);
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    let mut config = Config::new(Packs::new(crate::ticks::scene("bench_storm")));
+    config.shows_start_screen = false;
+    let mut host = Host::in_memory();
+    host.stopwatch = || START.elapsed();
+    let app = App::new(config, host);
+    assert_eq!(app.session().faults(), None);
+
+    let mut times = Vec::new();
+    let after_frame = move |report: FrameReport| {
+        // A frame without a tick would find the world still in the cache.
+        if report.ticks > 0 {
+            times.push(report.drawing_time.as_secs_f64() * 1000.0);
+        }
         if times.len() == FRAMES {
-            println!("sprites {} {calls}", percentile(&times, 0.5));
+            println!("sprites {} {}", percentile(&times, 0.5), report.draw_calls);
         }
         times.len() < FRAMES
     };
-    moonbox::internal::time_frames(game, each).unwrap();
+    app.run_in_window(after_frame).unwrap();
 }
 
 pub fn run() {
@@ -39,18 +53,19 @@ pub fn run() {
             .env("GALLIUM_NOOP", if is_idle { "1" } else { "0" });
         command
     };
-    let (love, itself) = (repo("benches/peers/love_sprites"), std::env::current_exe().unwrap());
+    let love = repo("benches/peers/love_sprites");
+    let itself = std::env::current_exe().unwrap();
     // Mesa's do-nothing driver leaves only the program's own side of the work.
     for (is_idle, name) in [(true, "100,000 sprites, CPU side"), (false, "the same with software OpenGL's share")] {
-        let ours = peer(&mut command(&itself.to_string_lossy(), &[CHILD], is_idle));
+        let (ours, draw_calls) = peer(&mut command(&itself.to_string_lossy(), &[CHILD], is_idle));
         let theirs = peer(&mut command("love", &[&love, &FRAMES.to_string()], is_idle)).0;
-        let against = format!("LÖVE: {theirs:.2} ms, {:.1} times ours", theirs / ours.0);
+        let against = format!("LÖVE: {theirs:.2} ms, {:.1} times ours", theirs / ours);
         row(
             name,
-            format!("{:.2} ms, {} draw calls", ours.0, ours.1),
+            format!("{ours:.2} ms, {draw_calls} draw calls"),
             against,
             if is_idle { "8 times" } else { "" },
-            is_idle.then_some(theirs / ours.0 >= 8.0),
+            is_idle.then_some(theirs / ours >= 8.0),
         );
     }
     let launch = |program: &str, arguments: &[&str]| {
@@ -61,8 +76,8 @@ pub fn run() {
         };
         percentile(&(0..11).map(once).collect::<Vec<_>>(), 0.5)
     };
-    let (ours, theirs) =
-        (launch(env!("CARGO_BIN_EXE_moonbox"), &["play", "runner", "--ticks", "0"]), launch("love", &[&love, "1"]));
+    let ours = launch(env!("CARGO_BIN_EXE_moonbox"), &["play", "runner", "--ticks", "0"]);
+    let theirs = launch("love", &[&love, "1"]);
     row(
         "launch, first frame of the runner, and exit",
         format!("{ours:.0} ms"),

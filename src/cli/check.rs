@@ -1,6 +1,6 @@
 //! `moonbox check`.
 
-use super::{Failure, Outcome, PackOptions, save, say};
+use super::{Failure, Outcome, PackOptions, print, save};
 use crate::check::{self, Finding, Level, Report, Settings, Timing, Verdict};
 use crate::fault::{Fault, printable};
 use crate::limits;
@@ -47,22 +47,15 @@ pub fn run(options: &Options) -> Outcome {
         scenes: 0,
         timings: Vec::new(),
     });
-    let findings: Vec<Json> = report
-        .findings
-        .iter()
-        .zip(1..)
-        .map(|(finding, number)| file_finding(finding, number, &options.out))
-        .collect::<Result<_, _>>()?;
+    let mut findings = Vec::new();
+    for (finding, number) in report.findings.iter().zip(1..) {
+        findings.push(file_finding(finding, number, &options.out)?);
+    }
     let survival = file_verdict(&report, &findings, &options.out)?;
     if options.json {
-        let timing = |(name, timings): &(String, Vec<Timing>)| {
-            let [earliest, latest] = [timings.first(), timings.last()].map(|timing| timing.map(timing_json));
-            json!({ "type": name, "earliest": earliest, "latest": latest })
-        };
-        let timing: Json = report.timings.iter().map(timing).collect();
-        say(json!({ "findings": findings, "survival": survival, "timing": timing }));
+        print(json!({ "findings": findings, "survival": survival, "timing": timings_json(&report) }))?;
     } else {
-        say(printable(&text(&report, &findings, &survival)));
+        print(printable(&text(&report, &findings, &survival)))?;
     }
     let fails = |finding: &Finding| options.strict || finding.level == Level::Error;
     if report.findings.iter().any(fails) { Err(Failure::Reported) } else { Ok(()) }
@@ -75,11 +68,8 @@ fn path_in(folder: &Path, name: String) -> Result<PathBuf, Fault> {
 }
 
 /// Writes a finding's picture and replay, and gives its JSON.
-fn file_finding(
-    Finding { code, level, fault, picture, replay }: &Finding,
-    number: usize,
-    folder: &Path,
-) -> Result<Json, Fault> {
+fn file_finding(finding: &Finding, number: usize, folder: &Path) -> Result<Json, Fault> {
+    let Finding { code, level, fault, picture, replay } = finding;
     let level = if *level == Level::Error { "error" } else { "warning" };
     let mut json =
         json!({ "code": code, "level": level, "file": fault.file(), "line": fault.line(), "message": fault.message() });
@@ -96,6 +86,7 @@ fn file_finding(
     Ok(json)
 }
 
+/// Writes the replays that prove a game survivable, and gives the verdict's JSON.
 fn file_verdict(report: &Report, findings: &[Json], folder: &Path) -> Result<Json, Fault> {
     let mut json = match &report.verdict {
         Verdict::Unknown(reason) => json!({ "verdict": "unknown", "reason": reason }),
@@ -120,6 +111,16 @@ fn file_verdict(report: &Report, findings: &[Json], folder: &Path) -> Result<Jso
     Ok(json)
 }
 
+fn timings_json(report: &Report) -> Json {
+    let mut types = Vec::new();
+    for (name, timings) in &report.timings {
+        let earliest = timings.first().map(timing_json);
+        let latest = timings.last().map(timing_json);
+        types.push(json!({ "type": name, "earliest": earliest, "latest": latest }));
+    }
+    types.into()
+}
+
 fn timing_json(Timing { tick, speed, window }: &Timing) -> Json {
     let (window, action) = window.clone().unzip();
     json!({ "tick": tick, "speed": speed, "window": window, "action": action })
@@ -137,35 +138,43 @@ fn timing_text(Timing { speed, window, .. }: &Timing) -> String {
 }
 
 fn text(report: &Report, findings: &[Json], survival: &Json) -> String {
-    let mut parts = Vec::new();
+    let mut paragraphs = Vec::new();
     for (finding, json) in report.findings.iter().zip(findings) {
-        let files =
-            ["picture", "replay"].into_iter().filter_map(|what| Some(format!("{what}: {}", json[what].as_str()?)));
-        parts.push(files.fold(finding.fault.clone(), Fault::with_note).to_string().replacen(
-            ':',
-            &format!("[{}]:", finding.code),
-            1,
-        ));
+        paragraphs.push(finding_text(finding, json));
     }
     if report.timings.iter().flat_map(|(_, timings)| timings).any(|timing| timing.window.is_some()) {
-        let width = report.timings.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
-        let row = |(name, timings): &(String, Vec<Timing>)| {
-            format!("\n  {name:width$}  {}", timings.iter().map(timing_text).collect::<String>().trim_end())
-        };
-        parts.push(
-            report
-                .timings
-                .iter()
-                .map(row)
-                .fold("Timing windows, at the earliest and the latest that each comes:".to_owned(), |all, row| {
-                    all + &row
-                }),
-        );
+        paragraphs.push(timing_table(report));
     }
-    parts.push(match &report.verdict {
+    paragraphs.push(verdict_text(report, survival));
+    paragraphs.join("\n\n")
+}
+
+/// The fault, with the finding's code after its level and the files that were written for it as notes.
+fn finding_text(finding: &Finding, json: &Json) -> String {
+    let mut fault = finding.fault.clone();
+    for what in ["picture", "replay"] {
+        if let Some(path) = json[what].as_str() {
+            fault = fault.with_note(format!("{what}: {path}"));
+        }
+    }
+    fault.to_string().replacen(':', &format!("[{}]:", finding.code), 1)
+}
+
+fn timing_table(report: &Report) -> String {
+    let width = report.timings.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+    let mut table = "Timing windows, at the earliest and the latest that each comes:".to_owned();
+    for (name, timings) in &report.timings {
+        let cells: String = timings.iter().map(timing_text).collect();
+        table += &format!("\n  {name:width$}  {}", cells.trim_end());
+    }
+    table
+}
+
+fn verdict_text(report: &Report, survival: &Json) -> String {
+    match &report.verdict {
         Verdict::Survivable(runs) => {
-            let (ticks, proof) =
-                (runs.first().map_or(0, |run| run.ticks()), survival["replay"].as_str().unwrap_or_default());
+            let ticks = runs.first().map_or(0, |run| run.ticks());
+            let proof = survival["replay"].as_str().unwrap_or_default();
             let searched = format!("{} whole runs of {ticks} ticks, and {} scenes", runs.len(), report.scenes);
             format!("survivable: {searched} of its spawn rules\nwatch one: moonbox play --replay {proof}")
         }
@@ -176,6 +185,5 @@ fn text(report: &Report, findings: &[Json], survival: &Json) -> String {
             )
         }
         Verdict::Unknown(reason) => format!("unknown: {reason}"),
-    });
-    parts.join("\n\n")
+    }
 }

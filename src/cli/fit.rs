@@ -1,8 +1,8 @@
 //! `moonbox fit`.
 
-use super::{Outcome, existing, say};
+use super::{Outcome, existing, print};
 use crate::check::{Fit, fit};
-use crate::content::{call_text, load_frames};
+use crate::content::{Picture, call_text, load_frames};
 use crate::fault::Fault;
 use crate::limits;
 use crate::pack::read_file;
@@ -38,24 +38,29 @@ pub fn run(options: &Options) -> Outcome {
         .map_err(|error| Fault::new(format!("cannot read {name}: {error}")))?;
     let (frames, _) = load_frames(&name, &bytes, options.frame).map_err(Fault::new)?;
     if frames.len() > MOST_FRAMES {
-        return Err(
-            Fault::new(format!("{name} has {} frames, and `fit` takes at most {MOST_FRAMES}", frames.len())).into()
-        );
+        let message = format!("{name} has {} frames, and `fit` takes at most {MOST_FRAMES}", frames.len());
+        return Err(Fault::new(message).into());
     }
-    let fitted = |frame: &crate::content::Picture| {
-        let Fit { shapes, score } =
-            fit(&frame.mask(), options.circles.unwrap_or(options.boxes).into(), options.circles.is_some());
-        (shapes.iter().map(|(name, numbers)| call_text(name, numbers)).collect::<Vec<_>>().join(", "), score)
-    };
     if let [only] = &frames[..] {
-        let (shapes, score) = fitted(only);
-        say(format!("hitboxes = {{ {shapes} }}, -- intersection over union {score:.2}"));
+        let fit = fit_frame(only, options);
+        print(format!("hitboxes = {}, -- intersection over union {:.2}", lua_list(&fit), fit.score))?;
         return Ok(());
     }
-    say("hitboxes = {\n  frames = {");
-    for ((shapes, score), number) in frames.iter().map(fitted).zip(1..) {
-        say(format!("    {{ {shapes} }}, -- frame {number}: intersection over union {score:.2}"));
+    print("hitboxes = {\n  frames = {")?;
+    for (frame, number) in frames.iter().zip(1..) {
+        let fit = fit_frame(frame, options);
+        print(format!("    {}, -- frame {number}: intersection over union {:.2}", lua_list(&fit), fit.score))?;
     }
-    say("  },\n},");
+    print("  },\n},")?;
     Ok(())
+}
+
+fn fit_frame(frame: &Picture, options: &Options) -> Fit {
+    let most_shapes = options.circles.unwrap_or(options.boxes);
+    fit(&frame.mask(), most_shapes.into(), options.circles.is_some())
+}
+
+fn lua_list(fit: &Fit) -> String {
+    let calls: Vec<String> = fit.shapes.iter().map(|(name, numbers)| call_text(name, numbers)).collect();
+    format!("{{ {} }}", calls.join(", "))
 }

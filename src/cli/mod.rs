@@ -7,11 +7,12 @@ mod play;
 mod sim;
 mod test;
 
-use crate::fault::{Fault, Faults, printable};
+use crate::device::{Log, print_line};
+use crate::fault::{Fault, Faults};
 use crate::pack::{Packs, bundled, write_atomically};
 use crate::runtime::Replay;
 use clap::{Args, Parser, Subcommand};
-use std::io::Write;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -53,11 +54,15 @@ struct PackOptions {
 impl PackOptions {
     /// With no game named: the replay's packs, or else the default game.
     fn packs(&self, replay: Option<&Replay>) -> Result<Packs, Failure> {
-        let unnamed = || replay.map_or_else(|| Packs::new(bundled::DEFAULT_GAME), Replay::packs);
-        let packs = self.mods.iter().fold(self.game.as_ref().map_or_else(unnamed, Packs::new), Packs::with_mod);
+        let mut packs = match (&self.game, replay) {
+            (Some(game), _) => Packs::new(game),
+            (None, Some(replay)) => replay.packs(),
+            (None, None) => Packs::new(bundled::DEFAULT_GAME),
+        };
+        packs.mods.extend(self.mods.iter().cloned());
         packs.check_names().map_err(Failure::Usage)?;
         if bundled::is_game(&packs.game) && packs.game.is_dir() {
-            tell(format!(
+            log(format!(
                 "note: `{0}` is the bundled game; for the folder of that name, write ./{0}",
                 packs.game.display()
             ));
@@ -66,22 +71,24 @@ impl PackOptions {
     }
 
     fn require_game(&self) -> Result<(), Failure> {
-        self.game
-            .as_ref()
-            .map(drop)
-            .ok_or_else(|| Failure::Usage(Fault::new("name a game, such as `runner` or a folder")))
+        if self.game.is_none() {
+            return Err(Failure::Usage(Fault::new("name a game, such as `runner` or a folder")));
+        }
+        Ok(())
     }
 }
 
 /// A file that is not there is a wrong call, where one that cannot be used is a fault.
 fn existing(path: &Path) -> Result<&Path, Failure> {
-    path.exists()
-        .then_some(path)
-        .ok_or_else(|| Failure::Usage(Fault::new(format!("there is no file {}", path.display()))))
+    if !path.exists() {
+        return Err(Failure::Usage(Fault::new(format!("there is no file {}", path.display()))));
+    }
+    Ok(path)
 }
 
 fn open_replay(path: Option<&Path>) -> Result<Option<Replay>, Failure> {
-    path.map(|path| Ok(Replay::open(existing(path)?)?)).transpose()
+    let Some(path) = path else { return Ok(None) };
+    Ok(Some(Replay::open(existing(path)?)?))
 }
 
 /// Why a command did not succeed, which decides its exit status.
@@ -101,13 +108,20 @@ impl<T: Into<Faults>> From<T> for Failure {
 
 type Outcome = Result<(), Failure>;
 
-/// Unlike `println!`, these do not panic when the reader has gone away.
-fn say(text: impl std::fmt::Display) {
-    let _ = writeln!(std::io::stdout(), "{text}");
+/// Writes a result to standard output.
+fn print(text: impl Display) -> Result<(), Fault> {
+    print_line(text).map_err(|error| Fault::new(format!("cannot write the result to standard output: {error}")))
 }
 
-fn tell(text: impl std::fmt::Display) {
-    let _ = writeln!(std::io::stderr(), "{}", printable(&text.to_string()));
+/// Writes a note, a warning or an error to standard error.
+fn log(text: impl Display) {
+    Log::terminal().write(text);
+}
+
+fn log_all(messages: impl IntoIterator<Item = impl Display>) {
+    for message in messages {
+        log(message);
+    }
 }
 
 fn save(path: &Path, bytes: std::io::Result<Vec<u8>>) -> Result<(), Fault> {
@@ -116,7 +130,8 @@ fn save(path: &Path, bytes: std::io::Result<Vec<u8>>) -> Result<(), Fault> {
         .map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))
 }
 
-pub fn main() -> ExitCode {
+/// Does what the `moonbox` program does with the arguments of this process.
+pub fn run_command_line() -> ExitCode {
     let cli = Cli::parse();
     let outcome = match cli.command.unwrap_or(Command::Play(cli.play)) {
         Command::Play(options) => play::run(&options),
@@ -126,14 +141,16 @@ pub fn main() -> ExitCode {
         Command::Sim(options) => sim::run(&options),
         Command::Test(options) => test::run(&options),
     };
-    match &outcome {
-        Err(Failure::Faults(faults)) => tell(faults),
-        Err(Failure::Usage(fault)) => tell(fault),
-        _ => {}
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(Failure::Reported) => ExitCode::FAILURE,
+        Err(Failure::Faults(faults)) => {
+            log(faults);
+            ExitCode::FAILURE
+        }
+        Err(Failure::Usage(fault)) => {
+            log(fault);
+            ExitCode::from(2)
+        }
     }
-    ExitCode::from(match outcome {
-        Ok(()) => 0,
-        Err(Failure::Usage(_)) => 2,
-        Err(_) => 1,
-    })
 }

@@ -1,6 +1,6 @@
 //! `moonbox new`.
 
-use super::{Failure, Outcome, say};
+use super::{Failure, Outcome, print};
 use crate::fault::{Fault, suggest};
 use crate::pack::{Packs, Sources, bundled};
 use crate::script::DEFINITIONS;
@@ -48,14 +48,19 @@ enum What {
 type Files = BTreeMap<String, Arc<[u8]>>;
 
 fn template(name: &str) -> Option<Files> {
-    let file = |file: &include_dir::File| {
-        (file.path().file_name().unwrap_or_default().to_string_lossy().into_owned(), file.contents().into())
-    };
-    TEMPLATES.get_dir(name).map(|dir| dir.files().map(file).collect())
+    let mut files = Files::new();
+    for file in TEMPLATES.get_dir(name)?.files() {
+        files.insert(file_name(file.path()), file.contents().into());
+    }
+    Some(files)
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 /// A path as one word for the shell.
-fn word(path: &Path) -> String {
+fn shell_word(path: &Path) -> String {
     let text = path.to_string_lossy();
     if text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c)) {
         text.into_owned()
@@ -64,63 +69,81 @@ fn word(path: &Path) -> String {
     }
 }
 
-/// A new game's folder, so that it is not taken for the bundled game of that name.
-fn game_word(dir: &Path) -> String {
-    if bundled::is_game(dir) { format!("./{}", word(dir)) } else { word(dir) }
+/// What is to be written, before the files that every pack gets.
+struct NewPack<'a> {
+    dir: &'a Path,
+    files: Files,
+    /// The name for its manifest. With none, a pack goes by the name of its folder.
+    name: Option<String>,
+    /// The arguments that play it.
+    arguments: String,
+}
+
+fn new_game<'a>(dir: &'a Path, from: Option<&str>) -> Result<NewPack<'a>, Failure> {
+    let files = match from {
+        None => template("game").expect("the templates are embedded"),
+        Some(name) => {
+            let Some(known) = bundled::games().find(|known| known.eq_ignore_ascii_case(name.trim())) else {
+                let fault = Fault::new(format!("there is no bundled game `{name}`"));
+                return Err(Failure::Usage(fault.with_help(suggest(name, bundled::games()))));
+            };
+            bundled::game_files(known)
+        }
+    };
+    // The folder must not be taken for the bundled game of that name.
+    let prefix = if bundled::is_game(dir) { "./" } else { "" };
+    Ok(NewPack { dir, files, name: None, arguments: format!("{prefix}{}", shell_word(dir)) })
+}
+
+fn new_mod<'a>(dir: &'a Path, game: &Path) -> Result<NewPack<'a>, Failure> {
+    let sources = Sources::read(&Packs::new(game))?;
+    let game_name = sources.pack_name(sources.game_pack());
+    let files = template(&format!("mod-for-{game_name}")).or_else(|| template("mod"));
+    let folder = file_name(&std::path::absolute(dir).unwrap_or_default());
+    Ok(NewPack {
+        dir,
+        files: files.expect("the templates are embedded"),
+        name: (folder == game_name).then(|| format!("{folder}-mod")),
+        arguments: format!("{} --mod {}", shell_word(game), shell_word(dir)),
+    })
+}
+
+fn manifest(name: Option<String>) -> String {
+    let name_line = name.map(|name| format!("name = {}\n", toml::Value::from(name))).unwrap_or_default();
+    format!("{name_line}version = \"0.1\"\napi = 1\n")
+}
+
+fn write_new_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
+    if let Some(folder) = path.parent() {
+        std::fs::create_dir_all(folder)?;
+    }
+    std::fs::File::create_new(path)?.write_all(bytes)
+}
+
+/// Writes nothing if any of the files is there already.
+fn write_all(dir: &Path, files: &Files) -> Result<(), Fault> {
+    if let Some(taken) = files.keys().map(|name| dir.join(name)).find(|path| path.symlink_metadata().is_ok()) {
+        let fault = Fault::new(format!("{} is there already, so nothing was written", taken.display()));
+        return Err(fault.with_help("name a new folder".to_owned()));
+    }
+    for (name, bytes) in files {
+        let path = dir.join(name);
+        write_new_file(&path, bytes)
+            .map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))?;
+    }
+    Ok(())
 }
 
 pub fn run(options: &Options) -> Outcome {
-    let (dir, files, game, packs) = match &options.what {
-        What::Game { dir, from: None } => (dir, template("game"), None, game_word(dir)),
-        What::Game { dir, from: Some(name) } => {
-            let unknown = || {
-                Failure::Usage(
-                    Fault::new(format!("there is no bundled game `{name}`")).with_help(suggest(name, bundled::games())),
-                )
-            };
-            let name = bundled::games().find(|known| known.eq_ignore_ascii_case(name.trim())).ok_or_else(unknown)?;
-            (dir, Some(bundled::game_files(name)), None, game_word(dir))
-        }
-        What::Mod { dir, game } => {
-            let sources = Sources::read(&Packs::new(game))?;
-            let name = sources.pack_name(sources.game_pack()).to_owned();
-            (
-                dir,
-                template(&format!("mod-for-{name}")).or_else(|| template("mod")),
-                Some(name),
-                format!("{} --mod {}", word(game), word(dir)),
-            )
-        }
+    let NewPack { dir, mut files, name, arguments } = match &options.what {
+        What::Game { dir, from } => new_game(dir, from.as_deref())?,
+        What::Mod { dir, game } => new_mod(dir, game)?,
     };
-    let mut files = files.expect("the templates are embedded");
-    // With no name of its own, a pack goes by that of its folder.
-    let folder =
-        std::path::absolute(dir).unwrap_or_default().file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let name = if game.as_ref() == Some(&folder) {
-        format!("name = {}\n", toml::Value::from(format!("{folder}-mod")))
-    } else {
-        String::new()
-    };
-    let manifest = format!("{name}version = \"0.1\"\napi = 1\n");
-    for (path, text) in [("pack.toml", &manifest[..]), (".luarc.json", LUARC), (".moonbox/moonbox.lua", DEFINITIONS)] {
-        files.insert(path.to_owned(), text.as_bytes().into());
-    }
-    if let Some(taken) = files.keys().map(|path| dir.join(path)).find(|path| path.symlink_metadata().is_ok()) {
-        return Err(Fault::new(format!("{} is there already, so nothing was written", taken.display()))
-            .with_help("name a new folder".to_owned())
-            .into());
-    }
-    for (path, bytes) in files.iter().map(|(path, bytes)| (dir.join(path), bytes)) {
-        let written = path
-            .parent()
-            .into_iter()
-            .try_for_each(std::fs::create_dir_all)
-            .and_then(|()| std::fs::File::create_new(&path)?.write_all(bytes));
-        written.map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))?;
-    }
-    say(format!(
-        "Made {}. Edit it while it runs:\n\n  moonbox play {packs}\n  moonbox test {packs}\n  moonbox check {packs}",
-        dir.display()
-    ));
+    files.insert("pack.toml".to_owned(), manifest(name).as_bytes().into());
+    files.insert(".luarc.json".to_owned(), LUARC.as_bytes().into());
+    files.insert(".moonbox/moonbox.lua".to_owned(), DEFINITIONS.as_bytes().into());
+    write_all(dir, &files)?;
+    let commands = ["play", "test", "check"].map(|command| format!("  moonbox {command} {arguments}"));
+    print(format!("Made {}. Edit it while it runs:\n\n{}", dir.display(), commands.join("\n")))?;
     Ok(())
 }

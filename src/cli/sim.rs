@@ -1,10 +1,12 @@
 //! `moonbox sim`.
 
-use super::{Failure, Outcome, PackOptions, open_replay, save, say, tell};
+use super::{Failure, Outcome, PackOptions, log, log_all, open_replay, print, save};
+use crate::app::InputSource;
+use crate::content::Picture;
 use crate::fault::Fault;
 use crate::limits;
 use crate::render::{Gif, png};
-use crate::runtime::{Game, Hud, Playback, Replay};
+use crate::runtime::{Game, Hud, Replay};
 use crate::world::TickInput;
 use clap::{Args, value_parser};
 use std::ops::RangeInclusive;
@@ -56,106 +58,146 @@ struct Press {
     ticks: RangeInclusive<u32>,
 }
 
-fn parse_press(text: &str) -> Result<Press, String> {
-    let parsed = || {
+impl Press {
+    fn parse(text: &str) -> Option<Self> {
         let (who, when) = text.rsplit_once('@')?;
         let (action, player) = who.rsplit_once(':').unwrap_or((who, "1"));
         let (from, to) = when.split_once('-').unwrap_or((when, when));
-        let ticks = from.trim().parse().ok()?..=if to.trim().is_empty() { u32::MAX } else { to.trim().parse().ok()? };
-        Some(Press { action: action.trim().to_owned(), player: player.trim().parse().ok()?, ticks })
-    };
-    parsed()
-        .filter(|press| !press.ticks.is_empty())
-        .ok_or_else(|| "expected ACTION@FROM-TO, such as jump@30-45".to_owned())
+        let from = from.trim().parse().ok()?;
+        let to = if to.trim().is_empty() { u32::MAX } else { to.trim().parse().ok()? };
+        let player = player.trim().parse().ok()?;
+        (from <= to).then(|| Self { action: action.trim().to_owned(), player, ticks: from..=to })
+    }
+
+    fn resolve(&self, game: &Game) -> Result<Hold, Fault> {
+        Ok(Hold { buttons: game.action(&self.action, self.player)?, ticks: self.ticks.clone() })
+    }
 }
 
-pub fn run(options: &Options) -> Outcome {
-    let recorded = open_replay(options.replay.as_deref())?;
-    if recorded.is_none() {
-        options.packs.require_game()?;
-    }
-    let packs = options.packs.packs(recorded.as_ref())?;
-    let mut game = Game::load(&packs, recorded.as_ref().map(|replay| replay.seed).or(options.seed).unwrap_or(1))?;
-    game.warnings().iter().for_each(tell);
-    let bit = |press: &Press| Ok((game.action(&press.action, press.player)?, press.ticks.clone()));
-    let presses: Vec<_> = options.press.iter().map(bit).collect::<Result<_, _>>().map_err(Failure::Usage)?;
-    if game.content.game.size.x.max(game.content.game.size.y) * f64::from(options.scale) > limits::SCREEN_SIDE as f64 {
-        return Err(Failure::Usage(Fault::new(format!(
-            "--scale would make the picture more than {} pixels a side",
-            limits::SCREEN_SIDE
-        ))));
-    }
-    let ticks = options.ticks.or(recorded.as_ref().map(Replay::ticks)).unwrap_or(DEFAULT_TICKS);
-    let playback = recorded.map(|replay| Playback::new(replay, &game));
-    playback.iter().flat_map(|playback| &playback.mismatch).for_each(tell);
+fn parse_press(text: &str) -> Result<Press, String> {
+    Press::parse(text).ok_or_else(|| "expected ACTION@FROM-TO, such as jump@30-45".to_owned())
+}
 
-    let recording = options.record.as_ref().map(|_| Replay::begin(&packs, &game));
-    let mut run = Run { options, presses, playback, recording, clip: Gif::default() };
-    let played = run.play(&mut game, ticks);
-    // A run that failed is the one most worth keeping.
-    if let Some((path, recording)) = options.record.as_ref().zip(run.recording.as_mut()) {
-        played.iter().flat_map(|()| game.hash()).for_each(|hash| recording.note_hash(game.tick(), hash));
-        recording.save(path)?;
+/// A [`Press`] whose action the game knows.
+struct Hold {
+    buttons: u64,
+    ticks: RangeInclusive<u32>,
+}
+
+fn check_scale(game: &Game, scale: u8) -> Result<(), Fault> {
+    let size = game.content.game.size;
+    let most = limits::SCREEN_SIDE;
+    if size.x.max(size.y) * f64::from(scale) > most as f64 {
+        return Err(Fault::new(format!("--scale would make the picture more than {most} pixels a side")));
     }
-    played.map_err(|fault| fault.with_note(format!("in tick {}", game.tick())))?;
-    if let Some(path) = &options.gif {
-        save(path, run.clip.finish())?;
-    }
-    if let Some(path) = &options.screenshot {
-        save(path, png(&game.picture(Hud::default())?.enlarged(options.scale.into())))?;
-    }
-    // No picture was asked for, so the result stands, but a window would have stopped here.
-    if options.screenshot.is_none() && options.gif.is_none() {
-        game.try_drawing().err().map(Fault::warning).iter().for_each(tell);
-    }
-    game.hidden_state().iter().for_each(tell);
-    let mut summary = game.summary(options.entities)?;
-    if let Some(playback) = run.playback {
-        summary["differs_at"] = playback.divergence.map(|divergence| divergence.tick).into();
-    }
-    say(summary);
     Ok(())
 }
 
-struct Run<'a> {
+pub fn run(options: &Options) -> Outcome {
+    let replay = open_replay(options.replay.as_deref())?;
+    if replay.is_none() {
+        options.packs.require_game()?;
+    }
+    let packs = options.packs.packs(replay.as_ref())?;
+    let seed = replay.as_ref().map(|replay| replay.seed).or(options.seed).unwrap_or(1);
+    let ticks = options.ticks.or(replay.as_ref().map(Replay::ticks)).unwrap_or(DEFAULT_TICKS);
+    let game = Game::load(&packs, seed)?;
+    log_all(game.warnings());
+    let holds: Result<_, _> = options.press.iter().map(|press| press.resolve(&game)).collect();
+    let holds = holds.map_err(Failure::Usage)?;
+    check_scale(&game, options.scale).map_err(Failure::Usage)?;
+    let mut source = InputSource::replay_or_live(replay);
+    log_all(source.attach(&game));
+
+    let recording = options.record.as_ref().map(|_| Replay::begin(&packs, &game));
+    let mut simulation = Simulation { options, game, holds, source, recording, clip: Gif::default() };
+    let played = simulation.play(ticks);
+    // A run that failed is the one most worth keeping.
+    simulation.save_recording(played.is_ok())?;
+    played.map_err(|fault| fault.with_note(format!("in tick {}", simulation.game.tick())))?;
+    Ok(simulation.write_results()?)
+}
+
+struct Simulation<'a> {
     options: &'a Options,
-    presses: Vec<(u64, RangeInclusive<u32>)>,
-    playback: Option<Playback>,
+    game: Game,
+    holds: Vec<Hold>,
+    source: InputSource,
     recording: Option<Replay>,
     clip: Gif,
 }
 
-impl Run<'_> {
-    fn play(&mut self, game: &mut Game, ticks: u32) -> Result<(), Fault> {
+impl Simulation<'_> {
+    fn play(&mut self, ticks: u32) -> Result<(), Fault> {
         loop {
-            let (tick, options) = (game.tick(), self.options);
-            let is_last = tick >= ticks || game.is_over();
-            if options.gif.is_some()
-                && (is_last || (tick >= options.gif_from && tick.is_multiple_of(Gif::TICKS_PER_FRAME)))
-            {
-                let picture = game.picture(Hud::default())?.enlarged(options.scale.into());
+            let tick = self.game.tick();
+            let is_last = tick >= ticks || self.game.is_over();
+            let is_in_clip = tick >= self.options.gif_from && tick.is_multiple_of(Gif::TICKS_PER_FRAME);
+            if self.options.gif.is_some() && (is_in_clip || is_last) {
+                let picture = self.picture()?;
                 self.clip.add(picture).map_err(|error| Fault::new(format!("cannot make the clip: {error}")))?;
             }
             if is_last {
                 return Ok(());
             }
-            let pressed = self
-                .presses
-                .iter()
-                .filter(|(_, ticks)| ticks.contains(&(tick + 1)))
-                .fold(0, |held, (bit, _)| held | bit);
-            let (input, tools) = self
-                .playback
-                .as_ref()
-                .and_then(|playback| playback.at(tick + 1))
-                .unwrap_or((TickInput::holding(pressed), Vec::new()));
-            match &mut self.recording {
-                Some(recording) => recording.record(game, input, tools)?,
-                None => tools.iter().try_for_each(|tool| game.apply(tool)).and_then(|()| game.step_with(input))?,
-            }
-            if let Some(playback) = &mut self.playback {
-                playback.compare(game)?.iter().for_each(|divergence| tell(format!("warning: {divergence}")));
-            }
+            self.step()?;
         }
+    }
+
+    /// What `--press` holds in a tick.
+    fn pressed_in(&self, tick: u32) -> TickInput {
+        let held = self.holds.iter().filter(|hold| hold.ticks.contains(&tick));
+        TickInput::holding(held.fold(0, |buttons, hold| buttons | hold.buttons))
+    }
+
+    fn step(&mut self) -> Result<(), Fault> {
+        let pressed = self.pressed_in(self.game.tick() + 1);
+        let turn = self.source.next(&mut self.game, pressed);
+        if let Some(recording) = &mut self.recording {
+            recording.record(&mut self.game, turn.input, turn.tools)?;
+        } else {
+            for tool in &turn.tools {
+                self.game.apply(tool)?;
+            }
+            self.game.step_with(turn.input)?;
+        }
+        log_all(self.source.compare(&self.game)?);
+        Ok(())
+    }
+
+    fn picture(&mut self) -> Result<Picture, Fault> {
+        Ok(self.game.picture(Hud::default())?.enlarged(self.options.scale.into()))
+    }
+
+    /// A tick that failed half way has no hash worth noting.
+    fn save_recording(&mut self, has_ended_well: bool) -> Result<(), Fault> {
+        let (Some(path), Some(recording)) = (&self.options.record, &mut self.recording) else { return Ok(()) };
+        if has_ended_well && let Ok(hash) = self.game.hash() {
+            recording.note_hash(self.game.tick(), hash);
+        }
+        recording.save(path)
+    }
+
+    fn write_results(mut self) -> Result<(), Fault> {
+        let options = self.options;
+        if let Some(path) = &options.gif {
+            save(path, std::mem::take(&mut self.clip).finish())?;
+        }
+        if let Some(path) = &options.screenshot {
+            save(path, png(&self.picture()?))?;
+        }
+        // No picture was asked for, so the result stands, but a window would have stopped here.
+        if options.screenshot.is_none()
+            && options.gif.is_none()
+            && let Err(fault) = self.game.try_drawing()
+        {
+            log(fault.warning());
+        }
+        log_all(self.game.hidden_state());
+        let mut summary = self.game.summary(options.entities)?;
+        if self.source.is_replay() {
+            summary["differs_at"] = self.source.differs_at().into();
+        }
+        print(summary)
     }
 }

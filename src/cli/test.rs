@@ -1,6 +1,6 @@
 //! `moonbox test`.
 
-use super::{Failure, Outcome, PackOptions, say, tell};
+use super::{Failure, Outcome, PackOptions, log, log_all, print};
 use crate::fault::printable;
 use crate::pack::{Packs, Sources};
 use crate::runtime::Game;
@@ -21,23 +21,24 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Outcome {
     options.packs.require_game()?;
-    let sources = Arc::new(Sources::read(&Packs { tests: true, ..options.packs.packs(None)? })?);
+    let packs = Packs { tests: true, ..options.packs.packs(None)? };
+    let sources = Arc::new(Sources::read(&packs)?);
     let mut game = Game::unstarted(&sources, false)?;
-    game.warnings().iter().for_each(tell);
+    log_all(game.warnings());
     let chosen: Vec<usize> =
         (0..game.tests().len()).filter(|&index| game.tests()[index].name.contains(&options.only)).collect();
     if chosen.is_empty() {
         game.restart(options.seed)?;
-        tell("note: no tests were found; they go in files named *_test.lua, as test(\"name\", function(t) ... end)");
+        log("note: no tests were found; they go in files named *_test.lua, as test(\"name\", function(t) ... end)");
     }
     let mut failed = 0;
     for &index in &chosen {
         let name = printable(&game.tests()[index].name);
         match game.run_test(index, options.seed) {
-            Ok(()) => say(format!("ok      {name}")),
+            Ok(()) => print(format!("ok      {name}"))?,
             Err(fault) => {
                 failed += 1;
-                say(format!("FAILED  {name}\n{fault}\n"));
+                print(format!("FAILED  {name}\n{fault}\n"))?;
             }
         }
         // The next test must not inherit what this one did to a file-level variable.
@@ -45,6 +46,6 @@ pub fn run(options: &Options) -> Outcome {
             game = Game::unstarted(&sources, false)?;
         }
     }
-    say(format!("{} passed, {failed} failed", chosen.len() - failed));
+    print(format!("{} passed, {failed} failed", chosen.len() - failed))?;
     if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
 }

@@ -1,10 +1,11 @@
 //! From keys and buttons to a game's actions.
 
-use super::{Input, Saved};
+use super::{InputEvent, Saved};
 use crate::content::keys;
 use crate::runtime::Game;
-use crate::world::Latch;
+use crate::world::{Latch, TickInput};
 
+/// The keys and buttons of one action of one player.
 #[derive(Clone)]
 pub struct Binding {
     pub action: String,
@@ -18,8 +19,25 @@ impl Binding {
         if self.player == 1 { self.action.clone() } else { format!("{}:{}", self.action, self.player) }
     }
 
-    fn accepts(&self, name: &str, pad: usize) -> bool {
-        (pad == 0 || pad == self.player) && self.keys.contains(&name)
+    /// As the player reads them: `space, pad a`.
+    pub fn key_list(&self) -> String {
+        self.keys.join(", ").replace('_', " ")
+    }
+
+    fn accepts(&self, button: Button) -> bool {
+        (!button.is_on_pad() || button.pad == self.player) && self.keys.contains(&button.name)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Button {
+    name: &'static str,
+    pad: usize,
+}
+
+impl Button {
+    fn is_on_pad(self) -> bool {
+        self.pad != 0
     }
 }
 
@@ -27,45 +45,62 @@ impl Binding {
 pub struct Controls {
     /// By input bit.
     pub bindings: Vec<Binding>,
-    down: Vec<(&'static str, usize)>,
-    pub latch: Latch,
+    down: Vec<Button>,
+    latch: Latch,
 }
 
 impl Controls {
     /// Takes a game's keys, except where the player has chosen others.
     pub fn bind(&mut self, game: &Game, saved: &Saved) {
-        let binding = |((action, player), keys): (&(String, usize), &Vec<&'static str>)| {
-            let mut binding = Binding { action: action.clone(), player: *player, keys: keys.clone() };
+        self.bindings.clear();
+        for ((action, player), declared) in game.content.schema.actions.iter().zip(&game.content.game.keys) {
+            let mut binding = Binding { action: action.clone(), player: *player, keys: declared.clone() };
             if let Some(chosen) = saved.keys.get(&binding.name()) {
                 binding.keys = chosen.iter().filter_map(|name| keys::named(name).ok()).collect();
             }
-            binding
-        };
-        self.bindings = game.content.schema.actions.iter().zip(&game.content.game.keys).map(binding).collect();
-        self.update();
+            self.bindings.push(binding);
+        }
+        self.update_latch();
     }
 
-    pub fn feed(&mut self, input: Input) {
-        match input {
-            Input::Button { name, pad, down } => {
-                self.down.retain(|&held| held != (name, pad));
-                self.down.extend(down.then_some((name, pad)));
+    pub fn feed(&mut self, event: InputEvent) {
+        match event {
+            InputEvent::Button { name, pad, down } => {
+                let button = Button { name, pad };
+                self.down.retain(|&held| held != button);
+                if down {
+                    self.down.push(button);
+                }
             }
             // The window will not hear of keys that come up while it is away.
-            Input::LostFocus => self.down.retain(|&(_, pad)| pad != 0),
+            InputEvent::LostFocus => self.down.retain(|button| button.is_on_pad()),
             _ => return,
         }
-        self.update();
+        self.update_latch();
     }
 
-    fn update(&mut self) {
-        let is_held = |binding: &Binding| self.down.iter().any(|&(name, pad)| binding.accepts(name, pad));
-        let bits = self.bindings.iter().enumerate().map(|(bit, binding)| u64::from(is_held(binding)) << bit);
-        self.latch.update(bits.sum());
+    fn update_latch(&mut self) {
+        let mut held = 0;
+        for (bit, binding) in self.bindings.iter().enumerate() {
+            if self.down.iter().any(|&button| binding.accepts(button)) {
+                held |= 1 << bit;
+            }
+        }
+        self.latch.update(held);
+    }
+
+    /// The input of the next tick.
+    pub fn take_input(&mut self) -> TickInput {
+        TickInput::holding(self.latch.take())
+    }
+
+    /// Forgets taps that were made while the game stood still.
+    pub fn forget_taps(&mut self) {
+        self.latch.forget_taps();
     }
 
     pub fn is_down(&self, name: &str) -> bool {
-        self.down.iter().any(|&(held, _)| held == name)
+        self.down.iter().any(|button| button.name == name)
     }
 
     /// Whether the game has a use for a key.

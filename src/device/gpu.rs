@@ -3,195 +3,290 @@
 
 use crate::collision::{Aabb, Vec2};
 use crate::render::{Atlas, Canvas, Frame, Quad};
-use macroquad::miniquad::*;
+use macroquad::miniquad::{self, *};
+use std::cell::RefCell;
 use std::sync::Arc;
-
-/// The game as the window shows it.
-pub struct Scene<'a> {
-    pub frame: &'a Frame,
-    pub area: Aabb,
-    pub led: bool,
-}
 
 /// How many quads a call draws where there is no instancing.
 const BATCH: usize = 16_000;
+/// With fewer window pixels than this to one of the game's, an LED is no longer round.
+const SMALLEST_LED: f64 = 4.0;
+
+/// All that the window shows in one frame.
+pub struct Layers {
+    /// `None` while no game has loaded.
+    pub game: Option<GameLayer>,
+    /// On top, at the window's resolution.
+    pub overlay: Canvas,
+    pub atlas: Arc<Atlas>,
+}
+
+/// The game as the window shows it.
+#[derive(Default)]
+pub struct GameLayer {
+    pub frame: Frame,
+    /// Where in the window the game goes.
+    pub area: Aabb,
+    pub looks_like_leds: bool,
+}
+
+type Gl<'a> = &'a mut dyn RenderingBackend;
+
+/// Lends out macroquad's OpenGL context. macroquad's own drawing breaks a batch every few hundred quads, and this is
+/// the only way past it. Panics if it is nested, or called off the window's thread.
+#[allow(unsafe_code)]
+fn with_gl<T>(work: impl FnOnce(Gl) -> T) -> T {
+    thread_local!(static LOAN: RefCell<()> = const { RefCell::new(()) });
+    LOAN.with_borrow_mut(|()| {
+        // SAFETY: the context must have no other user while it is lent. The reference cannot outlive `work`, and `LOAN`
+        // rules out a second loan. macroquad checks the thread. The callers are all in this file, which calls nothing
+        // else of macroquad's.
+        work(unsafe { macroquad::window::get_internal_gl() }.quad_context)
+    })
+}
+
+#[derive(Clone, Copy)]
+enum Pipeline {
+    Sprites,
+    Enlarge,
+    EnlargeAsLeds,
+}
+
+impl Pipeline {
+    const ALL: [Self; 3] = [Self::Sprites, Self::Enlarge, Self::EnlargeAsLeds];
+
+    fn fragment_shader(self) -> String {
+        let enlarge = include_str!("screen.frag");
+        match self {
+            Self::Sprites => include_str!("sprite.frag").to_owned(),
+            Self::Enlarge => enlarge.to_owned(),
+            Self::EnlargeAsLeds => enlarge.replacen("precision", "#define LED\nprecision", 1),
+        }
+    }
+
+    fn build(self, gl: Gl, is_instanced: bool) -> miniquad::Pipeline {
+        let uniforms = vec![
+            UniformDesc::new("to_clip", UniformType::Float4),
+            UniformDesc::new("picture_size", UniformType::Float2),
+            UniformDesc::new("inverted", UniformType::Float1),
+        ];
+        let meta = ShaderMeta { uniforms: UniformBlockLayout { uniforms }, images: vec!["picture".to_owned()] };
+        let source = ShaderSource::Glsl { vertex: include_str!("quad.vert"), fragment: &self.fragment_shader() };
+        let shader = gl.new_shader(source, meta).expect("the shaders compile");
+
+        let step_func = if is_instanced { VertexStep::PerInstance } else { VertexStep::PerVertex };
+        let layouts = [BufferLayout::default(), BufferLayout { step_func, ..BufferLayout::default() }];
+        let attributes = [
+            VertexAttribute::with_buffer("unit", VertexFormat::Float2, 0),
+            VertexAttribute::with_buffer("corner", VertexFormat::Float2, 1),
+            VertexAttribute::with_buffer("across", VertexFormat::Float2, 1),
+            VertexAttribute::with_buffer("down", VertexFormat::Float2, 1),
+            VertexAttribute::with_buffer("region", VertexFormat::Short4, 1),
+            VertexAttribute::with_buffer("color", VertexFormat::Byte4, 1),
+        ];
+        let mut params = PipelineParams::default();
+        if matches!(self, Self::Sprites) {
+            let behind = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
+            let by_alpha = BlendFactor::Value(BlendValue::SourceAlpha);
+            params.color_blend = Some(BlendState::new(Equation::Add, by_alpha, behind));
+            params.alpha_blend = Some(BlendState::new(Equation::Add, BlendFactor::One, behind));
+        }
+        gl.new_pipeline(&layouts, &attributes, shader, params)
+    }
+}
+
+/// Each of a frame's draws has a buffer of its own, so that none waits for the one before.
+#[derive(Clone, Copy)]
+enum Buffer {
+    Game,
+    Enlargement,
+    Overlay,
+}
+
+impl Buffer {
+    const ALL: [Self; 3] = [Self::Game, Self::Enlargement, Self::Overlay];
+}
 
 #[repr(C)]
 struct Uniforms {
+    /// From pixels to clip space: a scale and then an offset.
     to_clip: [f32; 4],
     picture_size: [f32; 2],
     inverted: f32,
 }
 
+/// What a draw samples, and where its pixels go.
+#[derive(Clone, Copy)]
+struct Material {
+    picture: TextureId,
+    is_inverted: bool,
+    to_clip: [f32; 4],
+}
+
+struct UploadedAtlas {
+    atlas: Arc<Atlas>,
+    texture: TextureId,
+}
+
+/// The texture that the game is drawn into.
+#[derive(Clone, Copy)]
+struct Target {
+    pass: RenderPass,
+    size: Vec2,
+}
+
 pub struct Gpu {
-    /// For sprites, for enlarging, and for enlarging as LEDs.
-    pipelines: [Pipeline; 3],
-    units: BufferId,
+    pipelines: [miniquad::Pipeline; Pipeline::ALL.len()],
+    quad_buffers: [BufferId; Buffer::ALL.len()],
+    unit_corners: BufferId,
     indices: BufferId,
-    /// One for each of a frame's three draws, so that none waits for the one before.
-    quads: [BufferId; 3],
-    instanced: bool,
-    atlas: Option<(Arc<Atlas>, TextureId)>,
-    target: Option<(RenderPass, Vec2)>,
-    calls: usize,
+    is_instanced: bool,
+    uploaded: Option<UploadedAtlas>,
+    target: Option<Target>,
+    draw_calls: usize,
 }
 
-#[allow(unsafe_code)]
-fn context() -> &'static mut dyn RenderingBackend {
-    // SAFETY: macroquad's own drawing breaks a batch every few hundred quads, and this is the only way
-    // past it. Each caller takes it once, on the window's thread, and calls no macroquad while it holds it.
-    unsafe { macroquad::window::get_internal_gl() }.quad_context
-}
-
-fn pipeline(gl: &mut dyn RenderingBackend, fragment: &str, instanced: bool, blends: bool) -> Pipeline {
-    let uniforms =
-        [("to_clip", UniformType::Float4), ("picture_size", UniformType::Float2), ("inverted", UniformType::Float1)];
-    let uniforms = UniformBlockLayout { uniforms: uniforms.map(|(name, kind)| UniformDesc::new(name, kind)).to_vec() };
-    let source = ShaderSource::Glsl { vertex: include_str!("quad.vert"), fragment };
-    let shader = gl
-        .new_shader(source, ShaderMeta { uniforms, images: vec!["picture".to_owned()] })
-        .expect("the shaders compile");
-    let step_func = if instanced { VertexStep::PerInstance } else { VertexStep::PerVertex };
-    let attributes = [
-        VertexAttribute::with_buffer("unit", VertexFormat::Float2, 0),
-        VertexAttribute::with_buffer("corner", VertexFormat::Float2, 1),
-        VertexAttribute::with_buffer("across", VertexFormat::Float2, 1),
-        VertexAttribute::with_buffer("down", VertexFormat::Float2, 1),
-        VertexAttribute::with_buffer("region", VertexFormat::Short4, 1),
-        VertexAttribute::with_buffer("color", VertexFormat::Byte4, 1),
-    ];
-    let keep = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
-    let blend = |source| blends.then(|| BlendState::new(Equation::Add, source, keep));
-    let (color_blend, alpha_blend) = (blend(BlendFactor::Value(BlendValue::SourceAlpha)), blend(BlendFactor::One));
-    let layouts = [BufferLayout::default(), BufferLayout { step_func, ..BufferLayout::default() }];
-    gl.new_pipeline(
-        &layouts,
-        &attributes,
-        shader,
-        PipelineParams { color_blend, alpha_blend, ..PipelineParams::default() },
-    )
-}
-
-fn quad_buffer(gl: &mut dyn RenderingBackend, count: usize) -> BufferId {
+fn quad_buffer(gl: Gl, count: usize) -> BufferId {
     gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Stream, BufferSource::empty::<Quad>(count))
 }
 
-fn crisp(width: usize, height: usize) -> TextureParams {
-    let (min_filter, mag_filter) = (FilterMode::Nearest, FilterMode::Nearest);
-    TextureParams { width: width as u32, height: height as u32, min_filter, mag_filter, ..TextureParams::default() }
+fn crisp_texture(width: usize, height: usize) -> TextureParams {
+    TextureParams {
+        width: width as u32,
+        height: height as u32,
+        min_filter: FilterMode::Nearest,
+        mag_filter: FilterMode::Nearest,
+        ..TextureParams::default()
+    }
 }
 
 impl Gpu {
     pub fn new() -> Self {
-        let gl = context();
-        let instanced = gl.info().features.instancing && std::env::var_os("MOONBOX_NO_INSTANCING").is_none();
-        let count = if instanced { 1 } else { BATCH };
-        let units = [[0f32, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].repeat(count);
-        let indices: Vec<u16> =
-            (0..count as u16).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner)).collect();
-        let screen = include_str!("screen.frag");
-        let led = screen.replacen("precision", "#define LED\nprecision", 1);
-        Self {
-            pipelines: [(include_str!("sprite.frag"), true), (screen, false), (&led, false)]
-                .map(|(fragment, blends)| pipeline(gl, fragment, instanced, blends)),
-            units: gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Immutable, BufferSource::slice(&units)),
-            indices: gl.new_buffer(BufferType::IndexBuffer, BufferUsage::Immutable, BufferSource::slice(&indices)),
-            quads: [(); 3].map(|()| quad_buffer(gl, 4)),
-            instanced,
-            atlas: None,
-            target: None,
-            calls: 0,
-        }
+        with_gl(|gl| {
+            let is_instanced = gl.info().features.instancing && std::env::var_os("MOONBOX_NO_INSTANCING").is_none();
+            let quads = if is_instanced { 1 } else { BATCH };
+            let corners = [[0f32, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].repeat(quads);
+            let two_triangles = |quad: u16| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner);
+            let indices: Vec<u16> = (0..quads as u16).flat_map(two_triangles).collect();
+            let fixed = BufferUsage::Immutable;
+            Self {
+                pipelines: Pipeline::ALL.map(|pipeline| pipeline.build(gl, is_instanced)),
+                quad_buffers: Buffer::ALL.map(|_| quad_buffer(gl, 4)),
+                unit_corners: gl.new_buffer(BufferType::VertexBuffer, fixed, BufferSource::slice(&corners)),
+                indices: gl.new_buffer(BufferType::IndexBuffer, fixed, BufferSource::slice(&indices)),
+                is_instanced,
+                uploaded: None,
+                target: None,
+                draw_calls: 0,
+            }
+        })
     }
 
-    pub fn show(&mut self, scene: Option<Scene>, overlay: &Canvas, atlas: &Arc<Atlas>) -> usize {
-        let (gl, window) = (context(), overlay.clip.size());
-        let (texture, to_window) = (self.upload(gl, atlas), [2.0 / window.x as f32, -2.0 / window.y as f32, -1.0, 1.0]);
-        self.calls = 0;
-        let rendered = scene.map(|scene| (self.render(gl, scene.frame, texture), scene));
-        gl.begin_default_pass(PassAction::clear_color(0.05, 0.05, 0.07, 1.0));
-        if let Some((picture, Scene { frame, area, led })) = rendered {
-            let (size, shown) = (frame.canvas.clip.size(), area.size());
-            let whole = Quad::new(
-                area.min,
-                Vec2::X * shown.x,
-                Vec2::Y * shown.y,
-                [0, 0, size.x as u16, size.y as u16],
-                [255; 4],
-            );
-            // Smaller than this, an LED is no longer round.
-            let pipeline = if led && shown.x >= 4.0 * size.x { 2 } else { 1 };
-            self.draw(gl, (pipeline, 1), &[whole], (picture, frame.inverted), to_window);
-        }
-        self.draw(gl, (0, 2), &overlay.quads, (texture, false), to_window);
-        gl.end_render_pass();
-        self.calls
-    }
-
-    fn upload(&mut self, gl: &mut dyn RenderingBackend, atlas: &Arc<Atlas>) -> TextureId {
-        if let Some((_, stale)) = self.atlas.take_if(|(known, _)| !Arc::ptr_eq(known, atlas)) {
-            gl.delete_texture(stale);
-        }
-        let upload = || {
-            let picture = atlas.picture();
-            (
-                atlas.clone(),
-                gl.new_texture_from_data_and_format(
-                    picture.pixels.as_flattened(),
-                    crisp(picture.width, picture.height),
-                ),
-            )
-        };
-        self.atlas.get_or_insert_with(upload).1
-    }
-
-    fn render(&mut self, gl: &mut dyn RenderingBackend, frame: &Frame, atlas: TextureId) -> TextureId {
-        let size = frame.canvas.clip.size();
-        if let Some((stale, _)) = self.target.take_if(|(_, known)| *known != size) {
-            gl.delete_render_pass(stale);
-        }
-        let (pass, _) = *self.target.get_or_insert_with(|| {
-            let texture = gl.new_render_texture(crisp(size.x as usize, size.y as usize));
-            (gl.new_render_pass(texture, None), size)
+    /// Says how many draw calls the frame took.
+    pub fn show(&mut self, layers: &Layers) -> usize {
+        self.draw_calls = 0;
+        with_gl(|gl| {
+            let atlas = self.upload(gl, &layers.atlas);
+            let picture = layers.game.as_ref().map(|game| self.render(gl, &game.frame, atlas));
+            let window = layers.overlay.clip.size();
+            let to_clip = [2.0 / window.x as f32, -2.0 / window.y as f32, -1.0, 1.0];
+            gl.begin_default_pass(PassAction::clear_color(0.05, 0.05, 0.07, 1.0));
+            if let (Some(game), Some(picture)) = (&layers.game, picture) {
+                self.enlarge(gl, game, Material { picture, is_inverted: game.frame.inverted, to_clip });
+            }
+            let material = Material { picture: atlas, is_inverted: false, to_clip };
+            self.draw(gl, Pipeline::Sprites, Buffer::Overlay, &layers.overlay.quads, material);
+            gl.end_render_pass();
         });
+        self.draw_calls
+    }
+
+    fn upload(&mut self, gl: Gl, atlas: &Arc<Atlas>) -> TextureId {
+        if let Some(uploaded) = &self.uploaded {
+            if Arc::ptr_eq(&uploaded.atlas, atlas) {
+                return uploaded.texture;
+            }
+            gl.delete_texture(uploaded.texture);
+        }
+        let picture = atlas.picture();
+        let params = crisp_texture(picture.width, picture.height);
+        let texture = gl.new_texture_from_data_and_format(picture.pixels.as_flattened(), params);
+        self.uploaded = Some(UploadedAtlas { atlas: atlas.clone(), texture });
+        texture
+    }
+
+    fn target_of_size(&mut self, gl: Gl, size: Vec2) -> RenderPass {
+        if let Some(target) = self.target {
+            if target.size == size {
+                return target.pass;
+            }
+            gl.delete_render_pass(target.pass);
+        }
+        let texture = gl.new_render_texture(crisp_texture(size.x as usize, size.y as usize));
+        let pass = gl.new_render_pass(texture, None);
+        self.target = Some(Target { pass, size });
+        pass
+    }
+
+    /// Draws the game at its own resolution, and gives the texture that holds it.
+    fn render(&mut self, gl: Gl, frame: &Frame, atlas: TextureId) -> TextureId {
+        let size = frame.canvas.clip.size();
+        let pass = self.target_of_size(gl, size);
         let [red, green, blue, _] = frame.background.map(|channel| f32::from(channel) / 255.0);
+        let to_clip = [2.0 / size.x as f32, 2.0 / size.y as f32, -1.0, -1.0];
+        let material = Material { picture: atlas, is_inverted: false, to_clip };
         gl.begin_pass(Some(pass), PassAction::clear_color(red, green, blue, 1.0));
-        self.draw(
-            gl,
-            (0, 0),
-            &frame.canvas.quads,
-            (atlas, false),
-            [2.0 / size.x as f32, 2.0 / size.y as f32, -1.0, -1.0],
-        );
+        self.draw(gl, Pipeline::Sprites, Buffer::Game, &frame.canvas.quads, material);
         gl.end_render_pass();
         gl.render_pass_texture(pass)
     }
 
-    fn draw(
-        &mut self,
-        gl: &mut dyn RenderingBackend,
-        (pipeline, buffer): (usize, usize),
-        quads: &[Quad],
-        (picture, inverted): (TextureId, bool),
-        to_clip: [f32; 4],
-    ) {
-        let ((width, height), buffer) = (gl.texture_size(picture), &mut self.quads[buffer]);
-        let uniforms = Uniforms { to_clip, picture_size: [width as f32, height as f32], inverted: inverted.into() };
-        for batch in quads.chunks(if self.instanced { usize::MAX } else { BATCH }) {
-            let repeated: Vec<Quad> =
-                if self.instanced { Vec::new() } else { batch.iter().flat_map(|&quad| [quad; 4]).collect() };
-            let (data, indices, instances) =
-                if self.instanced { (batch, 6, batch.len()) } else { (&repeated[..], 6 * batch.len(), 1) };
-            if gl.buffer_size(*buffer) < size_of_val(data) {
-                gl.delete_buffer(*buffer);
-                *buffer = quad_buffer(gl, data.len().next_power_of_two());
-            }
-            gl.buffer_update(*buffer, BufferSource::slice(data));
-            gl.apply_pipeline(&self.pipelines[pipeline]);
-            gl.apply_bindings_from_slice(&[self.units, *buffer], self.indices, &[picture]);
+    fn enlarge(&mut self, gl: Gl, game: &GameLayer, material: Material) {
+        let size = game.frame.canvas.clip.size();
+        let shown = game.area.size();
+        let region = [0, 0, size.x as u16, size.y as u16];
+        let whole = Quad::new(game.area.min, Vec2::X * shown.x, Vec2::Y * shown.y, region, [255; 4]);
+        let has_room_for_leds = shown.x >= SMALLEST_LED * size.x;
+        let pipeline =
+            if game.looks_like_leds && has_room_for_leds { Pipeline::EnlargeAsLeds } else { Pipeline::Enlarge };
+        self.draw(gl, pipeline, Buffer::Enlargement, &[whole], material);
+    }
+
+    fn draw(&mut self, gl: Gl, pipeline: Pipeline, buffer: Buffer, quads: &[Quad], material: Material) {
+        let (width, height) = gl.texture_size(material.picture);
+        let uniforms = Uniforms {
+            to_clip: material.to_clip,
+            picture_size: [width as f32, height as f32],
+            inverted: material.is_inverted.into(),
+        };
+        for batch in quads.chunks(if self.is_instanced { usize::MAX } else { BATCH }) {
+            let vertices = if self.is_instanced {
+                self.fill(gl, buffer, batch)
+            } else {
+                let for_each_corner: Vec<Quad> = batch.iter().flat_map(|&quad| [quad; 4]).collect();
+                self.fill(gl, buffer, &for_each_corner)
+            };
+            gl.apply_pipeline(&self.pipelines[pipeline as usize]);
+            gl.apply_bindings_from_slice(&[self.unit_corners, vertices], self.indices, &[material.picture]);
             gl.apply_uniforms(UniformsSource::table(&uniforms));
-            gl.draw(0, indices as i32, instances as i32);
-            self.calls += 1;
+            let count = batch.len() as i32;
+            if self.is_instanced {
+                gl.draw(0, 6, count);
+            } else {
+                gl.draw(0, 6 * count, 1);
+            }
+            self.draw_calls += 1;
         }
+    }
+
+    /// Copies quads into a buffer, which grows if it has to.
+    fn fill(&mut self, gl: Gl, buffer: Buffer, quads: &[Quad]) -> BufferId {
+        let id = &mut self.quad_buffers[buffer as usize];
+        if gl.buffer_size(*id) < size_of_val(quads) {
+            gl.delete_buffer(*id);
+            *id = quad_buffer(gl, quads.len().next_power_of_two());
+        }
+        gl.buffer_update(*id, BufferSource::slice(quads));
+        *id
     }
 }

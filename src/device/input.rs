@@ -4,18 +4,26 @@ use crate::collision::Vec2;
 use crate::content::keys::KEYBOARD;
 use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, TouchPhase};
 
+/// Something that the player did.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Input {
-    /// A key or button. `pad` counts from 1, and is 0 for the keyboard and the pointer.
+#[non_exhaustive]
+pub enum InputEvent {
+    /// A key or button went down or came up.
     Button {
+        /// As a game's `actions` write it, or `escape`, `backspace`, `f1` to `f12` or `pad_start`.
         name: &'static str,
+        /// Counted from 1, and 0 for the keyboard and the pointer.
         pad: usize,
         down: bool,
     },
-    /// A key that is being held.
+    /// A key that is being held repeats.
     Repeat(&'static str),
+    /// The pointer moved to this place, in the window's pixels.
     Pointer(Vec2),
+    /// The keyboard went to another window.
     LostFocus,
+    /// The window is being closed, or the program was interrupted.
+    Quit,
 }
 
 use KeyCode::*;
@@ -43,11 +51,15 @@ fn key_name(key: KeyCode) -> Option<&'static str> {
 }
 
 #[derive(Default)]
-pub struct Collector(pub Vec<Input>);
+pub struct Collector {
+    pub events: Vec<InputEvent>,
+}
 
 impl Collector {
     fn button(&mut self, name: Option<&'static str>, down: bool) {
-        self.0.extend(name.map(|name| Input::Button { name, pad: 0, down }));
+        if let Some(name) = name {
+            self.events.push(InputEvent::Button { name, pad: 0, down });
+        }
     }
 
     fn mouse(&mut self, button: MouseButton, down: bool) {
@@ -67,7 +79,10 @@ impl EventHandler for Collector {
     fn draw(&mut self) {}
 
     fn key_down_event(&mut self, key: KeyCode, _: KeyMods, repeat: bool) {
-        if repeat { self.0.extend(key_name(key).map(Input::Repeat)) } else { self.button(key_name(key), true) }
+        match key_name(key) {
+            Some(name) if repeat => self.events.push(InputEvent::Repeat(name)),
+            name => self.button(name, true),
+        }
     }
 
     fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
@@ -75,7 +90,7 @@ impl EventHandler for Collector {
     }
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.0.push(Input::Pointer(Vec2::new(x.into(), y.into())));
+        self.events.push(InputEvent::Pointer(Vec2::new(x.into(), y.into())));
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
@@ -97,10 +112,10 @@ impl EventHandler for Collector {
 
     /// X11 takes the focus away and gives it straight back when it merely changes how it is held.
     fn window_restored_event(&mut self) {
-        self.0.retain(|&input| input != Input::LostFocus);
+        self.events.retain(|&event| event != InputEvent::LostFocus);
     }
 
     fn window_minimized_event(&mut self) {
-        self.0.push(Input::LostFocus);
+        self.events.push(InputEvent::LostFocus);
     }
 }

@@ -1,24 +1,37 @@
-//! What the machine has: a window, keys, pads, sound, an LED panel and a data folder.
+//! What the machine has: a window, keys, pads, sound, a clock, a terminal, an LED panel and a data folder.
 
+mod captures;
 mod controls;
+mod display_loss;
 mod gpu;
 mod input;
 mod led;
+mod log;
 mod mixer;
 #[cfg_attr(all(target_os = "linux", not(feature = "gamepad")), path = "no_pads.rs")]
 mod pads;
+mod saved;
 mod speaker;
+mod stdout;
+mod storage;
 mod store;
 #[cfg(test)]
 mod tests;
+mod timer;
 mod window;
 
+pub use captures::Captures;
 pub use controls::{Binding, Controls};
-pub use gpu::Scene;
-pub use input::Input;
-pub use led::{Panel, Wiring};
+pub use gpu::{GameLayer, Layers};
+pub use input::InputEvent;
+pub use led::{Panel, PanelAddress, Wiring};
+pub use log::Log;
 pub use mixer::Mixer;
 pub use pads::Pads;
+pub use saved::Saved;
 pub use speaker::Speaker;
-pub use store::{Saved, Store};
+pub use stdout::print_line;
+pub use storage::Storage;
+pub use store::Store;
+pub use timer::{FrameTimer, uptime};
 pub use window::Window;

@@ -1,6 +1,6 @@
 //! Stands in for pads on Linux, where they need libudev's headers and so the cargo feature `gamepad`.
 
-use super::Input;
+use super::InputEvent;
 
 pub struct Pads;
 
@@ -9,5 +9,5 @@ impl Pads {
         Self
     }
 
-    pub fn poll(&mut self, _: &mut Vec<Input>) {}
+    pub fn poll(&mut self, _: &mut Vec<InputEvent>) {}
 }

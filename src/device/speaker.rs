@@ -8,22 +8,28 @@ use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
 use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+/// The default has no device and no thread.
+#[derive(Default)]
 pub struct Speaker {
     mixer: Arc<Mutex<Mixer>>,
-    failed: Receiver<()>,
+    /// Hears from the thread that opens the device if there is none.
+    failed: Option<Receiver<()>>,
 }
 
 /// All but the silent stand-in. ALSA fills the terminal with complaints where there is no sound card.
 fn backends() -> Vec<Backend> {
     let mut all = vec![Backend::Wasapi, Backend::DSound, Backend::CoreAudio, Backend::Sndio, Backend::PulseAudio];
-    all.extend(std::path::Path::new("/dev/snd").exists().then_some(Backend::Alsa));
+    if std::path::Path::new("/dev/snd").exists() {
+        all.push(Backend::Alsa);
+    }
     all
 }
 
 impl Speaker {
     /// Opening a device can take longer than the rest of the launch, so it is done aside.
     pub fn open() -> Self {
-        let (mixer, (failure, failed)) = (Arc::<Mutex<Mixer>>::default(), channel());
+        let mixer = Arc::<Mutex<Mixer>>::default();
+        let (failure, failed) = channel();
         let shared = mixer.clone();
         std::thread::spawn(move || {
             let render = move |_, out: &mut [f32]| shared.lock().unwrap_or_else(PoisonError::into_inner).render(out);
@@ -43,7 +49,7 @@ impl Speaker {
                 Err(_) => _ = failure.send(()),
             }
         });
-        Self { mixer, failed }
+        Self { mixer, failed: Some(failed) }
     }
 
     pub fn mixer(&self) -> MutexGuard<'_, Mixer> {
@@ -52,6 +58,6 @@ impl Speaker {
 
     /// True once, if there turns out to be no device.
     pub fn has_failed(&self) -> bool {
-        self.failed.try_recv().is_ok()
+        self.failed.as_ref().is_some_and(|failed| failed.try_recv().is_ok())
     }
 }

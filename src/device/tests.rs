@@ -1,4 +1,4 @@
-use super::{Controls, Input, Mixer, Saved, Store};
+use super::{Controls, InputEvent, Mixer, Saved, Storage, Store};
 use crate::content::Sound;
 use crate::pack::Sources;
 use crate::{Game, Packs};
@@ -11,7 +11,9 @@ fn sound(fields: &str) -> Sound {
     let spec =
         hound::WavSpec { channels: 1, sample_rate: 8000, bits_per_sample: 8, sample_format: hound::SampleFormat::Int };
     let mut wav = hound::WavWriter::create(dir.path().join("tone.wav"), spec).unwrap();
-    (0..2000).for_each(|at| wav.write_sample(if at / 8 % 2 == 0 { 90i8 } else { -90 }).unwrap());
+    for at in 0..2000 {
+        wav.write_sample(if at / 8 % 2 == 0 { 90i8 } else { -90 }).unwrap();
+    }
     wav.finalize().unwrap();
     Game::load(&Packs::new(dir.path()), 1).unwrap().content.sounds[0].clone()
 }
@@ -56,7 +58,8 @@ fn a_sound_has_its_declared_pitch_and_length() {
 
 #[test]
 fn music_loops_keeps_its_place_across_a_reload_and_obeys_the_volume() {
-    let (mut mixer, fields) = (loud(), "wave = 'sine', notes = 'A4 -', ticks = 40, fade = false, volume = 1");
+    let mut mixer = loud();
+    let fields = "wave = 'sine', notes = 'A4 -', ticks = 40, fade = false, volume = 1";
     mixer.set_music(Some(&sound(fields)));
     assert!((measure(&second(&mut mixer)).1 - 2.0 / 3.0).abs() < 0.001);
     mixer.set_music(Some(&sound(fields)));
@@ -70,12 +73,15 @@ fn music_loops_keeps_its_place_across_a_reload_and_obeys_the_volume() {
 
 #[test]
 fn the_pointer_is_an_action_and_a_player_can_choose_other_keys() {
-    let (game, mut controls, mut saved) =
-        (Game::load(&Packs::new("runner"), 1).unwrap(), Controls::default(), Saved::default());
+    let game = Game::load(&Packs::new("runner"), 1).unwrap();
+    let mut controls = Controls::default();
+    let mut saved = Saved::default();
     let mut tap = |saved: &Saved, name| {
         controls.bind(&game, saved);
-        [true, false].into_iter().for_each(|down| controls.feed(Input::Button { name, pad: 0, down }));
-        [controls.latch.take(), controls.latch.take()]
+        for down in [true, false] {
+            controls.feed(InputEvent::Button { name, pad: 0, down });
+        }
+        [controls.take_input().buttons, controls.take_input().buttons]
     };
     let jump = [game.action("jump", 1).unwrap(), 0];
     assert_eq!([tap(&saved, "mouse_left"), tap(&saved, "touch"), tap(&saved, "j")], [jump, jump, [0, 0]]);
@@ -84,7 +90,7 @@ fn the_pointer_is_an_action_and_a_player_can_choose_other_keys() {
 }
 
 fn store(folder: &Path, packs: Packs) -> Store {
-    Store::open(Some(folder), &Sources::read(&packs).unwrap())
+    Store::open(&Storage::in_folder(folder), &Sources::read(&packs).unwrap())
 }
 
 fn only_file(folder: &Path, extension: &str) -> std::path::PathBuf {
@@ -98,18 +104,28 @@ fn only_file(folder: &Path, extension: &str) -> std::path::PathBuf {
 
 #[test]
 fn scores_are_kept_per_set_of_mods_and_running_copies_lose_nothing() {
-    let (dir, runner) = (tempfile::tempdir().unwrap(), || Packs::new("runner"));
+    let dir = tempfile::tempdir().unwrap();
+    let runner = || Packs::new("runner");
     std::thread::scope(|scope| {
         for copy in 0..4 {
             let mut store = store(dir.path(), runner().with_mod("trap").with_mod("boulder"));
             scope.spawn(move || {
-                (0..10).for_each(|_| store.update(|saved| saved.high_score += 1.0));
-                store.update(|saved| _ = saved.keys.insert(format!("action{copy}"), Vec::new()));
+                for round in 0..10 {
+                    store.update(|saved| saved.high_score = saved.high_score.max(f64::from(4 * round + copy + 1)));
+                    store.update(|saved| _ = saved.keys.insert(format!("action{copy}-{round}"), Vec::new()));
+                }
+                // On a busy machine, a copy may have run out of patience with the lock.
+                for _ in 0..60_000 {
+                    if store.has_unsaved_changes() {
+                        std::thread::sleep(std::time::Duration::from_millis(1));
+                        store.retry();
+                    }
+                }
             });
         }
     });
     let saved = store(dir.path(), runner().with_mod("boulder").with_mod("trap")).saved;
-    assert_eq!((saved.high_score, saved.keys.len()), (40.0, 4));
+    assert_eq!((saved.high_score, saved.keys.len()), (40.0, 40));
     assert_eq!(store(dir.path(), runner()).saved.high_score, 0.0);
 }
 
@@ -134,11 +150,36 @@ fn a_damaged_file_is_set_aside_and_a_newer_one_is_left_alone() {
 
 #[test]
 fn settings_of_format_1_open_whole() {
-    let (dir, stored) = (tempfile::tempdir().unwrap(), only_file(Path::new("tests/data/format-1"), "toml"));
+    let dir = tempfile::tempdir().unwrap();
+    let stored = only_file(Path::new("tests/data/format-1"), "toml");
     std::fs::copy(&stored, dir.path().join(stored.file_name().unwrap())).unwrap();
     let saved = store(dir.path(), Packs::new("runner")).saved;
     assert_eq!(
         (saved.high_score, saved.volume, saved.muted, &saved.keys["jump"][..]),
         (1234.0, 40, true, &["j".to_owned()][..])
     );
+}
+
+#[test]
+fn what_could_not_be_written_is_merged_later_with_what_another_copy_wrote() {
+    let dir = tempfile::tempdir().unwrap();
+    let lock = dir.path().join("lock");
+    let mut ours = store(dir.path(), Packs::new("runner"));
+    std::fs::create_dir(&lock).unwrap();
+    ours.update(|saved| saved.high_score = 5.0);
+    ours.update(|saved| saved.volume = 20);
+    ours.update(|saved| _ = saved.keys.insert("jump".to_owned(), vec!["j".to_owned()]));
+    ours.retry();
+    assert_eq!(ours.troubles.len(), 1, "{:?}", ours.troubles);
+
+    std::fs::remove_dir(&lock).unwrap();
+    store(dir.path(), Packs::new("runner")).update(|saved| {
+        saved.high_score = 9.0;
+        saved.muted = true;
+        saved.keys.insert("duck".to_owned(), vec!["k".to_owned()]);
+    });
+    ours.retry();
+    let saved = store(dir.path(), Packs::new("runner")).saved;
+    assert_eq!((saved.high_score, saved.volume, saved.muted, saved.keys.len()), (9.0, 20, true, 2));
+    assert_eq!(ours.saved, saved);
 }

@@ -9,5 +9,5 @@ pub mod ui;
 pub use errors::ErrorPanel;
 pub use menu::{Choice, Menu, Situation};
 pub use notices::Notices;
-pub use pages::{game_over, help, start};
+pub use pages::{Row, game_over, help, start};
 pub use ui::{Pointer, Ui, View};

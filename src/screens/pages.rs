@@ -1,81 +1,73 @@
 //! The pages that only show something.
 
 use super::Ui;
-use super::ui::{ACCENT, DIM, GOOD, TEXT, clip};
+use super::ui::{ACCENT, DIM, GOOD, Line, PANEL, TEXT, TextSize, clip};
 use crate::collision::{Aabb, Vec2};
-use crate::device::Controls;
+use crate::device::{Binding, Controls};
 
-const KEYS: [(&str, &str); 17] = [
-    ("Esc, P", "pause and menu"),
-    ("M, -, =", "mute, quieter, louder"),
-    ("Backspace", "hold to rewind"),
-    (", and .", "one tick back, one tick on"),
-    ("F1", "show hitboxes"),
-    ("F2", "design mode: scrub, inspect, spawn"),
-    ("F3", "edit the selected entity's hitboxes"),
-    ("F4", "make the player unhurtable"),
-    ("F5", "restart"),
-    ("F6", "loop a stretch with its inputs"),
-    ("F7", "slow motion"),
-    ("F8", "freeze time"),
-    ("F9", "save the last seconds as a clip"),
-    ("F10", "this list"),
-    ("F11", "full screen"),
-    ("F12", "save a screenshot"),
-    ("In F3", "arrows, Tab, Del, Ctrl+Z, Ctrl+S"),
-];
+/// A row of a table of keys.
+pub struct Row {
+    pub left: String,
+    pub right: String,
+}
 
 /// Rows of two columns, and centred lines under them.
-fn table(ui: &mut Ui, title: &str, rows: &[(String, String)], footer: &[(&str, crate::content::Color)]) {
-    let (cell, most) = (ui.cell(), ui.columns(ui.screen().max.x).saturating_sub(4).max(8));
-    let rows = &rows[..rows.len().min(((ui.screen().max.y / cell.y) as usize).saturating_sub(footer.len() + 5))];
-    let left = rows.iter().map(|(name, _)| name.len() + 2).max().unwrap_or(0).min(most / 2);
-    let width = (left + rows.iter().map(|(_, text)| text.len()).max().unwrap_or(0)).min(most);
-    let columns = footer.iter().map(|(text, _)| text.len()).fold(width, usize::max);
-    let room =
-        ui.dialog(title, columns, rows.len() + footer.len() + usize::from(!rows.is_empty() && !footer.is_empty()));
+fn table(ui: &mut Ui, title: &str, rows: &[Row], footer: &[Line]) {
+    let cell = ui.cell();
+    let most_columns = ui.columns(ui.screen().max.x).saturating_sub(4).max(8);
+    let most_rows = ui.rows().saturating_sub(footer.len() + 5);
+    let rows = &rows[..rows.len().min(most_rows)];
+    let left_width = rows.iter().map(|row| row.left.len() + 2).max().unwrap_or(0).min(most_columns / 2);
+    let right_width = rows.iter().map(|row| row.right.len()).max().unwrap_or(0).min(most_columns - left_width);
+    let width = left_width + right_width;
+    let footer_width = footer.iter().map(|line| line.text.len()).max().unwrap_or(0);
+    let gap = usize::from(!rows.is_empty() && !footer.is_empty());
+    let room = ui.dialog(title, TextSize { columns: width.max(footer_width), rows: rows.len() + gap + footer.len() });
+
     let mut at = Vec2::new(room.center().x - width as f64 * cell.x / 2.0, room.min.y);
-    for (name, text) in rows {
-        ui.text(&clip(name, left - 1), at, DIM);
-        ui.text(&clip(text, width - left), at + Vec2::X * (left as f64 * cell.x), TEXT);
+    for row in rows {
+        ui.text(&clip(&row.left, left_width - 1), at, DIM);
+        ui.text(&clip(&row.right, right_width), at + Vec2::X * (left_width as f64 * cell.x), TEXT);
         at.y += cell.y;
     }
-    for (&(text, color), line) in footer.iter().rev().zip(1..) {
-        ui.aligned(text, Vec2::new(room.center().x, room.max.y - f64::from(line) * cell.y), 0.5, color);
+    let mut at = Vec2::new(room.center().x, room.max.y - footer.len() as f64 * cell.y);
+    for line in footer {
+        ui.aligned(&line.text, at, 0.5, line.color);
+        at.y += cell.y;
     }
 }
 
-fn game_keys(controls: &Controls) -> Vec<(String, String)> {
-    let several = controls.bindings.iter().any(|binding| binding.player > 1);
-    let row = |binding: &crate::device::Binding| {
-        let who = if several { format!("P{} ", binding.player) } else { String::new() };
-        (format!("{who}{}", binding.action), binding.keys.join(", ").replace('_', " "))
+fn game_keys(controls: &Controls) -> Vec<Row> {
+    let has_several_players = controls.bindings.iter().any(|binding| binding.player > 1);
+    let row = |binding: &Binding| {
+        let who = if has_several_players { format!("P{} ", binding.player) } else { String::new() };
+        Row { left: format!("{who}{}", binding.action), right: binding.key_list() }
     };
     controls.bindings.iter().map(row).collect()
 }
 
 pub fn start(ui: &mut Ui, title: &str, controls: &Controls) {
-    table(
-        ui,
-        title,
-        &game_keys(controls),
-        &[("Press one of these, or Enter, to start", GOOD), ("Esc: menu    F10: all keys", DIM)],
-    );
+    let footer =
+        [Line::new("Press one of these, or Enter, to start", GOOD), Line::new("Esc: menu    F10: all keys", DIM)];
+    table(ui, title, &game_keys(controls), &footer);
 }
 
-pub fn help(ui: &mut Ui, controls: &Controls) {
-    let own = KEYS.map(|(key, text)| (key.to_owned(), text.to_owned()));
-    table(ui, "Keys", &[&own[..], &game_keys(controls)].concat(), &[]);
+/// Lists Moonbox's own keys, and then the game's.
+pub fn help(ui: &mut Ui, mut own_keys: Vec<Row>, controls: &Controls) {
+    own_keys.extend(game_keys(controls));
+    table(ui, "Keys", &own_keys, &[]);
 }
 
 /// A strip at the top, so that the crash itself stays in view.
 pub fn game_over(ui: &mut Ui, score: &str) {
-    let (cell, middle) = (ui.cell(), ui.screen().center().x);
-    let lines = [("GAME OVER", ACCENT), (score, TEXT), ("Enter: again    Backspace: rewind", DIM)];
-    let width = (score.len().max(lines[2].0.len()) + 3) as f64 * cell.x;
+    let cell = ui.cell();
+    let middle = ui.screen().center().x;
+    let hint = "Enter: again    Backspace: rewind";
+    let width = (score.len().max(hint.len()) + 3) as f64 * cell.x;
     let top = 2.5 * cell.y;
-    ui.canvas.rect(Aabb::new(middle - width / 2.0, top, width, 4.4 * cell.y), super::ui::PANEL);
-    for ((text, color), line) in lines.into_iter().zip(0..) {
-        ui.aligned(text, Vec2::new(middle, top + (0.5 + 1.2 * f64::from(line)) * cell.y), 0.5, color);
+    ui.canvas.rect(Aabb::new(middle - width / 2.0, top, width, 4.4 * cell.y), PANEL);
+    let lines = [Line::new("GAME OVER", ACCENT), Line::new(score, TEXT), Line::new(hint, DIM)];
+    for (row, line) in lines.iter().enumerate() {
+        ui.aligned(&line.text, Vec2::new(middle, top + (0.5 + 1.2 * row as f64) * cell.y), 0.5, line.color);
     }
 }

@@ -10,7 +10,31 @@ pub const ACCENT: Color = [255, 209, 102, 255];
 pub const GOOD: Color = [90, 230, 150, 255];
 pub const BAD: Color = [255, 96, 110, 255];
 pub const PANEL: Color = [22, 24, 38, 240];
+pub const OPAQUE_PANEL: Color = [22, 24, 38, 255];
 pub const RAISED: Color = [52, 57, 86, 255];
+const HOVERED: Color = [80, 88, 130, 255];
+
+/// The height that a dialog keeps for its title.
+const TITLE_ROWS: f64 = 2.5;
+
+/// A line of text in one colour.
+pub struct Line {
+    pub text: String,
+    pub color: Color,
+}
+
+impl Line {
+    pub fn new(text: impl Into<String>, color: Color) -> Self {
+        Self { text: text.into(), color }
+    }
+}
+
+/// Room for text, in characters.
+#[derive(Clone, Copy)]
+pub struct TextSize {
+    pub columns: usize,
+    pub rows: usize,
+}
 
 #[derive(Clone, Copy, Default)]
 pub struct Pointer {
@@ -75,6 +99,11 @@ impl Ui {
         (width / self.cell().x).max(4.0) as usize
     }
 
+    /// How many lines the whole screen holds.
+    pub fn rows(&self) -> usize {
+        (self.screen().max.y / self.cell().y) as usize
+    }
+
     pub fn text(&mut self, text: &str, at: Vec2, color: Color) {
         self.aligned(text, at, 0.0, color);
     }
@@ -84,7 +113,7 @@ impl Ui {
         self.canvas.text(text, at + Vec2::Y * (2.0 * self.scale), (Font::Normal, self.scale, align), color);
     }
 
-    /// Text on a backing of its own, so that it reads over anything.
+    /// Text on a backing of its own, so that the text reads over anything.
     pub fn label(&mut self, text: &str, at: Vec2, color: Color) {
         let size = Vec2::new((text.len() + 1) as f64 * self.cell().x, self.cell().y);
         let at = at.min(self.screen().max - size).max(Vec2::ZERO);
@@ -102,37 +131,46 @@ impl Ui {
     }
 
     /// Moves `at` on to where the next button goes, which is the next line if `room` is used up.
-    pub fn button(&mut self, text: &str, lit: bool, at: &mut Vec2, room: Aabb) -> bool {
-        let (cell, width) = (self.cell(), (text.len() + 1) as f64 * self.cell().x);
+    pub fn button(&mut self, text: &str, is_lit: bool, at: &mut Vec2, room: Aabb) -> bool {
+        let cell = self.cell();
+        let width = (text.len() + 1) as f64 * cell.x;
         if at.x + width > room.max.x && at.x > room.min.x {
             *at = Vec2::new(room.min.x, at.y + cell.y * 1.3);
         }
         let area = Aabb::new(at.x, at.y, width, cell.y + self.scale);
-        self.canvas.rect(
-            area,
-            if lit {
-                ACCENT
-            } else if self.hovers(area) {
-                [80, 88, 130, 255]
-            } else {
-                RAISED
-            },
-        );
-        self.text(text, *at + Vec2::X * (cell.x / 2.0 + self.scale / 2.0), if lit { [22, 24, 38, 255] } else { TEXT });
+        let unlit = if self.hovers(area) { HOVERED } else { RAISED };
+        self.canvas.rect(area, if is_lit { ACCENT } else { unlit });
+        let margin = Vec2::X * (cell.x / 2.0 + self.scale / 2.0);
+        self.text(text, *at + margin, if is_lit { OPAQUE_PANEL } else { TEXT });
         at.x += width + cell.x / 2.0;
         self.clicked(area).is_some()
     }
 
+    /// A dialog's title, which is written twice as large as other text.
+    fn dialog_title(&self, title: &str) -> String {
+        clip(title, self.columns(self.screen().max.x / 2.0) - 4)
+    }
+
+    /// The room that [`dialog`](Self::dialog) gives, without drawing anything.
+    pub fn dialog_room(&self, title: &str, size: TextSize) -> Aabb {
+        let cell = self.cell();
+        let columns = size.columns.max(2 * self.dialog_title(title).len());
+        let whole = Vec2::new(columns as f64 * cell.x, (size.rows as f64 + TITLE_ROWS) * cell.y);
+        let corner = (self.screen().center() - whole * 0.5).max(cell * 0.5);
+        Aabb { min: corner + Vec2::Y * (TITLE_ROWS * cell.y), max: corner + whole }
+    }
+
     /// A panel in the middle with a title, and room for so many characters. Gives that room.
-    pub fn dialog(&mut self, title: &str, columns: usize, rows: usize) -> Aabb {
-        let (cell, title) = (self.cell(), clip(title, self.columns(self.screen().max.x / 2.0) - 4));
-        let size = Vec2::new(columns.max(2 * title.len()) as f64 * cell.x, (rows + 2) as f64 * cell.y + cell.y / 2.0);
-        let top = (self.screen().center() - size * 0.5).max(cell * 0.5);
-        let panel = Aabb { min: top, max: top + size }.grown(cell.x * 1.5);
+    pub fn dialog(&mut self, title: &str, size: TextSize) -> Aabb {
+        let cell = self.cell();
+        let room = self.dialog_room(title, size);
+        let corner = room.min - Vec2::Y * (TITLE_ROWS * cell.y);
+        let panel = Aabb { min: corner, max: room.max }.grown(cell.x * 1.5);
         self.canvas.rect(panel.grown(self.scale), RAISED);
-        self.canvas.rect(panel, [22, 24, 38, 255]);
-        self.canvas.text(&title, top + Vec2::X * (size.x / 2.0), (Font::Normal, 2.0 * self.scale, 0.5), ACCENT);
-        Aabb { min: top + Vec2::Y * (2.5 * cell.y), max: top + size }
+        self.canvas.rect(panel, OPAQUE_PANEL);
+        let top_middle = corner + Vec2::X * (room.size().x / 2.0);
+        self.canvas.text(&self.dialog_title(title), top_middle, (Font::Normal, 2.0 * self.scale, 0.5), ACCENT);
+        room
     }
 }
 
@@ -148,10 +186,8 @@ pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     for line in text.lines().map(|line| clip(line, usize::MAX)) {
         let mut rest = &line[..];
         while rest.len() > columns {
-            let end = [' ', '/']
-                .into_iter()
-                .find_map(|mark| rest[..=columns].rfind(mark).filter(|&at| at > columns / 3))
-                .unwrap_or(columns);
+            let last_mark = |mark| rest[..=columns].rfind(mark).filter(|&at| at > columns / 3);
+            let end = last_mark(' ').or_else(|| last_mark('/')).unwrap_or(columns);
             lines.push(rest[..end].to_owned());
             rest = rest[end..].trim_start();
         }

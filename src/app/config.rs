@@ -1,0 +1,87 @@
+//! What an application is handed when it is made.
+
+use super::InputSource;
+use crate::device::{Captures, Log, Panel, Speaker, Storage, uptime};
+use crate::pack::{Packs, Watch};
+use std::hash::{BuildHasher, RandomState};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// What to play, and how.
+pub struct Config {
+    pub(crate) packs: Packs,
+    /// The seed of every run. Without one, the host picks a new seed for each.
+    pub seed: Option<u64>,
+    /// Whether the game waits for a key before its first tick.
+    pub shows_start_screen: bool,
+    /// Quit after this many ticks, or at game over.
+    pub ticks: Option<u32>,
+    /// Where the last run is recorded, with the packs named as they were given.
+    pub record: Option<PathBuf>,
+    /// Nobody is at a screen, so there is no menu and there are no tools. The game starts again by itself after game
+    /// over, unless the run is limited, recorded or replayed: then the application quits.
+    pub is_unattended: bool,
+    pub(crate) input: InputSource,
+}
+
+impl Config {
+    /// Live play from the start screen on.
+    pub fn new(packs: Packs) -> Self {
+        Self {
+            packs,
+            seed: None,
+            shows_start_screen: true,
+            ticks: None,
+            record: None,
+            is_unattended: false,
+            input: InputSource::Live,
+        }
+    }
+}
+
+/// All that an application may use of the machine.
+pub struct Host {
+    /// For scores, settings and the last run.
+    pub storage: Storage,
+    /// For notes, warnings and errors.
+    pub log: Log,
+    /// How saves are noticed.
+    pub watch: Watch,
+    /// Gives the time since any fixed moment. It only measures and limits work, and never decides which ticks are due.
+    pub stopwatch: fn() -> Duration,
+    pub(crate) pick_seed: fn() -> u64,
+    pub(crate) speaker: Speaker,
+    pub(crate) captures: Captures,
+    pub(crate) panel: Option<Panel>,
+}
+
+impl Host {
+    /// Uses no file, device, thread or clock. Sound is not heard, pictures are not saved, and the seed it picks is 1.
+    pub fn in_memory() -> Self {
+        Self {
+            storage: Storage::in_memory(),
+            log: Log::in_memory(),
+            watch: Watch::Never,
+            stopwatch: || Duration::ZERO,
+            pick_seed: || 1,
+            speaker: Speaker::default(),
+            captures: Captures::default(),
+            panel: None,
+        }
+    }
+
+    /// The user's data folder, terminal and speaker, and the current folder for pictures.
+    pub(crate) fn native() -> Self {
+        Self {
+            storage: Storage::of_user(),
+            log: Log::terminal(),
+            watch: Watch::Native,
+            stopwatch: uptime,
+            // Short enough to read off the screen and type again.
+            pick_seed: || RandomState::new().hash_one(0) % 1_000_000,
+            speaker: Speaker::open(),
+            captures: Captures::in_folder("."),
+            panel: None,
+        }
+    }
+}

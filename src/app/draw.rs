@@ -1,0 +1,126 @@
+//! The second half of a frame: the game's picture, the tools, and the screens on top.
+
+use super::commands::help_rows;
+use super::frame::Request;
+use super::{App, FrameOutput, Mode};
+use crate::collision::{Aabb, Vec2};
+use crate::design::Split;
+use crate::device::{GameLayer, Layers};
+use crate::screens::ui::ACCENT;
+use crate::screens::{self, ErrorPanel, Ui};
+
+/// How the screen is shared out in one frame, and the overlay so far.
+pub struct ScreenLayout {
+    ui: Ui,
+    errors: Option<ErrorPanel>,
+    split: Split,
+}
+
+impl App {
+    /// Runs the game's own drawing. That is done even if nobody will see it, so that a mistake in `on_draw` shows.
+    pub(super) fn compose_game(&mut self, output: &mut FrameOutput, has_screen: bool) {
+        if let Some(shown) = output.layers.take().and_then(|layers| layers.game) {
+            output.game = shown.frame;
+        }
+        // The picture for an LED panel has run the drawing already.
+        if has_screen || !self.stage.has_panel() {
+            let blend = if has_screen { self.blend() } else { 1.0 };
+            let hud = self.stage.hud();
+            self.stage.session.draw(&mut output.game, blend, hud);
+        }
+    }
+
+    pub(super) fn lay_out(&self, screen: Vec2) -> ScreenLayout {
+        let ui = Ui::new(screen, self.pointer);
+        let errors = self.error_panel(&ui);
+        let mut room = ui.screen();
+        if let Some(errors) = &errors
+            && !self.designer.is_open
+        {
+            room.max.y = errors.top;
+        }
+        let game_size = self.stage.session.game().map_or(Vec2::new(1.0, 1.0), |game| game.content.game.size);
+        ScreenLayout { split: self.designer.split(room, game_size), ui, errors }
+    }
+
+    fn error_panel(&self, ui: &Ui) -> Option<ErrorPanel> {
+        let session = &self.stage.session;
+        let faults = session.faults()?;
+        let status = if session.game().is_none() {
+            "The game starts when you save a fix."
+        } else if session.is_halted() {
+            "The game waits at its last good tick. Save a fix, rewind, or restart with F5."
+        } else {
+            "The last good version plays on. Save a fix to take up your changes."
+        };
+        Some(ErrorPanel::new(ui, faults, status))
+    }
+
+    /// The designer's widgets are laid out and asked in one call. So this step takes input as much as it draws: it
+    /// may move time, and open or close the editor.
+    pub(super) fn operate_tools(&mut self, layout: &mut ScreenLayout, output: &mut FrameOutput) {
+        if let Some(editor) = &mut self.designer.editor
+            && let Some(game) = self.stage.session.game()
+        {
+            editor.show(&mut layout.ui, game);
+            if let Some(lua) = editor.offer.take() {
+                self.stage.log(format!("the shapes, to paste: {lua}"));
+                output.requests.push(Request::Copy(lua));
+            }
+        } else {
+            let stopwatch = self.stage.stopwatch();
+            self.designer.operate(&mut layout.ui, &mut self.stage.session, layout.split, stopwatch);
+        }
+        self.follow_editor();
+    }
+
+    /// Finishes the frame, and changes nothing of the application.
+    pub(super) fn draw_screens(&self, layout: ScreenLayout, output: &mut FrameOutput) {
+        let ScreenLayout { mut ui, errors, split } = layout;
+        let game = self.stage.session.game();
+        match (self.mode(), game) {
+            (Mode::Start, Some(game)) => screens::start(&mut ui, &game.content.game.title, &self.stage.controls),
+            (Mode::Playing, Some(_)) if !self.designer.is_open => self.draw_status(&mut ui),
+            _ => {}
+        }
+        if let Some(errors) = errors {
+            errors.draw(&mut ui);
+        }
+        match self.mode() {
+            Mode::Menu => self.menu.draw(&mut ui, self.stage.situation()),
+            Mode::Help => screens::help(&mut ui, help_rows(), &self.stage.controls),
+            Mode::Start | Mode::Playing | Mode::Editor => {}
+        }
+        self.stage.notices.draw(&mut ui);
+
+        let game_layer = game.map(|game| GameLayer {
+            frame: std::mem::take(&mut output.game),
+            area: split.game.area(Aabb { min: Vec2::ZERO, max: game.content.game.size }),
+            looks_like_leds: game.content.game.led,
+        });
+        let atlas = game.map_or(&self.fonts, |game| game.atlas()).clone();
+        output.layers = Some(Layers { game: game_layer, overlay: ui.canvas, atlas });
+    }
+
+    /// Game over, or whatever is unusual about time.
+    fn draw_status(&self, ui: &mut Ui) {
+        let time = &self.designer.time;
+        if self.stage.session.is_over() && !time.is_looping() {
+            return screens::game_over(ui, &self.stage.score_line());
+        }
+        let mut states = Vec::new();
+        if time.is_frozen {
+            states.push("frozen (F8)");
+        }
+        if time.is_looping() {
+            states.push("loop (F6)");
+        }
+        if time.is_slow {
+            states.push("slow (F7)");
+        }
+        if !states.is_empty() {
+            let text = format!("{}, tick {}", states.join(", "), self.stage.session.tick());
+            ui.label(&text, Vec2::X * ui.screen().max.x, ACCENT);
+        }
+    }
+}

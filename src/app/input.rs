@@ -1,0 +1,256 @@
+//! Where each event goes, and what each command and each choice in the menu does.
+
+use super::commands::Command;
+use super::frame::Request;
+use super::{App, FrameInput, FrameOutput, Mode};
+use crate::design::{Designer, Time};
+use crate::device::InputEvent;
+use crate::screens::{Choice, Ui};
+use std::time::Duration;
+
+/// After game over, the game's own keys do nothing for this long: a press that came too late must not start a new run.
+const RESTART_DELAY: Duration = Duration::from_millis(750);
+/// In percent.
+const VOLUME_STEP: i16 = 10;
+
+const POINTER_BUTTONS: [&str; 2] = ["mouse_left", "touch"];
+const CONFIRM_KEYS: [&str; 2] = ["enter", "kp_enter"];
+const CONTROL_KEYS: [&str; 2] = ["left_ctrl", "right_ctrl"];
+const ARROW_KEYS: [&str; 4] = ["up", "down", "left", "right"];
+
+impl App {
+    pub(super) fn take_input(&mut self, input: FrameInput, output: &mut FrameOutput) {
+        self.pointer.click = None;
+        self.pointer.moved = false;
+        for &event in input.events {
+            match event {
+                InputEvent::Quit => self.is_quitting = true,
+                _ if self.stage.config.is_unattended => self.stage.controls.feed(event),
+                _ => self.take_event(event, output),
+            }
+        }
+        if let Some(screen) = input.screen
+            && self.mode() == Mode::Menu
+        {
+            let mut ui = Ui::new(screen, self.pointer);
+            self.pointer.click = None;
+            if let Some(choice) = self.menu.point(&mut ui, self.stage.situation()) {
+                self.choose(choice);
+            }
+        }
+    }
+
+    fn take_event(&mut self, event: InputEvent, output: &mut FrameOutput) {
+        match event {
+            InputEvent::Pointer(at) => {
+                self.pointer.at = at;
+                self.pointer.moved = true;
+            }
+            InputEvent::Button { name, down, .. } if POINTER_BUTTONS.contains(&name) => {
+                self.pointer.held = down;
+                if down {
+                    self.click(name, event, output);
+                } else {
+                    self.stage.controls.feed(event);
+                }
+            }
+            InputEvent::Button { name, down, .. } => {
+                self.stage.controls.feed(event);
+                if down {
+                    self.press(name, output);
+                }
+            }
+            InputEvent::Repeat(name) if self.is_still() && self.repeats(name) => self.press(name, output),
+            InputEvent::LostFocus => {
+                self.stage.controls.feed(event);
+                self.lose_focus();
+            }
+            InputEvent::Repeat(_) | InputEvent::Quit => {}
+        }
+    }
+
+    fn repeats(&self, key: &str) -> bool {
+        ARROW_KEYS.contains(&key) || Command::StepBack.keys().chain(Command::StepForward.keys()).any(|name| name == key)
+    }
+
+    /// While the tools or a page are up, a click is theirs and not the game's.
+    fn click(&mut self, button: &'static str, event: InputEvent, output: &mut FrameOutput) {
+        match self.mode() {
+            Mode::Start | Mode::Playing if !self.designer.is_open => {
+                self.stage.controls.feed(event);
+                self.press(button, output);
+            }
+            Mode::Help => self.modes.close_page(),
+            _ => self.pointer.click = Some(self.pointer.at),
+        }
+    }
+
+    fn lose_focus(&mut self) {
+        // A loop, a replay and the autopilot are there to be watched from the text editor.
+        let needs_player = self.stage.session.is_running() && self.stage.is_live() && !self.designer.time.is_looping();
+        if self.is_still() || !needs_player {
+            return;
+        }
+        if self.designer.is_open {
+            self.designer.time.is_frozen = true;
+        } else {
+            self.open_menu();
+        }
+    }
+
+    fn press(&mut self, key: &'static str, output: &mut FrameOutput) {
+        let mode = self.mode();
+        let is_in_game = matches!(mode, Mode::Start | Mode::Playing);
+        // A game that binds one of Moonbox's keys gets it.
+        if is_in_game && self.stage.controls.is_bound(key) {
+            return self.start_or_restart(self.stopped_for > RESTART_DELAY);
+        }
+        if let Some(command) = Command::of_key(key, mode, self.menu.is_listening()) {
+            return self.run(command, output);
+        }
+        match mode {
+            Mode::Start | Mode::Playing => {
+                if CONFIRM_KEYS.contains(&key) {
+                    self.start_or_restart(true);
+                }
+            }
+            Mode::Editor => {
+                let with_control = CONTROL_KEYS.iter().any(|name| self.stage.controls.is_down(name));
+                if let Some(editor) = &mut self.designer.editor {
+                    editor.press(key, with_control);
+                }
+                self.follow_editor();
+            }
+            Mode::Menu => {
+                if let Some(choice) = self.menu.press(key, self.stage.situation()) {
+                    self.choose(choice);
+                }
+            }
+            Mode::Help => self.modes.close_page(),
+        }
+    }
+
+    fn start_or_restart(&mut self, may_restart: bool) {
+        if may_restart && self.stage.session.is_over() && !self.designer.time.is_looping() {
+            self.restart();
+        }
+        self.leave_start_screen();
+    }
+
+    fn leave_start_screen(&mut self) {
+        if self.modes.base() == Mode::Start && self.stage.session.game().is_some() {
+            self.modes.enter(Mode::Playing);
+        }
+    }
+
+    fn open_menu(&mut self) {
+        self.menu.open();
+        self.modes.enter(Mode::Menu);
+    }
+
+    /// Enters or leaves the editor's mode, after a key or a button may have opened or closed the editor.
+    pub(super) fn follow_editor(&mut self) {
+        self.designer.editor.take_if(|editor| editor.is_closed);
+        if self.designer.editor.is_some() {
+            self.modes.enter(Mode::Editor);
+        } else if self.modes.base() == Mode::Editor {
+            self.modes.enter(Mode::Playing);
+        }
+    }
+
+    fn run(&mut self, command: Command, output: &mut FrameOutput) {
+        match command {
+            Command::OpenMenu => self.open_menu(),
+            Command::OpenHelp => self.modes.enter(Mode::Help),
+            Command::Mute => self.choose(Choice::Mute),
+            Command::Quieter => self.choose(Choice::Quieter),
+            Command::Louder => self.choose(Choice::Louder),
+            Command::ToggleHitboxes => self.designer.shows_hitboxes ^= true,
+            Command::SaveClip => self.stage.save_clip(),
+            Command::SaveScreenshot => self.stage.save_screenshot(),
+            Command::ToggleFullscreen => output.requests.push(Request::ToggleFullscreen),
+            Command::Restart => {
+                self.restart();
+                self.leave_start_screen();
+            }
+            Command::MarkLoop => {
+                let notice = self.designer.time.mark(&mut self.stage.session);
+                self.designer.notices.push(notice.to_owned());
+                self.modes.close_page();
+                self.leave_start_screen();
+            }
+            Command::Rewind => self.use_tool(|app| {
+                // A designer wants to look at the moment, and playing on would overwrite what followed.
+                app.designer.time.is_frozen |= app.designer.is_open;
+                app.rewind();
+            }),
+            Command::StepBack => self.use_tool(|app| app.designer.time.step(&mut app.stage.session, false)),
+            Command::StepForward => self.use_tool(|app| app.designer.time.step(&mut app.stage.session, true)),
+            Command::ToggleDesignMode => self.use_tool(|app| app.designer.is_open ^= true),
+            Command::EditHitboxes => self.use_tool(|app| app.designer.edit(&app.stage.session)),
+            Command::ToggleUnhurtable => self.use_tool(|app| app.designer.toggle_unhurtable(&mut app.stage.session)),
+            Command::ToggleSlowMotion => self.use_tool(|app| app.designer.time.is_slow ^= true),
+            Command::ToggleFreeze => self.use_tool(|app| app.designer.time.is_frozen ^= true),
+        }
+    }
+
+    /// A tool's key leads from the menu straight to the moment that was paused, and past the start screen.
+    fn use_tool(&mut self, tool: impl FnOnce(&mut Self)) {
+        tool(self);
+        if self.modes.has_page() {
+            self.modes.close_page();
+            self.designer.time.is_frozen = true;
+        }
+        self.leave_start_screen();
+        self.follow_editor();
+    }
+
+    pub(super) fn restart(&mut self) {
+        self.stage.restart();
+        self.designer.time = Time::default();
+        self.stopped_for = Duration::ZERO;
+        self.modes.close_page();
+    }
+
+    fn choose(&mut self, choice: Choice) {
+        match choice {
+            Choice::Resume => self.modes.close_page(),
+            Choice::Restart => self.restart(),
+            Choice::Quit => self.is_quitting = true,
+            Choice::Play(packs) => {
+                // After a mod is switched the menu stays, for the next.
+                if packs.game != self.stage.session.packs().game {
+                    self.modes.close_page();
+                }
+                self.stage.switch(packs);
+                self.designer = Designer::default();
+                self.modes.enter(Mode::Start);
+            }
+            Choice::Quieter => self.change_volume(-VOLUME_STEP),
+            Choice::Louder => self.change_volume(VOLUME_STEP),
+            Choice::Mute => {
+                self.stage.change_settings(|saved| saved.muted ^= true);
+                self.announce_volume();
+            }
+            Choice::Bind { action, keys } => self.stage.change_settings(|saved| _ = saved.keys.insert(action, keys)),
+            Choice::UsualKeys => self.stage.change_settings(|saved| saved.keys.clear()),
+        }
+    }
+
+    fn change_volume(&mut self, by: i16) {
+        self.stage.change_settings(|saved| {
+            saved.volume = (i16::from(saved.volume) + by).clamp(0, 100) as u8;
+            saved.muted = false;
+        });
+        self.announce_volume();
+    }
+
+    /// The menu shows the volume by itself.
+    fn announce_volume(&mut self) {
+        if self.mode() != Mode::Menu {
+            let saved = self.stage.records.saved();
+            let text = if saved.muted { "muted".to_owned() } else { format!("volume {}%", saved.volume) };
+            self.designer.notices.push(text);
+        }
+    }
+}

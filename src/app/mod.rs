@@ -1,0 +1,132 @@
+//! The application that `moonbox play` runs: start screen, pause, rewind, tools, sound and scores around a [`Session`].
+//!
+//! An [`App`] opens nothing and reads no clock. A [`Config`] says what to play, a [`Host`] holds what it may use of the
+//! machine, and each call of [`App::frame`] brings the time that has passed and what the player did.
+//!
+//! ```
+//! use moonbox::app::{App, Config, FrameInput, FrameOutput, Host, InputEvent, Mode};
+//! use moonbox::{Clock, Packs};
+//!
+//! let mut app = App::new(Config::new(Packs::new("runner")), Host::in_memory());
+//! assert_eq!(app.mode(), Mode::Start);
+//!
+//! let events = [InputEvent::Button { name: "enter", pad: 0, down: true }];
+//! app.frame(FrameInput::new(Clock::TICK, &events), &mut FrameOutput::default());
+//! assert_eq!((app.mode(), app.session().tick()), (Mode::Playing, 1));
+//! ```
+
+mod commands;
+mod config;
+mod draw;
+mod drivers;
+mod frame;
+mod input;
+mod input_source;
+mod mode;
+mod records;
+mod stage;
+#[cfg(test)]
+mod tests;
+mod time;
+
+pub use crate::device::{InputEvent, Log, Storage};
+pub use config::{Config, Host};
+pub use drivers::FrameReport;
+pub use frame::{FrameInput, FrameOutput};
+pub use mode::Mode;
+
+pub(crate) use input_source::InputSource;
+
+use crate::design::Designer;
+use crate::fault::Fault;
+use crate::render::Atlas;
+use crate::runtime::{Clock, Session};
+use crate::screens::ui::TEXT;
+use crate::screens::{Menu, Pointer};
+use mode::Modes;
+use stage::Stage;
+use std::sync::Arc;
+use std::time::Duration;
+
+/// A game with everything that a player and a designer have around it.
+pub struct App {
+    stage: Stage,
+    modes: Modes,
+    designer: Designer,
+    menu: Menu,
+    pointer: Pointer,
+    clock: Clock,
+    /// How long the run has been over or halted.
+    stopped_for: Duration,
+    is_quitting: bool,
+    /// Holds only the fonts, for when no game has loaded.
+    fonts: Arc<Atlas>,
+}
+
+impl App {
+    /// A game that cannot load is not an error here: the error panel shows, and the game starts when it is mended.
+    pub fn new(config: Config, host: Host) -> Self {
+        let shows_start_screen = config.shows_start_screen && !config.is_unattended;
+        Self {
+            modes: Modes::new(if shows_start_screen { Mode::Start } else { Mode::Playing }),
+            menu: Menu::new(&config.packs),
+            stage: Stage::open(config, host),
+            designer: Designer::default(),
+            pointer: Pointer::default(),
+            clock: Clock::default(),
+            stopped_for: Duration::ZERO,
+            is_quitting: false,
+            fonts: Arc::new(Atlas::new(None)),
+        }
+    }
+
+    /// Does the work of one frame, and leaves in `output` what there is to show. Says whether to go on: if not, call
+    /// [`finish`](Self::finish).
+    pub fn frame(&mut self, input: FrameInput, output: &mut FrameOutput) -> bool {
+        output.requests.clear();
+        self.take_input(input, output);
+
+        output.ticks = self.advance(input.elapsed);
+        self.stage.update(input.elapsed, self.is_audible());
+
+        let started = self.stage.now();
+        self.compose_game(output, input.screen.is_some());
+        if let Some(screen) = input.screen {
+            let mut layout = self.lay_out(screen);
+            self.operate_tools(&mut layout, output);
+            self.draw_screens(layout, output);
+        }
+        output.drawing_time = self.stage.now().saturating_sub(started);
+
+        for text in self.designer.notices.drain(..) {
+            self.stage.notices.add(text, TEXT);
+        }
+        !self.is_quitting && !self.stage.is_done()
+    }
+
+    /// Stores the score and the replay, and waits for pictures that are being written. Fails if the recording that
+    /// was asked for could not be written.
+    pub fn finish(&mut self) -> Result<(), Fault> {
+        self.stage.finish()
+    }
+
+    /// What the keys go to now.
+    pub fn mode(&self) -> Mode {
+        self.modes.current()
+    }
+
+    /// The game that is being played. The menu's choice of another game or mod brings a new session.
+    pub fn session(&self) -> &Session {
+        &self.stage.session
+    }
+
+    /// The best score of this game with these mods.
+    pub fn high_score(&self) -> f64 {
+        self.stage.records.saved().high_score
+    }
+
+    /// The name of the menu's item under the cursor, while the menu is open.
+    pub fn menu_selection(&self) -> Option<String> {
+        (self.mode() == Mode::Menu).then(|| self.menu.selection(self.stage.situation()))
+    }
+}

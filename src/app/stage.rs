@@ -1,0 +1,343 @@
+//! Connects a session to its host: keys to input, sounds to the speaker, events to the log, and runs to the records.
+//! It knows nothing of modes or screens.
+
+use super::records::{Records, is_fair};
+use super::{Config, Host, InputSource};
+use crate::device::{Controls, Saved};
+use crate::fault::{Fault, shorten};
+use crate::pack::Packs;
+use crate::render::Gif;
+use crate::runtime::{Event, Hud, Session};
+use crate::screens::ui::{ACCENT, GOOD, TEXT};
+use crate::screens::{Notices, Situation};
+use std::fmt::Display;
+use std::time::Duration;
+
+const CLIP_TICKS: u32 = 360;
+/// A clip of a very large game is shorter.
+const CLIP_PIXELS: f64 = 64e6;
+/// WLED goes back to its own effects if it hears nothing, so a still picture is sent again after this long.
+const PANEL_REFRESH: Duration = Duration::from_millis(500);
+/// The share that the newest tick has in the average time of a tick.
+const TICK_TIME_SMOOTHING: f64 = 0.05;
+
+/// A tick under one version of the scripts.
+#[derive(Clone, Copy, PartialEq)]
+struct Moment {
+    version: u64,
+    tick: u32,
+}
+
+/// How far the stage has followed its session.
+#[derive(Default)]
+struct Followed {
+    /// The version that the keys, the records and the input source are set up for.
+    version: Option<u64>,
+    on_panel: Option<Moment>,
+    on_panel_for: Duration,
+    /// Where the run stood when it was kept, if it has not moved since.
+    kept: Option<Moment>,
+    is_new_best: bool,
+}
+
+pub struct Stage {
+    pub config: Config,
+    host: Host,
+    pub session: Session,
+    pub controls: Controls,
+    pub records: Records,
+    pub notices: Notices,
+    followed: Followed,
+    tick_ms: f64,
+}
+
+fn next_seed(config: &Config, host: &Host) -> u64 {
+    config.seed.unwrap_or_else(host.pick_seed)
+}
+
+fn open_session(packs: Packs, config: &Config, host: &Host) -> Session {
+    let mut session = Session::open(packs, next_seed(config, host));
+    session.watch(host.watch);
+    session
+}
+
+impl Stage {
+    pub fn open(mut config: Config, host: Host) -> Self {
+        if let Some(replay) = config.input.replay() {
+            config.seed = Some(replay.seed);
+        }
+        let mut stage = Self {
+            session: open_session(config.packs.clone(), &config, &host),
+            controls: Controls::default(),
+            records: Records::new(host.storage.clone(), config.record.clone()),
+            notices: Notices::default(),
+            followed: Followed::default(),
+            tick_ms: 0.0,
+            config,
+            host,
+        };
+        stage.update(Duration::ZERO, false);
+        stage
+    }
+
+    fn moment(&self) -> Moment {
+        Moment { version: self.session.version(), tick: self.session.tick() }
+    }
+
+    pub fn stopwatch(&self) -> fn() -> Duration {
+        self.host.stopwatch
+    }
+
+    pub fn now(&self) -> Duration {
+        (self.host.stopwatch)()
+    }
+
+    pub fn hud(&self) -> Hud {
+        Hud { high_score: self.records.saved().high_score, tick_ms: self.tick_ms }
+    }
+
+    pub fn situation(&self) -> Situation<'_> {
+        let sources = self.session.game().map(|game| game.sources());
+        let game = sources.map_or("", |sources| sources.pack_name(sources.game_pack()));
+        Situation { packs: self.session.packs(), game, saved: self.records.saved(), controls: &self.controls }
+    }
+
+    pub fn has_panel(&self) -> bool {
+        self.host.panel.is_some()
+    }
+
+    pub fn is_live(&self) -> bool {
+        self.config.input.is_live()
+    }
+
+    /// Whether a run that is limited to some ticks has ended.
+    pub fn is_done(&self) -> bool {
+        let (Some(limit), Some(game)) = (self.config.ticks, self.session.game()) else { return false };
+        game.tick() >= limit || game.is_over()
+    }
+
+    pub fn replay_has_ended(&self) -> bool {
+        self.config.input.ends_at(self.session.tick())
+    }
+
+    pub fn score_line(&self) -> String {
+        let remark = if !is_fair(&self.session, &self.config.input) {
+            "with help, so it does not count".to_owned()
+        } else if self.followed.is_new_best {
+            "a new best!".to_owned()
+        } else {
+            format!("best {}", self.records.saved().high_score)
+        };
+        format!("score {}, {remark}", self.session.game().map_or(0.0, |game| game.score()))
+    }
+
+    pub fn log(&self, message: impl Display) {
+        self.host.log.write(message);
+    }
+
+    /// In the log and on the screen.
+    fn announce(&mut self, text: String) {
+        self.log(&text);
+        self.notices.add(text, TEXT);
+    }
+
+    fn warn(&mut self, fault: &Fault) {
+        self.log(fault);
+        self.notices.add(format!("warning: {}", fault.message()), ACCENT);
+    }
+
+    /// Ends the run, and plays other packs.
+    pub fn switch(&mut self, packs: Packs) {
+        self.keep_run();
+        self.session = open_session(packs, &self.config, &self.host);
+        self.followed = Followed::default();
+        if self.config.input.is_replay() {
+            self.config.input = InputSource::Live;
+        }
+        self.follow_version();
+    }
+
+    pub fn restart(&mut self) {
+        self.keep_run();
+        self.session.restart(next_seed(&self.config, &self.host));
+        self.followed.is_new_best = false;
+        self.controls.forget_taps();
+        self.follow_version();
+    }
+
+    pub fn change_settings(&mut self, change: impl FnOnce(&mut Saved)) {
+        self.records.change(change);
+        if let Some(game) = self.session.game() {
+            self.controls.bind(game, self.records.saved());
+        }
+    }
+
+    /// Plays one tick, if the run goes on.
+    pub fn tick(&mut self) {
+        let has_ended = self.is_done() || (self.config.is_unattended && self.replay_has_ended());
+        if has_ended || !self.session.is_running() {
+            return;
+        }
+        let Some(game) = self.session.game_mut() else { return };
+        let turn = self.config.input.next(game, self.controls.take_input());
+        for tool in turn.tools {
+            self.session.use_tool(tool);
+        }
+        if self.session.has_tools() {
+            self.config.input.forget_plan();
+        }
+
+        let started = self.now();
+        self.session.step_with(turn.input);
+        let milliseconds = self.now().saturating_sub(started).as_secs_f64() * 1000.0;
+        self.tick_ms += (milliseconds - self.tick_ms) * TICK_TIME_SMOOTHING;
+
+        // A world that cannot be hashed is not compared.
+        if let Some(game) = self.session.game()
+            && let Ok(Some(warning)) = self.config.input.compare(game)
+        {
+            self.announce(warning);
+        }
+    }
+
+    /// Call once a frame, after the ticks.
+    pub fn update(&mut self, elapsed: Duration, is_audible: bool) {
+        self.notices.age(elapsed);
+        self.session.poll(elapsed);
+        self.follow_version();
+        self.play_sounds(is_audible);
+        self.light_panel(elapsed);
+        if self.session.is_running() {
+            self.followed.kept = None;
+        } else {
+            self.keep_run();
+        }
+        self.records.update(elapsed);
+        self.report();
+    }
+
+    /// Sets up whatever depends on the scripts, if they have changed.
+    fn follow_version(&mut self) {
+        let version = Some(self.session.version());
+        let Some(game) = self.session.game().filter(|_| self.followed.version != version) else { return };
+        self.followed.version = version;
+        self.records.select(game.sources());
+        self.controls.bind(game, self.records.saved());
+        if let Some(mismatch) = self.config.input.attach(game) {
+            self.announce(mismatch);
+        }
+    }
+
+    fn play_sounds(&mut self, is_audible: bool) {
+        if self.host.speaker.has_failed() {
+            self.log("note: there is no audio device, so the game is silent");
+        }
+        let Some(game) = self.session.game() else { return };
+        let saved = self.records.saved();
+        let sounds = &game.content.sounds;
+        let mut mixer = self.host.speaker.mixer();
+        // Loudness is heard as about the root of the amplitude.
+        mixer.volume = if saved.muted { 0.0 } else { (f32::from(saved.volume) / 100.0).powi(2) };
+        mixer.music_paused = !is_audible || !self.session.is_running();
+        mixer.set_music(game.world().globals.music.map(|sound| &sounds[sound]));
+        for sound in game.take_sounds() {
+            mixer.play(&sounds[sound]);
+        }
+        if !is_audible {
+            mixer.stop_effects();
+        }
+    }
+
+    fn light_panel(&mut self, elapsed: Duration) {
+        let now = Some(self.moment());
+        let hud = self.hud();
+        let Some(panel) = &mut self.host.panel else { return };
+        let followed = &mut self.followed;
+        followed.on_panel_for = followed.on_panel_for.saturating_add(elapsed);
+        if followed.on_panel != now || followed.on_panel_for > PANEL_REFRESH {
+            followed.on_panel = now;
+            followed.on_panel_for = Duration::ZERO;
+            if let Some(picture) = self.session.picture(hud) {
+                panel.show(picture);
+            }
+        }
+        if let Some(trouble) = panel.trouble() {
+            self.announce(trouble);
+        }
+    }
+
+    /// Passes on what the session, the records and the captures have to say.
+    fn report(&mut self) {
+        for event in self.session.take_events() {
+            match event {
+                Event::Failed(faults) => self.log(faults),
+                Event::Warning(fault) => self.warn(&fault),
+                Event::Notice(text) => self.announce(text),
+                Event::Reloaded(files) => {
+                    let text = format!("reloaded {}", shorten(&files.join(", "), 200));
+                    self.log(&text);
+                    self.notices.add(text, GOOD);
+                }
+            }
+        }
+        for fault in self.records.take_warnings() {
+            self.warn(&fault);
+        }
+        for text in self.host.captures.take_reports() {
+            self.announce(text);
+        }
+    }
+
+    pub fn save_screenshot(&mut self) {
+        if let Some(picture) = self.session.picture(self.hud()) {
+            self.host.captures.save_screenshot(picture);
+        }
+    }
+
+    pub fn save_clip(&mut self) {
+        let Some(size) = self.session.game().map(|game| game.content.game.size) else { return };
+        let most_frames = (CLIP_PIXELS / (size.x * size.y)) as u32;
+        let ticks = CLIP_TICKS.min(most_frames.saturating_mul(Gif::TICKS_PER_FRAME));
+        match self.session.clip(ticks, Gif::TICKS_PER_FRAME, self.hud()) {
+            Ok(pictures) => self.host.captures.save_clip(pictures),
+            Err(fault) => self.warn(&fault.warning()),
+        }
+    }
+
+    /// Stores the score and the replay of the run so far, unless that has been done.
+    fn keep_run(&mut self) {
+        let now = Some(self.moment());
+        if self.followed.kept == now {
+            return;
+        }
+        self.followed.kept = now;
+        let kept = self.records.keep_run(&self.session, &self.config.input);
+        self.followed.is_new_best |= kept.is_new_best;
+        if let Some(path) = kept.last_run_path
+            && self.session.is_halted()
+        {
+            self.log(format!("note: the run up to this error is kept in {}", path.display()));
+        }
+        if let Err(fault) = self.records.write_recording() {
+            self.warn(&fault.warning());
+        }
+    }
+
+    pub fn finish(&mut self) -> Result<(), Fault> {
+        self.records.keep_run(&self.session, &self.config.input);
+        let recorded = self.records.finish();
+        self.report();
+        for text in self.host.captures.finish() {
+            self.log(text);
+        }
+        // Dropping the panel sends its last picture.
+        self.host.panel = None;
+        recorded
+    }
+
+    /// What the speaker would play next.
+    #[cfg(test)]
+    pub fn listen(&self, samples: &mut [f32]) {
+        self.host.speaker.mixer().render(samples);
+    }
+}

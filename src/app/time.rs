@@ -1,0 +1,95 @@
+//! Whether time runs, which way, and how many ticks a frame plays.
+
+use super::commands::Command;
+use super::{App, Mode};
+use std::time::Duration;
+
+/// Ticks back for each tick that the key is held.
+const REWIND_SPEED: u32 = 2;
+/// How long a finished game stays on show, with nobody there, before the next begins.
+const INTERLUDE: Duration = Duration::from_secs(3);
+
+impl App {
+    pub(super) fn is_still(&self) -> bool {
+        self.mode() != Mode::Playing || self.designer.time.is_frozen
+    }
+
+    fn is_rewinding(&self) -> bool {
+        let is_held = Command::Rewind.keys().any(|key| self.stage.controls.is_down(key));
+        is_held && self.mode() == Mode::Playing && !self.stage.config.is_unattended
+    }
+
+    fn is_moving_forward(&self) -> bool {
+        !self.is_still() && !self.is_rewinding()
+    }
+
+    /// The sound of a crash plays out, though time has stopped.
+    pub(super) fn is_audible(&self) -> bool {
+        self.is_moving_forward() || (!self.modes.has_page() && !self.stage.session.is_running())
+    }
+
+    /// How far between two ticks the game is drawn.
+    pub(super) fn blend(&self) -> f64 {
+        if self.is_moving_forward() && self.stage.session.is_running() { self.clock.blend() } else { 1.0 }
+    }
+
+    pub(super) fn rewind(&mut self) {
+        let session = &mut self.stage.session;
+        session.seek(session.tick().saturating_sub(REWIND_SPEED));
+    }
+
+    /// Plays the ticks that are due, and says how many were.
+    pub(super) fn advance(&mut self, elapsed: Duration) -> u32 {
+        let was_running = self.stage.session.is_running();
+        let due = self.clock.advance(elapsed, self.designer.time.speed());
+        for _ in 0..due {
+            self.tick();
+        }
+        if self.designer.time.is_frozen {
+            self.stage.session.note_assistance();
+        }
+        if !self.is_moving_forward() {
+            self.stage.controls.forget_taps();
+        }
+        let has_stood = !was_running && !self.stage.session.is_running();
+        self.stopped_for = if has_stood { self.stopped_for.saturating_add(elapsed) } else { Duration::ZERO };
+        if self.stage.config.is_unattended {
+            self.go_on_unattended();
+        }
+        due
+    }
+
+    fn tick(&mut self) {
+        if self.is_rewinding() {
+            return self.rewind();
+        }
+        if self.is_still() {
+            return;
+        }
+        let time = &mut self.designer.time;
+        if time.is_looping() {
+            return time.play_loop(&mut self.stage.session);
+        }
+        self.stage.tick();
+        // Where a replay ends, the player may take over.
+        time.is_frozen = self.stage.replay_has_ended() && self.stage.session.is_running();
+        if time.is_slow {
+            self.stage.session.note_assistance();
+        }
+    }
+
+    /// Does what a player would when the run stops.
+    fn go_on_unattended(&mut self) {
+        let config = &self.stage.config;
+        let session = &self.stage.session;
+        let is_one_run = config.ticks.is_some() || config.record.is_some() || config.input.is_replay();
+        // Nobody is there to mend an error if the run was to end by itself.
+        let is_stuck = config.ticks.is_some() && !session.is_running();
+        if is_stuck || self.stage.replay_has_ended() || (is_one_run && session.is_over()) {
+            self.is_quitting = true;
+        } else if session.is_over() && self.stopped_for > INTERLUDE {
+            self.stage.log(format!("game over: {}", self.stage.score_line()));
+            self.restart();
+        }
+    }
+}
