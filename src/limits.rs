@@ -38,6 +38,8 @@ pub const DRAWN_QUADS: usize = 1_000_000;
 /// Past this, no more entities are drawn. One without a sprite takes a quad for each shape.
 pub const FRAME_QUADS: usize = 4_000_000;
 pub const DRAWN_PIXELS: f64 = 1e9;
+/// The software rasteriser's work for one picture, in pixels of sprites. Hidden pixels and plain colour count less.
+pub const PAINTED_PIXELS: u64 = 300_000_000;
 pub const PRINTED_LINES: usize = 100;
 pub const TEST_TICKS: u64 = 1_000_000;
 pub const REPLAY_TICKS: usize = 60 * 60 * 60 * 24;

@@ -3,7 +3,7 @@
 use super::placements::{Lanes, Placements};
 use crate::collision::{self, Aabb, Body, Hitbox, Shape, Vec2};
 use crate::content::{Content, Field, Picture};
-use crate::render::{Atlas, Canvas, draw_look, draw_quads};
+use crate::render::{Atlas, Canvas, PaintBudget, Placement, draw_look, draw_quads};
 use crate::world::Look;
 
 /// A row of cells is one number, so larger figures are compared at a coarser scale.
@@ -78,8 +78,9 @@ impl Figure<'_> {
         let [columns, height] = [area.size().x, area.size().y].map(|side| (side * zoom).ceil() as usize + 3);
         let (mut canvas, mut picture) =
             (Canvas::new(Vec2::new(columns as f64, height as f64)), Picture::filled(columns, height, [0; 4]));
-        draw_look(&mut canvas, atlas, (self.kind, &self.look), (anchor, 0.0, false, zoom), [255; 4]);
-        draw_quads(&mut picture, &canvas.quads, atlas);
+        draw_look(&mut canvas, atlas, self.kind, &self.look, Placement::upright(anchor, zoom), [255; 4]);
+        draw_quads(&mut picture, &canvas.quads, atlas, &mut PaintBudget::default())
+            .expect("the most shapes on the largest grid are within the budget");
 
         let (shapes, tip) =
             (self.unclipped(), Hitbox::new(&[Shape::circle(0.0, 0.0, 0.3 / zoom)]).expect("a circle is valid"));

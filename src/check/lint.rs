@@ -5,7 +5,7 @@ use super::{Finding, Level};
 use crate::collision::{self, Aabb, Body, Vec2};
 use crate::content::Picture;
 use crate::fault::Fault;
-use crate::render::{Canvas, draw_look, draw_quads};
+use crate::render::{Canvas, PaintBudget, Placement, draw_look, draw_quads};
 use crate::runtime::Game;
 use std::collections::BTreeMap;
 
@@ -95,14 +95,14 @@ fn compare([a, b]: [&Figure; 2], grids: &[Grid; 2], zoom: f64) -> [Option<Worst>
     worst
 }
 
-fn picture(game: &Game, figures: [&Figure; 2], offset: Vec2) -> Picture {
+fn picture(game: &Game, figures: [&Figure; 2], offset: Vec2) -> Result<Picture, Fault> {
     let area = figures[0].area().union(figures[1].area().moved(offset)).grown(3.0);
     let zoom =
         Some(640.0 / area.size().x.max(area.size().y)).map_or(1.0, |zoom| if zoom > 1.0 { zoom.floor() } else { zoom });
     let (mut canvas, atlas) = (Canvas::new(area.size() * zoom), game.atlas());
     let placed = || figures.into_iter().zip([Vec2::ZERO, offset].map(|at| (at - area.min) * zoom));
     for ((figure, at), alpha) in placed().zip([255, 200]) {
-        draw_look(&mut canvas, atlas, (figure.kind, &figure.look), (at, 0.0, false, zoom), [255, 255, 255, alpha]);
+        draw_look(&mut canvas, atlas, figure.kind, &figure.look, Placement::upright(at, zoom), [255, 255, 255, alpha]);
     }
     for ((figure, at), color) in placed().zip([[0, 110, 255, 255], [255, 30, 60, 255]]) {
         let Some(set) = figure.look.set else { continue };
@@ -114,8 +114,8 @@ fn picture(game: &Game, figures: [&Figure; 2], offset: Vec2) -> Picture {
     }
     let size = canvas.clip.size();
     let mut picture = Picture::filled((size.x as usize).max(1), (size.y as usize).max(1), game.content.game.background);
-    draw_quads(&mut picture, &canvas.quads, atlas);
-    picture
+    draw_quads(&mut picture, &canvas.quads, atlas, &mut PaintBudget::default())?;
+    Ok(picture)
 }
 
 /// One finding of each code at most, for two types that collide.
@@ -184,7 +184,7 @@ pub fn lint(game: &Game, [first, second]: [&[Figure]; 2], is_late: impl Fn() -> 
             content.kinds[pair[culprit].kind].place.pos,
             "hitboxes",
         );
-        Finding { picture: Some(picture(game, pair, offset)), ..Finding::new(code, Level::Warning, fault) }
+        Finding::new(code, Level::Warning, fault).with_picture(picture(game, pair, offset))
     };
     found.into_iter().map(finding).collect()
 }

@@ -56,6 +56,14 @@ impl Finding {
         let fault = if level == Level::Warning { fault.warning() } else { fault };
         Self { code, level, fault, picture: None, replay: None }
     }
+
+    /// A finding stands without its picture, and then says why there is none.
+    fn with_picture(self, picture: Result<Picture, Fault>) -> Self {
+        match picture {
+            Ok(picture) => Self { picture: Some(picture), ..self },
+            Err(why) => Self { fault: self.fault.with_note(format!("no picture, since {}", why.message())), ..self },
+        }
+    }
 }
 
 pub struct Settings {

@@ -8,6 +8,7 @@ use super::{Finding, Level};
 use crate::content::Spawner;
 use crate::fault::{Fault, Faults};
 use crate::pack::Packs;
+use crate::render::PaintBudget;
 use crate::runtime::{Game, Hud, Replay};
 
 pub struct Evidence {
@@ -91,7 +92,8 @@ fn crash(game: &mut Game, (code, level): (&'static str, Level), fault: Fault, ki
     let place = kinds.iter().map(|&kind| content.kinds[kind].place.pos).max().unwrap_or(content.game.place.pos);
     let finding = Finding::new(code, level, game.sources().place(fault, place, ""));
     let scale = (900.0 / content.game.size.x.max(content.game.size.y)).ceil() as usize;
-    Finding { picture: game.picture(Hud::default()).ok().map(|picture| picture.enlarged(scale)), ..finding }
+    finding
+        .with_picture(game.picture(Hud::default(), &mut PaintBudget::default()).map(|picture| picture.enlarged(scale)))
 }
 
 pub fn judge(

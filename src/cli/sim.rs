@@ -5,7 +5,7 @@ use crate::app::InputSource;
 use crate::content::Picture;
 use crate::fault::Fault;
 use crate::limits;
-use crate::render::{Gif, png};
+use crate::render::{Gif, PaintBudget, png};
 use crate::runtime::{Game, Hud, Replay};
 use crate::world::TickInput;
 use clap::{Args, value_parser};
@@ -129,12 +129,13 @@ struct Simulation<'a> {
 
 impl Simulation<'_> {
     fn play(&mut self, ticks: u32) -> Result<(), Fault> {
+        let mut clip_budget = PaintBudget::default();
         loop {
             let tick = self.game.tick();
             let is_last = tick >= ticks || self.game.is_over();
             let is_in_clip = tick >= self.options.gif_from && tick.is_multiple_of(Gif::TICKS_PER_FRAME);
             if self.options.gif.is_some() && (is_in_clip || is_last) {
-                let picture = self.picture()?;
+                let picture = self.picture(&mut clip_budget)?;
                 self.clip.add(picture).map_err(|error| Fault::new(format!("cannot make the clip: {error}")))?;
             }
             if is_last {
@@ -165,8 +166,8 @@ impl Simulation<'_> {
         Ok(())
     }
 
-    fn picture(&mut self) -> Result<Picture, Fault> {
-        Ok(self.game.picture(Hud::default())?.enlarged(self.options.scale.into()))
+    fn picture(&mut self, budget: &mut PaintBudget) -> Result<Picture, Fault> {
+        Ok(self.game.picture(Hud::default(), budget)?.enlarged(self.options.scale.into()))
     }
 
     /// A tick that failed half way has no hash worth noting.
@@ -184,7 +185,7 @@ impl Simulation<'_> {
             save(path, std::mem::take(&mut self.clip).finish())?;
         }
         if let Some(path) = &options.screenshot {
-            save(path, png(&self.picture()?))?;
+            save(path, png(&self.picture(&mut PaintBudget::default())?))?;
         }
         // No picture was asked for, so the result stands, but a window would have stopped here.
         if options.screenshot.is_none()

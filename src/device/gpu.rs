@@ -2,7 +2,7 @@
 //! enlarged, and the overlay at the window's.
 
 use crate::collision::{Aabb, Vec2};
-use crate::render::{Atlas, Canvas, Frame, Quad};
+use crate::render::{Atlas, Canvas, Frame, Quad, Region};
 use macroquad::miniquad::{self, *};
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -244,7 +244,7 @@ impl Gpu {
     fn enlarge(&mut self, gl: Gl, game: &GameLayer, material: Material) {
         let size = game.frame.canvas.clip.size();
         let shown = game.area.size();
-        let region = [0, 0, size.x as u16, size.y as u16];
+        let region = Region::new(0, 0, size.x as usize, size.y as usize);
         let whole = Quad::new(game.area.min, Vec2::X * shown.x, Vec2::Y * shown.y, region, [255; 4]);
         let has_room_for_leds = shown.x >= SMALLEST_LED * size.x;
         let pipeline =

@@ -5,7 +5,18 @@ use std::io;
 
 impl Picture {
     pub fn enlarged(&self, scale: usize) -> Self {
-        Self::from_fn(self.width * scale, self.height * scale, |x, y| self.at(x / scale, y / scale))
+        let width = self.width * scale;
+        let mut pixels = Vec::with_capacity(width * self.height * scale);
+        for row in self.pixels.chunks(self.width) {
+            let start = pixels.len();
+            for &pixel in row {
+                pixels.extend(std::iter::repeat_n(pixel, scale));
+            }
+            for _ in 1..scale {
+                pixels.extend_from_within(start..start + width);
+            }
+        }
+        Self { width, height: self.height * scale, pixels }
     }
 }
 
@@ -20,14 +31,17 @@ pub fn png(picture: &Picture) -> io::Result<Vec<u8>> {
 #[derive(Default)]
 pub struct Gif {
     encoder: Option<gif::Encoder<Vec<u8>>>,
+    /// The last picture and its compressed frame, which serves again while nothing moves.
+    last: Option<(Picture, gif::Frame<'static>)>,
 }
 
 impl Gif {
     /// A GIF counts time in hundredths of a second, and three ticks are exactly five.
     pub const TICKS_PER_FRAME: u32 = 3;
 
-    pub fn add(&mut self, mut picture: Picture) -> io::Result<()> {
-        let (width, height) = (picture.width as u16, picture.height as u16);
+    pub fn add(&mut self, picture: Picture) -> io::Result<()> {
+        let width = picture.width as u16;
+        let height = picture.height as u16;
         let encoder = match &mut self.encoder {
             Some(encoder) => encoder,
             None => {
@@ -36,8 +50,19 @@ impl Gif {
                 self.encoder.insert(encoder)
             }
         };
-        let frame = gif::Frame::from_rgba_speed(width, height, picture.pixels.as_flattened_mut(), 20);
-        encoder.write_frame(&gif::Frame { delay: 5, ..frame }).map_err(io::Error::other)
+        let frame = match self.last.take() {
+            Some((last, frame)) if last == picture => frame,
+            _ => {
+                let mut bytes = picture.pixels.as_flattened().to_vec();
+                let mut frame = gif::Frame::from_rgba_speed(width, height, &mut bytes, 20);
+                frame.delay = 5;
+                frame.make_lzw_pre_encoded();
+                frame
+            }
+        };
+        encoder.write_lzw_pre_encoded_frame(&frame).map_err(io::Error::other)?;
+        self.last = Some((picture, frame));
+        Ok(())
     }
 
     pub fn finish(self) -> io::Result<Vec<u8>> {

@@ -10,40 +10,61 @@ pub enum Font {
     Small,
 }
 
+/// The printable ASCII characters, from the space on.
 pub const GLYPHS: usize = 95;
 
 impl Font {
     pub const NAMES: [&str; 2] = ["normal", "small"];
 
-    pub fn glyph_size(self) -> (usize, usize) {
-        if self == Self::Normal { (5, 9) } else { (3, 5) }
+    pub(super) fn glyph_width(self) -> usize {
+        if self == Self::Normal { 5 } else { 3 }
     }
 
-    /// From one character to the next, and from one line to the next.
-    pub fn pitch(self) -> (f64, f64) {
-        if self == Self::Normal { (6.0, 10.0) } else { (4.0, 6.0) }
+    pub(super) fn glyph_height(self) -> usize {
+        if self == Self::Normal { 9 } else { 5 }
     }
 
-    /// The printable ASCII characters, side by side.
+    /// From one character to the next.
+    pub(super) fn advance(self) -> f64 {
+        (self.glyph_width() + 1) as f64
+    }
+
+    /// From one line to the next.
+    pub(super) fn line_height(self) -> f64 {
+        (self.glyph_height() + 1) as f64
+    }
+
+    /// All glyphs, side by side.
     pub(super) fn sheet(self) -> Picture {
-        let source =
-            if self == Self::Normal { include_str!("font_normal.txt") } else { include_str!("font_small.txt") };
-        let (width, height) = self.glyph_size();
-        let mut sheet = Picture::filled(width * GLYPHS, height, [0; 4]);
+        let source = match self {
+            Self::Normal => include_str!("font_normal.txt"),
+            Self::Small => include_str!("font_small.txt"),
+        };
+        let mut sheet = Picture::filled(self.glyph_width() * GLYPHS, self.glyph_height(), [0; 4]);
         // Each block is a line of characters, then the rows of their pictures with a space between.
         let lines: Vec<&str> = source.lines().collect();
-        for block in lines.chunks(height + 1) {
+        for block in lines.chunks(self.glyph_height() + 1) {
             for (column, name) in block[0].split_whitespace().enumerate() {
-                let name = name.as_bytes()[0];
-                let lower = (self == Self::Small).then(|| name.to_ascii_lowercase());
-                for (y, row) in block[1..].iter().enumerate() {
-                    let inked = (0..width).filter(|x| row.as_bytes().get(column * (width + 1) + x) == Some(&b'#'));
-                    for (x, glyph) in inked.flat_map(|x| [name].into_iter().chain(lower).map(move |glyph| (x, glyph))) {
-                        sheet.pixels[y * sheet.width + usize::from(glyph - b' ') * width + x] = [255; 4];
-                    }
+                let character = name.as_bytes()[0];
+                self.copy_glyph(&block[1..], column, character, &mut sheet);
+                if self == Self::Small {
+                    self.copy_glyph(&block[1..], column, character.to_ascii_lowercase(), &mut sheet);
                 }
             }
         }
         sheet
+    }
+
+    /// Paints the picture in one `column` of a block's `rows` as the glyph of `character`.
+    fn copy_glyph(self, rows: &[&str], column: usize, character: u8, sheet: &mut Picture) {
+        let width = self.glyph_width();
+        let left = usize::from(character - b' ') * width;
+        for (y, row) in rows.iter().enumerate() {
+            for x in 0..width {
+                if row.as_bytes().get(column * (width + 1) + x) == Some(&b'#') {
+                    sheet.pixels[y * sheet.width + left + x] = [255; 4];
+                }
+            }
+        }
     }
 }

@@ -5,7 +5,7 @@ use crate::collision::Vec2;
 use crate::content::{Callback, Content, Field, Hook, Picture, Scalar};
 use crate::fault::{Fault, Faults, suggest};
 use crate::pack::{Packs, Pos, Sources};
-use crate::render::{Atlas, Canvas, DrawList, Frame, rasterise};
+use crate::render::{Atlas, Canvas, DrawList, Frame, PaintBudget, rasterise};
 use crate::script::{Arg, Drawing, Script, Test};
 use crate::world::{Detector, Handle, Relevant, Snapshot, TickInput, World};
 use std::cell::Ref;
@@ -252,11 +252,11 @@ impl Game {
         (if result.is_ok() { drawing.marks } else { DrawList::default() }, result)
     }
 
-    /// The game's own pixels, from the software rasteriser.
-    pub(crate) fn picture(&mut self, hud: Hud) -> Result<Picture, Fault> {
+    /// The game's own pixels, from the software rasteriser. The pictures of a clip share one `budget`.
+    pub(crate) fn picture(&mut self, hud: Hud, budget: &mut PaintBudget) -> Result<Picture, Fault> {
         let mut frame = Frame::default();
         self.draw(&mut frame, 1.0, hud)?;
-        Ok(rasterise(&frame, self.script.atlas()))
+        rasterise(&frame, self.script.atlas(), budget)
     }
 
     pub(crate) fn member_names(&self) -> [(&'static str, Vec<&str>); 5] {

@@ -2,7 +2,7 @@
 
 use crate::collision::{Aabb, Vec2};
 use crate::content::Color;
-use crate::render::{Canvas, Font};
+use crate::render::{Canvas, Font, TextStyle};
 
 pub const TEXT: Color = [232, 234, 244, 255];
 pub const DIM: Color = [146, 152, 178, 255];
@@ -110,7 +110,8 @@ impl Ui {
 
     /// `at` is the top of the line; `align` is 0 for left, 0.5 for centred and 1 for right.
     pub fn aligned(&mut self, text: &str, at: Vec2, align: f64, color: Color) {
-        self.canvas.text(text, at + Vec2::Y * (2.0 * self.scale), (Font::Normal, self.scale, align), color);
+        let style = TextStyle { font: Font::Normal, scale: self.scale, align };
+        self.canvas.text(text, at + Vec2::Y * (2.0 * self.scale), style, color);
     }
 
     /// Text on a backing of its own, so that the text reads over anything.
@@ -169,7 +170,8 @@ impl Ui {
         self.canvas.rect(panel.grown(self.scale), RAISED);
         self.canvas.rect(panel, OPAQUE_PANEL);
         let top_middle = corner + Vec2::X * (room.size().x / 2.0);
-        self.canvas.text(&self.dialog_title(title), top_middle, (Font::Normal, 2.0 * self.scale, 0.5), ACCENT);
+        let style = TextStyle { font: Font::Normal, scale: 2.0 * self.scale, align: 0.5 };
+        self.canvas.text(&self.dialog_title(title), top_middle, style, ACCENT);
         room
     }
 }

@@ -8,7 +8,7 @@ use crate::collision::{Aabb, Vec2};
 use crate::content::{Color, Scalar, parse_color};
 use crate::fault::Fault;
 use crate::limits::{self, MAGNITUDE};
-use crate::render::{Canvas, Font, draw_look};
+use crate::render::{Canvas, Font, Placement, TextStyle, draw_look};
 use crate::world::Look;
 use std::ffi::c_int;
 
@@ -121,7 +121,12 @@ fn text(host: &Host, stack: Stack) -> Returns {
     }
     let font = style.font.unwrap_or(if host.content().game.size.x < 128.0 { Font::Small } else { Font::Normal });
     paint(host, &style, |canvas| {
-        canvas.text(&String::from_utf8_lossy(text), at, (font, style.scale, style.align), style.color)
+        canvas.text(
+            &String::from_utf8_lossy(text),
+            at,
+            TextStyle { font, scale: style.scale, align: style.align },
+            style.color,
+        )
     })
 }
 
@@ -137,7 +142,8 @@ fn sprite(host: &Host, stack: Stack) -> Returns {
     };
     let at = at - Vec2::X * (sprite.area.size().x * style.scale * style.align);
     paint(host, &style, |canvas| {
-        draw_look(canvas, &loaded.atlas, (0, &look), (at, style.angle, style.flip_x, style.scale), style.color)
+        let placement = Placement { position: at, angle: style.angle, flip_x: style.flip_x, scale: style.scale };
+        draw_look(canvas, &loaded.atlas, 0, &look, placement, style.color)
     })
 }
 

@@ -12,6 +12,7 @@ mod fuzz;
 mod games;
 mod led;
 mod mods;
+mod overdraw;
 mod patterns;
 mod released;
 mod reload;

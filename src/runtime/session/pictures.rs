@@ -3,7 +3,7 @@
 use super::{Run, Session};
 use crate::content::Picture;
 use crate::fault::Fault;
-use crate::render::{Frame, rasterise};
+use crate::render::{Frame, PaintBudget, rasterise};
 use crate::runtime::Hud;
 
 impl Session {
@@ -17,11 +17,17 @@ impl Session {
         }
     }
 
-    /// The game's own pixels.
+    /// The game's own pixels. If they are too much work, there is a warning instead.
     pub(crate) fn picture(&mut self, hud: Hud) -> Option<Picture> {
         let mut frame = Frame::default();
         self.draw(&mut frame, 1.0, hud);
-        self.game().map(|game| rasterise(&frame, game.atlas()))
+        match rasterise(&frame, self.game()?.atlas(), &mut PaintBudget::default()) {
+            Ok(picture) => Some(picture),
+            Err(refusal) => {
+                self.warn(vec![refusal.warning()]);
+                None
+            }
+        }
     }
 
     /// Pictures of the last `ticks`, one in `every`, played again under the current scripts.
@@ -31,10 +37,11 @@ impl Session {
         history.add_keyframe(game);
         let pictures = game.trial(|game| {
             let mut pictures = Vec::new();
+            let mut budget = PaintBudget::default();
             history.go_back(game, now.saturating_sub(ticks))?;
             loop {
                 if (now - game.tick()).is_multiple_of(every) {
-                    pictures.push(game.picture(hud)?);
+                    pictures.push(game.picture(hud, &mut budget)?);
                 }
                 if game.tick() >= now || game.is_over() {
                     return Ok(pictures);

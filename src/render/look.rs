@@ -1,0 +1,49 @@
+//! Draws what one entity looks like: a frame of its sprite, or else its shapes.
+
+use super::canvas::snap;
+use super::stamp::Stamp;
+use super::{Atlas, Canvas, Quad};
+use crate::collision::Vec2;
+use crate::content::Color;
+use crate::world::Look;
+
+/// Where and how a look is put on a canvas.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    pub position: Vec2,
+    /// In degrees.
+    pub angle: f64,
+    pub flip_x: bool,
+    pub scale: f64,
+}
+
+impl Placement {
+    pub fn upright(position: Vec2, scale: f64) -> Self {
+        Self { position, angle: 0.0, flip_x: false, scale }
+    }
+}
+
+/// `kind` says whose shapes to draw, and matters only to a look without a sprite.
+#[inline]
+pub fn draw_look(canvas: &mut Canvas, atlas: &Atlas, kind: usize, look: &Look, placement: Placement, color: Color) {
+    let Placement { position, angle, flip_x, scale } = placement;
+    let rotation = Vec2::from_degrees(angle) * scale;
+    let mirror_x = look.area().center().x;
+    let transform = |vector: Vec2| Vec2::new(if flip_x { -vector.x } else { vector.x }, vector.y).turned(rotation);
+    let mut put = |stamp: &Stamp| {
+        let corner = if flip_x { stamp.corner - Vec2::X * (2.0 * mirror_x) } else { stamp.corner };
+        let corner = position + transform(corner);
+        let across = transform(stamp.across);
+        let down = transform(stamp.down);
+        // Upright pictures sit on whole pixels. Turned ones are nudged off pixel centres, where GPUs differ.
+        let corner = if across.x * across.y == 0.0 { snap(corner) } else { corner + Vec2::new(0.013, 0.007) };
+        canvas.push(Quad::new(corner, across, down, stamp.region, color));
+    };
+    if let Some((index, sprite)) = look.sprite {
+        put(&Stamp::upright(sprite.area, atlas.frame(index, look.frame)));
+    } else if let Some(set) = look.set {
+        for stamp in atlas.stamps(kind, set) {
+            put(stamp);
+        }
+    }
+}
