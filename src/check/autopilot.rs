@@ -1,33 +1,46 @@
 //! Lets the search play, a little ahead of the running game.
 
 use super::route::Route;
-use super::search::Search;
+use super::search::{Limit, Search};
+use crate::fault::Fault;
 use crate::runtime::Game;
-use std::time::{Duration, Instant};
 
+/// How many ticks ahead of the game the plan should reach.
 const LOOK_AHEAD: u32 = 100;
-/// What it may think for in each tick. Work that is cut off is taken up again in the next.
-const THINKING: Duration = Duration::from_millis(9);
+/// How much the autopilot may think in each tick, in ticks of a small world. It is counted and not timed, so a run
+/// goes the same way on every machine. A search that is cut off is taken up again in the next tick.
+const WORK_PER_TICK: u64 = 1500;
 
-/// It plans for one course of events: after a reload, a rewind or a tool, make a new one.
+/// Plans for one course of events: after a reload, a rewind or a tool, make a new autopilot.
 #[derive(Default)]
-pub struct Autopilot(Option<(Search, Route)>);
+pub struct Autopilot {
+    plan: Option<Plan>,
+}
+
+struct Plan {
+    search: Search,
+    route: Route,
+}
 
 impl Autopilot {
     /// What to hold in the game's next tick.
     pub fn steer(&mut self, game: &mut Game) -> u64 {
-        let now = game.tick();
         // A script's error is left for the game itself to come to and report.
-        let planned = game.trial(|game| {
-            let (mut search, mut route) = match self.0.take().filter(|(_, route)| route.end() >= now) {
-                Some(plan) => plan,
-                None => (Search::new(&game.content, Instant::now()), Route::new(game)?),
-            };
-            (search.deadline, search.floor) = (Instant::now() + THINKING, now);
-            route.forget_before(now);
-            search.extend(game, &mut route, now + LOOK_AHEAD)?;
-            Ok(self.0.insert((search, route)).1.input(now + 1))
-        });
-        planned.unwrap_or(0)
+        game.trial(|game| self.think(game)).unwrap_or(0)
+    }
+
+    fn think(&mut self, game: &mut Game) -> Result<u64, Fault> {
+        let now = game.tick();
+        let mut plan = match self.plan.take() {
+            Some(plan) if plan.route.end() >= now => plan,
+            _ => Plan { search: Search::new(&game.content, Limit::Work(0)), route: Route::new(game)? },
+        };
+        plan.search.limit = Limit::Work(plan.search.spent + WORK_PER_TICK);
+        plan.search.floor = now;
+        plan.route.forget_before(now);
+        plan.search.extend(game, &mut plan.route, now + LOOK_AHEAD)?;
+        let held = plan.route.input(now + 1);
+        self.plan = Some(plan);
+        Ok(held)
     }
 }

@@ -131,7 +131,7 @@ impl Backdrop {
         horizon: u32,
     ) -> Result<Vec<Self>, Fault> {
         let (mut search, mut waiting) =
-            (Search::wandering(&game.content, crew.deadline, Some(Whim::new(0))), self.waiting());
+            (Search::wandering(&game.content, crew.limit(), Some(Whim::new(0))), self.waiting());
         let (mut branches, mut is_whole) = (Vec::new(), true);
         while is_whole && !waiting.is_empty() && route.end() < LONGEST_WAIT && search.spent < PLAY_WORK {
             let mut from = route.end();

@@ -1,6 +1,6 @@
 //! Runs jobs on every core, each worker with a game of its own.
 
-use super::search::Search;
+use super::search::{Limit, Search};
 use crate::fault::{Fault, Faults};
 use crate::pack::Sources;
 use crate::runtime::Game;
@@ -11,7 +11,7 @@ use std::time::Instant;
 
 pub struct Crew {
     pub sources: Arc<Sources>,
-    pub deadline: Instant,
+    deadline: Instant,
     /// The variables outside the world that any worker's scripts have changed.
     hidden: Mutex<Vec<Fault>>,
 }
@@ -21,8 +21,12 @@ impl Crew {
         Self { sources, deadline, hidden: Mutex::default() }
     }
 
+    pub fn limit(&self) -> Limit {
+        Limit::Deadline(self.deadline)
+    }
+
     pub fn search(&self, game: &Game) -> Search {
-        let mut search = Search::new(&game.content, self.deadline);
+        let mut search = Search::new(&game.content, self.limit());
         search.is_strict = true;
         search
     }

@@ -21,13 +21,13 @@ fn try_pasts<T>(
     (doomed, tools, until): (&Route, Vec<(u32, Tool)>, u32),
     mut finish: impl FnMut(&mut Game, Route, &mut Search) -> Option<T>,
 ) -> Option<T> {
-    let (mut start, mut hasty, mut spent) = (doomed.clone(), Search::hasty(&game.content, crew.deadline), 0);
+    let (mut start, mut hasty, mut spent) = (doomed.clone(), Search::hasty(&game.content, crew.limit()), 0);
     start.truncate(0);
     start.tools = tools;
     for number in 0..PASTS {
         // The first presses as little as it can.
         let (mut route, mut search) =
-            (start.clone(), Search::wandering(&game.content, crew.deadline, number.checked_sub(1).map(Whim::new)));
+            (start.clone(), Search::wandering(&game.content, crew.limit(), number.checked_sub(1).map(Whim::new)));
         let found = search.reaches(game, &mut route, until).then(|| finish(game, route, &mut hasty)).flatten();
         spent += search.spent;
         if found.is_some() || spent + hasty.spent > WORK || crew.is_late() {

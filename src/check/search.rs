@@ -54,6 +54,23 @@ impl Level {
     }
 }
 
+/// When a search gives up, whatever its passes have left.
+#[derive(Clone, Copy)]
+pub enum Limit {
+    Deadline(Instant),
+    /// Once [`Search::spent`] is above this, which is at the same point on every machine.
+    Work(u64),
+}
+
+impl Limit {
+    fn is_reached(self, spent: u64) -> bool {
+        match self {
+            Self::Deadline(deadline) => Instant::now() > deadline,
+            Self::Work(most) => spent > most,
+        }
+    }
+}
+
 pub enum Outcome {
     Survived,
     /// The route now ends with the run that lasted longest.
@@ -109,7 +126,7 @@ pub struct Search {
     work: u64,
     /// All the work that it has done.
     pub spent: u64,
-    pub deadline: Instant,
+    pub limit: Limit,
     /// It does not back up past this tick.
     pub floor: u32,
     /// Whether it gives up once a script has changed something outside the world, which voids any verdict.
@@ -141,26 +158,26 @@ pub fn touched_by_players(game: &Game) -> Vec<usize> {
 }
 
 impl Search {
-    pub fn new(content: &Content, deadline: Instant) -> Self {
-        Self::with_levels(content, deadline, &LEVELS)
+    pub fn new(content: &Content, limit: Limit) -> Self {
+        Self::with_levels(content, limit, &LEVELS)
     }
 
     /// A quick one, which finds easy ways and proves nothing.
-    pub fn hasty(content: &Content, deadline: Instant) -> Self {
-        Self::with_levels(content, deadline, &LEVELS[..1])
+    pub fn hasty(content: &Content, limit: Limit) -> Self {
+        Self::with_levels(content, limit, &LEVELS[..1])
     }
 
     /// One that follows a whim, as far as it can do so and survive.
-    pub fn wandering(content: &Content, deadline: Instant, whim: Option<Whim>) -> Self {
-        Self { whim, ..Self::with_levels(content, deadline, &LEVELS[..2]) }
+    pub fn wandering(content: &Content, limit: Limit, whim: Option<Whim>) -> Self {
+        Self { whim, ..Self::with_levels(content, limit, &LEVELS[..2]) }
     }
 
     /// One that can only act on every so many ticks, as a person who is that exact.
-    pub fn clumsy(content: &Content, deadline: Instant, stride: u32, phase: u32) -> Self {
-        Self::with_levels(content, deadline, &[Level { stride, phase, fingers: 2, ..LEVELS[0] }])
+    pub fn clumsy(content: &Content, limit: Limit, stride: u32, phase: u32) -> Self {
+        Self::with_levels(content, limit, &[Level { stride, phase, fingers: 2, ..LEVELS[0] }])
     }
 
-    fn with_levels(content: &Content, deadline: Instant, levels: &[Level]) -> Self {
+    fn with_levels(content: &Content, limit: Limit, levels: &[Level]) -> Self {
         let (stack, path, doom, whim, work, spent, floor, is_strict) = Default::default();
         let (moves, doomed) = levels.iter().map(|level| (moves(content, level.fingers), FxHashSet::default())).unzip();
         let keys = [true, false].map(|score| Relevant::new(content, score));
@@ -175,7 +192,7 @@ impl Search {
             doom,
             work,
             spent,
-            deadline,
+            limit,
             floor,
             is_strict,
         }
@@ -193,7 +210,7 @@ impl Search {
             while game.tick() < end && !game.is_over() {
                 route.play(game, self.whim.as_mut().map_or(0, |whim| whim.next(game.content.schema.actions.len())))?;
                 self.spent += tick_cost(game);
-                if game.tick().is_multiple_of(16) && Instant::now() > self.deadline {
+                if game.tick().is_multiple_of(16) && self.limit.is_reached(self.spent) {
                     return Ok(Outcome::OutOfBudget);
                 }
             }
@@ -275,7 +292,7 @@ impl Search {
                 self.doomed[level].insert(self.stack[depth].key);
             }
             let Some(node) = self.stack[..depth].last_mut() else { return Ok(Found::Nothing) };
-            if self.work > own.work || Instant::now() > self.deadline {
+            if self.work > own.work || self.limit.is_reached(self.spent) {
                 return Ok(Found::OutOfBudget);
             }
             if node.tried > 0 {

@@ -47,7 +47,7 @@ pub fn harder(crew: &Crew, game: &mut Game, scene: &Scene, known: Option<Timing>
 /// The largest stride up to `most` at which a player gets past, whichever tick the strides begin on.
 fn of_every_press(crew: &Crew, game: &mut Game, scene: &Scene, most: u32) -> Option<Timing> {
     let mut passes = |stride, phase| {
-        Search::clumsy(&game.content, crew.deadline, stride, phase).reaches(game, &mut scene.route.clone(), scene.end)
+        Search::clumsy(&game.content, crew.limit(), stride, phase).reaches(game, &mut scene.route.clone(), scene.end)
     };
     let stride = STRIDES.into_iter().find(|&stride| stride <= most && (0..stride).all(|phase| passes(stride, phase)));
     let window = Some((stride.unwrap_or(1), None));

@@ -6,6 +6,9 @@ use moonbox::{Game, Packs};
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
+/// `--seconds` is wall time, and no verdict here may depend on the speed of the machine.
+const NO_HURRY: &str = "--seconds 1000000";
+
 fn codes(report: &Json) -> Vec<&str> {
     report["findings"].as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap()).collect()
 }
@@ -13,7 +16,7 @@ fn codes(report: &Json) -> Vec<&str> {
 /// Runs a check, and holds its verdict to what its replays do in `sim`.
 #[track_caller]
 fn check(dir: &Dir, arguments: &str) -> Json {
-    let ran = dir.run(&format!("check {arguments} --json --seconds 900"));
+    let ran = dir.run(&format!("check {arguments} --json {NO_HURRY}"));
     let (report, replay) = (ran.json(), |run: &Json| dir.sim(&format!("--replay {}", run["replay"].as_str().unwrap())));
     let survival = &report["survival"];
     for run in survival["runs"].as_array().into_iter().flatten() {
@@ -106,9 +109,10 @@ fn dishonest_hitboxes_are_found_with_a_picture_and_can_be_accepted() {
         let finding = &check(&dir, "runner --mod m.lua --seeds 1 --ticks 600")["findings"][0];
         assert!(finding["code"] == code && finding["file"] == "m.lua" && finding["level"] == "warning", "{finding}");
         assert!(Image::open(&dir.path(finding["picture"].as_str().unwrap())).width > 100);
-        dir.run("check runner --mod m.lua --seeds 1 --ticks 600 --strict").failed(1, &[&format!("warning[{code}]")]);
+        let strict = format!("check runner --mod m.lua --seeds 1 --ticks 600 --strict {NO_HURRY}");
+        dir.run(&strict).failed(1, &[&format!("warning[{code}]")]);
         dir.write("m.lua", dir.read("m.lua").replace("spawn =", "accept = { 'missed-hit', 'phantom-hit' }, spawn ="));
-        dir.run("check runner --mod m.lua --seeds 1 --ticks 600 --strict").succeeded();
+        dir.run(&strict).succeeded();
     }
 }
 
@@ -220,6 +224,22 @@ fn the_autopilot_gets_past_obstacles() {
 }
 
 #[test]
+fn the_autopilot_plays_the_same_run_however_slow_the_ticks_are() {
+    let hashes = [0, 100_000].map(|idle_steps| {
+        let code = format!(
+            "patch 'spawner:track' {{ start = 1 }}
+             patch 'game' {{ state = {{ speed = 12 }}, on_tick = function() for _ = 1, {idle_steps} do end end }}"
+        );
+        let dir = Dir::with(&[("m.lua", &code)]);
+        dir.run("play runner --mod m.lua --no-window --autopilot --seed 1 --ticks 200 --record r.replay").succeeded();
+        let played = dir.sim("--replay r.replay");
+        assert_eq!(played["ticks"], 200);
+        played["hash"].clone()
+    });
+    assert_eq!(hashes[0], hashes[1]);
+}
+
+#[test]
 fn fit_reaches_85_percent_with_six_boxes_and_its_lua_loads() {
     let cacti =
         ["small", "large"].into_iter().flat_map(|kind| [1, 2, 3].map(|size| (format!("cactus_{kind}_{size}"), None)));
@@ -326,6 +346,7 @@ fn a_sound_hitbox_is_not_blamed_for_a_place_that_was_only_guessed() {
 fn hidden_state_that_decides_a_crash_does_not_hang_the_check() {
     let code = "local n = 0 patch 'dino' { on_tick = function() n = n + 1 end }
         collide('player', 'obstacle', { before = function() return n % 7 == 0 end })";
-    let report = Dir::with(&[("m.lua", code)]).run("check runner --mod m.lua --json").succeeded().json();
+    let report =
+        Dir::with(&[("m.lua", code)]).run(&format!("check runner --mod m.lua --json {NO_HURRY}")).succeeded().json();
     assert!(codes(&report).contains(&"hidden-state") && report["survival"]["verdict"] == "unknown", "{report}");
 }
