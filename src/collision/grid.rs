@@ -5,28 +5,28 @@
 
 use super::Proxy;
 use super::broad::Flow;
-use multiversion::multiversion;
+use super::lanes::{LANES, ScalarArea, SearchArea, VectorArea};
+use crate::cpu::{self, vectorised};
 use std::ops::Range;
-use wide::i16x8;
 
 /// Hears of an asker and a box that it meets.
 pub trait Found: FnMut(&Proxy, &Proxy) -> Flow {}
 
 impl<F: FnMut(&Proxy, &Proxy) -> Flow> Found for F {}
 
-const LANES: usize = 8;
+/// How many notes are gathered before their boxes are tested exactly.
 const NOTES: usize = 256;
 /// Corners are kept in steps of this many bits to a cell.
 const FINE: u32 = 6;
 
 #[derive(Default)]
 pub struct Grid {
-    layout: Layout,
-    /// No box in it is wider or higher.
+    cells: CellMap,
+    /// No box in the grid is wider or higher.
     reach: [f32; 2],
     starts: Vec<u32>,
     /// Each box's bucket and corner, as they were given. One that is too large has a bucket after the last.
-    homes: Vec<Home>,
+    slots: Vec<Slot>,
     /// In bucket order: which box it is, its bucket, and its corner, padded so that a load never runs off the end.
     order: Vec<u32>,
     buckets: Vec<u32>,
@@ -34,38 +34,22 @@ pub struct Grid {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Home {
+struct Slot {
     bucket: u32,
     /// In steps, wrapping around. That can only make a far box seem near, which the exact test then sees.
     corner: [i16; 2],
 }
 
-/// The corners that are looked for, in a form that one comparison for each axis can test.
-struct Area {
-    shifts: [i16x8; 2],
-    limits: [i16x8; 2],
+/// Buckets that follow one another in the ring.
+#[derive(Clone, Copy)]
+struct BucketRun {
+    first: u32,
+    count: u32,
 }
 
-impl Area {
-    #[inline(always)]
-    fn new(low: [i16; 2], size: [u64; 2]) -> Self {
-        let shift = |axis: usize| i16x8::splat(low[axis].wrapping_add(i16::MIN));
-        let limit = |axis: usize| i16x8::splat((size[axis].min(u16::MAX.into()) as i16).wrapping_add(i16::MIN));
-        Self { shifts: [shift(0), shift(1)], limits: [limit(0), limit(1)] }
-    }
-
-    /// A bit for each of the eight corners from `first` on that is inside.
-    #[inline(always)]
-    fn holds(&self, corners: [&[i16]; 2], first: usize) -> u32 {
-        let load =
-            |axis: usize| i16x8::from_array(corners[axis][first..first + LANES].try_into().expect("eight lanes"));
-        let outside = |axis: usize| (load(axis) - self.shifts[axis]).simd_gt(self.limits[axis]);
-        (outside(0) | outside(1)).to_bitmask() ^ 0xff
-    }
-}
-
+/// How positions map to buckets.
 #[derive(Clone, Copy, Default)]
-struct Layout {
+struct CellMap {
     /// Steps per pixel, across and down.
     scale: [f64; 2],
     /// Rows lie end to end in one ring of buckets, this many apart.
@@ -73,7 +57,7 @@ struct Layout {
     mask: u32,
 }
 
-impl Layout {
+impl CellMap {
     /// Adding this leaves the nearest whole number in the low bits, in one vector instruction.
     const ROUND: f64 = (3u64 << 51) as f64;
 
@@ -89,26 +73,38 @@ impl Layout {
     }
 }
 
-/// The size of the largest box that fits `limit`, and how many do.
-#[multiversion(targets("x86_64+avx2"))]
-fn measure(boxes: &[Proxy], limit: [f32; 2]) -> ([f32; 2], usize) {
-    // Sizes are not negative, so their bits are in the same order, and whole numbers can be compared many at a time.
-    let add = |(most, count): ([u32; 2], usize), proxy: &Proxy| {
-        let size = proxy.size().map(|side| if proxy.fits(limit) && side > 0.0 { side.to_bits() } else { 0 });
-        ([most[0].max(size[0]), most[1].max(size[1])], count + usize::from(proxy.fits(limit)))
-    };
-    let (most, count) = boxes.iter().fold(([0; 2], 0), add);
-    (most.map(f32::from_bits), count)
+/// Of the boxes that fit a limit.
+struct Census {
+    largest: [f32; 2],
+    count: usize,
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn find_homes(boxes: &[Proxy], limit: [f32; 2], layout: Layout, homes: &mut [Home]) {
-    for (home, proxy) in homes.iter_mut().zip(boxes) {
-        let (x, y) = (layout.step(0, proxy.sides[0]), layout.step(1, proxy.sides[1]));
-        *home = Home {
-            bucket: if proxy.fits(limit) { layout.bucket(x, y) } else { layout.mask + 1 },
-            corner: [x as i16, y as i16],
-        };
+vectorised! {
+    targets("x86_64+avx2");
+    fn measure(boxes: &[Proxy], limit: [f32; 2]) -> Census {
+        // Sizes are not negative, so their bits are in the same order, and integers can be compared many at a time.
+        let mut largest = [0u32; 2];
+        let mut count = 0;
+        for proxy in boxes {
+            let size = proxy.size().map(|side| if proxy.fits(limit) && side > 0.0 { side.to_bits() } else { 0 });
+            largest = [largest[0].max(size[0]), largest[1].max(size[1])];
+            count += usize::from(proxy.fits(limit));
+        }
+        Census { largest: largest.map(f32::from_bits), count }
+    }
+}
+
+vectorised! {
+    targets("x86_64+avx2");
+    fn find_slots(boxes: &[Proxy], limit: [f32; 2], cells: CellMap, slots: &mut [Slot]) {
+        for (slot, proxy) in slots.iter_mut().zip(boxes) {
+            let x = cells.step(0, proxy.sides[0]);
+            let y = cells.step(1, proxy.sides[1]);
+            *slot = Slot {
+                bucket: if proxy.fits(limit) { cells.bucket(x, y) } else { cells.mask + 1 },
+                corner: [x as i16, y as i16],
+            };
+        }
     }
 }
 
@@ -120,10 +116,11 @@ struct Note {
     near: u32,
 }
 
+/// One pass over the grid, with the near boxes that it has noted and not yet tested.
 struct Scan<'a> {
     grid: &'a Grid,
     boxes: &'a [Proxy],
-    /// Who asks: these, or else the grid's own boxes, by their place in it.
+    /// Who asks: these, or else the grid's own boxes, by their place in its order.
     askers: Option<&'a [Proxy]>,
     notes: [Note; NOTES],
     count: usize,
@@ -136,9 +133,10 @@ impl<'a> Scan<'a> {
 
     /// Notes the boxes in `range` whose corner is within `area`.
     #[inline(always)]
-    fn boxes(&mut self, asker: usize, mut range: Range<usize>, area: &Area, found: &mut impl Found) -> Flow {
+    fn boxes(&mut self, asker: usize, mut range: Range<usize>, area: &impl SearchArea, found: &mut impl Found) -> Flow {
         loop {
-            let ([xs, ys], left) = (&self.grid.corners, range.end - range.start);
+            let [xs, ys] = &self.grid.corners;
+            let left = range.end - range.start;
             let near = area.holds([xs, ys], range.start) & ((1 << left.min(LANES)) - 1);
             self.note(asker, range.start, near, found)?;
             if left <= LANES {
@@ -148,44 +146,47 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// From box `from`, which is in `bucket`, to the end of `count` buckets, going round the ring if need be.
+    /// From box `from`, which is in the first bucket of `run`, to the end of its last, going round the ring if need be.
     #[inline(always)]
     fn buckets(
         &mut self,
         asker: usize,
         from: usize,
-        (bucket, count): (u32, u32),
-        area: &Area,
+        run: BucketRun,
+        area: &impl SearchArea,
         found: &mut impl Found,
     ) -> Flow {
-        let (Grid { starts, layout, .. }, end) = (self.grid, bucket + count);
-        if end > layout.mask + 1 {
-            self.boxes(asker, 0..starts[(end & layout.mask) as usize] as usize, area, found)?;
+        let Grid { starts, cells, .. } = self.grid;
+        let end = run.first + run.count;
+        if end > cells.mask + 1 {
+            self.boxes(asker, 0..starts[(end & cells.mask) as usize] as usize, area, found)?;
         }
-        self.boxes(asker, from..starts[end.min(layout.mask + 1) as usize] as usize, area, found)
+        self.boxes(asker, from..starts[end.min(cells.mask + 1) as usize] as usize, area, found)
     }
 
     #[inline(never)]
     fn beside_and_below(
         &mut self,
         at: usize,
-        (bucket, below): (u32, u32),
-        area: &Area,
+        bucket: u32,
+        below: u32,
+        area: &impl SearchArea,
         found: &mut impl Found,
     ) -> Flow {
-        self.buckets(at, at + 1, (bucket, 2), area, found)?;
-        self.buckets(at, self.grid.starts[below as usize] as usize, (below, 3), area, found)
+        self.buckets(at, at + 1, BucketRun { first: bucket, count: 2 }, area, found)?;
+        let from = self.grid.starts[below as usize] as usize;
+        self.buckets(at, from, BucketRun { first: below, count: 3 }, area, found)
     }
 
     #[inline(always)]
     fn note(&mut self, asker: usize, first: usize, near: u32, found: &mut impl Found) -> Flow {
         self.notes[self.count % NOTES] = Note { asker: asker as u32, first: first as u32, near };
         self.count += usize::from(near != 0);
-        if self.count == NOTES { self.settle(found) } else { Flow::Continue(()) }
+        if self.count == NOTES { self.test_notes(found) } else { Flow::Continue(()) }
     }
 
     #[inline(never)]
-    fn settle(&mut self, found: &mut impl Found) -> Flow {
+    fn test_notes(&mut self, found: &mut impl Found) -> Flow {
         let filed = |at: u32| &self.boxes[self.grid.order[at as usize] as usize];
         // Touching them all first lets their fetches from memory overlap.
         let touch = |note: &Note| {
@@ -211,57 +212,73 @@ impl Grid {
     /// `asking` is the usual size of those that will ask.
     pub fn fill(&mut self, boxes: &[Proxy], usual: [f32; 2], asking: [f32; 2], large: &mut Vec<Proxy>) {
         let limit = [0, 1].map(|axis| usual[axis].max(asking[axis]).max(0.25));
-        let (most, count) = measure(boxes, limit);
+        let Census { largest, count } = measure(boxes, limit);
         let buckets = count.next_power_of_two().max(16) * if count < 1024 { 4 } else { 1 };
-        self.reach = most.map(|side| side * 1.001);
+        self.reach = largest.map(|side| side * 1.001);
         // With cells this large, an asker finds all that it can meet in two rows of two.
         let scale = [0, 1].map(|axis| f64::from(1 << FINE) / f64::from(self.reach[axis] + asking[axis]).max(0.25));
-        self.layout = Layout { scale, stride: (buckets.isqrt() as u32 * 5 / 4) | 1, mask: buckets as u32 - 1 };
-        self.homes.resize(boxes.len(), Home::default());
-        find_homes(boxes, limit, self.layout, &mut self.homes);
+        self.cells = CellMap { scale, stride: (buckets.isqrt() as u32 * 5 / 4) | 1, mask: buckets as u32 - 1 };
+        self.slots.resize(boxes.len(), Slot::default());
+        find_slots(boxes, limit, self.cells, &mut self.slots);
 
-        let Self { starts, homes, order, corners: [xs, ys], .. } = self;
+        let Self { starts, slots, order, corners: [xs, ys], .. } = self;
         starts.clear();
         starts.resize(buckets + 3, 0);
         let starts = &mut starts[..];
-        homes.iter().for_each(|home| starts[home.bucket as usize + 2] += 1);
-        starts.iter_mut().fold(0, |total, start| {
-            *start += total;
-            *start
-        });
+        // A counting sort. The counts lie two places on, so that filing leaves each bucket's start in its own place.
+        for slot in slots.iter() {
+            starts[slot.bucket as usize + 2] += 1;
+        }
+        let mut total = 0;
+        for start in starts.iter_mut() {
+            total += *start;
+            *start = total;
+        }
         order.resize(boxes.len(), 0);
         let sorted = &mut order[..];
-        for (home, index) in homes.iter().zip(0..) {
-            let next = &mut starts[home.bucket as usize + 1];
+        for (slot, index) in slots.iter().zip(0..) {
+            let next = &mut starts[slot.bucket as usize + 1];
             sorted[*next as usize] = index;
             *next += 1;
         }
         large.clear();
         large.extend(order.drain(count..).map(|index| boxes[index as usize]));
-        [&mut *xs, &mut *ys].into_iter().for_each(|column| column.resize(count + LANES, 0));
+        xs.resize(count + LANES, 0);
+        ys.resize(count + LANES, 0);
         self.buckets.resize(count, 0);
         for ((&index, bucket), (x, y)) in order.iter().zip(&mut self.buckets).zip(xs.iter_mut().zip(ys)) {
-            Home { bucket: *bucket, corner: [*x, *y] } = homes[index as usize];
+            Slot { bucket: *bucket, corner: [*x, *y] } = slots[index as usize];
         }
     }
 
-    /// The pairs among its own boxes. Each looks right and down; the rest are found from the other side.
+    /// The pairs among the grid's own boxes. Each looks right and down; the rest are found from the other side.
     pub fn neighbours(&self, boxes: &[Proxy], found: &mut impl Found) -> Flow {
-        let (mut scan, Layout { stride, mask, .. }) = (Scan::new(self, boxes, None), self.layout);
-        let (xs, ys, starts, buckets) =
-            (&self.corners[0][..], &self.corners[1][..], &self.starts[..], &self.buckets[..]);
+        if cpu::may_use_vectors() {
+            self.neighbours_with::<VectorArea>(boxes, found)
+        } else {
+            self.neighbours_with::<ScalarArea>(boxes, found)
+        }
+    }
+
+    fn neighbours_with<Area: SearchArea>(&self, boxes: &[Proxy], found: &mut impl Found) -> Flow {
+        let mut scan = Scan::new(self, boxes, None);
+        let CellMap { stride, mask, .. } = self.cells;
+        let xs = &self.corners[0][..];
+        let ys = &self.corners[1][..];
+        let starts = &self.starts[..];
+        let buckets = &self.buckets[..];
         let area = |x: i16, y: i16| Area::new([x.wrapping_sub(1 << FINE), y.wrapping_sub(1 << FINE)], [2 << FINE; 2]);
         for (at, (&bucket, (&x, &y))) in buckets.iter().zip(xs.iter().zip(ys)).enumerate() {
             let below = (bucket + stride - 1) & mask;
             let from = starts[below as usize] as usize;
-            // Nearly always, one load covers each of the two stretches. What it takes in beyond them cannot
+            // Nearly always, one load covers each of the two stretches. What a load takes in beyond them cannot
             // be near, unless the ring closes there or the two loads overlap.
             let is_plain = bucket > stride
                 && at + LANES < from
                 && buckets.get(from + LANES).is_some_and(|&next| next > below + 2)
                 && buckets[at + LANES + 1] > bucket + 1;
             if !is_plain {
-                scan.beside_and_below(at, (bucket, below), &area(x, y), found)?;
+                scan.beside_and_below(at, bucket, below, &area(x, y), found)?;
                 continue;
             }
             let near = [at + 1, from].map(|first| area(x, y).holds([xs, ys], first));
@@ -270,33 +287,48 @@ impl Grid {
                 scan.note(at, from, near[1], found)?;
             }
         }
-        scan.settle(found)
+        scan.test_notes(found)
     }
 
-    /// The pairs of one of `askers` and one of its own boxes.
+    /// The pairs of one of `askers` and one of the grid's own boxes.
     pub fn query(&self, boxes: &[Proxy], askers: &[Proxy], found: &mut impl Found) -> Flow {
-        let (mut scan, layout, count) = (Scan::new(self, boxes, Some(askers)), self.layout, self.order.len());
+        if cpu::may_use_vectors() {
+            self.query_with::<VectorArea>(boxes, askers, found)
+        } else {
+            self.query_with::<ScalarArea>(boxes, askers, found)
+        }
+    }
+
+    fn query_with<Area: SearchArea>(&self, boxes: &[Proxy], askers: &[Proxy], found: &mut impl Found) -> Flow {
+        let mut scan = Scan::new(self, boxes, Some(askers));
+        let cells = self.cells;
+        let count = self.order.len();
         for (asker, Proxy { sides, .. }) in askers.iter().enumerate() {
-            let (left, top) = (layout.step(0, sides[0] - self.reach[0]), layout.step(1, sides[1] - self.reach[1]));
-            let (right, bottom) = (layout.step(0, sides[2]), layout.step(1, sides[3]));
+            let left = cells.step(0, sides[0] - self.reach[0]);
+            let top = cells.step(1, sides[1] - self.reach[1]);
+            let right = cells.step(0, sides[2]);
+            let bottom = cells.step(1, sides[3]);
             let area = Area::new([left as i16, top as i16], [right.wrapping_sub(left), bottom.wrapping_sub(top)]);
             // Always two rows at least, since a loop of one length is one that the processor guesses right.
-            let (columns, rows) =
-                ((right >> FINE).wrapping_sub(left >> FINE), (bottom >> FINE).wrapping_sub(top >> FINE).max(1));
+            let columns = (right >> FINE).wrapping_sub(left >> FINE);
+            let rows = (bottom >> FINE).wrapping_sub(top >> FINE).max(1);
             // A wider or higher area would come round to the same buckets again, and so find a box twice.
-            let span = rows.saturating_mul(layout.stride.into()).saturating_add(columns);
-            if span > layout.mask.into() || rows.saturating_add(1).saturating_mul(LANES as u64) >= count as u64 {
+            let span = rows.saturating_mul(cells.stride.into()).saturating_add(columns);
+            if span > cells.mask.into() || rows.saturating_add(1).saturating_mul(LANES as u64) >= count as u64 {
                 scan.boxes(asker, 0..count, &area, found)?;
                 continue;
             }
             // Rows that reach into one another are one stretch.
-            let (runs, length) = if columns >= layout.stride.into() { (1, span + 1) } else { (rows + 1, columns + 1) };
-            let mut bucket = layout.bucket(left, top);
+            let is_one_run = columns >= cells.stride.into();
+            let runs = if is_one_run { 1 } else { rows + 1 };
+            let length = if is_one_run { span + 1 } else { columns + 1 };
+            let mut bucket = cells.bucket(left, top);
             for _ in 0..runs {
-                scan.buckets(asker, self.starts[bucket as usize] as usize, (bucket, length as u32), &area, found)?;
-                bucket = (bucket + layout.stride) & layout.mask;
+                let run = BucketRun { first: bucket, count: length as u32 };
+                scan.buckets(asker, self.starts[bucket as usize] as usize, run, &area, found)?;
+                bucket = (bucket + cells.stride) & cells.mask;
             }
         }
-        scan.settle(found)
+        scan.test_notes(found)
     }
 }

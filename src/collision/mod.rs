@@ -22,6 +22,7 @@ mod broad;
 mod convex;
 mod grid;
 mod hitbox;
+mod lanes;
 mod manifold;
 mod mask;
 mod narrow;

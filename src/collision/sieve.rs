@@ -2,7 +2,8 @@
 //! targets are, so a bullet that is nowhere near one costs a single look-up.
 
 use super::{Aabb, Proxy};
-use multiversion::multiversion;
+use crate::cpu::{self, vectorised};
+use std::ops::Range;
 
 const LONGEST_SIDE: usize = 2048;
 const WORDS: usize = LONGEST_SIDE * LONGEST_SIDE / 32;
@@ -15,13 +16,30 @@ pub struct Positions<'a> {
     pub before: Option<[&'a [f64]; 2]>,
 }
 
+impl<'a> Positions<'a> {
+    fn len(&self) -> usize {
+        self.now[0].len()
+    }
+
+    fn slice(self, rows: Range<usize>) -> Self {
+        let cut = |columns: [&'a [f64]; 2]| columns.map(|column| &column[rows.clone()]);
+        Self { now: cut(self.now), before: self.before.map(cut) }
+    }
+}
+
+/// The cells that a box covers along one side of the bitmap. They may wrap around.
+struct CellRun {
+    first: usize,
+    count: usize,
+}
+
 #[derive(Default)]
 pub struct Sieve {
     /// A square that wraps around, so it serves a world of any size.
     bits: Vec<u32>,
     side: usize,
-    /// What is kept of the second half.
-    second: Vec<u32>,
+    /// The rows that are kept from the second half of the crowd.
+    second_half: Vec<u32>,
 }
 
 /// The nearest whole number, in the low bits. Unlike a cast, this is one vector instruction.
@@ -32,56 +50,57 @@ fn cell(at: f64, scale: f64) -> u64 {
 
 impl Sieve {
     /// Lists the members that may touch one of `targets`, if none extends further than `reach` from its position.
-    pub fn sift<'a>(&mut self, targets: &[Proxy], crowd: Positions<'a>, reach: f64, kept: &mut Vec<u32>) {
+    pub fn sift(&mut self, targets: &[Proxy], crowd: Positions, reach: f64, kept: &mut Vec<u32>) {
         kept.clear();
         let step = usual_step(crowd);
         let margin = reach + step / 2.0 + 1e-3;
-        let mean = targets.iter().map(Proxy::bounds).map(|area| (area.size().x * area.size().y).sqrt()).sum::<f64>()
-            / targets.len() as f64;
-        let scale = 6.0 / (mean + 2.0 * margin).max(6.0);
+        let sizes = targets.iter().map(Proxy::bounds).map(|area| (area.size().x * area.size().y).sqrt());
+        let mean_size = sizes.sum::<f64>() / targets.len() as f64;
+        let scale = 6.0 / (mean_size + 2.0 * margin).max(6.0);
         // Each target marks about fifty cells, and the map should stay nearly empty.
         self.side = (targets.len() * 1000).isqrt().next_power_of_two().clamp(64, LONGEST_SIDE);
         self.bits.resize(WORDS, 0);
         self.bits[..self.side * self.side / 32].fill(0);
-        targets.iter().for_each(|target| self.mark(target.bounds().grown(margin), scale));
-        let (bits, count) = (self.bits.first_chunk().expect("it has that length"), crowd.now[0].len());
+        for target in targets {
+            self.mark(target.bounds().grown(margin), scale);
+        }
 
-        crate::cpu::both(count, [(0..count / 2, &mut *kept), (count / 2..count, &mut self.second)], |(rows, kept)| {
-            let half = |columns: [&'a [f64]; 2]| columns.map(|column| &column[rows.clone()]);
-            look_up(
-                bits,
-                self.side as u32,
-                (rows.start, Positions { now: half(crowd.now), before: crowd.before.map(half) }),
-                scale,
-                step,
-                kept,
-            );
+        let bits = self.bits.first_chunk().expect("the bitmap was resized to this length");
+        let side = self.side as u32;
+        let count = crowd.len();
+        let halves = [(0..count / 2, &mut *kept), (count / 2..count, &mut self.second_half)];
+        cpu::both(count, halves, |(rows, kept)| {
+            look_up(bits, side, crowd.slice(rows.clone()), rows.start, scale, step, kept)
         });
-        kept.append(&mut self.second);
+        kept.append(&mut self.second_half);
     }
 
     fn mark(&mut self, area: Aabb, scale: f64) {
         let side = self.side;
-        let span = |low: f64, high: f64| {
+        let cells_between = |low: f64, high: f64| {
             let first = cell(low, scale);
-            let count =
+            let further =
                 if (high - low) * scale < side as f64 { cell(high, scale).wrapping_sub(first) } else { u64::MAX };
-            (first as usize & (side - 1), count.min(side as u64 - 1) as usize + 1)
+            CellRun { first: first as usize & (side - 1), count: further.min(side as u64 - 1) as usize + 1 }
         };
-        let ((mut column, mut columns), (top, rows)) = (span(area.min.x, area.max.x), span(area.min.y, area.max.y));
-        while columns > 0 {
-            let count = columns.min(32 - column % 32);
-            let run = (u32::MAX >> (32 - count)) << (column % 32);
-            (top..top + rows).for_each(|row| self.bits[((row & (side - 1)) * side + column) / 32] |= run);
-            (column, columns) = ((column + count) & (side - 1), columns - count);
+        let mut columns = cells_between(area.min.x, area.max.x);
+        let rows = cells_between(area.min.y, area.max.y);
+        while columns.count > 0 {
+            let in_this_word = columns.count.min(32 - columns.first % 32);
+            let marks = (u32::MAX >> (32 - in_this_word)) << (columns.first % 32);
+            for row in rows.first..rows.first + rows.count {
+                self.bits[((row & (side - 1)) * side + columns.first) / 32] |= marks;
+            }
+            columns.first = (columns.first + in_this_word) & (side - 1);
+            columns.count -= in_this_word;
         }
     }
 }
 
-/// A distance that nearly all of the crowd stays within in one step. The rest are kept unseen.
+/// A distance that nearly all of the crowd stays within in one step. Faster members are kept without a look-up.
 fn usual_step(crowd: Positions) -> f64 {
     let Some(before) = crowd.before else { return 0.0 };
-    let count = crowd.now[0].len();
+    let count = crowd.len();
     let mut steps: [f64; 32] = std::array::from_fn(|i| {
         let row = i * count / 32;
         (crowd.now[0][row] - before[0][row]).abs().max((crowd.now[1][row] - before[1][row]).abs())
@@ -89,37 +108,47 @@ fn usual_step(crowd: Positions) -> f64 {
     *steps.select_nth_unstable_by(29, f64::total_cmp).1 * 1.25
 }
 
-#[multiversion(targets("x86_64+avx512f+avx512vl+bmi1+bmi2", "x86_64+avx2+bmi1+bmi2"))]
-fn look_up(
-    bits: &[u32; WORDS],
-    side: u32,
-    (offset, crowd): (usize, Positions),
-    scale: f64,
-    step: f64,
-    kept: &mut Vec<u32>,
-) {
-    let shift = side.ilog2();
-    let place = |x: f64, y: f64| (cell(y, scale) as u32 & (side - 1)) << shift | cell(x, scale) as u32 & (side - 1);
-    let (mut places, mut fast) = ([0u32; CHUNK], [0u32; CHUNK]);
-    for (chunk, (xs, ys)) in crowd.now[0].chunks(CHUNK).zip(crowd.now[1].chunks(CHUNK)).enumerate() {
-        let first = chunk * CHUNK;
-        match crowd.before {
-            None => places.iter_mut().zip(xs.iter().zip(ys)).for_each(|(out, (&x, &y))| *out = place(x, y)),
-            Some([old_xs, old_ys]) => {
-                let moves = xs.iter().zip(ys).zip(old_xs[first..].iter().zip(&old_ys[first..]));
-                for ((out, fast), ((&x, &y), (&old_x, &old_y))) in places.iter_mut().zip(&mut fast).zip(moves) {
-                    *out = place((x + old_x) * 0.5, (y + old_y) * 0.5);
-                    *fast = u32::from(((x - old_x).abs() > step) | ((y - old_y).abs() > step));
+vectorised! {
+    targets("x86_64+avx512f+avx512vl+bmi1+bmi2", "x86_64+avx2+bmi1+bmi2");
+    /// Keeps the members that are on a marked cell or moved further than `step`, numbered from `first_row`.
+    fn look_up(
+        bits: &[u32; WORDS],
+        side: u32,
+        crowd: Positions,
+        first_row: usize,
+        scale: f64,
+        step: f64,
+        kept: &mut Vec<u32>,
+    ) {
+        let shift = side.ilog2();
+        let wrapped = |at: f64| cell(at, scale) as u32 & (side - 1);
+        let place = |x: f64, y: f64| wrapped(y) << shift | wrapped(x);
+        let mut places = [0u32; CHUNK];
+        let mut fast = [0u32; CHUNK];
+        for (chunk, (xs, ys)) in crowd.now[0].chunks(CHUNK).zip(crowd.now[1].chunks(CHUNK)).enumerate() {
+            let first = chunk * CHUNK;
+            match crowd.before {
+                None => {
+                    for (out, (&x, &y)) in places.iter_mut().zip(xs.iter().zip(ys)) {
+                        *out = place(x, y);
+                    }
+                }
+                Some([old_xs, old_ys]) => {
+                    let moves = xs.iter().zip(ys).zip(old_xs[first..].iter().zip(&old_ys[first..]));
+                    for ((out, fast), ((&x, &y), (&old_x, &old_y))) in places.iter_mut().zip(&mut fast).zip(moves) {
+                        *out = place((x + old_x) * 0.5, (y + old_y) * 0.5);
+                        *fast = u32::from(((x - old_x).abs() > step) | ((y - old_y).abs() > step));
+                    }
                 }
             }
-        }
-        let bit = |i: usize| (bits[places[i] as usize / 32 % WORDS] >> (places[i] % 32)) & 1 | fast[i];
-        let half = |from: usize| (0..32).fold(0, |near, i| near | bit(from + i) << i);
-        let mut near = u64::from(half(0)) | u64::from(half(32)) << 32;
-        near &= u64::MAX >> (CHUNK - xs.len());
-        while near != 0 {
-            kept.push((offset + first + near.trailing_zeros() as usize) as u32);
-            near &= near - 1;
+            let bit = |i: usize| (bits[places[i] as usize / 32 % WORDS] >> (places[i] % 32)) & 1 | fast[i];
+            let half = |from: usize| (0..32).fold(0, |near, i| near | bit(from + i) << i);
+            let mut near = u64::from(half(0)) | u64::from(half(32)) << 32;
+            near &= u64::MAX >> (CHUNK - xs.len());
+            while near != 0 {
+                kept.push((first_row + first + near.trailing_zeros() as usize) as u32);
+                near &= near - 1;
+            }
         }
     }
 }

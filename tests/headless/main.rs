@@ -5,6 +5,7 @@ mod collision;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod cpu;
 mod docs;
 mod errors;
 mod files;
