@@ -1,109 +1,151 @@
 //! One look of one type, as the lint sees it: its pixels and its hitbox on a small grid.
 
-use super::placements::{Lanes, Placements};
+use super::sightings::{Appearance, Sightings, Whereabouts};
 use crate::collision::{self, Aabb, Body, Hitbox, Shape, Vec2};
 use crate::content::{Content, Field, Picture};
 use crate::render::{Atlas, Canvas, PaintBudget, Placement, draw_look, draw_quads};
 use crate::world::Look;
 
-/// A row of cells is one number, so larger figures are compared at a coarser scale.
-pub const SIDE: f64 = 124.0;
+/// A row of cells must fit into one `u128`, so figures that are larger than this are compared at a coarser scale.
+pub const LONGEST_SIDE: f64 = 124.0;
+/// Of one pose.
 const MOST_FRAMES: usize = 64;
 
 pub struct Figure<'a> {
     pub kind: usize,
     pub look: Look<'a>,
     pub hitbox: &'a Hitbox,
-    pub lanes: [Lanes; 2],
+    pub whereabouts: Whereabouts,
 }
 
 /// Every look that a type can collide in.
-pub fn figures<'a>(content: &'a Content, kind: usize, seen: &Placements) -> Vec<Figure<'a>> {
-    let defaults = &content.schema.kinds[kind].defaults;
-    let own = |pose| content.kinds[kind].sprites.of(pose);
-    let mut looks: Vec<_> = seen.of(kind).map(|(pose, sprite, lanes)| (pose, sprite, lanes.clone())).collect();
-    // Where scripts change the sprite, only they know which one goes with a pose that was not seen.
-    if looks.iter().all(|&(pose, sprite, _)| sprite == own(pose)) {
-        let has = |&pose: &usize| content.kinds[kind].has_pose(pose, own(pose).map(|sprite| &content.sprites[sprite]));
-        let is_used = |&pose: &usize| pose > 0 || defaults[Field::Pose as usize] == 0.0;
-        let unseen = (0..content.schema.poses.len())
-            .filter(has)
-            .filter(is_used)
-            .filter(|&pose| seen.of(kind).all(|look| look.0 != pose));
-        looks.extend(unseen.map(|pose| (pose, own(pose), seen.of_any_pose(kind))));
+pub fn figures<'a>(content: &'a Content, kind: usize, seen: &Sightings) -> Vec<Figure<'a>> {
+    if content.schema.kinds[kind].defaults[Field::Visible as usize] == 0.0 {
+        return Vec::new();
+    }
+    let mut appearances: Vec<_> = seen.of(kind).map(|(appearance, at)| (appearance, at.clone())).collect();
+    for appearance in unseen_appearances(content, kind, seen) {
+        appearances.push((appearance, seen.of_any_pose(kind)));
     }
     let mut figures = Vec::new();
-    for (pose, sprite, lanes) in looks.into_iter().filter(|_| defaults[Field::Visible as usize] != 0.0) {
-        for frame in
-            sprite.map_or(vec![0], |sprite| content.sprites[sprite].frames_of(pose)).into_iter().take(MOST_FRAMES)
-        {
+    for (Appearance { pose, sprite, .. }, whereabouts) in appearances {
+        let frames = sprite.map_or(vec![0], |sprite| content.sprites[sprite].frames_of(pose));
+        for frame in frames.into_iter().take(MOST_FRAMES) {
             let look = Look::new(content, kind, sprite, pose, frame);
-            figures.extend(look.set.map(|set| Figure { kind, look, hitbox: &set.hitbox, lanes: lanes.clone() }));
+            if let Some(set) = look.set {
+                figures.push(Figure { kind, look, hitbox: &set.hitbox, whereabouts: whereabouts.clone() });
+            }
         }
     }
     figures
 }
 
-pub struct Grid {
+/// The poses that a type declares and was not seen in, each with its declared sprite.
+fn unseen_appearances(content: &Content, kind: usize, seen: &Sightings) -> Vec<Appearance> {
+    let declared = &content.kinds[kind];
+    // Where scripts change the sprite, only they know which one goes with a pose that was not seen.
+    if seen.of(kind).any(|(appearance, _)| appearance.sprite != declared.sprites.of(appearance.pose)) {
+        return Vec::new();
+    }
+    let starts_in_default_pose = content.schema.kinds[kind].defaults[Field::Pose as usize] == 0.0;
+    let mut unseen = Vec::new();
+    for pose in 0..content.schema.poses.len() {
+        let sprite = declared.sprites.of(pose);
+        let has_pose = declared.has_pose(pose, sprite.map(|sprite| &content.sprites[sprite]));
+        let is_used = pose > 0 || starts_in_default_pose;
+        if has_pose && is_used && seen.of(kind).all(|(appearance, _)| appearance.pose != pose) {
+            unseen.push(Appearance { kind, pose, sprite });
+        }
+    }
+    unseen
+}
+
+/// A figure's picture as solid and clear cells.
+pub struct Bitmap {
+    /// A bit for each cell, with the leftmost in the lowest.
     pub rows: Vec<u128>,
     pub columns: usize,
     /// Where the entity's position is, in cells.
     pub anchor: Vec2,
+    /// How many cells are solid.
     pub pixels: u32,
-    /// The side of a square as large as the box around its pixels, in cells.
+    /// The side of a square as large as the box around the solid cells.
     pub size: f64,
-    /// The share of its pixels that its shapes cover, and of its shapes that its pixels fill.
+    /// The share of the picture that the shapes cover.
     pub covered: f64,
+    /// The share of the shapes that the picture fills.
     pub filled: f64,
 }
 
 impl Figure<'_> {
+    /// The box around both the picture and the shapes.
     pub fn area(&self) -> Aabb {
         self.look.area().union(self.hitbox.extent())
     }
 
-    /// Its shapes, whatever its `bounds` are.
+    /// The figure's shapes, whatever its `bounds` are.
     pub fn unclipped(&self) -> Hitbox {
-        let shapes: Vec<Shape> =
-            self.look.set.iter().flat_map(|set| &set.shapes).map(|declared| declared.shape.clone()).collect();
-        Hitbox::new(&shapes).expect("it was loaded")
+        let declared = self.look.set.iter().flat_map(|set| &set.shapes);
+        let shapes: Vec<Shape> = declared.map(|declared| declared.shape.clone()).collect();
+        Hitbox::new(&shapes).expect("the shapes were checked at load")
     }
 
     /// At `zoom` cells to a pixel.
-    pub fn grid(&self, atlas: &Atlas, zoom: f64) -> Grid {
-        // The art is put on whole cells, so that the grid shows it as the game does.
-        let (area, art) = (self.area(), self.look.area().min * zoom);
-        let margin = (self.look.area().min - area.min) * zoom;
-        let anchor = Vec2::new(margin.x.ceil() + 1.0, margin.y.ceil() + 1.0) - art;
-        let [columns, height] = [area.size().x, area.size().y].map(|side| (side * zoom).ceil() as usize + 3);
-        let (mut canvas, mut picture) =
-            (Canvas::new(Vec2::new(columns as f64, height as f64)), Picture::filled(columns, height, [0; 4]));
-        draw_look(&mut canvas, atlas, self.kind, &self.look, Placement::upright(anchor, zoom), [255; 4]);
-        draw_quads(&mut picture, &canvas.quads, atlas, &mut PaintBudget::default())
-            .expect("the most shapes on the largest grid are within the budget");
+    pub fn bitmap(&self, atlas: &Atlas, zoom: f64) -> Bitmap {
+        // The art is put on whole cells, so that the bitmap shows it as the game does.
+        let area = self.area();
+        let art_corner = self.look.area().min;
+        let margin = (art_corner - area.min) * zoom;
+        let anchor = Vec2::new(margin.x.ceil() + 1.0, margin.y.ceil() + 1.0) - art_corner * zoom;
+        let width = (area.size().x * zoom).ceil() as usize + 3;
+        let height = (area.size().y * zoom).ceil() as usize + 3;
 
-        let (shapes, tip) =
-            (self.unclipped(), Hitbox::new(&[Shape::circle(0.0, 0.0, 0.3 / zoom)]).expect("a circle is valid"));
-        let (mask, mut rows, mut spots, mut solid, mut both) =
-            (picture.mask(), vec![0u128; height], Vec::new(), 0.0, 0.0);
-        for (x, y) in (0..height).flat_map(|y| (0..columns).map(move |x| (x, y))) {
-            let cell = Vec2::new(x as f64 + 0.5, y as f64 + 0.5);
-            let is_solid =
-                collision::overlaps(&Body::new(&tip, (cell - anchor) * (1.0 / zoom)), &Body::new(&shapes, Vec2::ZERO));
-            rows[y] |= u128::from(mask.get(x, y)) << x;
-            spots.extend(mask.get(x, y).then_some(cell));
-            (solid, both) = (solid + f64::from(is_solid), both + f64::from(is_solid && mask.get(x, y)));
+        let mut canvas = Canvas::new(Vec2::new(width as f64, height as f64));
+        draw_look(&mut canvas, atlas, self.kind, &self.look, Placement::upright(anchor, zoom), [255; 4]);
+        let mut picture = Picture::filled(width, height, [0; 4]);
+        draw_quads(&mut picture, &canvas.quads, atlas, &mut PaintBudget::default())
+            .expect("the most shapes of a set, on the largest bitmap, are far within the budget");
+        let art = picture.mask();
+
+        let shapes = self.unclipped();
+        let body = Body::new(&shapes, Vec2::ZERO);
+        let probe = Hitbox::new(&[Shape::circle(0.0, 0.0, 0.3 / zoom)]).expect("a circle is valid");
+        let mut rows = vec![0u128; height];
+        let mut art_cells = Vec::new();
+        let mut in_shapes = 0u32;
+        let mut in_both = 0u32;
+        for (y, row) in rows.iter_mut().enumerate() {
+            for x in 0..width {
+                let center = Vec2::new(x as f64 + 0.5, y as f64 + 0.5);
+                let is_in_shapes = collision::overlaps(&Body::new(&probe, (center - anchor) * (1.0 / zoom)), &body);
+                in_shapes += u32::from(is_in_shapes);
+                if art.get(x, y) {
+                    *row |= 1 << x;
+                    art_cells.push(center);
+                    in_both += u32::from(is_in_shapes);
+                }
+            }
         }
-        let (extent, pixels) = (Aabb::around(&spots).grown(0.5).size(), spots.len() as u32);
-        let (covered, filled) = (both / f64::from(pixels.max(1)), both / solid.max(1.0));
-        Grid { rows, columns, anchor, pixels, size: (extent.x * extent.y).sqrt(), covered, filled }
+        let extent = Aabb::around(&art_cells).grown(0.5).size();
+        let pixels = art_cells.len() as u32;
+        Bitmap {
+            rows,
+            columns: width,
+            anchor,
+            pixels,
+            size: (extent.x * extent.y).sqrt(),
+            covered: f64::from(in_both) / f64::from(pixels.max(1)),
+            filled: f64::from(in_both) / f64::from(in_shapes.max(1)),
+        }
     }
 }
 
-impl Grid {
-    /// How many pixels it shares with `other`, whose first cell is at `(x, y)` of this.
+impl Bitmap {
+    /// How many solid cells this bitmap shares with `other`, whose first cell lies on the cell `x`, `y` of this one.
     pub fn overlap(&self, other: &Self, x: i32, y: i32) -> u32 {
-        let (own, others) = (self.rows.iter().skip(y.max(0) as usize), other.rows.iter().skip((-y).max(0) as usize));
-        own.zip(others).map(|(own, other)| if x >= 0 { own >> x & other } else { own & other >> -x }.count_ones()).sum()
+        let own_rows = self.rows.iter().skip(y.max(0) as usize);
+        let other_rows = other.rows.iter().skip((-y).max(0) as usize);
+        let shared = |own: &u128, other: &u128| if x >= 0 { own >> x & other } else { own & other >> -x };
+        own_rows.zip(other_rows).map(|(own, other)| shared(own, other).count_ones()).sum()
     }
 }

@@ -1,11 +1,12 @@
 //! Looks for inputs that survive, on copies of the world and with the real scripts.
 //!
-//! It presses nothing until the game ends. Then it backs up a step at a time and searches depth first
-//! for a way past that tick: coarsely at first, and at last with every input on every tick. Worlds that
-//! are known to be doomed are remembered by their hash, so backing up further costs only what is new.
+//! The search presses nothing until the game ends. Then it backs up a step at a time and searches depth first
+//! for a way past that tick: coarsely at first, and at last with every input on every tick. Worlds that are
+//! known to be lost are remembered by their hash, so backing up further costs only what is new.
 
+use super::pass::{Combinations, Pass};
+use super::random_player::RandomPlayer;
 use super::route::Route;
-use super::whim::Whim;
 use crate::content::Content;
 use crate::fault::Fault;
 use crate::runtime::Game;
@@ -14,47 +15,14 @@ use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use std::time::Instant;
 
-/// A way past must last this much longer than the run that ended.
+/// A way past a crash must last this many ticks longer than the run that crashed.
 pub const MARGIN: u32 = 30;
-/// The full search has gone back far enough once this many more ticks lead to no new way to lose,
+/// The exhaustive pass has gone back far enough once this many more ticks lead to no new way to lose.
 const SETTLED_TICKS: u32 = 16;
-/// and it has done this much work. Small games are thus searched from their first tick.
-const CHEAP_WORK: u64 = 300_000;
-/// With more actions than this, their combinations cannot be listed.
-const MOST_ACTIONS: usize = 12;
+/// The exhaustive pass does this much work in any case, so that small games are searched from their first tick.
+const LEAST_WORK: u64 = 300_000;
 
-#[derive(Clone, Copy)]
-struct Level {
-    /// It decides on every so many ticks, beginning with this one.
-    stride: u32,
-    phase: u32,
-    /// How many actions it holds at once.
-    fingers: u32,
-    /// How far it backs up.
-    window: u32,
-    /// In ticks of a small world.
-    work: u64,
-}
-
-const LEVELS: [Level; 4] = [
-    Level { stride: 6, phase: 0, fingers: 1, window: 120, work: 60_000 },
-    Level { stride: 3, phase: 0, fingers: 2, window: 75, work: 120_000 },
-    Level { stride: 1, phase: 0, fingers: u32::MAX, window: u32::MAX, work: 4_000_000 },
-    // For what had to be done long before, such as picking up a shield.
-    Level { stride: 12, phase: 0, fingers: 1, window: 1200, work: 400_000 },
-];
-impl Level {
-    /// Whether it drops nothing.
-    fn is_full(self) -> bool {
-        self.fingers == u32::MAX
-    }
-
-    fn next_decision(self, tick: u32) -> u32 {
-        (tick + self.stride - self.phase).next_multiple_of(self.stride) + self.phase - self.stride
-    }
-}
-
-/// When a search gives up, whatever its passes have left.
+/// When a search gives up, whatever work its passes have left.
 #[derive(Clone, Copy)]
 pub enum Limit {
     Deadline(Instant),
@@ -74,27 +42,40 @@ impl Limit {
 pub enum Outcome {
     Survived,
     /// The route now ends with the run that lasted longest.
-    Impossible(Doom),
+    Impossible(DeadEnd),
     OutOfBudget,
 }
 
+/// What a pass learnt about a crash that it found no way past.
 #[derive(Default)]
-pub struct Doom {
+pub struct DeadEnd {
     /// Every input from this tick on was tried.
     pub from_tick: u32,
-    /// The types that a player touched as a run ended, and those that one touched and played on.
-    kinds: BTreeSet<usize>,
+    /// The types that a player touched as a run ended.
+    touched_at_loss: BTreeSet<usize>,
+    /// The types that a player touched and played on.
     harmless: BTreeSet<usize>,
-    /// The run that lasted longest: where it leaves the route, and its inputs.
-    longest: (u32, Vec<u64>),
+    /// The run that lasted longest leaves the route at this tick, with these inputs.
+    longest_from: u32,
+    longest_inputs: Vec<u64>,
     losses: u64,
 }
 
-impl Doom {
-    /// What ended the runs. A floor is touched then too, so it counts only if nothing else was.
+impl DeadEnd {
+    /// The types that ended the runs. A floor is touched then too, so it counts only if nothing else was.
     pub fn culprits(&self) -> Vec<usize> {
-        let deadly: Vec<usize> = self.kinds.difference(&self.harmless).copied().collect();
-        if deadly.is_empty() { self.kinds.iter().copied().collect() } else { deadly }
+        let deadly: Vec<usize> = self.touched_at_loss.difference(&self.harmless).copied().collect();
+        if deadly.is_empty() { self.touched_at_loss.iter().copied().collect() } else { deadly }
+    }
+
+    /// Takes note of a run that left the route at the tick `root`, played `inputs`, and has just been lost.
+    fn note_loss(&mut self, game: &Game, root: u32, inputs: &[u64]) {
+        self.losses += 1;
+        self.touched_at_loss.extend(touched_by_players(game));
+        if game.tick() > self.longest_from + self.longest_inputs.len() as u32 {
+            self.longest_from = root;
+            self.longest_inputs = inputs.to_vec();
+        }
     }
 }
 
@@ -104,53 +85,51 @@ enum Found {
     OutOfBudget,
 }
 
+/// A world in which the search has a choice of inputs.
 #[derive(Default)]
 struct Node {
-    world: Snapshot,
+    snapshot: Snapshot,
     key: u64,
+    /// How many of the inputs have been tried from here.
     tried: usize,
 }
 
+/// A pass, with what it needs to know of one game.
+struct PassState {
+    pass: Pass,
+    inputs: Vec<u64>,
+    /// What goes into a world's key. All but the exhaustive pass guess that the score does not matter.
+    relevant: Relevant,
+    /// The keys of the worlds from which all of the inputs lose.
+    lost: FxHashSet<u64>,
+}
+
 pub struct Search {
-    levels: Vec<Level>,
-    /// By level.
-    moves: Vec<Vec<u64>>,
-    doomed: Vec<FxHashSet<u64>>,
-    /// If set, it presses keys at random where it would press none.
-    whim: Option<Whim>,
-    /// The full search's key, and the others', which may guess that the score does not matter.
-    keys: [Relevant; 2],
+    passes: Vec<PassState>,
+    /// Plays between crashes. Without one, nothing is pressed there.
+    random_player: Option<RandomPlayer>,
+    /// The nodes from the root to the world that is being tried. Those beyond are kept for their memory.
     stack: Vec<Node>,
+    /// The input of each tick from the root to that world.
     path: Vec<u64>,
-    doom: Doom,
-    work: u64,
-    /// All the work that it has done.
+    /// What the current pass has learnt about the current crash, and the work that it has done on it.
+    dead_end: DeadEnd,
+    pass_work: u64,
+    /// All the work that the search has done, in ticks of a small world.
     pub spent: u64,
     pub limit: Limit,
-    /// It does not back up past this tick.
+    /// The search does not back up past this tick.
     pub floor: u32,
-    /// Whether it gives up once a script has changed something outside the world, which voids any verdict.
-    pub is_strict: bool,
+    /// Whether to give up once a script has changed something outside the world, which voids any verdict.
+    pub stops_at_hidden_state: bool,
 }
 
-fn moves(content: &Content, fingers: u32) -> Vec<u64> {
-    let actions = &content.schema.actions;
-    if fingers == u32::MAX {
-        let mut all: Vec<u64> =
-            if actions.len() > MOST_ACTIONS { Vec::new() } else { (0..1 << actions.len()).collect() };
-        all.sort_by_key(|held| held.count_ones());
-        return all;
-    }
-    let own: Vec<u64> = (0..actions.len()).filter(|&bit| actions[bit].1 == 1).map(|bit| 1 << bit).collect();
-    let pairs = own.iter().flat_map(|a| own.iter().filter(move |&b| fingers > 1 && b < a).map(move |b| a | b));
-    [0].into_iter().chain(own.clone()).chain(pairs).collect()
-}
-
-/// In ticks of a small world.
+/// The work of one tick of this game, in ticks of a small world.
 fn tick_cost(game: &Game) -> u64 {
     1 + game.world().population() as u64 / 50
 }
 
+/// The type of whatever each player touched in the last tick.
 pub fn touched_by_players(game: &Game) -> Vec<usize> {
     let world = game.world();
     let sides = world.touching.iter().flat_map(|(a, b)| [(a.kind(), b.kind()), (b.kind(), a.kind())]);
@@ -159,42 +138,42 @@ pub fn touched_by_players(game: &Game) -> Vec<usize> {
 
 impl Search {
     pub fn new(content: &Content, limit: Limit) -> Self {
-        Self::with_levels(content, limit, &LEVELS)
+        Self::with_passes(content, limit, &[Pass::COARSE, Pass::FINE, Pass::EXHAUSTIVE, Pass::FAR_BACK])
     }
 
-    /// A quick one, which finds easy ways and proves nothing.
-    pub fn hasty(content: &Content, limit: Limit) -> Self {
-        Self::with_levels(content, limit, &LEVELS[..1])
+    /// A search that finds easy ways and proves nothing.
+    pub fn quick(content: &Content, limit: Limit) -> Self {
+        Self::with_passes(content, limit, &[Pass::COARSE])
     }
 
-    /// One that follows a whim, as far as it can do so and survive.
-    pub fn wandering(content: &Content, limit: Limit, whim: Option<Whim>) -> Self {
-        Self { whim, ..Self::with_levels(content, limit, &LEVELS[..2]) }
+    /// A search that lets a random player play, and steps in only to get past a crash.
+    pub fn assisting(content: &Content, limit: Limit, random_player: Option<RandomPlayer>) -> Self {
+        Self { random_player, ..Self::with_passes(content, limit, &[Pass::COARSE, Pass::FINE]) }
     }
 
-    /// One that can only act on every so many ticks, as a person who is that exact.
-    pub fn clumsy(content: &Content, limit: Limit, stride: u32, phase: u32) -> Self {
-        Self::with_levels(content, limit, &[Level { stride, phase, fingers: 2, ..LEVELS[0] }])
+    /// A search that can act only on every `stride`th tick, like a person who is no more exact than that.
+    pub fn imprecise(content: &Content, limit: Limit, stride: u32, phase: u32) -> Self {
+        Self::with_passes(content, limit, &[Pass { stride, phase, combinations: Combinations::Pairs, ..Pass::COARSE }])
     }
 
-    fn with_levels(content: &Content, limit: Limit, levels: &[Level]) -> Self {
-        let (stack, path, doom, whim, work, spent, floor, is_strict) = Default::default();
-        let (moves, doomed) = levels.iter().map(|level| (moves(content, level.fingers), FxHashSet::default())).unzip();
-        let keys = [true, false].map(|score| Relevant::new(content, score));
+    fn with_passes(content: &Content, limit: Limit, passes: &[Pass]) -> Self {
+        let prepare = |&pass: &Pass| PassState {
+            pass,
+            inputs: pass.inputs(content),
+            relevant: Relevant::new(content, pass.is_exhaustive()),
+            lost: FxHashSet::default(),
+        };
         Self {
-            levels: levels.to_vec(),
-            moves,
-            doomed,
-            whim,
-            keys,
-            stack,
-            path,
-            doom,
-            work,
-            spent,
+            passes: passes.iter().map(prepare).collect(),
+            random_player: None,
+            stack: Vec::new(),
+            path: Vec::new(),
+            dead_end: DeadEnd::default(),
+            pass_work: 0,
+            spent: 0,
             limit,
-            floor,
-            is_strict,
+            floor: 0,
+            stops_at_hidden_state: false,
         }
     }
 
@@ -208,7 +187,8 @@ impl Search {
         route.go_to(game, route.end())?;
         loop {
             while game.tick() < end && !game.is_over() {
-                route.play(game, self.whim.as_mut().map_or(0, |whim| whim.next(game.content.schema.actions.len())))?;
+                let held = self.random_player.as_mut().map_or(0, |player| player.next_input(game));
+                route.play(game, held)?;
                 self.spent += tick_cost(game);
                 if game.tick().is_multiple_of(16) && self.limit.is_reached(self.spent) {
                     return Ok(Outcome::OutOfBudget);
@@ -217,109 +197,125 @@ impl Search {
             if !game.is_over() {
                 return Ok(Outcome::Survived);
             }
-            if self.is_strict && !game.hidden_state().is_empty() {
+            if self.stops_at_hidden_state && !game.hidden_state().is_empty() {
                 return Ok(Outcome::OutOfBudget);
             }
-            match self.get_past(game, route, end.min(route.end() + MARGIN))? {
-                Outcome::Survived => self.doomed.iter_mut().for_each(FxHashSet::clear),
-                outcome => return Ok(outcome),
+            let outcome = self.get_past(game, route, end.min(route.end() + MARGIN))?;
+            if !matches!(outcome, Outcome::Survived) {
+                return Ok(outcome);
+            }
+            for state in &mut self.passes {
+                state.lost.clear();
             }
         }
     }
 
+    /// Tries each pass on the crash that the route ends with, until one finds a way to the tick `goal`.
     fn get_past(&mut self, game: &mut Game, route: &mut Route, goal: u32) -> Result<Outcome, Fault> {
         let mut proof = None;
-        for level in 0..self.levels.len() {
-            (self.work, self.doom) = (0, Doom { longest: (route.end(), Vec::new()), ..Doom::default() });
-            match self.back_up(game, route, level, goal)? {
+        for index in 0..self.passes.len() {
+            self.pass_work = 0;
+            self.dead_end = DeadEnd { longest_from: route.end(), ..DeadEnd::default() };
+            match self.back_up(game, route, index, goal)? {
                 Found::Way => return Ok(Outcome::Survived),
-                Found::Nothing if self.levels[level].is_full() => proof = Some(std::mem::take(&mut self.doom)),
-                _ => {}
+                Found::Nothing if self.passes[index].pass.is_exhaustive() => {
+                    proof = Some(std::mem::take(&mut self.dead_end));
+                }
+                Found::Nothing | Found::OutOfBudget => {}
             }
         }
-        let Some(doom) = proof else { return Ok(Outcome::OutOfBudget) };
-        route.turn_off(game, doom.longest.0, &doom.longest.1)?;
-        Ok(Outcome::Impossible(doom))
+        let Some(dead_end) = proof else { return Ok(Outcome::OutOfBudget) };
+        route.branch_off(game, dead_end.longest_from, &dead_end.longest_inputs)?;
+        Ok(Outcome::Impossible(dead_end))
     }
 
-    fn back_up(&mut self, game: &mut Game, route: &mut Route, level: usize, goal: u32) -> Result<Found, Fault> {
-        if self.moves[level].is_empty() {
+    /// Explores from ever earlier ticks of the route. If there is a way, the route takes it.
+    fn back_up(&mut self, game: &mut Game, route: &mut Route, index: usize, goal: u32) -> Result<Found, Fault> {
+        if self.passes[index].inputs.is_empty() {
             return Ok(Found::OutOfBudget);
         }
-        let (own, floor) = (self.levels[level], self.floor.max(route.start()));
-        let roots = (floor.max(route.end().saturating_sub(own.window))..route.end()).rev();
-        let mut last_news = route.end();
-        for root in roots.filter(|&root| own.next_decision(root) == root || root == floor) {
-            route.go_to(game, root)?;
-            let losses = self.doom.losses;
-            match self.explore(game, route, level, goal) {
-                Ok(Found::Nothing) => self.doom.from_tick = root,
-                Ok(Found::OutOfBudget) => return Ok(Found::OutOfBudget),
-                found => return route.turn_off(game, root, &self.path).and(found),
+        let pass = self.passes[index].pass;
+        let floor = self.floor.max(route.start());
+        let earliest = floor.max(route.end().saturating_sub(pass.look_back));
+        let mut last_new_loss = route.end();
+        for root in (earliest..route.end()).rev() {
+            if pass.next_decision(root) != root && root != floor {
+                continue;
             }
-            last_news = if self.doom.losses > losses { root } else { last_news };
-            if own.is_full() && last_news - root >= SETTLED_TICKS && self.work > CHEAP_WORK {
+            route.go_to(game, root)?;
+            let losses_before = self.dead_end.losses;
+            match self.explore(game, route, index, goal) {
+                Ok(Found::Nothing) => self.dead_end.from_tick = root,
+                Ok(Found::OutOfBudget) => return Ok(Found::OutOfBudget),
+                // The route takes the path to a script's error too, so that its replay shows the error.
+                way_or_error => return route.branch_off(game, root, &self.path).and(way_or_error),
+            }
+            if self.dead_end.losses > losses_before {
+                last_new_loss = root;
+            }
+            if pass.is_exhaustive() && last_new_loss - root >= SETTLED_TICKS && self.pass_work > LEAST_WORK {
                 break;
             }
         }
         Ok(Found::Nothing)
     }
 
-    fn key(&self, game: &Game, level: usize) -> Result<u64, Fault> {
-        game.search_key(&self.keys[usize::from(!self.levels[level].is_full())])
-    }
-
-    /// Searches from where the game is. A way that it finds is left in `path`.
-    fn explore(&mut self, game: &mut Game, route: &Route, level: usize, goal: u32) -> Result<Found, Fault> {
-        let (root, own, mut depth) = (game.tick(), self.levels[level], 0);
+    /// Searches depth first from where the game is. A way to the tick `goal` is left in `path`.
+    fn explore(&mut self, game: &mut Game, route: &Route, index: usize, goal: u32) -> Result<Found, Fault> {
+        let PassState { pass, inputs, relevant, lost } = &mut self.passes[index];
+        let root = game.tick();
         let cost = tick_cost(game);
+        let mut depth = 0;
         self.path.clear();
         loop {
+            // The world that the game is in is a loss, the goal, known to be lost, or a new node.
             if game.is_over() {
-                self.note_loss(game, root);
+                self.dead_end.note_loss(game, root, &self.path);
             } else if game.tick() >= goal {
                 return Ok(Found::Way);
-            } else if let Some(key) = Some(self.key(game, level)?).filter(|key| !self.doomed[level].contains(key)) {
-                self.doom.harmless.extend(touched_by_players(game));
-                self.stack.resize_with(self.stack.len().max(depth + 1), Node::default);
-                game.save(&mut self.stack[depth].world)?;
-                (self.stack[depth].key, self.stack[depth].tried) = (key, 0);
-                depth += 1;
+            } else {
+                let key = game.search_key(relevant)?;
+                if !lost.contains(&key) {
+                    self.dead_end.harmless.extend(touched_by_players(game));
+                    if depth == self.stack.len() {
+                        self.stack.push(Node::default());
+                    }
+                    let node = &mut self.stack[depth];
+                    game.save(&mut node.snapshot)?;
+                    node.key = key;
+                    node.tried = 0;
+                    depth += 1;
+                }
             }
-            let moves = &self.moves[level];
-            while depth > 0 && self.stack[depth - 1].tried == moves.len() {
+
+            // Go back to the deepest node that has an input left to try.
+            while depth > 0 && self.stack[depth - 1].tried == inputs.len() {
                 depth -= 1;
-                self.doomed[level].insert(self.stack[depth].key);
+                lost.insert(self.stack[depth].key);
             }
             let Some(node) = self.stack[..depth].last_mut() else { return Ok(Found::Nothing) };
-            if self.work > own.work || self.limit.is_reached(self.spent) {
+            if self.pass_work > pass.work || self.limit.is_reached(self.spent) {
                 return Ok(Found::OutOfBudget);
             }
             if node.tried > 0 {
-                game.restore(&node.world)?;
+                game.restore(&node.snapshot)?;
             }
-            // Keeping hold of the same keys comes first, as it does to a person.
-            let first = moves.iter().position(|&held| held == node.world.world.globals.held).unwrap_or(0);
-            let held = moves[(first + node.tried) % moves.len()];
+
+            // Hold that input until the next decision. Keeping the same keys down comes first, as it does to a person.
+            let held_before = node.snapshot.world.globals.held;
+            let first = inputs.iter().position(|&held| held == held_before).unwrap_or(0);
+            let held = inputs[(first + node.tried) % inputs.len()];
             node.tried += 1;
             self.path.truncate((game.tick() - root) as usize);
-            for _ in game.tick()..goal.min(own.next_decision(game.tick() + 1)) {
-                (self.work, self.spent) = (self.work + cost, self.spent + cost);
+            for _ in game.tick()..goal.min(pass.next_decision(game.tick() + 1)) {
+                self.pass_work += cost;
+                self.spent += cost;
                 self.path.push(held);
                 route.try_tick(game, held)?;
                 if game.is_over() {
                     break;
                 }
             }
-        }
-    }
-
-    fn note_loss(&mut self, game: &Game, root: u32) {
-        let Doom { kinds, longest, losses, .. } = &mut self.doom;
-        *losses += 1;
-        kinds.extend(touched_by_players(game));
-        if game.tick() > longest.0 + longest.1.len() as u32 {
-            *longest = (root, self.path.clone());
         }
     }
 }

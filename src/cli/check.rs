@@ -1,7 +1,7 @@
 //! `moonbox check`.
 
 use super::{Failure, Outcome, PackOptions, print, save};
-use crate::check::{self, Finding, Level, Report, Settings, Timing, Verdict};
+use crate::check::{self, CheckReport, Finding, Settings, Severity, Timing, TimingWindow, Verdict};
 use crate::fault::{Fault, printable};
 use crate::limits;
 use crate::render::png;
@@ -41,10 +41,10 @@ pub fn run(options: &Options) -> Outcome {
     let seeds = (0..options.seeds).map(|run| options.seed.wrapping_add(run.into())).collect();
     let settings =
         Settings { seeds, ticks: options.ticks, time: std::time::Duration::from_secs(options.seconds.into()) };
-    let report = check::check(&options.packs.packs(None)?, &settings).unwrap_or_else(|faults| Report {
-        findings: faults.0.into_iter().map(|fault| Finding::new("load-error", Level::Error, fault)).collect(),
+    let report = check::check(&options.packs.packs(None)?, &settings).unwrap_or_else(|faults| CheckReport {
+        findings: faults.0.into_iter().map(|fault| Finding::error("load-error", fault)).collect(),
         verdict: Verdict::Unknown("the game does not load".to_owned()),
-        scenes: 0,
+        scenarios: 0,
         timings: Vec::new(),
     });
     let mut findings = Vec::new();
@@ -57,7 +57,7 @@ pub fn run(options: &Options) -> Outcome {
     } else {
         print(printable(&text(&report, &findings, &survival)))?;
     }
-    let fails = |finding: &Finding| options.strict || finding.level == Level::Error;
+    let fails = |finding: &Finding| options.strict || finding.level == Severity::Error;
     if report.findings.iter().any(fails) { Err(Failure::Reported) } else { Ok(()) }
 }
 
@@ -70,7 +70,7 @@ fn path_in(folder: &Path, name: String) -> Result<PathBuf, Fault> {
 /// Writes a finding's picture and replay, and gives its JSON.
 fn file_finding(finding: &Finding, number: usize, folder: &Path) -> Result<Json, Fault> {
     let Finding { code, level, fault, picture, replay } = finding;
-    let level = if *level == Level::Error { "error" } else { "warning" };
+    let level = if *level == Severity::Error { "error" } else { "warning" };
     let mut json =
         json!({ "code": code, "level": level, "file": fault.file(), "line": fault.line(), "message": fault.message() });
     if let Some(picture) = picture {
@@ -87,7 +87,7 @@ fn file_finding(finding: &Finding, number: usize, folder: &Path) -> Result<Json,
 }
 
 /// Writes the replays that prove a game survivable, and gives the verdict's JSON.
-fn file_verdict(report: &Report, findings: &[Json], folder: &Path) -> Result<Json, Fault> {
+fn file_verdict(report: &CheckReport, findings: &[Json], folder: &Path) -> Result<Json, Fault> {
     let mut json = match &report.verdict {
         Verdict::Unknown(reason) => json!({ "verdict": "unknown", "reason": reason }),
         Verdict::Impossible(check::Evidence { seed, tick, from_tick, obstacles }) => {
@@ -107,11 +107,11 @@ fn file_verdict(report: &Report, findings: &[Json], folder: &Path) -> Result<Jso
             json!({ "verdict": "survivable", "replay": runs.first().map(|run| &run["replay"]), "runs": runs })
         }
     };
-    json["scenes"] = report.scenes.into();
+    json["scenes"] = report.scenarios.into();
     Ok(json)
 }
 
-fn timings_json(report: &Report) -> Json {
+fn timings_json(report: &CheckReport) -> Json {
     let mut types = Vec::new();
     for (name, timings) in &report.timings {
         let earliest = timings.first().map(timing_json);
@@ -121,23 +121,30 @@ fn timings_json(report: &Report) -> Json {
     types.into()
 }
 
-fn timing_json(Timing { tick, speed, window }: &Timing) -> Json {
-    let (window, action) = window.clone().unzip();
-    json!({ "tick": tick, "speed": speed, "window": window, "action": action })
+fn timing_json(timing: &Timing) -> Json {
+    let ticks = timing.window.as_ref().map(|window| window.ticks);
+    let action = timing.window.as_ref().map(|window| &window.action);
+    json!({ "tick": timing.tick, "speed": timing.speed, "window": ticks, "action": action })
 }
 
-fn timing_text(Timing { speed, window, .. }: &Timing) -> String {
-    let window = match window {
-        None => "needs no press".to_owned(),
-        Some((check::EARLIEST, Some(action))) => format!("{}+ ticks to {action}", check::EARLIEST),
-        Some((ticks, Some(action))) => format!("{ticks} ticks to {action}"),
-        Some((0, None)) => "needs several presses".to_owned(),
-        Some((ticks, None)) => format!("{ticks}{} ticks a press", if *ticks == check::STRIDES[0] { "+" } else { "" }),
-    };
-    format!("{speed:>4.1} px/tick: {window:<22}")
+fn timing_text(timing: &Timing) -> String {
+    let window = timing.window.as_ref().map_or_else(|| "needs no press".to_owned(), window_text);
+    format!("{:>4.1} px/tick: {window:<22}", timing.speed)
 }
 
-fn text(report: &Report, findings: &[Json], survival: &Json) -> String {
+/// A plus marks the widest window that is measured: the true one may be wider.
+fn window_text(window: &TimingWindow) -> String {
+    let ticks = window.ticks;
+    match &window.action {
+        Some(action) if ticks == check::EARLIEST => format!("{ticks}+ ticks to {action}"),
+        Some(action) => format!("{ticks} ticks to {action}"),
+        None if ticks == 0 => "needs several presses".to_owned(),
+        None if ticks == check::STRIDES[0] => format!("{ticks}+ ticks a press"),
+        None => format!("{ticks} ticks a press"),
+    }
+}
+
+fn text(report: &CheckReport, findings: &[Json], survival: &Json) -> String {
     let mut paragraphs = Vec::new();
     for (finding, json) in report.findings.iter().zip(findings) {
         paragraphs.push(finding_text(finding, json));
@@ -160,7 +167,7 @@ fn finding_text(finding: &Finding, json: &Json) -> String {
     fault.to_string().replacen(':', &format!("[{}]:", finding.code), 1)
 }
 
-fn timing_table(report: &Report) -> String {
+fn timing_table(report: &CheckReport) -> String {
     let width = report.timings.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
     let mut table = "Timing windows, at the earliest and the latest that each comes:".to_owned();
     for (name, timings) in &report.timings {
@@ -170,12 +177,12 @@ fn timing_table(report: &Report) -> String {
     table
 }
 
-fn verdict_text(report: &Report, survival: &Json) -> String {
+fn verdict_text(report: &CheckReport, survival: &Json) -> String {
     match &report.verdict {
         Verdict::Survivable(runs) => {
             let ticks = runs.first().map_or(0, |run| run.ticks());
             let proof = survival["replay"].as_str().unwrap_or_default();
-            let searched = format!("{} whole runs of {ticks} ticks, and {} scenes", runs.len(), report.scenes);
+            let searched = format!("{} whole runs of {ticks} ticks, and {} scenes", runs.len(), report.scenarios);
             format!("survivable: {searched} of its spawn rules\nwatch one: moonbox play --replay {proof}")
         }
         Verdict::Impossible(evidence) => {

@@ -1,0 +1,245 @@
+//! Searches scenarios and whole runs, and gathers what came of them.
+
+use super::baseline::{Baseline, collides};
+use super::detour::{self, Detour};
+use super::random_player::play_at_random;
+use super::route::Route;
+use super::scenario::{ScenarioPlan, nth_luck};
+use super::search::Outcome;
+use super::sightings::Sightings;
+use super::timing::{self, Timing};
+use super::workers::WorkerPool;
+use crate::content::Content;
+use crate::fault::{Fault, Faults};
+use crate::runtime::{Game, Luck};
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// A rule alone is tried at this many ticks with the two extremes of luck.
+const BRIEF_MOMENTS: usize = 25;
+/// At this many of those ticks, a rule alone is tried with [`LUCKS`] kinds of luck.
+const THOROUGH_MOMENTS: usize = 5;
+const LUCKS: u64 = 12;
+/// About how many scenarios the pairs of rules share between them.
+const PAIR_SCENARIOS: usize = 400;
+
+/// One rule of a baseline, or two that come one after the other.
+struct Job<'a> {
+    baseline: &'a Baseline,
+    rules: Vec<usize>,
+}
+
+/// How one search ended, and the route that shows it.
+pub struct Attempt {
+    pub seed: u64,
+    pub route: Route,
+    /// The types that a scenario made come. A whole run has none.
+    pub forced: Vec<usize>,
+    pub outcome: Result<Outcome, Fault>,
+}
+
+#[derive(Default)]
+pub struct Survey {
+    /// Every whole run, and each scenario that was not survived.
+    pub attempts: Vec<Attempt>,
+    /// How many scenarios were searched.
+    pub scenarios: usize,
+    /// By type: the hardest variant at its earliest and at its latest tick.
+    pub timings: Vec<(usize, Vec<Timing>)>,
+    pub seen: Sightings,
+    /// Set if time ran out before every scenario was tried.
+    pub cut_short: bool,
+    /// For each rule that can only be passed after another past, a baseline with that past.
+    detours: Vec<(usize, Baseline)>,
+}
+
+impl Survey {
+    /// Each rule alone, then each pair of the rules that passed, then whole runs if those passed too.
+    pub fn new(
+        pool: &WorkerPool,
+        content: &Content,
+        baselines: &[Baseline],
+        seeds: &[u64],
+        run_ticks: u32,
+    ) -> Result<Self, Faults> {
+        let mut survey = Self::default();
+        survey.try_each_rule(pool, baselines)?;
+        survey.try_each_pair(pool, content, baselines)?;
+        survey.try_whole_runs(pool, seeds, run_ticks)?;
+        Ok(survey)
+    }
+
+    fn try_each_rule(&mut self, pool: &WorkerPool, baselines: &[Baseline]) -> Result<(), Faults> {
+        let mut jobs = Vec::new();
+        for baseline in baselines {
+            let own_rules = (0..baseline.rules.len()).filter(|&rule| baseline.rules[rule].is_own);
+            jobs.extend(own_rules.map(|rule| Job { baseline, rules: vec![rule] }));
+        }
+        for part in pool.run("each spawn rule", &jobs, |game, job| try_scenarios(pool, game, job, LUCKS))? {
+            self.merge(part);
+        }
+        Ok(())
+    }
+
+    fn try_each_pair(&mut self, pool: &WorkerPool, content: &Content, baselines: &[Baseline]) -> Result<(), Faults> {
+        let detours = std::mem::take(&mut self.detours);
+        let mut jobs: Vec<Job> = baselines.iter().flat_map(|baseline| self.pairs(content, baseline)).collect();
+        for job in &mut jobs {
+            if let Some((_, detour)) = detours.iter().find(|(rule, _)| job.rules.contains(rule)) {
+                job.baseline = detour;
+            }
+        }
+        let lucks = (PAIR_SCENARIOS / 2 / jobs.len().max(1)).clamp(3, 16) as u64;
+        for part in pool.run("each pair of rules", &jobs, |game, job| try_scenarios(pool, game, job, lucks))? {
+            self.merge(part);
+        }
+        Ok(())
+    }
+
+    /// Two rules of one spawner are a pair in both orders, and a rule is a pair with itself.
+    fn pairs<'a>(&self, content: &Content, baseline: &'a Baseline) -> Vec<Job<'a>> {
+        let has_failed = |kind: usize| self.attempts.iter().any(|attempt| attempt.forced == [kind]);
+        let mut candidates: Vec<_> = baseline.rules.iter().enumerate().collect();
+        candidates
+            .retain(|(_, rule)| collides(content, rule.kind) && !has_failed(rule.kind) && !rule.allowed_at.is_empty());
+        let mut jobs = Vec::new();
+        for &(first_index, first) in &candidates {
+            for &(second_index, second) in &candidates {
+                let is_new_order = first_index < second_index || first.spawner == second.spawner;
+                if is_new_order && (first.is_own || second.is_own) {
+                    jobs.push(Job { baseline, rules: vec![first_index, second_index] });
+                }
+            }
+        }
+        jobs
+    }
+
+    /// Each seed is played at random, so that the lint sees where things go. It is searched only if no scenario failed.
+    fn try_whole_runs(&mut self, pool: &WorkerPool, seeds: &[u64], run_ticks: u32) -> Result<(), Faults> {
+        let has_passed = self.attempts.is_empty();
+        let try_seed = |game: &mut Game, &seed: &u64| -> Result<Self, Fault> {
+            let mut part = Self::default();
+            // An error that only an unhurtable player can reach is no finding.
+            _ = play_at_random(game, seed, |game| {
+                part.seen.observe(&game.world());
+                game.tick() < run_ticks && !pool.is_late()
+            });
+            if has_passed {
+                part.attempts.push(search_whole_run(pool, game, seed, run_ticks)?);
+            }
+            Ok(part)
+        };
+        for part in pool.run("whole runs", seeds, try_seed)? {
+            self.merge(part?);
+        }
+        Ok(())
+    }
+
+    fn merge(&mut self, part: Self) {
+        self.attempts.extend(part.attempts);
+        self.timings.extend(part.timings);
+        self.detours.extend(part.detours);
+        self.seen.merge(&part.seen);
+        self.scenarios += part.scenarios;
+        self.cut_short |= part.cut_short;
+    }
+}
+
+/// Searches one run from its start to the tick `end`.
+fn search_whole_run(pool: &WorkerPool, game: &mut Game, seed: u64, end: u32) -> Result<Attempt, Fault> {
+    game.restart(seed)?;
+    let mut route = Route::new(game)?;
+    loop {
+        let outcome = pool.search(game).extend(game, &mut route, end);
+        if let Ok(Outcome::Impossible(dead_end)) = &outcome
+            && let Some(detour) = detour::for_run(pool, game, &route, dead_end.from_tick, end)
+        {
+            route = detour;
+        } else {
+            return Ok(Attempt { seed, route, forced: Vec::new(), outcome });
+        }
+    }
+}
+
+/// The ticks at which to try a job, each with the kinds of luck to try there.
+fn schedule(content: &Content, job: &Job, luck_count: u64) -> BTreeMap<u32, Vec<Luck>> {
+    let Job { baseline, rules } = job;
+    let first_lucks = |count| (0..count).map(nth_luck).collect::<Vec<_>>();
+    let mut schedule = BTreeMap::new();
+    let mut try_at = |ticks: &[u32], lucks: Vec<Luck>| schedule.extend(ticks.iter().map(|&tick| (tick, lucks.clone())));
+    match rules[..] {
+        // What collides with nothing only has to be seen once.
+        [rule] if !collides(content, baseline.rules[rule].kind) => {
+            if let Some(&earliest) = baseline.moments(rules, 2).first() {
+                try_at(&[earliest], first_lucks(1));
+            }
+        }
+        [rule] => {
+            try_at(&baseline.moments(rules, BRIEF_MOMENTS), first_lucks(2));
+            let all_lucks = [first_lucks(luck_count), baseline.luck_of_each_position(content, rule)].concat();
+            try_at(&baseline.moments(rules, THOROUGH_MOMENTS), all_lucks);
+        }
+        _ => try_at(&baseline.moments(rules, 2), first_lucks(luck_count)),
+    }
+    schedule
+}
+
+/// Tries the scenarios of one job, up to the first that is not survived.
+fn try_scenarios(pool: &WorkerPool, game: &mut Game, job: &Job, luck_count: u64) -> Survey {
+    let forced: Vec<usize> = job.rules.iter().map(|&rule| job.baseline.rules[rule].kind).collect();
+    let is_lone_obstacle = forced.len() == 1 && collides(&game.content, forced[0]);
+    let schedule = schedule(&game.content, job, luck_count);
+    let mut baseline = Cow::Borrowed(job.baseline);
+    let mut part = Survey::default();
+    let mut timings = Vec::new();
+    for (number, (&tick, lucks)) in schedule.iter().enumerate() {
+        let is_timed = is_lone_obstacle && (number == 0 || number == schedule.len() - 1);
+        let mut hardest = None;
+        let mut signatures = BTreeSet::new();
+        for &luck in lucks {
+            if pool.is_late() {
+                part.cut_short = true;
+                break;
+            }
+            let plan = ScenarioPlan { rules: &job.rules, tick, luck };
+            let Some(scenario) = baseline.scenario(game, plan, &mut part.seen) else { continue };
+            if !signatures.insert(scenario.signature) {
+                continue;
+            }
+            let mut route = scenario.route.clone();
+            let outcome = pool.search(game).extend(game, &mut route, scenario.end);
+            part.scenarios += 1;
+            let detour = match outcome {
+                Ok(Outcome::Survived) => {
+                    if is_timed {
+                        hardest = timing::harder(pool, game, &scenario, hardest);
+                    }
+                    continue;
+                }
+                Ok(Outcome::Impossible(_)) => detour::for_scenario(pool, game, &baseline, plan),
+                Ok(Outcome::OutOfBudget) | Err(_) => None,
+            };
+            match detour {
+                Some(Detour::Found(other)) => {
+                    if is_timed && let Some(scenario) = other.scenario(game, plan, &mut part.seen) {
+                        hardest = timing::harder(pool, game, &scenario, hardest);
+                    }
+                    baseline = Cow::Owned(other);
+                }
+                Some(Detour::Unreal) => {}
+                None => {
+                    part.attempts.push(Attempt { seed: Baseline::SEED, route, forced, outcome });
+                    return part;
+                }
+            }
+        }
+        timings.extend(hardest);
+    }
+    if !timings.is_empty() {
+        part.timings.push((forced[0], timings));
+    }
+    if let Cow::Owned(baseline) = baseline {
+        part.detours.push((job.rules[0], baseline));
+    }
+    part
+}
