@@ -19,11 +19,13 @@ pub struct Proxy {
 impl Proxy {
     #[inline]
     pub fn new(bounds: Aabb, id: u32) -> Self {
-        let out = |side: f64, sign: f32| side as f32 + sign * ((side as f32).abs() * 3e-7 + 1e-4);
-        Self {
-            sides: [out(bounds.min.x, -1.0), out(bounds.min.y, -1.0), out(bounds.max.x, 1.0), out(bounds.max.y, 1.0)],
-            id,
-        }
+        // The margin is more than single precision can lose, for large and for small numbers.
+        let outward = |side: f64, sign: f32| side as f32 + sign * ((side as f32).abs() * 3e-7 + 1e-4);
+        let left = outward(bounds.min.x, -1.0);
+        let top = outward(bounds.min.y, -1.0);
+        let right = outward(bounds.max.x, 1.0);
+        let bottom = outward(bounds.max.y, 1.0);
+        Self { sides: [left, top, right, bottom], id }
     }
 
     pub(super) fn bounds(&self) -> Aabb {
@@ -33,13 +35,15 @@ impl Proxy {
 
     #[inline]
     pub(super) fn meets(&self, other: &Self) -> bool {
-        let ([left, top, right, bottom], other) = (self.sides, other.sides);
-        (left <= other[2]) & (top <= other[3]) & (other[0] <= right) & (other[1] <= bottom)
+        let [left, top, right, bottom] = self.sides;
+        let [other_left, other_top, other_right, other_bottom] = other.sides;
+        (left <= other_right) & (top <= other_bottom) & (other_left <= right) & (other_top <= bottom)
     }
 
     #[inline]
     pub(super) fn size(&self) -> [f32; 2] {
-        [self.sides[2] - self.sides[0], self.sides[3] - self.sides[1]]
+        let [left, top, right, bottom] = self.sides;
+        [right - left, bottom - top]
     }
 
     #[inline]
@@ -67,6 +71,7 @@ impl Proxy {
 #[derive(Default)]
 pub struct BroadPhase {
     grid: Grid,
+    /// The boxes that were too large for the current grid, and those that were too large for the one before.
     large: Vec<Proxy>,
     pending: Vec<Proxy>,
     batch: Batch,
@@ -76,6 +81,7 @@ pub(super) type Flow = ControlFlow<()>;
 
 /// Pairs that wait to be handed over. A loop over many lets the processor fetch their entities side by side.
 type Batch = Vec<Pair>;
+/// The ids of two proxies.
 type Pair = (u32, u32);
 
 impl BroadPhase {
@@ -94,12 +100,19 @@ impl BroadPhase {
         let Self { grid, large, pending, batch } = self;
         batch.clear();
         if let Some(b) = b.filter(|b| a.len() * b.len() <= FEW_PAIRS) {
-            a.iter().for_each(|a| batch.extend(b.iter().filter(|b| a.meets(b)).map(|b| (a.id, b.id))));
+            for first in a {
+                for second in b {
+                    if first.meets(second) {
+                        batch.push((first.id, second.id));
+                    }
+                }
+            }
             return take(batch);
         }
-        // The fewer are filed, and the many ask.
+        // The smaller set is filed in the grid, and the larger set asks what it meets there.
         let is_a_filed = b.is_none_or(|b| a.len() < b.len());
-        let (filed, asking) = if is_a_filed { (a, b) } else { (b.unwrap_or_default(), Some(a)) };
+        let filed = if is_a_filed { a } else { b.unwrap_or_default() };
+        let asking = if is_a_filed { b } else { Some(a) };
         let mut found = |asker: &Proxy, other: &Proxy| {
             batch.push(if is_a_filed { (other.id, asker.id) } else { (asker.id, other.id) });
             if batch.len() == BATCH {
@@ -108,16 +121,19 @@ impl BroadPhase {
             }
             Flow::Continue(())
         };
-        let (asking_size, mut first) = (asking.map_or([0.0; 2], usual_size), Some(filed));
-        pending.clear();
-        while let boxes @ [_, ..] = first.take().unwrap_or(pending) {
-            let usual = usual_size(boxes);
-            grid.fill(boxes, [0, 1].map(|axis| usual[axis] * 2.0), asking_size, large);
-            if asking.is_none() {
+        let asking_size = asking.map_or([0.0; 2], usual_size);
+        // Each round files the boxes of the usual size, and leaves the much larger ones for the next.
+        let mut boxes = filed;
+        while !boxes.is_empty() {
+            grid.fill(boxes, usual_size(boxes).map(|side| side * 2.0), asking_size, large);
+            if let Some(askers) = asking {
+                grid.query(boxes, askers, &mut found)?;
+            } else {
                 grid.neighbours(boxes, &mut found)?;
+                grid.query(boxes, large, &mut found)?;
             }
-            grid.query(boxes, asking.unwrap_or(large), &mut found)?;
             std::mem::swap(pending, large);
+            boxes = pending;
         }
         take(batch)
     }
@@ -130,11 +146,12 @@ const BATCH: usize = 512;
 /// A width and a height that three quarters of a sample stay within, so that some box fits both.
 fn usual_size(boxes: &[Proxy]) -> [f32; 2] {
     const SAMPLE: usize = 32;
-    if boxes.len() <= 8 {
-        return boxes.iter().fold([0.0; 2], |[w, h], proxy| [proxy.size()[0].max(w), proxy.size()[1].max(h)]);
-    }
     [0, 1].map(|axis| {
-        let mut sizes: [f32; SAMPLE] = std::array::from_fn(|i| boxes[i * boxes.len() / SAMPLE].size()[axis]);
-        *sizes.select_nth_unstable_by(SAMPLE * 3 / 4, f32::total_cmp).1
+        if boxes.len() <= 8 {
+            return boxes.iter().map(|proxy| proxy.size()[axis]).fold(0.0, f32::max);
+        }
+        let mut sizes: [f32; SAMPLE] = std::array::from_fn(|index| boxes[index * boxes.len() / SAMPLE].size()[axis]);
+        let (_, upper_quartile, _) = sizes.select_nth_unstable_by(SAMPLE * 3 / 4, f32::total_cmp);
+        *upper_quartile
     })
 }

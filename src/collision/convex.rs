@@ -1,5 +1,6 @@
 //! When two convex parts first overlap. Sharp parts use separating axes; padded ones use distances.
 
+use super::edge::Edge;
 use super::{Aabb, Vec2};
 
 /// An overlap that is left within this distance of the start of a step is rounding left over from
@@ -9,10 +10,32 @@ const SLOP: f64 = 1e-7;
 /// Shapes without area meet if they come this close.
 pub const HAIR: f64 = 1e-9;
 
+/// A convex core of one, two or more corners, padded by a radius. A part with no padding is sharp.
 #[derive(Clone, Copy)]
 pub struct Convex<'a> {
     pub points: &'a [Vec2],
     pub radius: f64,
+}
+
+/// What a core covers of an axis.
+#[derive(Clone, Copy)]
+pub struct Projection {
+    pub low: f64,
+    pub high: f64,
+}
+
+/// The point of each of two cores that is nearest to the other core.
+#[derive(Clone, Copy)]
+pub struct Nearest {
+    pub on_a: Vec2,
+    pub on_b: Vec2,
+}
+
+impl Nearest {
+    #[inline]
+    pub fn gap(self) -> Vec2 {
+        self.on_a - self.on_b
+    }
 }
 
 /// The times between which two moving cores overlap.
@@ -32,9 +55,12 @@ impl Span {
         if speed == 0.0 {
             return low < 0.0 && 0.0 < high;
         }
-        let (near, far, normal) = if speed > 0.0 { (low, high, -axis) } else { (high, low, axis) };
+        let is_forward = speed > 0.0;
+        let near = if is_forward { low } else { high };
+        let far = if is_forward { high } else { low };
         if near / speed > self.enter {
-            (self.enter, self.normal) = (near / speed, normal);
+            self.enter = near / speed;
+            self.normal = if is_forward { -axis } else { axis };
         }
         self.exit = self.exit.min(far / speed);
         self.enter < self.exit
@@ -49,65 +75,89 @@ impl Span {
 }
 
 impl Convex<'_> {
-    pub fn edges(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+    /// A segment has one edge, and a point has one edge of no length.
+    pub fn edges(&self) -> impl Iterator<Item = Edge> {
         let points = self.points;
         let count = if points.len() == 2 { 1 } else { points.len() };
-        (0..count).map(move |i| (points[i], points[if i + 1 == points.len() { 0 } else { i + 1 }]))
+        (0..count).map(move |index| Edge::of(points, index))
     }
 
-    pub fn project(&self, axis: Vec2) -> (f64, f64) {
-        let along = self.points.iter().map(|point| point.dot(axis));
-        along.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), v| {
-            (if v < low { v } else { low }, if v > high { v } else { high })
-        })
+    /// Whether the core is more than a point or a segment.
+    #[inline]
+    fn has_area(&self) -> bool {
+        self.points.len() > 2
+    }
+
+    pub fn project(&self, axis: Vec2) -> Projection {
+        let mut low = f64::INFINITY;
+        let mut high = f64::NEG_INFINITY;
+        for point in self.points {
+            // Plain comparisons, for the same reason as in `Vec2::min`.
+            let along = point.dot(axis);
+            low = if along < low { along } else { low };
+            high = if along > high { along } else { high };
+        }
+        Projection { low, high }
     }
 
     /// The narrowest gap that the core would pass through.
     pub fn width(&self) -> f64 {
-        let across = |(a, b): (Vec2, Vec2)| self.project((b - a).perp().unit());
-        if self.points.len() < 3 {
+        if !self.has_area() {
             return 0.0;
         }
-        self.edges().map(across).map(|(low, high)| high - low).fold(f64::INFINITY, f64::min)
+        let mut narrowest = f64::INFINITY;
+        for edge in self.edges() {
+            let across = self.project(edge.vector().perp().unit());
+            narrowest = narrowest.min(across.high - across.low);
+        }
+        narrowest
     }
 
-    /// Whether a point is inside the core or on its edge. Only for cores with an area.
+    /// Whether a point is inside the core or on its edge. A core with no area contains nothing.
     pub fn contains(&self, point: Vec2) -> bool {
-        let (mut left, mut right) = (false, false);
-        for (a, b) in self.edges() {
-            let side = (b - a).cross(point - a);
-            (left, right) = (left | (side < 0.0), right | (side > 0.0));
+        let mut is_left_of_some = false;
+        let mut is_right_of_some = false;
+        for edge in self.edges() {
+            let side = edge.vector().cross(point - edge.from);
+            is_left_of_some |= side < 0.0;
+            is_right_of_some |= side > 0.0;
         }
-        self.points.len() > 2 && !(left && right)
+        self.has_area() && !(is_left_of_some && is_right_of_some)
     }
 }
 
 /// Every direction that could separate the two cores.
 pub fn axes<'a>(a: &'a Convex, b: &'a Convex) -> impl Iterator<Item = Vec2> + 'a {
-    let normals = |part: &'a Convex| part.edges().map(|(p, q)| (q - p).perp()).filter(|&axis| axis != Vec2::ZERO);
-    let ends = if a.points.len() < 3 && b.points.len() < 3 { 2 } else { 0 };
-    normals(a).chain(normals(b)).chain([Vec2::X, Vec2::Y].into_iter().take(ends))
+    let normals = |part: &'a Convex| part.edges().map(|edge| edge.vector().perp()).filter(|&axis| axis != Vec2::ZERO);
+    // Points and segments in one line are apart along that line, which no normal shows.
+    let extra_axes = if a.has_area() || b.has_area() { 0 } else { 2 };
+    normals(a).chain(normals(b)).chain([Vec2::X, Vec2::Y].into_iter().take(extra_axes))
 }
 
 /// When the core of `a`, moving by `travel`, is inside that of `b`.
 pub fn span(a: &Convex, b: &Convex, travel: Vec2) -> Option<Span> {
-    let thin = a.points.len() < 3 && b.points.len() < 3;
+    let are_thin = !a.has_area() && !b.has_area();
     let mut span = Span::ALWAYS;
-    let mut early = 0.0;
+    let mut enter_without_slack = 0.0;
     for axis in axes(a, b) {
-        let ((a_low, a_high), (b_low, b_high)) = (a.project(axis), b.project(axis));
-        let slack = if thin { HAIR * (axis.x.abs() + axis.y.abs()) } else { 0.0 };
-        let (before, speed) = (span.enter, travel.dot(axis));
-        if !span.narrow(axis, b_low - a_high - slack, b_high - a_low + slack, speed) {
+        let along_a = a.project(axis);
+        let along_b = b.project(axis);
+        // The two overlap on this axis while `a` has moved by between `low` and `high`.
+        let low = along_b.low - along_a.high;
+        let high = along_b.high - along_a.low;
+        let slack = if are_thin { HAIR * (axis.x.abs() + axis.y.abs()) } else { 0.0 };
+        let speed = travel.dot(axis);
+        let old_enter = span.enter;
+        if !span.narrow(axis, low - slack, high + slack, speed) {
             return None;
         }
-        if thin && span.enter != before {
-            early = if speed > 0.0 { b_low - a_high } else { b_high - a_low } / speed;
+        if are_thin && span.enter != old_enter {
+            enter_without_slack = if speed > 0.0 { low } else { high } / speed;
         }
     }
     // The slack decides whether they meet, but must not show in the time.
-    if thin && span.enter > 0.0 && span.enter < 1.0 {
-        span.enter = early.min(span.exit).min(1.0f64.next_down());
+    if are_thin && span.enter > 0.0 && span.enter < 1.0 {
+        span.enter = enter_without_slack.min(span.exit).min(1.0f64.next_down());
     }
     Some(span)
 }
@@ -115,8 +165,11 @@ pub fn span(a: &Convex, b: &Convex, travel: Vec2) -> Option<Span> {
 /// [`span`] for two upright boxes, of which at least one has an area.
 #[inline]
 pub fn box_span(a: &Aabb, b: &Aabb, travel: Vec2) -> Option<Span> {
-    let (low, high, mut span) = (b.min - a.max, b.max - a.min, Span::ALWAYS);
-    (span.narrow(Vec2::X, low.x, high.x, travel.x) && span.narrow(Vec2::Y, low.y, high.y, travel.y)).then_some(span)
+    let low = b.min - a.max;
+    let high = b.max - a.min;
+    let mut span = Span::ALWAYS;
+    let meets = span.narrow(Vec2::X, low.x, high.x, travel.x) && span.narrow(Vec2::Y, low.y, high.y, travel.y);
+    meets.then_some(span)
 }
 
 /// When `a`, moving by `travel`, first overlaps `b`.
@@ -125,28 +178,40 @@ pub fn first_time(a: &Convex, b: &Convex, travel: Vec2) -> Option<f64> {
     if radius == 0.0 {
         return span(a, b, travel)?.time(travel);
     }
-    let Some((on_a, on_b)) = closest(a, b) else { return Some(0.0) };
-    let gap = on_a - on_b;
-    if let Settled::Yes(time) = settled_at_start(gap, radius, travel) {
+    let Some(nearest) = nearest(a, b) else { return Some(0.0) };
+    if let Settled::Yes(time) = settled_at_start(nearest.gap(), radius, travel) {
         return time;
     }
-    let corners = a.points.iter().flat_map(|&p| b.points.iter().filter_map(move |&q| cast(p - q, radius, travel)));
-    let mut first = corners.fold(f64::INFINITY, f64::min);
+    // Padded parts first touch corner to corner, or corner to side.
+    let mut first = f64::INFINITY;
+    for &a_corner in a.points {
+        for &b_corner in b.points {
+            if let Some(time) = cast(a_corner - b_corner, radius, travel) {
+                first = first.min(time);
+            }
+        }
+    }
     for (moving, still, travel) in [(a, b, travel), (b, a, -travel)] {
-        for edge in still.edges().filter(|(p, q)| p != q) {
-            let sides = moving.points.iter().filter_map(|&point| cast_at_side(point, edge, radius, travel));
-            first = sides.fold(first, f64::min);
+        for edge in still.edges().filter(Edge::has_length) {
+            for &corner in moving.points {
+                if let Some(time) = cast_at_side(corner, edge, radius, travel) {
+                    first = first.min(time);
+                }
+            }
         }
     }
     (first < 1.0).then_some(first)
 }
 
+/// Whether the start of a step already tells when two parts first overlap.
 pub enum Settled {
+    /// At this time, or never.
     Yes(Option<f64>),
     No,
 }
 
 /// Most pairs overlap already or do not approach, and neither case needs a square root.
+/// `gap` is from the nearest point of the still core to that of the moving one.
 #[inline]
 pub fn settled_at_start(gap: Vec2, radius: f64, travel: Vec2) -> Settled {
     let closing = gap.dot(travel);
@@ -171,69 +236,66 @@ pub fn disc_time(gap: Vec2, radius: f64, travel: Vec2) -> Option<f64> {
     }
 }
 
-/// Whether a path comes within `reach` of the origin. It has no branch to guess wrong.
+/// Whether a path comes within `reach` of the origin. The test has no branch for the processor to guess wrong.
 #[inline]
 pub fn comes_within(start: Vec2, end: Vec2, reach: f64) -> bool {
-    let (travel, limit) = (end - start, reach * reach);
-    let (passes, aside) = ((start.dot(travel) < 0.0) & (end.dot(travel) > 0.0), start.cross(travel));
+    let travel = end - start;
+    let limit = reach * reach;
+    let passes = (start.dot(travel) < 0.0) & (end.dot(travel) > 0.0);
+    let aside = start.cross(travel);
     (start.squared() < limit) | (end.squared() < limit) | (passes & (aside * aside < limit * travel.squared()))
 }
 
-/// When a point outside a circle at the origin enters it.
+/// When a point outside a circle at the origin enters the circle.
 #[inline]
 fn cast(point: Vec2, radius: f64, travel: Vec2) -> Option<f64> {
-    let (closing, aside) = (-point.dot(travel), point.cross(travel));
+    let closing = -point.dot(travel);
+    let aside = point.cross(travel);
     // This form of the discriminant keeps its digits when the point is far away.
     let room = radius * radius * travel.squared() - aside * aside;
     (closing > 0.0 && room > 0.0).then(|| ((closing - room.sqrt()) / travel.squared()).max(0.0))
 }
 
 /// When a point comes within `radius` of the flat side of an edge.
-fn cast_at_side(point: Vec2, (from, to): (Vec2, Vec2), radius: f64, travel: Vec2) -> Option<f64> {
-    let (edge, offset) = (to - from, point - from);
-    let (height, speed) = (edge.cross(offset), edge.cross(travel));
+fn cast_at_side(point: Vec2, edge: Edge, radius: f64, travel: Vec2) -> Option<f64> {
+    let side = edge.vector();
+    let offset = point - edge.from;
+    // Both are multiplied by the length of the side.
+    let height = side.cross(offset);
+    let speed = side.cross(travel);
     if height * speed >= 0.0 {
         return None;
     }
-    let time = ((height.abs() - radius * edge.length()) / speed.abs()).max(0.0);
-    (0.0..=edge.squared()).contains(&(offset + travel * time).dot(edge)).then_some(time)
+    let time = ((height.abs() - radius * side.length()) / speed.abs()).max(0.0);
+    let along = (offset + travel * time).dot(side);
+    (0.0..=side.squared()).contains(&along).then_some(time)
 }
 
-/// The nearest points of two cores, on `a` and on `b`, or `None` if the cores overlap.
-pub fn closest(a: &Convex, b: &Convex) -> Option<(Vec2, Vec2)> {
-    let inside = match (a.points, b.points) {
+/// Gives `None` if the cores overlap.
+pub fn nearest(a: &Convex, b: &Convex) -> Option<Nearest> {
+    let overlap = match (a.points, b.points) {
         ([point], _) => b.contains(*point),
         (_, [point]) => a.contains(*point),
         _ => span(a, b, Vec2::ZERO).is_some(),
     };
-    if inside {
+    if overlap {
         return None;
     }
-    let mut best = (a.points[0], b.points[0]);
-    let mut consider = |pair: (Vec2, Vec2)| {
-        if (pair.0 - pair.1).squared() < (best.0 - best.1).squared() {
+    let mut best = Nearest { on_a: a.points[0], on_b: b.points[0] };
+    let mut consider = |pair: Nearest| {
+        if pair.gap().squared() < best.gap().squared() {
             best = pair;
         }
     };
-    for edge in b.edges().filter(|(p, q)| p != q) {
-        a.points.iter().for_each(|&point| consider((point, nearest_on(edge, point))));
+    for edge in b.edges().filter(Edge::has_length) {
+        for &on_a in a.points {
+            consider(Nearest { on_a, on_b: edge.nearest_to(on_a) });
+        }
     }
-    for edge in a.edges().filter(|(p, q)| p != q) {
-        b.points.iter().for_each(|&point| consider((nearest_on(edge, point), point)));
+    for edge in a.edges().filter(Edge::has_length) {
+        for &on_b in b.points {
+            consider(Nearest { on_a: edge.nearest_to(on_b), on_b });
+        }
     }
     Some(best)
-}
-
-#[inline]
-pub fn nearest_on((from, to): (Vec2, Vec2), point: Vec2) -> Vec2 {
-    let edge = to - from;
-    let along = (point - from).dot(edge);
-    if along <= 0.0 {
-        from
-    } else if along >= edge.squared() {
-        to
-    } else {
-        // Stepping back from the point, not along from an end, is exact for upright edges.
-        point - edge.perp() * (edge.cross(point - from) / edge.squared())
-    }
 }

@@ -27,7 +27,7 @@ pub struct Grid {
     starts: Vec<u32>,
     /// Each box's bucket and corner, as they were given. One that is too large has a bucket after the last.
     slots: Vec<Slot>,
-    /// In bucket order: which box it is, its bucket, and its corner, padded so that a load never runs off the end.
+    /// In bucket order: each box's index, bucket and corner. The corners are padded, so that no load runs off the end.
     order: Vec<u32>,
     buckets: Vec<u32>,
     corners: [Vec<i16>; 2],

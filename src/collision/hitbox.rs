@@ -10,7 +10,8 @@ pub(super) struct Part {
     pub radius: f64,
     pub bounds: Aabb,
     /// Whether the part is exactly its bounds, which allows direct tests.
-    pub upright: bool,
+    pub is_box: bool,
+    /// The index of the shape that the part comes from.
     pub shape: usize,
 }
 
@@ -22,7 +23,8 @@ impl Part {
             points.pop();
         }
         let bounds = Aabb::around(&points).grown(radius);
-        Self { upright: points[..] == bounds.corners() && radius == 0.0, points, radius, bounds, shape }
+        let is_box = points[..] == bounds.corners() && radius == 0.0;
+        Self { points, radius, bounds, is_box, shape }
     }
 
     pub fn convex(&self) -> Convex<'_> {
@@ -32,6 +34,13 @@ impl Part {
     fn thickness(&self) -> f64 {
         self.convex().width() + 2.0 * self.radius
     }
+}
+
+/// A circle, or a point if the radius is zero.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Disc {
+    pub center: Vec2,
+    pub radius: f64,
 }
 
 /// A set of shapes that move as one.
@@ -51,11 +60,12 @@ pub struct Hitbox {
     pub(super) tree: Tree,
     pub(super) outer: Part,
     /// Whether the outer box was given, and so can cut shapes off.
-    pub(super) clipped: bool,
-    /// The centre and radius, when the whole hitbox is one circle or point.
-    pub(super) disc: Option<(Vec2, f64)>,
-    pub(super) parts: usize,
+    pub(super) is_clipped: bool,
+    /// Set when the whole hitbox is one circle or point.
+    pub(super) disc: Option<Disc>,
+    pub(super) part_count: usize,
     pub(super) reach: f64,
+    /// Of the thinnest part.
     pub(super) thickness: f64,
 }
 
@@ -66,20 +76,21 @@ impl Hitbox {
             add_parts(shape, index, &mut parts)?;
         }
         let disc = match &parts[..] {
-            [only] if only.points.len() == 1 => Some((only.points[0], only.radius)),
+            [only] if only.points.len() == 1 => Some(Disc { center: only.points[0], radius: only.radius }),
             _ => None,
         };
         let tips = parts.iter().flat_map(|part| part.points.iter().map(|point| point.length() + part.radius));
         let reach = tips.fold(0.0, f64::max);
         let thickness = parts.iter().map(Part::thickness).fold(f64::INFINITY, f64::min);
-        let (count, tree) = (parts.len(), Tree::new(parts));
+        let part_count = parts.len();
+        let tree = Tree::new(parts);
         let outer = Part::new(&tree.bounds.corners(), 0.0, 0);
-        Ok(Self { tree, outer, clipped: false, disc, parts: count, reach, thickness })
+        Ok(Self { tree, outer, is_clipped: false, disc, part_count, reach, thickness })
     }
 
     /// Replaces the computed outer box. A hit then needs this box and a shape to overlap at the same instant.
     pub fn with_bounds(self, bounds: Aabb) -> Self {
-        Self { outer: Part::new(&bounds.corners(), 0.0, 0), clipped: true, disc: None, ..self }
+        Self { outer: Part::new(&bounds.corners(), 0.0, 0), is_clipped: true, disc: None, ..self }
     }
 
     /// The outer box.
@@ -93,7 +104,7 @@ impl Hitbox {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.parts == 0
+        self.part_count == 0
     }
 
     /// How far any shape can be from the position, at any angle.
@@ -102,8 +113,9 @@ impl Hitbox {
     }
 
     /// The radius, if the whole hitbox is one circle or point on the position.
+    #[inline]
     pub(crate) fn radius(&self) -> Option<f64> {
-        self.disc.filter(|&(center, _)| center == Vec2::ZERO).map(|(_, radius)| radius)
+        self.disc.filter(|disc| disc.center == Vec2::ZERO).map(|disc| disc.radius)
     }
 
     /// Whether some shape has no area.
@@ -112,13 +124,16 @@ impl Hitbox {
     }
 }
 
+fn are_finite(points: &[Vec2]) -> bool {
+    points.iter().all(|point| point.x.is_finite() && point.y.is_finite())
+}
+
 fn add_parts(shape: &Shape, index: usize, parts: &mut Vec<Part>) -> Result<(), ShapeError> {
-    let finite = |points: &[Vec2]| match points.iter().all(|point| point.x.is_finite() && point.y.is_finite()) {
-        true => Ok(()),
-        false => Err(ShapeError::NotFinite),
-    };
+    // `size` is only checked, since the corners of a box do not show that it is negative.
     let mut add = |points: &[Vec2], radius: f64, size: Vec2| {
-        finite(points).and(finite(&[Vec2::new(radius, 0.0)]))?;
+        if !are_finite(points) || !radius.is_finite() {
+            return Err(ShapeError::NotFinite);
+        }
         if radius < 0.0 || size.x < 0.0 || size.y < 0.0 {
             return Err(ShapeError::NegativeSize);
         }
@@ -126,21 +141,29 @@ fn add_parts(shape: &Shape, index: usize, parts: &mut Vec<Part>) -> Result<(), S
         Ok(())
     };
     match *shape {
-        Shape::Point(point) => add(&[point], 0.0, Vec2::ZERO),
-        Shape::Circle { center, radius } => add(&[center], radius, Vec2::ZERO),
-        Shape::Segment(from, to) => add(&[from, to], 0.0, Vec2::ZERO),
-        Shape::Capsule { from, to, radius } => add(&[from, to], radius, Vec2::ZERO),
-        Shape::Rect { corner, size } => add(&Aabb { min: corner, max: corner + size }.corners(), 0.0, size),
+        Shape::Point(point) => add(&[point], 0.0, Vec2::ZERO)?,
+        Shape::Circle { center, radius } => add(&[center], radius, Vec2::ZERO)?,
+        Shape::Segment(from, to) => add(&[from, to], 0.0, Vec2::ZERO)?,
+        Shape::Capsule { from, to, radius } => add(&[from, to], radius, Vec2::ZERO)?,
+        Shape::Rect { corner, size } => add(&Aabb { min: corner, max: corner + size }.corners(), 0.0, size)?,
         Shape::Obb { center, size, angle } => {
-            let (rotation, upright) = (Vec2::from_degrees(angle), Aabb { min: size * -0.5, max: size * 0.5 });
-            add(&upright.corners().map(|corner| center + corner.turned(rotation)), 0.0, size)
+            let rotation = Vec2::from_degrees(angle);
+            let upright = Aabb { min: size * -0.5, max: size * 0.5 };
+            add(&upright.corners().map(|corner| center + corner.turned(rotation)), 0.0, size)?;
         }
         Shape::Polygon(ref corners) => {
-            finite(corners)?;
-            polygon::convex_pieces(corners)?.iter().try_for_each(|piece| add(piece, 0.0, Vec2::ZERO))
+            if !are_finite(corners) {
+                return Err(ShapeError::NotFinite);
+            }
+            for piece in polygon::convex_pieces(corners)? {
+                add(&piece, 0.0, Vec2::ZERO)?;
+            }
         }
-        Shape::Pixels { ref mask, corner, scale } => mask.boxes().iter().try_for_each(|cells| {
-            add(&cells.corners().map(|point| corner + point * scale), 0.0, Vec2::new(scale, scale))
-        }),
+        Shape::Pixels { ref mask, corner, scale } => {
+            for cells in mask.boxes() {
+                add(&cells.corners().map(|point| corner + point * scale), 0.0, Vec2::new(scale, scale))?;
+            }
+        }
     }
+    Ok(())
 }

@@ -1,7 +1,10 @@
 //! Where two convex parts touch, which way, and how deeply.
 
 use super::Vec2;
-use super::convex::{Convex, axes, closest};
+use super::convex::{Convex, Nearest, axes, nearest};
+
+/// A corner that is this close to the level of a face belongs to the face.
+const FACE_TOLERANCE: f64 = 1e-6;
 
 #[derive(Clone, Copy)]
 pub struct Manifold {
@@ -13,25 +16,41 @@ pub struct Manifold {
 
 /// For parts that overlap or just touch. Sharp parts that have just met pass the direction that they entered by.
 pub fn manifold(a: &Convex, b: &Convex, entered_by: Option<Vec2>) -> Manifold {
-    let radius = a.radius + b.radius;
     if let Some(normal) = entered_by.map(Vec2::unit) {
         return Manifold { point: between_faces(a, b, normal), normal, depth: 0.0 };
     }
-    if let Some((on_a, on_b)) = closest(a, b).filter(|(on_a, on_b)| radius > 0.0 && on_a != on_b) {
-        let (normal, depth) = ((on_a - on_b).unit(), (radius - (on_a - on_b).length()).max(0.0));
-        // Halfway through the overlap, unless that lies outside a small or thin part.
-        let (near, far) = ((radius - depth - a.radius).max(-b.radius), b.radius.min(radius - depth + a.radius));
-        return Manifold { point: on_b + normal * ((near + far) / 2.0), normal, depth };
+    match nearest(a, b) {
+        Some(nearest) if a.radius + b.radius > 0.0 && nearest.on_a != nearest.on_b => of_padding(a, b, nearest),
+        _ => of_cores(a, b),
     }
-    let (mut depth, mut normal) = (f64::INFINITY, Vec2::X);
+}
+
+/// The cores are apart, and only their padding overlaps.
+fn of_padding(a: &Convex, b: &Convex, nearest: Nearest) -> Manifold {
+    let radius = a.radius + b.radius;
+    let normal = nearest.gap().unit();
+    let depth = (radius - nearest.gap().length()).max(0.0);
+    // The point is halfway through the overlap, unless that lies outside a small or thin part.
+    let near = (radius - depth - a.radius).max(-b.radius);
+    let far = b.radius.min(radius - depth + a.radius);
+    Manifold { point: nearest.on_b + normal * ((near + far) / 2.0), normal, depth }
+}
+
+/// The cores themselves overlap or touch. The normal is the axis along which the least push parts them.
+fn of_cores(a: &Convex, b: &Convex) -> Manifold {
+    let mut depth = f64::INFINITY;
+    let mut normal = Vec2::X;
     for axis in axes(a, b).map(Vec2::unit) {
-        let ((a_low, a_high), (b_low, b_high)) = (a.project(axis), b.project(axis));
-        for (push, direction) in [(b_high - a_low, axis), (a_high - b_low, -axis)] {
+        let along_a = a.project(axis);
+        let along_b = b.project(axis);
+        for (push, direction) in [(along_b.high - along_a.low, axis), (along_a.high - along_b.low, -axis)] {
             if push < depth {
-                (depth, normal) = (push, direction);
+                depth = push;
+                normal = direction;
             }
         }
     }
+    let radius = a.radius + b.radius;
     let point = inside_both(a, b).unwrap_or_else(|| between_faces(a, b, normal));
     Manifold { point, normal, depth: depth.max(0.0) + radius }
 }
@@ -39,10 +58,12 @@ pub fn manifold(a: &Convex, b: &Convex, entered_by: Option<Vec2>) -> Manifold {
 /// The middle of the stretch where the sides that face each other lie opposite.
 fn between_faces(a: &Convex, b: &Convex, normal: Vec2) -> Vec2 {
     let tangent = normal.perp();
-    let (a_level, b_level) = (a.project(normal).0, b.project(normal).1);
-    let (mut low, mut high) = (f64::NEG_INFINITY, f64::INFINITY);
+    let a_level = a.project(normal).low;
+    let b_level = b.project(normal).high;
+    let mut low = f64::NEG_INFINITY;
+    let mut high = f64::INFINITY;
     for (part, level) in [(a, a_level), (b, b_level)] {
-        let face = part.points.iter().filter(|point| (point.dot(normal) - level).abs() < 1e-6);
+        let face = part.points.iter().filter(|point| (point.dot(normal) - level).abs() < FACE_TOLERANCE);
         let along = face.map(|point| point.dot(tangent));
         low = low.max(along.clone().fold(f64::INFINITY, f64::min));
         high = high.min(along.fold(f64::NEG_INFINITY, f64::max));
@@ -52,16 +73,23 @@ fn between_faces(a: &Convex, b: &Convex, normal: Vec2) -> Vec2 {
 
 /// The mean of the corners of the region that both cores cover.
 fn inside_both(a: &Convex, b: &Convex) -> Option<Vec2> {
-    let (mut sum, mut count) = (Vec2::ZERO, 0.0);
-    let mut add = |point| (sum, count) = (sum + point, count + 1.0);
-    a.points.iter().filter(|&&point| b.contains(point)).for_each(|&point| add(point));
-    b.points.iter().filter(|&&point| a.contains(point)).for_each(|&point| add(point));
-    for (p, q) in a.edges() {
-        for (r, s) in b.edges() {
-            let across = (q - p).cross(s - r);
-            let (t, u) = ((r - p).cross(s - r) / across, (r - p).cross(q - p) / across);
-            if (0.0..=1.0).contains(&t) && (0.0..=1.0).contains(&u) {
-                add(p.lerp(q, t));
+    let mut sum = Vec2::ZERO;
+    let mut count = 0.0;
+    let mut add = |point| {
+        sum = sum + point;
+        count += 1.0;
+    };
+    for (inner, outer) in [(a, b), (b, a)] {
+        for &point in inner.points {
+            if outer.contains(point) {
+                add(point);
+            }
+        }
+    }
+    for a_edge in a.edges() {
+        for b_edge in b.edges() {
+            if let Some(point) = a_edge.crossing(b_edge) {
+                add(point);
             }
         }
     }

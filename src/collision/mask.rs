@@ -1,5 +1,6 @@
 use super::Aabb;
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 /// A grid of solid and clear cells.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,20 +26,19 @@ impl Mask {
     }
 
     /// Boxes that cover the solid cells. They overlap on purpose: each seam between two rows lies
-    /// inside a box too, or a point exactly on it would only touch edges and so miss.
+    /// inside a box too, or a point exactly on the seam would only touch edges and so miss.
     pub(super) fn boxes(&self) -> Vec<Aabb> {
         let mut boxes: Vec<Aabb> = Vec::new();
-        let mut newest = FxHashMap::<(usize, usize), usize>::default();
+        // For each run of columns, the index of the last box that has exactly those.
+        let mut newest = FxHashMap::<Range<usize>, usize>::default();
         for y in 0..self.height {
             for rows in [1, 2] {
-                let solid = |x| self.get(x, y) && self.get(x, y + rows - 1);
-                for start in (0..self.width).filter(|&x| solid(x) && (x == 0 || !solid(x - 1))) {
-                    let end = (start..self.width).find(|&x| !solid(x)).unwrap_or(self.width);
-                    let run = Aabb::new(start as f64, y as f64, (end - start) as f64, rows as f64);
-                    match newest.get(&(start, end)) {
+                for columns in self.solid_runs(y, rows) {
+                    let run = Aabb::new(columns.start as f64, y as f64, columns.len() as f64, rows as f64);
+                    match newest.get(&columns) {
                         Some(&above) if boxes[above].max.y >= run.min.y => boxes[above] = boxes[above].union(run),
                         _ => {
-                            newest.insert((start, end), boxes.len());
+                            newest.insert(columns, boxes.len());
                             boxes.push(run);
                         }
                     }
@@ -46,5 +46,12 @@ impl Mask {
             }
         }
         boxes
+    }
+
+    /// The runs of columns that are solid in one row, or in two, from the row `y` down.
+    fn solid_runs(&self, y: usize, rows: usize) -> impl Iterator<Item = Range<usize>> {
+        let is_solid = move |x| self.get(x, y) && self.get(x, y + rows - 1);
+        let starts = (0..self.width).filter(move |&x| is_solid(x) && (x == 0 || !is_solid(x - 1)));
+        starts.map(move |start| start..(start..self.width).find(|&x| !is_solid(x)).unwrap_or(self.width))
     }
 }

@@ -20,15 +20,18 @@
 mod body;
 mod broad;
 mod convex;
+mod edge;
 mod grid;
 mod hitbox;
 mod lanes;
 mod manifold;
 mod mask;
+mod meeting;
 mod narrow;
 mod polygon;
 mod shape;
 mod sieve;
+mod transform;
 mod tree;
 mod vector;
 

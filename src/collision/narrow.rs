@@ -1,12 +1,10 @@
-//! Tests between two bodies. The simpler one is carried into the other's own coordinates, so a bullet
-//! against a turning boss costs one turned point, and large positions lose no precision.
+//! Tests between two bodies: whether, when and how they meet.
 
-use super::body::Frame;
-use super::convex::{self, Convex, HAIR, Settled};
-use super::hitbox::Part;
-use super::manifold::{Manifold, manifold};
-use super::{Aabb, Body, Hitbox, Shape, Vec2};
-use smallvec::SmallVec;
+use super::body::Period;
+use super::convex;
+use super::manifold::Manifold;
+use super::meeting::Meeting;
+use super::{Body, Hitbox, Shape, Vec2};
 use std::sync::LazyLock;
 
 /// How two bodies met.
@@ -46,22 +44,24 @@ pub fn contact(a: &Body, b: &Body) -> Option<Contact> {
 #[inline]
 pub fn time_of_impact(a: &Body, b: &Body) -> Option<f64> {
     // The circles around the two settle most misses.
-    let (start, end) = (a.from - b.from, a.position - b.position);
+    let start = a.from - b.from;
+    let end = a.position - b.position;
     let reach = (a.reach() + b.reach()) * 1.001 + 0.01;
-    convex::comes_within(start, end, reach).then_some(())?;
+    if !convex::comes_within(start, end, reach) {
+        return None;
+    }
     match a.substeps().max(b.substeps()) {
         1 => straight_time(a, b),
-        count => in_substeps(a, b, count, |a, b| Some((straight_time(a, b)?, ()))).map(|(time, ())| time),
+        count => turning_time(a, b, count),
     }
 }
 
 /// How the two first meet during the step.
 pub fn sweep(a: &Body, b: &Body) -> Option<Contact> {
-    let found = match a.substeps().max(b.substeps()) {
-        1 => return straight_contact(a, b),
-        count => in_substeps(a, b, count, |a, b| straight_contact(a, b).map(|contact| (contact.time, contact))),
-    };
-    found.map(|(time, contact)| Contact { time, ..contact })
+    match a.substeps().max(b.substeps()) {
+        1 => straight_contact(a, b),
+        count => turning_contact(a, b, count),
+    }
 }
 
 /// Where a ray first meets a body that stands still. `time` is the share of the way to `to`.
@@ -81,30 +81,34 @@ pub fn raycast(from: Vec2, to: Vec2, body: &Body) -> Option<Contact> {
     straight_contact(&Body::new(&TIP, from), &body.at_rest()).or_else(|| straight_contact(&tip, &body.at_rest()))
 }
 
-fn in_substeps<T>(
-    a: &Body,
-    b: &Body,
-    count: usize,
-    test: impl Fn(&Body, &Body) -> Option<(f64, T)>,
-) -> Option<(f64, T)> {
-    (0..count).find_map(|step| {
-        let (start, end) = (step as f64 / count as f64, (step + 1) as f64 / count as f64);
-        let (time, found) = test(&a.during(start, end), &b.during(start, end))?;
-        Some((start + (end - start) * time, found))
+/// A body that turns is tested in `count` substeps, in each of which it only moves straight.
+fn turning_time(a: &Body, b: &Body, count: usize) -> Option<f64> {
+    Period::substeps(count).find_map(|period| {
+        let share = straight_time(&a.during(period), &b.during(period))?;
+        Some(period.time_at(share))
     })
 }
 
+fn turning_contact(a: &Body, b: &Body, count: usize) -> Option<Contact> {
+    Period::substeps(count).find_map(|period| {
+        let contact = straight_contact(&a.during(period), &b.during(period))?;
+        Some(Contact { time: period.time_at(contact.time), ..contact })
+    })
+}
+
+/// A disc is simpler than anything else, and then fewer parts are simpler than more.
 fn is_simpler(a: &Hitbox, b: &Hitbox) -> bool {
-    (a.disc.is_none(), a.parts) <= (b.disc.is_none(), b.parts)
+    (a.disc.is_none(), a.part_count) <= (b.disc.is_none(), b.part_count)
 }
 
 #[inline]
 fn straight_time(a: &Body, b: &Body) -> Option<f64> {
-    if let (Some((Vec2::ZERO, a_radius)), Some((Vec2::ZERO, b_radius))) = (a.hitbox.disc, b.hitbox.disc)
+    if let Some(a_radius) = a.hitbox.radius()
+        && let Some(b_radius) = b.hitbox.radius()
         && a_radius + b_radius > 0.0
     {
         let gap = a.from - b.from;
-        let centres = a.frame(gap).point(Vec2::ZERO) - b.frame(Vec2::ZERO).point(Vec2::ZERO);
+        let centres = a.transform(gap).point(Vec2::ZERO) - b.transform(Vec2::ZERO).point(Vec2::ZERO);
         return convex::disc_time(centres, a_radius + b_radius, a.position - b.position - gap);
     }
     if is_simpler(a.hitbox, b.hitbox) { compound_time(a, b) } else { compound_time(b, a) }
@@ -113,11 +117,46 @@ fn straight_time(a: &Body, b: &Body) -> Option<f64> {
 fn compound_time(a: &Body, b: &Body) -> Option<f64> {
     let meeting = Meeting::new(a, b)?;
     let mut first = f64::INFINITY;
-    meeting.each_hit(|_, _, _, time| {
-        first = first.min(time);
+    meeting.each_hit(|hit| {
+        first = first.min(hit.time);
+        // No other hit can be earlier than the start.
         first == 0.0
     });
-    (first <= 1.0).then(|| meeting.whole_time(first))
+    (first <= 1.0).then(|| meeting.period.time_at(first))
+}
+
+/// The earliest hit between the parts of two hitboxes.
+#[derive(Clone, Copy)]
+struct FirstHit {
+    /// As a share of the meeting's period.
+    time: f64,
+    shapes: [usize; 2],
+    manifold: Manifold,
+}
+
+impl FirstHit {
+    /// Of two hits at the same instant, the shapes that are listed first count, and the deeper manifold.
+    fn tied_with(self, other: Self) -> Self {
+        let shapes = std::cmp::min_by_key(self.shapes, other.shapes, |[a, b]| a + b);
+        let manifold = if self.manifold.depth >= other.manifold.depth { self.manifold } else { other.manifold };
+        Self { shapes, manifold, ..other }
+    }
+
+    fn of(meeting: &Meeting) -> Option<Self> {
+        let mut first: Option<Self> = None;
+        meeting.each_hit(|hit| {
+            if first.is_some_and(|first| first.time < hit.time) {
+                return false;
+            }
+            let found = Self { time: hit.time, shapes: hit.shapes(), manifold: meeting.manifold(hit) };
+            first = match first {
+                Some(first) if first.time == found.time => Some(first.tied_with(found)),
+                _ => Some(found),
+            };
+            false
+        });
+        first
+    }
 }
 
 fn straight_contact(a: &Body, b: &Body) -> Option<Contact> {
@@ -125,135 +164,18 @@ fn straight_contact(a: &Body, b: &Body) -> Option<Contact> {
         return straight_contact(b, a).map(Contact::flipped);
     }
     let meeting = Meeting::new(a, b)?;
-    let mut best: Option<(f64, [usize; 2], Manifold)> = None;
-    meeting.each_hit(|moving, shape, still, time| {
-        if best.is_some_and(|(first, ..)| first < time) {
-            return false;
-        }
-        let mut found = (time, [shape, still.shape], meeting.describe(moving, still, time));
-        if let Some((_, shapes, other)) = best.filter(|&(first, ..)| first == time) {
-            found.1 = std::cmp::min_by_key(shapes, found.1, |[a, b]| a + b);
-            found.2 = if other.depth >= found.2.depth { other } else { found.2 };
-        }
-        best = Some(found);
-        false
-    });
-    let (within, shapes, mut found) = best?;
-    if let Some(normal) = meeting.outer_normal.filter(|_| within == 0.0) {
-        (found.normal, found.depth) = (normal.unit(), 0.0);
+    let first = FirstHit::of(&meeting)?;
+    let mut manifold = first.manifold;
+    // If the shapes already overlapped when the outer boxes met, then the side of a box is what was hit.
+    if let Some(normal) = meeting.outer_normal
+        && first.time == 0.0
+    {
+        manifold.normal = normal.unit();
+        manifold.depth = 0.0;
     }
-    let time = meeting.whole_time(within);
-    let frame = b.frame(b.from.lerp(b.position, time));
-    let (point, normal) = (frame.point(found.point), frame.direction(found.normal) + Vec2::ZERO);
-    Some(Contact { point, normal, depth: found.depth, time, shapes })
-}
-
-/// `a` as `b` sees it, during the part of the step in which their outer boxes overlap.
-struct Meeting<'a> {
-    a: &'a Hitbox,
-    b: &'a Hitbox,
-    frame: Frame,
-    shift: Vec2,
-    travel: Vec2,
-    start: f64,
-    end: f64,
-    /// Set when the outer boxes only meet during the step.
-    outer_normal: Option<Vec2>,
-}
-
-type Points = SmallVec<[Vec2; 8]>;
-
-impl<'a> Meeting<'a> {
-    #[inline(always)]
-    fn new(a: &Body<'a>, b: &Body<'a>) -> Option<Self> {
-        let (gap, into_b) = (a.from - b.from, b.frame(Vec2::ZERO).inverse());
-        let (frame, travel) = (into_b.after(&a.frame(gap)), into_b.direction(a.position - b.position - gap));
-        let (a, b) = (a.hitbox, b.hitbox);
-        let whole = Self { a, b, frame, shift: Vec2::ZERO, travel, start: 0.0, end: 1.0, outer_normal: None };
-        if a.clipped || b.clipped { whole.within_outer_boxes() } else { Some(whole) }
-    }
-
-    fn within_outer_boxes(self) -> Option<Self> {
-        let span = if self.frame.is_upright() && (self.a.outer.upright || self.b.outer.upright) {
-            convex::box_span(&self.frame.cover(&self.a.outer.bounds), &self.b.outer.bounds, self.travel)?
-        } else {
-            let points = self.place(&self.a.outer);
-            convex::span(&Convex { points: &points, radius: 0.0 }, &self.b.outer.convex(), self.travel)?
-        };
-        let (start, end) = (span.time(self.travel)?, span.exit.min(1.0));
-        let outer_normal = (span.enter >= 0.0).then_some(span.normal);
-        Some(Self { shift: self.travel * start, travel: self.travel * (end - start), start, end, outer_normal, ..self })
-    }
-
-    fn whole_time(&self, within: f64) -> f64 {
-        self.start + (self.end - self.start) * within
-    }
-
-    fn place(&self, part: &Part) -> Points {
-        part.points.iter().map(|&point| self.frame.point(point) + self.shift).collect()
-    }
-
-    /// Calls `found(part of a, its shape, part of b, time)` for each pair that meets, until it returns true.
-    #[inline]
-    fn each_hit(&self, mut found: impl FnMut(&Convex, usize, &Part, f64) -> bool) {
-        let mut against_b = |moving: Convex, bounds: Aabb, upright: bool, shape: usize| {
-            self.b.tree.any(&bounds.swept(self.travel).grown(4.0 * HAIR), &mut |still| {
-                part_time(&moving, upright.then_some(&bounds), still, self.travel)
-                    .is_some_and(|time| found(&moving, shape, still, time))
-            })
-        };
-        if let Some((center, radius)) = self.a.disc {
-            let point = self.frame.point(center) + self.shift;
-            against_b(
-                Convex { points: &[point], radius },
-                Aabb::at(point).grown(radius),
-                false,
-                self.a.tree.parts[0].shape,
-            );
-            return;
-        }
-        let seen = self.b.tree.bounds.moved(-self.shift).swept(-self.travel);
-        self.a.tree.any(&self.frame.inverse().cover(&seen).grown(1e-6), &mut |part| {
-            let points = self.place(part);
-            let (bounds, upright) = (Aabb::around(&points).grown(part.radius), part.upright && self.frame.is_upright());
-            against_b(Convex { points: &points, radius: part.radius }, bounds, upright, part.shape)
-        });
-    }
-
-    fn describe(&self, moving: &Convex, still: &Part, time: f64) -> Manifold {
-        let sharp = moving.radius + still.radius == 0.0;
-        let span = sharp.then(|| convex::span(moving, &still.convex(), self.travel)).flatten();
-        let entered_by = span.filter(|span| span.enter >= 0.0).map(|span| span.normal);
-        let points: Points = moving.points.iter().map(|&point| point + self.travel * time).collect();
-        let found = manifold(&Convex { points: &points, radius: moving.radius }, &still.convex(), entered_by);
-        if time > 0.0 { Manifold { depth: 0.0, ..found } } else { found }
-    }
-}
-
-/// Direct tests for the common pairs, and the general one for the rest.
-#[inline(always)]
-fn part_time(moving: &Convex, as_box: Option<&Aabb>, still: &Part, travel: Vec2) -> Option<f64> {
-    let radius = moving.radius + still.radius;
-    match (moving.points, &still.points[..], as_box) {
-        ([p], [q], _) if radius > 0.0 => return convex::disc_time(*p - *q, radius, travel),
-        (_, _, Some(area)) if still.upright => return convex::box_span(area, &still.bounds, travel)?.time(travel),
-        ([p], ..) if still.upright && radius == 0.0 => {
-            return convex::box_span(&Aabb::at(*p), &still.bounds, travel)?.time(travel);
-        }
-        ([p], ..) if still.upright => {
-            let gap = *p - p.max(still.bounds.min).min(still.bounds.max);
-            if let Settled::Yes(time) = convex::settled_at_start(gap, radius, travel) {
-                return time;
-            }
-        }
-        ([p], &[from, to], _) if radius > 0.0 => {
-            if let Settled::Yes(time) =
-                convex::settled_at_start(*p - convex::nearest_on((from, to), *p), radius, travel)
-            {
-                return time;
-            }
-        }
-        _ => {}
-    }
-    convex::first_time(moving, &still.convex(), travel)
+    let time = meeting.period.time_at(first.time);
+    let to_world = b.transform(b.from.lerp(b.position, time));
+    // Adding zero turns -0.0, which scripts would print, into 0.0.
+    let normal = to_world.direction(manifold.normal) + Vec2::ZERO;
+    Some(Contact { point: to_world.point(manifold.point), normal, depth: manifold.depth, time, shapes: first.shapes })
 }

@@ -3,11 +3,13 @@
 use super::Aabb;
 use super::hitbox::Part;
 
+/// A node with no more parts than this is not split.
 const LEAF: usize = 8;
 
 #[derive(Clone, Debug)]
 pub struct Tree {
     pub bounds: Aabb,
+    /// A leaf has parts, and any other node has two halves.
     pub parts: Vec<Part>,
     halves: Vec<Tree>,
 }
@@ -18,8 +20,8 @@ impl Tree {
         if parts.len() <= LEAF {
             return Self { bounds, parts, halves: Vec::new() };
         }
-        let wide = bounds.size().x > bounds.size().y;
-        let along = |part: &Part| if wide { part.bounds.center().x } else { part.bounds.center().y };
+        let is_wide = bounds.size().x > bounds.size().y;
+        let along = |part: &Part| if is_wide { part.bounds.center().x } else { part.bounds.center().y };
         parts.sort_by(|a, b| along(a).total_cmp(&along(b)));
         let second = parts.split_off(parts.len() / 2);
         Self { bounds, parts: Vec::new(), halves: vec![Self::new(parts), Self::new(second)] }
