@@ -1,80 +1,121 @@
 //! Says what an entity is, and how the spawners stand.
 
-use super::panel::Lines;
 use crate::collision::{Aabb, Vec2};
 use crate::content::Field;
+use crate::fault::shorten;
 use crate::runtime::Game;
-use crate::screens::ui::{BAD, DIM, GOOD, TEXT};
+use crate::screens::ui::{BAD, DIM, GOOD, Line, TEXT};
 use crate::world::Handle;
 use serde_json::Value as Json;
 
-/// The smallest entity at a point, so that a backdrop never hides what is in front of it.
-pub fn pick(game: &Game, point: Vec2, slack: f64) -> Option<Handle> {
+/// The smallest entity within `reach` of a point, so that a backdrop never hides what is in front of it.
+pub fn pick(game: &Game, point: Vec2, reach: f64) -> Option<Handle> {
     let world = game.world();
-    let all = world
-        .tables
-        .iter()
-        .enumerate()
-        .flat_map(|(kind, table)| table.living().map(move |row| (table.ids[row], kind, row)));
-    let boxes = all.map(|(handle, kind, row)| (handle, world.visible_box(&game.content, kind, row)));
-    let near = boxes.filter(|(_, area)| area.grown(slack).meets(&Aabb::at(point)));
-    near.min_by(|a, b| a.1.size().squared().total_cmp(&b.1.size().squared())).map(|(handle, _)| handle)
+    let mut picked = None;
+    let mut picked_size = f64::INFINITY;
+    for (kind, table) in world.tables.iter().enumerate() {
+        for row in table.living() {
+            let area = world.visible_box(&game.content, kind, row);
+            let size = area.size().squared();
+            if area.grown(reach).meets(&Aabb::at(point)) && (picked.is_none() || size < picked_size) {
+                picked = Some(table.ids[row]);
+                picked_size = size;
+            }
+        }
+    }
+    picked
 }
 
+/// A value in few characters.
 fn show(value: &Json) -> String {
     match value {
         Json::Number(number) if number.is_f64() => {
-            ((number.as_f64().unwrap_or(0.0) * 1000.0).round() / 1000.0).to_string()
+            let thousandths = (number.as_f64().unwrap_or(0.0) * 1000.0).round();
+            (thousandths / 1000.0).to_string()
         }
         Json::String(text) => text.clone(),
-        other => crate::fault::shorten(&other.to_string(), 60),
+        other => shorten(&other.to_string(), 60),
     }
 }
 
-pub fn entity(game: &Game, handle: Option<Handle>) -> Lines {
-    let Some((handle, fields)) = handle.and_then(|handle| Some((handle, game.describe(handle)?))) else {
-        let state = game.state().unwrap_or_default();
-        let fields = state.iter().map(|(name, value)| (format!("world.{name}={}", show(value)), TEXT));
-        return [("Click an entity to see it.".to_owned(), DIM)].into_iter().chain(fields).collect();
-    };
-    let (kind, layout) = (&game.content.kinds[handle.kind()], &game.content.schema.kinds[handle.kind()]);
-    let world = game.world();
-    let (table, row) = (&world.tables[handle.kind()], world.row(handle).unwrap_or(0));
-    // Built-in fields that it makes no use of would bury the rest.
-    let is_used = |&&(_, field): &&(&str, Field)| {
-        matches!(field, Field::X | Field::Y | Field::Vx | Field::Vy) || table.get(field, row) != field.default()
-    };
-    let pair = |from: &Json, name: &str| format!("{name}={}", show(&from[name]));
-    let built_in = Field::ON_ENTITY.iter().filter(is_used).map(|(name, _)| pair(&fields, name));
-    let motion = Field::ON_MOTION.iter().filter(is_used).map(|(name, _)| pair(&fields["motion"], name));
-    let built_in: Vec<String> =
-        built_in.chain(motion).chain(["age", "layer"].map(|name| pair(&fields, name))).collect();
-    let mut lines = vec![
-        (format!("{} #{}", kind.name, handle.id()), GOOD),
-        (game.sources().describe(kind.place.pos), DIM),
-        (built_in.join(" "), TEXT),
-    ];
-    lines
-        .extend((!layout.state.is_empty()).then(|| {
-            (layout.state.iter().map(|field| pair(&fields, &field.name)).collect::<Vec<_>>().join(" "), GOOD)
-        }));
+fn show_field(fields: &Json, name: &str) -> String {
+    format!("{name}={}", show(&fields[name]))
+}
+
+/// Describes the selected entity, or else the state of the world.
+pub fn selection(game: &Game, selected: Option<Handle>) -> Vec<Line> {
+    selected.and_then(|handle| entity(game, handle)).unwrap_or_else(|| world_state(game))
+}
+
+fn world_state(game: &Game) -> Vec<Line> {
+    let mut lines = vec![Line::new("Click an entity to see it.", DIM)];
+    for (name, value) in &game.state().unwrap_or_default() {
+        lines.push(Line::new(format!("world.{name}={}", show(value)), TEXT));
+    }
     lines
 }
 
-pub fn spawners(game: &mut Game) -> Lines {
-    let measuring = game.swap_profile(None);
+/// There is no description of an entity that is gone.
+fn entity(game: &Game, handle: Handle) -> Option<Vec<Line>> {
+    let fields = game.describe(handle)?;
+    let kind = &game.content.kinds[handle.kind()];
+    let mut lines = vec![
+        Line::new(format!("{} #{}", kind.name, handle.id()), GOOD),
+        Line::new(game.sources().describe(kind.place.pos), DIM),
+        Line::new(built_in_fields(game, handle, &fields).join(" "), TEXT),
+    ];
+    let layout = &game.content.schema.kinds[handle.kind()];
+    if !layout.state.is_empty() {
+        let state: Vec<String> = layout.state.iter().map(|field| show_field(&fields, &field.name)).collect();
+        lines.push(Line::new(state.join(" "), GOOD));
+    }
+    Some(lines)
+}
+
+/// Leaves out the fields that the entity makes no use of, which would bury the rest.
+fn built_in_fields(game: &Game, handle: Handle, fields: &Json) -> Vec<String> {
+    let world = game.world();
+    let table = &world.tables[handle.kind()];
+    let row = world.row(handle).unwrap_or(0);
+    let is_used = |field: Field| {
+        matches!(field, Field::X | Field::Y | Field::Vx | Field::Vy) || table.get(field, row) != field.default()
+    };
+    let mut shown = Vec::new();
+    for &(name, field) in Field::ON_ENTITY.iter() {
+        if is_used(field) {
+            shown.push(show_field(fields, name));
+        }
+    }
+    for &(name, field) in Field::ON_MOTION.iter() {
+        if is_used(field) {
+            shown.push(show_field(&fields["motion"], name));
+        }
+    }
+    shown.push(show_field(fields, "age"));
+    shown.push(show_field(fields, "layer"));
+    shown
+}
+
+/// Says of each spawner and each of its rules what holds it back.
+pub fn spawners(game: &mut Game) -> Vec<Line> {
+    // Asking runs callbacks, which must not count toward the time of a tick.
+    let profile = game.swap_profile(None);
     let standings = game.spawner_standings();
-    game.swap_profile(measuring);
+    game.swap_profile(profile);
     let standings = match standings {
         Ok(standings) => standings,
-        Err(fault) => return vec![(fault.message().to_owned(), BAD)],
+        Err(fault) => return vec![Line::new(fault.message(), BAD)],
     };
     let mut lines = Vec::new();
     for (spawner, (blocked, rules)) in game.content.spawners.iter().zip(standings) {
-        lines.push((format!("{}: {}", spawner.name, blocked.map_or("ready".to_owned(), |why| why.to_string())), TEXT));
+        let standing = blocked.map_or("ready".to_owned(), |why| why.to_string());
+        lines.push(Line::new(format!("{}: {standing}", spawner.name), TEXT));
         for (rule, blocked) in spawner.rules.iter().zip(rules) {
-            let (why, color) = blocked.map_or(("may come".to_owned(), GOOD), |why| (why.to_string(), DIM));
-            lines.push((format!(" {}: {why}", game.content.kinds[rule.kind].name), color));
+            let name = &game.content.kinds[rule.kind].name;
+            lines.push(match blocked {
+                Some(why) => Line::new(format!(" {name}: {why}"), DIM),
+                None => Line::new(format!(" {name}: may come"), GOOD),
+            });
         }
     }
     lines

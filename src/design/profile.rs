@@ -1,8 +1,7 @@
 //! Time per phase, and the costliest callbacks.
 
-use super::panel::Lines;
 use crate::runtime::{Game, PHASES};
-use crate::screens::ui::{DIM, TEXT};
+use crate::screens::ui::{DIM, Line, TEXT};
 use std::cmp::Reverse;
 use std::time::Duration;
 
@@ -14,7 +13,7 @@ const SHOWN_CALLBACKS: usize = 4;
 pub struct Profile {
     /// The tick at which the current measurement began.
     since: u32,
-    pub lines: Lines,
+    pub lines: Vec<Line>,
 }
 
 impl Profile {
@@ -35,14 +34,14 @@ impl Profile {
             };
             self.lines.clear();
             for (phase, time) in PHASES.iter().zip(measured.phases) {
-                self.lines.push((text(phase, time), DIM));
+                self.lines.push(Line::new(text(phase, time), DIM));
             }
             let mut costs: Vec<_> = measured.callbacks.into_iter().collect();
             costs.sort_by_key(|&(_, time)| Reverse(time));
             for (callback, time) in costs.into_iter().take(SHOWN_CALLBACKS) {
                 let place = game.sources().describe(game.definition(callback));
                 let file_and_line = place.rsplit(['/', '\\']).next().unwrap_or_default();
-                self.lines.push((text(file_and_line, time), TEXT));
+                self.lines.push(Line::new(text(file_and_line, time), TEXT));
             }
         }
         self.since = game.tick();

@@ -1,33 +1,56 @@
 //! The hitbox editor: what it holds, and what its keys and buttons do.
 
+mod call;
 mod draft;
+mod piece;
 mod rewrite;
+mod sidebar;
 #[cfg(test)]
 mod tests;
 mod view;
 
 use crate::check;
 use crate::collision::Vec2;
-use crate::content::{Content, Sprite};
+use crate::content::{Content, Kind, Sprite};
 use crate::pack::Sources;
 use crate::runtime::Game;
 use crate::world::Look;
-use draft::{Draft, Piece};
+use draft::Draft;
+use piece::Piece;
 use std::sync::Arc;
 
 const FITTED_BOXES: usize = 6;
 
+/// The selected shape, or one of its handles, is being dragged.
 struct Drag {
+    /// Where in the window the drag began.
     from: Vec2,
     handle: Option<usize>,
     original: Piece,
 }
 
+/// The ways to leave a set, each of which would drop its unsaved changes.
 #[derive(Clone, Copy, PartialEq)]
 enum Leaving {
     Pose,
     Frame,
     Editor,
+}
+
+/// The message at the bottom of the sidebar.
+struct Status {
+    text: String,
+    is_good: bool,
+}
+
+impl Status {
+    fn good(text: impl Into<String>) -> Self {
+        Self { text: text.into(), is_good: true }
+    }
+
+    fn bad(text: impl Into<String>) -> Self {
+        Self { text: text.into(), is_good: false }
+    }
 }
 
 pub struct Editor {
@@ -39,21 +62,34 @@ pub struct Editor {
     pose: usize,
     frame: usize,
     draft: Draft,
-    undo: Vec<Vec<Piece>>,
+    /// The pieces as they were before each change, oldest first.
+    history: Vec<Vec<Piece>>,
     selected: Option<usize>,
     drag: Option<Drag>,
-    /// What is in the file once it has been saved, until the game has reloaded it.
+    /// What is in the file after a save, until the game has reloaded the file.
     saved: Option<Vec<Piece>>,
     /// The way of leaving that was last refused for the sake of unsaved changes.
     refused: Option<Leaving>,
-    status: (String, bool),
+    status: Status,
     /// Lua that could not be written, for the clipboard and the terminal.
     pub offer: Option<String>,
     pub is_closed: bool,
 }
 
+/// The item after `current`, going round at the end. If `current` is not listed, that is the first item.
+fn next_in(items: &[usize], current: usize) -> Option<usize> {
+    let next = items.iter().position(|&item| item == current).map_or(0, |index| index + 1);
+    items.get(next).or(items.first()).copied()
+}
+
 impl Editor {
     pub fn new(game: &Game, kind: usize, look: &Look) -> Self {
+        let script = game.sources().scripts.get(game.content.kinds[kind].place.pos.script as usize);
+        let status = if script.is_some_and(|script| script.file.is_none()) {
+            Status::bad("This pack is embedded or zipped, so saving only gives you the Lua to paste.")
+        } else {
+            Status::good("Drag a shape to move it, or a handle to resize it.")
+        };
         let mut editor = Self {
             content: game.content.clone(),
             sources: game.sources().clone(),
@@ -62,180 +98,245 @@ impl Editor {
             pose: look.pose,
             frame: look.frame,
             draft: Draft::default(),
-            undo: Vec::new(),
+            history: Vec::new(),
             selected: None,
             drag: None,
             saved: None,
             refused: None,
-            status: ("Drag a shape to move it, or a handle to resize it.".to_owned(), true),
+            status,
             offer: None,
             is_closed: false,
         };
-        editor.load();
-        if editor
-            .sources
-            .scripts
-            .get(editor.content.kinds[kind].place.pos.script as usize)
-            .is_some_and(|script| script.file.is_none())
-        {
-            editor.status =
-                ("This pack is embedded or zipped, so saving only gives you the Lua to paste.".to_owned(), false);
-        }
+        editor.load_set();
         editor
     }
 
-    fn load(&mut self) {
-        let sets = self.content.kinds[self.kind].sets_of(self.pose);
-        (self.draft, self.selected, self.drag, self.saved) =
-            (Draft::new(sets.get(self.frame).or(sets.first())), None, None, None);
-        self.undo.clear();
+    /// Starts afresh on the set of the current pose and frame.
+    fn load_set(&mut self) {
+        let sets = self.kind().sets_of(self.pose);
+        self.draft = Draft::new(sets.get(self.frame).or(sets.first()));
+        self.history.clear();
+        self.selected = None;
+        self.drag = None;
+        self.saved = None;
+    }
+
+    fn kind(&self) -> &Kind {
+        &self.content.kinds[self.kind]
     }
 
     fn art(&self) -> Option<&Sprite> {
         self.sprite.map(|index| &self.content.sprites[index])
     }
 
+    fn has_set_for_each_frame(&self) -> bool {
+        self.kind().sets_of(self.pose).len() > 1
+    }
+
     fn is_unsaved(&self) -> bool {
-        self.saved.as_ref().map_or(self.draft.is_changed(), |saved| *saved != self.draft.pieces)
+        match &self.saved {
+            Some(saved) => *saved != self.draft.pieces,
+            None => self.draft.is_changed(),
+        }
     }
 
     /// Takes up a reloaded game, unless that would cost unsaved changes.
-    fn follow(&mut self, game: &Game) {
+    fn follow_reload(&mut self, game: &Game) {
         if Arc::ptr_eq(&self.content, &game.content) || self.is_unsaved() {
             return;
         }
-        let (old, new) = (&self.content.schema, &game.content.schema);
+        // A reload may change every index, so the type, pose and sprite are found again by name.
+        let old = &self.content.schema;
+        let new = &game.content.schema;
         let find = |name: &String, names: &[String]| names.iter().position(|known| known == name);
-        let Some(kind) = find(&old.selectors[self.kind], new.kind_names()) else { return self.is_closed = true };
-        (self.kind, self.pose) = (kind, find(&old.poses[self.pose], &new.poses).unwrap_or(0));
+        let Some(kind) = find(&old.selectors[self.kind], new.kind_names()) else {
+            self.is_closed = true;
+            return;
+        };
+        self.kind = kind;
+        self.pose = find(&old.poses[self.pose], &new.poses).unwrap_or(0);
         self.sprite = self.sprite.and_then(|sprite| find(&old.sprites[sprite], &new.sprites));
-        (self.content, self.sources) = (game.content.clone(), game.sources().clone());
+        self.content = game.content.clone();
+        self.sources = game.sources().clone();
         self.frame = self.frame.min(self.art().map_or(0, |art| art.frames.len() - 1));
-        let selected = self.selected.map(|index| self.draft.text(&self.draft.pieces[index]));
-        let (old, undo) = (self.draft.clone(), std::mem::take(&mut self.undo));
-        self.load();
-        // Saving is how a change is tried, so it must not end the way back.
-        self.undo = self.draft.adopt(&old, undo);
-        self.selected = self.draft.pieces.iter().position(|piece| Some(self.draft.text(piece)) == selected);
+
+        let selected_text = self.selected.map(|index| self.draft.text(&self.draft.pieces[index]));
+        let old_draft = std::mem::take(&mut self.draft);
+        let old_history = std::mem::take(&mut self.history);
+        self.load_set();
+        // Saving is how a change is tried, so a save must not end the way back.
+        self.history = self.draft.carry_history(&old_draft, old_history);
+        self.selected = self.draft.pieces.iter().position(|piece| Some(self.draft.text(piece)) == selected_text);
     }
 
+    /// Makes a change that can be undone.
     fn change(&mut self, change: impl FnOnce(&mut Draft)) {
-        self.undo.push(self.draft.pieces.clone());
-        (self.refused, self.status.0) = (None, String::new());
+        self.history.push(self.draft.pieces.clone());
+        self.refused = None;
+        self.status.text.clear();
         change(&mut self.draft);
     }
 
-    fn may_leave(&mut self, leaving: Leaving) -> bool {
-        let may = !self.is_unsaved() || self.refused == Some(leaving);
-        self.refused = (!may).then_some(leaving);
-        self.status = (if may { "" } else { "There are unsaved changes. Do that again to drop them." }.to_owned(), may);
-        may
+    fn undo(&mut self) {
+        if let Some(pieces) = self.history.pop() {
+            self.draft.pieces = pieces;
+        }
+        self.selected = None;
+        self.drag = None;
     }
 
-    /// Goes to the next frame of this pose, or to the next pose.
-    fn turn(&mut self, pose: bool) {
-        let keeps_set = !pose && self.content.kinds[self.kind].sets_of(self.pose).len() <= 1;
-        if !keeps_set && !self.may_leave(if pose { Leaving::Pose } else { Leaving::Frame }) {
+    /// Unsaved changes are only dropped when the same thing is asked for twice.
+    fn may_leave(&mut self, leaving: Leaving) -> bool {
+        if self.is_unsaved() && self.refused != Some(leaving) {
+            self.refused = Some(leaving);
+            self.status = Status::bad("There are unsaved changes. Do that again to drop them.");
+            return false;
+        }
+        self.refused = None;
+        self.status = Status::good("");
+        true
+    }
+
+    fn close(&mut self) {
+        self.drag = None;
+        self.is_closed = self.may_leave(Leaving::Editor);
+    }
+
+    fn frames_of_pose(&self) -> Vec<usize> {
+        self.art().map_or(vec![0], |art| art.frames_of(self.pose))
+    }
+
+    fn next_pose(&mut self) {
+        if !self.may_leave(Leaving::Pose) {
             return;
         }
-        let after = |all: Vec<usize>, now: usize| {
-            all.iter().skip_while(|&&item| item != now).nth(1).or(all.first()).copied().unwrap_or(now)
-        };
         let kind = &self.content.kinds[self.kind];
-        if pose {
-            let has = |&pose: &usize| kind.has_pose(pose, self.art()) && (pose > 0 || !kind.sets_of(0).is_empty());
-            self.pose = after((0..self.content.schema.poses.len()).filter(has).collect(), self.pose);
-            self.sprite = kind.sprites.on_taking(self.pose, self.sprite);
+        // Every type has the default pose, but it is only worth a visit if it has shapes.
+        let is_offered = |&pose: &usize| kind.has_pose(pose, self.art()) && (pose > 0 || !kind.sets_of(0).is_empty());
+        let poses: Vec<usize> = (0..self.content.schema.poses.len()).filter(is_offered).collect();
+        self.pose = next_in(&poses, self.pose).unwrap_or(self.pose);
+        self.sprite = kind.sprites.on_taking(self.pose, self.sprite);
+        self.frame = self.frames_of_pose().first().copied().unwrap_or(0);
+        self.load_set();
+    }
+
+    /// Frames that share one set also share its unsaved changes.
+    fn next_frame(&mut self) {
+        let leaves_set = self.has_set_for_each_frame();
+        if leaves_set && !self.may_leave(Leaving::Frame) {
+            return;
         }
-        self.frame = after(
-            self.art().map_or(vec![0], |art| art.frames_of(self.pose)),
-            if pose { usize::MAX } else { self.frame },
-        );
-        if !keeps_set {
-            self.load();
+        self.frame = next_in(&self.frames_of_pose(), self.frame).unwrap_or(self.frame);
+        if leaves_set {
+            self.load_set();
         }
     }
 
-    fn add(&mut self, name: &'static str) {
-        let area = self.area();
-        let (Vec2 { x, y }, reach) = (area.center(), (area.size().x.min(area.size().y) / 6.0).ceil());
-        let (x, y) = (x.round(), y.round());
-        self.change(|draft| {
-            if name == "box" {
-                draft.add(name, &[x - reach, y - reach, 2.0 * reach, 2.0 * reach])
-            } else {
-                draft.add(name, &[x, y, reach])
-            }
-        });
+    /// A new shape goes in the middle, on a whole pixel.
+    fn new_shape_center(&self) -> Vec2 {
+        let center = self.area().center();
+        Vec2::new(center.x.round(), center.y.round())
+    }
+
+    /// A new shape is about a third as wide as what is shown.
+    fn new_shape_radius(&self) -> f64 {
+        let size = self.area().size();
+        (size.x.min(size.y) / 6.0).ceil()
+    }
+
+    fn add_box(&mut self) {
+        let center = self.new_shape_center();
+        let radius = self.new_shape_radius();
+        self.add("box", &[center.x - radius, center.y - radius, 2.0 * radius, 2.0 * radius]);
+    }
+
+    fn add_circle(&mut self) {
+        let center = self.new_shape_center();
+        self.add("circle", &[center.x, center.y, self.new_shape_radius()]);
+    }
+
+    fn add(&mut self, name: &'static str, numbers: &[f64]) {
+        self.change(|draft| draft.add(name, numbers));
         self.selected = Some(self.draft.pieces.len() - 1);
     }
 
+    fn select_next(&mut self) {
+        let count = self.draft.pieces.len();
+        let next = self.selected.map_or(0, |index| index + 1);
+        self.selected = (count > 0).then(|| next % count);
+    }
+
+    fn nudge(&mut self, by: Vec2) {
+        if let Some(index) = self.selected {
+            self.change(|draft| draft.pieces[index].drag(None, by));
+        }
+    }
+
     fn delete(&mut self) {
-        if let Some(index) = self.selected.take_if(|&mut index| !self.draft.is_bounds(&self.draft.pieces[index])) {
+        if let Some(index) = self.selected
+            && !self.draft.is_bounds(&self.draft.pieces[index])
+        {
+            self.selected = None;
             self.change(|draft| _ = draft.pieces.remove(index));
         }
     }
 
+    /// Replaces the shapes by ones that are fitted to the art.
     fn fit(&mut self) {
         let Some(art) = self.art() else {
-            return self.status = ("There is no sprite to fit shapes to.".to_owned(), false);
+            self.status = Status::bad("There is no sprite to fit shapes to.");
+            return;
         };
-        let (fit, scale, corner) =
-            (check::fit(&art.frames[self.frame].mask(), FITTED_BOXES, false), art.scale, art.area.min);
+        let mut fit = check::fit(&art.frames[self.frame].mask(), FITTED_BOXES, false);
+        // The fit is in the picture's pixels. A shape's first two numbers are a position, and the rest are sizes.
+        let shifts = [art.area.min.x, art.area.min.y, 0.0, 0.0];
+        for (_, numbers) in &mut fit.shapes {
+            for (number, shift) in numbers.iter_mut().zip(shifts) {
+                *number = *number * art.scale + shift;
+            }
+        }
         self.change(|draft| {
-            let bounds = draft.bounds;
-            draft.pieces.retain(|piece| bounds.is_some() && piece.origin == bounds);
+            draft.remove_all_but_bounds();
             for (name, numbers) in &fit.shapes {
-                let shifts = [corner.x, corner.y, 0.0, 0.0];
-                draft.add(
-                    name,
-                    &numbers.iter().zip(shifts).map(|(number, shift)| number * scale + shift).collect::<Vec<_>>(),
-                );
+                draft.add(name, numbers);
             }
         });
-        (self.selected, self.status) =
-            (None, (format!("Fitted, with an intersection over union of {:.2}.", fit.score), true));
+        self.selected = None;
+        self.status = Status::good(format!("Fitted, with an intersection over union of {:.2}.", fit.score));
     }
 
     fn save(&mut self) {
         if !self.is_unsaved() {
-            return self.status = ("Nothing has changed.".to_owned(), true);
+            self.status = Status::good("Nothing has changed.");
+            return;
         }
-        self.status = match self.draft.write(&self.sources) {
+        match self.draft.write(&self.sources) {
             Ok(file) => {
                 self.saved = Some(self.draft.pieces.clone());
-                (format!("Saved {file}."), true)
+                self.status = Status::good(format!("Saved {file}."));
             }
             Err(why) => {
-                self.offer = Some(self.draft.lua());
-                (
-                    format!(
-                        "Nothing was written: {why}. The Lua is on the clipboard and in the terminal: {}",
-                        self.draft.lua()
-                    ),
-                    false,
-                )
+                let lua = self.draft.lua();
+                let text =
+                    format!("Nothing was written: {why}. The Lua is on the clipboard and in the terminal: {lua}");
+                self.status = Status::bad(text);
+                self.offer = Some(lua);
             }
-        };
+        }
     }
 
-    pub fn press(&mut self, key: &str, control: bool) {
+    pub fn press(&mut self, key: &str, with_control: bool) {
         self.drag = None;
-        let nudge = [("left", -Vec2::X), ("right", Vec2::X), ("up", -Vec2::Y), ("down", Vec2::Y)]
-            .into_iter()
-            .find(|(name, _)| *name == key);
-        match (key, control, nudge.zip(self.selected)) {
-            (.., Some(((_, by), index))) => self.change(|draft| draft.pieces[index].drag(None, by)),
-            ("s", true, _) => self.save(),
-            ("z", true, _) => {
-                (self.draft.pieces, self.selected) =
-                    (self.undo.pop().unwrap_or_else(|| self.draft.pieces.clone()), None)
-            }
-            ("delete" | "backspace", ..) => self.delete(),
-            ("tab", ..) => {
-                self.selected = (self.selected.map_or(0, |index| index + 1)).checked_rem(self.draft.pieces.len())
-            }
-            ("escape" | "f3", ..) => self.is_closed = self.may_leave(Leaving::Editor),
+        match key {
+            "left" => self.nudge(-Vec2::X),
+            "right" => self.nudge(Vec2::X),
+            "up" => self.nudge(-Vec2::Y),
+            "down" => self.nudge(Vec2::Y),
+            "s" if with_control => self.save(),
+            "z" if with_control => self.undo(),
+            "delete" | "backspace" => self.delete(),
+            "tab" => self.select_next(),
+            "escape" | "f3" => self.close(),
             _ => {}
         }
     }

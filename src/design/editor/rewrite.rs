@@ -1,183 +1,179 @@
 //! Writes an edited hitbox set back into its Lua file. Only the numbers and shapes that changed are touched.
 
-use super::draft::{Draft, Piece};
-use crate::collision::Hitbox;
-use crate::content::{DeclaredShape, call_text};
+use super::call::Call;
+use super::draft::Draft;
+use crate::collision::{Hitbox, Shape};
+use crate::content::call_text;
 use crate::limits;
 use crate::pack::{Sources, Token, read_file, text_at, tokens, write_atomically};
-
+use std::collections::VecDeque;
 use std::ops::Range;
 
-/// One shape's call, by the places of its tokens.
-struct Call {
-    first: usize,
-    last: usize,
-    /// The bytes of each number, with its sign.
-    numbers: Vec<Range<usize>>,
+/// Puts `text` in the place of some bytes of the file.
+struct Edit {
+    bytes: Range<usize>,
+    text: String,
 }
 
-fn nesting(token: &Token) -> i32 {
-    i32::from(matches!(token.text, "(" | "{" | "[")) - i32::from(matches!(token.text, ")" | "}" | "]"))
-}
-
-/// The call that made a shape, if its numbers are written out there.
-fn find_call(tokens: &[Token], shape: &DeclaredShape) -> Option<Call> {
-    let is_call = |&at: &usize| {
-        tokens[at].line == shape.place.pos.line
-            && tokens[at].text == shape.name
-            && matches!(text_at(tokens, at + 1), "(" | "{")
-    };
-    let first = (0..tokens.len()).filter(is_call).nth(shape.place.nth as usize)?;
-    let mut depth = 0;
-    let last = (first + 1..tokens.len()).find(|&at| {
-        depth += nesting(&tokens[at]);
-        depth == 0
-    })?;
-    let (mut at, mut numbers) = (first + 2 + usize::from(text_at(tokens, first + 2) == "{"), Vec::new());
-    for &number in &shape.numbers {
-        let digits = at + usize::from(text_at(tokens, at) == "-");
-        let written = text_at(tokens, digits).to_ascii_lowercase();
-        let hex = |digits| u32::from_str_radix(digits, 16).ok().map(f64::from);
-        let value = written.strip_prefix("0x").map_or_else(|| written.parse().ok(), hex)?
-            * if digits > at { -1.0 } else { 1.0 };
-        (value == number && matches!(text_at(tokens, digits + 1), "," | ";" | ")" | "}")).then_some(())?;
-        numbers.push(tokens[at].span.start..tokens[digits].span.end);
-        at = digits + 2;
-    }
-    Some(Call { first, last, numbers })
+/// Where a call stands as an item of a table, in bytes.
+struct Item {
+    /// The call, with the comma after it.
+    bytes: Range<usize>,
+    /// The line or lines that the item is on, without the last line break.
+    lines: Range<usize>,
 }
 
 struct Rewriter<'a> {
     text: &'a str,
     tokens: Vec<Token<'a>>,
-    edits: Vec<(Range<usize>, String)>,
+    edits: Vec<Edit>,
 }
 
 impl Rewriter<'_> {
-    fn span(&self, call: &Call) -> Range<usize> {
-        self.tokens[call.first].span.start..self.tokens[call.last].span.end
+    fn replace(&mut self, bytes: Range<usize>, text: String) {
+        self.edits.push(Edit { bytes, text });
     }
 
-    /// Whether the call is by itself one item of a table.
-    fn is_item(&self, call: &Call) -> bool {
-        let mut depth = 0;
-        let opener = self.tokens[..call.first].iter().rfind(|token| {
-            depth += nesting(token);
-            depth == 1
-        });
-        opener.is_some_and(|token| token.text == "{")
-            && matches!(text_at(&self.tokens, call.first - 1), "{" | "," | ";")
-            && matches!(text_at(&self.tokens, call.last + 1), "}" | "," | ";")
-    }
-
-    /// The call with the comma after it, and the line or lines that this is on.
-    fn item(&self, call: &Call) -> (Range<usize>, Range<usize>) {
-        let last = call.last + usize::from(text_at(&self.tokens, call.last + 1) != "}");
-        let (start, end) = (self.span(call).start, self.tokens[last].span.end);
+    /// Gives `None` unless the call is by itself one item of a table.
+    fn item(&self, call: &Call) -> Option<Item> {
+        if !call.is_item(&self.tokens) {
+            return None;
+        }
+        let has_comma = text_at(&self.tokens, call.last + 1) != "}";
+        let last_token = if has_comma { call.last + 1 } else { call.last };
+        let start = self.tokens[call.first].span.start;
+        let end = self.tokens[last_token].span.end;
+        let line_start = self.text[..start].rfind(['\r', '\n']).map_or(0, |at| at + 1);
         let line_end = self.text[end..].find(['\r', '\n']).map_or(self.text.len(), |at| end + at);
-        (start..end, self.text[..start].rfind(['\r', '\n']).map_or(0, |at| at + 1)..line_end)
+        Some(Item { bytes: start..end, lines: line_start..line_end })
     }
 
-    fn line_break(&self, at: usize) -> &'static str {
+    fn line_break_at(&self, at: usize) -> &'static str {
         ["\r\n", "\r", "\n"].into_iter().find(|end| self.text[at..].starts_with(end)).unwrap_or("")
     }
 
-    fn delete(&mut self, call: &Call) {
-        let (item, line) = self.item(call);
-        let (before, after) = (&self.text[line.start..item.start], &self.text[item.end..line.end]);
-        let gone = match before.trim().is_empty() && after.trim().is_empty() {
-            true => line.start..line.end + self.line_break(line.end).len(),
-            false => item.start..line.end - after.trim_start().len(),
+    /// An item that has its line to itself takes the line with it.
+    fn delete(&mut self, call: &Call) -> Option<()> {
+        let Item { bytes, lines } = self.item(call)?;
+        let before = &self.text[lines.start..bytes.start];
+        let after = &self.text[bytes.end..lines.end];
+        let gone = if before.trim().is_empty() && after.trim().is_empty() {
+            lines.start..lines.end + self.line_break_at(lines.end).len()
+        } else {
+            bytes.start..lines.end - after.trim_start().len()
         };
-        self.edits.push((gone, String::new()));
+        self.replace(gone, String::new());
+        Some(())
     }
 
-    /// On a line of its own if the call has one, and else beside it.
-    fn insert_after(&mut self, call: &Call, shape: &str) {
-        let ((item, line), end) = (self.item(call), self.span(call).end);
-        let (indent, after) = (&self.text[line.start..item.start], self.text[item.end..line.end].trim());
-        let is_alone = indent.trim().is_empty()
-            && item.end > end
-            && (after.is_empty() || (after.starts_with("--") && !after.starts_with("--[")));
-        self.edits.push(match is_alone {
-            true => (line.end..line.end, format!("{}{indent}{shape},", self.line_break(line.end))),
-            false => (end..end, format!(", {shape}")),
-        });
-    }
-
-    fn plan(&mut self, draft: &Draft) -> Option<()> {
-        let mut added = draft
-            .pieces
-            .iter()
-            .filter(|piece| piece.origin.is_none())
-            .map(|piece| call_text(piece.name, &piece.numbers))
-            .peekable();
-        let mut anchor = None;
-        for (index, declared) in draft.declared.iter().enumerate() {
-            let (call, is_bounds) = (find_call(&self.tokens, declared), Some(index) == draft.bounds);
-            match draft.pieces.iter().find(|piece| piece.origin == Some(index)) {
-                Some(Piece { numbers, .. }) => {
-                    for (at, number) in
-                        numbers.iter().enumerate().filter(|&(at, number)| *number != declared.numbers[at])
-                    {
-                        self.edits.push((call.as_ref()?.numbers[at].clone(), (number + 0.0).to_string()));
-                    }
-                }
-                // A new shape takes the place of a deleted one, so that the layout stays.
-                None if added.peek().is_some() && !is_bounds => {
-                    self.edits.push((self.span(call.as_ref()?), added.next()?))
-                }
-                None => {
-                    self.delete(call.as_ref().filter(|call| self.is_item(call))?);
-                    continue;
-                }
-            }
-            anchor = if is_bounds { anchor } else { call };
-        }
-        for shape in added {
-            self.insert_after(anchor.as_ref().filter(|call| self.is_item(call))?, &shape);
+    /// The new shape gets a line of its own if the call has one, and else goes beside the call.
+    fn insert_after(&mut self, call: &Call, shape: &str) -> Option<()> {
+        let Item { bytes, lines } = self.item(call)?;
+        let call_end = call.bytes(&self.tokens).end;
+        let indent = &self.text[lines.start..bytes.start];
+        let after = self.text[bytes.end..lines.end].trim();
+        let has_comma = bytes.end > call_end;
+        // A long comment may go on over the next lines.
+        let is_line_comment = after.starts_with("--") && !after.starts_with("--[");
+        if indent.trim().is_empty() && has_comma && (after.is_empty() || is_line_comment) {
+            let line = format!("{}{indent}{shape},", self.line_break_at(lines.end));
+            self.replace(lines.end..lines.end, line);
+        } else {
+            self.replace(call_end..call_end, format!(", {shape}"));
         }
         Some(())
+    }
+
+    /// Lists the edits that turn the declared shapes into the draft's. Gives `None` if a shape that has to change is
+    /// not written out plainly.
+    fn plan(mut self, draft: &Draft) -> Option<Vec<Edit>> {
+        let new_pieces = draft.pieces.iter().filter(|piece| piece.origin.is_none());
+        let mut added: VecDeque<String> = new_pieces.map(|piece| call_text(piece.name, &piece.numbers)).collect();
+        // New shapes go after the last shape that stays.
+        let mut last_kept = None;
+        for (index, declared) in draft.declared.iter().enumerate() {
+            let call = Call::find(&self.tokens, declared);
+            let is_bounds = draft.bounds == Some(index);
+            if let Some(piece) = draft.pieces.iter().find(|piece| piece.origin == Some(index)) {
+                for (at, &number) in piece.numbers.iter().enumerate() {
+                    if number != declared.numbers[at] {
+                        // Adding zero turns -0 into 0.
+                        self.replace(call.as_ref()?.numbers[at].clone(), (number + 0.0).to_string());
+                    }
+                }
+            } else if !is_bounds && let Some(shape) = added.pop_front() {
+                // A new shape takes the place of a deleted one, so that the layout stays.
+                self.replace(call.as_ref()?.bytes(&self.tokens), shape);
+            } else {
+                self.delete(&call?)?;
+                continue;
+            }
+            if !is_bounds {
+                last_kept = call;
+            }
+        }
+        for shape in added {
+            self.insert_after(last_kept.as_ref()?, &shape)?;
+        }
+        Some(self.edits)
     }
 }
 
 impl Draft {
-    /// Says which file it wrote, or why it wrote nothing. `sources` are those that it was taken from.
+    /// Says which file was written, or why nothing was. `sources` are those that the draft was taken from.
     pub fn write(&self, sources: &Sources) -> Result<String, String> {
-        Hitbox::new(&self.pieces.iter().filter_map(|piece| self.shape(piece)).collect::<Vec<_>>())
-            .map_err(|error| error.to_string())?;
-        let script = self.declared.first().ok_or("the type has no shapes yet to put these beside")?.place.pos.script;
+        let shapes: Vec<Shape> = self.pieces.iter().filter_map(|piece| self.shape(piece)).collect();
+        Hitbox::new(&shapes).map_err(|error| error.to_string())?;
+
+        let first = self.declared.first().ok_or("the type has no shapes yet to put these beside")?;
+        let script = first.place.pos.script;
         if self.declared.iter().any(|shape| shape.place.pos.script != script) {
             return Err("its shapes come from more than one file".to_owned());
         }
         let script = sources.scripts.get(script as usize).ok_or("its shapes are computed")?;
-        let (label, embedded) =
-            (&script.label, "is embedded or zipped; `moonbox new game DIR --from NAME` copies a bundled game out");
-        let path = script.file.as_ref().ok_or_else(|| format!("{label} {embedded}"))?;
+        let label = &script.label;
+        let Some(path) = &script.file else {
+            let advice = "`moonbox new game DIR --from NAME` copies a bundled game out";
+            return Err(format!("{label} is embedded or zipped; {advice}"));
+        };
         if read_file(path, limits::SCRIPT_BYTES).ok().as_ref() != Some(&script.bytes) {
             return Err(format!("{label} has changed since these shapes were loaded"));
         }
-        let (encoding, mark) = encoding_rs::Encoding::for_bom(&script.bytes).unwrap_or((encoding_rs::UTF_8, 0));
-        let mut text = encoding.decode_without_bom_handling(&script.bytes[mark..]).0.into_owned();
-        // The tokeniser counts only `\n` as the end of a line. Every byte keeps its place.
-        let lined = text.replace("\r\n", " \n").replace('\r', "\n");
-        let mut rewriter = Rewriter { text: &text, tokens: tokens(&lined), edits: Vec::new() };
-        rewriter
-            .plan(self)
-            .ok_or_else(|| format!("its shapes are computed in {label}, not listed as plain numbers"))?;
-        let mut edits = rewriter.edits;
-        edits.sort_by_key(|(range, _)| range.start);
-        if edits.windows(2).any(|pair| pair[0].0.end > pair[1].0.start) {
-            return Err(format!("one call in {label} makes several of its shapes"));
-        }
-        edits.into_iter().rev().for_each(|(range, new)| text.replace_range(range, &new));
+        let bytes = self.rewrite_bytes(&script.bytes, label)?;
+        write_atomically(path, &bytes).map_err(|error| format!("cannot write {label}: {error}"))?;
+        Ok(label.clone())
+    }
+
+    /// The file keeps its encoding, and its byte order mark if it has one.
+    fn rewrite_bytes(&self, bytes: &[u8], label: &str) -> Result<Vec<u8>, String> {
+        let (encoding, mark_length) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
+        let (mark, body) = bytes.split_at(mark_length);
+        let (text, _) = encoding.decode_without_bom_handling(body);
+        let text = self.rewrite_text(&text, label)?;
         let body: Vec<u8> = match encoding.name() {
             "UTF-16LE" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             "UTF-16BE" => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
             _ => text.into_bytes(),
         };
-        write_atomically(path, &[&script.bytes[..mark], &body].concat())
-            .map_err(|error| format!("cannot write {label}: {error}"))?;
-        Ok(label.clone())
+        Ok([mark, &body].concat())
+    }
+
+    fn rewrite_text(&self, text: &str, label: &str) -> Result<String, String> {
+        // The tokeniser counts only `\n` as the end of a line. Every byte keeps its place.
+        let with_plain_breaks = text.replace("\r\n", " \n").replace('\r', "\n");
+        let rewriter = Rewriter { text, tokens: tokens(&with_plain_breaks), edits: Vec::new() };
+        let Some(mut edits) = rewriter.plan(self) else {
+            return Err(format!("its shapes are computed in {label}, not listed as plain numbers"));
+        };
+        edits.sort_by_key(|edit| edit.bytes.start);
+        if edits.windows(2).any(|pair| pair[0].bytes.end > pair[1].bytes.start) {
+            return Err(format!("one call in {label} makes several of its shapes"));
+        }
+        // From the back, so that no edit moves the bytes of one that is still to come.
+        let mut text = text.to_owned();
+        for edit in edits.into_iter().rev() {
+            text.replace_range(edit.bytes, &edit.text);
+        }
+        Ok(text)
     }
 }

@@ -5,41 +5,47 @@ use crate::{Game, Packs};
 
 fn editor(packs: &Packs, kind: &str, pose: &str, frame: usize) -> Editor {
     let game = Game::load(packs, 1).unwrap();
-    let (kind, schema) = (game.kind_named(kind).unwrap(), &game.content.schema);
-    let (pose, sprite) = (
-        schema.poses.iter().position(|known| known == pose).unwrap(),
-        schema.sprites.iter().position(|name| name == "a:sprite"),
-    );
+    let schema = &game.content.schema;
+    let kind = game.kind_named(kind).unwrap();
+    let pose = schema.poses.iter().position(|known| known == pose).unwrap();
+    let sprite = schema.sprites.iter().position(|name| name == "a:sprite");
     Editor::new(&game, kind, &Look::new(&game.content, kind, sprite, pose, frame))
 }
 
 /// The file after an edit of `a`, or why it was refused.
-fn edited_bytes(before: &[u8], (pose, frame): (&str, usize), edit: impl Fn(&mut Editor)) -> Result<Vec<u8>, String> {
+fn edited_bytes(before: &[u8], pose: &str, frame: usize, edit: impl Fn(&mut Editor)) -> Result<Vec<u8>, String> {
     let dir = tempfile::tempdir().unwrap();
-    let (file, packs) = (dir.path().join("a.lua"), Packs::new(dir.path()));
+    let file = dir.path().join("a.lua");
+    let packs = Packs::new(dir.path());
     std::fs::write(dir.path().join("game.lua"), "game {}").unwrap();
     std::fs::write(&file, before).unwrap();
     let mut editor = editor(&packs, "a", pose, frame);
     edit(&mut editor);
     editor.save();
     let after = std::fs::read(&file).unwrap();
-    if !editor.status.1 {
-        assert_eq!((&after[..], editor.offer), (before, Some(editor.draft.lua())));
-        return Err(editor.status.0);
+    if !editor.status.is_good {
+        assert_eq!(after, before);
+        assert_eq!(editor.offer, Some(editor.draft.lua()));
+        return Err(editor.status.text);
     }
     let shapes = |editor: &Editor| {
         editor.draft.pieces.iter().map(|piece| editor.draft.text(piece)).collect::<std::collections::BTreeSet<_>>()
     };
-    assert_eq!(shapes(&self::editor(&packs, "a", pose, frame)), shapes(&editor), "it must load as it was edited");
+    assert_eq!(shapes(&self::editor(&packs, "a", pose, frame)), shapes(&editor), "the set must load as it was edited");
     Ok(after)
 }
 
 fn edited(before: &str, edit: impl Fn(&mut Editor)) -> Result<String, String> {
-    edited_bytes(before.as_bytes(), ("default", 0), edit).map(|bytes| String::from_utf8(bytes).unwrap())
+    edited_bytes(before.as_bytes(), "default", 0, edit).map(|bytes| String::from_utf8(bytes).unwrap())
 }
 
+/// Presses keys in turn. `^` stands for the control key.
 fn keys(keys: &'static [&str]) -> impl Fn(&mut Editor) {
-    move |editor| keys.iter().for_each(|key| editor.press(key.trim_start_matches('^'), key.starts_with('^')))
+    move |editor| {
+        for key in keys {
+            editor.press(key.trim_start_matches('^'), key.starts_with('^'));
+        }
+    }
 }
 
 #[test]
@@ -52,20 +58,22 @@ fn only_the_changed_number_is_rewritten_in_any_encoding_and_line_ending() {
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         |text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
     ];
-    for (encode, end) in encodings.into_iter().flat_map(|encode| ["\n", "\r\n", "\r"].map(|end| (encode, end))) {
-        let after = edited_bytes(&encode(text.replace('\n', end)), ("default", 0), keys(&["tab", "up", "up", "up"]));
-        assert_eq!(after, Ok(encode(text.replace("1.0,2 ,", "1.0,-1 ,").replace('\n', end))));
+    for encode in encodings {
+        for end in ["\n", "\r\n", "\r"] {
+            let after = edited_bytes(&encode(text.replace('\n', end)), "default", 0, keys(&["tab", "up", "up", "up"]));
+            assert_eq!(after, Ok(encode(text.replace("1.0,2 ,", "1.0,-1 ,").replace('\n', end))));
+        }
     }
 }
 
 #[test]
 fn the_right_one_of_equal_shapes_on_a_line_is_changed() {
     let text = "entity 'a' { hitboxes = { default = { box(0, 0, 4, 4) }, open = { box(0, 0, 4, 4) } } }";
-    let after = edited_bytes(text.as_bytes(), ("open", 0), keys(&["tab", "right"])).unwrap();
+    let after = edited_bytes(text.as_bytes(), "open", 0, keys(&["tab", "right"])).unwrap();
     assert_eq!(after, text.replace("open = { box(0", "open = { box(1").as_bytes());
     let text = "entity 'a' { sprite = { pixels = { '#', '#' }, animations = { default = { frames = { 1, 2 } } } },
                 hitboxes = { frames = { { point(0, 0) }, { point(0, 0) } } } }";
-    let after = edited_bytes(text.as_bytes(), ("default", 1), keys(&["tab", "down"])).unwrap();
+    let after = edited_bytes(text.as_bytes(), "default", 1, keys(&["tab", "down"])).unwrap();
     assert_eq!(after, text.replace("0) } } }", "1) } } }").as_bytes());
 }
 
@@ -124,15 +132,14 @@ fn nothing_is_written_for_computed_shapes_a_changed_file_or_an_embedded_pack() {
     assert!(edited(named, keys(&["tab", "delete"])).unwrap_err().contains("computed"));
 
     let dir = tempfile::tempdir().unwrap();
-    let (file, text) = (dir.path().join("g.lua"), "game {} entity 'a' { hitboxes = { point(0, 0) } }");
+    let file = dir.path().join("g.lua");
+    let text = "game {} entity 'a' { hitboxes = { point(0, 0) } }";
     std::fs::write(&file, text).unwrap();
     let mut stale = editor(&Packs::new(&file), "a", "default", 0);
     std::fs::write(&file, format!("-- newer\n{text}")).unwrap();
     keys(&["tab", "left", "^s"])(&mut stale);
-    assert!(
-        stale.status.0.contains("has changed")
-            && std::fs::read_to_string(&file).unwrap() == format!("-- newer\n{text}")
-    );
+    assert!(stale.status.text.contains("has changed"));
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), format!("-- newer\n{text}"));
 
     let mut zip = zip::ZipWriter::new(std::fs::File::create(dir.path().join("g.zip")).unwrap());
     zip.start_file("g.lua", zip::write::SimpleFileOptions::default()).unwrap();
@@ -140,18 +147,19 @@ fn nothing_is_written_for_computed_shapes_a_changed_file_or_an_embedded_pack() {
     zip.finish().unwrap();
     let mut packed = editor(&Packs::new(dir.path().join("g.zip")), "a", "default", 0);
     keys(&["tab", "left", "^s"])(&mut packed);
-    assert!(packed.status.0.contains("embedded") && packed.offer.as_deref() == Some("{ point(-1, 0) }"));
+    assert!(packed.status.text.contains("embedded") && packed.offer.as_deref() == Some("{ point(-1, 0) }"));
 }
 
 #[test]
 fn undo_reaches_back_past_a_save() {
     let dir = tempfile::tempdir().unwrap();
-    let (file, text) = (dir.path().join("g.lua"), "game {} entity 'a' { hitboxes = { point(0x1, 2), point(3, 4), } }");
+    let file = dir.path().join("g.lua");
+    let text = "game {} entity 'a' { hitboxes = { point(0x1, 2), point(3, 4), } }";
     std::fs::write(&file, text).unwrap();
     let mut editor = editor(&Packs::new(&file), "a", "default", 0);
     for pressed in [&["tab", "tab", "delete", "tab", "down", "^s"], &["^z"; 6]] {
         keys(pressed)(&mut editor);
-        editor.follow(&Game::load(&Packs::new(&file), 1).unwrap());
+        editor.follow_reload(&Game::load(&Packs::new(&file), 1).unwrap());
     }
     editor.save();
     assert_eq!(std::fs::read_to_string(&file).unwrap(), text);
@@ -165,11 +173,12 @@ fn unsaved_changes_go_only_when_the_same_thing_is_asked_twice() {
     std::fs::write(dir.path().join("g.lua"), text).unwrap();
     let mut editor = editor(&Packs::new(dir.path()), "a", "default", 0);
     keys(&["tab", "left"])(&mut editor);
-    editor.turn(true);
-    editor.turn(false);
+    editor.next_pose();
+    editor.next_frame();
     editor.press("escape", false);
     assert!(editor.is_unsaved() && !editor.is_closed);
-    (0..2).for_each(|_| editor.turn(true));
+    editor.next_pose();
+    editor.next_pose();
     assert!(!editor.is_unsaved() && editor.art().unwrap().area.size().x == 3.0, "the next pose has its own art");
 }
 
@@ -179,5 +188,5 @@ fn a_set_that_another_type_shares_is_named() {
     let text = "game {} entity 'a' { hitboxes = { point(0, 0) } } entity 'b' { extends = 'a' } entity 'c' { hitboxes = { point(0, 0) } }";
     std::fs::write(dir.path().join("g.lua"), text).unwrap();
     let [b, c] = ["b", "c"].map(|kind| editor(&Packs::new(dir.path()), kind, "default", 0));
-    assert_eq!([b.sharer(), c.sharer()], [Some("a"), None]);
+    assert_eq!([b.type_sharing_set(), c.type_sharing_set()], [Some("a"), None]);
 }
