@@ -1,6 +1,6 @@
 //! Sprites and launch time, on an Xvfb of its own.
 
-use crate::{peer, percentile, repo, row};
+use crate::{Report, peer, percentile, repo};
 use moonbox::Packs;
 use moonbox::app::{App, Config, FrameReport, Host};
 use std::io::{BufRead, BufReader};
@@ -36,7 +36,7 @@ pub fn child() {
     app.run_in_window(after_frame).unwrap();
 }
 
-pub fn run() {
+pub fn run(report: &mut Report) {
     let mut server = Command::new("Xvfb")
         .args("-displayfd 1 -noreset -screen 0 1400x900x24".split(' '))
         .stdout(Stdio::piped())
@@ -56,17 +56,13 @@ pub fn run() {
     let love = repo("benches/peers/love_sprites");
     let itself = std::env::current_exe().unwrap();
     // Mesa's do-nothing driver leaves only the program's own side of the work.
-    for (is_idle, name) in [(true, "100,000 sprites, CPU side"), (false, "the same with software OpenGL's share")] {
-        let (ours, draw_calls) = peer(&mut command(&itself.to_string_lossy(), &[CHILD], is_idle));
-        let theirs = peer(&mut command("love", &[&love, &FRAMES.to_string()], is_idle)).0;
-        let against = format!("LÖVE: {theirs:.2} ms, {:.1} times ours", theirs / ours);
-        row(
-            name,
-            format!("{ours:.2} ms, {draw_calls} draw calls"),
-            against,
-            if is_idle { "8 times" } else { "" },
-            is_idle.then_some(theirs / ours >= 8.0),
-        );
+    for (is_idle, case) in [(true, "frame of 100,000 sprites, CPU side"), (false, "the same, with software OpenGL")] {
+        let ours = peer(&mut command(&itself.to_string_lossy(), &[CHILD], is_idle));
+        let theirs = peer(&mut command("love", &[&love, &FRAMES.to_string()], is_idle));
+        report.compare(case, ours.ms, "LÖVE", theirs.ms);
+        if is_idle {
+            report.figure("Draw calls for 100,000 sprites", ours.count.to_string());
+        }
     }
     let launch = |program: &str, arguments: &[&str]| {
         let once = |_| {
@@ -78,12 +74,6 @@ pub fn run() {
     };
     let ours = launch(env!("CARGO_BIN_EXE_moonbox"), &["play", "runner", "--ticks", "0"]);
     let theirs = launch("love", &[&love, "1"]);
-    row(
-        "launch, first frame of the runner, and exit",
-        format!("{ours:.0} ms"),
-        format!("LÖVE, empty: {theirs:.0} ms"),
-        "under 150 ms",
-        Some(ours < 150.0),
-    );
+    report.compare("launch, first frame of the runner, and exit", ours, "LÖVE, empty", theirs);
     server.kill().and_then(|()| server.wait()).unwrap();
 }

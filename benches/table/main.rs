@@ -1,49 +1,55 @@
-//! `cargo bench` prints the table of docs/performance.md. `cargo bench -- storm crowd` runs only those groups.
+//! `cargo bench` prints the tables of docs/performance.md. `cargo bench -- storm crowd` runs only those groups.
 //! The peers need luajit, and for drawing love and Xvfb.
 
 mod drawing;
 mod memory;
 mod parry;
 mod reload;
+mod report;
 mod ticks;
 
+use report::Report;
 use std::process::Command;
 
 fn repo(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
 }
 
-fn row(scene: &str, ours: String, against: String, target: &str, is_met: Option<bool>) {
-    println!(
-        "| {scene} | {ours} | {against} | {target} | {} |",
-        is_met.map_or("", |is_met| if is_met { "yes" } else { "**no**" })
-    );
+/// What one run of a scene measured.
+#[derive(Clone, Copy)]
+struct Run {
+    /// For one tick, or for one frame.
+    ms: f64,
+    /// Of contacts, or of draw calls.
+    count: u64,
 }
 
-/// The value that this share of them stays under.
+/// The value that this share of the values stays under.
 fn percentile(values: &[f64], share: f64) -> f64 {
     let mut sorted = values.to_vec();
     sorted.sort_by(f64::total_cmp);
     sorted[((sorted.len() - 1) as f64 * share).round() as usize]
 }
 
-/// Runs a peer that prints a name, milliseconds and a check value.
-fn peer(command: &mut Command) -> (f64, u64) {
+/// Runs a peer that prints a name, milliseconds and a count.
+fn peer(command: &mut Command) -> Run {
     let output = command.output().unwrap_or_else(|error| panic!("cannot run {command:?}: {error}"));
     let text = String::from_utf8_lossy(&output.stdout);
-    let [_, ms, check] = text.split_whitespace().collect::<Vec<_>>()[..] else { panic!("{command:?}: {output:?}") };
-    (ms.parse().unwrap(), check.parse().unwrap())
+    let [_, ms, count] = text.split_whitespace().collect::<Vec<_>>()[..] else { panic!("{command:?}: {output:?}") };
+    Run { ms: ms.parse().unwrap(), count: count.parse().unwrap() }
 }
+
+/// Measures some rows.
+type Group = fn(&mut Report);
 
 fn main() {
     let words: Vec<String> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
     if words == [drawing::CHILD] {
         return drawing::child();
     }
-    println!("| Scene | Moonbox | Against | Target | Met |\n|---|---|---|---|---|");
-    let groups: [(&str, fn()); 10] = [
-        ("storm", || ticks::against_peers("storm", 6.0)),
-        ("crowd", || ticks::against_peers("crowd", 10.0)),
+    let groups: [(&str, Group); 10] = [
+        ("storm", |report| ticks::against_peers(report, "storm")),
+        ("crowd", |report| ticks::against_peers(report, "crowd")),
         ("variants", ticks::variants),
         ("scripted", ticks::scripted),
         ("uneven", ticks::uneven),
@@ -53,8 +59,11 @@ fn main() {
         ("drawing", drawing::run),
         ("reload", reload::run),
     ];
-    groups
-        .into_iter()
-        .filter(|(name, _)| words.is_empty() || words.iter().any(|word| word == name))
-        .for_each(|(_, run)| run());
+    let mut report = Report::begin();
+    for (name, measure) in groups {
+        if words.is_empty() || words.iter().any(|word| word == name) {
+            measure(&mut report);
+        }
+    }
+    report.finish();
 }

@@ -1,5 +1,6 @@
 //! A scene of wrapping circles on parry2d's `Bvh`.
 
+use crate::Run;
 use moonbox::Game;
 use parry2d::bounding_volume::Aabb;
 use parry2d::math::Vector;
@@ -53,18 +54,20 @@ impl Scene {
         Self { size, bullets: layer("bullet"), enemies: layer("enemy") }
     }
 
-    /// Milliseconds a tick, and contacts: with the tree rebuilt on every tick or refitted, whichever is faster.
-    pub fn run(&self, ticks: u32) -> (f64, u64) {
+    /// With the tree rebuilt on every tick or refitted, whichever is faster.
+    pub fn run(&self, ticks: u32) -> Run {
         let [rebuilt, refitted] = [true, false].map(|rebuilds| self.clone().play(ticks, rebuilds));
-        assert_eq!(rebuilt.1, refitted.1);
-        (rebuilt.0.min(refitted.0), rebuilt.1)
+        assert_eq!(rebuilt.count, refitted.count);
+        Run { ms: rebuilt.ms.min(refitted.ms), count: rebuilt.count }
     }
 
-    fn play(mut self, ticks: u32, rebuilds: bool) -> (f64, u64) {
+    fn play(mut self, ticks: u32, rebuilds: bool) -> Run {
         let build =
             |circles: &[Circle]| Bvh::from_iter(BvhBuildStrategy::Binned, circles.iter().map(Circle::aabb).enumerate());
-        let (mut tree, mut workspace, mut contacts, started) =
-            (build(&self.enemies), BvhWorkspace::default(), 0, Instant::now());
+        let mut tree = build(&self.enemies);
+        let mut workspace = BvhWorkspace::default();
+        let mut contacts = 0;
+        let started = Instant::now();
         for _ in 0..ticks {
             for Circle { at, velocity, .. } in self.bullets.iter_mut().chain(&mut self.enemies) {
                 *at = [0, 1]
@@ -74,10 +77,9 @@ impl Scene {
             if rebuilds {
                 tree = build(&self.enemies);
             } else {
-                self.enemies
-                    .iter()
-                    .zip(0..)
-                    .for_each(|(circle, index)| _ = tree.insert_or_update_partially(circle.aabb(), index, 0.0));
+                for (circle, index) in self.enemies.iter().zip(0..) {
+                    _ = tree.insert_or_update_partially(circle.aabb(), index, 0.0);
+                }
                 tree.optimize_incremental(&mut workspace);
                 tree.refit(&mut workspace);
             }
@@ -92,6 +94,6 @@ impl Scene {
                     tree.intersect_aabb(&bullet.aabb()).filter(|&index| bullet.overlaps(enemy(index))).count() as u64;
             }
         }
-        (started.elapsed().as_secs_f64() * 1000.0 / f64::from(ticks), contacts)
+        Run { ms: started.elapsed().as_secs_f64() * 1000.0 / f64::from(ticks), count: contacts }
     }
 }

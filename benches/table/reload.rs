@@ -1,6 +1,6 @@
 //! From a save to the end of the first tick under the new code, in a game that runs at 60 frames a second.
 
-use crate::{percentile, row};
+use crate::{Report, percentile};
 use moonbox::{Clock, Packs, Session, Watch};
 use std::path::Path;
 use std::process::Command;
@@ -43,7 +43,7 @@ fn time_save(session: &mut Session, file: &Path, text: &str, number: u32) -> f64
     saved.elapsed().as_secs_f64() * 1000.0
 }
 
-pub fn run() {
+pub fn run(report: &mut Report) {
     for game in ["runner", "shooter", "breakout", "storm"] {
         let dir = tempfile::tempdir().unwrap();
         copy_out(game, dir.path());
@@ -57,12 +57,6 @@ pub fn run() {
         let times: Vec<f64> = (0..SAVES).map(|number| time_save(&mut session, &file, &text, number)).collect();
         let median = percentile(&times, 0.5);
         let worst = percentile(&times, 1.0);
-        row(
-            &format!("save to effect, {game}"),
-            format!("{median:.0} ms, at worst {worst:.0}"),
-            String::new(),
-            "50 and 150 ms",
-            Some(median < 50.0 && worst < 150.0),
-        );
+        report.figure(&format!("From a save to its effect, {game}"), format!("{median:.0} ms, at worst {worst:.0}"));
     }
 }

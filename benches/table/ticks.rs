@@ -1,97 +1,85 @@
 //! Whole ticks, through the ordinary Lua API.
 
-use crate::{memory, parry, peer, percentile, repo, row};
+use crate::{Report, Run, memory, parry, peer, percentile, repo};
 use moonbox::{Game, Packs, Session};
 use std::process::Command;
 use std::time::Instant;
+use tempfile::TempDir;
 
 const TICKS: u32 = 200;
 const ROUNDS: usize = 9;
-
-/// Milliseconds a tick, and contacts.
-type Run = (f64, u64);
 
 pub fn scene(name: &str) -> String {
     repo(&format!("benches/scenes/{name}.lua"))
 }
 
-/// A scene with some of its text replaced.
-fn changed(name: &str, changes: &[(&str, &str)]) -> (tempfile::TempDir, Packs) {
-    let (dir, text) = (tempfile::tempdir().unwrap(), std::fs::read_to_string(scene(name)).unwrap());
-    std::fs::write(dir.path().join("game.lua"), changes.iter().fold(text, |text, (from, to)| text.replace(from, to)))
-        .unwrap();
-    let packs = Packs::new(dir.path());
-    (dir, packs)
+/// A folder that holds a scene with some of its text replaced.
+fn changed_scene(name: &str, changes: &[(&str, &str)]) -> TempDir {
+    let mut text = std::fs::read_to_string(scene(name)).unwrap();
+    for (from, to) in changes {
+        text = text.replace(from, to);
+    }
+    let dir = tempfile::tempdir().unwrap();
+    std::fs::write(dir.path().join("game.lua"), text).unwrap();
+    dir
 }
 
+/// Gives the milliseconds of one tick.
 fn timed(ticks: u32, mut tick: impl FnMut()) -> f64 {
     let started = Instant::now();
-    (0..ticks).for_each(|_| tick());
+    for _ in 0..ticks {
+        tick();
+    }
     started.elapsed().as_secs_f64() * 1000.0 / f64::from(ticks)
 }
 
 fn ours(packs: &Packs) -> Run {
     let mut game = Game::load(packs, 1).unwrap();
     let ms = timed(TICKS, || game.step(0).unwrap());
-    (ms, serde_json::from_str::<serde_json::Value>(&game.report(false).unwrap()).unwrap()["contacts"].as_u64().unwrap())
+    let summary: serde_json::Value = serde_json::from_str(&game.report(false).unwrap()).unwrap();
+    Run { ms, count: summary["contacts"].as_u64().unwrap() }
 }
 
 fn luajit(script: &str, arguments: &[&str]) -> Run {
     peer(Command::new("luajit").arg(repo(&format!("benches/peers/{script}.lua"))).args(arguments))
 }
 
-/// Each one's best of rounds in which they take turns, so that a busy spell hits all alike.
+/// Each runner's best round. The runners take turns, so that a busy spell hits all alike.
 fn race<const N: usize>(runners: [&dyn Fn() -> Run; N]) -> [Run; N] {
-    let rounds: Vec<[Run; N]> = (0..ROUNDS).map(|_| runners.map(|run| run())).collect();
-    std::array::from_fn(|index| {
-        (percentile(&rounds.iter().map(|round| round[index].0).collect::<Vec<_>>(), 0.0), rounds[0][index].1)
-    })
+    let mut best = runners.map(|run| run());
+    for _ in 1..ROUNDS {
+        for (best, run) in best.iter_mut().zip(runners) {
+            best.ms = best.ms.min(run().ms);
+        }
+    }
+    best
 }
 
-fn faster(scene: &str, ours: Run, (name, theirs): (&str, Run), target: Option<f64>) {
-    let (ratio, wanted) = (
-        theirs.0 / ours.0,
-        target.map_or(String::new(), |times| if times == 1.0 { "ahead".to_owned() } else { format!("{times} times") }),
-    );
-    row(
-        scene,
-        format!("{:.3} ms", ours.0),
-        format!("{name}: {:.3} ms, {ratio:.1} times ours", theirs.0),
-        &wanted,
-        target.map(|target| ratio >= target),
-    );
-}
-
-fn within(scene: &str, ours: f64, (name, base): (&str, f64), most: f64) {
-    row(
-        scene,
-        format!("{ours:.3} ms"),
-        format!("{name}: {base:.3} ms; ours is {:.2} times that", ours / base),
-        &format!("at most {most} times"),
-        Some(ours / base <= most),
-    );
-}
-
-pub fn against_peers(name: &str, over_parry: f64) {
-    let (packs, ffi) = (Packs::new(scene(&format!("bench_{name}"))), format!("{name}_ffi"));
+pub fn against_peers(report: &mut Report, name: &str) {
+    let packs = Packs::new(scene(&format!("bench_{name}")));
+    let ffi = format!("{name}_ffi");
     let tree = parry::Scene::of(&Game::load(&packs, 1).unwrap(), 2048.0);
     let [ours, plain, parry, tuned] =
         race([&|| ours(&packs), &|| luajit("scenes", &[name]), &|| tree.run(TICKS), &|| luajit(&ffi, &[])]);
-    assert_eq!([plain.1, parry.1, tuned.1], [ours.1; 3], "the contacts must be the same");
-    faster(name, ours, ("LuaJIT, scenes.lua", plain), Some(4.0));
-    faster(name, ours, ("parry2d", parry), Some(over_parry));
-    faster(name, ours, ("LuaJIT, FFI", tuned), Some(1.0));
+    assert_eq!([plain.count, parry.count, tuned.count], [ours.count; 3], "the contacts must be the same");
+    report.compare(name, ours.ms, "LuaJIT, plain Lua", plain.ms);
+    report.compare(name, ours.ms, "parry2d", parry.ms);
+    report.compare(name, ours.ms, "LuaJIT, tuned with its FFI", tuned.ms);
 }
 
-pub fn variants() {
+pub fn variants(report: &mut Report) {
     let storm = |mods: &[&str]| {
-        ours(&mods.iter().map(|name| scene(name)).fold(Packs::new(scene("bench_storm")), Packs::with_mod))
+        let mut packs = Packs::new(scene("bench_storm"));
+        for name in mods {
+            packs = packs.with_mod(scene(name));
+        }
+        ours(&packs)
     };
     let [plain, swept, turning, both] =
         race([&|| storm(&[]), &|| storm(&["swept"]), &|| storm(&["turning"]), &|| storm(&["swept", "turning"])]);
-    within("storm, swept", swept.0, ("storm", plain.0), 2.0);
-    within("storm, compound turning targets", turning.0, ("storm", plain.0), 2.0);
-    within("storm, both at once", both.0, ("storm", plain.0), 2.0);
+    report.compare("storm, swept", swept.ms, "Moonbox, storm", plain.ms);
+    report.compare("storm, turning targets of three shapes", turning.ms, "Moonbox, storm", plain.ms);
+    report.compare("storm, swept and turning", both.ms, "Moonbox, storm", plain.ms);
 }
 
 /// The peer's scripted scene on the interpreter that Moonbox has.
@@ -99,80 +87,83 @@ fn stock_lua() -> Run {
     let peer = std::fs::read_to_string(repo("benches/peers/scenes.lua")).unwrap();
     let code =
         format!("arg = {{ 'scripted' }} local ms function print(_, time) ms = tonumber(time) end {peer} return ms");
-    (mlua::Lua::new().load(code).eval().unwrap(), 0)
+    Run { ms: mlua::Lua::new().load(code).eval().unwrap(), count: 0 }
 }
 
-pub fn scripted() {
+pub fn scripted(report: &mut Report) {
     let packs = Packs::new(scene("bench_scripted"));
     let weave = packs.clone().with_mod(scene("declared_weave"));
-    let [scripted, declared, theirs, stock] =
+    let [scripted, declared, compiled, stock] =
         race([&|| ours(&packs), &|| ours(&weave), &|| luajit("scenes", &["scripted"]), &stock_lua]);
-    within("scripted", scripted.0, ("LuaJIT", theirs.0), 8.0);
-    row(
-        "scripted",
-        format!("{:.3} ms", scripted.0),
-        format!("Lua 5.4 on plain tables, no engine: {:.3} ms, {:.1} times LuaJIT", stock.0, stock.0 / theirs.0),
-        "",
-        None,
-    );
-    faster("the same weave as `motion`", declared, ("LuaJIT, scripted", theirs), Some(1.0));
+    report.compare("scripted", scripted.ms, "LuaJIT, plain Lua", compiled.ms);
+    report.compare("scripted", scripted.ms, "Lua 5.4 with no engine", stock.ms);
+    report.compare("scripted, with `motion` for the function", declared.ms, "LuaJIT, plain Lua", compiled.ms);
 }
 
-pub fn uneven() {
-    for (name, size, title) in [
+pub fn uneven(report: &mut Report) {
+    for (name, size, case) in [
         ("clusters", 2048.0, "storm in twelve heaps"),
         ("mixed", 2048.0, "crowd of radii 1 to 90"),
-        ("tiny", 64.0, "20,000 bullets in 64 x 64"),
+        ("tiny", 64.0, "20,000 bullets in 64 x 64 pixels"),
     ] {
-        let (_dir, packs) = changed("uneven", &[("\"clusters\"", &format!("\"{name}\""))]);
+        let dir = changed_scene("uneven", &[("\"clusters\"", &format!("\"{name}\""))]);
+        let packs = Packs::new(dir.path());
         let tree = parry::Scene::of(&Game::load(&packs, 1).unwrap(), size);
         let [ours, parry] = race([&|| ours(&packs), &|| tree.run(TICKS)]);
-        assert_eq!(ours.1, parry.1, "the contacts must be the same");
-        faster(title, ours, ("parry2d", parry), None);
+        assert_eq!(ours.count, parry.count, "the contacts must be the same");
+        report.compare(case, ours.ms, "parry2d", parry.ms);
     }
 }
 
-pub fn scale() {
-    for (name, counts) in
-        [("storm", &[("100000,", "1000000,"), (" 200,", " 2000,")][..]), ("crowd", &[("20000,", "200000,")])]
-    {
-        let (_dir, large) = changed(&format!("bench_{name}"), &[counts, &[("2048", "6476")]].concat());
-        let [small, tenfold] = race([&|| ours(&Packs::new(scene(&format!("bench_{name}")))), &|| ours(&large)]);
-        within(&format!("{name} with ten times the entities"), tenfold.0, (name, small.0), 13.0);
-    }
+/// `counts` make a scene's entities ten times as many. Its area grows tenfold too, which keeps their density.
+fn tenfold(report: &mut Report, name: &str, counts: &[(&str, &str)]) {
+    let file = format!("bench_{name}");
+    let dir = changed_scene(&file, &[counts, &[("2048", "6476")]].concat());
+    let [small, large] = race([&|| ours(&Packs::new(scene(&file))), &|| ours(&Packs::new(dir.path()))]);
+    report.compare(&format!("{name}, ten times the entities"), large.ms, &format!("Moonbox, {name}"), small.ms);
+}
+
+pub fn scale(report: &mut Report) {
+    tenfold(report, "storm", &[("100000,", "1000000,"), (" 200,", " 2000,")]);
+    tenfold(report, "crowd", &[("20000,", "200000,")]);
+
     let before = memory::bytes();
     let mut game = Game::load(&Packs::new(scene("bench_storm")), 1).unwrap();
     timed(TICKS, || game.step(0).unwrap());
-    let each = (memory::bytes() - before) / 100_000;
-    row("all memory of storm, for each bullet", format!("{each} bytes"), String::new(), "under 200", Some(each < 200));
+    let for_each_bullet = (memory::bytes() - before) / 100_000;
+    report.figure("All the memory of storm, divided by its bullets", format!("{for_each_bullet} bytes"));
 }
 
-pub fn churn() {
+pub fn churn(report: &mut Report) {
+    const MEASURED_TICKS: usize = 3000;
     let mut game = Game::load(&Packs::new(scene("churn")), 1).unwrap();
     timed(TICKS, || game.step(0).unwrap());
-    let (mut times, before) = (Vec::with_capacity(3000), memory::calls());
-    times.extend((0..3000).map(|_| timed(1, || game.step(0).unwrap())));
-    let (calls, name) = ((memory::calls() - before) / times.len(), "2,000 spawned and removed a tick");
-    within(&format!("{name}, 99th percentile"), percentile(&times, 0.99), ("median", percentile(&times, 0.5)), 2.0);
-    row(name, format!("{calls} allocations a tick"), String::new(), "none for each bullet", Some(calls < 100));
+    let mut times = Vec::with_capacity(MEASURED_TICKS);
+    let calls_before = memory::calls();
+    for _ in 0..MEASURED_TICKS {
+        times.push(timed(1, || game.step(0).unwrap()));
+    }
+    let calls = (memory::calls() - calls_before) / MEASURED_TICKS;
+    let median = percentile(&times, 0.5);
+    report.compare("churn, 99th percentile", percentile(&times, 0.99), "Moonbox, churn, median", median);
+    report.figure("Allocations in a tick of churn", calls.to_string());
 }
 
-pub fn history() {
-    // In short turns, since the difference is smaller than what a busy spell makes.
+pub fn history(report: &mut Report) {
+    // Five minutes of play in short turns, since the difference is smaller than what a busy spell makes.
+    const TURNS: u32 = 360;
+    const TICKS_PER_TURN: u32 = 50;
     let packs = Packs::new(scene("bench_storm"));
-    let (mut game, mut session, mut sums, mut most) =
-        (Game::load(&packs, 1).unwrap(), Session::open(packs, 1), [0.0; 2], 0);
-    for _ in 0..360 {
-        sums[0] += timed(50, || game.step(0).unwrap()) / 360.0;
-        sums[1] += timed(50, || assert!(session.step(0))) / 360.0;
-        most = most.max(session.history_bytes());
+    let mut game = Game::load(&packs, 1).unwrap();
+    let mut session = Session::open(packs, 1);
+    let mut ms_without = 0.0;
+    let mut ms_with = 0.0;
+    let mut most_bytes = 0;
+    for _ in 0..TURNS {
+        ms_without += timed(TICKS_PER_TURN, || game.step(0).unwrap()) / f64::from(TURNS);
+        ms_with += timed(TICKS_PER_TURN, || assert!(session.step(0))) / f64::from(TURNS);
+        most_bytes = most_bytes.max(session.history_bytes());
     }
-    within("storm with history, over five minutes", sums[1], ("storm", sums[0]), 1.1);
-    row(
-        "its history at the largest",
-        format!("{} MiB", most >> 20),
-        String::new(),
-        "at most 128",
-        Some(most <= 128 << 20),
-    );
+    report.compare("storm, keeping history for rewind", ms_with, "Moonbox, storm", ms_without);
+    report.figure("History of five minutes of storm, at its largest", format!("{} MiB", most_bytes >> 20));
 }
