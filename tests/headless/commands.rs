@@ -137,3 +137,75 @@ fn a_copy_under_a_bundled_name_is_not_passed_over_in_silence() {
     dir.run("new game runner --from runner").failed(0, &["moonbox play ./runner"]);
     dir.run("sim runner --ticks 0").failed(0, &["write ./runner"]);
 }
+
+#[test]
+fn the_last_run_plays_from_any_folder_and_a_recording_keeps_the_names_as_given() {
+    let dir = Dir::with(&[("m.lua", "patch 'game' { on_tick = function(world) world.speed = 8 end }")]);
+    dir.run("new game scripts/runner --from runner").succeeded();
+    dir.write("scripts/runner/edit.lua", "patch 'dino' { x = 77 }");
+    dir.run("play runner --mod m.lua --mod shield --no-window --ticks 5 --record r.replay").succeeded();
+    let here = dir.sim("--replay r.replay");
+
+    let elsewhere = Dir::new();
+    for name in [".data/last-run.replay", "r.replay"] {
+        elsewhere.write(name, std::fs::read(dir.path(name)).unwrap());
+    }
+    let played = elsewhere.run("sim --replay .data/last-run.replay").succeeded();
+    assert_eq!((played.json(), played.err.as_str()), (here, ""));
+    elsewhere.run("sim --replay r.replay").failed(2, &["there is no mod `m.lua`"]);
+}
+
+#[test]
+fn a_replay_without_a_window_stops_at_its_end_and_leaves_the_last_run_alone() {
+    let dir = Dir::new();
+    let recorded = dir.sim("runner --ticks 12 --press jump@3-5 --record r.replay");
+    let played = dir.run("play --no-window --replay r.replay --record again.replay").succeeded();
+    assert!(!played.err.contains("differs"), "{}", played.err);
+    assert_eq!(dir.sim("--replay again.replay")["hash"], recorded["hash"]);
+    assert!(!dir.path(".data/last-run.replay").exists());
+}
+
+/// Each prints a result, and succeeds if that can be written.
+const PRINTING: [&str; 6] = [
+    "sim runner --ticks 1",
+    "test runner",
+    "check breakout --seeds 1 --ticks 5",
+    "check breakout --seeds 1 --ticks 5 --json",
+    "fit @assets/runner/cloud.png",
+    "new game g",
+];
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_result_that_cannot_be_written_is_a_failure() {
+    for arguments in PRINTING {
+        for (redirection, status) in [(">/dev/full", 1), (">&-", 1), ("1</dev/null", 1), ("1<>/dev/null", 0)] {
+            let dir = Dir::new();
+            let direct = dir.command(arguments);
+            let mut shell = std::process::Command::new("sh");
+            shell.args(["-c", &format!("exec \"$0\" \"$@\" {redirection}")]);
+            shell.arg(direct.get_program()).args(direct.get_args()).current_dir(dir.path(""));
+            shell.envs(direct.get_envs().filter_map(|(name, value)| Some((name, value?))));
+            let ran = Ran::of(&mut shell);
+            assert_eq!(ran.status, Some(status), "{arguments} {redirection}: {}", ran.err);
+            assert_eq!(ran.err.contains("cannot write the result"), status == 1, "{arguments} {redirection}");
+        }
+    }
+    for command in ["sim runner", "play runner --no-window"] {
+        for path in ["/dev/full", "no/such/folder"] {
+            Dir::new().run(&format!("{command} --ticks 2 --record {path}")).failed(1, &["cannot write the replay"]);
+        }
+    }
+}
+
+#[test]
+fn a_reader_that_stops_early_changes_neither_the_status_nor_the_messages() {
+    let failing = ("test runner --mod t", 1);
+    for (arguments, status) in PRINTING.map(|arguments| (arguments, 0)).into_iter().chain([failing]) {
+        let dir = Dir::with(&[("t/a_test.lua", "test('fails', function() error('no') end)")]);
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let ran = Ran::of(dir.command(arguments).stdout(writer));
+        assert_eq!((ran.status, ran.err.as_str()), (Some(status), ""), "{arguments}");
+    }
+}

@@ -1,47 +1,69 @@
 //! The LED stream, to a receiver that each test starts on loopback.
 
-use crate::common::{Dir, Image};
+use crate::common::{Dir, Image, Running};
 use std::net::UdpSocket;
 use std::time::Duration;
+
+const HEADER_BYTES: usize = 10;
+
+/// One packet of DDP.
+struct Packet<'a> {
+    offset: usize,
+    data: &'a [u8],
+    ends_frame: bool,
+}
+
+impl<'a> Packet<'a> {
+    fn parse(bytes: &'a [u8]) -> Self {
+        let (header, data) = bytes.split_at(HEADER_BYTES);
+        assert_eq!(header[0] >> 6, 1, "the version");
+        assert_eq!(header[3], 1, "the destination");
+        assert_eq!(usize::from(u16::from_be_bytes([header[8], header[9]])), data.len());
+        assert_eq!(data.len() % 3, 0, "no pixel is split");
+        let offset = u32::from_be_bytes(header[4..8].try_into().unwrap()) as usize;
+        Self { offset, data, ends_frame: header[0] & 1 == 1 }
+    }
+}
 
 /// The last whole frame that arrives.
 fn last_frame(dir: &Dir, arguments: &str) -> Vec<[u8; 3]> {
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
-    socket.set_read_timeout(Some(Duration::from_millis(200))).unwrap();
-    let mut game = dir
-        .command(&format!("play {arguments} --no-window --seed 1 --led {}", socket.local_addr().unwrap()))
-        .spawn()
-        .unwrap();
-    let (mut packet, mut building, mut whole, mut has_ended) = ([0; 2000], Vec::new(), Vec::new(), false);
+    socket.set_read_timeout(Some(Duration::from_millis(50))).unwrap();
+    let arguments = format!("play {arguments} --no-window --seed 1 --led {}", socket.local_addr().unwrap());
+    let mut game = Running(dir.command(&arguments).spawn().unwrap());
+    let mut buffer = [0; 2000];
+    let mut building = Vec::new();
+    let mut whole = Vec::new();
     loop {
-        let Ok(length) = socket.recv(&mut packet) else {
-            if std::mem::replace(&mut has_ended, game.try_wait().unwrap().is_some()) {
-                break;
-            }
-            continue;
+        let had_ended = game.0.try_wait().unwrap().is_some();
+        let packet = match socket.recv(&mut buffer) {
+            Ok(length) => Packet::parse(&buffer[..length]),
+            Err(_) if had_ended => break,
+            Err(_) => continue,
         };
-        let (offset, data) = (u32::from_be_bytes(packet[4..8].try_into().unwrap()) as usize, &packet[10..length]);
-        assert!(
-            packet[0] >> 6 == 1
-                && packet[3] == 1
-                && usize::from(u16::from_be_bytes([packet[8], packet[9]])) == data.len()
-                && data.len() % 3 == 0
-        );
-        building.resize(offset, 0);
-        building.extend(data);
-        if packet[0] & 1 == 1 {
+        building.resize(packet.offset, 0);
+        building.extend(packet.data);
+        if packet.ends_frame {
             whole = std::mem::take(&mut building);
         }
     }
-    assert!(game.wait().unwrap().success());
+    assert!(game.0.wait().unwrap().success());
     whole.as_chunks().0.to_vec()
 }
 
 #[test]
 fn a_frame_equals_the_screenshot_of_its_tick() {
     let dir = Dir::new();
-    dir.sim("shooter --ticks 110 --screenshot s.png");
-    assert_eq!(last_frame(&dir, "shooter --ticks 110"), Image::open(&dir.path("s.png")).pixels);
+    // Every tick looks different, and takes two packets. All the frames together fit in the socket's buffer, so none is
+    // dropped however late the test gets to read.
+    dir.write(
+        "g.lua",
+        "game { size = { 24, 24 }, on_draw = function(world, draw)
+          draw:circle(world.tick * 2, 12, 11, { color = '#f80' }) draw:text(world.tick, 1, 17)
+        end }",
+    );
+    dir.sim("g.lua --ticks 10 --screenshot s.png");
+    assert_eq!(last_frame(&dir, "g.lua --ticks 10"), Image::open(&dir.path("s.png")).pixels);
 }
 
 #[test]
@@ -64,11 +86,8 @@ fn wiring_and_brightness() {
     }
 }
 
+/// That a panel which hangs cannot hold the game up is tested in `src/device/led.rs`.
 #[test]
-fn a_panel_that_does_not_listen_costs_the_game_nothing() {
-    let (dir, deaf) = (Dir::new(), UdpSocket::bind("127.0.0.1:0").unwrap());
-    dir.run(&format!("play shooter --no-window --ticks 90 --record r.replay --led {}", deaf.local_addr().unwrap()))
-        .succeeded();
-    assert_eq!(dir.sim("--replay r.replay")["ticks"], 90);
-    dir.run("play shooter --no-window --led-serpentine").failed(2, &["--led"]);
+fn the_wiring_options_need_a_panel() {
+    Dir::new().run("play shooter --no-window --led-serpentine").failed(2, &["--led"]);
 }

@@ -1,5 +1,6 @@
 //! Every test that needs no display. They are one program, so that they link once.
 
+mod app;
 mod check;
 mod collision;
 mod commands;

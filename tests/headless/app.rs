@@ -1,0 +1,560 @@
+//! The application through its one frame function, with a clock, keys and storage that the test hands it.
+
+use crate::common::Dir;
+use moonbox::app::{App, Config, FrameInput, FrameOutput, Host, InputEvent, Log, Mode, Storage};
+use moonbox::collision::Vec2;
+use moonbox::{Clock, Game, Packs, Watch};
+use std::time::Duration;
+
+/// Scores a point for each tick in which `go` is held, and ends in tick 100.
+const GAME: &str = "game { size = { 64, 64 }, actions = { go = { 'space', 'mouse_left', 'pad_a' } },
+    on_start = function(world) world:spawn('hero') end,
+    on_tick = function(world)
+      if world:held('go') then world.score = world.score + 1 end
+      if world.tick == 100 then world:game_over() end
+    end }
+  player 'hero' { hitboxes = { box(0, 0, 4, 4) } }";
+
+const SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
+
+fn from_text(text: &str) -> Packs {
+    Packs::from_files("g", [("game.lua", text)])
+}
+
+fn key(name: &'static str, down: bool) -> InputEvent {
+    InputEvent::Button { name, pad: 0, down }
+}
+
+struct Player {
+    app: App,
+    output: FrameOutput,
+    log: Log,
+    has_quit: bool,
+}
+
+impl Player {
+    fn with(config: Config, host: Host) -> Self {
+        Self { log: host.log.clone(), app: App::new(config, host), output: FrameOutput::default(), has_quit: false }
+    }
+
+    fn at_start_screen(packs: Packs) -> Self {
+        Self::with(Config::new(packs), Host::in_memory())
+    }
+
+    /// At tick 0 of `GAME`, past the start screen.
+    fn storing_in(storage: &Storage) -> Self {
+        let mut config = Config::new(from_text(GAME));
+        config.shows_start_screen = false;
+        let mut host = Host::in_memory();
+        host.storage = storage.clone();
+        Self::with(config, host)
+    }
+
+    fn playing() -> Self {
+        Self::storing_in(&Storage::in_memory())
+    }
+
+    fn frame(&mut self, elapsed: Duration, events: &[InputEvent]) {
+        self.has_quit |= !self.app.frame(FrameInput::new(elapsed, events).on_screen(SCREEN), &mut self.output);
+    }
+
+    /// In a frame that takes no time.
+    fn send(&mut self, events: &[InputEvent]) {
+        self.frame(Duration::ZERO, events);
+    }
+
+    fn tap(&mut self, name: &'static str) {
+        self.send(&[key(name, true), key(name, false)]);
+    }
+
+    fn wait(&mut self, ticks: u32) {
+        for _ in 0..ticks {
+            self.frame(Clock::TICK, &[]);
+        }
+    }
+
+    fn hold(&mut self, name: &'static str, ticks: u32) {
+        self.send(&[key(name, true)]);
+        self.wait(ticks);
+        self.send(&[key(name, false)]);
+    }
+
+    /// Plays `GAME` to its end.
+    fn finish_run_with(&mut self, score: u32) {
+        self.hold("space", score);
+        self.wait(100 - self.tick());
+        assert!(self.game().is_over());
+    }
+
+    #[track_caller]
+    fn move_to(&mut self, item: &str) {
+        for _ in 0..50 {
+            if self.app.menu_selection().expect("the menu is open") == item {
+                return;
+            }
+            self.tap("down");
+        }
+        panic!("the menu has no `{item}`");
+    }
+
+    #[track_caller]
+    fn choose(&mut self, item: &str) {
+        self.move_to(item);
+        self.tap("enter");
+    }
+
+    fn game(&self) -> &Game {
+        self.app.session().game().unwrap()
+    }
+
+    fn tick(&self) -> u32 {
+        self.app.session().tick()
+    }
+
+    fn state(&self) -> (Mode, u32) {
+        (self.app.mode(), self.tick())
+    }
+
+    fn count_of(&self, type_name: &str) -> serde_json::Value {
+        crate::report(self.app.session())["counts"][type_name].clone()
+    }
+}
+
+#[test]
+fn the_start_screen_waits_for_enter_or_one_of_the_games_keys() {
+    for starter in ["enter", "space", "mouse_left"] {
+        let mut player = Player::at_start_screen(from_text(GAME));
+        for other in ["x", "m", "f1", "escape", "escape", "f10", "space"] {
+            player.tap(other);
+        }
+        player.wait(10);
+        assert_eq!(player.state(), (Mode::Start, 0));
+        player.tap(starter);
+        player.wait(10);
+        assert_eq!(player.state(), (Mode::Playing, 10), "{starter}");
+    }
+}
+
+#[test]
+fn the_menu_and_the_help_stop_time_and_their_keys_do_not_reach_the_game() {
+    for (opener, mode) in [("escape", Mode::Menu), ("p", Mode::Menu), ("pad_start", Mode::Menu), ("f10", Mode::Help)] {
+        let mut player = Player::playing();
+        player.wait(5);
+        player.tap(opener);
+        player.wait(30);
+        assert_eq!(player.state(), (mode, 5), "{opener}");
+        player.tap("escape");
+        player.wait(5);
+        assert_eq!(player.state(), (Mode::Playing, 10), "{opener}");
+    }
+    let mut player = Player::playing();
+    player.tap("escape");
+    player.move_to("Volume");
+    player.tap("space");
+    player.tap("escape");
+    player.wait(5);
+    assert_eq!(player.game().score(), 0.0);
+}
+
+#[test]
+fn a_game_that_binds_one_of_our_keys_gets_it() {
+    let mut player = Player::at_start_screen(from_text(&GAME.replace("'space'", "'p'")));
+    player.hold("p", 4);
+    assert_eq!((player.state(), player.game().score()), ((Mode::Playing, 4), 4.0));
+}
+
+#[test]
+fn losing_the_focus_pauses_and_lets_go_of_the_keys() {
+    let mut player = Player::playing();
+    player.send(&[key("space", true)]);
+    player.wait(3);
+    player.send(&[InputEvent::LostFocus]);
+    player.wait(10);
+    assert_eq!(player.state(), (Mode::Menu, 3));
+    player.choose("Resume");
+    player.wait(10);
+    assert_eq!((player.tick(), player.game().score()), (13, 3.0));
+}
+
+#[test]
+fn losing_the_focus_freezes_design_mode_and_leaves_a_loop_running() {
+    let mut player = Player::playing();
+    player.tap("f2");
+    player.send(&[InputEvent::LostFocus]);
+    player.wait(10);
+    assert_eq!(player.state(), (Mode::Playing, 0));
+
+    player.tap("f8");
+    player.wait(20);
+    player.tap("f6");
+    player.wait(10);
+    player.tap("f6");
+    player.send(&[InputEvent::LostFocus]);
+    let mut ticks = Vec::new();
+    for _ in 0..22 {
+        player.wait(1);
+        ticks.push(player.tick());
+    }
+    let round: Vec<u32> = (21..=30).chain([20]).collect();
+    assert_eq!(ticks, round.repeat(2));
+}
+
+#[test]
+fn backspace_rewinds_at_twice_the_speed_and_play_goes_on_from_there() {
+    let mut player = Player::playing();
+    player.finish_run_with(100);
+    // The press itself takes one step.
+    player.hold("backspace", 19);
+    assert_eq!((player.tick(), player.game().score(), player.game().is_over()), (60, 60.0, false));
+    player.wait(40);
+    assert_eq!((player.tick(), player.game().score(), player.game().is_over()), (100, 60.0, true));
+}
+
+#[test]
+fn time_can_be_slowed_frozen_and_stepped() {
+    let mut player = Player::playing();
+    player.tap("f7");
+    player.wait(40);
+    assert_eq!(player.tick(), 10);
+    player.tap("comma");
+    player.wait(40);
+    assert_eq!(player.tick(), 9);
+    player.send(&[InputEvent::Repeat("period"); 3]);
+    assert_eq!(player.tick(), 12);
+}
+
+#[test]
+fn a_tools_key_leads_from_the_menu_to_the_frozen_moment() {
+    let mut player = Player::playing();
+    player.wait(7);
+    player.tap("escape");
+    player.tap("f3");
+    player.tap("f10");
+    assert_eq!(player.state(), (Mode::Help, 7));
+    player.tap("escape");
+    player.tap("f5");
+    player.hold("backspace", 2);
+    assert_eq!(player.state(), (Mode::Editor, 7));
+    player.tap("escape");
+    player.wait(5);
+    assert_eq!(player.state(), (Mode::Playing, 7));
+}
+
+#[test]
+fn f5_and_the_menu_restart() {
+    let mut player = Player::playing();
+    player.hold("space", 10);
+    player.tap("f8");
+    player.tap("f5");
+    player.wait(4);
+    assert_eq!((player.tick(), player.game().score()), (4, 0.0));
+    player.tap("escape");
+    player.choose("Restart");
+    assert_eq!(player.state(), (Mode::Playing, 0));
+}
+
+#[test]
+fn after_game_over_enter_restarts_at_once_and_the_games_keys_only_after_a_moment() {
+    let mut player = Player::playing();
+    player.finish_run_with(1);
+    player.tap("enter");
+    assert_eq!(player.tick(), 0);
+
+    player.finish_run_with(1);
+    player.wait(44);
+    player.tap("space");
+    assert_eq!(player.tick(), 100);
+    player.wait(2);
+    player.tap("space");
+    assert_eq!(player.tick(), 0);
+}
+
+#[test]
+fn the_menu_switches_a_mod_and_the_game_and_leads_back() {
+    let mut player = Player::at_start_screen(from_text(GAME));
+    player.tap("escape");
+    player.choose("Play runner");
+    assert_eq!((player.app.mode(), player.count_of("dino")), (Mode::Start, 1.into()));
+
+    player.tap("enter");
+    player.wait(5);
+    player.tap("escape");
+    player.choose("Mod: shield");
+    assert_eq!(player.state(), (Mode::Menu, 0));
+    let mut with_mod = Game::load(&Packs::new("runner").with_mod("shield"), 1).unwrap();
+    player.choose("Resume");
+    player.tap("enter");
+    player.wait(60);
+    for _ in 0..60 {
+        with_mod.step(0).unwrap();
+    }
+    assert_eq!(player.game().hash(), with_mod.hash());
+
+    player.tap("escape");
+    player.choose("Play g");
+    assert_eq!(player.count_of("hero"), 1);
+    player.tap("escape");
+    assert!(!player.has_quit);
+    player.choose("Quit");
+    assert!(player.has_quit);
+}
+
+#[test]
+fn the_pointer_works_the_menu_and_its_click_does_not_reach_the_game() {
+    let mut player = Player::playing();
+    player.wait(5);
+    player.tap("escape");
+    let is_on_restart = |y: u32| {
+        player.send(&[InputEvent::Pointer(Vec2::new(SCREEN.x / 2.0, y.into()))]);
+        player.app.menu_selection().unwrap() == "Restart"
+    };
+    assert!((0..720).step_by(5).any(is_on_restart));
+    player.hold("mouse_left", 3);
+    assert_eq!((player.state(), player.game().score()), ((Mode::Playing, 3), 0.0));
+}
+
+#[test]
+fn a_key_that_is_chosen_in_the_menu_works_at_once_and_after_a_launch() {
+    let storage = Storage::in_memory();
+    let mut first = Player::storing_in(&storage);
+    first.tap("escape");
+    first.choose("Keys");
+    first.choose("P1 go");
+    for key in ["f5", "j", "escape", "escape"] {
+        first.tap(key);
+    }
+    for mut player in [first, Player::storing_in(&storage)] {
+        player.hold("space", 5);
+        player.hold("j", 3);
+        // A release takes a tick of its own.
+        player.wait(1);
+        player.hold("pad_a", 1);
+        assert_eq!(player.game().score(), 4.0);
+    }
+}
+
+#[test]
+fn the_frame_rate_changes_nothing() {
+    let hash_at = |rate: u32| {
+        let mut config = Config::new(Packs::new("runner"));
+        config.seed = Some(3);
+        config.shows_start_screen = false;
+        let mut player = Player::with(config, Host::in_memory());
+        // Changes fall on half seconds, which every rate has a frame for.
+        for half_second in 0..8 {
+            player.send(&[key("space", half_second % 3 == 1)]);
+            for _ in 0..rate / 2 {
+                player.frame(Duration::from_secs(1) / rate, &[]);
+            }
+        }
+        assert_eq!(player.tick(), 240, "at {rate}");
+        format!("{:016x}", player.game().hash().unwrap())
+    };
+    let simulated =
+        Dir::new().sim("runner --seed 3 --ticks 240 --press jump@31-60 --press jump@121-150 --press jump@211-240");
+    for rate in [30, 60, 144] {
+        assert_eq!(hash_at(rate), simulated["hash"], "at {rate}");
+    }
+}
+
+#[test]
+fn a_stall_brings_no_burst_and_no_tap_is_lost() {
+    let mut player = Player::playing();
+    player.frame(Duration::from_secs(5), &[]);
+    player.frame(Duration::MAX, &[]);
+    assert_eq!(player.tick(), 2);
+
+    player.tap("space");
+    player.wait(3);
+    assert_eq!(player.game().score(), 1.0, "a tap between two ticks is held for one");
+
+    player.send(&[key("space", true)]);
+    player.wait(1);
+    player.send(&[key("space", false), key("space", true)]);
+    player.wait(2);
+    assert_eq!(player.game().score(), 3.0, "and so is a release");
+}
+
+#[test]
+fn the_best_score_is_kept_at_game_over_at_a_restart_and_on_quitting() {
+    let storage = Storage::in_memory();
+    let stored = || Player::storing_in(&storage).app.high_score();
+    let mut player = Player::storing_in(&storage);
+    player.finish_run_with(5);
+    assert_eq!(stored(), 5.0);
+    player.tap("enter");
+    player.finish_run_with(3);
+    assert_eq!(stored(), 5.0);
+
+    player.tap("enter");
+    player.hold("space", 7);
+    player.tap("f5");
+    assert_eq!(stored(), 7.0);
+
+    player.hold("space", 9);
+    player.send(&[InputEvent::Quit]);
+    assert!(player.has_quit);
+    player.app.finish().unwrap();
+    assert_eq!(stored(), 9.0);
+}
+
+#[test]
+fn a_run_that_was_helped_sets_no_score_but_the_next_does() {
+    for tool in ["backspace", "f4", "f7", "f8"] {
+        let mut player = Player::playing();
+        player.wait(4);
+        for _ in 0..2 {
+            player.tap(tool);
+            player.wait(4);
+        }
+        player.finish_run_with(20);
+        assert_eq!(player.app.high_score(), 0.0, "{tool}");
+        player.tap("enter");
+        player.finish_run_with(10);
+        assert_eq!(player.app.high_score(), 10.0, "{tool}");
+    }
+}
+
+/// A data folder that can be made unwritable even for root, by a folder in the place of its lock.
+struct DataFolder(Dir);
+
+impl DataFolder {
+    fn player(&self) -> Player {
+        Player::storing_in(&Storage::in_folder(self.0.path("")))
+    }
+
+    fn block(&self) {
+        _ = std::fs::remove_file(self.0.path("lock"));
+        std::fs::create_dir(self.0.path("lock")).unwrap();
+    }
+
+    fn unblock(&self) {
+        std::fs::remove_dir(self.0.path("lock")).unwrap();
+    }
+}
+
+#[test]
+fn a_score_that_could_not_be_written_is_written_later() {
+    type Later = fn(&mut Player);
+    let ways: [Later; 3] = [|player| player.wait(301), |player| player.tap("m"), |player| player.app.finish().unwrap()];
+    for later in ways {
+        let folder = DataFolder(Dir::new());
+        let mut player = folder.player();
+        folder.block();
+        player.finish_run_with(5);
+        player.wait(700);
+        let log = player.log.take();
+        assert!(log.len() == 1 && log[0].contains("not being kept"), "{log:?}");
+        assert_eq!((player.app.high_score(), folder.player().app.high_score()), (5.0, 0.0));
+        folder.unblock();
+        later(&mut player);
+        assert_eq!(folder.player().app.high_score(), 5.0);
+    }
+}
+
+#[test]
+fn an_unsaved_score_outlasts_a_switch_to_another_game() {
+    let folder = DataFolder(Dir::new());
+    let mut player = folder.player();
+    folder.block();
+    player.finish_run_with(5);
+    player.tap("escape");
+    player.choose("Play runner");
+    assert_eq!(player.app.high_score(), 0.0);
+    folder.unblock();
+    player.app.finish().unwrap();
+    assert_eq!(folder.player().app.high_score(), 5.0);
+}
+
+#[test]
+fn a_folder_that_cannot_be_written_still_shows_its_scores() {
+    let folder = DataFolder(Dir::new());
+    folder.player().finish_run_with(8);
+    folder.block();
+    let player = folder.player();
+    assert_eq!((player.app.high_score(), player.log.take()), (8.0, Vec::new()));
+}
+
+#[test]
+fn a_recording_that_could_not_be_written_fails_the_end_unless_it_can_be_by_then() {
+    let dir = Dir::with(&[("g.lua", GAME)]);
+    let mut config = Config::new(Packs::new(dir.path("g.lua")));
+    config.record = Some(dir.path("later/r.replay"));
+    let mut player = Player::with(config, Host::in_memory());
+    player.finish_run_with(5);
+    player.tap("enter");
+    assert!(player.app.finish().unwrap_err().message().contains("cannot write the replay"));
+    std::fs::create_dir(dir.path("later")).unwrap();
+    player.app.finish().unwrap();
+    assert_eq!(dir.sim("--replay later/r.replay")["score"], 5);
+}
+
+#[test]
+fn a_game_that_is_broken_at_launch_waits_and_then_takes_up_every_save() {
+    let dir = Dir::with(&[("g.lua", "game {")]);
+    let mut host = Host::in_memory();
+    host.watch = Watch::EveryFrame;
+    let mut player = Player::with(Config::new(Packs::new(dir.path("g.lua"))), host);
+    for key in ["enter", "f2", "f3", "f4", "f5", "f6", "f9", "f12", "backspace", "period", "f2", "f5"] {
+        player.tap(key);
+    }
+    assert!(player.log.take()[0].contains("g.lua:1"));
+    dir.write("g.lua", GAME);
+    player.wait(5);
+    assert_eq!(player.state(), (Mode::Start, 0));
+
+    player.hold("space", 2);
+    dir.write("g.lua", GAME.replace("'space'", "'j'").replace("+ 1", "+ 10"));
+    player.wait(1);
+    player.hold("j", 2);
+    assert_eq!(player.game().score(), 22.0);
+    assert_eq!(player.log.take().last().unwrap(), "reloaded g.lua");
+}
+
+#[test]
+fn with_nobody_there_the_game_starts_again_after_three_seconds_and_has_no_menu() {
+    let mut config = Config::new(from_text(GAME));
+    config.is_unattended = true;
+    let mut player = Player::with(config, Host::in_memory());
+    player.tap("pad_start");
+    player.finish_run_with(2);
+    player.wait(179);
+    assert_eq!(player.tick(), 100);
+    player.wait(12);
+    assert_eq!(player.tick(), 10);
+    assert_eq!(player.log.take(), ["game over: score 2, a new best!"]);
+    assert!(!player.has_quit);
+}
+
+#[test]
+fn a_limit_of_ticks_is_kept_within_a_long_frame() {
+    let mut config = Config::new(from_text(GAME));
+    config.shows_start_screen = false;
+    config.ticks = Some(2);
+    let mut player = Player::with(config, Host::in_memory());
+    player.frame(5 * Clock::TICK, &[]);
+    assert!(player.has_quit && player.tick() == 2);
+}
+
+#[test]
+fn no_run_of_keys_clicks_and_screen_sizes_panics() {
+    use proptest::prelude::*;
+    #[rustfmt::skip]
+    const KEYS: &[&str] = &[
+        "escape", "enter", "space", "up", "down", "left", "tab", "delete", "backspace", "comma", "period", "m",
+        "f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8", "f10", "f12", "mouse_left", "mouse_left", "no such key",
+    ];
+    let event = prop_oneof![
+        8 => (prop::sample::select(KEYS), any::<bool>()).prop_map(|(name, down)| key(name, down)),
+        2 => (-50.0..1400.0, -50.0..800.0).prop_map(|(x, y)| InputEvent::Pointer(Vec2::new(x, y))),
+        1 => Just(InputEvent::LostFocus),
+    ];
+    let screen = prop::sample::select(vec![SCREEN, Vec2::new(300.0, 900.0), Vec2::new(40.0, 30.0), Vec2::ZERO]);
+    crate::for_all(30, (screen, prop::collection::vec(event, 400)), |(screen, events)| {
+        let mut player = Player::at_start_screen(from_text(GAME));
+        for events in events.chunks(2) {
+            player.app.frame(FrameInput::new(3 * Clock::TICK, events).on_screen(screen), &mut player.output);
+        }
+        assert_eq!(player.app.session().faults(), None);
+    });
+}
