@@ -1,57 +1,75 @@
 //! A run as its seed and inputs, with hashes to tell where another run of them first differs.
+//!
+//! This file records a run. `playback` compares a run with a recording, and `file` stores recordings.
+
+mod file;
+mod format_1;
+mod format_2;
+mod playback;
+mod reader;
+
+pub use playback::Playback;
 
 use super::{Game, Tool};
 use crate::fault::Fault;
-use crate::limits;
-use crate::pack::{Packs, read_file, write_atomically};
+use crate::pack::Packs;
 use crate::world::TickInput;
 use serde::{Deserialize, Serialize};
+use std::num::NonZeroU8;
 use std::path::Path;
-
-const MAGIC: &[u8] = b"moonbox replay ";
-const VERSION: &str = "1";
 
 /// A world up to this many bytes is cheap enough to copy and hash on every tick.
 pub(super) const SMALL_WORLD: usize = 256 << 10;
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// The ticks between two whole hashes, for a small world and for a large one.
+const SMALL_WORLD_HASH_TICKS: u32 = 60;
+const LARGE_WORLD_HASH_TICKS: u32 = 300;
+
+/// Stands for the fingerprint when no one version of the packs played the whole run.
+const RELOADED: u64 = 0;
+
+#[derive(Clone, Default)]
 pub struct Replay {
     /// The packs, as they were named.
     game: String,
     mods: Vec<String>,
+    /// A hash of the packs' contents, or [`RELOADED`].
     fingerprint: u64,
     pub seed: u64,
-    /// What each input bit stands for.
+    /// The action and the player that each bit of the buttons stands for.
     actions: Vec<(String, usize)>,
-    /// What was held in ticks 1, 2 and so on.
-    #[serde(with = "runs")]
-    inputs: Vec<u64>,
-    /// Each is used before the tick with its number.
-    tools: Vec<(u32, Tool)>,
-    /// The hash after some ticks, and a byte of it after each, or 0 where the world was too large.
-    hashes: Vec<(u32, u64)>,
-    marks: Vec<u8>,
+    /// The input of ticks 1, 2 and so on.
+    inputs: Vec<TickInput>,
+    /// In the order of their ticks.
+    tools: Vec<ToolUse>,
+    /// In the order of their ticks.
+    hashes: Vec<TickHash>,
+    /// A [short hash](short_hash) of the world after ticks 1, 2 and so on. A large world has none on most ticks.
+    short_hashes: Vec<Option<NonZeroU8>>,
 }
 
-/// Stores inputs as `(held, for how many ticks)`.
-mod runs {
-    use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
-
-    pub fn serialize<S: Serializer>(inputs: &[u64], to: S) -> Result<S::Ok, S::Error> {
-        inputs.chunk_by(|a, b| a == b).map(|run| (run[0], run.len() as u32)).collect::<Vec<_>>().serialize(to)
-    }
-
-    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<u64>, D::Error> {
-        let runs = Vec::<(u64, u32)>::deserialize(from)?;
-        if runs.iter().map(|&(_, length)| length as usize).sum::<usize>() > crate::limits::REPLAY_TICKS {
-            return Err(D::Error::custom("too long"));
-        }
-        Ok(runs.into_iter().flat_map(|(held, length)| std::iter::repeat_n(held, length as usize)).collect())
-    }
+/// A tool that is used just before a tick. Files store this as it is, so its fields may not change.
+#[derive(Clone, Serialize, Deserialize)]
+struct ToolUse {
+    tick: u32,
+    tool: Tool,
 }
 
-fn mark(hash: u64) -> u8 {
-    (hash % 255) as u8 + 1
+/// The hash of the world after a tick. Files store this as it is, so its fields may not change.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct TickHash {
+    tick: u32,
+    hash: u64,
+}
+
+/// One byte that stands for a hash, which is little enough to keep for every tick.
+fn short_hash(hash: u64) -> NonZeroU8 {
+    NonZeroU8::MIN.saturating_add((hash % 255) as u8)
+}
+
+/// Where a tick is in a list that begins with tick 1.
+fn index_of(tick: u32) -> Option<usize> {
+    (tick as usize).checked_sub(1)
 }
 
 impl Replay {
@@ -70,20 +88,25 @@ impl Replay {
         self.mods = packs.mods.iter().map(|path| name(path)).collect();
     }
 
-    /// Makes this a recording for another version of the scripts.
+    /// Makes this a recording for another version of the scripts, which may number the actions differently.
     pub fn adopt(&mut self, game: &Game) {
         let schema = &game.content.schema;
         if self.actions != schema.actions {
-            self.inputs.chunk_by_mut(|a, b| a == b).for_each(|run| run.fill(schema.carry_input(&self.actions, run[0])));
+            for run in self.inputs.chunk_by_mut(|a, b| a.buttons == b.buttons) {
+                let buttons = schema.carry_input(&self.actions, run[0].buttons);
+                for input in run {
+                    input.buttons = buttons;
+                }
+            }
             self.actions = schema.actions.clone();
         }
         self.fingerprint = game.sources().fingerprint();
     }
 
-    /// After a reload, no one version of the packs is the one that it was recorded with.
+    /// Call when the scripts were reloaded in the middle of the run.
     pub fn note_reload(&mut self, game: &Game) {
         self.adopt(game);
-        self.fingerprint = 0;
+        self.fingerprint = RELOADED;
     }
 
     pub fn packs(&self) -> Packs {
@@ -94,52 +117,87 @@ impl Replay {
         self.inputs.len() as u32
     }
 
-    /// What is held in a tick. Past the end, what was held last.
+    /// The input of a tick. Past the end, the last input goes on.
     pub fn input(&self, tick: u32) -> TickInput {
-        TickInput::holding(
-            self.inputs.get((tick as usize).wrapping_sub(1)).or(self.inputs.last()).copied().unwrap_or(0),
-        )
+        let recorded = index_of(tick).and_then(|index| self.inputs.get(index));
+        recorded.or(self.inputs.last()).copied().unwrap_or_default()
+    }
+
+    /// The tools that are used just before a tick.
+    fn tools_before(&self, tick: u32) -> impl Iterator<Item = &Tool> {
+        let first = self.tools.partition_point(|used| used.tick < tick);
+        self.tools[first..].iter().take_while(move |used| used.tick == tick).map(|used| &used.tool)
+    }
+
+    fn hash_after(&self, tick: u32) -> Option<u64> {
+        let index = self.hashes.binary_search_by_key(&tick, |known| known.tick).ok()?;
+        Some(self.hashes[index].hash)
+    }
+
+    fn short_hash_after(&self, tick: u32) -> Option<NonZeroU8> {
+        *self.short_hashes.get(index_of(tick)?)?
     }
 
     /// Forgets everything after a tick.
     pub fn truncate(&mut self, ticks: u32) {
         self.inputs.truncate(ticks as usize);
-        self.marks.truncate(ticks as usize);
-        self.tools.truncate(self.tools.partition_point(|&(tick, _)| tick <= ticks));
-        self.hashes.truncate(self.hashes.partition_point(|&(tick, _)| tick <= ticks));
+        self.short_hashes.truncate(ticks as usize);
+        self.tools.truncate(self.tools.partition_point(|used| used.tick <= ticks));
+        self.hashes.truncate(self.hashes.partition_point(|known| known.tick <= ticks));
     }
 
     /// Adds a tick.
     pub fn push(&mut self, input: TickInput, tools: impl IntoIterator<Item = Tool>) {
-        self.inputs.push(input.buttons);
-        self.tools.extend(tools.into_iter().map(|tool| (self.inputs.len() as u32, tool)));
+        self.inputs.push(input);
+        let tick = self.ticks();
+        for tool in tools {
+            self.tools.push(ToolUse { tick, tool });
+        }
     }
 
     /// Plays the game's next tick as it is recorded here.
     pub fn play_tick(&self, game: &mut Game) -> Result<(), Fault> {
         let tick = game.tick() + 1;
-        let first = self.tools.partition_point(|&(at, _)| at < tick);
-        self.tools[first..].iter().take_while(|&&(at, _)| at == tick).try_for_each(|(_, tool)| game.apply(tool))?;
+        for tool in self.tools_before(tick) {
+            game.apply(tool)?;
+        }
         game.step_with(self.input(tick))
     }
 
-    /// Notes what the game has come to, asking for its `hash` only if that is due. `bytes` is the world's size.
-    pub fn note(&mut self, tick: u32, bytes: usize, hash: impl FnOnce() -> Result<u64, Fault>) -> Result<(), Fault> {
-        let small = bytes <= SMALL_WORLD;
-        let periodic = tick.is_multiple_of(if small { 60 } else { 300 });
-        let hash = (small || periodic).then(hash).transpose()?;
-        self.marks.resize(self.marks.len().max(tick as usize), 0);
-        self.marks[tick as usize - 1] = hash.map_or(0, mark);
-        if let Some(hash) = hash.filter(|_| periodic) {
+    /// Notes what the game has come to after a tick, and asks for its `hash` only if one is due.
+    pub fn note(
+        &mut self,
+        tick: u32,
+        world_bytes: usize,
+        hash: impl FnOnce() -> Result<u64, Fault>,
+    ) -> Result<(), Fault> {
+        let is_small = world_bytes <= SMALL_WORLD;
+        let spacing = if is_small { SMALL_WORLD_HASH_TICKS } else { LARGE_WORLD_HASH_TICKS };
+        let is_whole_hash_due = tick.is_multiple_of(spacing);
+        if !is_small && !is_whole_hash_due {
+            self.note_short_hash(tick, None);
+            return Ok(());
+        }
+        let hash = hash()?;
+        self.note_short_hash(tick, Some(short_hash(hash)));
+        if is_whole_hash_due {
             self.note_hash(tick, hash);
         }
         Ok(())
     }
 
+    fn note_short_hash(&mut self, tick: u32, short_hash: Option<NonZeroU8>) {
+        let Some(index) = index_of(tick) else { return };
+        if self.short_hashes.len() <= index {
+            self.short_hashes.resize(index + 1, None);
+        }
+        self.short_hashes[index] = short_hash;
+    }
+
     pub fn note_hash(&mut self, tick: u32, hash: u64) {
-        match self.hashes.binary_search_by_key(&tick, |&(at, _)| at) {
-            Ok(index) => self.hashes[index].1 = hash,
-            Err(index) => self.hashes.insert(index, (tick, hash)),
+        match self.hashes.binary_search_by_key(&tick, |known| known.tick) {
+            Ok(index) => self.hashes[index].hash = hash,
+            Err(index) => self.hashes.insert(index, TickHash { tick, hash }),
         }
     }
 
@@ -155,103 +213,11 @@ impl Replay {
         self.note(game.tick(), game.world().bytes(), || game.hash())
     }
 
+    /// About how much memory the recording takes.
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.inputs[..]) + self.marks.len() + size_of_val(&self.hashes[..]) + size_of_val(&self.tools[..])
-    }
-
-    pub fn save(&self, path: &Path) -> Result<(), Fault> {
-        let header = [MAGIC, VERSION.as_bytes(), b"\n"].concat();
-        let written = postcard::to_extend(self, header).map_err(std::io::Error::other).and_then(|mut bytes| {
-            bytes.extend(crate::digest::Digest::of(0, &bytes).to_le_bytes());
-            write_atomically(path, &bytes)
-        });
-        written.map_err(|error| Fault::new(format!("cannot write the replay {}: {error}", path.display())))
-    }
-
-    pub fn open(path: &Path) -> Result<Self, Fault> {
-        let fault = |cause: &str| Fault::new(format!("cannot play {}: {cause}", path.display()));
-        let bytes = read_file(path, limits::ASSET_BYTES).map_err(|error| fault(&error.to_string()))?;
-        let damaged = || fault("the replay is cut off or damaged");
-        let rest = bytes
-            .strip_prefix(MAGIC)
-            .ok_or_else(|| if MAGIC.starts_with(&bytes) { damaged() } else { fault("it is not a Moonbox replay") })?;
-        let version = rest.iter().position(|&byte| byte == b'\n').map(|end| &rest[..end]).ok_or_else(damaged)?;
-        if version != VERSION.as_bytes() {
-            let version = crate::fault::shorten(&String::from_utf8_lossy(version), 12);
-            return Err(fault(&format!("it has format version {version}, and this Moonbox reads version {VERSION}")));
-        }
-        let (whole, _) = bytes
-            .split_last_chunk()
-            .filter(|(whole, sum)| crate::digest::Digest::of(0, whole).to_le_bytes() == **sum)
-            .ok_or_else(damaged)?;
-        whole
-            .get(MAGIC.len() + version.len() + 1..)
-            .and_then(|body| postcard::from_bytes(body).ok())
-            .ok_or_else(damaged)
-    }
-}
-
-/// Where a run first departed from its recording: at `tick`, or since `last_same` if those are further apart.
-#[derive(Clone, Copy)]
-pub struct Divergence {
-    pub tick: u32,
-    last_same: u32,
-}
-
-impl std::fmt::Display for Divergence {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(f, "the replay first differs from its recording at tick {}", self.tick)?;
-        if self.last_same + 1 < self.tick {
-            write!(f, " (it was last compared at tick {})", self.last_same)
-        } else {
-            Ok(())
-        }
-    }
-}
-
-/// A recording that is being played, and compared with what happens.
-pub struct Playback {
-    pub replay: Replay,
-    /// What to say if the packs are not the ones that were recorded.
-    pub mismatch: Option<String>,
-    pub divergence: Option<Divergence>,
-    last_same: u32,
-}
-
-impl Playback {
-    pub fn new(mut replay: Replay, game: &Game) -> Self {
-        let recorded = replay.fingerprint;
-        replay.adopt(game);
-        let mismatch = (recorded != replay.fingerprint).then(|| match recorded {
-            0 => "note: the packs were reloaded while this replay was recorded".to_owned(),
-            _ => {
-                let packs = replay.mods.iter().fold(replay.game.clone(), |all, name| format!("{all} --mod {name}"));
-                format!("note: the packs have changed since this replay was recorded with `{packs}`")
-            }
-        });
-        Self { mismatch, replay, divergence: None, last_same: 0 }
-    }
-
-    /// What was held, and which tools were used, in a tick. `None` past the end.
-    pub fn at(&self, tick: u32) -> Option<(TickInput, Vec<Tool>)> {
-        let tools = self.replay.tools.iter().filter(|&&(at, _)| at == tick).map(|(_, tool)| tool.clone());
-        (tick <= self.replay.ticks()).then(|| (self.replay.input(tick), tools.collect()))
-    }
-
-    /// Compares after a tick. Gives the divergence once, when it is first seen.
-    pub fn compare(&mut self, game: &Game) -> Result<Option<Divergence>, Fault> {
-        let (tick, Replay { hashes, marks, .. }) = (game.tick(), &self.replay);
-        let full = hashes.binary_search_by_key(&tick, |&(at, _)| at).ok().map(|index| hashes[index].1);
-        let byte = marks.get((tick as usize).wrapping_sub(1)).copied().filter(|&byte| byte != 0);
-        let ended_early = game.is_over() && tick < self.replay.ticks();
-        if self.divergence.is_some() || (full.is_none() && byte.is_none() && !ended_early) {
-            return Ok(None);
-        }
-        let hash = game.hash()?;
-        if ended_early || full.is_some_and(|full| full != hash) || byte.is_some_and(|byte| byte != mark(hash)) {
-            self.divergence = Some(Divergence { tick, last_same: self.last_same });
-        }
-        self.last_same = tick;
-        Ok(self.divergence)
+        size_of_val(&self.inputs[..])
+            + size_of_val(&self.tools[..])
+            + size_of_val(&self.hashes[..])
+            + size_of_val(&self.short_hashes[..])
     }
 }

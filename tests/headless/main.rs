@@ -7,6 +7,9 @@ mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod cpu;
+#[path = "../../src/digest.rs"]
+#[allow(dead_code, reason = "only the checksum of replays is needed")]
+mod digest;
 mod docs;
 mod errors;
 mod files;
@@ -18,6 +21,7 @@ mod overdraw;
 mod patterns;
 mod released;
 mod reload;
+mod replays;
 mod sandbox;
 mod saving;
 mod time;
@@ -27,12 +31,13 @@ use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value as Json;
 
-/// The same cases on every run. `MOONBOX_TEST_SEED` and `MOONBOX_TEST_SCALE` search further.
+/// The same cases on every run. `MOONBOX_TEST_SEED` picks others, and `MOONBOX_TEST_SCALE` multiplies their number.
 #[track_caller]
 fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
-    let number = |name, usual: u32| std::env::var(name).map_or(usual, |text: String| text.parse().unwrap());
-    let (rng_seed, cases) =
-        (RngSeed::Fixed(number("MOONBOX_TEST_SEED", 7).into()), cases * number("MOONBOX_TEST_SCALE", 1));
+    let seed: u64 = std::env::var("MOONBOX_TEST_SEED").map_or(7, |text| text.parse().unwrap());
+    let scale: f64 = std::env::var("MOONBOX_TEST_SCALE").map_or(1.0, |text| text.parse().unwrap());
+    let rng_seed = RngSeed::Fixed(seed);
+    let cases = (f64::from(cases) * scale).ceil() as u32;
     let config = Config { cases, rng_seed, failure_persistence: None, max_shrink_time: 10_000, ..Config::default() };
     TestRunner::new(config)
         .run(&strategy, |value| {

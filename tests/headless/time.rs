@@ -270,36 +270,3 @@ fn history_holds_ten_minutes_and_stays_inside_its_cap() {
         assert_eq!(report(&session), early);
     }
 }
-
-#[test]
-fn a_replay_is_small_plays_alike_and_names_the_first_tick_that_differs() {
-    let dir = Dir::new();
-    let recorded = dir.sim("runner --mod boulder --seed 9 --press jump@100-130 --press duck@150-160 --record r.replay");
-    let replayed = dir.sim("--replay r.replay");
-    assert!(recorded["over"] == true && replayed["hash"] == recorded["hash"] && replayed["differs_at"].is_null());
-    assert!(std::fs::metadata(dir.path("r.replay")).unwrap().len() < 500);
-    dir.write("m.lua", "patch 'game' { on_tick = function(world) if world.tick == 77 then world.speed = 7 end end }");
-    let changed = dir.run("sim --replay r.replay --mod m.lua").failed(0, &["packs have changed", "at tick 77"]);
-    assert_eq!(changed.json()["differs_at"], 77);
-}
-
-#[test]
-fn a_cut_off_foreign_or_newer_replay_gets_a_clear_message() {
-    let dir = Dir::new();
-    dir.sim("runner --ticks 20 --record r.replay");
-    let whole = std::fs::read(dir.path("r.replay")).unwrap();
-    let cut = (0..whole.len()).step_by(7).map(|length| (&whole[..length], "cut off"));
-    for (bytes, cause) in cut.chain([
-        (&b"\x89PNG and so on, and so on"[..], "not a Moonbox replay"),
-        (b"moonbox replay 2\n...", "version 2"),
-    ]) {
-        dir.write("bad.replay", bytes);
-        dir.run("sim runner --replay bad.replay").failed(1, &["bad.replay", cause]);
-    }
-}
-
-#[test]
-fn a_replay_of_format_1_plays_to_its_recorded_hashes() {
-    let played = Dir::new().sim("@tests/data/format-1/game.lua --replay @tests/data/format-1/run.replay");
-    assert!(played["ticks"] == 300 && played["differs_at"].is_null() && played["score"] == 41, "{played}");
-}
