@@ -2,9 +2,40 @@
 #![allow(dead_code, reason = "each test program uses a part")]
 
 use serde_json::Value as Json;
+use std::io::Read;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output, Stdio};
 use std::time::{Duration, Instant};
+
+/// How long [`Dir::run_with_time_limit`] waits. Only a hang takes this long, however busy the machine is.
+const HANG: Duration = Duration::from_secs(120);
+
+/// The status with which valgrind reports a memory error. `moonbox` itself never exits with it.
+const MEMORY_ERROR_STATUS: i32 = 97;
+
+/// How much more time a run is given under valgrind.
+const VALGRIND_SLOWDOWN: u32 = 10;
+
+/// Whether `moonbox` is run under valgrind.
+fn checks_memory() -> bool {
+    std::env::var_os("MOONBOX_TEST_VALGRIND").is_some()
+}
+
+fn moonbox() -> Command {
+    let program = env!("CARGO_BIN_EXE_moonbox");
+    if !checks_memory() {
+        return Command::new(program);
+    }
+    under_valgrind(program)
+}
+
+pub fn under_valgrind(program: impl AsRef<std::ffi::OsStr>) -> Command {
+    let mut command = Command::new("valgrind");
+    // Without fair scheduling, a busy script would keep the thread that watches its time from running.
+    command.args(["--quiet", "--fair-sched=yes", "--leak-check=no", "--exit-on-first-error=yes"]);
+    command.arg(format!("--error-exitcode={MEMORY_ERROR_STATUS}")).arg(program);
+    command
+}
 
 pub fn repo(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
@@ -44,7 +75,7 @@ impl Dir {
 
     /// Arguments are split at spaces, and `@` at the start of one stands for the repository.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_moonbox"));
+        let mut command = moonbox();
         command.args(arguments.split_whitespace().map(|word| word.strip_prefix('@').map_or(word.to_owned(), repo)));
         command.current_dir(self.0.path()).env("MOONBOX_DATA_DIR", self.path(".data"));
         // No test may fail because the machine is slow. Those that are about the limit set their own.
@@ -56,6 +87,15 @@ impl Dir {
         Ran::of(&mut self.command(arguments))
     }
 
+    /// For scripts that may run away: each load, tick and draw may take so many milliseconds, and a hang fails the test.
+    #[track_caller]
+    pub fn run_with_time_limit(&self, arguments: &str, milliseconds: u32) -> Ran {
+        let slowdown = if checks_memory() { VALGRIND_SLOWDOWN } else { 1 };
+        let mut command = self.command(arguments);
+        command.env("MOONBOX_TIME_LIMIT_MS", (milliseconds * slowdown).to_string());
+        Ran::within(&mut command, HANG * slowdown).unwrap_or_else(|| panic!("`moonbox {arguments}` hung"))
+    }
+
     #[track_caller]
     pub fn sim(&self, arguments: &str) -> Json {
         self.run(&format!("sim {arguments}")).succeeded().json()
@@ -63,10 +103,40 @@ impl Dir {
 }
 
 impl Ran {
+    #[track_caller]
     pub fn of(command: &mut Command) -> Self {
-        let output = command.output().unwrap();
-        let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).replace('\\', "/");
-        Self { status: output.status.code(), out: String::from_utf8(output.stdout).unwrap(), err: text(&output.stderr) }
+        Self::from_output(command.output().unwrap())
+    }
+
+    /// `None` if the process had to be killed, because it had not ended in time.
+    #[track_caller]
+    pub fn within(command: &mut Command, patience: Duration) -> Option<Self> {
+        let started = Instant::now();
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut process = Running(command.spawn().unwrap());
+        // A pipe that nobody reads fills up, and stops the process.
+        let stdout = read_in_background(process.0.stdout.take().unwrap());
+        let stderr = read_in_background(process.0.stderr.take().unwrap());
+        while started.elapsed() < patience {
+            if let Some(status) = process.0.try_wait().unwrap() {
+                let output = Output { status, stdout: stdout.join().unwrap(), stderr: stderr.join().unwrap() };
+                return Some(Self::from_output(output));
+            }
+            std::thread::sleep(Duration::from_millis(2));
+        }
+        None
+    }
+
+    /// A memory error fails the test here, whatever the test expects of the run.
+    #[track_caller]
+    fn from_output(output: Output) -> Self {
+        let status = output.status.code();
+        let err = String::from_utf8_lossy(&output.stderr).replace('\\', "/");
+        if checks_memory() {
+            assert!(status != Some(MEMORY_ERROR_STATUS), "valgrind found a memory error:\n{err}");
+            assert!(status.is_some(), "a signal ended the process:\n{err}");
+        }
+        Self { status, out: String::from_utf8(output.stdout).unwrap(), err }
     }
 
     #[track_caller]
@@ -95,6 +165,14 @@ impl Ran {
     pub fn json(&self) -> Json {
         serde_json::from_str(&self.out).unwrap()
     }
+}
+
+fn read_in_background(mut pipe: impl Read + Send + 'static) -> std::thread::JoinHandle<Vec<u8>> {
+    std::thread::spawn(move || {
+        let mut bytes = Vec::new();
+        pipe.read_to_end(&mut bytes).unwrap();
+        bytes
+    })
 }
 
 /// A process that ends with the test that started it, also if that test fails.

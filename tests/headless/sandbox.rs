@@ -4,12 +4,16 @@ use crate::common::{Dir, Ran};
 use moonbox::Packs;
 use moonbox::Session;
 
-/// It must end in an error at that line, not in a hang or a crash.
-fn is_stopped(code: &str, cause: &str, time_limit: &str) {
+/// Far more than a small script needs to load, and little enough to wait for many times.
+const SHORT_LIMIT_MS: u32 = 100;
+/// For scripts that must reach another limit first.
+const LONG_LIMIT_MS: u32 = 60_000;
+
+/// The code must end in an error at its line, not in a hang or a crash, both while loading and in a tick.
+fn is_stopped(code: &str, cause: &str, time_limit_ms: u32) {
     for place in ["game {}\n@", "game { on_tick = function(world)\n@\nend }"] {
         let dir = Dir::with(&[("g.lua", &place.replace('@', code))]);
-        Ran::of(dir.command("sim g.lua --ticks 1").env("MOONBOX_TIME_LIMIT_MS", time_limit))
-            .failed(1, &["g.lua:2", cause]);
+        dir.run_with_time_limit("sim g.lua --ticks 1", time_limit_ms).failed(1, &["g.lua:2", cause]);
     }
 }
 
@@ -30,7 +34,13 @@ fn endless_work_is_stopped_at_its_line() {
         "for _ in ipairs(setmetatable({}, { __index = function() return 1 end })) do end",
         "do local x <close> = setmetatable({}, { __close = function() while true do end end }) end",
     ];
-    loops.iter().for_each(|code| is_stopped(code, "script stopped", "60"));
+    for code in loops {
+        is_stopped(code, "script stopped", SHORT_LIMIT_MS);
+    }
+}
+
+#[test]
+fn drawing_and_tests_are_stopped_too_and_the_usual_limit_is_750_ms() {
     let dir = Dir::with(&[
         ("g.lua", "game { on_draw = function()\nwhile true do end\nend }"),
         ("t/a_test.lua", "test('a', function()\nwhile true do end\nend)"),
@@ -41,40 +51,90 @@ fn endless_work_is_stopped_at_its_line() {
         .failed(1, &["a_test.lua:2", "750 ms"]);
 }
 
+/// Each job is a billion steps or more, which no machine takes within the limit.
 #[test]
 fn long_work_outside_lua_is_stopped_too() {
-    let crowd =
-        "game { on_start = function(world) for _ = 1, 1000 do world:spawn('a'):fire('b', { count = 100 }) end end }";
-    let cases = [
-        ("entity 'a' {} local steps = {} for i = 1, 5000 do steps[i] = set { x = i } end entity 'b' { timeline = steps }".to_owned(), "script stopped"),
-        (format!("local a if a then {} end", "elseif a then a = 1 ".repeat(150_000)), "to compile"),
-    ];
-    for (code, cause) in cases {
-        let dir = Dir::with(&[("g.lua", &format!("{crowd}\n{code}"))]);
-        Ran::of(dir.command("sim g.lua --ticks 1").env_remove("MOONBOX_TIME_LIMIT_MS")).failed(1, &["g.lua", cause]);
+    let long_loop = "game { timeline = loop(1e9, { loop(1e9, { set { score = 1 } }) }) }";
+    let many_timelines = "local steps = {} for i = 1, 5000 do steps[i] = set { x = i } end
+        entity 'a' {} entity 'b' { timeline = steps }
+        game { on_start = function(world) world:spawn('a'):fire('b', { count = 100000 }) end,
+          on_tick = function(world) world:spawn('a'):fire('b', { count = 100000 }) end }";
+    // For each branch, Lua's compiler walks over all the branches before it.
+    let many_branches = format!("game {{}} local a if a then {} end", "elseif a then a = 1 ".repeat(150_000));
+    let jobs = [(long_loop, "script stopped"), (many_timelines, "script stopped"), (&many_branches, "to compile")];
+    for (game, cause) in jobs {
+        let dir = Dir::with(&[("g.lua", game)]);
+        dir.run_with_time_limit("sim g.lua --ticks 2", SHORT_LIMIT_MS).failed(1, &["g.lua", cause]);
     }
-    let late_finaliser = "local meta = {} local t = setmetatable({}, meta) meta.__gc = function() while true do end end
-        game { state = { t = t } }";
-    Dir::with(&[("g.lua", late_finaliser)]).sim("g.lua --ticks 1");
 }
 
 #[test]
-fn large_jobs_that_could_take_quadratic_time_end_within_the_limit() {
-    let game = "enemy 'a' { on_draw = function(self) return self.path[1] end, state = { path = false } }
-        enemy 'b' {} entity 'c' { motion = { homing = { layer = 'a' } } }
+fn a_finaliser_that_is_set_late_never_runs() {
+    let game = "local meta = {} local t = setmetatable({}, meta) meta.__gc = function() while true do end end
+        game { state = { t = t } }";
+    Dir::with(&[("g.lua", game)]).run_with_time_limit("sim g.lua --ticks 1", LONG_LIMIT_MS).succeeded();
+}
+
+/// The processor time that some runs of a game take together, with its global `N` set to `size`.
+#[cfg(unix)]
+fn processor_seconds(game: &str, size: u32, runs: u32) -> f64 {
+    let dir = Dir::with(&[("g.lua", &format!("N = {size} {game}"))]);
+    let sim = dir.command("sim g.lua --ticks 1 --screenshot s.png");
+    let script = format!("{} times", r#""$@" >/dev/null && "#.repeat(runs as usize));
+    let mut shell = std::process::Command::new("sh");
+    shell.args(["-c", &script, "sh"]).arg(sim.get_program()).args(sim.get_args()).current_dir(dir.path(""));
+    shell.envs(sim.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let printed = Ran::of(shell.env("LC_ALL", "C")).succeeded().out;
+
+    // The last line of `times` has the children's time in their own code and in the system's: `0m1.25s 0m0.02s`.
+    let seconds_of = |time: &str| {
+        let (minutes, seconds) = time.trim_end_matches('s').split_once('m').unwrap();
+        60.0 * minutes.parse::<f64>().unwrap() + seconds.parse::<f64>().unwrap()
+    };
+    printed.lines().last().unwrap().split(' ').map(seconds_of).sum()
+}
+
+/// How many times as long one large job takes as the same job in 32 parts: about 1 if its time is linear in `N`, and
+/// up to 32 if it is quadratic. The machine's speed cancels out, and other programs add no processor time.
+#[cfg(unix)]
+fn cost_of_size(game: &str, size: u32) -> f64 {
+    const PARTS: u32 = 32;
+    let cost = processor_seconds(game, size, 1) / processor_seconds(game, size / PARTS, PARTS);
+    println!("{cost:.2} for {game}");
+    cost
+}
+
+#[cfg(unix)]
+#[test]
+fn large_jobs_do_not_take_quadratic_time() {
+    let drawing_from_one_shared_table = "enemy 'a' { state = { path = false },
+          on_draw = function(self) return self.path[1] end }
         game { on_start = function(world)
-          local path = { ('x'):rep(3e4):byte(1, -1) }
-          for i = 1, 3e4 do
-            world:spawn('a', { x = 280 + i % 170 / 9, y = 140 + i / 999, path = path })
-            world:spawn('b') world:spawn('c', { x = i % 31, y = i % 37 })
-          end
-        end, on_tick = function(world)
-          while world:first('b') do world:first('b'):remove() end
-          for _ in world:each('enemy') do end
+          local path = {} for i = 1, N do path[i] = i end
+          for _ = 1, N do world:spawn('a', { path = path }) end
         end }";
-    let dir = Dir::with(&[("g.lua", game)]);
-    // The longer limit is for slow machines.
-    Ran::of(dir.command("sim g.lua --ticks 1 --screenshot s.png").env("MOONBOX_TIME_LIMIT_MS", "3000")).succeeded();
+    let homing_on_a_far_crowd = "enemy 'a' {} entity 'c' { motion = { homing = { layer = 'a' } } }
+        game { on_start = function(world)
+          for i = 1, N do
+            world:spawn('a', { x = 280 + i % 170 / 9, y = 140 + 30 * i / N })
+            world:spawn('c', { x = i % 31, y = i % 37 })
+          end
+        end }";
+    let walking_past_the_removed = "enemy 'a' {} enemy 'b' {}
+        game { on_start = function(world) for _ = 1, N do world:spawn('a') world:spawn('b') end end,
+          on_tick = function(world)
+            while world:first('b') do world:first('b'):remove() end
+            for _ in world:each('enemy') do end
+          end }";
+    const QUADRATIC: f64 = 3.0;
+    for game in [drawing_from_one_shared_table, homing_on_a_far_crowd, walking_past_the_removed] {
+        assert!(cost_of_size(game, 128_000) < QUADRATIC, "{game}");
+    }
+
+    // The measure can fail. The first size that shows it will do, since the largest takes a minute.
+    let really_quadratic = "game { on_tick = function() for _ = 1, N do for _ = 1, N do end end end }";
+    let sizes = [20_000, 40_000, 128_000];
+    assert!(sizes.into_iter().any(|size| cost_of_size(really_quadratic, size) > QUADRATIC));
 }
 
 #[test]
@@ -88,7 +148,9 @@ fn bombs_are_stopped_at_their_line() {
         ("local s = ('x'):rep(1e6):gsub('.', ('y'):rep(1e6))", "at most 64 MiB"),
         ("setmetatable({}, { __gc = print })", "not available"),
     ];
-    bombs.iter().for_each(|(code, cause)| is_stopped(code, cause, "60000"));
+    for (code, cause) in bombs {
+        is_stopped(code, cause, LONG_LIMIT_MS);
+    }
 }
 
 #[test]
@@ -167,13 +229,23 @@ fn a_pack_reaches_nothing_outside() {
         dir.write("m/m.lua", code);
         assert!(!dir.run("sim other.lua --mod m").failed(1, &["m.lua:1"]).err.contains("hunter2"));
     }
-    #[cfg(unix)]
-    for (link, target, code) in [("a.lua", "secret.txt", ""), ("out", "", "sprite 's' { image = 'out/secret.png' }")] {
-        let linked = Dir::with(&[("m/m.lua", code)]);
-        let hidden = Dir::with(&[("secret.txt", "hunter2 is no Lua")]);
-        std::fs::copy(dir.path("secret.png"), hidden.path("secret.png")).unwrap();
-        std::os::unix::fs::symlink(hidden.path(target), linked.path(&format!("m/{link}"))).unwrap();
-        assert!(!linked.run("sim runner --mod m").failed(1, &[]).err.contains("hunter2"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_does_not_lead_out_of_a_pack() {
+    let outside = Dir::with(&[("secret.txt", "hunter2 is no Lua")]);
+    std::fs::copy(crate::common::repo("assets/runner/cloud.png"), outside.path("secret.png")).unwrap();
+    let cases = [
+        ("a.lua", "secret.txt", "", "a link to something that is not a .lua file"),
+        ("a.png", "secret.txt", "sprite 's' { image = 'a.png' }", "a link to something that is not a .png file"),
+        ("out", "", "sprite 's' { image = 'out/secret.png' }", "`out/secret.png` leads outside the pack"),
+    ];
+    for (link, target, code, cause) in cases {
+        let dir = Dir::with(&[("m/m.lua", code)]);
+        std::os::unix::fs::symlink(outside.path(target), dir.path("m").join(link)).unwrap();
+        let refused = dir.run("sim runner --mod m").failed(1, &[link, cause]);
+        assert!(!refused.err.contains("hunter2"));
     }
 }
 
@@ -203,7 +275,7 @@ fn input_past_a_limit_is_refused() {
     for (code, cause) in cases {
         let dir = Dir::with(&[("g/g.lua", &format!("game {{}} {code}"))]);
         dir.write("g/huge.png", &huge);
-        Ran::of(dir.command("sim g").env("MOONBOX_TIME_LIMIT_MS", "60000")).failed(1, &["g.lua", cause]);
+        dir.run_with_time_limit("sim g", LONG_LIMIT_MS).failed(1, &["g.lua", cause]);
     }
 }
 
@@ -212,4 +284,17 @@ fn a_script_cannot_steer_the_terminal() {
     let ran = Dir::with(&[("g.lua", "print('\\27[2J') game { on_start = function() error('\\27]0;title\\7') end }")])
         .run("sim g.lua");
     assert!(ran.err.contains("[2J") && !ran.err.contains(['\x1b', '\x07']));
+}
+
+/// Proves that the step of `.ci/run` which checks memory can fail.
+#[test]
+#[ignore = "needs valgrind, and MOONBOX_TEST_VALGRIND=1"]
+#[should_panic(expected = "valgrind found a memory error")]
+fn a_memory_error_fails_a_test_that_expects_a_failing_exit() {
+    let code =
+        "#include <stdlib.h>\nint main(void) { volatile char *p = malloc(1); free((void *)p); *p = 0; return 1; }";
+    let dir = Dir::with(&[("freed.c", code)]);
+    assert_eq!(dir.command("sim").get_program(), "valgrind");
+    Ran::of(std::process::Command::new("cc").args(["freed.c", "-o", "freed"]).current_dir(dir.path(""))).succeeded();
+    Ran::of(&mut crate::common::under_valgrind(dir.path("freed"))).failed(1, &[]);
 }
