@@ -128,33 +128,6 @@ fn the_reference_names_all_that_is_defined_and_every_option() {
     }
 }
 
-#[test]
-fn folders_depend_only_on_those_above_them_in_the_architecture_page() {
-    let page = read(repo("docs/architecture.md"));
-    let rows: Vec<Vec<&str>> = page
-        .lines()
-        .filter(|line| line.starts_with("| `") && !line.starts_with("| `src") && line.contains("/` |"))
-        .map(|line| line.split('|').map(|cell| cell.trim_matches([' ', '`', '/'])).collect())
-        .collect();
-    assert_eq!(
-        rows.len(),
-        Path::new(&repo("src")).read_dir().unwrap().flatten().filter(|entry| entry.path().is_dir()).count()
-    );
-    for (index, row) in rows.iter().enumerate() {
-        let later = rows[index + 1..].iter().map(|row| format!("crate::{}", row[1]));
-        let libraries = rows
-            .iter()
-            .filter(|other| other[1] != row[1] && !other[3].is_empty())
-            .map(|other| format!("{}::", other[3]));
-        for (forbidden, (path, text)) in later
-            .chain(libraries)
-            .flat_map(|name| files(&format!("src/{}", row[1]), "rs").into_iter().map(move |file| (name.clone(), file)))
-        {
-            assert!(!text.contains(&forbidden), "{path:?} uses {forbidden}");
-        }
-    }
-}
-
 fn api_names() -> Vec<(&'static str, Vec<String>)> {
     let dir = Dir::with(&[("g.lua", "game {} entity 'a' {}")]);
     moonbox::internal::api_names(&moonbox::Game::load(&moonbox::Packs::new(dir.path("g.lua")), 1).unwrap())

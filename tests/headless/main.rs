@@ -15,6 +15,7 @@ mod errors;
 mod files;
 mod fuzz;
 mod games;
+mod layers;
 mod led;
 mod mods;
 mod overdraw;
