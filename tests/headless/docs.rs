@@ -49,6 +49,34 @@ fn every_lua_block_runs() {
     assert!(count > 10);
 }
 
+/// Follows the README from top to bottom: saves each file when it says so, and runs each command where it stands.
+#[test]
+fn the_commands_of_the_readme_work_in_their_order() {
+    let readme = read(repo("README.md"));
+    let dir = Dir::new();
+    let mut file_to_save = None;
+    let mut commands_run = 0;
+    // A fence is three backticks, so every second piece is code whether it is a block or stands in a line.
+    let pieces: Vec<&str> = readme.split('`').collect();
+    for [prose, code] in pieces.as_chunks().0 {
+        if prose.ends_with("this as ") {
+            file_to_save = Some(code);
+        } else if let Some(("lua runner", script)) = code.split_once('\n') {
+            dir.write(file_to_save.take().expect("the README names the file"), script);
+        }
+        for arguments in code.lines().filter_map(|line| line.strip_prefix("moonbox ")) {
+            let shortening = match arguments.split(' ').next() {
+                Some("play") => "--no-window --ticks 2",
+                Some("check") => "--seeds 1 --ticks 300 --seconds 100000",
+                _ => "",
+            };
+            dir.run(&format!("{arguments} {shortening}")).succeeded();
+            commands_run += 1;
+        }
+    }
+    assert!(commands_run >= 2);
+}
+
 #[test]
 fn every_link_leads_somewhere() {
     for (path, page) in pages() {
