@@ -33,6 +33,8 @@ pub fn under_valgrind(program: impl AsRef<std::ffi::OsStr>) -> Command {
     let mut command = Command::new("valgrind");
     // Without fair scheduling, a busy script would keep the thread that watches its time from running.
     command.args(["--quiet", "--fair-sched=yes", "--leak-check=no", "--exit-on-first-error=yes"]);
+    // Reading where functions were inlined would take a third of each short run.
+    command.arg("--read-inline-info=no");
     command.arg(format!("--error-exitcode={MEMORY_ERROR_STATUS}")).arg(program);
     command
 }
