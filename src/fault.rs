@@ -8,8 +8,34 @@ use std::ops::Range;
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Fault(Box<Details>);
 
+/// What sort of thing went wrong. Code decides by this, and never by a message's wording.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FaultKind {
+    /// A script failed, or asked for something wrong. It does so on every machine.
+    #[default]
+    Script,
+    /// A script does not compile, or what it declares is wrong.
+    Declaration,
+    /// A table in `state` holds something that cannot be copied, such as a function.
+    NotData,
+    /// One of the stated counts, such as that of entities, would be exceeded.
+    Limit,
+    /// The scripts ran out of time. A faster machine might have managed.
+    Time,
+    /// The scripts hold too much memory.
+    Memory,
+    /// A file cannot be found, read, understood or written.
+    File,
+    /// A bug in Moonbox.
+    Internal,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Details {
+    kind: FaultKind,
+    /// The name that the fault is about, which is underlined where the line has it.
+    subject: Option<String>,
     warning: bool,
     message: String,
     file: Option<String>,
@@ -21,6 +47,10 @@ struct Details {
 }
 
 impl Fault {
+    pub fn kind(&self) -> FaultKind {
+        self.0.kind
+    }
+
     pub fn message(&self) -> &str {
         &self.0.message
     }
@@ -43,6 +73,30 @@ impl Fault {
         Self(Box::new(Details { message: shorten(&message.into(), 600), ..Details::default() }))
     }
 
+    pub(crate) fn of_kind(mut self, kind: FaultKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
+    /// A fault of the kind [`FaultKind::Limit`].
+    pub(crate) fn past_limit(message: impl Into<String>) -> Self {
+        Self::new(message).of_kind(FaultKind::Limit)
+    }
+
+    /// A fault of the kind [`FaultKind::File`].
+    pub(crate) fn with_a_file(message: impl Into<String>) -> Self {
+        Self::new(message).of_kind(FaultKind::File)
+    }
+
+    pub(crate) fn about(mut self, name: &str) -> Self {
+        self.0.subject = Some(shorten(name, 200));
+        self
+    }
+
+    pub(crate) fn subject(&self) -> Option<&str> {
+        self.0.subject.as_deref()
+    }
+
     pub(crate) fn in_file(mut self, file: impl fmt::Display) -> Self {
         self.0.file = Some(file.to_string());
         self
@@ -51,7 +105,9 @@ impl Fault {
     /// Points at a line of `text`, and at the bytes `span` of that line if they are known.
     pub(crate) fn at_line(mut self, text: &str, line: u32, span: Option<Range<usize>>) -> Self {
         let source = text.lines().nth((line as usize).saturating_sub(1)).unwrap_or_default().trim_end();
-        (self.0.line, self.0.source, self.0.span) = (line, shorten(source, 2000), span);
+        self.0.line = line;
+        self.0.source = shorten(source, 2000);
+        self.0.span = span;
         self
     }
 
@@ -84,7 +140,7 @@ impl Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Details { warning, message, file, line, source, span, help, notes } = &*self.0;
+        let Details { warning, message, file, line, source, span, help, notes, .. } = &*self.0;
         let level = if *warning { Level::WARNING } else { Level::ERROR };
         let mut group = Group::with_title(level.primary_title(message.as_str()));
         match file {

@@ -26,6 +26,7 @@ mod device;
 mod digest;
 mod fault;
 mod limits;
+mod meter;
 mod pack;
 mod render;
 mod runtime;
@@ -34,11 +35,7 @@ mod script;
 mod world;
 
 pub use cli::run_command_line;
-pub use fault::{Fault, Faults};
+pub use fault::{Fault, FaultKind, Faults};
 pub use pack::{Packs, Watch};
 pub use runtime::{Clock, Event, Game, Session};
 pub use world::Snapshot;
-
-/// For Moonbox's own program, tests and benchmarks. Not part of the stable API.
-#[doc(hidden)]
-pub mod internal;

@@ -45,7 +45,7 @@ pub const TEST_TICKS: u64 = 1_000_000;
 pub const REPLAY_TICKS: usize = 60 * 60 * 60 * 24;
 pub const HISTORY_BYTES: usize = 128 * MIB;
 
-/// How long one load, tick or draw may take. Slow machines and debuggers can raise it.
+/// How much processor time one load, tick or draw may take. Slow machines and debuggers can raise it.
 pub fn script_time() -> Duration {
     Duration::from_millis(std::env::var("MOONBOX_TIME_LIMIT_MS").ok().and_then(|ms| ms.parse().ok()).unwrap_or(750))
 }

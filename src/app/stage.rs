@@ -240,8 +240,8 @@ impl Stage {
         mixer.volume = if saved.muted { 0.0 } else { (f32::from(saved.volume) / 100.0).powi(2) };
         mixer.music_paused = !is_audible || !self.session.is_running();
         mixer.set_music(game.world().globals.music.map(|sound| &sounds[sound]));
-        for sound in game.take_sounds() {
-            mixer.play(&sounds[sound]);
+        for cue in game.take_sounds() {
+            mixer.play(&sounds[cue.sound], cue);
         }
         if !is_audible {
             mixer.stop_effects();

@@ -53,7 +53,7 @@ impl Baseline {
     pub fn luck_of_each_position(&self, content: &Content, rule: usize) -> Vec<Luck> {
         let rule = &self.rules[rule];
         let mut lucks = Vec::new();
-        for (_, choice) in &content.spawners[rule.spawner].rules[rule.number].position {
+        for choice in &content.spawners[rule.spawner].rules[rule.number].position {
             let parts = match choice {
                 Choice::OneOf(values) => values.len().min(LIST_ENTRIES) as u32,
                 Choice::Range { .. } => RANGE_PARTS as u32,

@@ -302,7 +302,7 @@ impl Search {
             }
 
             // Hold that input until the next decision. Keeping the same keys down comes first, as it does to a person.
-            let held_before = node.snapshot.world.globals.held;
+            let held_before = node.snapshot.world.globals.input.buttons;
             let first = inputs.iter().position(|&held| held == held_before).unwrap_or(0);
             let held = inputs[(first + node.tried) % inputs.len()];
             node.tried += 1;

@@ -63,7 +63,7 @@ pub fn run(options: &Options) -> Outcome {
 
 fn path_in(folder: &Path, name: String) -> Result<PathBuf, Fault> {
     std::fs::create_dir_all(folder)
-        .map_err(|error| Fault::new(format!("cannot make the folder {}: {error}", folder.display())))?;
+        .map_err(|error| Fault::with_a_file(format!("cannot make the folder {}: {error}", folder.display())))?;
     Ok(folder.join(name))
 }
 

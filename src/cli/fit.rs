@@ -35,7 +35,7 @@ fn parse_size(text: &str) -> Result<[usize; 2], String> {
 pub fn run(options: &Options) -> Outcome {
     let name = options.image.to_string_lossy();
     let bytes = read_file(existing(&options.image)?, limits::ASSET_BYTES)
-        .map_err(|error| Fault::new(format!("cannot read {name}: {error}")))?;
+        .map_err(|error| Fault::with_a_file(format!("cannot read {name}: {error}")))?;
     let (frames, _) = load_frames(&name, &bytes, options.frame).map_err(Fault::new)?;
     if frames.len() > MOST_FRAMES {
         let message = format!("{name} has {} frames, and `fit` takes at most {MOST_FRAMES}", frames.len());

@@ -81,7 +81,7 @@ impl PackOptions {
 /// A file that is not there is a wrong call, where one that cannot be used is a fault.
 fn existing(path: &Path) -> Result<&Path, Failure> {
     if !path.exists() {
-        return Err(Failure::Usage(Fault::new(format!("there is no file {}", path.display()))));
+        return Err(Failure::Usage(Fault::with_a_file(format!("there is no file {}", path.display()))));
     }
     Ok(path)
 }
@@ -110,7 +110,7 @@ type Outcome = Result<(), Failure>;
 
 /// Writes a result to standard output.
 fn print(text: impl Display) -> Result<(), Fault> {
-    print_line(text).map_err(|error| Fault::new(format!("cannot write the result to standard output: {error}")))
+    print_line(text).map_err(|error| Fault::with_a_file(format!("cannot write the result to standard output: {error}")))
 }
 
 /// Writes a note, a warning or an error to standard error.
@@ -127,7 +127,7 @@ fn log_all(messages: impl IntoIterator<Item = impl Display>) {
 fn save(path: &Path, bytes: std::io::Result<Vec<u8>>) -> Result<(), Fault> {
     bytes
         .and_then(|bytes| write_atomically(path, &bytes))
-        .map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))
+        .map_err(|error| Fault::with_a_file(format!("cannot write {}: {error}", path.display())))
 }
 
 /// Does what the `moonbox` program does with the arguments of this process.

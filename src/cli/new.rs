@@ -3,7 +3,7 @@
 use super::{Failure, Outcome, print};
 use crate::fault::{Fault, suggest};
 use crate::pack::{Packs, Sources, bundled};
-use crate::script::DEFINITIONS;
+use crate::script::definitions;
 use clap::{Args, Subcommand};
 use include_dir::{Dir, include_dir};
 use std::collections::BTreeMap;
@@ -123,13 +123,13 @@ fn write_new_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
 /// Writes nothing if any of the files is there already.
 fn write_all(dir: &Path, files: &Files) -> Result<(), Fault> {
     if let Some(taken) = files.keys().map(|name| dir.join(name)).find(|path| path.symlink_metadata().is_ok()) {
-        let fault = Fault::new(format!("{} is there already, so nothing was written", taken.display()));
+        let fault = Fault::with_a_file(format!("{} is there already, so nothing was written", taken.display()));
         return Err(fault.with_help("name a new folder".to_owned()));
     }
     for (name, bytes) in files {
         let path = dir.join(name);
         write_new_file(&path, bytes)
-            .map_err(|error| Fault::new(format!("cannot write {}: {error}", path.display())))?;
+            .map_err(|error| Fault::with_a_file(format!("cannot write {}: {error}", path.display())))?;
     }
     Ok(())
 }
@@ -141,7 +141,7 @@ pub fn run(options: &Options) -> Outcome {
     };
     files.insert("pack.toml".to_owned(), manifest(name).as_bytes().into());
     files.insert(".luarc.json".to_owned(), LUARC.as_bytes().into());
-    files.insert(".moonbox/moonbox.lua".to_owned(), DEFINITIONS.as_bytes().into());
+    files.insert(".moonbox/moonbox.lua".to_owned(), definitions().as_bytes().into());
     write_all(dir, &files)?;
     let commands = ["play", "test", "check"].map(|command| format!("  moonbox {command} {arguments}"));
     print(format!("Made {}. Edit it while it runs:\n\n{}", dir.display(), commands.join("\n")))?;

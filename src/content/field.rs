@@ -1,55 +1,75 @@
-//! The built-in fields of an entity. Each is stored as one double, and has one check, whether its
-//! value comes from a declaration or from a running script.
+//! The table of an entity's built-in fields. Declarations, scripts, JSON, the hash, reload and the editor's
+//! definitions all go by it, so a new plain field is one more row.
 
-use super::{Scalar, Schema};
-use crate::fault::Fault;
-use crate::limits::MAGNITUDE;
+use super::field_def::{FieldDef, Group, NameList, choice, color, flag, internal, link, name, number};
 
-/// An optional field that is not set. Infinite hit points, lifetimes and top speeds need no special case.
-pub const NONE: f64 = f64::INFINITY;
+/// Makes the enum and the list of definitions from one list, so that they cannot differ.
+macro_rules! fields {
+    ($($(#[$attribute:meta])* $field:ident = $definition:expr;)*) => {
+        /// Each is stored as one double.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        pub enum Field {
+            $($(#[$attribute])* $field,)*
+        }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Field {
-    X,
-    Y,
-    Vx,
-    Vy,
-    /// Where it began the tick.
-    FromX,
-    FromY,
-    FromAngle,
-    Angle,
-    Z,
-    Alpha,
-    Hp,
-    Damage,
-    Lifetime,
-    /// The speed and direction as last written, which matter while the velocity is zero.
-    Speed,
-    Direction,
-    Accel,
-    MaxSpeed,
-    Turn,
-    Spin,
-    Gravity,
-    WaveAmplitude,
-    WavePeriod,
-    HomingTurn,
-    HomingLayer,
-    Color,
-    FlipX,
-    Visible,
-    Pierce,
-    Edges,
-    Sprite,
-    Pose,
-    /// Its age when it took its pose.
-    PoseAge,
-    Parent,
-    ParentDx,
-    ParentDy,
+        impl Field {
+            pub const ALL: &[Self] = &[$($(#[$attribute])* Self::$field,)*];
+            pub(super) const DEFINITIONS: &[FieldDef] = &[$($(#[$attribute])* $definition,)*];
+        }
+    };
 }
 
+// Fields that are given together are written in this order, so one that depends on another comes after it.
+// `released` is a field's number in the hash of release e98b7b7. A new field leaves it out.
+fields! {
+    // Every table has a column for each of the first six, in this order.
+    X = number("x").released(0);
+    Y = number("y").released(1);
+    Vx = number("vx").released(2);
+    Vy = number("vy").released(3);
+    FromX = internal("from_x").unhashed().doc("Where the entity began the tick.");
+    FromY = internal("from_y").unhashed();
+    FromAngle = internal("from_angle").unhashed();
+
+    Angle = number("angle").released(7).doc("Turns the sprite and the hitboxes.");
+    FlipX = flag("flip_x").released(25).doc("Mirrors the sprite and the hitboxes.");
+    Z = number("z").released(8).doc("Higher is in front.");
+    Visible = flag("visible").default(1.0).released(26);
+    Color = color("color").released(24).doc("Tints the sprite, or fills the shapes if there is none.");
+    Alpha = number("alpha").default(1.0).released(9);
+    Hp = number("hp").optional().released(10).doc("The entity dies when this is used up.");
+    Damage = number("damage").optional().released(11).doc("Taken from the other's `hp` in a contact, which spends it.");
+    Pierce = flag("pierce").released(27).doc("The entity is not spent, and hurts only when a contact begins.");
+    Lifetime = number("lifetime").at_least(0.0).optional().released(12).doc("The age at which it is removed.");
+    Edges = choice("edges", "edge rule", &Edges::NAMES).released(28).doc("What happens at the edge of the screen.");
+    Sprite = name("sprite", NameList::Sprites).optional().released(29);
+    Pose = name("pose", NameList::Poses).released(30).doc("Selects the hitbox set and the animation of that name.");
+    PoseAge = internal("pose_age").released(31).doc("The entity's age when it took its pose.");
+
+    // These two are stored as last written, which matters while the velocity is zero.
+    Direction = number("direction").inside(Group::Motion).released(14);
+    Speed = number("speed").inside(Group::Motion).released(13);
+    Accel = number("accel").inside(Group::Motion).switchable().released(15).doc("Added to the speed on each tick.");
+    MaxSpeed = number("max_speed").inside(Group::Motion).at_least(0.0).optional().released(16);
+    Turn = number("turn").inside(Group::Motion).switchable().released(17).doc("Added to the direction on each tick.");
+    Spin = number("spin").inside(Group::Motion).switchable().released(18).doc("Added to the angle on each tick.");
+    Gravity = number("gravity").inside(Group::Motion).switchable().released(19).doc("Added to `vy` on each tick.");
+    WaveAmplitude = number("amplitude").inside(Group::Wave).released(20);
+    WavePeriod = number("period").inside(Group::Wave).at_least(1.0).default(60.0).released(21);
+    HomingLayer = name("layer", NameList::Selectors).inside(Group::Homing).optional().released(23);
+    HomingTurn = number("turn").inside(Group::Homing).at_least(0.0).default(2.0).released(22);
+
+    Parent = link("parent").released(32);
+    ParentDx = internal("parent_dx").released(33);
+    ParentDy = internal("parent_dy").released(34);
+    ChainBelow = internal("chain_below").unhashed().doc("No chain of attachments below the entity is longer.");
+
+    // Stands for a field of some later release, in the tests of what that may not break.
+    #[cfg(test)]
+    Charge = number("charge").default(1.0);
+}
+
+/// The values of [`Field::Edges`].
 #[derive(Clone, Copy, PartialEq)]
 pub enum Edges {
     Remove,
@@ -65,128 +85,8 @@ impl Edges {
     pub fn from_stored(value: f64) -> Self {
         [Self::Remove, Self::Wrap, Self::Bounce, Self::Clamp, Self::None][value as usize]
     }
-}
 
-use Field::*;
-
-impl Field {
-    pub const COUNT: usize = ParentDy as usize + 1;
-
-    #[rustfmt::skip]
-    pub const ALL: [Self; Self::COUNT] = [
-        X, Y, Vx, Vy, FromX, FromY, FromAngle, Angle, Z, Alpha, Hp, Damage, Lifetime, Speed, Direction, Accel, MaxSpeed,
-        Turn, Spin, Gravity, WaveAmplitude, WavePeriod, HomingTurn, HomingLayer, Color, FlipX, Visible, Pierce, Edges,
-        Sprite, Pose, PoseAge, Parent, ParentDx, ParentDy,
-    ];
-
-    #[rustfmt::skip]
-    pub const ON_ENTITY: [(&str, Self); 17] = [
-        ("x", X), ("y", Y), ("vx", Vx), ("vy", Vy), ("angle", Angle), ("flip_x", FlipX), ("z", Z), ("visible", Visible),
-        ("color", Color), ("alpha", Alpha), ("hp", Hp), ("damage", Damage), ("pierce", Pierce), ("lifetime", Lifetime),
-        ("edges", Edges), ("sprite", Sprite), ("pose", Pose),
-    ];
-
-    /// `direction` comes before `speed`, so that setting both in this order works from rest.
-    #[rustfmt::skip]
-    pub const ON_MOTION: [(&str, Self); 7] = [
-        ("direction", Direction), ("speed", Speed), ("accel", Accel), ("max_speed", MaxSpeed), ("turn", Turn),
-        ("spin", Spin), ("gravity", Gravity),
-    ];
-
-    /// The tables inside `motion`.
-    pub const IN_MOTION: [(&str, [(&str, Self); 2]); 2] = [
-        ("wave", [("amplitude", WaveAmplitude), ("period", WavePeriod)]),
-        ("homing", [("layer", HomingLayer), ("turn", HomingTurn)]),
-    ];
-
-    /// The names in `motion`.
-    pub fn motion_names() -> impl Iterator<Item = &'static str> {
-        Self::ON_MOTION.iter().map(|(name, _)| *name).chain(Self::IN_MOTION.map(|(name, _)| name))
+    pub fn stored(self) -> f64 {
+        f64::from(self as u8)
     }
-
-    pub fn name(self) -> &'static str {
-        let nested = Self::IN_MOTION.iter().flat_map(|(_, fields)| fields);
-        let mut named = Self::ON_ENTITY.iter().chain(&Self::ON_MOTION).chain(nested);
-        named.find(|(_, field)| *field == self).map_or("", |(name, _)| name)
-    }
-
-    /// Its bit in the mask of fields that were last written as integers; none if it holds no number.
-    #[inline]
-    pub fn bit(self) -> u32 {
-        if (self as u32) < HomingLayer as u32 { 1 << self as u32 } else { 0 }
-    }
-
-    /// The value of a field that no declaration mentions.
-    pub fn default(self) -> f64 {
-        match self {
-            Hp | Damage | Lifetime | MaxSpeed | HomingLayer | Sprite | Parent => NONE,
-            Alpha | Visible => 1.0,
-            WavePeriod => 60.0,
-            HomingTurn => 2.0,
-            Color => f64::from(u32::MAX),
-            _ => 0.0,
-        }
-    }
-
-    /// Checks a value, and gives the double that stands for it.
-    #[inline]
-    pub fn encode(self, value: Scalar, schema: &Schema) -> Result<f64, Fault> {
-        match (self, value) {
-            (X | Y | Vx | Vy | Angle, Scalar::Float(number)) if number.abs() <= MAGNITUDE => Ok(number),
-            (X | Y | Vx | Vy | Angle, Scalar::Int(number)) if (number as f64).abs() <= MAGNITUDE => Ok(number as f64),
-            _ => self.encode_other(value, schema),
-        }
-    }
-
-    fn encode_other(self, value: Scalar, schema: &Schema) -> Result<f64, Fault> {
-        let name = self.name();
-        match self {
-            _ if self.default() == NONE && matches!(value, Scalar::Nil | Scalar::Bool(false)) => Ok(NONE),
-            Accel | Turn | Spin | Gravity if matches!(value, Scalar::Bool(false)) => Ok(0.0),
-            FlipX | Visible | Pierce => value.flag(name).map(f64::from),
-            Color => parse_color(value, name).map(|color| f64::from(u32::from_le_bytes(color))),
-            Edges => value.one_of("edge rule", &self::Edges::NAMES).map(|index| index as f64),
-            Sprite => value.one_of("sprite", &schema.sprites).map(|index| index as f64),
-            Pose => value.one_of("pose", &schema.poses).map(|index| index as f64),
-            HomingLayer => value.one_of("layer", &schema.selectors).map(|index| index as f64),
-            Lifetime | MaxSpeed | HomingTurn => value.within(name, 0.0, MAGNITUDE),
-            WavePeriod => value.within(name, 1.0, MAGNITUDE),
-            _ => value.number(name),
-        }
-    }
-
-    /// For a field that holds a name: the names that its value is an index into.
-    pub fn names(self, schema: &Schema) -> Option<&[String]> {
-        match self {
-            Sprite => Some(&schema.sprites),
-            Pose => Some(&schema.poses),
-            HomingLayer => Some(&schema.selectors),
-            _ => None,
-        }
-    }
-}
-
-/// Red, green, blue and opacity.
-pub type Color = [u8; 4];
-
-pub fn parse_color(value: Scalar, name: &str) -> Result<Color, Fault> {
-    let digits = value.text(name).ok().and_then(|text| text.trim().strip_prefix('#')).filter(|hex| hex.len() <= 8);
-    let digits: Option<smallvec::SmallVec<[u8; 8]>> =
-        digits.and_then(|hex| hex.chars().map(|digit| digit.to_digit(16).map(|digit| digit as u8)).collect());
-    let mut color = [255; 4];
-    match digits.as_deref() {
-        Some(short @ ([_, _, _] | [_, _, _, _])) => {
-            color.iter_mut().zip(short).for_each(|(out, digit)| *out = digit * 17)
-        }
-        Some(long) if long.len() == 6 || long.len() == 8 => {
-            color.iter_mut().zip(long.chunks(2)).for_each(|(out, pair)| *out = pair[0] * 16 + pair[1]);
-        }
-        _ => return Err(value.mismatch(name, "a colour such as \"#40a0ff\"")),
-    }
-    Ok(color)
-}
-
-pub fn color_name([red, green, blue, alpha]: Color) -> String {
-    let opacity = if alpha == 255 { String::new() } else { format!("{alpha:02x}") };
-    format!("#{red:02x}{green:02x}{blue:02x}{opacity}")
 }

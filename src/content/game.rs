@@ -1,23 +1,23 @@
 //! The `game` declaration.
 
-use super::data::{ANY, Checked, Fields, Report};
+use super::data::Checked;
+use super::names::StateOf;
+use super::problems::Fields;
+use super::scalar::ANY;
+use super::schema::read_state;
 use super::{Color, Data, Hooks, Place, Schema, Timeline, keys, parse_color};
 use crate::collision::Vec2;
+use crate::fault::Fault;
 use crate::limits;
 
 #[rustfmt::skip]
-pub const FIELDS: [&str; 14] = [
-    "title", "size", "background", "look", "layers", "actions", "players", "state", "timeline", "check", "on_start",
-    "on_tick", "on_tick_end", "on_draw",
+pub const FIELDS: [&str; 15] = [
+    "title", "size", "background", "look", "layers", "roles", "actions", "players", "state", "timeline", "check",
+    "on_start", "on_tick", "on_tick_end", "on_draw",
 ];
 
-pub const WORLD_FIELDS: [&str; 5] = ["tick", "score", "over", "width", "height"];
-
-#[rustfmt::skip]
-pub const WORLD_METHODS: [&str; 13] = [
-    "spawn", "each", "first", "count", "touching", "query", "raycast", "held", "pressed", "released", "play", "music",
-    "game_over",
-];
+const USUAL_SIZE: [f64; 2] = [320.0, 180.0];
+const USUAL_BACKGROUND: Color = [32, 32, 48, 255];
 
 pub struct GameDef {
     pub title: String,
@@ -39,59 +39,58 @@ pub struct GameDef {
     pub place: Place,
 }
 
-pub fn read(name: &str, (data, fields): (&Data, &Fields), schema: &mut Schema, report: &Report) -> GameDef {
+/// Reads all of the game but its timeline. The types must be in `schema` already.
+pub fn read(pack_name: &str, fields: &Fields, schema: &mut Schema) -> GameDef {
     let side = |data: &Data| data.whole(1, limits::SCREEN_SIDE).map(|side| side as f64);
-    let [width, height] = fields.read("size", |data| data.pair(side)).unwrap_or([320.0, 180.0]);
-    // `music` is a likely name for a game's own field, which then hides the method.
-    let taken: Vec<&str> = WORLD_FIELDS.into_iter().chain(WORLD_METHODS).filter(|&name| name != "music").collect();
-    schema.game.state = super::schema::read_state(fields, &taken, report);
-    let mut keys = Vec::new();
-    report.ok(read_actions(fields, schema, &mut keys, report));
-
-    let check = fields.get("check").map(|data| report.fields(data, &["ticks", "ignore"]));
-    let layouts = schema.kinds.iter().map(|layout| &**layout).chain([&schema.game]);
-    let state = layouts.flat_map(|layout| &layout.state).map(|field| &field.name);
-    let ignorable: Vec<&str> = state.chain(&schema.selectors).map(String::as_str).chain(["score"]).collect();
-    let ignored = |data: &Data| {
-        data.items()?.iter().map(|item| Ok(ignorable[item.one_of("name", &ignorable)?].to_owned())).collect()
-    };
-    let [red, green, blue, _] = fields.read("background", |data| data.read(parse_color)).unwrap_or([32, 32, 48, 255]);
-    GameDef {
-        title: fields.read("title", Data::text).unwrap_or(name).replace(char::is_control, " "),
+    let [width, height] = fields.read("size", |data| data.pair(side)).unwrap_or(USUAL_SIZE);
+    let [red, green, blue, _] = fields.read("background", |data| data.read(parse_color)).unwrap_or(USUAL_BACKGROUND);
+    schema.game.state = read_state(fields, StateOf::Game);
+    let mut game = GameDef {
+        title: fields.read("title", Data::text).unwrap_or(pack_name).replace(char::is_control, " "),
         size: Vec2::new(width, height),
         background: [red, green, blue, 255],
         led: fields.read("look", |data| data.one_of("look", &["pixels", "led"])) == Some(1),
-        keys,
+        keys: Vec::new(),
         timeline: None,
         on_start: fields.hooks("on_start"),
         on_tick: fields.hooks("on_tick"),
         on_tick_end: fields.hooks("on_tick_end"),
         on_draw: fields.hooks("on_draw"),
-        check_ticks: check
-            .as_ref()
-            .and_then(|check| check.read("ticks", |data| data.whole(1, ANY)))
-            .map(|ticks| ticks as u32),
-        check_ignore: check.as_ref().and_then(|check| check.read("ignore", ignored)).unwrap_or_default(),
-        place: data.place.clone(),
+        check_ticks: None,
+        check_ignore: Vec::new(),
+        place: fields.whole.place.clone(),
+    };
+    fields.problems.ok(read_actions(fields, schema, &mut game.keys));
+    if let Some(check) = fields.get("check") {
+        let check = fields.problems.fields(check, &["ticks", "ignore"]);
+        game.check_ticks = check.read("ticks", |data| data.whole(1, ANY)).map(|ticks| ticks as u32);
+        game.check_ignore = check.read("ignore", |data| read_ignored(data, schema)).unwrap_or_default();
     }
+    game
 }
 
-/// `actions` are the first player's, so that a patch can add one whichever form the game used.
-fn read_actions(
-    fields: &Fields,
-    schema: &mut Schema,
-    bound: &mut Vec<Vec<&'static str>>,
-    report: &Report,
-) -> Checked<()> {
+fn read_ignored(data: &Data, schema: &Schema) -> Checked<Vec<String>> {
+    let layouts = schema.kinds.iter().map(|layout| &**layout).chain([&schema.game]);
+    let state = layouts.flat_map(|layout| &layout.state).map(|field| &field.name);
+    let known: Vec<&str> = state.chain(&schema.selectors).map(String::as_str).chain(["score"]).collect();
+    data.items()?.iter().map(|item| Ok(known[item.one_of("name", &known)?].to_owned())).collect()
+}
+
+/// Adds the actions to the schema, and their keys to `bound`.
+fn read_actions(fields: &Fields, schema: &mut Schema, bound: &mut Vec<Vec<&'static str>>) -> Checked<()> {
     let players = fields.get("players").map(Data::list).transpose()?.unwrap_or_default();
-    for (player, actions) in players.iter().enumerate().chain(fields.get("actions").map(|actions| (0, actions))) {
+    // `actions` are the first player's, so that a patch can add one whichever form the game used.
+    let first_players = fields.get("actions").map(|actions| (1, actions));
+    for (player, actions) in (1..).zip(players).chain(first_players) {
         for (name, data) in actions.entries()?.into_iter().filter(|(_, data)| !data.is_false()) {
-            let key = |item: &Data| report.ok(item.read(|value, name| keys::named(value.text(name)?)));
-            let (action, keys) = ((name.to_owned(), player + 1), data.items()?.iter().filter_map(key).collect());
+            let key = |item: &Data| fields.problems.ok(item.read(|value, name| keys::named(value.text(name)?)));
+            let keys = data.items()?.iter().filter_map(key).collect();
+            let action = (name.to_owned(), player);
             if let Some(bit) = schema.actions.iter().position(|known| *known == action) {
                 bound[bit] = keys;
             } else if bound.len() == limits::ACTIONS {
-                return Err(data.error(format!("a game may have at most {} actions", limits::ACTIONS)));
+                let message = format!("a game may have at most {} actions", limits::ACTIONS);
+                return Err(data.problem(Fault::past_limit(message)));
             } else {
                 schema.actions.push(action);
                 bound.push(keys);

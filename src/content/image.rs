@@ -46,7 +46,8 @@ pub fn load_frames(name: &str, bytes: &[u8], frame: Option<[usize; 2]>) -> Resul
     let Some([width, height]) = frame else { return Ok((sheets, tags)) };
     let mut frames = Vec::new();
     for sheet in &sheets {
-        let (across, down) = (sheet.width / width, sheet.height / height);
+        let across = sheet.width / width;
+        let down = sheet.height / height;
         if (across * width, down * height) != (sheet.width, sheet.height) {
             let size = format!("{} x {}", sheet.width, sheet.height);
             return Err(format!("`{name}` is {size}, which is no whole number of {width} x {height} frames"));
@@ -92,7 +93,8 @@ fn aseprite(bytes: &[u8]) -> Decoded<(Vec<Picture>, Tags)> {
 
 fn read_aseprite(bytes: &[u8]) -> Decoded<(Vec<Picture>, Tags)> {
     let file = AsepriteFile::load(bytes)?;
-    let (width, height) = (usize::from(file.size().0), usize::from(file.size().1));
+    let width = usize::from(file.size().0);
+    let height = usize::from(file.size().1);
     check_size(width, height)?;
     let cels = || file.frames().iter().flat_map(|frame| &frame.cels);
     let area = |(width, height): (u16, u16)| usize::from(width) * usize::from(height);

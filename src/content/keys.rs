@@ -1,6 +1,6 @@
 //! The names of keys and buttons that actions can be bound to.
 
-use crate::fault::{Fault, nearest};
+use crate::fault::{Fault, nearest, shorten};
 
 #[rustfmt::skip]
 pub const KEYBOARD: [&str; 75] = [
@@ -32,7 +32,8 @@ const ALIASES: [(&str, &str); 17] = [
 /// The proper name of a key, however it was typed: `"Left Shift"` is `left_shift`.
 pub fn named(typed: &str) -> Result<&'static str, Fault> {
     let bare = |name: &str| name.to_lowercase().replace([' ', '_', '-'], "");
-    let (all, wanted) = (KEYBOARD.into_iter().chain(POINTER).chain(PAD), bare(&crate::fault::shorten(typed, 40)));
+    let all = KEYBOARD.into_iter().chain(POINTER).chain(PAD);
+    let wanted = bare(&shorten(typed, 40));
     let found = all.clone().map(|name| (name, name)).chain(ALIASES).find(|(name, _)| bare(name) == wanted);
     found.map(|(_, key)| key).ok_or_else(|| {
         let reserved = ["escape", "esc", "backspace"].contains(&&wanted[..])
@@ -42,6 +43,6 @@ pub fn named(typed: &str) -> Result<&'static str, Fault> {
             Some(close) => format!("did you mean `{close}`?"),
             None => "keys have names such as a, 1, space, up, left_shift, mouse_left and pad_a".to_owned(),
         };
-        Fault::new(format!("unknown key `{typed}`")).with_help(help)
+        Fault::new(format!("unknown key `{typed}`")).about(typed).with_help(help)
     })
 }

@@ -1,9 +1,14 @@
 //! Entity types.
 
-use super::data::{Checked, Fields, Report};
+use super::data::Checked;
 use super::hitboxes::{PoseSets, SetReader};
+use super::names::StateOf;
+use super::problems::Fields;
 use super::schema::read_state;
-use super::{Data, Edges, Field, HitboxSet, Hooks, Layout, NONE, Place, Scalar, Schema, Sprite, Timeline};
+use super::{
+    Callback, Data, Edges, Field, Group, HitboxSet, Holds, Hooks, Layout, NONE, Part, Place, Role, Scalar, Schema,
+    Sprite, Timeline,
+};
 use crate::collision::Vec2;
 use crate::fault::{Fault, suggest};
 
@@ -17,29 +22,34 @@ pub enum Hook {
     Draw,
 }
 
+/// In the order of [`Hook`].
 const HOOKS: [&str; 6] = ["on_spawn", "on_tick", "on_hit", "on_death", "on_remove", "on_draw"];
-const STRUCTURE: [&str; 9] =
-    ["layer", "extends", "sprites", "hitboxes", "motion", "timeline", "spawn", "state", "accept"];
-pub const READ_ONLY: [&str; 7] = ["id", "type", "layer", "age", "alive", "width", "height"];
-pub const ENTITY_METHODS: [&str; 6] = ["remove", "teleport", "attach", "detach", "stop_at", "fire"];
+const ONLY_IN_DECLARATIONS: [&str; 8] =
+    ["layer", "extends", "sprites", "hitboxes", "timeline", "spawn", "state", "accept"];
 
 /// What `check` can report, and so what a declaration can accept.
-pub const FINDINGS: [&str; 6] = ["missed-hit", "phantom-hit", "clipped-hitbox", "no-hitbox", "never-spawns", "tight"];
+const FINDINGS: [&str; 6] = ["missed-hit", "phantom-hit", "clipped-hitbox", "no-hitbox", "never-spawns", "tight"];
 
+/// The pose `"default"`, which every type has.
+pub const DEFAULT_POSE: usize = 0;
+
+/// All that a type's declaration may hold.
 pub fn field_names() -> Vec<&'static str> {
-    Field::ON_ENTITY.iter().map(|(name, _)| *name).chain(HOOKS).chain(STRUCTURE).collect()
+    Group::Entity.names().chain(HOOKS).chain(ONLY_IN_DECLARATIONS).collect()
 }
 
 /// A type's `sprite`, and the poses to which its `sprites` give another.
 #[derive(Default)]
 pub struct PoseSprites {
     pub usual: Option<usize>,
+    /// Each pose with its sprite.
     pub by_pose: Vec<(usize, usize)>,
 }
 
 impl PoseSprites {
     pub fn of(&self, pose: usize) -> Option<usize> {
-        self.by_pose.iter().find(|&&(own, _)| own == pose).map(|&(_, sprite)| sprite).or(self.usual)
+        let own = self.by_pose.iter().find(|&&(own, _)| own == pose);
+        own.map(|&(_, sprite)| sprite).or(self.usual)
     }
 
     /// What an entity shows on taking a pose. Without `sprites`, it keeps what a script has given it.
@@ -48,30 +58,43 @@ impl PoseSprites {
     }
 }
 
+/// A finding of `check` that the author means to have.
+struct Accepted {
+    code: &'static str,
+    /// `None` for every pose.
+    pose: Option<usize>,
+}
+
+/// What a type does and looks like. What its entities store is in its [`Layout`].
 pub struct Kind {
     pub name: String,
     /// Counted among the layers.
     pub layer: Option<usize>,
+    /// That of its layer.
+    pub role: Role,
     pub place: Place,
     pub sets: Vec<PoseSets>,
     pub sprites: PoseSprites,
     pub timeline: Option<Timeline>,
     hooks: [Hooks; 6],
-    /// Findings that its author has accepted, for every pose or for one.
-    accepted: Vec<(usize, Option<usize>)>,
+    accepted: Vec<Accepted>,
     /// How far a hitbox can be from the position, when not mirrored.
     pub reach: f64,
 }
 
 impl Kind {
-    pub fn hooks(&self, hook: Hook) -> &[super::Callback] {
+    pub fn hooks(&self, hook: Hook) -> &[Callback] {
         &self.hooks[hook as usize]
+    }
+
+    pub fn has_hook(&self, hook: Hook) -> bool {
+        !self.hooks(hook).is_empty()
     }
 
     #[inline]
     pub fn sets_of(&self, pose: usize) -> &[HitboxSet] {
         let of = |pose| self.sets.iter().find(|sets| sets.pose == pose);
-        of(pose).or_else(|| of(0)).map_or(&[], |sets| &sets.frames)
+        of(pose).or_else(|| of(DEFAULT_POSE)).map_or(&[], |sets| &sets.frames)
     }
 
     #[inline]
@@ -93,123 +116,148 @@ impl Kind {
     }
 
     pub fn has_pose(&self, pose: usize, sprite: Option<&Sprite>) -> bool {
-        pose == 0
+        pose == DEFAULT_POSE
             || self.sets.iter().any(|sets| sets.pose == pose)
             || self.sprites.by_pose.iter().any(|&(own, _)| own == pose)
             || sprite.is_some_and(|sprite| sprite.has_pose(pose))
     }
 
-    /// The number of a pose that this type has, with this sprite.
-    pub fn pose(&self, value: Scalar, sprite: Option<&Sprite>, schema: &Schema) -> Result<usize, Fault> {
-        let name = value.text("pose")?;
-        let mut own = schema.poses.iter().enumerate().filter(|&(pose, _)| self.has_pose(pose, sprite));
-        let known = own.clone().map(|(_, name)| name);
-        own.find(|(_, known)| *known == name).map(|(pose, _)| pose).ok_or_else(|| {
-            Fault::new(format!("unknown pose `{name}`: `{}` has no such hitbox set or animation", self.name))
-                .with_help(suggest(name, known))
-        })
+    /// The fault for a pose that this type does not have with this sprite.
+    #[cold]
+    pub(super) fn unknown_pose(&self, name: &str, sprite: Option<&Sprite>, schema: &Schema) -> Fault {
+        let own = (0..schema.poses.len()).filter(|&pose| self.has_pose(pose, sprite));
+        let fault = Fault::new(format!("unknown pose `{name}`: `{}` has no such hitbox set or animation", self.name));
+        fault.about(name).with_help(suggest(name, own.map(|pose| &schema.poses[pose])))
     }
 
     pub fn accepts(&self, code: &str, pose: Option<usize>) -> bool {
-        self.accepted.iter().any(|&(finding, only)| FINDINGS[finding] == code && (only.is_none() || only == pose))
+        self.accepted.iter().any(|accepted| accepted.code == code && (accepted.pose.is_none() || accepted.pose == pose))
     }
+}
+
+/// What has been worked out for a type before the rest of it is read.
+pub struct KindOutline<'a> {
+    pub name: &'a str,
+    pub layer: Option<usize>,
+    pub role: Role,
+    pub sprites: PoseSprites,
 }
 
 /// Reads all of a type but its timeline and spawn rule, which need every other type first.
-pub fn read(
-    name: &str,
-    (data, fields): (&Data, &Fields),
-    (layer, sprites, all_sprites): (Option<usize>, PoseSprites, &[Sprite]),
-    schema: &mut Schema,
-    report: &Report,
-) -> (Kind, Layout) {
-    let usual = sprites.usual.map(|sprite| &all_sprites[sprite]);
-    let mut reader = SetReader { sprites: (&sprites, all_sprites), report, count: 0 };
+pub fn read(outline: KindOutline, fields: &Fields, all_sprites: &[Sprite], schema: &mut Schema) -> (Kind, Layout) {
+    let KindOutline { name, layer, role, sprites } = outline;
+    let mut reader = SetReader::new(&sprites, all_sprites, fields.problems);
     let sets = fields.get("hitboxes").map_or(Vec::new(), |data| reader.read(data, &mut schema.poses));
     let reach = sets.iter().flat_map(|sets| &sets.frames).map(|set| set.hitbox.reach()).fold(0.0, f64::max);
-    let accept = |data: &Data| data.items()?.iter().map(|item| read_accepted(item, schema)).collect();
-    let accepted = fields.read("accept", accept).unwrap_or_default();
-    let hooks = HOOKS.map(|name| fields.hooks(name));
+    let read_accepted = |data: &Data| data.items()?.iter().map(|item| read_accepted(item, schema)).collect();
     let kind = Kind {
         name: name.to_owned(),
         layer,
-        place: data.place.clone(),
+        role,
+        place: fields.whole.place.clone(),
         sets,
         sprites,
         timeline: None,
-        hooks,
-        accepted,
+        hooks: HOOKS.map(|name| fields.hooks(name)),
+        accepted: fields.read("accept", read_accepted).unwrap_or_default(),
         reach,
     };
 
-    let taken: Vec<&str> = Field::ON_ENTITY
-        .iter()
-        .map(|(name, _)| *name)
-        .chain(READ_ONLY)
-        .filter(|&name| name != "layer")
-        .chain(ENTITY_METHODS)
-        .chain(["motion"])
-        .collect();
-    let mut layout = Layout { name: name.to_owned(), state: read_state(fields, &taken, report), ..Layout::default() };
-    if layer == Some(0) {
-        layout.defaults[Field::Edges as usize] = Edges::None as u8 as f64;
+    let mut layout = Layout { name: name.to_owned(), state: read_state(fields, StateOf::Type), ..Layout::default() };
+    layout.declared = Group::Entity.names().filter(|name| fields.raw(name).is_some()).collect();
+    if role == Role::Player {
+        layout.set_default(Field::Edges, Edges::None.stored());
     }
-    let plain = Field::ON_ENTITY.iter().filter(|(_, field)| !matches!(field, Field::Sprite | Field::Pose));
-    plain.for_each(|named| set_default(&mut layout, fields, named, schema, report));
-    let pose = fields.read("pose", |data| data.read(|value, _| kind.pose(value, usual, schema)));
-    layout.defaults[Field::Pose as usize] = pose.unwrap_or(0) as f64;
-    layout.defaults[Field::Sprite as usize] = kind.sprites.of(pose.unwrap_or(0)).map_or(NONE, |index| index as f64);
-    if let Some(first) = kind.sets.first().filter(|_| fields.get("pose").is_none() && kind.sets_of(0).is_empty()) {
-        let help = format!("add `pose = \"{}\"`, or a set named `default`", schema.poses[first.pose]);
-        let fault = Fault::new(format!("`{name}` has no hitbox set to start in")).with_help(help);
-        report.add(fields.get("hitboxes").unwrap_or(data).problem(fault));
-    }
-    if let Some(motion) = fields.get("motion") {
-        read_motion(motion, &mut layout, schema, report);
-    }
+    read_defaults(Group::Entity, fields, &mut layout, schema);
+    let pose = read_first_pose(&kind, fields, all_sprites, schema);
+    layout.set_default(Field::Pose, pose as f64);
+    layout.set_default(Field::Sprite, kind.sprites.of(pose).map_or(NONE, |index| index as f64));
     (kind, layout)
 }
 
-fn set_default(layout: &mut Layout, fields: &Fields, &(name, field): &(&str, Field), schema: &Schema, report: &Report) {
-    let is_flag = matches!(field, Field::FlipX | Field::Visible | Field::Pierce);
-    let Some(data) = (if is_flag { fields.raw(name) } else { fields.get(name) }) else { return };
-    if let Some(value) = report.ok(data.read(|value, _| field.encode(value, schema))) {
-        layout.defaults[field as usize] = value;
-        if let Scalar::Float(_) = data.scalar() {
-            layout.ints &= !field.bit();
+fn read_first_pose(kind: &Kind, fields: &Fields, all_sprites: &[Sprite], schema: &Schema) -> usize {
+    if let Some(first) = kind.sets.first()
+        && fields.get("pose").is_none()
+        && kind.sets_of(DEFAULT_POSE).is_empty()
+    {
+        let help = format!("add `pose = \"{}\"`, or a set named `default`", schema.poses[first.pose]);
+        let fault = Fault::new(format!("`{}` has no hitbox set to start in", kind.name)).with_help(help);
+        fields.problems.add(fields.get("hitboxes").unwrap_or(fields.whole).problem(fault));
+    }
+    let sprite = kind.sprites.usual.map(|sprite| &all_sprites[sprite]);
+    let find = |value: Scalar, field: &str| {
+        let name = value.text(field)?;
+        let pose = schema.poses.iter().position(|known| known == name);
+        pose.filter(|&pose| kind.has_pose(pose, sprite)).ok_or_else(|| kind.unknown_pose(name, sprite, schema))
+    };
+    fields.read("pose", |data| data.read(find)).unwrap_or(DEFAULT_POSE)
+}
+
+/// Takes the built-in fields of a declaration, or of a table inside it, as the type's defaults.
+fn read_defaults(group: Group, fields: &Fields, layout: &mut Layout, schema: &Schema) {
+    for part in group.parts() {
+        match part {
+            // A declaration may write a whole sprite, and its pose depends on that.
+            Part::Field(Field::Sprite | Field::Pose) => {}
+            Part::Field(field) => read_default(field, fields, layout, schema),
+            Part::Group(inner) => {
+                let Some(data) = fields.get(inner.name()) else { continue };
+                let names: Vec<&str> = inner.names().collect();
+                read_defaults(inner, &fields.problems.fields(data, &names), layout, schema);
+            }
         }
+    }
+    // Only a warning, since a script may switch the group on later.
+    if let Some(switch) = group.switch()
+        && fields.get(switch.name()).is_none()
+    {
+        let fault = Fault::new(format!("`{}` does nothing without `{}`", group.name(), switch.name()));
+        fields.problems.add(fields.whole.problem(fault.warning()));
+    }
+    if group == Group::Motion {
+        turn_polar_into_velocity(fields, layout);
     }
 }
 
-fn read_motion(data: &Data, layout: &mut Layout, schema: &Schema, report: &Report) {
-    let names: Vec<&str> = Field::motion_names().collect();
-    let fields = report.fields(data, &names);
-    Field::ON_MOTION.iter().for_each(|named| set_default(layout, &fields, named, schema, report));
-    for (name, inner) in &Field::IN_MOTION {
-        let Some(data) = fields.get(name) else { continue };
-        let fields = report.fields(data, &inner.map(|(name, _)| name));
-        if fields.get(inner[0].0).is_none() {
-            report.add(data.error(format!("`{name}` needs `{}`", inner[0].0)));
-        }
-        inner.iter().for_each(|named| set_default(layout, &fields, named, schema, report));
+fn read_default(field: Field, fields: &Fields, layout: &mut Layout, schema: &Schema) {
+    let given = match field.def().holds {
+        Holds::Flag => fields.raw(field.name()),
+        _ => fields.get(field.name()),
+    };
+    let Some(data) = given else { return };
+    let Some(value) = fields.problems.ok(data.read(|value, _| field.check(value, schema))) else { return };
+    layout.set_default(field, value.stored);
+    if !value.is_integer {
+        layout.integers &= !field.integer_bit();
     }
-    if fields.get("speed").or(fields.get("direction")).is_some() {
-        let [vx, vy, speed, direction] =
-            [Field::Vx, Field::Vy, Field::Speed, Field::Direction].map(|field| field as usize);
-        let values = &mut layout.defaults;
-        let velocity = Vec2::new(values[vx], values[vy]);
-        values[speed] = fields.get("speed").map_or(velocity.length(), |_| values[speed]);
-        values[direction] = fields.get("direction").map_or(velocity.degrees(), |_| values[direction]);
-        let velocity = Vec2::from_degrees(values[direction]) * values[speed] + Vec2::ZERO;
-        (values[vx], values[vy]) = (velocity.x, velocity.y);
+}
+
+/// `speed` and `direction` win over `vx` and `vy`, which give whichever of the two is left out.
+fn turn_polar_into_velocity(motion: &Fields, layout: &mut Layout) {
+    let has_speed = motion.get("speed").is_some();
+    let has_direction = motion.get("direction").is_some();
+    if !has_speed && !has_direction {
+        return;
     }
+    let given = Vec2::new(layout.default_of(Field::Vx), layout.default_of(Field::Vy));
+    if !has_speed {
+        layout.set_default(Field::Speed, given.length());
+    }
+    if !has_direction {
+        layout.set_default(Field::Direction, given.degrees());
+    }
+    let velocity = Vec2::from_degrees(layout.default_of(Field::Direction)) * layout.default_of(Field::Speed);
+    // Adding zero turns a negative zero into a plain one.
+    layout.set_default(Field::Vx, velocity.x + 0.0);
+    layout.set_default(Field::Vy, velocity.y + 0.0);
 }
 
 /// `"missed-hit"`, or `"missed-hit:ducking"` for one pose.
-fn read_accepted(data: &Data, schema: &Schema) -> Checked<(usize, Option<usize>)> {
+fn read_accepted(data: &Data, schema: &Schema) -> Checked<Accepted> {
     data.read(|value, name| {
         let mut parts = value.text(name)?.splitn(2, ':').map(|part| Scalar::Text(part.trim()));
-        let finding = parts.next().unwrap_or(value).one_of("finding", &FINDINGS)?;
-        Ok((finding, parts.next().map(|pose| pose.one_of("pose", &schema.poses)).transpose()?))
+        let code = FINDINGS[parts.next().unwrap_or(value).one_of("finding", &FINDINGS)?];
+        let pose = parts.next().map(|pose| pose.one_of("pose", &schema.poses)).transpose()?;
+        Ok(Accepted { code, pose })
     })
 }

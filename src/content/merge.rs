@@ -1,6 +1,6 @@
 //! `patch` and `extends`: keyed tables merge, and everything else is replaced.
 
-use super::{Call, Data, Key, Table, Value};
+use super::{Data, DataTable, DataValue, Key};
 use crate::collision::Vec2;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -9,118 +9,121 @@ pub enum Mode {
     Extend,
 }
 
-/// Lays `top` over a whole declaration. Calls `replaced` for each value that it sets.
-pub fn merge(base: &mut Data, top: &Data, mode: Mode, replaced: &mut dyn FnMut(&Data)) {
-    let (Value::Table(under), Value::Table(over)) = (&mut base.value, &top.value) else { return };
+/// Hears of each value that a merge sets.
+type OnSet<'a> = &'a mut dyn FnMut(&Data);
+
+/// Lays `top` over a whole declaration.
+pub fn merge(base: &mut Data, top: &Data, mode: Mode, on_set: OnSet) {
+    let (DataValue::Table(under), DataValue::Table(over)) = (&mut base.value, &top.value) else { return };
     under.list.extend_from_slice(&over.list);
     drop_other_picture(under, over);
     make_way_for_velocity(under, over);
     for (key, item) in &over.keys {
         let is_hook = matches!(key, Key::Text(name) if name.starts_with("on_"));
-        match chained(under.keys.get(key), item, mode).filter(|_| is_hook) {
-            Some(chain) => drop(under.keys.insert(key.clone(), chain)),
-            None if *key == named("hitboxes") => merge_hitboxes(under, key, item, replaced),
-            None => merge_entry(under, key, item, replaced),
+        if is_hook && let Some(chain) = chained(under.keys.get(key), item, mode) {
+            under.keys.insert(key.clone(), chain);
+        } else if key.is("hitboxes") {
+            merge_hitboxes(under, key, item, on_set);
+        } else {
+            merge_entry(under, key, item, on_set);
         }
     }
 }
 
-fn named(name: &str) -> Key {
-    Key::Text(name.to_owned())
-}
-
-fn inner_table<'t>(table: &'t mut Table, key: &Key) -> Option<&'t mut Table> {
-    if let Value::Table(inner) = &mut table.keys.get_mut(key)?.value { Some(inner) } else { None }
+fn inner_table<'t>(table: &'t mut DataTable, key: &Key) -> Option<&'t mut DataTable> {
+    match &mut table.keys.get_mut(key)?.value {
+        DataValue::Table(inner) => Some(inner),
+        _ => None,
+    }
 }
 
 /// A set of shapes is replaced as a list is, also when it is empty or goes by `frames`. Poses and `bounds` merge.
-fn merge_hitboxes(under: &mut Table, key: &Key, item: &Data, replaced: &mut dyn FnMut(&Data)) {
+fn merge_hitboxes(under: &mut DataTable, key: &Key, item: &Data, on_set: OnSet) {
     let merges =
-        |over: &&Table| over.list.is_empty() && !over.keys.is_empty() && over.get("frames").is_none_or(Data::is_false);
-    let Some((over, inner)) = item.table().ok().filter(merges).zip(inner_table(under, key)) else {
+        |over: &&DataTable| over.list.is_empty() && !over.keys.is_empty() && over.get_if_set("frames").is_none();
+    let (Some(over), Some(inner)) = (item.as_table().filter(merges), inner_table(under, key)) else {
         under.keys.remove(key);
-        return merge_entry(under, key, item, replaced);
+        merge_entry(under, key, item, on_set);
+        return;
     };
     for (key, item) in &over.keys {
-        match inner_table(inner, &named("default")).filter(|_| *key == named("bounds")) {
-            Some(default) => merge_entry(default, key, item, replaced),
-            None => merge_hitboxes(inner, key, item, replaced),
+        match inner_table(inner, &Key::named("default")) {
+            Some(default) if key.is("bounds") => merge_entry(default, key, item, on_set),
+            _ => merge_hitboxes(inner, key, item, on_set),
         }
     }
 }
 
 /// `motion.speed` and `motion.direction` win over `vx` and `vy`, so earlier ones are written as those first.
-fn make_way_for_velocity(under: &mut Table, over: &Table) {
-    let number = |table: &Table, name| table.get(name)?.number().ok();
+fn make_way_for_velocity(under: &mut DataTable, over: &DataTable) {
+    let Some(given) = over.get("vx").or(over.get("vy")) else { return };
+    let number = |table: &DataTable, name| table.get(name)?.number().ok();
     let velocity = Vec2::new(number(under, "vx").unwrap_or(0.0), number(under, "vy").unwrap_or(0.0));
-    let Some((given, motion)) = over.get("vx").or(over.get("vy")).zip(inner_table(under, &named("motion"))) else {
-        return;
-    };
-    let (speed, direction) = (number(motion, "speed"), number(motion, "direction"));
-    if speed.or(direction).is_none() {
+    let Some(motion) = inner_table(under, &Key::named("motion")) else { return };
+    let speed = number(motion, "speed");
+    let direction = number(motion, "direction");
+    if speed.is_none() && direction.is_none() {
         return;
     }
-    motion.keys.retain(|key, _| *key != named("speed") && *key != named("direction"));
+    motion.keys.retain(|key, _| !key.is("speed") && !key.is("direction"));
     let velocity = Vec2::from_degrees(direction.unwrap_or(velocity.degrees())) * speed.unwrap_or(velocity.length());
     for (name, value) in [("vx", velocity.x), ("vy", velocity.y)] {
-        under.keys.insert(named(name), Data { value: Value::Float(value + 0.0), place: given.place.clone() });
+        under.keys.insert(Key::named(name), Data { value: DataValue::Float(value + 0.0), place: given.place.clone() });
     }
 }
 
-/// A patch's callback runs after those that are there, or that will be inherited.
+/// A patch's callback runs after those that are there, or that will be inherited. `None` if `item` replaces them.
 fn chained(earlier: Option<&Data>, item: &Data, mode: Mode) -> Option<Data> {
     let added = match (&item.value, mode) {
-        (Value::Function(callback), Mode::Patch) => std::slice::from_ref(callback),
-        (Value::Chain { hooks, inherits: true }, Mode::Extend) => hooks,
+        (DataValue::Function(callback), Mode::Patch) => std::slice::from_ref(callback),
+        (DataValue::Chain { hooks, inherits: true }, Mode::Extend) => hooks,
         _ => return None,
     };
-    let inherits = earlier.is_none_or(|earlier| matches!(earlier.value, Value::Chain { inherits: true, .. }));
-    let mut hooks = match earlier.filter(|earlier| !earlier.is_false()) {
-        Some(earlier) => match earlier.hooks() {
-            Ok(hooks) => hooks,
-            Err(_) => return Some(earlier.clone()),
-        },
-        None => Vec::new(),
-    };
+    let inherits = earlier.is_none_or(|earlier| matches!(earlier.value, DataValue::Chain { inherits: true, .. }));
+    let mut hooks = Vec::new();
+    if let Some(earlier) = earlier.filter(|earlier| !earlier.is_false()) {
+        // What is no callback stays, so that it is reported.
+        let Ok(earlier_hooks) = earlier.hooks() else { return Some(earlier.clone()) };
+        hooks = earlier_hooks;
+    }
     hooks.extend(added);
-    Some(Data { value: Value::Chain { hooks, inherits }, place: item.place.clone() })
+    Some(Data { value: DataValue::Chain { hooks, inherits }, place: item.place.clone() })
 }
 
-fn merge_entry(under: &mut Table, key: &Key, item: &Data, replaced: &mut dyn FnMut(&Data)) {
-    match (under.keys.get_mut(key).map(|data| &mut data.value), &item.value) {
-        // An empty table clears a list, and adds nothing to a keyed table.
-        (Some(Value::Table(inner)), Value::Table(over))
-            if over.list.is_empty() && (inner.list.is_empty() || !over.keys.is_empty()) =>
-        {
-            if *key == named("sprite") {
-                drop_other_picture(inner, over);
-            }
-            over.keys.iter().for_each(|(key, item)| merge_entry(inner, key, item, replaced));
+fn merge_entry(under: &mut DataTable, key: &Key, item: &Data, on_set: OnSet) {
+    // An empty table clears a list, and adds nothing to a keyed table.
+    if let (Some(inner), Some(over)) = (inner_table(under, key), item.as_table())
+        && over.list.is_empty()
+        && (inner.list.is_empty() || !over.keys.is_empty())
+    {
+        if key.is("sprite") {
+            drop_other_picture(inner, over);
         }
-        (_, Value::Call(Call { name: "replace", args })) if args.len() == 1 => {
-            replaced(item);
-            under.keys.insert(key.clone(), args[0].clone());
+        for (key, item) in &over.keys {
+            merge_entry(inner, key, item, on_set);
         }
-        _ => {
-            each_leaf(item, replaced);
-            under.keys.insert(key.clone(), item.clone());
-        }
+    } else if let Some([replacement]) = item.call_of("replace") {
+        on_set(item);
+        under.keys.insert(key.clone(), replacement.clone());
+    } else {
+        each_leaf(item, on_set);
+        under.keys.insert(key.clone(), item.clone());
     }
 }
 
-fn each_leaf(data: &Data, visit: &mut dyn FnMut(&Data)) {
-    match &data.value {
-        Value::Table(table) if table.list.is_empty() => table.keys.values().for_each(|item| each_leaf(item, visit)),
-        _ => visit(data),
+fn each_leaf(data: &Data, visit: OnSet) {
+    let Some(table) = data.as_table().filter(|table| table.list.is_empty()) else { return visit(data) };
+    for item in table.keys.values() {
+        each_leaf(item, visit);
     }
 }
 
 /// A sprite is an image or text. Swapping one for the other leaves no trace of the first.
-fn drop_other_picture(under: &mut Table, over: &Table) {
-    let swapped = |from, to| under.get(from).is_some() && over.get(to).is_some() && over.get(from).is_none();
-    if swapped("image", "pixels") || swapped("pixels", "image") {
+fn drop_other_picture(under: &mut DataTable, over: &DataTable) {
+    let is_swapped = |from, to| under.get(from).is_some() && over.get(to).is_some() && over.get(from).is_none();
+    if is_swapped("image", "pixels") || is_swapped("pixels", "image") {
         for name in ["image", "frame", "pixels", "palette", "animations"] {
-            under.keys.remove(&named(name));
+            under.keys.remove(&Key::named(name));
         }
     }
 }

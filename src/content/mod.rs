@@ -2,40 +2,56 @@
 //! everything remembers where it was written.
 
 mod build;
+mod color;
 mod data;
+mod declarations;
+mod edits;
 mod field;
+mod field_def;
 mod game;
 mod hitboxes;
 mod image;
 pub mod keys;
 mod kind;
+mod layers;
 mod merge;
+mod names;
+mod options;
 mod pairs;
+mod problems;
+mod scalar;
 mod schema;
+mod shape;
 mod sound;
 mod spawner;
 mod sprite;
 mod timeline;
 
-pub use build::{Declaration, Declare, build};
-pub use data::{Call, Callback, Data, Hooks, Key, Place, Scalar, Table, Value};
-pub use field::{Color, Edges, Field, NONE, color_name, parse_color};
-pub use game::{GameDef, WORLD_FIELDS, WORLD_METHODS};
-pub use hitboxes::{DeclaredShape, HitboxSet, SHAPES, call_text, shape_from_call};
+pub use build::build;
+pub use color::{Color, color_name, parse_color};
+pub use data::{Call, Callback, Data, DataTable, DataValue, Hooks, Key, Place};
+pub use declarations::{Declaration, Declare};
+pub use edits::{Edits, FanOption, Setting, check_score};
+pub use field::{Edges, Field};
+pub use field_def::{FieldDef, FieldValue, Group, Hashing, Holds, NONE, Part};
+pub use game::GameDef;
+pub use hitboxes::HitboxSet;
 pub use image::{Picture, load_frames};
-pub use kind::{Hook, Kind, READ_ONLY};
-pub use pairs::Pair;
-pub use schema::{Layout, Schema};
-pub use sound::{Sound, Source, Tone, Wave};
-pub use spawner::{Choice, RULE_FIELDS, SpawnRule, Spawner};
+pub use kind::{DEFAULT_POSE, Hook, Kind};
+pub use layers::{LAYERS, Role};
+pub use options::{Destination, Options};
+pub use pairs::{Pair, PairHook};
+pub use scalar::Scalar;
+pub use schema::{Layout, Schema, TimelineShape};
+pub use shape::{DeclaredShape, SHAPES, call_text, shape_from_call};
+pub use sound::{Cue, Recording, Sound, Source, Tone, Wave};
+pub use spawner::{Choice, RULE_FIELDS, RuleId, SpawnRule, Spawner};
 pub use sprite::Sprite;
-pub use timeline::{FIRE_OPTIONS, Options, STEPS, Step, Timeline};
+pub use timeline::{Action, Loop, MoveTo, Number, STEPS, Step, Timeline, Verb};
 
 use crate::fault::Fault;
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
-
-/// The five layers that always exist, in the order of their numbers.
-pub const LAYERS: [&str; 5] = ["player", "obstacle", "enemy", "bullet", "pickup"];
 
 /// One version of a game with its mods.
 pub struct Content {
@@ -48,6 +64,9 @@ pub struct Content {
     pub pairs: Vec<Pair>,
     /// The types that each name stands for: first every type, then every layer.
     pub selectors: Vec<Vec<usize>>,
+    selectors_by_name: FxHashMap<String, usize>,
+    players: Vec<usize>,
+    pickups: Vec<usize>,
     pub warnings: Vec<Fault>,
 }
 
@@ -55,22 +74,90 @@ impl Content {
     pub fn layer_name(&self, kind: usize) -> Option<&str> {
         self.kinds[kind].layer.map(|layer| self.schema.layer_name(layer))
     }
-    /// The types in a layer.
-    pub fn layer(&self, layer: usize) -> &[usize] {
-        &self.selectors[self.kinds.len() + layer]
-    }
 
+    /// The types whose layer has the role [`Role::Player`].
     pub fn players(&self) -> &[usize] {
-        self.layer(0)
+        &self.players
     }
 
+    /// The types whose layer has the role [`Role::Pickup`].
     pub fn pickups(&self) -> &[usize] {
-        self.layer(4)
+        &self.pickups
+    }
+
+    /// The place among the selectors of the type or layer that a value names.
+    #[inline]
+    pub fn selector(&self, value: Scalar) -> Result<usize, Fault> {
+        if let Scalar::Text(name) = value
+            && let Some(&index) = self.selectors_by_name.get(name)
+        {
+            return Ok(index);
+        }
+        value.one_of("type or layer", &self.schema.selectors)
+    }
+
+    /// The type that a value names.
+    #[inline]
+    pub fn kind_named(&self, value: Scalar) -> Result<usize, Fault> {
+        match self.selector(value) {
+            Ok(index) if index < self.kinds.len() => Ok(index),
+            _ => value.one_of("type", self.schema.kind_names()),
+        }
+    }
+
+    /// Checks a value for a field of one type.
+    #[inline]
+    pub fn check_field(&self, kind: usize, field: Field, value: Scalar) -> Result<FieldValue, Fault> {
+        field.check(value, &self.schema).map_err(|fault| match (field, value) {
+            (Field::Pose, Scalar::Text(name)) => self.unknown_pose(kind, name, self.kinds[kind].sprites.usual),
+            _ => fault,
+        })
+    }
+
+    /// Checks that an entity which shows the sprite `shown` can take the sprite and the pose among `values`.
+    #[inline]
+    pub fn check_look(&self, kind: usize, mut shown: Option<usize>, values: &[FieldValue]) -> Result<(), Fault> {
+        for value in values {
+            match value.field {
+                Field::Sprite => {
+                    let wanted = (value.stored != NONE).then_some(value.stored as usize);
+                    self.check_sprite(kind, shown, wanted)?;
+                    shown = wanted;
+                }
+                Field::Pose => self.check_pose(kind, shown, value.stored as usize)?,
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn check_sprite(&self, kind: usize, shown: Option<usize>, wanted: Option<usize>) -> Result<(), Fault> {
+        let declared = &self.kinds[kind];
+        if wanted != shown && declared.uses_pixels() {
+            let message = format!("`{}` takes its hitbox from its pixels, so its sprite is fixed", declared.name);
+            return Err(Fault::new(message).about("sprite"));
+        }
+        Ok(())
+    }
+
+    fn check_pose(&self, kind: usize, shown: Option<usize>, pose: usize) -> Result<(), Fault> {
+        let sprites = &self.kinds[kind].sprites;
+        // A pose that `sprites` does not name will show the usual sprite, so it must be among that one's animations.
+        let sprite = if sprites.by_pose.is_empty() { shown } else { sprites.usual.or(shown) };
+        if self.kinds[kind].has_pose(pose, sprite.map(|sprite| &self.sprites[sprite])) {
+            return Ok(());
+        }
+        Err(self.unknown_pose(kind, &self.schema.poses[pose], sprite))
+    }
+
+    fn unknown_pose(&self, kind: usize, name: &str, sprite: Option<usize>) -> Fault {
+        self.kinds[kind].unknown_pose(name, sprite.map(|sprite| &self.sprites[sprite]), &self.schema)
     }
 }
 
 /// The fields that each kind of table may have, by its class in the editor's definitions.
-pub fn field_names() -> [(&'static str, Vec<&'static str>); 9] {
+#[cfg(test)]
+pub fn field_names() -> [(&'static str, Vec<&'static str>); 8] {
     [
         ("GameFields", game::FIELDS.to_vec()),
         ("EntityFields", kind::field_names()),
@@ -79,7 +166,6 @@ pub fn field_names() -> [(&'static str, Vec<&'static str>); 9] {
         ("SpawnerFields", spawner::FIELDS.to_vec()),
         ("Rule", RULE_FIELDS.to_vec()),
         ("CollideFields", pairs::FIELDS.to_vec()),
-        ("FireOptions", FIRE_OPTIONS.to_vec()),
-        ("Motion", Field::motion_names().collect()),
+        ("FireOptions", FanOption::NAMES.to_vec()),
     ]
 }

@@ -1,8 +1,8 @@
 //! `collide` declarations, added up into the pairs of groups that are tested.
 
-use super::data::Report;
-use super::{Callback, Data, Hook, Kind, Place, Schema};
-use std::collections::BTreeMap;
+use super::problems::Problems;
+use super::{Callback, Data, Declaration, Hook, Kind, Place, Schema};
+use std::collections::{BTreeMap, BTreeSet};
 
 pub const FIELDS: [&str; 3] = ["swept", "before", "on_hit"];
 
@@ -12,60 +12,102 @@ pub struct Pair {
     /// `None` when the group collides with itself.
     pub b: Option<Vec<usize>>,
     pub swept: bool,
-    /// In the order to call them, each with whether its declaration named the sides the other way round.
-    pub before: Vec<(Callback, bool)>,
-    pub on_hit: Vec<(Callback, bool)>,
-    /// Whether any script hears of its contacts. If none does, their details are not worked out.
+    /// In the order to call them.
+    pub before: Vec<PairHook>,
+    pub on_hit: Vec<PairHook>,
+    /// Whether any script hears of the pair's contacts. If none does, their details are not worked out.
     pub heard: bool,
     pub place: Place,
+}
+
+#[derive(Clone, Copy)]
+pub struct PairHook {
+    pub callback: Callback,
+    /// Whether the callback takes `b` before `a`.
+    pub is_swapped: bool,
 }
 
 impl Pair {
     pub fn other(&self) -> &[usize] {
         self.b.as_ref().unwrap_or(&self.a)
     }
+
+    fn new(a: Vec<usize>, b: Option<Vec<usize>>, kinds: &[Kind], place: &Place) -> Self {
+        let heard = a.iter().chain(b.iter().flatten()).any(|&kind| kinds[kind].has_hook(Hook::Hit));
+        Self { a, b, swept: true, before: Vec::new(), on_hit: Vec::new(), heard, place: place.clone() }
+    }
+
+    fn add(&mut self, rule: &Rule, is_swapped: bool) {
+        self.swept = rule.swept.unwrap_or(self.swept);
+        if let Some(callback) = rule.before {
+            // The latest pack gets the first say.
+            self.before.insert(0, PairHook { callback, is_swapped });
+            self.heard = true;
+        }
+        if let Some(callback) = rule.on_hit {
+            self.on_hit.push(PairHook { callback, is_swapped });
+            self.heard = true;
+        }
+    }
 }
 
-/// Each declaration is its two names and its options, in load order.
-pub fn read(declared: &[&[Data]], kinds: &[Kind], schema: &Schema, report: &Report) -> Vec<Pair> {
-    let mut rules = Vec::new();
-    for arguments in declared {
-        let side = |index: usize| report.ok(arguments[index].one_of("layer", &schema.selectors));
-        let fields = report.fields(&arguments[2], &FIELDS);
-        let options =
-            (fields.flag("swept"), fields.read("before", Data::callback), fields.read("on_hit", Data::callback));
-        rules.extend(side(0).zip(side(1)).map(|sides| (sides, options, &arguments[2].place)));
-    }
-    // A type that some declaration names on its own is a group of one, apart from the rest of its layer.
+/// One call of `collide`.
+struct Rule<'d> {
+    /// Each a type or a layer, by its place among the selectors.
+    sides: [usize; 2],
+    swept: Option<bool>,
+    before: Option<Callback>,
+    on_hit: Option<Callback>,
+    place: &'d Place,
+}
+
+fn read_rule<'d>(declared: &'d Declaration, schema: &Schema, problems: &Problems) -> Option<Rule<'d>> {
+    let fields = problems.fields(&declared.table, &FIELDS);
+    let swept = fields.flag("swept");
+    let before = fields.read("before", Data::callback);
+    let on_hit = fields.read("on_hit", Data::callback);
+    let [first, second] = [0, 1].map(|side| problems.ok(declared.sides[side].one_of("layer", &schema.selectors)));
+    Some(Rule { sides: [first?, second?], swept, before, on_hit, place: &declared.table.place })
+}
+
+/// The types of each group, under its selector. A type that some rule names on its own is a group of one, apart from
+/// the rest of its layer.
+fn find_groups(rules: &[Rule], kinds: &[Kind]) -> BTreeMap<usize, Vec<usize>> {
+    let named: BTreeSet<usize> = rules.iter().flat_map(|rule| rule.sides).collect();
     let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     for (index, kind) in kinds.iter().enumerate() {
-        let named = rules.iter().any(|((a, b), ..)| *a == index || *b == index);
-        let group = if named { Some(index) } else { kind.layer.map(|layer| kinds.len() + layer) };
-        group.into_iter().for_each(|group| groups.entry(group).or_default().push(index));
+        if named.contains(&index) {
+            groups.insert(index, vec![index]);
+        } else if let Some(layer) = kind.layer {
+            groups.entry(kinds.len() + layer).or_default().push(index);
+        }
     }
-    let groups_of = |selector: usize| {
-        let covers = move |kind: usize| {
-            kind == selector || kinds[kind].layer.is_some_and(|layer| kinds.len() + layer == selector)
-        };
-        groups.iter().filter(move |(_, members)| covers(members[0])).map(|(&group, _)| group)
+    groups
+}
+
+/// The declarations are in load order.
+pub fn read(declared: &[&Declaration], kinds: &[Kind], schema: &Schema, problems: &Problems) -> Vec<Pair> {
+    let rules: Vec<Rule> = declared.iter().filter_map(|declared| read_rule(declared, schema, problems)).collect();
+    let groups = find_groups(&rules, kinds);
+    let groups_in = |selector: usize| -> Vec<usize> {
+        let is_in_layer = |kind: usize| kinds[kind].layer.is_some_and(|layer| kinds.len() + layer == selector);
+        let covered = groups.iter().filter(|(_, members)| members[0] == selector || is_in_layer(members[0]));
+        covered.map(|(&group, _)| group).collect()
     };
-    let mut pairs: BTreeMap<(usize, usize), Pair> = BTreeMap::new();
-    for &((first, second), (swept, before, on_hit), place) in &rules {
-        let mut done = std::collections::BTreeSet::new();
-        for (a, b) in groups_of(first).flat_map(|a| groups_of(second).map(move |b| (a, b))) {
-            let (key, swapped) = ((a.min(b), a.max(b)), a > b);
-            if !done.insert(key) {
-                continue;
+    let mut pairs: BTreeMap<[usize; 2], Pair> = BTreeMap::new();
+    for rule in &rules {
+        let [firsts, seconds] = rule.sides.map(groups_in);
+        let mut done = BTreeSet::new();
+        for &first in &firsts {
+            for &second in &seconds {
+                let key @ [a, b] = [first.min(second), first.max(second)];
+                if !done.insert(key) {
+                    continue;
+                }
+                let new_pair =
+                    || Pair::new(groups[&a].clone(), (a != b).then(|| groups[&b].clone()), kinds, rule.place);
+                pairs.entry(key).or_insert_with(new_pair).add(rule, first > second);
             }
-            let pair = pairs.entry(key).or_insert_with(|| {
-                let (a, b) = (groups[&key.0].clone(), (a != b).then(|| groups[&key.1].clone()));
-                let heard = a.iter().chain(b.iter().flatten()).any(|&kind| !kinds[kind].hooks(Hook::Hit).is_empty());
-                Pair { a, b, swept: true, before: Vec::new(), on_hit: Vec::new(), heard, place: place.clone() }
-            });
-            pair.swept = swept.unwrap_or(pair.swept);
-            pair.before.splice(0..0, before.map(|callback| (callback, swapped)));
-            pair.on_hit.extend(on_hit.map(|callback| (callback, swapped)));
-            pair.heard |= before.or(on_hit).is_some();
         }
     }
     pairs.into_values().collect()

@@ -1,9 +1,12 @@
 //! What is needed to read a world: the names and defaults behind its numbers. A snapshot keeps its
 //! schema, which lets a later version of the scripts take it over.
 
-use super::data::{Fields, Report};
-use super::{Data, Field, Value};
+use super::names::{self, StateOf};
+use super::problems::Fields;
+use super::{Data, Field, NONE};
+use crate::fault::Fault;
 use crate::limits;
+use rustc_hash::FxHashSet;
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -19,6 +22,8 @@ pub struct Schema {
     pub spawners: Vec<String>,
     /// By input bit: the name, and the player counted from 1.
     pub actions: Vec<(String, usize)>,
+    /// The names in the `state` of every type.
+    pub state_names: FxHashSet<String>,
 }
 
 impl Schema {
@@ -29,28 +34,77 @@ impl Schema {
     pub fn kind_names(&self) -> &[String] {
         &self.selectors[..self.kinds.len()]
     }
+
+    /// The layout of a type, or with `None` of the world.
+    pub fn layout(&self, kind: Option<usize>) -> &Layout {
+        kind.map_or(&self.game, |kind| &self.kinds[kind])
+    }
+
+    /// Whether scripts do without a built-in on this type, because the packs have their own use for its name.
+    ///
+    /// A field that only other types declare reads as nil, and scripts tell types apart by that. So the name is the
+    /// packs' on every type, except one whose own declaration asks for the built-in.
+    pub fn hides_built_in(&self, kind: usize, name: &str) -> bool {
+        self.state_names.contains(name)
+            && names::is_later_on_entities(name)
+            && !self.kinds[kind].declared.contains(&name)
+    }
 }
 
+/// The shape of one type's rows, or of the world's own state.
 pub struct Layout {
     pub name: String,
     pub defaults: [f64; Field::COUNT],
-    /// Which defaults were written as integers.
-    pub ints: u32,
+    /// Which defaults were written as integers, by [`Field::integer_bit`].
+    pub integers: u32,
+    /// The built-ins that the declaration gives.
+    pub declared: Vec<&'static str>,
+    /// Sorted by name.
     pub state: Vec<StateField>,
-    /// How many numbers hold the timeline's position, and a hash of its structure.
-    pub timeline: (usize, u64),
+    pub timeline: TimelineShape,
+}
+
+/// A position in one timeline means the same in another of this shape.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct TimelineShape {
+    /// How many numbers hold the position.
+    pub slots: usize,
+    /// Equal for timelines that differ only in their numbers, options and functions.
+    pub structure: u64,
 }
 
 impl Default for Layout {
     fn default() -> Self {
-        let defaults = Field::ALL.map(Field::default);
-        Self { name: "world".to_owned(), defaults, ints: u32::MAX, state: Vec::new(), timeline: (0, 0) }
+        Self {
+            name: "world".to_owned(),
+            defaults: std::array::from_fn(|index| Field::ALL[index].default()),
+            integers: u32::MAX,
+            declared: Vec::new(),
+            state: Vec::new(),
+            timeline: TimelineShape::default(),
+        }
     }
 }
 
 impl Layout {
     pub fn state_index(&self, name: &str) -> Option<usize> {
         self.state.binary_search_by(|field| field.name.as_str().cmp(name)).ok()
+    }
+
+    #[inline(always)]
+    pub fn default_of(&self, field: Field) -> f64 {
+        self.defaults[field as usize]
+    }
+
+    /// The sprite that an entity shows as it is spawned.
+    #[inline]
+    pub fn first_sprite(&self) -> Option<usize> {
+        let stored = self.default_of(Field::Sprite);
+        (stored != NONE).then_some(stored as usize)
+    }
+
+    pub(super) fn set_default(&mut self, field: Field, value: f64) {
+        self.defaults[field as usize] = value;
     }
 }
 
@@ -59,31 +113,22 @@ pub struct StateField {
     pub default: Data,
 }
 
-/// Reads a `state` table, sorted by name. Its fields may not hide the built-in ones in `taken`.
-pub fn read_state(fields: &Fields, taken: &[&str], report: &Report) -> Vec<StateField> {
-    let entries = fields.read("state", Data::entries).unwrap_or_default();
+/// Reads the `state` table of a declaration.
+pub fn read_state(fields: &Fields, owner: StateOf) -> Vec<StateField> {
+    let problems = fields.problems;
     let mut state = Vec::new();
-    for (name, data) in entries {
-        if taken.contains(&name) {
-            report.add(data.error(format!("`{name}` is built in, so it cannot be a state field")));
-        } else if state.len() == limits::STATE_FIELDS {
-            report
-                .add(data.error(format!("more than {} state fields; keep the rest in a table", limits::STATE_FIELDS)));
+    for (name, data) in fields.read("state", Data::entries).unwrap_or_default() {
+        if state.len() == limits::STATE_FIELDS {
+            let message = format!("more than {} state fields; keep the rest in a table", limits::STATE_FIELDS);
+            problems.add(data.problem(Fault::past_limit(message)));
             break;
-        } else if let Some(function) = find_function(data) {
-            let message = format!("`{}` is a function, and state holds only data", function.place.path);
-            report.add(function.error(message));
+        }
+        if names::is_reserved(name, owner) {
+            problems.add(data.error(format!("`{name}` is built in, so it cannot be a state field")));
+        } else {
+            problems.ok(data.check_is_data());
         }
         state.push(StateField { name: name.to_owned(), default: data.clone() });
     }
     state
-}
-
-fn find_function(data: &Data) -> Option<&Data> {
-    match &data.value {
-        Value::Function(_) => Some(data),
-        Value::Table(table) => table.list.iter().chain(table.keys.values()).find_map(find_function),
-        Value::Call(call) => call.args.iter().find_map(find_function),
-        _ => None,
-    }
 }

@@ -1,13 +1,33 @@
 //! Sounds: WAV and Ogg files, and small synthesised effects.
 
-use super::data::{Checked, Fields, Report};
-use super::{Data, Value};
+use super::data::{Checked, Problem};
+use super::problems::{Fields, Problems};
+use super::{Data, DataValue};
 use crate::digest::Digest;
 use crate::limits;
 use std::io::Cursor;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 pub const FIELDS: [&str; 8] = ["file", "wave", "pitch", "to", "notes", "ticks", "fade", "volume"];
+
+/// One playing of a sound.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Cue {
+    pub sound: usize,
+    /// How many times as fast as it was declared, and so as high.
+    pub pitch: f64,
+    /// The share of its declared volume.
+    pub volume: f64,
+    /// From -1 for left to 1 for right.
+    pub pan: f64,
+}
+
+impl Cue {
+    /// The sound as it was declared.
+    pub fn plain(sound: usize) -> Self {
+        Self { sound, pitch: 1.0, volume: 1.0, pan: 0.0 }
+    }
+}
 
 #[derive(Clone)]
 pub struct Sound {
@@ -48,10 +68,10 @@ pub struct Tone {
     pub fade: bool,
 }
 
-pub fn read(data: &Data, report: &Report) -> Sound {
-    let fields = report.fields(data, &FIELDS);
-    let source = report.ok(match fields.get("file") {
-        Some(file) => read_file(file, &fields, report).map(Source::Recording),
+pub fn read(data: &Data, problems: &Problems) -> Sound {
+    let fields = problems.fields(data, &FIELDS);
+    let source = problems.ok(match fields.get("file") {
+        Some(file) => read_file(file, &fields, problems).map(Source::Recording),
         None => read_tone(data, &fields).map(|tone| Source::Tone(Arc::new(tone))),
     });
     let usual = if fields.get("file").is_some() { 1.0 } else { 0.5 };
@@ -86,13 +106,13 @@ fn read_tone(data: &Data, fields: &Fields) -> Checked<Tone> {
 
 fn pitch(data: &Data) -> Checked<f64> {
     match &data.value {
-        Value::Bool(false) => Ok(0.0),
-        Value::Text(name) => note(name.trim()).ok_or_else(|| not_a_note(data, name)),
+        DataValue::Bool(false) => Ok(0.0),
+        DataValue::Text(name) => note(name.trim()).ok_or_else(|| not_a_note(data, name)),
         _ => data.within(1.0, 20_000.0),
     }
 }
 
-fn not_a_note(data: &Data, name: &str) -> super::data::Problem {
+fn not_a_note(data: &Data, name: &str) -> Problem {
     data.error(format!("`{name}` is not a note such as C4, F#5 or Bb2, or `-` for a rest"))
 }
 
@@ -111,7 +131,7 @@ fn note(name: &str) -> Option<f64> {
     Some(440.0 * libm::exp2(f64::from(letter + shift - 9 + (octave - 4) * 12) / 12.0))
 }
 
-fn read_file(file: &Data, fields: &Fields, report: &Report) -> Checked<Arc<Recording>> {
+fn read_file(file: &Data, fields: &Fields, problems: &Problems) -> Checked<Arc<Recording>> {
     // Decoding a song takes longer than a whole reload may, so the running version's copy is reused.
     static IN_USE: Mutex<Vec<(u64, Weak<Recording>)>> = Mutex::new(Vec::new());
     if let Some((name, extra)) =
@@ -119,14 +139,16 @@ fn read_file(file: &Data, fields: &Fields, report: &Report) -> Checked<Arc<Recor
     {
         return Err(extra.error(format!("`{name}` is for synthesised sounds, and this one has a `file`")));
     }
-    let (name, sources) = (file.text()?, report.sources);
+    let name = file.text()?;
+    let sources = problems.sources;
     let decode = match name.trim().rsplit('.').next().unwrap_or_default().to_lowercase().as_str() {
         "wav" => wav,
         "ogg" => ogg,
         _ => return Err(file.error(format!("`{name}` is not a .wav or .ogg file"))),
     };
     let bytes = sources.asset(sources.pack_at(file.place.pos), name).map_err(|fault| file.problem(fault))?;
-    let (key, mut in_use) = (Digest::of(0, &bytes), IN_USE.lock().unwrap_or_else(PoisonError::into_inner));
+    let key = Digest::of(0, &bytes);
+    let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
     in_use.retain(|(_, recording)| recording.strong_count() > 0);
     if let Some(recording) =
         in_use.iter().filter(|(known, _)| *known == key).find_map(|(_, recording)| recording.upgrade())

@@ -1,8 +1,9 @@
 //! Spawners, and the `spawn` tables by which types join them.
 
-use super::data::{ANY, Checked, Report};
-use super::timeline::check_field;
-use super::{Call, Callback, Data, Field, Key, Kind, Place, Schema, Table, Value};
+use super::data::Checked;
+use super::problems::{Fields, Problems};
+use super::scalar::ANY;
+use super::{Callback, Data, DataTable, DataValue, Declaration, Field, FieldValue, Key, Kind, Place, Scalar, Schema};
 use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
 
@@ -21,7 +22,15 @@ pub struct Spawner {
     pub place: Option<Callback>,
     pub rules: Vec<SpawnRule>,
     pub declared: Place,
+    /// The further fields that a `spawn` table may set.
     defaults: Vec<(String, Data)>,
+}
+
+/// One rule of one spawner.
+#[derive(Clone, Copy)]
+pub struct RuleId {
+    pub spawner: usize,
+    pub rule: usize,
 }
 
 pub struct SpawnRule {
@@ -29,28 +38,31 @@ pub struct SpawnRule {
     pub weight: f64,
     pub after: u32,
     pub when: Option<Callback>,
-    pub position: Vec<(Field, Choice)>,
+    /// For `x` and `y`, as far as they are given.
+    pub position: Vec<Choice>,
     /// What `allow` and `place` get as `rule`.
     pub table: Data,
 }
 
+/// The values that a spawner draws one field from.
 pub enum Choice {
-    OneOf(Vec<Data>),
-    Range { low: f64, high: f64, whole: bool },
+    OneOf(Vec<FieldValue>),
+    Range { field: Field, low: f64, high: f64, is_whole: bool },
 }
 
-pub fn read(name: &str, data: &Data, layers: &[String], report: &Report) -> Spawner {
-    let fields = report.fields(data, &FIELDS);
-    let whole = |name, low| fields.read(name, |data| data.whole(low, ANY));
+pub fn read(declared: &Declaration, layers: &[String], problems: &Problems) -> Spawner {
+    let fields = problems.fields(&declared.table, &FIELDS);
+    let whole = |name, least| fields.read(name, |data| data.whole(least, ANY));
     let mut defaults = Vec::new();
     for (name, data) in fields.read("rule", Data::entries).unwrap_or_default() {
-        match RULE_FIELDS.contains(&name) || name == "type" {
-            true => report.add(data.error(format!("`{name}` is part of every spawn rule already"))),
-            false => defaults.push((name.to_owned(), data.clone())),
+        if RULE_FIELDS.contains(&name) || name == "type" {
+            problems.add(data.error(format!("`{name}` is part of every spawn rule already")));
+        } else {
+            defaults.push((name.to_owned(), data.clone()));
         }
     }
     Spawner {
-        name: name.to_owned(),
+        name: declared.name.clone(),
         layer: fields.read("layer", |data| data.one_of("layer", layers)),
         start: whole("start", 0).unwrap_or(1) as u32,
         every: whole("every", 1).unwrap_or(1) as u32,
@@ -60,74 +72,90 @@ pub fn read(name: &str, data: &Data, layers: &[String], report: &Report) -> Spaw
         allow: fields.read("allow", Data::callback),
         place: fields.read("place", Data::callback),
         rules: Vec::new(),
-        declared: data.place.clone(),
+        declared: declared.table.place.clone(),
         defaults,
     }
 }
 
-/// Adds a type's rule to the spawner that it names, or else to the first one for its layer.
+/// Adds the `spawn` table of the type with this index to its spawner.
 pub fn join(
     spawners: &mut [Spawner],
-    (index, kind): (usize, &Kind),
-    data: &Data,
+    index: usize,
+    kind: &Kind,
+    rule: &Data,
     schema: &Schema,
-    report: &Report,
+    problems: &Problems,
 ) -> Checked<()> {
-    let spawner = match data.table()?.get("by").filter(|by| !by.is_false()) {
-        Some(by) => &mut spawners[by.one_of("spawner", &schema.spawners)?],
-        None => spawners.iter_mut().find(|spawner| spawner.layer.is_some() && spawner.layer == kind.layer).ok_or_else(
-            || {
-                let layer = kind.layer.map_or("...", |layer| schema.layer_name(layer));
-                let help = format!("declare one: spawner \"name\" {{ layer = \"{layer}\", every = 60 }}");
-                data.problem(
-                    Fault::new(format!("`{}` has a spawn rule, but no spawner serves its layer", kind.name))
-                        .with_help(help),
-                )
-            },
-        )?,
-    };
+    let spawner = &mut spawners[choose_spawner(spawners, kind, rule, schema)?];
     let known: Vec<&str> = spawner.defaults.iter().map(|(name, _)| name.as_str()).chain(RULE_FIELDS).collect();
-    let fields = report.fields(data, &known);
-    let mut table = Table::default();
-    let mut put =
-        |name: &str, value| table.keys.insert(Key::Text(name.to_owned()), Data { value, place: data.place.clone() });
-    for (name, default) in &spawner.defaults {
-        let given = fields.raw(name).filter(|given| !given.is_false() || default.read(super::Scalar::flag).is_ok());
-        // Catch `gap = "120"` here, not in the spawner's arithmetic many ticks later.
-        if let Some(given) = given.filter(|_| default.within(f64::NEG_INFINITY, f64::INFINITY).is_ok()) {
-            report.ok(given.within(f64::NEG_INFINITY, f64::INFINITY));
-        }
-        put(name, given.unwrap_or(default).value.clone());
-    }
-    let weight = fields.read("weight", |data| data.within(0.0, MAGNITUDE)).unwrap_or(1.0);
+    let fields = problems.fields(rule, &known);
     let after = fields.read("after", |data| data.whole(0, ANY)).unwrap_or(0) as u32;
-    put("type", Value::Text(kind.name.as_str().into()));
-    put("weight", fields.get("weight").map_or(Value::Int(1), |data| data.value.clone()));
-    put("after", Value::Int(after.into()));
-    let mut position = Vec::new();
-    for field in [Field::X, Field::Y] {
-        if let Some(choice) = fields.read(field.name(), |data| read_choice(data, index, field, schema)) {
-            position.push((field, choice));
-            put(field.name(), fields.get(field.name()).map_or(Value::Nil, |data| data.value.clone()));
-        }
-    }
-    let (when, table) =
-        (fields.read("when", Data::callback), Data { value: Value::Table(table), place: data.place.clone() });
-    spawner.rules.push(SpawnRule { kind: index, weight, after, when, position, table });
+    let choice = |field: Field| fields.read(field.name(), |data| read_choice(data, field, schema));
+    let rule = SpawnRule {
+        kind: index,
+        weight: fields.read("weight", |data| data.within(0.0, MAGNITUDE)).unwrap_or(1.0),
+        after,
+        when: fields.read("when", Data::callback),
+        position: [Field::X, Field::Y].into_iter().filter_map(choice).collect(),
+        table: table_for_scripts(&fields, spawner, kind, after),
+    };
+    spawner.rules.push(rule);
     Ok(())
 }
 
-fn read_choice(data: &Data, kind: usize, field: Field, schema: &Schema) -> Checked<Choice> {
-    if let Value::Call(Call { name: "range", args }) = &data.value {
-        let [low, high] = &args[..] else { return Err(data.error("write range(low, high)")) };
-        let whole = args.iter().all(|bound| matches!(bound.value, Value::Int(_)));
+/// The spawner that a rule names, or else the first one for its type's layer.
+fn choose_spawner(spawners: &[Spawner], kind: &Kind, rule: &Data, schema: &Schema) -> Checked<usize> {
+    if let Some(by) = rule.table()?.get_if_set("by") {
+        return by.one_of("spawner", &schema.spawners);
+    }
+    let found = spawners.iter().position(|spawner| spawner.layer.is_some() && spawner.layer == kind.layer);
+    found.ok_or_else(|| {
+        let layer = kind.layer.map_or("...", |layer| schema.layer_name(layer));
+        let help = format!("declare one: spawner \"name\" {{ layer = \"{layer}\", every = 60 }}");
+        let fault = Fault::new(format!("`{}` has a spawn rule, but no spawner serves its layer", kind.name));
+        rule.problem(fault.with_help(help))
+    })
+}
+
+/// The `spawn` table with the defaults and `type` filled in.
+fn table_for_scripts(fields: &Fields, spawner: &Spawner, kind: &Kind, after: u32) -> Data {
+    let place = &fields.whole.place;
+    let mut table = DataTable::default();
+    let mut put = |name: &str, value| table.keys.insert(Key::named(name), Data { value, place: place.clone() });
+    for (name, default) in &spawner.defaults {
+        let is_flag = matches!(default.scalar(), Scalar::Bool(_));
+        let given = if is_flag { fields.raw(name) } else { fields.get(name) };
+        // Catch `gap = "120"` here, not in the spawner's arithmetic many ticks later.
+        let any_number = |data: &Data| data.within(f64::NEG_INFINITY, f64::INFINITY);
+        if let Some(given) = given
+            && any_number(default).is_ok()
+        {
+            fields.problems.ok(any_number(given));
+        }
+        put(name, given.unwrap_or(default).value.clone());
+    }
+    put("type", DataValue::Text(kind.name.as_str().into()));
+    put("weight", fields.get("weight").map_or(DataValue::Int(1), |data| data.value.clone()));
+    put("after", DataValue::Int(after.into()));
+    for name in ["x", "y"] {
+        if let Some(data) = fields.get(name) {
+            put(name, data.value.clone());
+        }
+    }
+    Data { value: DataValue::Table(table), place: place.clone() }
+}
+
+fn read_choice(data: &Data, field: Field, schema: &Schema) -> Checked<Choice> {
+    if let Some(ends) = data.call_of("range") {
+        let [low, high] = ends else { return Err(data.error("write range(low, high)")) };
+        let is_whole = ends.iter().all(|end| matches!(end.value, DataValue::Int(_)));
         let low = low.number()?;
-        return Ok(Choice::Range { low, high: high.within(low, MAGNITUDE)?, whole });
+        return Ok(Choice::Range { field, low, high: high.within(low, MAGNITUDE)?, is_whole });
     }
     let items = data.items()?;
-    if items.is_empty() || items.iter().any(|item| item.callback().is_ok()) {
+    if items.is_empty() || items.iter().any(|item| item.as_callback().is_some()) {
         return Err(data.expected("a number, a list of numbers or range(low, high)"));
     }
-    items.iter().try_for_each(|item| check_field(schema, Some(kind), field.name(), item, &[]))?;
-    Ok(Choice::OneOf(items.to_vec()))
+    let values = items.iter().map(|item| item.read(|value, _| field.check(value, schema)));
+    Ok(Choice::OneOf(values.collect::<Checked<_>>()?))
 }

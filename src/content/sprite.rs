@@ -1,7 +1,9 @@
 //! Sprites: frames from an image or from text, and animations over them.
 
-use super::data::{ANY, Checked, Fields, Report};
-use super::{Data, Picture, load_frames, parse_color};
+use super::data::Checked;
+use super::problems::{Fields, Problems};
+use super::scalar::ANY;
+use super::{Color, DEFAULT_POSE, Data, Key, Picture, load_frames, parse_color};
 use crate::collision::{Aabb, Vec2};
 use crate::limits;
 use std::collections::BTreeMap;
@@ -45,7 +47,7 @@ impl Animation {
 impl Sprite {
     fn animation(&self, pose: usize) -> Option<&Animation> {
         let of = |pose| self.animations.iter().find(|(known, _)| *known == pose);
-        of(pose).or_else(|| of(0)).map(|(_, animation)| animation)
+        of(pose).or_else(|| of(DEFAULT_POSE)).map(|(_, animation)| animation)
     }
 
     pub fn has_pose(&self, pose: usize) -> bool {
@@ -81,10 +83,10 @@ pub fn intern(names: &mut Vec<String>, name: &str) -> usize {
     })
 }
 
-pub fn read(data: &Data, poses: &mut Vec<String>, report: &Report) -> Sprite {
-    let fields = report.fields(data, &FIELDS);
-    let loaded = report.ok(match (fields.get("image"), fields.get("pixels")) {
-        (Some(image), None) => from_image(image, &fields, report),
+pub fn read(data: &Data, poses: &mut Vec<String>, problems: &Problems) -> Sprite {
+    let fields = problems.fields(data, &FIELDS);
+    let loaded = problems.ok(match (fields.get("image"), fields.get("pixels")) {
+        (Some(image), None) => from_image(image, &fields, problems),
         (None, Some(pixels)) => from_text(pixels, &fields).map(|frames| (frames, Vec::new())),
         _ => {
             let help = "a sprite that has a name of its own is changed with patch \"sprite:name\" { ... }";
@@ -97,7 +99,7 @@ pub fn read(data: &Data, poses: &mut Vec<String>, report: &Report) -> Sprite {
     let mut animations: BTreeMap<String, Animation> = tags.into_iter().collect();
     for (name, animation) in fields.read("animations", Data::entries).unwrap_or_default() {
         if !animation.is_false() {
-            animations.insert(name.to_owned(), read_animation(animation, frame_count, report));
+            animations.insert(name.to_owned(), read_animation(animation, frame_count, problems));
         }
     }
     let scale = fields.read("scale", |data| data.within(0.01, 1024.0)).unwrap_or(1.0);
@@ -111,75 +113,81 @@ pub fn read(data: &Data, poses: &mut Vec<String>, report: &Report) -> Sprite {
     Sprite { frames, scale, area, animations }
 }
 
-fn from_image(image: &Data, fields: &Fields, report: &Report) -> Checked<(Vec<Picture>, super::image::Tags)> {
+fn from_image(image: &Data, fields: &Fields, problems: &Problems) -> Checked<(Vec<Picture>, super::image::Tags)> {
     let side = |data: &Data| data.whole(1, limits::IMAGE_SIDE).map(|side| side as f64);
     let frame = fields.get("frame").map(|data| data.pair(side)).transpose()?;
-    let (name, sources) = (image.text()?, report.sources);
+    let name = image.text()?;
+    let sources = problems.sources;
     let bytes = sources.asset(sources.pack_at(image.place.pos), name).map_err(|fault| image.problem(fault))?;
     load_frames(name, &bytes, frame.map(|size| size.map(|side| side as usize))).map_err(|cause| image.error(cause))
 }
 
 fn from_text(pixels: &Data, fields: &Fields) -> Checked<Vec<Picture>> {
-    let mut palette = BTreeMap::from([('.', [0; 4])]);
-    match fields.get("palette") {
-        None => drop(palette.insert('#', [255; 4])),
-        Some(data) => {
-            let table = data.table()?;
-            let listed = table.list.iter().enumerate().map(|(index, color)| ((index + 1).to_string(), color));
-            let keyed = table.keys.iter().map(|(key, color)| match key {
-                super::Key::Int(digit) => (digit.to_string(), color),
-                super::Key::Text(text) => (text.clone(), color),
-            });
-            for (key, color) in listed.chain(keyed) {
-                let symbol =
-                    key.parse().map_err(|_| color.error(format!("a palette key is one character, not `{key}`")))?;
-                palette.insert(symbol, color.read(parse_color)?);
-            }
-        }
-    }
+    let palette = read_palette(fields.get("palette"))?;
     let mut frames: Vec<Picture> = Vec::new();
-    let mut total = 0;
-    for (index, frame) in pixels.items()?.iter().enumerate() {
-        let rows: Vec<&str> = frame.text()?.lines().map(str::trim).filter(|row| !row.is_empty()).collect();
-        let width = rows.first().map_or(0, |row| row.chars().count());
-        total += width * rows.len();
-        if width == 0 || width.max(rows.len()) > limits::IMAGE_SIDE || total > limits::SPRITE_PIXELS {
-            return Err(frame.error(format!("`pixels` must be 1 to {} characters a side", limits::IMAGE_SIDE)));
+    let mut pixels_left = limits::SPRITE_PIXELS;
+    for (number, text) in (1..).zip(pixels.items()?) {
+        let picture = read_text_frame(text, number, &palette, pixels_left)?;
+        let Picture { width, height, .. } = picture;
+        if frames.first().is_some_and(|first| first.width != width || first.height != height) {
+            return Err(text.error(format!("frame {number} is {width} x {height}, unlike the first frame")));
         }
-        let mut picture = Picture { width, height: rows.len(), pixels: Vec::new() };
-        for (y, row) in rows.iter().enumerate() {
-            let which = || format!("row {} of frame {}", y + 1, index + 1);
-            for symbol in row.chars() {
-                let unknown =
-                    || frame.error(format!("{} has {symbol:?}, which is not in the palette; `.` is clear", which()));
-                picture.pixels.push(*palette.get(&symbol).ok_or_else(unknown)?);
-            }
-            if row.chars().count() != width {
-                return Err(frame.error(format!(
-                    "{} is {} wide, but the first row is {width}",
-                    which(),
-                    row.chars().count()
-                )));
-            }
-        }
-        if frames.first().is_some_and(|first| (first.width, first.height) != (width, rows.len())) {
-            return Err(frame.error(format!(
-                "frame {} is {width} x {}, unlike the first frame",
-                index + 1,
-                rows.len()
-            )));
-        }
+        pixels_left -= width * height;
         frames.push(picture);
     }
     if frames.is_empty() { Err(pixels.expected("a picture, or a list of them")) } else { Ok(frames) }
 }
 
-fn read_animation(data: &Data, frame_count: usize, report: &Report) -> Animation {
-    let fields = report.fields(data, &["frames", "ticks", "loop"]);
+type Palette = BTreeMap<char, Color>;
+
+fn read_palette(declared: Option<&Data>) -> Checked<Palette> {
+    let mut palette = Palette::from([('.', [0; 4])]);
+    let Some(declared) = declared else {
+        palette.insert('#', [255; 4]);
+        return Ok(palette);
+    };
+    let table = declared.table()?;
+    let listed = table.list.iter().enumerate().map(|(index, color)| ((index + 1).to_string(), color));
+    let keyed = table.keys.iter().map(|(key, color)| match key {
+        Key::Int(digit) => (digit.to_string(), color),
+        Key::Text(text) => (text.clone(), color),
+    });
+    for (key, color) in listed.chain(keyed) {
+        let symbol = key.parse().map_err(|_| color.error(format!("a palette key is one character, not `{key}`")))?;
+        palette.insert(symbol, color.read(parse_color)?);
+    }
+    Ok(palette)
+}
+
+/// Reads the frame with this number, counted from 1.
+fn read_text_frame(text: &Data, number: usize, palette: &Palette, pixels_left: usize) -> Checked<Picture> {
+    let rows: Vec<&str> = text.text()?.lines().map(str::trim).filter(|row| !row.is_empty()).collect();
+    let width = rows.first().map_or(0, |row| row.chars().count());
+    let height = rows.len();
+    if width == 0 || width.max(height) > limits::IMAGE_SIDE || width * height > pixels_left {
+        return Err(text.error(format!("`pixels` must be 1 to {} characters a side", limits::IMAGE_SIDE)));
+    }
+    let mut picture = Picture { width, height, pixels: Vec::new() };
+    for (line, row) in (1..).zip(rows) {
+        let wrong = |what: String| text.error(format!("row {line} of frame {number} {what}"));
+        for symbol in row.chars() {
+            let unknown = || wrong(format!("has {symbol:?}, which is not in the palette; `.` is clear"));
+            picture.pixels.push(*palette.get(&symbol).ok_or_else(unknown)?);
+        }
+        let length = row.chars().count();
+        if length != width {
+            return Err(wrong(format!("is {length} wide, but the first row is {width}")));
+        }
+    }
+    Ok(picture)
+}
+
+fn read_animation(data: &Data, frame_count: usize, problems: &Problems) -> Animation {
+    let fields = problems.fields(data, &["frames", "ticks", "loop"]);
     let numbers = |data: &Data, most| data.items()?.iter().map(|item| item.whole(1, most)).collect::<Checked<Vec<_>>>();
     let mut frames = fields.read("frames", |data| numbers(data, frame_count)).unwrap_or(vec![1]);
     if fields.get("frames").is_none() || frames.is_empty() {
-        report.add(data.error("an animation needs `frames`, such as { 1, 2 }"));
+        problems.add(data.error("an animation needs `frames`, such as { 1, 2 }"));
         frames = vec![1];
     }
     let ticks = fields.read("ticks", |data| match numbers(data, ANY)? {

@@ -1,11 +1,14 @@
 //! Timelines, compiled to a tree. Each step that takes time owns a few slots, so a position in a
 //! timeline is a short row of numbers.
 
-use super::data::{ANY, Checked, Problem, Report, own_field_help};
-use super::{Call, Callback, Data, Field, Schema, Value};
+use super::data::{Checked, Problem};
+use super::options::OptionReader;
+use super::problems::Problems;
+use super::scalar::ANY;
+use super::{Callback, Content, Data, DataValue, Options, Place, TimelineShape};
 use crate::digest::Digest;
-use crate::fault::{Fault, nearest};
-use crate::limits;
+use crate::fault::Fault;
+use crate::limits::{self, MAGNITUDE};
 use std::ops::Range;
 
 /// The constructors, with how each is written.
@@ -21,59 +24,99 @@ pub const STEPS: [(&str, &str); 9] = [
     ("fire", "fire(\"type\", options)"),
 ];
 
-/// The options of `fire` that are not fields of the bullet.
-pub const FIRE_OPTIONS: [&str; 7] = ["count", "spread", "direction", "speed", "aim", "x", "y"];
-
-/// Sorted by name, which is the order that functions among them are called in.
-pub type Options = Vec<(String, Data)>;
-
 pub struct Timeline {
     pub root: Step,
-    pub slots: usize,
-    /// Equal for timelines that differ only in their numbers, options and functions.
-    pub structure: u64,
+    pub shape: TimelineShape,
 }
 
+/// `slot` is the first of a step's own slots. The hash of a world holds the slots, so their meaning must not change.
 pub enum Step {
-    /// One slot: the step that it is at.
+    /// One slot: the step that the sequence is at.
     Sequence {
         slot: usize,
         steps: Vec<Step>,
     },
-    /// Two slots: the tick that it began on, plus one, and its length.
+    /// Two slots: the tick that the wait began on, plus one, and its length.
     Wait {
         slot: usize,
-        ticks: Data,
+        ticks: Number,
     },
     WaitUntil(Callback),
-    /// Three slots: passes made, passes wanted plus one, and the tick that this pass began on, plus one.
-    Loop {
-        slot: usize,
-        times: Option<Data>,
-        body: Box<Step>,
-        inner: Range<usize>,
-        place: super::Place,
-    },
+    Loop(Box<Loop>),
     /// A slot for each branch: whether it has ended.
     Parallel {
         slot: usize,
         branches: Vec<Step>,
-        race: bool,
+        is_race: bool,
     },
-    /// Six slots: ticks done, ticks wanted, and the two ends.
-    MoveTo {
-        slot: usize,
-        arguments: Box<[Data; 3]>,
-        ease: Ease,
-    },
-    Set(Options, super::Place),
-    Spawn {
-        kind: usize,
-        options: Options,
-        fan: bool,
-        place: super::Place,
-    },
+    MoveTo(Box<MoveTo>),
+    Act(Box<Action>),
     Call(Callback),
+}
+
+/// Three slots: passes made, passes wanted plus one, and the tick that this pass began on, plus one.
+pub struct Loop {
+    pub slot: usize,
+    /// `None` for ever.
+    pub times: Option<Number>,
+    pub body: Step,
+    pub body_slots: Range<usize>,
+    pub place: Place,
+}
+
+/// Six slots: ticks done, ticks wanted, and the two ends.
+pub struct MoveTo {
+    pub slot: usize,
+    pub x: Number,
+    pub y: Number,
+    pub ticks: Number,
+    pub ease: Ease,
+}
+
+/// A step that writes fields, and takes no time.
+pub struct Action {
+    pub verb: Verb,
+    pub options: Options,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy)]
+pub enum Verb {
+    Set,
+    /// These two hold the type to spawn.
+    Emit(usize),
+    Fire(usize),
+}
+
+/// A step's argument.
+pub enum Number {
+    Fixed(f64),
+    /// A function, which must give at least `least`.
+    Computed {
+        callback: Callback,
+        least: f64,
+        place: Place,
+    },
+}
+
+impl Number {
+    fn read(data: &Data, least: f64) -> Checked<Self> {
+        Ok(match data.as_callback() {
+            Some(callback) => Self::Computed { callback, least, place: data.place.clone() },
+            None => Self::Fixed(data.within(least, MAGNITUDE)?),
+        })
+    }
+
+    fn read_count(data: &Data) -> Checked<Self> {
+        if data.as_callback().is_none() {
+            data.whole(0, ANY)?;
+        }
+        Self::read(data, 0.0)
+    }
+
+    pub fn is_fixed(&self) -> bool {
+        matches!(self, Self::Fixed(_))
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -85,161 +128,145 @@ pub enum Ease {
 }
 
 impl Ease {
-    pub fn apply(self, t: f64) -> f64 {
+    fn read(data: &Data) -> Checked<Self> {
+        let index = data.one_of("ease", &["linear", "in", "out", "in_out"])?;
+        Ok([Self::Linear, Self::In, Self::Out, Self::InOut][index])
+    }
+
+    /// The share of the way that is done after a share of the time.
+    pub fn apply(self, time: f64) -> f64 {
         match self {
-            Self::Linear => t,
-            Self::In => t * t,
-            Self::Out => t * (2.0 - t),
-            Self::InOut => t * t * (3.0 - 2.0 * t),
+            Self::Linear => time,
+            Self::In => time * time,
+            Self::Out => time * (2.0 - time),
+            Self::InOut => time * time * (3.0 - 2.0 * time),
         }
     }
 }
 
-/// Checks a field that will be set on a type later. Only a plain value can be checked now.
-/// `also` holds the other names that could have been meant.
-pub fn check_field(schema: &Schema, kind: Option<usize>, name: &str, data: &Data, also: &[&str]) -> Checked<()> {
-    let layout = kind.map_or(&schema.game, |kind| &schema.kinds[kind]);
-    let built_in: Vec<&str> = match kind {
-        Some(_) => Field::ON_ENTITY.iter().map(|(name, _)| *name).chain(["motion"]).collect(),
-        None => vec!["score"],
-    };
-    if layout.state_index(name).is_none() && !built_in.contains(&name) {
-        let known = layout.state.iter().map(|field| field.name.as_str()).chain(built_in).chain(also.iter().copied());
-        let help =
-            nearest(name, known).map_or_else(|| own_field_help(name), |close| format!("did you mean `{close}`?"));
-        return Err(data.problem(Fault::new(format!("unknown field `{name}` for `{}`", layout.name)).with_help(help)));
+/// Compiles the timeline of a type, or with `None` of the game. `content` lacks only its timelines.
+pub fn compile(data: &Data, owner: Option<usize>, content: &Content, problems: &Problems) -> Checked<Timeline> {
+    let mut compiler = Compiler { owner, content, problems, slots: 0, steps: 0, structure: Digest::default() };
+    let root = compiler.sequence(data)?;
+    if compiler.steps > limits::TIMELINE_STEPS {
+        let message = format!("a timeline may have at most {} steps", limits::TIMELINE_STEPS);
+        return Err(data.problem(Fault::past_limit(message)));
     }
-    match Field::ON_ENTITY.iter().find(|(known, _)| *known == name && kind.is_some()) {
-        Some((_, field)) if data.callback().is_err() => data.read(|value, _| field.encode(value, schema)).map(drop),
-        _ => Ok(()),
-    }
+    Ok(Timeline { root, shape: TimelineShape { slots: compiler.slots, structure: compiler.structure.finish() } })
 }
 
-/// Field values that must wait until every type is known: the arguments of [`check_field`].
-pub type Unchecked = Vec<(Option<usize>, String, Data, &'static [&'static str])>;
-
-pub struct Compiler<'a> {
-    /// The type whose timeline this is; `None` for the game's.
-    pub owner: Option<usize>,
-    pub schema: &'a Schema,
-    pub kind_count: usize,
-    pub report: &'a Report<'a>,
-    pub unchecked: &'a mut Unchecked,
-}
-
-#[derive(Default)]
-struct Progress {
+struct Compiler<'a> {
+    owner: Option<usize>,
+    content: &'a Content,
+    problems: &'a Problems<'a>,
     slots: usize,
     steps: usize,
     structure: Digest,
 }
 
-impl Progress {
-    fn take(&mut self, count: usize) -> usize {
-        self.slots += count;
-        self.slots - count
+/// Says how a step is written, unless the problem has better help.
+fn with_usage(mut problem: Problem, step: &Data) -> Problem {
+    let usage = STEPS.iter().find(|(name, _)| step.call_of(name).is_some());
+    if let Some((_, usage)) = usage
+        && problem.fault.help().is_none()
+    {
+        let help = format!("write {usage}; a number may also be a function that returns one");
+        problem.fault = problem.fault.with_help(help);
     }
-}
-
-fn with_usage(Problem(fault, place): Problem, step: &Data) -> Problem {
-    let usage = STEPS.iter().find(|(name, _)| matches!(&step.value, Value::Call(call) if call.name == *name));
-    let help = usage
-        .filter(|_| fault.help().is_none())
-        .map(|(_, usage)| format!("write {usage}; a number may also be a function that returns one"));
-    Problem(fault.with_help(help), place)
+    problem
 }
 
 impl Compiler<'_> {
-    pub fn compile(&mut self, data: &Data) -> Checked<Timeline> {
-        let mut progress = Progress::default();
-        let root = self.sequence(data, &mut progress)?;
-        if progress.steps > limits::TIMELINE_STEPS {
-            return Err(data.error(format!("a timeline may have at most {} steps", limits::TIMELINE_STEPS)));
-        }
-        Ok(Timeline { root, slots: progress.slots, structure: progress.structure.finish() })
+    /// Gives the first of so many new slots.
+    fn take_slots(&mut self, count: usize) -> usize {
+        self.slots += count;
+        self.slots - count
     }
 
-    fn sequence(&mut self, data: &Data, progress: &mut Progress) -> Checked<Step> {
-        let (items, slot) = (data.items()?, progress.take(1));
-        progress.structure.word(items.len() as u64);
-        let steps = items
-            .iter()
-            .filter_map(|item| self.report.ok(self.step(item, progress).map_err(|problem| with_usage(problem, item))))
-            .collect();
+    fn sequence(&mut self, data: &Data) -> Checked<Step> {
+        let items = data.items()?;
+        let slot = self.take_slots(1);
+        self.structure.word(items.len() as u64);
+        let mut steps = Vec::new();
+        for item in items {
+            match self.step(item) {
+                Ok(step) => steps.push(step),
+                Err(problem) => self.problems.add(with_usage(problem, item)),
+            }
+        }
         Ok(Step::Sequence { slot, steps })
     }
 
-    fn step(&mut self, data: &Data, progress: &mut Progress) -> Checked<Step> {
-        progress.steps += 1;
-        progress.structure.bytes(if let Value::Call(call) = &data.value { call.name.as_bytes() } else { &[] });
-        let (name, args) = match &data.value {
-            Value::Function(callback) => return Ok(Step::Call(*callback)),
-            Value::Table(_) => return self.sequence(data, progress),
-            Value::Call(Call { name, args }) => (*name, &args[..]),
-            _ => return Err(data.expected("a step such as wait(10)")),
+    fn step(&mut self, data: &Data) -> Checked<Step> {
+        self.steps += 1;
+        let DataValue::Call(call) = &data.value else {
+            self.structure.bytes(&[]);
+            return match data.value {
+                DataValue::Function(callback) => Ok(Step::Call(callback)),
+                DataValue::Table(_) => self.sequence(data),
+                _ => Err(data.expected("a step such as wait(10)")),
+            };
         };
-        let place = data.place.clone();
-        let option = |data: &Data, check: &dyn Fn(&Data) -> Checked<()>| {
-            data.callback().map(drop).or_else(|_| check(data)).map(|()| data.clone())
-        };
-        let ticks = |data: &Data| option(data, &|data| data.within(0.0, limits::MAGNITUDE).map(drop));
-        let number = |data: &Data| option(data, &|data| data.number().map(drop));
-        Ok(match (name, args) {
-            ("wait", [length]) => Step::Wait { slot: progress.take(2), ticks: ticks(length)? },
-            ("wait_until", [test]) => Step::WaitUntil(test.callback()?),
-            ("loop", [times @ .., body]) if times.len() < 2 => {
-                let times =
-                    times.first().map(|times| option(times, &|data| data.whole(0, ANY).map(drop))).transpose()?;
-                let slot = progress.take(3);
-                let body = Box::new(self.sequence(body, progress)?);
-                Step::Loop { slot, times, body, inner: slot + 3..progress.slots, place }
+        self.structure.bytes(call.name.as_bytes());
+        match (call.name, &call.args[..]) {
+            ("wait", [ticks]) => Ok(Step::Wait { slot: self.take_slots(2), ticks: Number::read(ticks, 0.0)? }),
+            ("wait_until", [test]) => Ok(Step::WaitUntil(test.callback()?)),
+            ("loop", [body]) => self.repeat(None, body, data),
+            ("loop", [times, body]) => self.repeat(Some(Number::read_count(times)?), body, data),
+            ("together" | "race", [branches]) => self.parallel(branches, call.name == "race"),
+            ("move_to", _) if self.owner.is_none() => Err(data.error("the game's timeline has nothing to move")),
+            ("move_to", [x, y, ticks, ease @ ..]) if ease.len() < 2 => Ok(Step::MoveTo(Box::new(MoveTo {
+                slot: self.take_slots(6),
+                x: Number::read(x, -MAGNITUDE)?,
+                y: Number::read(y, -MAGNITUDE)?,
+                ticks: Number::read(ticks, 0.0)?,
+                ease: ease.first().map_or(Ok(Ease::Linear), Ease::read)?,
+            }))),
+            ("set", [table]) => self.action(Verb::Set, Some(table), data),
+            ("emit" | "fire", [kind, table @ ..]) if table.len() < 2 => {
+                let kind = kind.one_of("type", self.content.schema.kind_names())?;
+                let verb = if call.name == "fire" { Verb::Fire(kind) } else { Verb::Emit(kind) };
+                self.action(verb, table.first(), data)
             }
-            ("together" | "race", [branches]) => {
-                let branches = branches.list()?;
-                let slot = progress.take(branches.len());
-                progress.structure.word(branches.len() as u64);
-                let branches = branches.iter().map(|branch| self.sequence(branch, progress)).collect::<Checked<_>>()?;
-                Step::Parallel { slot, branches, race: name == "race" }
+            (name, _) if STEPS.iter().any(|(step, _)| *step == name) => {
+                Err(data.problem(Fault::new(format!("wrong arguments to `{name}`")).about(name)))
             }
-            ("move_to", _) if self.owner.is_none() => return Err(data.error("the game's timeline has nothing to move")),
-            ("move_to", [x, y, length, ease @ ..]) if ease.len() < 2 => {
-                let ease =
-                    ease.first().map(|ease| ease.one_of("ease", &["linear", "in", "out", "in_out"])).transpose()?;
-                let ease = [Ease::Linear, Ease::In, Ease::Out, Ease::InOut][ease.unwrap_or(0)];
-                Step::MoveTo {
-                    slot: progress.take(6),
-                    arguments: Box::new([number(x)?, number(y)?, ticks(length)?]),
-                    ease,
-                }
-            }
-            ("set", [_]) => Step::Set(self.options(self.owner, args, &[])?, place),
-            ("emit" | "fire", [kind, options @ ..]) if options.len() < 2 => {
-                let (kind, fan) = (kind.one_of("type", &self.schema.selectors[..self.kind_count])?, name == "fire");
-                let options = self.options(Some(kind), options, if fan { &FIRE_OPTIONS } else { &[] })?;
-                Step::Spawn { kind, options, fan, place }
-            }
-            _ => {
-                let is_step = STEPS.iter().any(|(step, _)| *step == name);
-                return Err(if is_step {
-                    data.error(format!("wrong arguments to `{name}`"))
-                } else {
-                    data.expected("a step")
-                });
-            }
-        })
+            _ => Err(data.expected("a step")),
+        }
     }
 
-    fn options(&mut self, kind: Option<usize>, table: &[Data], special: &'static [&'static str]) -> Checked<Options> {
-        let entries = table.first().map(Data::entries).transpose()?.unwrap_or_default();
-        for &(name, data) in &entries {
-            match name {
-                _ if !special.contains(&name) => self.unchecked.push((kind, name.to_owned(), data.clone(), special)),
-                _ if data.callback().is_ok() => {}
-                "aim" => drop(self.report.ok(data.one_of("layer", &self.schema.selectors))),
-                "count" => drop(self.report.ok(data.whole(0, limits::ENTITIES))),
-                _ => drop(self.report.ok(data.number())),
+    fn repeat(&mut self, times: Option<Number>, body: &Data, step: &Data) -> Checked<Step> {
+        let slot = self.take_slots(3);
+        let first_of_body = self.slots;
+        let body = self.sequence(body)?;
+        let body_slots = first_of_body..self.slots;
+        Ok(Step::Loop(Box::new(Loop { slot, times, body, body_slots, place: step.place.clone() })))
+    }
+
+    fn parallel(&mut self, branches: &Data, is_race: bool) -> Checked<Step> {
+        let branches = branches.list()?;
+        let slot = self.take_slots(branches.len());
+        self.structure.word(branches.len() as u64);
+        let branches = branches.iter().map(|branch| self.sequence(branch)).collect::<Checked<_>>()?;
+        Ok(Step::Parallel { slot, branches, is_race })
+    }
+
+    fn action(&self, verb: Verb, table: Option<&Data>, step: &Data) -> Checked<Step> {
+        let kind = match verb {
+            Verb::Set => self.owner,
+            Verb::Emit(kind) | Verb::Fire(kind) => Some(kind),
+        };
+        let is_fan = matches!(verb, Verb::Fire(_));
+        let reader = OptionReader { content: self.content, problems: self.problems, kind, is_fan };
+        let options = table.map(|table| reader.read(table)).transpose()?.unwrap_or_default();
+        if let Some(kind) = kind {
+            // A script may have given the entity any sprite by then, so only what suits none is surely a mistake.
+            let check = |shown| self.content.check_look(kind, shown, options.fixed.fields());
+            let own = check(self.content.kinds[kind].sprites.usual);
+            if own.is_err() && (0..self.content.sprites.len()).all(|sprite| check(Some(sprite)).is_err()) {
+                self.problems.ok(own.map_err(|fault| step.problem(fault)));
             }
         }
-        Ok(entries.into_iter().map(|(name, data)| (name.to_owned(), data.clone())).collect())
+        Ok(Step::Act(Box::new(Action { verb, options, place: step.place.clone() })))
     }
 }

@@ -1,7 +1,7 @@
 //! Says what an entity is, and how the spawners stand.
 
 use crate::collision::{Aabb, Vec2};
-use crate::content::Field;
+use crate::content::{Field, Group};
 use crate::fault::shorten;
 use crate::runtime::Game;
 use crate::screens::ui::{BAD, DIM, GOOD, Line, TEXT};
@@ -76,20 +76,16 @@ fn entity(game: &Game, handle: Handle) -> Option<Vec<Line>> {
 fn built_in_fields(game: &Game, handle: Handle, fields: &Json) -> Vec<String> {
     let world = game.world();
     let table = &world.tables[handle.kind()];
-    let row = world.row(handle).unwrap_or(0);
-    let is_used = |field: Field| {
+    let row = world.living_row(handle).unwrap_or(0);
+    let is_used = |&field: &Field| {
         matches!(field, Field::X | Field::Y | Field::Vx | Field::Vy) || table.get(field, row) != field.default()
     };
     let mut shown = Vec::new();
-    for &(name, field) in Field::ON_ENTITY.iter() {
-        if is_used(field) {
-            shown.push(show_field(fields, name));
-        }
+    for field in Group::Entity.fields().filter(is_used) {
+        shown.push(show_field(fields, field.name()));
     }
-    for &(name, field) in Field::ON_MOTION.iter() {
-        if is_used(field) {
-            shown.push(show_field(&fields["motion"], name));
-        }
+    for field in Group::Motion.fields().filter(is_used) {
+        shown.push(show_field(&fields["motion"], field.name()));
     }
     shown.push(show_field(fields, "age"));
     shown.push(show_field(fields, "layer"));

@@ -89,7 +89,7 @@ impl Designer {
     pub fn edit(&mut self, session: &Session) {
         let Some(game) = session.game() else { return };
         let world = game.world();
-        let player = world.next_after(game.content.players(), Handle::WORLD).map(|(handle, _)| handle);
+        let player = world.next_after(game.content.players(), Handle::WORLD).map(|entity| entity.handle);
         for handle in [self.selected, self.last_hit, player].into_iter().flatten() {
             if let Some(row) = world.living_row(handle) {
                 let look = world.look(&game.content, handle.kind(), row);

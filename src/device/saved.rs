@@ -59,8 +59,9 @@ impl Saved {
     }
 
     fn parse_text(text: &str, label: &str) -> Result<Self, Fault> {
-        let damaged =
-            |cause: &str| Fault::new(format!("the saved scores and settings are damaged: {cause}")).in_file(label);
+        let damaged = |cause: &str| {
+            Fault::with_a_file(format!("the saved scores and settings are damaged: {cause}")).in_file(label)
+        };
         let saved: Self = toml::from_str(text)
             .map_err(|error| damaged(error.message()).at_bytes(text, error.span().unwrap_or_default()))?;
         if saved.version != VERSION || !saved.high_score.is_finite() || saved.volume > 100 {

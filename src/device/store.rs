@@ -96,7 +96,7 @@ impl Store {
         if let Err(error) = &written
             && !self.is_failing
         {
-            let fault = Fault::new(format!("scores and settings are not being kept: {error}"))
+            let fault = Fault::with_a_file(format!("scores and settings are not being kept: {error}"))
                 .in_file(self.storage.label(&self.file_name()))
                 .with_note("Moonbox keeps trying for as long as it runs".to_owned());
             self.troubles.push(fault.warning());

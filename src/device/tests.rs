@@ -1,5 +1,5 @@
 use super::{Controls, InputEvent, Mixer, Saved, Storage, Store};
-use crate::content::Sound;
+use crate::content::{Cue, Sound};
 use crate::pack::Sources;
 use crate::{Game, Packs};
 use std::path::Path;
@@ -50,10 +50,29 @@ fn a_sound_has_its_declared_pitch_and_length() {
     ];
     for (fields, hertz, seconds) in cases {
         let mut mixer = loud();
-        mixer.play(&sound(fields));
+        mixer.play(&sound(fields), Cue::plain(0));
         let heard = measure(&second(&mut mixer));
         assert!((heard.0 / hertz - 1.0).abs() < 0.015 && (heard.1 - seconds).abs() < 0.001, "{fields}: {heard:?}");
     }
+}
+
+#[test]
+fn a_script_chooses_the_pitch_volume_and_side_of_a_sound() {
+    let dir = tempfile::tempdir().unwrap();
+    let script = "sound 's' { wave = 'sine', pitch = 440, ticks = 30, fade = false, volume = 1 }
+        game { on_tick = function(world) world:play('s', { pitch = 2, volume = 0.5, pan = -0.75 }) end }";
+    std::fs::write(dir.path().join("game.lua"), script).unwrap();
+    let mut game = Game::load(&Packs::new(dir.path()), 1).unwrap();
+    game.step(0).unwrap();
+    let mut mixer = loud();
+    mixer.play(&game.content.sounds[0], game.take_sounds()[0]);
+    let mut out = vec![0.0; 2 * Mixer::RATE];
+    mixer.render(&mut out);
+    let [left, right] = [0, 1].map(|side| out[side..].iter().step_by(2).copied().collect::<Vec<f32>>());
+    let (hertz, seconds) = measure(&left);
+    assert!((hertz - 880.0).abs() < 10.0 && (seconds - 0.25).abs() < 0.001, "{hertz} Hz for {seconds} s");
+    let [left, right] = [left, right].map(|side| side.into_iter().fold(0.0, f32::max));
+    assert!((left - 0.5).abs() < 0.01 && (right - 0.125).abs() < 0.01, "{left} and {right}");
 }
 
 #[test]

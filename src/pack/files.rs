@@ -101,7 +101,7 @@ pub fn decode(bytes: &[u8], label: &str) -> Result<String, Fault> {
     match text.find(|c| c == '\0' || (damaged && c == '\u{fffd}')) {
         None => Ok(text),
         Some(at) => {
-            Err(Fault::new("this file is not UTF-8 text").in_file(label).at_bytes(&text, at..at + 3).with_help(
+            Err(Fault::with_a_file("this file is not UTF-8 text").in_file(label).at_bytes(&text, at..at + 3).with_help(
                 if text.starts_with("\x1bLua") { "compiled Lua cannot be loaded" } else { "save it as UTF-8" }
                     .to_owned(),
             ))
@@ -181,10 +181,11 @@ impl Files {
 
     /// Reads a path that a script wrote.
     pub fn read_asset(&self, path: &str) -> Result<Asset, Fault> {
-        let outside = || Fault::new(format!("`{path}` leads outside the pack"));
+        let outside = || Fault::with_a_file(format!("`{path}` leads outside the pack"));
         let parts = inner_path(path).ok_or_else(outside)?;
-        let missing =
-            |known| Fault::new(format!("there is no file `{path}` in the pack")).with_help(suggest(path, known));
+        let missing = |known| {
+            Fault::with_a_file(format!("there is no file `{path}` in the pack")).with_help(suggest(path, known))
+        };
         if let Self::Memory(tree) = self {
             let names: Vec<String> = tree.keys().filter(|name| !has_extension(name, "lua")).cloned().collect();
             let found = pick(&parts.join("/"), &names)?;
@@ -198,7 +199,7 @@ impl Files {
                 return Err(outside());
             }
             let bytes = read_file(&file, limits::ASSET_BYTES);
-            let bytes = bytes.map_err(|error| Fault::new(format!("cannot read `{path}`: {error}")))?;
+            let bytes = bytes.map_err(|error| Fault::with_a_file(format!("cannot read `{path}`: {error}")))?;
             return Ok(Asset { bytes, file: Some(file) });
         }
         seen.retain(|name| Path::new(name).extension() == Path::new(path).extension());
@@ -252,7 +253,7 @@ fn pick(wanted: &str, names: &[String]) -> Result<Option<String>, Fault> {
     let alike: Vec<&String> = names.iter().filter(|name| folded(name) == key).collect();
     match alike[..] {
         _ if alike.iter().any(|name| *name == wanted) => Ok(Some(wanted.to_owned())),
-        [first, second, ..] => Err(Fault::new(format!("`{wanted}` could mean `{first}` or `{second}`"))),
+        [first, second, ..] => Err(Fault::with_a_file(format!("`{wanted}` could mean `{first}` or `{second}`"))),
         _ => Ok(alike.first().map(|name| name.to_string())),
     }
 }

@@ -67,7 +67,7 @@ impl Manifest {
     }
 
     fn fault(&self, span: Range<usize>, message: String) -> Fault {
-        Fault::new(message).in_file(&self.label).at_bytes(&self.text, span)
+        Fault::with_a_file(message).in_file(&self.label).at_bytes(&self.text, span)
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Pack {
 }
 
 fn unreadable(label: &str, error: std::io::Error) -> Fault {
-    Fault::new(format!("cannot read {label}: {error}")).in_file(label)
+    Fault::with_a_file(format!("cannot read {label}: {error}")).in_file(label)
 }
 
 impl Pack {
@@ -33,7 +33,7 @@ impl Pack {
         match bundled.filter(|_| !path.is_file() && (is_game || !path.exists())) {
             None if !path.exists() => {
                 let what = if is_game { "game" } else { "mod" };
-                Err(Fault::new(format!("there is no {what} `{name}`: no such file, folder or bundled {what}"))
+                Err(Fault::with_a_file(format!("there is no {what} `{name}`: no such file, folder or bundled {what}"))
                     .with_help(suggest(&name, known)))
             }
             found => Ok(found.copied()),
@@ -78,7 +78,7 @@ impl Pack {
         } else if has_extension(path, "lua") {
             (None, Files::Single(path.to_owned()))
         } else {
-            return Err(Fault::new("a pack is a folder, a .lua file or a .zip file").in_file(label));
+            return Err(Fault::with_a_file("a pack is a folder, a .lua file or a .zip file").in_file(label));
         };
         let name = folder.unwrap_or_else(|| stem.unwrap_or_default().to_string_lossy().into_owned());
         Self::new(&name, label, files, Some(path.to_owned()), is_game)
@@ -132,7 +132,11 @@ impl Pack {
                             let own = mods.iter().filter(|(path, _)| *path == top || !has_extension(path, "lua"));
                             own.map(|(path, bytes)| (path.clone(), bytes.clone())).collect()
                         }
-                        _ => return Err(Fault::new("a zip inside a zip is not loaded: unpack it").in_file(label)),
+                        _ => {
+                            return Err(
+                                Fault::with_a_file("a zip inside a zip is not loaded: unpack it").in_file(label)
+                            );
+                        }
                     };
                     let name = Path::new(top).file_stem().unwrap_or_default().to_string_lossy();
                     Self::new(&name, label, Files::Memory(Arc::new(tree)), None, false)

@@ -109,7 +109,7 @@ impl Packs {
     pub(super) fn open(&self, name: &Path, is_game: bool) -> Result<Pack, Fault> {
         let Some(bytes) = self.in_memory.get(name) else { return Pack::find(name, is_game) };
         if self.names().filter(|(other, _)| *other == name).count() > 1 {
-            return Err(Fault::new(format!("two packs are named `{}`", name.display())));
+            return Err(Fault::with_a_file(format!("two packs are named `{}`", name.display())));
         }
         Pack::from_bytes(&name.to_string_lossy(), bytes, is_game)
     }

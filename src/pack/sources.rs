@@ -64,7 +64,9 @@ impl Sources {
         for pack in &packs {
             if let Some(other) = names.insert(&pack.manifest.name, &pack.label) {
                 let message = format!("two packs are named `{}`: {other} and {}", pack.manifest.name, pack.label);
-                return Err(Fault::new(message).with_help("rename one, or name it in a pack.toml".to_owned()).into());
+                return Err(Fault::with_a_file(message)
+                    .with_help("rename one, or name it in a pack.toml".to_owned())
+                    .into());
             }
         }
         let order = load_order(&packs.iter().map(|pack| &pack.manifest).collect::<Vec<_>>())?;
@@ -78,7 +80,7 @@ impl Sources {
                 total += bytes.len();
                 if total > limits::PACK_BYTES {
                     let message = format!("the scripts add up to more than {} MiB", limits::PACK_BYTES >> 20);
-                    return Err(Fault::new(message).in_file(label).into());
+                    return Err(Fault::with_a_file(message).in_file(label).into());
                 }
                 scripts.push(SourceFile {
                     pack: index,
@@ -184,9 +186,9 @@ impl Sources {
         if let Some(span) = field {
             return fault.in_file(&script.label).at_bytes(&script.text, span);
         }
-        // Failing that, underline the name that the message quotes, if the line has it once.
+        // Failing that, underline the name that the fault is about, if the line has it once.
         let line = script.text.lines().nth(pos.line as usize - 1).unwrap_or_default();
-        let quoted = fault.message().split(['`', '\'']).nth(1).filter(|name| line.matches(name).count() == 1);
+        let quoted = fault.subject().filter(|name| line.matches(name).count() == 1);
         let span = quoted.and_then(|name| line.find(name).map(|at| at..at + name.len()));
         fault.in_file(&script.label).at_line(&script.text, pos.line, span)
     }

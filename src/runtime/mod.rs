@@ -2,7 +2,10 @@
 
 mod clock;
 mod contacts;
+mod drawing;
 mod game;
+#[cfg(test)]
+mod growth_tests;
 mod history;
 mod replay;
 mod report;
@@ -14,7 +17,8 @@ mod timeline;
 mod tools;
 
 pub use clock::Clock;
-pub use game::{Game, Hud};
+pub use drawing::Hud;
+pub use game::Game;
 pub use replay::{Playback, Replay};
 pub use session::{Event, Session};
 

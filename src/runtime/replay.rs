@@ -92,11 +92,8 @@ impl Replay {
     pub fn adopt(&mut self, game: &Game) {
         let schema = &game.content.schema;
         if self.actions != schema.actions {
-            for run in self.inputs.chunk_by_mut(|a, b| a.buttons == b.buttons) {
-                let buttons = schema.carry_input(&self.actions, run[0].buttons);
-                for input in run {
-                    input.buttons = buttons;
-                }
+            for run in self.inputs.chunk_by_mut(|a, b| a == b) {
+                run.fill(run[0].carried(&self.actions, schema));
             }
             self.actions = schema.actions.clone();
         }

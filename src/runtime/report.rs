@@ -1,20 +1,23 @@
 //! A world as JSON: what `sim` prints and the inspector shows.
 
 use super::Game;
-use crate::content::{Edges, Field, Layout, NONE, color_name};
+use crate::content::{Content, Group, Layout, Part, color_name};
 use crate::fault::Fault;
 use crate::limits;
-use crate::world::{Handle, Heap, Item, Slot, Value, World};
+use crate::world::{ENTITY_PROPERTIES, EntityRef, Handle, Heap, Item, Reading, Slot, Value, World};
 use serde_json::{Map, Value as Json, json};
 
+/// Tables that share their parts can stand for a huge tree, so only so many entries are written.
+const MOST_ENTRIES: usize = 4_000_000;
+const TEXT_BYTES_PER_ENTRY: usize = 16;
+
 struct Writer<'a> {
-    game: &'a Game,
+    content: &'a Content,
     world: &'a World,
     heap: &'a Heap,
     /// The tables that are being written, outermost first.
     open: Vec<usize>,
-    /// Tables that share their parts can stand for a huge tree.
-    budget: usize,
+    entries_left: usize,
 }
 
 fn plain(value: Value) -> Json {
@@ -27,86 +30,104 @@ fn plain(value: Value) -> Json {
     }
 }
 
+fn built_in(reading: Reading) -> Json {
+    match reading {
+        Reading::Plain(value) => plain(value),
+        Reading::Text(text) => text.into(),
+        Reading::Color(color) => color_name(color).into(),
+    }
+}
+
 impl Writer<'_> {
     fn item(&mut self, item: Item) -> Json {
         match item {
             Item::Plain(value) => plain(value),
             Item::Constant(_) | Item::Default => Json::Null,
             Item::Table(index) if self.open.contains(&index) => "<cycle>".into(),
-            _ if self.budget == 0 || self.open.len() == limits::NESTING => "<left out>".into(),
+            _ if self.entries_left == 0 || self.open.len() == limits::NESTING => "<left out>".into(),
             Item::Text(index) => {
-                self.budget = self.budget.saturating_sub(self.heap.texts[index].len() / 16);
-                String::from_utf8_lossy(&self.heap.texts[index]).into()
+                let text = &self.heap.texts[index];
+                self.entries_left = self.entries_left.saturating_sub(text.len() / TEXT_BYTES_PER_ENTRY);
+                String::from_utf8_lossy(text).into()
             }
             Item::Table(index) => {
-                let entries = &self.heap.tables[index].entries;
-                self.budget = self.budget.saturating_sub(entries.len());
                 self.open.push(index);
-                let is_list = entries.iter().zip(1..).all(|(&(key, _), place)| key == Item::Plain(Value::Int(place)));
-                let name = |key: Json| key.as_str().map_or_else(|| key.to_string(), str::to_owned);
-                let json = match is_list {
-                    true => entries.iter().map(|&(_, value)| self.item(value)).collect(),
-                    false => Json::Object(
-                        entries.iter().map(|&(key, value)| (name(self.item(key)), self.item(value))).collect(),
-                    ),
-                };
+                let json = self.table(&self.heap.tables[index].entries);
                 self.open.pop();
                 json
             }
         }
     }
 
-    fn state(&mut self, owner: Handle, layout: &Layout, values: &[Value]) -> Map<String, Json> {
-        let value = |(field, &value): (usize, &Value)| {
-            let item = self.heap.roots.get(&Slot { owner, field }).filter(|_| value == Value::Boxed);
-            (layout.state[field].name.clone(), self.item(item.copied().unwrap_or(Item::Plain(value))))
-        };
-        values.iter().enumerate().map(value).collect()
-    }
-
-    fn field(&self, (kind, row): (usize, usize), field: Field) -> Json {
-        let (table, value) = (&self.world.tables[kind], self.world.tables[kind].get(field, row));
-        match (field, field.names(&self.world.schema)) {
-            _ if value == NONE => Json::Null,
-            (_, Some(names)) => names[value as usize].as_str().into(),
-            (Field::Speed, _) => plain(table.as_written(field, row, table.polar(row).0)),
-            (Field::Direction, _) => plain(table.as_written(field, row, table.polar(row).1)),
-            (Field::Edges, _) => Edges::NAMES[value as usize].into(),
-            (Field::Color, _) => color_name((value as u32).to_le_bytes()).into(),
-            _ if field.bit() == 0 => (value != 0.0).into(),
-            _ => plain(table.as_written(field, row, value)),
+    fn table(&mut self, entries: &[(Item, Item)]) -> Json {
+        self.entries_left = self.entries_left.saturating_sub(entries.len());
+        let is_list = entries.iter().zip(1..).all(|(&(key, _), position)| key == Item::Plain(Value::Int(position)));
+        if is_list {
+            return entries.iter().map(|&(_, value)| self.item(value)).collect();
         }
+        let mut object = Map::new();
+        for &(key, value) in entries {
+            let name = match self.item(key) {
+                Json::String(name) => name,
+                other => other.to_string(),
+            };
+            object.insert(name, self.item(value));
+        }
+        object.into()
     }
 
-    fn entity(&mut self, handle: Handle, row: usize) -> Json {
-        let (content, kind) = (&self.game.content, handle.kind());
-        let (table, size) = (&self.world.tables[kind], self.world.look(content, kind, row).area().size());
-        let named = |fields: &[(&str, Field)]| -> Map<_, _> {
-            fields.iter().map(|&(name, field)| (name.to_owned(), self.field((kind, row), field))).collect()
+    fn state(&mut self, owner: Handle, layout: &Layout, values: &[Value]) -> Map<String, Json> {
+        let mut state = Map::new();
+        for (field, &value) in values.iter().enumerate() {
+            let boxed = self.heap.roots.get(&Slot { owner, field }).filter(|_| value == Value::Boxed);
+            state.insert(layout.state[field].name.clone(), self.item(boxed.copied().unwrap_or(Item::Plain(value))));
+        }
+        state
+    }
+
+    fn game_state(&mut self) -> Map<String, Json> {
+        self.state(Handle::WORLD, &self.world.schema.game, &self.world.state)
+    }
+
+    fn group(&self, entity: EntityRef, group: Group) -> Map<String, Json> {
+        let value = |part: Part| match part {
+            Part::Field(field) => built_in(self.world.read(entity, field)),
+            Part::Group(inner) => self.group(entity, inner).into(),
         };
-        let (mut fields, mut motion) = (named(&Field::ON_ENTITY), named(&Field::ON_MOTION));
-        motion.extend(Field::IN_MOTION.iter().map(|(name, inner)| ((*name).to_owned(), named(inner).into())));
-        let whole = |number: f64| if number.fract() == 0.0 { json!(number as i64) } else { json!(number) };
-        let computed = [
-            ("id", json!(handle.id())),
-            ("type", json!(table.layout.name)),
-            ("layer", json!(content.layer_name(kind))),
-            ("age", json!(self.world.age(kind, row))),
-            ("width", whole(size.x)),
-            ("height", whole(size.y)),
-            ("motion", motion.into()),
-        ];
-        fields.extend(computed.map(|(name, value)| (name.to_owned(), value)));
-        fields.extend(self.state(handle, &table.layout, table.state(row)));
+        group.parts().map(|part| (part.name().to_owned(), value(part))).collect()
+    }
+
+    fn entity(&mut self, entity: EntityRef) -> Json {
+        let mut fields = self.group(entity, Group::Entity);
+        // Only the living are listed.
+        for property in ENTITY_PROPERTIES.iter().filter(|property| property.name != "alive") {
+            fields.insert(property.name.to_owned(), built_in((property.read)(self.world, self.content, entity)));
+        }
+        fields.retain(|name, _| !self.world.schema.hides_built_in(entity.kind(), name));
+        let table = self.world.table(entity);
+        fields.extend(self.state(entity.handle, &table.layout, table.state(entity.row)));
         fields.into()
+    }
+
+    fn entities(&mut self) -> Json {
+        let mut all = Vec::new();
+        self.world.in_order(0..self.world.tables.len(), &mut all);
+        all.into_iter().map(|entity| self.entity(entity)).collect()
     }
 }
 
 impl Game {
     fn write<T>(&self, write: impl FnOnce(&mut Writer) -> T) -> Result<T, Fault> {
-        // Load-time tables are written out as well, less any functions in them.
+        // Tables that were made while loading are written out as well, less any functions in them.
         let heap = self.script.readable_heap()?;
-        Ok(write(&mut Writer { game: self, world: &self.world(), heap: &heap, open: Vec::new(), budget: 4_000_000 }))
+        let world = self.world();
+        Ok(write(&mut Writer {
+            content: &self.content,
+            world: &world,
+            heap: &heap,
+            open: Vec::new(),
+            entries_left: MOST_ENTRIES,
+        }))
     }
 
     /// The JSON object that `moonbox sim` prints, with or without the list of `entities`.
@@ -114,25 +135,24 @@ impl Game {
         self.summary(entities).map(|summary| summary.to_string())
     }
 
-    pub(crate) fn summary(&self, entities: bool) -> Result<Json, Fault> {
+    pub(crate) fn summary(&self, with_entities: bool) -> Result<Json, Fault> {
         let hash = self.hash()?;
         self.write(|writer| {
-            let (world, globals) = (writer.world, &writer.world.globals);
-            let living = world.tables.iter().filter(|table| table.count() > 0);
+            let globals = &writer.world.globals;
+            let in_play = writer.world.tables.iter().filter(|table| table.count() > 0);
+            let counts: Map<_, _> = in_play.map(|table| (table.layout.name.clone(), table.count().into())).collect();
             let mut summary = json!({
                 "seed": globals.seed,
                 "ticks": globals.tick,
                 "over": globals.over,
                 "score": plain(globals.score),
                 "contacts": globals.contacts,
-                "counts": living.map(|table| (table.layout.name.clone(), table.count().into())).collect::<Map<_, _>>(),
-                "state": writer.state(Handle::WORLD, &world.schema.game, &world.state),
+                "counts": counts,
+                "state": writer.game_state(),
                 "hash": format!("{hash:016x}"),
             });
-            if entities {
-                let mut order = Vec::new();
-                world.in_order(0..world.tables.len(), &mut order);
-                summary["entities"] = order.into_iter().map(|(handle, row)| writer.entity(handle, row)).collect();
+            if with_entities {
+                summary["entities"] = writer.entities();
             }
             summary
         })
@@ -140,12 +160,12 @@ impl Game {
 
     /// The game's own fields.
     pub(crate) fn state(&self) -> Result<Map<String, Json>, Fault> {
-        self.write(|writer| writer.state(Handle::WORLD, &writer.world.schema.game, &writer.world.state))
+        self.write(|writer| writer.game_state())
     }
 
     /// One entity's fields, if it is alive.
     pub(crate) fn describe(&self, handle: Handle) -> Option<Json> {
-        let row = self.world().living_row(handle)?;
-        self.write(|writer| writer.entity(handle, row)).ok()
+        let entity = self.world().find_living(handle)?;
+        self.write(|writer| writer.entity(entity)).ok()
     }
 }

@@ -1,10 +1,10 @@
 //! Runs the spawners, and says why one is not spawning.
 
 use super::Game;
-use crate::content::{Choice, Content, Scalar, SpawnRule};
+use crate::content::{Callback, Choice, FieldValue, RuleId};
 use crate::fault::Fault;
-use crate::script::{Arg, Script, Stream};
-use crate::world::Handle;
+use crate::script::{Arg, Stream};
+use crate::world::Random;
 use std::fmt;
 
 /// What keeps a spawner, or one of its rules, from firing now.
@@ -35,114 +35,133 @@ impl fmt::Display for Blocked {
     }
 }
 
-fn spawner_blocked(script: &Script, content: &Content, index: usize) -> Result<Option<Blocked>, Fault> {
-    let (spawner, mut world) = (&content.spawners[index], script.world_mut());
-    let state = &world.spawners[index];
-    let due = state.last.map_or(0, |last| last.saturating_add(spawner.every)).max(spawner.start);
-    if state.script.as_ref().is_some_and(Vec::is_empty) {
-        return Ok(Some(Blocked::Silenced));
-    }
-    if world.globals.tick < due {
-        return Ok(Some(Blocked::Until(due)));
-    }
-    let mut alive = std::mem::take(&mut world.spawners[index].alive);
-    alive.retain(|&handle| world.living_row(handle).is_some());
-    let (count, last) = (alive.len(), alive.last().map_or(Arg::Plain(Scalar::Nil), |&handle| Arg::Entity(handle)));
-    world.spawners[index].alive = alive;
-    drop(world);
-    Ok(match spawner.ready {
-        _ if count >= spawner.limit => Some(Blocked::Limit(spawner.limit)),
-        Some(ready) if script.ask(ready, &[Arg::World, last])? != Some(true) => Some(Blocked::NotReady),
-        _ => None,
-    })
-}
-
-fn rule_blocked(script: &Script, content: &Content, index: usize, number: usize) -> Result<Option<Blocked>, Fault> {
-    let (spawner, world) = (&content.spawners[index], script.world());
-    let (rule, tick, (last, streak)) = (&spawner.rules[number], world.globals.tick, world.spawners[index].streak);
-    let is_next =
-        world.spawners[index].script.as_ref().is_none_or(|kinds| kinds.first().is_none_or(|&kind| kind == rule.kind));
-    drop(world);
-    let refuses = |callback: Option<_>, args: &[Arg]| {
-        callback.map_or(Ok(false), |callback| script.ask(callback, args).map(|answer| answer != Some(true)))
-    };
-    Ok(Some(match () {
-        () if !is_next => Blocked::Silenced,
-        () if rule.weight == 0.0 => Blocked::NoWeight,
-        () if tick < rule.after => Blocked::Until(rule.after),
-        () if last == rule.kind && streak >= spawner.max_repeat => Blocked::Repeats(streak),
-        () if refuses(rule.when, &[Arg::World])? => Blocked::When,
-        () if refuses(spawner.allow, &[Arg::Rule(index, number), Arg::World])? => Blocked::NotAllowed,
-        () => return Ok(None),
-    }))
-}
-
-pub fn run(script: &Script, content: &Content) -> Result<(), Fault> {
-    for index in (0..content.spawners.len()).filter(|&index| !content.spawners[index].rules.is_empty()) {
-        script.use_stream(Stream::Spawner(index));
-        let result = run_one(script, content, index);
-        script.use_stream(Stream::World);
-        result.map_err(|fault| script.blame(fault, &content.spawners[index].declared))?;
-    }
-    Ok(())
-}
-
-fn run_one(script: &Script, content: &Content, index: usize) -> Result<(), Fault> {
-    if spawner_blocked(script, content, index)?.is_some() {
-        return Ok(());
-    }
-    let rules = &content.spawners[index].rules;
-    let mut open = Vec::new();
-    for number in 0..rules.len() {
-        open.extend(rule_blocked(script, content, index, number)?.is_none().then_some(number));
-    }
-    let Some(&last) = open.last() else { return Ok(()) };
-    let mut mark = script.random(|random| random.unit()) * open.iter().map(|&number| rules[number].weight).sum::<f64>();
-    let chosen = open.into_iter().find(|&number| {
-        mark -= rules[number].weight;
-        mark < 0.0
-    });
-    spawn_by_rule(script, content, index, chosen.unwrap_or(last))
-}
-
-pub(super) fn spawn_by_rule(script: &Script, content: &Content, index: usize, number: usize) -> Result<(), Fault> {
-    let spawner = &content.spawners[index];
-    let SpawnRule { kind, position, .. } = &spawner.rules[number];
-    let prepare = |handle: Handle, row| {
-        for (field, choice) in position {
-            let value = script.random(|random| match *choice {
-                Choice::OneOf(ref values) => values[random.index(values.len())].scalar(),
-                Choice::Range { low, high, whole: true } => Scalar::Int(random.between(low as i64, high as i64)),
-                Choice::Range { low, high, .. } => Scalar::Float(low + (high - low) * random.unit()),
-            });
-            script.write((handle, row), *field, value)?;
-        }
-        script.call_all(spawner.place.as_slice(), &[Arg::Entity(handle), Arg::Rule(index, number), Arg::World])
-    };
-    let handle = script.spawn(*kind, prepare)?;
-    let world = &mut *script.world_mut();
-    let state = &mut world.spawners[index];
-    state.streak = (*kind, if state.streak.0 == *kind { state.streak.1 + 1 } else { 1 });
-    state.last = Some(world.globals.tick);
-    state.alive.push(handle);
-    state.script.iter_mut().filter(|kinds| !kinds.is_empty()).for_each(|kinds| _ = kinds.remove(0));
-    Ok(())
-}
-
 /// What blocks a spawner, and what blocks each of its rules.
 pub type Standing = (Option<Blocked>, Vec<Option<Blocked>>);
 
+fn choose(choice: &Choice, random: &mut Random) -> FieldValue {
+    match *choice {
+        Choice::OneOf(ref values) => values[random.index(values.len())],
+        Choice::Range { field, low, high, is_whole: true } => {
+            FieldValue { field, stored: random.between(low as i64, high as i64) as f64, is_integer: true }
+        }
+        Choice::Range { field, low, high, is_whole: false } => {
+            FieldValue { field, stored: low + (high - low) * random.unit(), is_integer: false }
+        }
+    }
+}
+
 impl Game {
+    pub(super) fn run_spawners(&self) -> Result<(), Fault> {
+        for (index, spawner) in self.content.spawners.iter().enumerate() {
+            if spawner.rules.is_empty() {
+                continue;
+            }
+            self.script.use_stream(Stream::Spawner(index));
+            let result = self.run_spawner(index);
+            self.script.use_stream(Stream::World);
+            result.map_err(|fault| self.script.blame(fault, &spawner.declared))?;
+        }
+        Ok(())
+    }
+
+    fn run_spawner(&self, spawner: usize) -> Result<(), Fault> {
+        if self.what_blocks_spawner(spawner)?.is_some() {
+            return Ok(());
+        }
+        let rules = &self.content.spawners[spawner].rules;
+        let mut open = Vec::new();
+        for rule in 0..rules.len() {
+            if self.what_blocks_rule(RuleId { spawner, rule })?.is_none() {
+                open.push(rule);
+            }
+        }
+        // The last one also takes whatever rounding leaves over.
+        let Some(&last) = open.last() else { return Ok(()) };
+        let total_weight: f64 = open.iter().map(|&rule| rules[rule].weight).sum();
+        let mut weight_left = self.script.random(Random::unit) * total_weight;
+        let chosen = open.into_iter().find(|&rule| {
+            weight_left -= rules[rule].weight;
+            weight_left < 0.0
+        });
+        self.spawn_by_rule(RuleId { spawner, rule: chosen.unwrap_or(last) })
+    }
+
+    pub(super) fn spawn_by_rule(&self, id: RuleId) -> Result<(), Fault> {
+        let spawner = &self.content.spawners[id.spawner];
+        let rule = &spawner.rules[id.rule];
+        let handle = self.script.spawn(rule.kind, |entity| {
+            for choice in &rule.position {
+                let value = self.script.random(|random| choose(choice, random));
+                self.world_mut().write(&self.content, entity, &[value]);
+            }
+            self.script.call_all(spawner.place.as_slice(), &[Arg::Entity(entity.handle), Arg::Rule(id), Arg::World])
+        })?;
+        self.world_mut().note_spawn(id.spawner, handle);
+        Ok(())
+    }
+
+    /// Whether a condition that may be left out says no.
+    fn refuses(&self, condition: Option<Callback>, args: &[Arg]) -> Result<bool, Fault> {
+        match condition {
+            Some(callback) => Ok(!self.script.ask(callback, args)?),
+            None => Ok(false),
+        }
+    }
+
+    fn what_blocks_spawner(&self, index: usize) -> Result<Option<Blocked>, Fault> {
+        let spawner = &self.content.spawners[index];
+        let mut world = self.world_mut();
+        if world.overrides.silences(index) {
+            return Ok(Some(Blocked::Silenced));
+        }
+        let rested = world.spawners[index].last.map_or(0, |last| last.saturating_add(spawner.every));
+        let due = rested.max(spawner.start);
+        if world.globals.tick < due {
+            return Ok(Some(Blocked::Until(due)));
+        }
+        let alive = world.living_spawns(index);
+        if alive.len() >= spawner.limit {
+            return Ok(Some(Blocked::Limit(spawner.limit)));
+        }
+        let newest = Arg::entity_or_nil(alive.last().copied());
+        drop(world);
+        Ok(self.refuses(spawner.ready, &[Arg::World, newest])?.then_some(Blocked::NotReady))
+    }
+
+    fn what_blocks_rule(&self, id: RuleId) -> Result<Option<Blocked>, Fault> {
+        let spawner = &self.content.spawners[id.spawner];
+        let rule = &spawner.rules[id.rule];
+        let is_held_back = self.world().overrides.holds_back(id.spawner, rule.kind);
+        let streak = self.world().spawners[id.spawner].streak;
+        Ok(if is_held_back {
+            Some(Blocked::Silenced)
+        } else if rule.weight == 0.0 {
+            Some(Blocked::NoWeight)
+        } else if self.tick() < rule.after {
+            Some(Blocked::Until(rule.after))
+        } else if streak.kind == rule.kind && streak.length >= spawner.max_repeat {
+            Some(Blocked::Repeats(streak.length))
+        } else if self.refuses(rule.when, &[Arg::World])? {
+            Some(Blocked::When)
+        } else if self.refuses(spawner.allow, &[Arg::Rule(id), Arg::World])? {
+            Some(Blocked::NotAllowed)
+        } else {
+            None
+        })
+    }
+
     /// Asks every spawner how things stand. Its callbacks run on a copy of the world.
     pub(crate) fn spawner_standings(&mut self) -> Result<Vec<Standing>, Fault> {
-        self.trial(|Self { script, content, .. }| {
-            let _watch = script.watch();
-            let standing = |index: usize| {
-                let rules =
-                    (0..content.spawners[index].rules.len()).map(|number| rule_blocked(script, content, index, number));
-                Ok((spawner_blocked(script, content, index)?, rules.collect::<Result<_, _>>()?))
-            };
-            (0..content.spawners.len()).map(standing).collect()
+        self.trial(|game| {
+            let _stretch = game.script.start_stretch();
+            (0..game.content.spawners.len()).map(|spawner| game.standing(spawner)).collect()
         })
+    }
+
+    fn standing(&self, spawner: usize) -> Result<Standing, Fault> {
+        let own = self.what_blocks_spawner(spawner)?;
+        let rules = 0..self.content.spawners[spawner].rules.len();
+        let of_rules = rules.map(|rule| self.what_blocks_rule(RuleId { spawner, rule })).collect::<Result<_, _>>()?;
+        Ok((own, of_rules))
     }
 }

@@ -8,22 +8,25 @@ use crate::limits::TEST_TICKS;
 impl Game {
     /// Runs one test on a freshly started game.
     pub(crate) fn run_test(&mut self, index: usize, seed: u64) -> Result<(), Fault> {
-        let place = Place { pos: self.script.tests[index].pos, ..Place::default() };
+        let place = Place::at(self.tests()[index].pos);
         self.drive_test(index, seed).map_err(|fault| self.script.blame(fault, &place))
     }
 
     fn drive_test(&mut self, index: usize, seed: u64) -> Result<(), Fault> {
         self.restart(seed)?;
-        self.script.begin_test(&self.script.tests[index])?;
+        self.script.begin_test(&self.tests()[index])?;
         let mut asked = 0;
         while let Some(ticks) = self.script.resume_test()? {
             asked += ticks.max(1);
             if asked > TEST_TICKS {
-                return Err(Fault::new(format!("this test asks for more than {TEST_TICKS} ticks"))
+                return Err(Fault::past_limit(format!("this test asks for more than {TEST_TICKS} ticks"))
                     .with_help("after game over, t:step() changes nothing".to_owned()));
             }
-            (0..ticks).try_for_each(|_| self.step(self.script.test_input()))?;
+            for _ in 0..ticks {
+                self.step_with(self.script.test_input())?;
+            }
         }
+        // What a test leaves behind must also be fit to copy and to draw.
         self.hash()?;
         self.try_drawing()
     }

@@ -1,13 +1,45 @@
 //! One tick, phase by phase.
 
-use super::{Game, contacts, spawners, timeline};
-use crate::content::{Content, Field, Hook, Scalar};
-use crate::fault::Fault;
-use crate::script::{Arg, Script};
-use crate::world::{Handle, Reason, TickInput};
+use super::Game;
+use crate::content::{Hook, Scalar};
+use crate::fault::{Fault, FaultKind};
+use crate::script::Arg;
+use crate::world::{Detector, EntityRef, Handle, TickInput};
 use std::time::Instant;
 
 pub const PHASES: [&str; 6] = ["game script", "entity scripts", "motion", "spawners", "contacts", "tick end"];
+
+/// Memory that one tick leaves for the next to use again.
+#[derive(Default)]
+pub struct Scratch {
+    pub detector: Detector,
+    /// The entities whose turn is coming, in spawn order.
+    pub order: Vec<EntityRef>,
+    /// The slots of the timeline that is being played.
+    pub slots: Vec<f64>,
+}
+
+/// Adds the time of each phase to the profile, if one is being taken.
+struct Stopwatch<'a> {
+    game: &'a Game,
+    phase: usize,
+    began: Option<Instant>,
+}
+
+impl<'a> Stopwatch<'a> {
+    fn new(game: &'a Game) -> Self {
+        Self { game, phase: 0, began: game.phase_times.borrow().is_some().then(Instant::now) }
+    }
+
+    fn end_phase(&mut self) {
+        if let Some(began) = &mut self.began
+            && let Some(times) = self.game.phase_times.borrow_mut().as_mut()
+        {
+            times[self.phase] += std::mem::replace(began, Instant::now()).elapsed();
+        }
+        self.phase += 1;
+    }
+}
 
 impl Game {
     /// Plays one tick with these [actions](Self::action) held, unless the game is over. After an
@@ -18,98 +50,116 @@ impl Game {
 
     /// As [`step`](Self::step), with every kind of input.
     pub(crate) fn step_with(&mut self, input: TickInput) -> Result<(), Fault> {
-        let held = input.buttons;
         if self.is_over() {
             return Ok(());
         }
-        let Self { script, content, detector, order, slots, phases } = self;
-        let _watch = script.watch();
-        let (mut clock, mut phase) = (phases.is_some().then(Instant::now), 0);
-        let mut lap = || {
-            if let Some((clock, phases)) = clock.as_mut().zip(phases.as_mut()) {
-                phases[phase] += std::mem::replace(clock, Instant::now()).elapsed();
-                phase += 1;
-            }
-        };
-        let is_scripted =
-            |&kind: &usize| content.kinds[kind].timeline.is_some() || !content.kinds[kind].hooks(Hook::Tick).is_empty();
-        script.world_mut().begin_tick(held & !u64::MAX.unbounded_shl(content.schema.actions.len() as u32));
+        let Scratch { detector, order, slots } = &mut *self.scratch.borrow_mut();
+        let stretch = self.script.start_stretch();
+        let mut stopwatch = Stopwatch::new(self);
+        self.world_mut().begin_tick(input);
         // Listed now, so that what the game spawns in this tick first acts in the next.
-        script.world().in_order((0..content.kinds.len()).filter(is_scripted), order);
+        self.list_scripted(order);
 
-        if let Some(steps) = &content.game.timeline {
-            timeline::run(script, steps, (Handle::WORLD, 0), slots)?;
+        self.run_game_script(slots)?;
+        stopwatch.end_phase();
+
+        self.run_entity_scripts(order, slots)?;
+        self.finish_deaths(None)?;
+        stopwatch.end_phase();
+
+        self.move_entities()?;
+        stopwatch.end_phase();
+
+        self.run_spawners()?;
+        stopwatch.end_phase();
+
+        self.run_contacts(detector)?;
+        self.world_mut().remove_departed(&self.content);
+        stopwatch.end_phase();
+
+        self.script.call_all(&self.content.game.on_tick_end, &[Arg::World])?;
+        self.finish_removals()?;
+        drop(stretch);
+        self.script.audit_state()?;
+        stopwatch.end_phase();
+        Ok(())
+    }
+
+    fn list_scripted(&self, into: &mut Vec<EntityRef>) {
+        let kinds = &self.content.kinds;
+        let is_scripted = |&kind: &usize| kinds[kind].timeline.is_some() || kinds[kind].has_hook(Hook::Tick);
+        self.world().in_order((0..kinds.len()).filter(is_scripted), into);
+    }
+
+    fn run_game_script(&self, slots: &mut Vec<f64>) -> Result<(), Fault> {
+        if let Some(timeline) = &self.content.game.timeline {
+            self.play_timeline(timeline, None, slots)?;
         }
-        script.call_all(&content.game.on_tick, &[Arg::World])?;
-        lap();
-        for &(handle, row) in order.iter() {
-            let (kind, is_alive) =
-                (&content.kinds[handle.kind()], || script.world().tables[handle.kind()].is_alive(row));
-            script.hint(row);
-            if let Some(steps) = kind.timeline.as_ref().filter(|_| is_alive()) {
-                timeline::run(script, steps, (handle, row), slots)?;
+        self.script.call_all(&self.content.game.on_tick, &[Arg::World])
+    }
+
+    fn run_entity_scripts(&self, entities: &[EntityRef], slots: &mut Vec<f64>) -> Result<(), Fault> {
+        let script = &self.script;
+        for &entity in entities {
+            let kind = &self.content.kinds[entity.kind()];
+            script.hint(entity.row);
+            if let Some(timeline) = &kind.timeline
+                && self.world().is_alive(entity)
+            {
+                self.play_timeline(timeline, Some(entity), slots)?;
                 script.check_limits().map_err(|fault| script.blame(fault, &kind.place))?;
             }
-            if is_alive() {
-                script.call_all(kind.hooks(Hook::Tick), &[Arg::Entity(handle), Arg::World])?;
+            if self.world().is_alive(entity) {
+                script.call_all(kind.hooks(Hook::Tick), &[Arg::Entity(entity.handle), Arg::World])?;
             }
         }
-        Self::finish_deaths(script, content, None)?;
-        lap();
-        let homed = script.world_mut().home(content, script.expired());
-        homed.map_err(|kind| {
-            script.blame(Fault::new("the tick ran out of time while these were homing"), &content.kinds[kind].place)
-        })?;
-        script.world_mut().move_all(content);
-        lap();
-        spawners::run(script, content)?;
-        lap();
-        contacts::run(script, content, detector)?;
-        script.world_mut().remove_departed(content);
-        lap();
-        script.call_all(&content.game.on_tick_end, &[Arg::World])?;
-        Self::finish_removals(script, content)?;
-        lap();
+        Ok(())
+    }
+
+    fn move_entities(&self) -> Result<(), Fault> {
+        let mut world = self.world_mut();
+        if let Err(too_slow) = world.home(&self.content, self.script.meter()) {
+            let fault = Fault::new("the tick ran out of time while these were homing").of_kind(FaultKind::Time);
+            return Err(self.script.blame(fault, &self.content.kinds[too_slow.kind].place));
+        }
+        world.move_all(&self.content);
         Ok(())
     }
 
     /// Lets those die whose hit points are used up. In a contact, each side is the other's killer.
-    pub(super) fn finish_deaths(
-        script: &Script,
-        content: &Content,
-        contact: Option<(Handle, Handle)>,
-    ) -> Result<(), Fault> {
-        while !script.world().dying.is_empty() {
-            let dying = std::mem::take(&mut script.world_mut().dying);
+    pub(super) fn finish_deaths(&self, contact: Option<[Handle; 2]>) -> Result<(), Fault> {
+        loop {
+            let dying = self.world_mut().take_dying();
+            if dying.is_empty() {
+                return Ok(());
+            }
             for handle in dying {
-                let (mut world, kind) = (script.world_mut(), handle.kind());
-                let Some(row) = world.living_row(handle).filter(|&row| world.tables[kind].get(Field::Hp, row) <= 0.0)
-                else {
+                if !self.world_mut().die(&self.content, handle) {
                     continue;
+                }
+                let killer = match contact {
+                    Some([victim, killer] | [killer, victim]) if victim == handle => Some(killer),
+                    _ => None,
                 };
-                world.remove(content, kind, row, Reason::Died);
-                drop(world);
-                let killer = contact.and_then(|(a, b)| (handle == a).then_some(b).or((handle == b).then_some(a)));
-                let args = [Arg::Entity(handle), Arg::World, killer.map_or(Arg::Plain(Scalar::Nil), Arg::Entity)];
-                script.call_all(content.kinds[kind].hooks(Hook::Death), &args)?;
+                let args = [Arg::Entity(handle), Arg::World, Arg::entity_or_nil(killer)];
+                self.script.call_all(self.content.kinds[handle.kind()].hooks(Hook::Death), &args)?;
             }
         }
-        Ok(())
     }
 
-    /// Each of these can cause more of the others, so they go round until none are left.
-    pub(super) fn finish_removals(script: &Script, content: &Content) -> Result<(), Fault> {
+    /// Deaths, orphans and `on_remove` can each cause more of the others, so they go round until none are left.
+    pub(super) fn finish_removals(&self) -> Result<(), Fault> {
         loop {
-            Self::finish_deaths(script, content, None)?;
-            script.world_mut().remove_orphans(content);
-            let leaving = std::mem::take(&mut script.world_mut().leaving);
+            self.finish_deaths(None)?;
+            self.world_mut().remove_orphans(&self.content);
+            let leaving = self.world_mut().take_leaving();
             if leaving.is_empty() {
-                script.end_tick();
+                self.script.drop_removed();
                 return Ok(());
             }
             for (handle, reason) in leaving {
                 let args = [Arg::Entity(handle), Arg::World, Arg::Plain(Scalar::Text(reason.name()))];
-                script.call_all(content.kinds[handle.kind()].hooks(Hook::Remove), &args)?;
+                self.script.call_all(self.content.kinds[handle.kind()].hooks(Hook::Remove), &args)?;
             }
         }
     }

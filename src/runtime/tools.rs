@@ -1,8 +1,8 @@
 //! What a designer or `check` can do to a run from outside. Replays store these, so they only grow.
 
-use super::{Game, spawners};
+use super::Game;
 use crate::collision::Vec2;
-use crate::content::{Field, Scalar};
+use crate::content::{RuleId, Scalar};
 use crate::fault::Fault;
 use crate::world::Random;
 use serde::{Deserialize, Serialize};
@@ -30,42 +30,65 @@ pub enum Luck {
     Part(u32, u32),
 }
 
+impl Luck {
+    fn generator(self) -> Random {
+        match self {
+            Self::Seeded(seed) => Random::new(seed),
+            Self::Extreme(highs) => Random::extreme(highs.into(), highs),
+            Self::Part(part, of) => Random::in_part(part, of),
+        }
+    }
+}
+
 impl Game {
     /// Uses a tool between two ticks.
     pub(crate) fn apply(&mut self, tool: &Tool) -> Result<(), Fault> {
-        let (script, content) = (&self.script, &*self.content);
         match tool {
-            Tool::Unhurtable(on) => script.world_mut().globals.unhurtable = *on,
+            Tool::Unhurtable(is_on) => self.world_mut().overrides.is_unhurtable = *is_on,
             Tool::Script { spawner, types, luck } => {
-                let index = Scalar::Text(spawner).one_of("spawner", &content.schema.spawners)?;
-                let kinds = types.iter().map(|name| self.kind_named(name)).collect::<Result<_, _>>()?;
-                let state = &mut script.world_mut().spawners[index];
-                state.script = Some(kinds);
-                state.random = match *luck {
-                    Luck::Seeded(seed) => Random::new(seed),
-                    Luck::Extreme(ends) => Random::extreme(ends.into(), ends),
-                    Luck::Part(part, of) => Random::in_part(part, of),
-                };
+                let spawner = Scalar::Text(spawner).one_of("spawner", &self.content.schema.spawners)?;
+                let queue = types.iter().map(|name| self.kind_named(name)).collect::<Result<_, _>>()?;
+                let mut world = self.world_mut();
+                world.overrides.spawn_queues.insert(spawner, queue);
+                world.spawners[spawner].random = luck.generator();
             }
-            // A reload may have taken the type away since.
             Tool::Spawn(name) => {
-                let (Ok(kind), _watch) = (self.kind_named(name), script.watch()) else { return Ok(()) };
-                let rule_of = |(index, spawner): (usize, &crate::content::Spawner)| {
-                    Some((index, spawner.rules.iter().position(|rule| rule.kind == kind)?))
-                };
-                match content.spawners.iter().enumerate().find_map(rule_of) {
-                    Some((index, number)) => spawners::spawn_by_rule(script, content, index, number)?,
-                    None => drop(script.spawn(kind, |_, row| {
-                        let table = &mut script.world_mut().tables[kind];
-                        if table.get(Field::X, row) == 0.0 && table.get(Field::Y, row) == 0.0 {
-                            table.set_position(row, Vec2::new(content.game.size.x / 2.0, content.game.size.y / 3.0));
-                        }
-                        Ok(())
-                    })?),
+                // A reload may have taken the type away since.
+                if let Ok(kind) = self.kind_named(name) {
+                    self.spawn_by_hand(kind)?;
                 }
-                Self::finish_removals(script, content)?;
             }
         }
+        Ok(())
+    }
+
+    fn spawn_by_hand(&self, kind: usize) -> Result<(), Fault> {
+        let _stretch = self.script.start_stretch();
+        match self.rule_of(kind) {
+            Some(rule) => self.spawn_by_rule(rule)?,
+            None => self.spawn_in_view(kind)?,
+        }
+        self.finish_removals()
+    }
+
+    fn rule_of(&self, kind: usize) -> Option<RuleId> {
+        self.content.spawners.iter().enumerate().find_map(|(index, spawner)| {
+            let rule = spawner.rules.iter().position(|rule| rule.kind == kind)?;
+            Some(RuleId { spawner: index, rule })
+        })
+    }
+
+    /// A type that declares no position would appear in the corner, where it is hard to see.
+    fn spawn_in_view(&self, kind: usize) -> Result<(), Fault> {
+        let size = self.content.game.size;
+        self.script.spawn(kind, |entity| {
+            let mut world = self.world_mut();
+            let table = world.table_mut(entity);
+            if table.position(entity.row) == Vec2::ZERO {
+                table.set_position(entity.row, Vec2::new(size.x / 2.0, size.y / 3.0));
+            }
+            Ok(())
+        })?;
         Ok(())
     }
 }

@@ -24,6 +24,7 @@
 ---@field background? moonbox.Color
 ---@field look? "pixels"|"led" How the window enlarges the game's pixels.
 ---@field layers? string[] Layers that may have no type yet.
+---@field roles? table<string, "player"|"hazard"|"pickup"|"none"|false> What the tools take each layer for.
 ---@field actions? moonbox.Actions The keys of each action.
 ---@field players? moonbox.Actions[] In place of `actions`, for several players.
 ---@field state? table<string, any> The world's own fields, with their defaults.
@@ -34,29 +35,12 @@
 ---@field on_tick_end? fun(world: moonbox.World)
 ---@field on_draw? fun(world: moonbox.World, draw: moonbox.Draw)
 
----@class moonbox.EntityFields
+---@class moonbox.EntityFields: moonbox.BuiltInFields
 ---@field layer? string|false
 ---@field extends? string The type to start from.
----@field x? number
----@field y? number
----@field vx? number
----@field vy? number
----@field angle? number
----@field flip_x? boolean
----@field z? number Higher is in front.
----@field visible? boolean
----@field color? moonbox.Color Tints the sprite, or fills the shapes if there is none.
----@field alpha? number
----@field hp? number|false It dies when this is used up.
----@field damage? number|false What it takes from the other's `hp` in a contact, which spends it.
----@field pierce? boolean It is not spent, and hurts only when a contact begins.
----@field lifetime? number|false
----@field edges? moonbox.Edges What happens at the edge of the screen.
 ---@field sprite? string|moonbox.SpriteFields|false
 ---@field sprites? table<string, string|false>|false The named sprite of each pose that has another.
----@field pose? string Selects the hitbox set and the animation of that name.
 ---@field hitboxes? table|moonbox.Shape|false A list of shapes, or such lists by pose; each may have `bounds` or `frames`.
----@field motion? moonbox.Motion|false
 ---@field timeline? moonbox.Steps|false
 ---@field spawn? moonbox.Rule|false Joins the spawner of its layer.
 ---@field state? table<string, any> Its own fields, with their defaults.
@@ -67,17 +51,6 @@
 ---@field on_death? fun(self: moonbox.Entity, world: moonbox.World, killer: moonbox.Entity?)
 ---@field on_remove? fun(self: moonbox.Entity, world: moonbox.World, reason: moonbox.Reason)
 ---@field on_draw? fun(self: moonbox.Entity, world: moonbox.World, draw: moonbox.Draw)
-
----@class moonbox.Motion
----@field speed? number
----@field direction? number
----@field accel? number|false Added to the speed on each tick.
----@field max_speed? number|false
----@field turn? number|false Added to the direction on each tick.
----@field spin? number|false Added to the angle on each tick.
----@field gravity? number|false Added to `vy` on each tick.
----@field wave? { amplitude: number, period?: number }|false Sways across the direction of travel.
----@field homing? { layer: string, turn?: number }|false Turns toward the nearest of a layer or type.
 
 ---@class moonbox.SpriteFields
 ---@field image? string A PNG or Aseprite file in the pack.
@@ -325,17 +298,75 @@ function emit(kind, fields) end
 ---@return moonbox.Step
 function fire(kind, options) end
 
--- At run time -----------------------------------------------------------------------------------------
+-- Tests -----------------------------------------------------------------------------------------------
+
+---@class moonbox.Test
+---@field world moonbox.World A freshly started game.
+local Test = {}
+
+---@param ticks? integer
+function Test:step(ticks) end
+
+---Holds an action down until it is released.
+---@param action string
+---@param player? integer
+function Test:press(action, player) end
+
+---@param action string
+---@param player? integer
+function Test:release(action, player) end
+
+-- The rest is made from the engine's tables of fields and methods.
+
+---@class moonbox.BuiltInFields
+---@field x? number
+---@field y? number
+---@field vx? number
+---@field vy? number
+---@field angle? number Turns the sprite and the hitboxes.
+---@field flip_x? boolean Mirrors the sprite and the hitboxes.
+---@field z? number Higher is in front.
+---@field visible? boolean
+---@field color? moonbox.Color Tints the sprite, or fills the shapes if there is none.
+---@field alpha? number
+---@field hp? number|false The entity dies when this is used up.
+---@field damage? number|false Taken from the other's `hp` in a contact, which spends it.
+---@field pierce? boolean The entity is not spent, and hurts only when a contact begins.
+---@field lifetime? number|false The age at which it is removed.
+---@field edges? "remove"|"wrap"|"bounce"|"clamp"|"none" What happens at the edge of the screen.
+---@field sprite? string|false
+---@field pose? string Selects the hitbox set and the animation of that name.
+---@field motion? moonbox.Motion|false Acts before the position moves, and costs no Lua.
+
+---@class moonbox.Motion
+---@field direction? number
+---@field speed? number
+---@field accel? number|false Added to the speed on each tick.
+---@field max_speed? number|false
+---@field turn? number|false Added to the direction on each tick.
+---@field spin? number|false Added to the angle on each tick.
+---@field gravity? number|false Added to `vy` on each tick.
+---@field wave? moonbox.Wave|false Sways across the direction of travel.
+---@field homing? moonbox.Homing|false Turns toward the nearest of a layer or type.
+
+---@class moonbox.Wave
+---@field amplitude? number
+---@field period? number
+
+---@class moonbox.Homing
+---@field layer? string|false
+---@field turn? number
 
 ---@class moonbox.World
 ---@field tick integer 1 is the first tick of play.
----@field score number
+---@field score number The only one of these that scripts can write.
 ---@field over boolean
 ---@field width integer
 ---@field height integer
 ---@field [string] any The game's `state`.
 local World = {}
 
+---Adds an entity. If one of the fields is wrong, nothing is added.
 ---@param kind string
 ---@param fields? table<string, any>
 ---@return moonbox.Entity
@@ -351,6 +382,7 @@ function World:each(name) end
 ---@return moonbox.Entity
 function World:first(name) end
 
+---How many are alive.
 ---@param name string A layer or type.
 ---@return integer
 function World:count(name) end
@@ -395,8 +427,10 @@ function World:pressed(action, player) end
 ---@return boolean
 function World:released(action, player) end
 
----@param name string A sound.
-function World:play(name) end
+---Plays a sound once.
+---@param name string
+---@param options? moonbox.PlayOptions
+function World:play(name, options) end
 
 ---Loops a sound, or with false stops it.
 ---@param name string|false
@@ -406,7 +440,7 @@ function World:music(name) end
 function World:game_over() end
 
 ---@class moonbox.Entity
----@field id integer
+---@field id integer Never used twice.
 ---@field type string
 ---@field layer string?
 ---@field age integer Ticks since it was spawned.
@@ -417,39 +451,41 @@ function World:game_over() end
 ---@field y number
 ---@field vx number
 ---@field vy number
----@field angle number
----@field z number
----@field alpha number
----@field hp number
----@field damage number
----@field lifetime number
----@field flip_x boolean
+---@field angle number Turns the sprite and the hitboxes.
+---@field flip_x boolean Mirrors the sprite and the hitboxes.
+---@field z number Higher is in front.
 ---@field visible boolean
----@field pierce boolean
----@field color moonbox.Color
----@field edges moonbox.Edges
+---@field color moonbox.Color Tints the sprite, or fills the shapes if there is none.
+---@field alpha number
+---@field hp number The entity dies when this is used up.
+---@field damage number Taken from the other's `hp` in a contact, which spends it.
+---@field pierce boolean The entity is not spent, and hurts only when a contact begins.
+---@field lifetime number The age at which it is removed.
+---@field edges "remove"|"wrap"|"bounce"|"clamp"|"none" What happens at the edge of the screen.
 ---@field sprite string
----@field pose string
----@field motion moonbox.Motion
----@field [string] any Its `state`.
+---@field pose string Selects the hitbox set and the animation of that name.
+---@field motion moonbox.Motion Acts before the position moves, and costs no Lua.
+---@field [string] any The type's `state`.
 local Entity = {}
 
+---Takes the entity out of the game.
 function Entity:remove() end
 
----Moves it without touching what lies between.
+---Moves the entity without touching what lies between.
 ---@param x number
 ---@param y number
 function Entity:teleport(x, y) end
 
----Makes it follow a parent, and go when the parent goes.
+---Makes the entity follow a parent, and go when the parent goes.
 ---@param parent moonbox.Entity
 ---@param dx? number
 ---@param dy? number
 function Entity:attach(parent, dx, dy) end
 
+---Lets go of the parent.
 function Entity:detach() end
 
----Moves it back to the moment of a contact, and drops its later contacts in this tick.
+---Moves the entity back to the moment of a contact, and drops its later contacts in this tick.
 ---@param contact moonbox.Contact
 function Entity:stop_at(contact) end
 
@@ -457,6 +493,51 @@ function Entity:stop_at(contact) end
 ---@param kind string
 ---@param options? moonbox.FireOptions
 function Entity:fire(kind, options) end
+
+---@class moonbox.Draw
+---@field high_score number
+---@field tick_ms number What a tick has lately taken, in milliseconds; 0 without a player.
+local Draw = {}
+
+---Draws text in the built-in font.
+---@param text string|number
+---@param x number
+---@param y number
+---@param options? moonbox.DrawOptions
+function Draw:text(text, x, y, options) end
+
+---Draws a frame of a declared sprite.
+---@param name string
+---@param x number
+---@param y number
+---@param options? moonbox.DrawOptions
+function Draw:sprite(name, x, y, options) end
+
+---Draws an upright box, by its top left corner.
+---@param x number
+---@param y number
+---@param w number
+---@param h number
+---@param options? moonbox.DrawOptions
+function Draw:rect(x, y, w, h, options) end
+
+---Draws a disc, or a ring.
+---@param x number
+---@param y number
+---@param r number
+---@param options? moonbox.DrawOptions
+function Draw:circle(x, y, r, options) end
+
+---Draws a straight line.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param options? moonbox.DrawOptions
+function Draw:line(x1, y1, x2, y2, options) end
+
+---Inverts the colours of the whole frame.
+function Draw:invert() end
 
 ---@class moonbox.Contact
 ---@field x number
@@ -468,6 +549,11 @@ function Entity:fire(kind, options) end
 ---@field began boolean Whether the two were apart in the last tick.
 ---@field tag string? Of the receiver's shape.
 ---@field other_tag string?
+
+---@class moonbox.PlayOptions
+---@field pitch? number 2 is an octave higher, and half as long.
+---@field volume? number The share of the sound's own volume.
+---@field pan? number From -1 for left to 1 for right.
 
 ---@class moonbox.DrawOptions
 ---@field color? moonbox.Color
@@ -481,59 +567,3 @@ function Entity:fire(kind, options) end
 ---@field flip_x? boolean
 ---@field width? number Of lines and outlines.
 ---@field fill? boolean
-
----@class moonbox.Draw
----@field high_score number
----@field tick_ms number What a tick has lately taken, in milliseconds; 0 without a player.
-local Draw = {}
-
----@param text string|number
----@param x number
----@param y number
----@param options? moonbox.DrawOptions
-function Draw:text(text, x, y, options) end
-
----@param name string
----@param x number
----@param y number
----@param options? moonbox.DrawOptions
-function Draw:sprite(name, x, y, options) end
-
----@param x number
----@param y number
----@param w number
----@param h number
----@param options? moonbox.DrawOptions
-function Draw:rect(x, y, w, h, options) end
-
----@param x number
----@param y number
----@param r number
----@param options? moonbox.DrawOptions
-function Draw:circle(x, y, r, options) end
-
----@param x1 number
----@param y1 number
----@param x2 number
----@param y2 number
----@param options? moonbox.DrawOptions
-function Draw:line(x1, y1, x2, y2, options) end
-
----Inverts the colours of the whole frame.
-function Draw:invert() end
-
----@class moonbox.Test
----@field world moonbox.World A freshly started game.
-local Test = {}
-
----@param ticks? integer
-function Test:step(ticks) end
-
----Holds an action down until it is released.
----@param action string
----@param player? integer
-function Test:press(action, player) end
-
----@param action string
----@param player? integer
-function Test:release(action, player) end

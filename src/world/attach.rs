@@ -1,80 +1,117 @@
 //! Entities that follow a parent.
 
-use super::{Handle, Reason, World};
+use super::{EntityRef, Handle, Reason, World};
 use crate::collision::Vec2;
 use crate::content::{Content, Field, NONE};
 use crate::fault::Fault;
 use crate::limits::ATTACH_DEPTH;
 
+/// The top of a chain of parents.
+struct Root {
+    entity: EntityRef,
+    /// From the top to the entity that the chain began with.
+    offset: Vec2,
+}
+
 impl World {
-    fn parent(&self, kind: usize, row: usize) -> Option<Handle> {
-        Some(self.tables[kind].get(Field::Parent, row))
-            .filter(|&parent| parent != NONE)
-            .map(|parent| Handle(parent as u64))
+    #[inline]
+    fn parent(&self, child: EntityRef) -> Option<Handle> {
+        let stored = self.get(child, Field::Parent);
+        (stored != NONE).then_some(Handle(stored as u64))
     }
 
-    fn offset(&self, kind: usize, row: usize) -> Vec2 {
-        Vec2::new(self.tables[kind].get(Field::ParentDx, row), self.tables[kind].get(Field::ParentDy, row))
+    /// An entity, its parent, and so on, as far as they still have rows.
+    fn chain_from(&self, entity: EntityRef) -> Vec<EntityRef> {
+        std::iter::successors(Some(entity), |&link| self.find(self.parent(link)?)).collect()
     }
 
-    pub fn attach(
-        &mut self,
-        (child, row): (Handle, usize),
-        parent: (Handle, usize),
-        offset: Vec2,
-    ) -> Result<(), Fault> {
-        let line = std::iter::successors(Some(parent.0), |&handle| self.parent(handle.kind(), self.row(handle)?));
-        if line.enumerate().any(|(depth, ancestor)| ancestor == child || depth == ATTACH_DEPTH) {
-            return Err(Fault::new(format!("attachments cannot go in a circle, or more than {ATTACH_DEPTH} deep")));
+    pub fn attach(&mut self, child: EntityRef, parent: EntityRef, offset: Vec2) -> Result<(), Fault> {
+        let above = self.chain_from(parent);
+        let is_too_deep = |world: &Self| above.len() + world.get(child, Field::ChainBelow) as usize > ATTACH_DEPTH;
+        if is_too_deep(self) {
+            // The chains that the field counts may have been taken apart since.
+            self.measure_chains();
         }
-        let at = self.tables[parent.0.kind()].position(parent.1) + offset;
-        let table = &mut self.tables[child.kind()];
-        for (field, value) in
-            [(Field::Parent, parent.0.0 as f64), (Field::ParentDx, offset.x), (Field::ParentDy, offset.y)]
-        {
-            table.set(field, row, value);
+        if above.contains(&child) || is_too_deep(self) {
+            let message = format!("attachments cannot go in a circle, or more than {ATTACH_DEPTH} deep");
+            return Err(Fault::past_limit(message).about("attach"));
         }
-        table.teleport(row, at);
+        self.note_chain(&above, self.get(child, Field::ChainBelow) + 1.0);
+
+        let at = self.table(parent).position(parent.row) + offset;
+        let table = self.table_mut(child);
+        table.set(Field::Parent, child.row, parent.handle.0 as f64);
+        table.set(Field::ParentDx, child.row, offset.x);
+        table.set(Field::ParentDy, child.row, offset.y);
+        table.teleport(child.row, at);
         Ok(())
     }
 
-    fn attached(&self) -> Vec<(usize, usize)> {
-        let tables = self.tables.iter().enumerate().filter(|(_, table)| !table.is_unused(Field::Parent));
-        let rows = tables.flat_map(|(kind, table)| table.living().map(move |row| (kind, row)));
-        rows.filter(|&(kind, row)| self.parent(kind, row).is_some()).collect()
+    pub fn detach(&mut self, child: EntityRef) {
+        self.table_mut(child).set(Field::Parent, child.row, NONE);
     }
 
-    /// The top of an entity's chain of parents and the offset from it, or `None` if one of them is gone.
-    fn root(&self, mut kind: usize, mut row: usize) -> Option<(usize, usize, Vec2)> {
-        let mut offset = Vec2::ZERO;
-        for _ in 0..ATTACH_DEPTH {
-            let Some(parent) = self.parent(kind, row) else { break };
-            offset = offset + self.offset(kind, row);
-            (kind, row) = (parent.kind(), self.living_row(parent)?);
+    /// Notes that a chain of this length hangs below the first of `links`, and a longer one below each that follows.
+    fn note_chain(&mut self, links: &[EntityRef], mut length: f64) {
+        for &link in links {
+            if self.get(link, Field::ChainBelow) < length {
+                self.table_mut(link).set(Field::ChainBelow, link.row, length);
+            }
+            length += 1.0;
         }
-        Some((kind, row, offset))
+    }
+
+    /// Makes [`Field::ChainBelow`] exact.
+    fn measure_chains(&mut self) {
+        for table in self.tables.iter_mut().filter(|table| !table.is_unused(Field::ChainBelow)) {
+            for row in 0..table.ids.len() {
+                table.set(Field::ChainBelow, row, 0.0);
+            }
+        }
+        for child in self.attached() {
+            self.note_chain(&self.chain_from(child), 0.0);
+        }
+    }
+
+    /// The living entities that have a parent.
+    fn attached(&self) -> Vec<EntityRef> {
+        let tables = self.tables.iter().filter(|table| !table.is_unused(Field::Parent));
+        let living = tables.flat_map(|table| table.living().map(|row| table.entity(row)));
+        living.filter(|&entity| self.parent(entity).is_some()).collect()
+    }
+
+    /// `None` if one of the entity's parents is gone.
+    fn root(&self, entity: EntityRef) -> Option<Root> {
+        let mut root = Root { entity, offset: Vec2::ZERO };
+        while let Some(parent) = self.parent(root.entity) {
+            let offset = Vec2::new(self.get(root.entity, Field::ParentDx), self.get(root.entity, Field::ParentDy));
+            root = Root { entity: self.find_living(parent)?, offset: root.offset + offset };
+        }
+        Some(root)
     }
 
     #[inline]
-    pub fn is_orphan(&self, kind: usize, row: usize) -> bool {
-        self.parent(kind, row).is_some() && self.root(kind, row).is_none()
+    pub(super) fn is_orphan(&self, entity: EntityRef) -> bool {
+        self.parent(entity).is_some() && self.root(entity).is_none()
     }
 
     pub fn follow_parents(&mut self, content: &Content) {
         self.remove_orphans(content);
-        for (kind, row) in self.attached() {
-            let Some((root, root_row, offset)) = self.root(kind, row) else { continue };
-            let (from, to) = (self.tables[root].start(root_row), self.tables[root].position(root_row));
-            self.tables[kind].set_position(row, to + offset);
-            // Its path is its parent's, so a parent's jump is not swept for the child either.
-            self.tables[kind].set_start(row, from + offset);
+        for child in self.attached() {
+            let Some(Root { entity: root, offset }) = self.root(child) else { continue };
+            let from = self.table(root).start(root.row);
+            let to = self.table(root).position(root.row);
+            let table = self.table_mut(child);
+            table.set_position(child.row, to + offset);
+            // The child's path is its parent's, so a parent's jump is not swept for the child either.
+            table.set_start(child.row, from + offset);
         }
     }
 
     pub fn remove_orphans(&mut self, content: &Content) {
-        for (kind, row) in self.attached() {
-            if self.is_orphan(kind, row) {
-                self.remove(content, kind, row, Reason::Parent);
+        for child in self.attached() {
+            if self.is_orphan(child) {
+                self.remove(content, child, Reason::Parent);
             }
         }
     }

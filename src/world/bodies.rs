@@ -4,17 +4,21 @@ use super::contacts::Detail;
 use super::{Handle, Look, Table, World};
 use crate::collision::{self, Aabb, Body, Contact, Positions, Proxy, Vec2};
 use crate::content::{Content, Field};
+use crate::cpu::vectorised;
 use crate::limits;
-use multiversion::multiversion;
 
 /// A list that keeps its old contents as room, since clearing it would cost as much as filling it.
 #[derive(Default)]
 pub struct Proxies {
     all: Vec<Proxy>,
-    pub used: usize,
+    used: usize,
 }
 
 impl Proxies {
+    pub fn clear(&mut self) {
+        self.used = 0;
+    }
+
     fn room(&mut self, count: usize) -> &mut [Proxy] {
         self.used += count;
         self.all.resize(self.all.len().max(self.used), Proxy::default());
@@ -35,8 +39,44 @@ impl Proxies {
 const ROW_BITS: u32 = 21;
 const _: () = assert!(limits::ENTITIES < 1 << ROW_BITS && limits::TYPES < Handle::GONE);
 
+/// A type and a row, packed into the number that the broad phase knows a box by.
+#[derive(Clone, Copy)]
+pub struct BodyId(pub u32);
+
+impl BodyId {
+    #[inline(always)]
+    fn new(kind: usize, row: usize) -> Self {
+        Self((kind as u32) << ROW_BITS | row as u32)
+    }
+
+    #[inline(always)]
+    pub fn kind(self) -> usize {
+        (self.0 >> ROW_BITS) as usize
+    }
+
+    #[inline(always)]
+    pub fn row(self) -> usize {
+        self.0 as usize & ((1 << ROW_BITS) - 1)
+    }
+}
+
+/// Where an entity began and ended the tick.
+#[derive(Clone, Copy)]
+struct Path {
+    from: Vec2,
+    to: Vec2,
+}
+
+impl Path {
+    /// What a box that is relative to the position covers on the way.
+    #[inline(always)]
+    fn covered_by(self, own: Aabb) -> Aabb {
+        Aabb { min: self.from.min(self.to) + own.min, max: self.from.max(self.to) + own.max }
+    }
+}
+
 /// One type's entities, with what they have in common worked out once.
-pub struct Group<'a> {
+pub struct TypeBodies<'a> {
     pub table: &'a Table,
     look: Option<Look<'a>>,
     /// The body of all of them, but for its position, when none turns or is mirrored.
@@ -44,150 +84,164 @@ pub struct Group<'a> {
     /// Their radius, when each is just a circle on its position.
     radius: Option<f64>,
     /// The columns of where they are, and of where they began the tick.
-    pub places: [&'a [f64]; 4],
+    now: [&'a [f64]; 2],
+    before: [&'a [f64]; 2],
 }
 
-impl Group<'_> {
-    /// Where an entity began and ended the tick.
+impl<'a> TypeBodies<'a> {
+    fn new(world: &'a World, content: &'a Content, kind: usize) -> Self {
+        let table = &world.tables[kind];
+        let look = world.shared_look(content, kind);
+        let is_upright = [Field::Angle, Field::FromAngle, Field::FlipX].iter().all(|&field| table.is_unused(field));
+        let set = look.and_then(|look| look.set).filter(|_| is_upright);
+        let column = |field| table.column(field).unwrap_or_default();
+        Self {
+            table,
+            look,
+            plain: set.map(|set| Body::new(&set.hitbox, Vec2::ZERO)),
+            radius: set.and_then(|set| set.hitbox.radius()),
+            now: [Field::X, Field::Y].map(column),
+            before: [Field::FromX, Field::FromY].map(column),
+        }
+    }
+
+    pub fn positions(&self, swept: bool) -> Positions<'a> {
+        Positions { now: self.now, before: swept.then_some(self.before) }
+    }
+
     #[inline(always)]
-    fn path(&self, row: usize, swept: bool) -> (Vec2, Vec2) {
-        let [x, y, from_x, from_y] = self.places;
-        let to = Vec2::new(x[row], y[row]);
-        (if swept { Vec2::new(from_x[row], from_y[row]) } else { to }, to)
+    fn path(&self, row: usize, swept: bool) -> Path {
+        let to = Vec2::new(self.now[0][row], self.now[1][row]);
+        let from = if swept { Vec2::new(self.before[0][row], self.before[1][row]) } else { to };
+        Path { from, to }
+    }
+
+    /// The box of every row, relative to its position, if all are alive and have the same.
+    fn shared_bounds(&self) -> Option<Aabb> {
+        self.plain.filter(|_| self.table.count() == self.table.ids.len()).map(|plain| plain.bounds())
     }
 }
 
-pub struct Scene<'a> {
-    /// For the smaller side of a pair: the bodies that are costly to work out, since each meets many.
+vectorised! {
+    targets("x86_64+avx2");
+    /// The boxes of a whole table whose rows all have the box `own`.
+    fn bound_alike(positions: Positions, own: Aabb, first: BodyId, into: &mut [Proxy]) {
+        let [x, y] = positions.now;
+        let [from_x, from_y] = positions.before.unwrap_or(positions.now);
+        let paths = x.iter().zip(y).zip(from_x.iter().zip(from_y));
+        for (row, (proxy, ((&x, &y), (&from_x, &from_y)))) in into.iter_mut().zip(paths).enumerate() {
+            let path = Path { from: Vec2::new(from_x, from_y), to: Vec2::new(x, y) };
+            *proxy = Proxy::new(path.covered_by(own), first.0 + row as u32);
+        }
+    }
+}
+
+/// Every entity of a world.
+pub struct Bodies<'a> {
+    /// For the smaller side of a pair, by type and row: the bodies that are costly to work out, since each meets many.
     known: Vec<Vec<Option<Body<'a>>>>,
     pub world: &'a World,
     pub content: &'a Content,
-    pub groups: Vec<Group<'a>>,
+    pub types: Vec<TypeBodies<'a>>,
 }
 
-#[multiversion(targets("x86_64+avx2"))]
-fn bound_plain(Positions { now, before }: Positions, own: Aabb, first: u32, into: &mut [Proxy]) {
-    let [from_x, from_y] = before.unwrap_or(now);
-    let paths = now[0].iter().zip(now[1]).zip(from_x.iter().zip(from_y));
-    for (row, (proxy, ((&x, &y), (&from_x, &from_y)))) in into.iter_mut().zip(paths).enumerate() {
-        *proxy = Proxy::new(covered(own, (Vec2::new(from_x, from_y), Vec2::new(x, y))), first + row as u32);
-    }
-}
-
-#[inline(always)]
-fn covered(own: Aabb, (from, to): (Vec2, Vec2)) -> Aabb {
-    Aabb { min: from.min(to) + own.min, max: from.max(to) + own.max }
-}
-
-fn member(kind: usize, row: usize) -> u32 {
-    (kind as u32) << ROW_BITS | row as u32
-}
-
-pub fn unpack(member: u32) -> (usize, usize) {
-    ((member >> ROW_BITS) as usize, member as usize & ((1 << ROW_BITS) - 1))
-}
-
-impl<'a> Scene<'a> {
+impl<'a> Bodies<'a> {
     pub fn new(world: &'a World, content: &'a Content) -> Self {
-        let group = |(kind, table): (usize, &'a Table)| {
-            let look = world.shared_look(content, kind);
-            let upright = [Field::Angle, Field::FromAngle, Field::FlipX].iter().all(|&field| table.is_unused(field));
-            let plain =
-                look.and_then(|look| look.set).filter(|_| upright).map(|set| Body::new(&set.hitbox, Vec2::ZERO));
-            let places =
-                [Field::X, Field::Y, Field::FromX, Field::FromY].map(|field| table.column(field).unwrap_or_default());
-            Group { table, look, plain, radius: plain.and_then(|plain| plain.hitbox().radius()), places }
-        };
-        Self { known: Vec::new(), world, content, groups: world.tables.iter().enumerate().map(group).collect() }
+        let types = (0..world.tables.len()).map(|kind| TypeBodies::new(world, content, kind)).collect();
+        Self { known: Vec::new(), world, content, types }
     }
 
-    fn look(&self, kind: usize, row: usize) -> Look<'a> {
-        self.groups[kind].look.unwrap_or_else(|| self.world.look(self.content, kind, row))
+    #[inline(always)]
+    pub fn handle(&self, id: BodyId) -> Handle {
+        self.types[id.kind()].table.ids[id.row()]
     }
 
-    fn work_out(&self, kind: usize, row: usize, swept: bool) -> Option<Body<'a>> {
-        self.look(kind, row)
-            .moving_body(self.groups[kind].table, row)
-            .map(|body| if swept { body } else { body.at_rest() })
+    /// Reads what a test of this body will need, and gives a number of no meaning that depends on it.
+    #[inline(always)]
+    pub fn touch(&self, id: BodyId) -> u64 {
+        let [x, y] = self.types[id.kind()].now;
+        x[id.row()].to_bits() ^ y[id.row()].to_bits() ^ self.handle(id).0
     }
 
+    fn look(&self, id: BodyId) -> Look<'a> {
+        self.types[id.kind()].look.unwrap_or_else(|| self.world.look(self.content, id.kind(), id.row()))
+    }
+
+    fn work_out(&self, id: BodyId, swept: bool) -> Option<Body<'a>> {
+        let body = self.look(id).moving_body(self.types[id.kind()].table, id.row())?;
+        Some(if swept { body } else { body.at_rest() })
+    }
+
+    /// Works out the bodies of these types now, and forgets all others.
     pub fn remember(&mut self, kinds: &[usize], swept: bool) {
         self.known.clear();
-        for &kind in kinds.iter().filter(|&&kind| self.groups[kind].plain.is_none()) {
-            let bodies = (0..self.groups[kind].table.ids.len()).map(|row| self.work_out(kind, row, swept)).collect();
-            self.known.resize_with(self.groups.len(), Vec::new);
+        for &kind in kinds.iter().filter(|&&kind| self.types[kind].plain.is_none()) {
+            let rows = 0..self.types[kind].table.ids.len();
+            let bodies = rows.map(|row| self.work_out(BodyId::new(kind, row), swept)).collect();
+            self.known.resize_with(self.types.len(), Vec::new);
             self.known[kind] = bodies;
         }
     }
 
-    /// `spare` is room for one that has to be made.
+    /// `spare` is room for a body that has to be made.
     #[inline(always)]
-    fn body<'s>(
-        &'s self,
-        (kind, row): (usize, usize),
-        swept: bool,
-        spare: &'s mut Option<Body<'a>>,
-    ) -> Option<&'s Body<'a>> {
-        let group = &self.groups[kind];
-        if let Some(plain) = &group.plain {
-            let (from, to) = group.path(row, swept);
-            return Some(spare.insert(Body::new(plain.hitbox(), to).coming_from(from)));
+    fn body<'s>(&'s self, id: BodyId, swept: bool, spare: &'s mut Option<Body<'a>>) -> Option<&'s Body<'a>> {
+        let of_type = &self.types[id.kind()];
+        if let Some(plain) = &of_type.plain {
+            let path = of_type.path(id.row(), swept);
+            return Some(spare.insert(Body::new(plain.hitbox(), path.to).coming_from(path.from)));
         }
-        self.known
-            .get(kind)
-            .and_then(|bodies| bodies.get(row))
-            .unwrap_or_else(|| {
-                *spare = self.work_out(kind, row, swept);
-                spare
-            })
-            .as_ref()
+        if let Some(known) = self.known.get(id.kind()).and_then(|bodies| bodies.get(id.row())) {
+            return known.as_ref();
+        }
+        *spare = self.work_out(id, swept);
+        spare.as_ref()
     }
 
     #[inline(always)]
-    pub fn time_of_impact(&self, a: (usize, usize), b: (usize, usize), swept: bool) -> Option<f64> {
-        let (first, second) = (&self.groups[a.0], &self.groups[b.0]);
-        if let Some(radius) = first.radius.zip(second.radius).map(|(a, b)| a + b).filter(|&radius| radius > 0.0) {
-            let ((a_from, a_to), (b_from, b_to)) = (first.path(a.1, swept), second.path(b.1, swept));
-            return collision::disc_time(a_from - b_from, radius, a_to - b_to - (a_from - b_from));
+    pub fn time_of_impact(&self, a: BodyId, b: BodyId, swept: bool) -> Option<f64> {
+        let first = &self.types[a.kind()];
+        let second = &self.types[b.kind()];
+        if let (Some(first_radius), Some(second_radius)) = (first.radius, second.radius)
+            && first_radius + second_radius > 0.0
+        {
+            let a_path = first.path(a.row(), swept);
+            let b_path = second.path(b.row(), swept);
+            let apart = a_path.from - b_path.from;
+            return collision::disc_time(apart, first_radius + second_radius, a_path.to - b_path.to - apart);
         }
         collision::time_of_impact(self.body(a, swept, &mut None)?, self.body(b, swept, &mut None)?)
     }
 
-    pub fn detail(&self, a: (usize, usize), b: (usize, usize), swept: bool, time: f64) -> Option<Detail> {
-        let (mut a_spare, mut b_spare) = (None, None);
-        let (first, second) = (self.body(a, swept, &mut a_spare)?, self.body(b, swept, &mut b_spare)?);
+    pub fn detail(&self, a: BodyId, b: BodyId, swept: bool, time: f64) -> Option<Detail> {
+        let [a_spare, b_spare] = &mut [None, None];
+        let first = self.body(a, swept, a_spare)?;
+        let second = self.body(b, swept, b_spare)?;
         let contact = collision::sweep(first, second)?;
-        let tag = |(kind, row), side: usize| self.look(kind, row).set?.shapes[contact.shapes[side]].tag.clone();
-        let thin = first.hitbox().is_thin() && second.hitbox().is_thin();
-        Some(Detail { contact: Contact { time, ..contact }, tags: [tag(a, 0), tag(b, 1)], thin })
+        let tag = |id, side: usize| self.look(id).set?.shapes[contact.shapes[side]].tag.clone();
+        let is_thin = first.hitbox().is_thin() && second.hitbox().is_thin();
+        Some(Detail { contact: Contact { time, ..contact }, tags: [tag(a, 0), tag(b, 1)], is_thin })
     }
 
+    /// Adds the box that each living entity of a type covers.
     pub fn bound_all(&self, kind: usize, swept: bool, into: &mut Proxies) {
-        let Group { table, plain, places: [x, y, from_x, from_y], .. } = self.groups[kind];
-        match plain.filter(|_| table.count() == table.ids.len()) {
-            Some(plain) => bound_plain(
-                Positions { now: [x, y], before: swept.then_some([from_x, from_y]) },
-                plain.bounds(),
-                member(kind, 0),
-                into.room(x.len()),
-            ),
-            None => self.bound(kind, 0..table.ids.len(), swept, into),
+        let of_type = &self.types[kind];
+        let rows = of_type.table.ids.len();
+        match of_type.shared_bounds() {
+            Some(own) => bound_alike(of_type.positions(swept), own, BodyId::new(kind, 0), into.room(rows)),
+            None => self.bound(kind, 0..rows, swept, into),
         }
     }
 
-    /// Adds the box that each of these entities covers.
+    /// The same for some rows.
     #[inline]
     pub fn bound(&self, kind: usize, rows: impl Iterator<Item = usize>, swept: bool, into: &mut Proxies) {
-        let group = &self.groups[kind];
-        match group.plain.map(|plain| plain.bounds()) {
-            Some(own) if group.table.count() == group.table.ids.len() => {
-                into.extend(rows.map(|row| Proxy::new(covered(own, group.path(row, swept)), member(kind, row))))
-            }
-            _ => {
-                let proxy =
-                    |row| Some(Proxy::new(self.body((kind, row), swept, &mut None)?.swept_bounds(), member(kind, row)));
-                into.extend(rows.filter(|&row| group.table.is_alive(row)).filter_map(proxy));
-            }
+        let of_type = &self.types[kind];
+        if let Some(own) = of_type.shared_bounds() {
+            into.extend(rows.map(|row| Proxy::new(of_type.path(row, swept).covered_by(own), BodyId::new(kind, row).0)));
+            return;
         }
+        let living = rows.filter(|&row| of_type.table.is_alive(row)).map(|row| BodyId::new(kind, row));
+        into.extend(living.filter_map(|id| Some(Proxy::new(self.body(id, swept, &mut None)?.swept_bounds(), id.0))));
     }
 }

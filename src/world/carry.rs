@@ -1,24 +1,19 @@
 //! Carries a world over to another version of the scripts, by name.
 
-use super::heap::{Heap, Item, Snapshot};
-use super::{Handle, Slot, Table, Value, World};
-use crate::content::{Content, Field, Layout, NONE, Schema};
+use super::snapshot::{Heap, Item, Snapshot};
+use super::spawners::{SpawnerState, Streak};
+use super::{Globals, Handle, Slot, Table, Value, World};
+use crate::content::{Content, Field, Holds, Layout, NONE, Schema};
 
 fn position(names: &[String], name: &str) -> Option<usize> {
     names.iter().position(|known| known == name)
 }
 
-impl Schema {
-    /// The input bits of an older version, as this one numbers them.
-    pub fn carry_input(&self, old: &[(String, usize)], held: u64) -> u64 {
-        let bit = |action| self.actions.iter().position(|known| known == action).map_or(0, |bit| 1 << bit);
-        old.iter()
-            .enumerate()
-            .take(64)
-            .filter(|(index, _)| held >> index & 1 == 1)
-            .map(|(_, action)| bit(action))
-            .fold(0, |all, bit| all | bit)
-    }
+/// The `state` of one entity, or of the world, in the old version.
+struct OldState<'a> {
+    owner: Handle,
+    layout: &'a Layout,
+    values: &'a [Value],
 }
 
 struct Carrier<'a> {
@@ -30,92 +25,145 @@ struct Carrier<'a> {
 }
 
 impl Carrier<'_> {
-    fn handle(&self, old: Handle) -> Handle {
-        Handle::new(old.id(), self.kinds.get(old.kind()).copied().unwrap_or(Handle::GONE))
+    fn kind(&self, old: usize) -> usize {
+        self.kinds.get(old).copied().unwrap_or(Handle::GONE)
     }
 
-    fn state(
-        &mut self,
-        (old_owner, old_layout, old_values): (Handle, &Layout, &[Value]),
-        (owner, layout, values): (Handle, &Layout, &mut [Value]),
-    ) {
-        for (field, declared) in layout.state.iter().enumerate() {
-            let kept = old_layout.state_index(&declared.name).and_then(|old_field| {
-                let old_default = &old_layout.state[old_field].default;
-                let item = match old_values[old_field] {
-                    Value::Boxed => *self.old.heap.roots.get(&Slot { owner: old_owner, field: old_field })?,
-                    value => Item::Plain(value),
-                };
-                (*old_default == declared.default || !self.old.heap.equals(item, old_default)).then_some(item)
-            });
-            values[field] = match kept {
+    fn handle(&self, old: Handle) -> Handle {
+        Handle::new(old.id(), self.kind(old.kind()))
+    }
+
+    fn pairs(&self, old: &[(Handle, Handle)]) -> Vec<(Handle, Handle)> {
+        old.iter().map(|&(a, b)| (self.handle(a), self.handle(b))).collect()
+    }
+
+    /// What a state field keeps, or `None` if it takes its new default.
+    fn kept_state(&self, old: &OldState, layout: &Layout, field: usize) -> Option<Item> {
+        let declared = &layout.state[field];
+        let old_field = old.layout.state_index(&declared.name)?;
+        let item = match old.values[old_field] {
+            Value::Boxed => *self.old.heap.roots.get(&Slot { owner: old.owner, field: old_field })?,
+            value => Item::Plain(value),
+        };
+        let old_default = &old.layout.state[old_field].default;
+        let follows_new_default = *old_default != declared.default && self.old.heap.equals(item, old_default);
+        (!follows_new_default).then_some(item)
+    }
+
+    fn state(&mut self, old: OldState, owner: Handle, layout: &Layout, values: &mut [Value]) {
+        for (field, value) in values.iter_mut().enumerate() {
+            let kept = self.kept_state(&old, layout, field);
+            *value = match kept {
                 Some(Item::Plain(Value::Entity(handle))) => Value::Entity(self.handle(handle)),
                 Some(Item::Plain(value)) => value,
                 Some(_) => Value::Boxed,
-                None => Value::of_default(&declared.default),
+                None => Value::of_data(&layout.state[field].default),
             };
-            if values[field] == Value::Boxed {
+            if *value == Value::Boxed {
                 self.heap.roots.insert(Slot { owner, field }, kept.unwrap_or(Item::Default));
             }
         }
     }
 
-    /// A field's value in the new version's numbers, or `None` if it should take the new default.
-    fn field(&self, old: &Table, kind: usize, field: Field, value: f64) -> Option<f64> {
-        let (old_schema, schema) = (&self.old.world.schema, &self.content.schema);
-        let renamed = |value: f64| match field.names(old_schema).zip(field.names(schema)) {
-            Some((old_names, names)) if value != NONE => {
-                position(names, &old_names[value as usize]).map(|index| index as f64)
+    /// A field's value in the new version's numbers, or `None` if what it names is gone.
+    fn renumbered(&self, field: Field, stored: f64) -> Option<f64> {
+        match field.def().holds {
+            _ if stored == NONE => Some(stored),
+            Holds::Name(list) => {
+                let name = &list.of(&self.old.world.schema)[stored as usize];
+                position(list.of(&self.content.schema), name).map(|index| index as f64)
             }
-            _ if field == Field::Parent && value != NONE => Some(self.handle(Handle(value as u64)).0 as f64),
-            _ => Some(value),
-        };
-        let old_default = old.layout.defaults[field as usize];
-        let redeclared =
-            value == old_default && renamed(old_default) != Some(schema.kinds[kind].defaults[field as usize]);
-        if redeclared { None } else { renamed(value) }
+            Holds::Entity => Some(self.handle(Handle(stored as u64)).0 as f64),
+            _ => Some(stored),
+        }
     }
 
     fn table(&mut self, old: &Table, kind: usize, table: &mut Table) {
         let layout = table.layout.clone();
-        let differs = |&field: &Field| old.column(field).is_some();
-        let fields: Vec<Field> = Field::ALL.into_iter().filter(differs).collect();
+        let with_columns: Vec<Field> =
+            Field::ALL.iter().copied().filter(|&field| old.column(field).is_some()).collect();
         for old_row in old.living() {
-            let handle = self.handle(old.ids[old_row]);
+            let old_handle = old.ids[old_row];
+            let handle = self.handle(old_handle);
             let row = table.push(handle, old.born[old_row]);
-            let changed = (old.layout.ints ^ layout.ints) & !(old.ints[old_row] ^ old.layout.ints);
-            (table.flags[row], table.ints[row]) = (old.flags[old_row], old.ints[old_row] ^ changed);
-            for &field in &fields {
-                if let Some(value) = self.field(old, kind, field, old.get(field, old_row)) {
+            table.flags[row] = old.flags[old_row];
+            // A number that is still as the old version declared it becomes an integer, or not, with the new default.
+            let as_declared = !(old.integers[old_row] ^ old.layout.integers);
+            table.integers[row] = old.integers[old_row] & !as_declared | layout.integers & as_declared;
+            for &field in &with_columns {
+                let stored = old.get(field, old_row);
+                let Some(value) = self.renumbered(field, stored) else { continue };
+                let follows_new_default = stored == old.layout.default_of(field) && value != layout.default_of(field);
+                if !follows_new_default {
                     table.set(field, row, value);
                 }
             }
             let sprite = table.sprite(row).and_then(|sprite| self.content.sprites.get(sprite));
             if !self.content.kinds[kind].has_pose(table.get(Field::Pose, row) as usize, sprite) {
-                table.set(Field::Pose, row, layout.defaults[Field::Pose as usize]);
+                table.set(Field::Pose, row, layout.default_of(Field::Pose));
             }
-            self.state((old.ids[old_row], &old.layout, old.state(old_row)), (handle, &layout, table.state_mut(row)));
+            let old_state = OldState { owner: old_handle, layout: &old.layout, values: old.state(old_row) };
+            self.state(old_state, handle, &layout, table.state_mut(row));
             if old.layout.timeline == layout.timeline {
                 table.timeline_mut(row).copy_from_slice(old.timeline(old_row));
             }
         }
     }
+
+    /// Call once the tables have been carried over.
+    fn globals(&mut self, world: &mut World) {
+        let old = &self.old.world;
+        let schema = &self.content.schema;
+        let old_state = OldState { owner: Handle::WORLD, layout: &old.schema.game, values: &old.state };
+        self.state(old_state, Handle::WORLD, &schema.game, &mut world.state);
+        if old.schema.game.timeline == schema.game.timeline {
+            world.timeline.clone_from(&old.timeline);
+        }
+        world.globals = Globals {
+            input: old.globals.input.carried(&old.schema.actions, schema),
+            last_input: old.globals.last_input.carried(&old.schema.actions, schema),
+            music: old.globals.music.and_then(|sound| position(&schema.sounds, &old.schema.sounds[sound])),
+            rows: world.population(),
+            values: world.tables.iter().map(|table| table.count() * table.values_per_row()).sum(),
+            ..old.globals.clone()
+        };
+        world.overrides.is_unhurtable = old.overrides.is_unhurtable;
+        world.touching = self.pairs(&old.touching);
+        world.cancelled = self.pairs(&old.cancelled);
+    }
+
+    fn spawners(&self, world: &mut World) {
+        let old = &self.old.world;
+        for (old_index, state) in old.spawners.iter().enumerate() {
+            let Some(index) = position(&self.content.schema.spawners, &old.schema.spawners[old_index]) else {
+                continue;
+            };
+            world.spawners[index] = SpawnerState {
+                alive: state.alive.iter().map(|&handle| self.handle(handle)).collect(),
+                streak: Streak { kind: self.kind(state.streak.kind), ..state.streak },
+                ..*state
+            };
+            if let Some(queue) = old.overrides.spawn_queues.get(&old_index) {
+                world.overrides.spawn_queues.insert(index, queue.iter().map(|&kind| self.kind(kind)).collect());
+            }
+        }
+    }
+}
+
+fn lost_fields(old: &Layout, new: &Layout) -> Vec<String> {
+    let gone = old.state.iter().filter(|field| new.state_index(&field.name).is_none());
+    gone.map(|field| format!("dropped the field {}.{}", old.name, field.name)).collect()
 }
 
 impl World {
     /// What this world would lose under another version, in words.
     pub(crate) fn losses(&self, schema: &Schema) -> Vec<String> {
-        let fields = |old: &Layout, new: &Layout| {
-            let gone = old.state.iter().filter(|field| new.state_index(&field.name).is_none());
-            gone.map(|field| format!("dropped the field {}.{}", old.name, field.name)).collect::<Vec<_>>()
-        };
-        let mut losses = fields(&self.schema.game, &schema.game);
+        let mut losses = lost_fields(&self.schema.game, &schema.game);
         for table in self.tables.iter().filter(|table| table.count() > 0) {
-            match position(schema.kind_names(), &table.layout.name) {
-                Some(kind) => losses.extend(fields(&table.layout, &schema.kinds[kind])),
-                None => {
-                    losses.push(format!("removed {} live `{}`: the type is gone", table.count(), table.layout.name))
-                }
+            let name = &table.layout.name;
+            match position(schema.kind_names(), name) {
+                Some(kind) => losses.extend(lost_fields(&table.layout, &schema.kinds[kind])),
+                None => losses.push(format!("removed {} live `{name}`: the type is gone", table.count())),
             }
         }
         losses
@@ -124,43 +172,23 @@ impl World {
 
 impl Snapshot {
     pub(crate) fn carried_to(&self, content: &Content) -> Self {
-        let (old, schema) = (&self.world, &content.schema);
-        let renumber = |layout: &Layout| position(schema.kind_names(), &layout.name).unwrap_or(Handle::GONE);
-        let kinds = old.schema.kinds.iter().map(|layout| renumber(layout)).collect();
+        let old = &self.world;
+        let renumber = |name: &String| position(content.schema.kind_names(), name).unwrap_or(Handle::GONE);
+        let kinds = old.schema.kind_names().iter().map(renumber).collect();
         let heap = Heap { roots: Default::default(), texts: self.heap.texts.clone(), tables: self.heap.tables.clone() };
         let mut carrier = Carrier { old: self, content, kinds, heap };
 
-        let mut world = World::new(schema, old.globals.seed);
-        for (table, kind) in old.tables.iter().zip(carrier.kinds.clone()).filter(|&(_, kind)| kind != Handle::GONE) {
-            carrier.table(table, kind, &mut world.tables[kind]);
+        let mut world = World::new(&content.schema, old.globals.seed);
+        for (old_kind, table) in old.tables.iter().enumerate() {
+            let kind = carrier.kind(old_kind);
+            if kind != Handle::GONE {
+                carrier.table(table, kind, &mut world.tables[kind]);
+            }
         }
-        carrier.state((Handle::WORLD, &old.schema.game, &old.state), (Handle::WORLD, &schema.game, &mut world.state));
-        if old.schema.game.timeline == schema.game.timeline {
-            world.timeline.clone_from(&old.timeline);
-        }
-        world.globals = super::Globals {
-            held: schema.carry_input(&old.schema.actions, old.globals.held),
-            held_before: schema.carry_input(&old.schema.actions, old.globals.held_before),
-            music: old.globals.music.and_then(|sound| position(&schema.sounds, &old.schema.sounds[sound])),
-            rows: world.population(),
-            values: world.tables.iter().map(|table| table.count() * table.values_per_row()).sum(),
-            ..old.globals.clone()
-        };
-        for (name, state) in old.schema.spawners.iter().zip(&old.spawners) {
-            let Some(index) = position(&schema.spawners, name) else { continue };
-            let kind = |kind: usize| carrier.kinds.get(kind).copied().unwrap_or(Handle::GONE);
-            world.spawners[index] = super::SpawnerState {
-                alive: state.alive.iter().map(|&handle| carrier.handle(handle)).collect(),
-                streak: (kind(state.streak.0), state.streak.1),
-                script: state.script.as_ref().map(|script| script.iter().map(|&old| kind(old)).collect()),
-                ..state.clone()
-            };
-        }
-        let carried =
-            |pairs: &[(Handle, Handle)]| pairs.iter().map(|&(a, b)| (carrier.handle(a), carrier.handle(b))).collect();
-        (world.touching, world.cancelled) = (carried(&old.touching), carried(&old.cancelled));
+        carrier.globals(&mut world);
+        carrier.spawners(&mut world);
         let mut heap = std::mem::take(&mut carrier.heap);
-        heap.for_each_handle(|handle| carrier.handle(handle));
+        heap.change_handles(|handle| carrier.handle(handle));
         Self { world, heap }
     }
 }

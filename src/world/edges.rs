@@ -1,128 +1,180 @@
 //! What happens at the edge of the screen.
 
 use super::table::SEEN;
-use super::{Reason, World};
+use super::{Reason, Table, World};
 use crate::collision::{Aabb, Vec2};
 use crate::content::{Content, Edges, Field, NONE};
+use std::ops::Range;
 
+/// How many rows share one word of bits.
 pub(super) const CHUNK: usize = 64;
 
-/// A bit for each coordinate that is not strictly between `low` and `high`.
-#[inline(always)]
-pub(super) fn outside(values: &[f64], (low, high): (f64, f64)) -> u64 {
-    let is_outside = |&value: &f64| (value <= low) | (value >= high);
-    if !values.iter().fold(false, |any, value| any | is_outside(value)) {
-        return 0;
-    }
-    values.iter().enumerate().fold(0, |bits, (i, value)| bits | u64::from(is_outside(value)) << i)
+/// Along one axis: the positions strictly between these need no edge rule.
+#[derive(Clone, Copy)]
+pub(super) struct SafeRange {
+    low: f64,
+    high: f64,
 }
 
-fn shows(outer: Aabb, size: Vec2) -> bool {
-    let inside = |low: f64, high: f64, size: f64| low < size && (high > 0.0 || low >= 0.0);
-    inside(outer.min.x, outer.max.x, size.x) && inside(outer.min.y, outer.max.y, size.y)
+impl SafeRange {
+    /// A bit for each of up to [`CHUNK`] positions that is outside.
+    #[inline(always)]
+    pub fn outside(self, positions: &[f64]) -> u64 {
+        // `|` and `fold` have no branch, so these loops are vectorised.
+        let is_outside = |&position: &f64| (position <= self.low) | (position >= self.high);
+        if !positions.iter().fold(false, |any, position| any | is_outside(position)) {
+            return 0;
+        }
+        positions.iter().enumerate().fold(0, |bits, (bit, position)| bits | u64::from(is_outside(position)) << bit)
+    }
 }
 
-/// The shift and the new speed along one axis, for what is `back` from being inside and has `room` to move in.
-fn bounce(back: f64, speed: f64, room: f64) -> (f64, f64) {
-    // Only what heads outward bounces, so that an entity can enter from outside.
-    if back * speed >= 0.0 {
-        return (0.0, speed);
+fn is_on_screen(outer: Aabb, size: Vec2) -> bool {
+    let is_inside = |low: f64, high: f64, size: f64| low < size && (high > 0.0 || low >= 0.0);
+    is_inside(outer.min.x, outer.max.x, size.x) && is_inside(outer.min.y, outer.max.y, size.y)
+}
+
+/// How far a box must move to be wholly on screen.
+fn way_back(outer: Aabb, size: Vec2) -> Vec2 {
+    (-outer.min).max(Vec2::ZERO) + (size - outer.max).min(Vec2::ZERO)
+}
+
+/// A bounce along one axis.
+struct Bounce {
+    shift: f64,
+    velocity: f64,
+}
+
+impl Bounce {
+    /// For what is `back` from being inside, and has `room` to move in.
+    fn new(back: f64, velocity: f64, room: f64) -> Self {
+        // Only what heads outward bounces, so that an entity can enter from outside.
+        if back * velocity >= 0.0 {
+            return Self { shift: 0.0, velocity };
+        }
+        // An entity may be fast enough to reach the other edge too, and to come back from there.
+        let beyond = if room > 0.0 { back.abs().min(velocity.abs()) % (2.0 * room) } else { 0.0 };
+        if beyond > room.max(0.0) {
+            Self { shift: back + (2.0 * room - beyond).copysign(back), velocity }
+        } else {
+            Self { shift: back + beyond.copysign(back), velocity: -velocity }
+        }
     }
-    // It may be fast enough to reach the other edge too, and to come back from there.
-    let beyond = if room > 0.0 { back.abs().min(speed.abs()) % (2.0 * room) } else { 0.0 };
-    let (inward, speed) = if beyond > room.max(0.0) { (2.0 * room - beyond, speed) } else { (beyond, -speed) };
-    (back + inward.copysign(back), speed)
+}
+
+impl Table {
+    /// An attached entity goes where its parent goes.
+    fn edge_rule(&self, row: usize) -> Edges {
+        if self.get(Field::Parent, row) == NONE { Edges::from_stored(self.get(Field::Edges, row)) } else { Edges::None }
+    }
+
+    /// Notes that the rows of a chunk have been on screen, except those with a bit in `near`.
+    #[inline]
+    fn mark_seen(&mut self, rows: Range<usize>, near: u64) {
+        let shared = self.shared(Field::Edges).map(Edges::from_stored);
+        if shared.is_some_and(|rule| rule != Edges::Remove) {
+            return;
+        }
+        if shared.is_none() || !self.is_unused(Field::Parent) {
+            for (bit, row) in rows.enumerate() {
+                if near >> bit & 1 == 0 && self.edge_rule(row) == Edges::Remove {
+                    self.flags[row] |= SEEN;
+                }
+            }
+        } else if near == 0 {
+            for flags in &mut self.flags[rows] {
+                *flags |= SEEN;
+            }
+        } else {
+            for (bit, flags) in self.flags[rows].iter_mut().enumerate() {
+                *flags |= if near >> bit & 1 == 0 { SEEN } else { 0 };
+            }
+        }
+    }
 }
 
 impl World {
     /// Waits until after the contacts, because a fast bullet can hit something on its way out, and bounce back.
     pub fn remove_departed(&mut self, content: &Content) {
         for index in 0..self.departing.len() {
-            let (kind, row) = self.departing[index];
-            if !shows(self.outer_box(content, kind, row), content.game.size) {
-                self.remove(content, kind, row, Reason::Edge);
+            let entity = self.departing[index];
+            if !is_on_screen(self.outer_box(content, entity.kind(), entity.row), content.game.size) {
+                self.remove(content, entity, Reason::Edge);
             }
         }
     }
 
-    /// For each axis, the positions between which no entity of a type needs its edge rule.
-    pub(super) fn safe_ranges(&self, content: &Content, kind: usize) -> [(f64, f64); 2] {
+    /// For a type, along x and along y.
+    pub(super) fn safe_ranges(&self, content: &Content, kind: usize) -> [SafeRange; 2] {
         let margin = match self.tables[kind].shared(Field::Edges).map(Edges::from_stored) {
             Some(Edges::None) => f64::NEG_INFINITY,
             Some(Edges::Wrap) => 0.0,
             _ => self.reach(content, kind),
         };
-        [content.game.size.x, content.game.size.y].map(|side| (margin, side - margin))
+        [content.game.size.x, content.game.size.y].map(|side| SafeRange { low: margin, high: side - margin })
     }
 
-    /// Nearly all are well inside, so it goes by the bits that the move has left in `near_edge`.
+    /// Nearly all entities are well inside, so this goes by the bits that the move has left in `near_edge`.
     pub(super) fn apply_edges(&mut self, content: &Content, kind: usize) {
-        let shared = self.tables[kind].shared(Field::Edges).map(Edges::from_stored);
-        for (chunk, first) in (0..self.tables[kind].settled).step_by(CHUNK).enumerate() {
-            let table = &mut self.tables[kind];
-            let (rows, mut near) =
-                (first..table.settled.min(first + CHUNK), self.near_edge[0][chunk] | self.near_edge[1][chunk]);
-            if shared.is_none() || (shared == Some(Edges::Remove) && !table.is_unused(Field::Parent)) {
-                for row in rows.filter(|row| near >> (row - first) & 1 == 0) {
-                    let is_free = table.get(Field::Parent, row) == NONE;
-                    table.flags[row] |= if is_free && Edges::from_stored(table.get(Field::Edges, row)) == Edges::Remove
-                    {
-                        SEEN
-                    } else {
-                        0
-                    };
-                }
-            } else if shared == Some(Edges::Remove) {
-                let flags = table.flags[rows].iter_mut();
-                match near {
-                    0 => flags.for_each(|flags| *flags |= SEEN),
-                    _ => flags.enumerate().for_each(|(i, flags)| *flags |= if near >> i & 1 == 0 { SEEN } else { 0 }),
-                }
-            }
+        let settled = self.tables[kind].settled;
+        for (chunk, first) in (0..settled).step_by(CHUNK).enumerate() {
+            let mut near = self.near_edge[0][chunk] | self.near_edge[1][chunk];
+            self.tables[kind].mark_seen(first..settled.min(first + CHUNK), near);
             while near != 0 {
                 self.at_edge(content, kind, first + near.trailing_zeros() as usize);
+                // Clears the lowest bit.
                 near &= near - 1;
             }
         }
     }
 
     fn at_edge(&mut self, content: &Content, kind: usize, row: usize) {
-        let (table, size) = (&self.tables[kind], content.game.size);
-        let (at, from, edges) =
-            (table.position(row), table.start(row), Edges::from_stored(table.get(Field::Edges, row)));
-        if edges == Edges::None || table.get(Field::Parent, row) != NONE {
-            return;
-        }
-        if edges == Edges::Wrap {
-            let wrapped = Vec2::new(at.x.rem_euclid(size.x), at.y.rem_euclid(size.y));
-            return if wrapped != at {
-                self.tables[kind].teleport(row, wrapped)
-            };
-        }
-        let outer = self.outer_box(content, kind, row);
-        let table = &mut self.tables[kind];
-        // How far it must move to be wholly on screen.
-        let back = (-outer.min).max(Vec2::ZERO) + (size - outer.max).min(Vec2::ZERO);
-        match edges {
-            Edges::Clamp => table.set_position(row, at + back),
-            Edges::Bounce => {
-                let (velocity, room) = (table.velocity(row), size - outer.size());
-                let ((dx, vx), (dy, vy)) = (bounce(back.x, velocity.x, room.x), bounce(back.y, velocity.y, room.y));
-                table.set_position(row, at + Vec2::new(dx, dy));
-                table.set_velocity(row, Vec2::new(vx, vy));
-            }
-            _ => {
-                let shows = |outer: Aabb| shows(outer, size);
-                let far = Aabb { min: Vec2::ZERO, max: size }.grown(size.x.max(size.y).max(256.0));
-                if shows(outer) {
-                    table.flags[row] |= SEEN;
-                } else if table.flags[row] & SEEN != 0
-                    || shows(outer.moved(from - at))
-                    || (!far.meets(&outer) && (at - from).dot(back) < 0.0)
-                {
-                    self.departing.push((kind, row));
+        let size = content.game.size;
+        let at = self.tables[kind].position(row);
+        match self.tables[kind].edge_rule(row) {
+            Edges::None => {}
+            Edges::Wrap => {
+                let wrapped = Vec2::new(at.x.rem_euclid(size.x), at.y.rem_euclid(size.y));
+                if wrapped != at {
+                    self.tables[kind].teleport(row, wrapped);
                 }
             }
+            Edges::Clamp => {
+                let back = way_back(self.outer_box(content, kind, row), size);
+                self.tables[kind].set_position(row, at + back);
+            }
+            Edges::Bounce => self.bounce(content, kind, row),
+            Edges::Remove => self.notice_departure(content, kind, row),
+        }
+    }
+
+    fn bounce(&mut self, content: &Content, kind: usize, row: usize) {
+        let outer = self.outer_box(content, kind, row);
+        let back = way_back(outer, content.game.size);
+        let room = content.game.size - outer.size();
+        let table = &mut self.tables[kind];
+        let velocity = table.velocity(row);
+        let x = Bounce::new(back.x, velocity.x, room.x);
+        let y = Bounce::new(back.y, velocity.y, room.y);
+        table.set_position(row, table.position(row) + Vec2::new(x.shift, y.shift));
+        table.set_velocity(row, Vec2::new(x.velocity, y.velocity));
+    }
+
+    fn notice_departure(&mut self, content: &Content, kind: usize, row: usize) {
+        let size = content.game.size;
+        let outer = self.outer_box(content, kind, row);
+        let table = &mut self.tables[kind];
+        if is_on_screen(outer, size) {
+            table.flags[row] |= SEEN;
+            return;
+        }
+        let from = table.start(row);
+        let at = table.position(row);
+        let was_on_screen = table.flags[row] & SEEN != 0 || is_on_screen(outer.moved(from - at), size);
+        let surroundings = Aabb { min: Vec2::ZERO, max: size }.grown(size.x.max(size.y).max(256.0));
+        let is_lost = !surroundings.meets(&outer) && (at - from).dot(way_back(outer, size)) < 0.0;
+        if was_on_screen || is_lost {
+            self.departing.push(table.entity(row));
         }
     }
 }

@@ -1,9 +1,27 @@
 //! Hashes of a world: of all of it for replays, and of what matters to survival for the search.
+//!
+//! Stored replays hold these hashes, so what release e98b7b7 hashed, and in which order, must stay as it is. Whatever
+//! is added to the world may enter the hash only while a game makes use of it.
 
-use super::heap::{Heap, Walk};
+use super::snapshot::{Heap, HeapHasher};
 use super::{Handle, Slot, Table, Value, World};
-use crate::content::{Content, Field, Layout, NONE};
+use crate::content::{Content, Field, Hashing, Holds, Layout, NONE};
 use crate::digest::Digest;
+use std::sync::LazyLock;
+
+/// How many fields the release had. It is mixed into the hash, so it does not grow with [`Field::COUNT`].
+const RELEASED_FIELD_COUNT: usize = 35;
+
+/// The fields that are always hashed, with their numbers and in that order.
+static RELEASED_FIELDS: LazyLock<Vec<(usize, Field)>> = LazyLock::new(|| {
+    let numbered = |&field: &Field| match field.def().hashing {
+        Hashing::Released(number) => Some((usize::from(number), field)),
+        _ => None,
+    };
+    let mut fields: Vec<_> = Field::ALL.iter().filter_map(numbered).collect();
+    fields.sort_unstable();
+    fields
+});
 
 /// What goes into a search key.
 pub struct Relevant {
@@ -18,103 +36,21 @@ pub struct Relevant {
 impl Relevant {
     /// Everything that the game does not say to ignore. Leaving the score out is only a guess.
     pub fn new(content: &Content, with_score: bool) -> Self {
-        let (schema, ignored) = (&content.schema, |name: &String| content.game.check_ignore.contains(name));
+        let schema = &content.schema;
+        let is_ignored = |name: &str| content.game.check_ignore.iter().any(|ignored| ignored == name);
         let mut kinds = vec![true; content.kinds.len()];
-        for (_, members) in schema.selectors.iter().zip(&content.selectors).filter(|(name, _)| ignored(name)) {
-            members.iter().for_each(|&kind| kinds[kind] = false);
+        for (_, members) in schema.selectors.iter().zip(&content.selectors).filter(|(name, _)| is_ignored(name)) {
+            for &kind in members {
+                kinds[kind] = false;
+            }
         }
         let layouts = schema.kinds.iter().map(|layout| &**layout).chain([&schema.game]);
+        let state_of = |layout: &Layout| layout.state.iter().map(|field| !is_ignored(&field.name)).collect();
         Self {
             kinds,
             clocks: content.kinds.iter().map(|kind| kind.differs_by_frame()).collect(),
-            state: layouts.map(|layout| layout.state.iter().map(|field| !ignored(&field.name)).collect()).collect(),
-            score: with_score && !ignored(&"score".to_owned()),
-        }
-    }
-}
-
-struct Hasher<'a> {
-    world: &'a World,
-    relevant: Option<&'a Relevant>,
-    walk: Walk<'a>,
-    digest: Digest,
-}
-
-/// A key must not depend on how many entities have come and gone, so it knows them by their place.
-fn entity_word(world: &World, by_place: bool, handle: Handle) -> u64 {
-    if by_place { world.row(handle).map_or(0, |row| Handle::new(row as u64 + 1, handle.kind()).0) } else { handle.id() }
-}
-
-impl Hasher<'_> {
-    fn entity(&mut self, handle: Handle) {
-        self.digest.word(entity_word(self.world, self.relevant.is_some(), handle));
-    }
-
-    fn value(&mut self, value: Value, slot: Slot) {
-        let (world, by_place) = (self.world, self.relevant.is_some());
-        let plain = |value, digest: &mut Digest| {
-            let (tag, word) = match value {
-                Value::Nil | Value::Boxed => (0, 0),
-                Value::Bool(value) => (1, u64::from(value)),
-                Value::Int(value) => (2, value as u64),
-                Value::Float(value) => (3, if value.is_nan() { 0 } else { value.to_bits() }),
-                Value::Entity(handle) => (4, entity_word(world, by_place, handle)),
-            };
-            digest.word(tag);
-            digest.word(word);
-        };
-        match value {
-            Value::Boxed => self.walk.hash(slot, &mut self.digest, &plain),
-            _ => plain(value, &mut self.digest),
-        }
-    }
-
-    fn state(&mut self, index: usize, owner: Handle, values: &[Value]) {
-        for (field, &value) in values.iter().enumerate() {
-            if self.relevant.is_none_or(|relevant| relevant.state[index][field]) {
-                self.value(value, Slot { owner, field });
-            }
-        }
-    }
-
-    fn field(&mut self, field: Field, value: f64) {
-        match field.names(&self.world.schema) {
-            _ if value == NONE => self.digest.number(value),
-            _ if field == Field::Parent => self.entity(Handle(value as u64)),
-            // By name, so that a mod which only adds names changes no hash.
-            Some(names) if self.relevant.is_none() => self.digest.bytes(names[value as usize].as_bytes()),
-            _ => self.digest.number(value),
-        }
-    }
-
-    fn table(&mut self, kind: usize, table: &Table) {
-        let Layout { name, defaults, .. } = &*table.layout;
-        self.digest.bytes(name.as_bytes());
-        self.digest.word(table.ids.len() as u64);
-        let clock = self.relevant.is_none_or(|relevant| relevant.clocks[kind]);
-        for field in Field::ALL {
-            if matches!(field, Field::FromX | Field::FromY | Field::FromAngle) || (field == Field::PoseAge && !clock) {
-                continue;
-            }
-            // Whether a field has a column is history, not state, so only the values that differ count.
-            let default = defaults[field as usize];
-            if self.relevant.is_none() {
-                self.field(field, default);
-            }
-            let column = table.column(field).unwrap_or_default().iter().enumerate();
-            for (row, &value) in column.filter(|(_, value)| **value != default) {
-                self.digest.word((row * Field::COUNT + field as usize) as u64);
-                self.field(field, value);
-            }
-        }
-        for (row, &handle) in table.ids.iter().enumerate() {
-            if self.relevant.is_none() {
-                self.digest.word(handle.id());
-                self.digest.word(table.ints[row].into());
-            }
-            self.digest.word(u64::from(table.born[row]) << 8 | u64::from(table.flags[row]));
-            self.state(kind, handle, table.state(row));
-            table.timeline(row).iter().for_each(|&slot| self.digest.number(slot));
+            state: layouts.map(state_of).collect(),
+            score: with_score && !is_ignored("score"),
         }
     }
 }
@@ -122,47 +58,197 @@ impl Hasher<'_> {
 impl World {
     /// Of everything, or of what is `relevant`.
     pub fn hash(&self, heap: &Heap, relevant: Option<&Relevant>) -> u64 {
-        let mut hasher = Hasher { world: self, relevant, walk: Walk::new(heap), digest: Digest::default() };
-        let globals = &self.globals;
-        let flags = u64::from(globals.over) | u64::from(globals.unhurtable) << 1;
-        [globals.tick.into(), flags, globals.held, globals.random.state]
-            .into_iter()
-            .for_each(|word| hasher.digest.word(word));
-        if relevant.is_none() {
-            [globals.held_before, globals.spawned, globals.contacts]
-                .into_iter()
-                .for_each(|word| hasher.digest.word(word));
-            hasher.digest.bytes(globals.music.map_or(&[], |sound| self.schema.sounds[sound].as_bytes()));
-        }
-        if relevant.is_none_or(|relevant| relevant.score) {
-            hasher.value(globals.score, Slot { owner: Handle::WORLD, field: 0 });
-        }
-        hasher.state(self.tables.len(), Handle::WORLD, &self.state);
-        self.timeline.iter().for_each(|&slot| hasher.digest.number(slot));
+        let words = Words { world: self, is_search_key: relevant.is_some() };
+        let mut hasher =
+            Hasher { world: self, words, relevant, heap: HeapHasher::new(heap), digest: Digest::default() };
+        hasher.globals();
         for (kind, table) in self.tables.iter().enumerate() {
             if !table.ids.is_empty() && relevant.is_none_or(|relevant| relevant.kinds[kind]) {
                 hasher.table(kind, table);
             }
         }
-        for spawner in self.spawners.iter().filter(|spawner| spawner.last.is_some() || spawner.script.is_some()) {
-            let left = spawner.script.as_ref().map_or(0, |script| script.len() as u64 + 1);
-            let words = [spawner.random.state, spawner.last.unwrap_or(0).into(), spawner.streak.1 as u64, left];
-            words.into_iter().for_each(|word| hasher.digest.word(word));
-            hasher.digest.bytes(self.schema.kinds.get(spawner.streak.0).map_or(&[], |layout| layout.name.as_bytes()));
-            spawner
-                .alive
-                .iter()
-                .filter(|&&handle| self.living_row(handle).is_some())
-                .for_each(|&handle| hasher.entity(handle));
+        for spawner in 0..self.spawners.len() {
+            hasher.spawner(spawner);
         }
-        let word = |handle| entity_word(self, relevant.is_some(), handle);
-        hasher.digest.word(
-            self.touching
-                .iter()
-                .chain(&self.cancelled)
-                .map(|&(a, b)| Digest::of(word(a), &word(b).to_le_bytes()))
-                .fold(0, u64::wrapping_add),
-        );
+        hasher.contacts();
         hasher.digest.finish()
+    }
+}
+
+/// Turns single values into the words of a hash.
+#[derive(Clone, Copy)]
+struct Words<'a> {
+    world: &'a World,
+    is_search_key: bool,
+}
+
+impl Words<'_> {
+    /// A search key must not depend on how many entities have come and gone, so it knows them by their rows.
+    fn entity(self, handle: Handle) -> u64 {
+        if !self.is_search_key {
+            return handle.id();
+        }
+        self.world.find(handle).map_or(0, |entity| Handle::new(entity.row as u64 + 1, handle.kind()).0)
+    }
+
+    fn add_plain(self, value: Value, digest: &mut Digest) {
+        let (tag, word) = match value {
+            Value::Nil | Value::Boxed => (0, 0),
+            Value::Bool(value) => (1, u64::from(value)),
+            Value::Int(value) => (2, value as u64),
+            Value::Float(value) => (3, if value.is_nan() { 0 } else { value.to_bits() }),
+            Value::Entity(handle) => (4, self.entity(handle)),
+        };
+        digest.word(tag);
+        digest.word(word);
+    }
+
+    #[inline]
+    fn add_field(self, holds: Holds, stored: f64, digest: &mut Digest) {
+        match holds {
+            _ if stored == NONE => digest.number(stored),
+            Holds::Entity => digest.word(self.entity(Handle(stored as u64))),
+            // By name, so that a mod which only adds names changes no hash.
+            Holds::Name(list) if !self.is_search_key => {
+                digest.bytes(list.of(&self.world.schema)[stored as usize].as_bytes());
+            }
+            _ => digest.number(stored),
+        }
+    }
+}
+
+struct Hasher<'a> {
+    world: &'a World,
+    words: Words<'a>,
+    relevant: Option<&'a Relevant>,
+    heap: HeapHasher<'a>,
+    digest: Digest,
+}
+
+impl Hasher<'_> {
+    fn globals(&mut self) {
+        let world = self.world;
+        let globals = &world.globals;
+        self.digest.word(globals.tick.into());
+        self.digest.word(u64::from(globals.over) | u64::from(world.overrides.is_unhurtable) << 1);
+        self.digest.word(globals.input.buttons);
+        self.digest.word(globals.random.state);
+        if self.relevant.is_none() {
+            self.digest.word(globals.last_input.buttons);
+            self.digest.word(globals.spawned);
+            self.digest.word(globals.contacts);
+            self.digest.bytes(globals.music.map_or(&[], |sound| world.schema.sounds[sound].as_bytes()));
+        }
+        if self.relevant.is_none_or(|relevant| relevant.score) {
+            self.words.add_plain(globals.score, &mut self.digest);
+        }
+        self.state(world.tables.len(), Handle::WORLD, &world.state);
+        self.timeline(&world.timeline);
+    }
+
+    /// `index` is the owner's type, or for the world one past the last.
+    fn state(&mut self, index: usize, owner: Handle, values: &[Value]) {
+        let words = self.words;
+        for (field, &value) in values.iter().enumerate() {
+            if self.relevant.is_some_and(|relevant| !relevant.state[index][field]) {
+                continue;
+            }
+            match value {
+                Value::Boxed => {
+                    self.heap
+                        .add(Slot { owner, field }, &mut self.digest, |value, digest| words.add_plain(value, digest));
+                }
+                _ => words.add_plain(value, &mut self.digest),
+            }
+        }
+    }
+
+    fn timeline(&mut self, slots: &[f64]) {
+        for &slot in slots {
+            self.digest.number(slot);
+        }
+    }
+
+    fn table(&mut self, kind: usize, table: &Table) {
+        self.digest.bytes(table.layout.name.as_bytes());
+        self.digest.word(table.ids.len() as u64);
+        let has_clock = self.relevant.is_none_or(|relevant| relevant.clocks[kind]);
+        for &(number, field) in RELEASED_FIELDS.iter() {
+            if has_clock || field != Field::PoseAge {
+                self.released_field(table, field, number);
+            }
+        }
+        self.later_fields(table);
+        for (row, &handle) in table.ids.iter().enumerate() {
+            if self.relevant.is_none() {
+                self.digest.word(handle.id());
+                self.digest.word(table.integers[row].into());
+            }
+            self.digest.word(u64::from(table.born[row]) << 8 | u64::from(table.flags[row]));
+            self.state(kind, handle, table.state(row));
+            self.timeline(table.timeline(row));
+        }
+    }
+
+    fn released_field(&mut self, table: &Table, field: Field, number: usize) {
+        let holds = field.def().holds;
+        let default = table.layout.default_of(field);
+        if self.relevant.is_none() {
+            self.words.add_field(holds, default, &mut self.digest);
+        }
+        // Whether a field has a column is history, not state, so only the values that differ count.
+        for (row, &stored) in table.column(field).unwrap_or_default().iter().enumerate() {
+            if stored != default {
+                self.digest.word((row * RELEASED_FIELD_COUNT + number) as u64);
+                self.words.add_field(holds, stored, &mut self.digest);
+            }
+        }
+    }
+
+    /// Each value that is not the engine's default. They are summed, so that the order of the fields does not matter.
+    fn later_fields(&mut self, table: &Table) {
+        let mut sum = 0u64;
+        let later = Field::ALL.iter().copied().filter(|field| field.def().hashing == Hashing::WhenUsed);
+        for field in later.filter(|&field| !table.is_unused(field)) {
+            let def = field.def();
+            let name =
+                Digest::of(Digest::of(0, def.group.map_or("", |group| group.name()).as_bytes()), def.name.as_bytes());
+            for row in (0..table.ids.len()).filter(|&row| table.get(field, row) != def.default) {
+                let mut digest = Digest::default();
+                digest.word(name);
+                digest.word(row as u64);
+                self.words.add_field(def.holds, table.get(field, row), &mut digest);
+                sum = sum.wrapping_add(digest.finish());
+            }
+        }
+        if sum != 0 {
+            self.digest.word(sum);
+        }
+    }
+
+    fn spawner(&mut self, index: usize) {
+        let world = self.world;
+        let state = &world.spawners[index];
+        let queue = world.overrides.spawn_queues.get(&index);
+        if state.last.is_none() && queue.is_none() {
+            return;
+        }
+        self.digest.word(state.random.state);
+        self.digest.word(state.last.unwrap_or(0).into());
+        self.digest.word(state.streak.length as u64);
+        self.digest.word(queue.map_or(0, |queue| queue.len() as u64 + 1));
+        self.digest.bytes(world.schema.kinds.get(state.streak.kind).map_or(&[], |layout| layout.name.as_bytes()));
+        for &handle in state.alive.iter().filter(|&&handle| world.find_living(handle).is_some()) {
+            self.digest.word(self.words.entity(handle));
+        }
+    }
+
+    /// They are summed, since the order in which contacts are found is not part of the world.
+    fn contacts(&mut self) {
+        let mut sum = 0u64;
+        for &(a, b) in self.world.touching.iter().chain(&self.world.cancelled) {
+            sum = sum.wrapping_add(Digest::of(self.words.entity(a), &self.words.entity(b).to_le_bytes()));
+        }
+        self.digest.word(sum);
     }
 }

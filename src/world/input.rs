@@ -1,5 +1,7 @@
 //! What the players do, as a tick sees it.
 
+use crate::content::Schema;
+
 /// Everything that comes into one tick from outside. Replays store it, so a new kind of input is a new field here.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TickInput {
@@ -10,6 +12,25 @@ pub struct TickInput {
 impl TickInput {
     /// Nothing but these buttons.
     pub fn holding(buttons: u64) -> Self {
+        Self { buttons }
+    }
+
+    /// Without what the game has not declared, which must not reach its hash.
+    pub fn limited_to(self, schema: &Schema) -> Self {
+        let undeclared = u64::MAX.unbounded_shl(schema.actions.len() as u32);
+        Self { buttons: self.buttons & !undeclared }
+    }
+
+    /// The same input for another version of the scripts, which may number its actions differently.
+    pub fn carried(self, old_actions: &[(String, usize)], schema: &Schema) -> Self {
+        let mut buttons = 0;
+        for (old_bit, action) in (0..u64::BITS).zip(old_actions) {
+            if self.buttons >> old_bit & 1 == 1
+                && let Some(bit) = schema.actions.iter().position(|known| known == action)
+            {
+                buttons |= 1 << bit;
+            }
+        }
         Self { buttons }
     }
 }
@@ -39,7 +60,8 @@ impl Latch {
 
     /// The actions held in the next tick.
     pub fn take(&mut self) -> u64 {
-        let (rise, fall) = (!self.seen & (self.pressed | self.down), self.seen & (self.lifted | !self.down));
+        let rise = !self.seen & (self.pressed | self.down);
+        let fall = self.seen & (self.lifted | !self.down);
         self.seen ^= rise | fall;
         self.pressed &= !rise;
         self.lifted &= self.seen;

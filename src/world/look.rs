@@ -28,7 +28,8 @@ impl<'a> Look<'a> {
     /// A hitbox as an entity that looks like this carries it at the end of the tick.
     #[inline]
     pub fn place<'b>(&self, hitbox: &'b Hitbox, table: &Table, row: usize) -> Body<'b> {
-        let (mut body, angle) = (Body::new(hitbox, table.position(row)), table.get(Field::Angle, row));
+        let mut body = Body::new(hitbox, table.position(row));
+        let angle = table.get(Field::Angle, row);
         if angle != 0.0 {
             body = body.turned(angle);
         }
@@ -53,7 +54,8 @@ impl World {
     #[inline]
     pub fn look<'a>(&self, content: &'a Content, kind: usize, row: usize) -> Look<'a> {
         let table = &self.tables[kind];
-        let (sprite, pose) = (table.sprite(row), table.get(Field::Pose, row) as usize);
+        let sprite = table.sprite(row);
+        let pose = table.get(Field::Pose, row) as usize;
         let ticks = || self.age(kind, row).saturating_sub(table.get(Field::PoseAge, row) as u32);
         Look::new(content, kind, sprite, pose, sprite.map_or(0, |sprite| content.sprites[sprite].frame(pose, ticks())))
     }
@@ -90,7 +92,8 @@ impl World {
 
     /// A distance from the position that no outer box of a type goes beyond.
     pub(super) fn reach(&self, content: &Content, kind: usize) -> f64 {
-        let (table, declared) = (&self.tables[kind], &content.kinds[kind]);
+        let table = &self.tables[kind];
+        let declared = &content.kinds[kind];
         let farthest = |area: Aabb| area.max.max(-area.min).length();
         let frame = match table.shared(Field::Sprite) {
             Some(NONE) => 0.0,

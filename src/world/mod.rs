@@ -1,63 +1,46 @@
-//! All that changes during play, as plain data in columns. It never calls Lua.
+//! All that changes during play, as plain data in columns, and the rules that change it. Nothing here knows of Lua.
 
 mod attach;
 mod bodies;
 mod carry;
 mod contacts;
 mod edges;
+mod fan;
+mod fields;
 mod hash;
-mod heap;
 mod input;
+mod life;
 mod look;
 mod motion;
+mod nearest;
+mod overrides;
+mod properties;
 mod query;
 mod random;
+mod response;
+mod snapshot;
+mod spawners;
 mod table;
 mod value;
 
-pub use contacts::{Detector, Hit, Overload};
+pub use contacts::{Detector, Found, Hit, Overload};
+pub use fields::Reading;
 pub use hash::Relevant;
-pub use heap::{Heap, HeapTable, Item, Snapshot};
 pub use input::{Latch, TickInput};
+pub use life::Reason;
 pub use look::Look;
+pub use properties::{ENTITY_PROPERTIES, Property, WORLD_PROPERTIES};
 pub use random::Random;
+pub use snapshot::{Heap, HeapTable, Item, Snapshot};
 pub use table::Table;
-pub use value::{Handle, Slot, Value};
+pub use value::{EntityRef, Handle, Slot, Value};
 
-use crate::content::{Content, Field, Hook, NONE, Schema};
+use crate::content::Schema;
 use crate::digest::Digest;
-use crate::fault::Fault;
-use crate::limits;
+use overrides::Overrides;
+use rustc_hash::FxHashSet;
+use spawners::SpawnerState;
 use std::sync::Arc;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Reason {
-    Removed,
-    Died,
-    Spent,
-    Lifetime,
-    Edge,
-    Parent,
-}
-
-impl Reason {
-    pub fn name(self) -> &'static str {
-        ["removed", "died", "spent", "lifetime", "edge", "parent"][self as usize]
-    }
-}
-
-#[derive(Clone, Default)]
-pub struct SpawnerState {
-    pub random: Random,
-    /// The tick of its last spawn.
-    pub last: Option<u32>,
-    /// What it has spawned that may still be alive, oldest first.
-    pub alive: Vec<Handle>,
-    /// The newest type, and how often in a row it has come.
-    pub streak: (usize, usize),
-    /// Set by `check`: the only types that it will still spawn, in order.
-    pub script: Option<Vec<usize>>,
-}
 
 /// The part of the world that is not in a table.
 #[derive(Clone, Default)]
@@ -67,14 +50,16 @@ pub struct Globals {
     pub score: Value,
     pub over: bool,
     pub random: Random,
-    /// The actions held in this tick and the last, a bit each.
-    pub held: u64,
-    pub held_before: u64,
+    pub input: TickInput,
+    pub last_input: TickInput,
     pub music: Option<usize>,
     /// Entity pairs that touched, summed over ticks.
     pub contacts: u64,
-    pub unhurtable: bool,
+    /// The tick after which the tables in `state` are next searched for what is not data.
+    pub next_audit: u32,
+    /// How many entities there have been, which is the id of the newest.
     spawned: u64,
+    /// The rows of all tables, and their state fields and timeline slots. Both have a limit.
     rows: usize,
     values: usize,
 }
@@ -83,6 +68,8 @@ pub struct Globals {
 pub struct World {
     pub schema: Arc<Schema>,
     pub globals: Globals,
+    pub overrides: Overrides,
+    /// The game's own `state`, and the slots of its timeline.
     pub state: Vec<Value>,
     pub timeline: Vec<f64>,
     /// One for each type.
@@ -93,12 +80,16 @@ pub struct World {
     /// Those of them whose contacts have all been cancelled so far, sorted. For damage, they are yet to begin.
     pub cancelled: Vec<(Handle, Handle)>,
     /// Removed entities whose `on_remove` is still to run.
-    pub leaving: Vec<(Handle, Reason)>,
-    /// Entities whose hit points a script has used up.
-    pub dying: Vec<Handle>,
-    /// The types and rows that have left the screen in this tick.
-    departing: Vec<(usize, usize)>,
-    /// Scratch space: for each axis, a bit for each row that may be at an edge.
+    leaving: Vec<(Handle, Reason)>,
+    /// Entities whose hit points have been used up.
+    dying: Vec<Handle>,
+
+    // The rest lasts only for a tick, and is not copied.
+    /// Entities that `stop_at` has taken out of the later contacts.
+    halted: FxHashSet<Handle>,
+    /// Entities that have left the screen.
+    departing: Vec<EntityRef>,
+    /// For each axis, a bit for each row that may be at an edge.
     near_edge: [Vec<u64>; 2],
 }
 
@@ -115,6 +106,7 @@ impl Clone for World {
             self.schema = other.schema.clone();
         }
         self.globals = other.globals.clone();
+        self.overrides = other.overrides.clone();
         self.state.clone_from(&other.state);
         self.timeline.clone_from(&other.timeline);
         self.tables.clone_from(&other.tables);
@@ -123,42 +115,23 @@ impl Clone for World {
         self.cancelled.clone_from(&other.cancelled);
         self.leaving.clone_from(&other.leaving);
         self.dying.clone_from(&other.dying);
+        self.halted.clear();
     }
 }
 
 impl World {
     pub fn new(schema: &Arc<Schema>, seed: u64) -> Self {
         let stream = |name: &str| Random::new(Digest::of(seed, name.as_bytes()));
+        let spawner = |name: &String| SpawnerState { random: stream(name), ..SpawnerState::default() };
         Self {
             schema: schema.clone(),
             globals: Globals { seed, score: Value::Int(0), random: stream(""), ..Globals::default() },
-            state: schema.game.state.iter().map(|field| Value::of_default(&field.default)).collect(),
-            timeline: vec![0.0; schema.game.timeline.0],
+            state: schema.game.state.iter().map(|field| Value::of_data(&field.default)).collect(),
+            timeline: vec![0.0; schema.game.timeline.slots],
             tables: schema.kinds.iter().map(|layout| Table::new(layout.clone())).collect(),
-            spawners: schema
-                .spawners
-                .iter()
-                .map(|name| SpawnerState { random: stream(name), ..SpawnerState::default() })
-                .collect(),
+            spawners: schema.spawners.iter().map(spawner).collect(),
             ..Self::default()
         }
-    }
-
-    /// Adds an entity with its type's defaults, and gives its handle and row.
-    #[inline]
-    pub fn spawn(&mut self, kind: usize) -> Result<(Handle, usize), Fault> {
-        let (globals, table) = (&mut self.globals, &mut self.tables[kind]);
-        if globals.rows >= limits::ENTITIES || globals.values + table.values_per_row() > limits::ENTITY_VALUES {
-            return Err(too_many(globals.rows, &table.layout.name));
-        }
-        globals.rows += 1;
-        globals.values += table.values_per_row();
-        globals.spawned += 1;
-        let handle = Handle::new(globals.spawned, kind);
-        if table.layout.defaults[Field::Hp as usize] <= 0.0 {
-            self.dying.push(handle);
-        }
-        Ok((handle, table.push(handle, globals.tick)))
     }
 
     /// The id of the newest entity.
@@ -170,29 +143,70 @@ impl World {
         self.tables.iter().map(Table::count).sum()
     }
 
-    /// An entity's row, until the end of the tick in which it is removed.
+    #[inline(always)]
+    pub fn table(&self, entity: EntityRef) -> &Table {
+        &self.tables[entity.kind()]
+    }
+
+    #[inline(always)]
+    pub fn table_mut(&mut self, entity: EntityRef) -> &mut Table {
+        &mut self.tables[entity.kind()]
+    }
+
+    /// Finds an entity, until the end of the tick in which it is removed.
     #[inline]
-    pub fn row(&self, handle: Handle) -> Option<usize> {
-        self.tables.get(handle.kind())?.ids.binary_search(&handle).ok()
+    pub fn find(&self, handle: Handle) -> Option<EntityRef> {
+        let row = self.tables.get(handle.kind())?.ids.binary_search(&handle).ok()?;
+        Some(EntityRef { handle, row })
+    }
+
+    #[inline]
+    pub fn find_living(&self, handle: Handle) -> Option<EntityRef> {
+        self.find(handle).filter(|&entity| self.is_alive(entity))
     }
 
     #[inline]
     pub fn living_row(&self, handle: Handle) -> Option<usize> {
-        self.row(handle).filter(|&row| self.tables[handle.kind()].is_alive(row))
+        self.find_living(handle).map(|entity| entity.row)
     }
 
-    pub fn remove(&mut self, content: &Content, kind: usize, row: usize, reason: Reason) {
-        let table = &mut self.tables[kind];
-        if table.kill(row) && !content.kinds[kind].hooks(Hook::Remove).is_empty() {
-            self.leaving.push((table.ids[row], reason));
+    #[inline]
+    pub fn is_alive(&self, entity: EntityRef) -> bool {
+        self.table(entity).is_alive(entity.row)
+    }
+
+    #[inline]
+    pub fn age(&self, kind: usize, row: usize) -> u32 {
+        self.globals.tick - self.tables[kind].born[row]
+    }
+
+    /// The `state` of an entity, or with `None` of the world.
+    #[inline(always)]
+    pub fn state_mut(&mut self, owner: Option<EntityRef>) -> &mut [Value] {
+        match owner {
+            Some(entity) => self.table_mut(entity).state_mut(entity.row),
+            None => &mut self.state,
         }
     }
 
-    pub fn begin_tick(&mut self, held: u64) {
-        let globals = &mut self.globals;
-        (globals.tick, globals.held_before, globals.held) = (globals.tick + 1, globals.held, held);
-        self.tables.iter_mut().for_each(Table::begin_tick);
+    /// The timeline's slots of an entity, or with `None` of the world.
+    #[inline]
+    pub fn timeline_mut(&mut self, owner: Option<EntityRef>) -> &mut [f64] {
+        match owner {
+            Some(entity) => self.table_mut(entity).timeline_mut(entity.row),
+            None => &mut self.timeline,
+        }
+    }
+
+    pub fn begin_tick(&mut self, input: TickInput) {
+        self.globals.tick += 1;
+        self.globals.last_input = self.globals.input;
+        self.globals.input = input.limited_to(&self.schema);
+        for table in &mut self.tables {
+            table.begin_tick();
+        }
         self.departing.clear();
+        self.halted.clear();
     }
 
     /// Drops the rows of removed entities, and tells `freed` which of their values lived in Lua.
@@ -203,39 +217,26 @@ impl World {
             self.globals.rows -= dropped;
             self.globals.values -= dropped * table.values_per_row();
         }
+        self.halted.clear();
     }
 
     /// Every state field whose value lives in Lua, in a fixed order.
-    pub fn boxed(&self, mut visit: impl FnMut(Slot)) {
-        let mut row = |owner, values: &[Value]| {
-            let boxed = values.iter().enumerate().filter(|(_, value)| matches!(value, Value::Boxed));
-            boxed.for_each(|(field, _)| visit(Slot { owner, field }));
+    pub fn boxed_slots(&self) -> Vec<Slot> {
+        let mut slots = Vec::new();
+        let mut add = |owner, values: &[Value]| {
+            let boxed = (0..values.len()).filter(|&field| matches!(values[field], Value::Boxed));
+            slots.extend(boxed.map(|field| Slot { owner, field }));
         };
-        row(Handle::WORLD, &self.state);
+        add(Handle::WORLD, &self.state);
         for table in self.tables.iter().filter(|table| !table.layout.state.is_empty()) {
-            table.ids.iter().enumerate().for_each(|(index, &owner)| row(owner, table.state(index)));
+            for (row, &owner) in table.ids.iter().enumerate() {
+                add(owner, table.state(row));
+            }
         }
+        slots
     }
 
-    pub fn age(&self, kind: usize, row: usize) -> u32 {
-        self.globals.tick - self.tables[kind].born[row]
-    }
-
-    /// Takes a pose. Taking the current one again does not restart its animation.
-    pub fn set_pose(&mut self, content: &Content, (kind, row): (usize, usize), pose: usize) {
-        let (age, table) = (self.age(kind, row), &mut self.tables[kind]);
-        if table.get(Field::Pose, row) != pose as f64 {
-            table.set(Field::Pose, row, pose as f64);
-            table.set(Field::PoseAge, row, f64::from(age));
-            let shown = table.sprite(row);
-            table.set(
-                Field::Sprite,
-                row,
-                content.kinds[kind].sprites.on_taking(pose, shown).map_or(NONE, |sprite| sprite as f64),
-            );
-        }
-    }
-
+    /// About how much memory a copy takes.
     pub fn bytes(&self) -> usize {
         let spawners = self.spawners.iter().map(|spawner| size_of::<SpawnerState>() + size_of_val(&spawner.alive[..]));
         let own = size_of::<Self>()
@@ -245,14 +246,4 @@ impl World {
             + size_of_val(&self.cancelled[..]);
         own + spawners.chain(self.tables.iter().map(Table::bytes)).sum::<usize>()
     }
-}
-
-#[cold]
-fn too_many(rows: usize, name: &str) -> Fault {
-    let limit = match rows >= limits::ENTITIES {
-        true => format!("{} entities", limits::ENTITIES),
-        false => format!("{} state fields and timeline positions", limits::ENTITY_VALUES),
-    };
-    Fault::new(format!("cannot spawn `{name}`: the world has reached its limit of {limit}"))
-        .with_help("does something spawn without end, or never get removed?".to_owned())
 }

@@ -1,51 +1,67 @@
-//! Declared motion: steering, the move itself, and lifetimes.
+//! Declared motion: steering, and the move itself.
 
-use super::edges::{CHUNK, outside};
+use super::edges::{CHUNK, SafeRange};
 use super::table::{Axis, STEERED};
-use super::{Reason, Table, World};
+use super::{Table, World};
 use crate::collision::Vec2;
 use crate::content::{Content, Field, NONE};
 use crate::cpu::{self, vectorised};
+use crate::meter::Meter;
+use rustc_hash::FxHashMap;
 use std::f64::consts::TAU;
-use std::sync::atomic::{AtomicBool, Ordering};
+
+/// A velocity as scripts see it in `motion`.
+#[derive(Clone, Copy)]
+pub struct Polar {
+    pub speed: f64,
+    /// In degrees.
+    pub direction: f64,
+}
+
+impl Polar {
+    fn velocity(self) -> Vec2 {
+        Vec2::from_degrees(self.direction) * self.speed
+    }
+}
 
 impl Table {
-    /// The direction of travel as a unit vector. At rest, the one that it last had or was given.
+    /// The direction of travel as a unit vector. At rest, the one that the entity last had or was given.
     #[inline]
-    fn heading(&self, row: usize) -> (Vec2, f64) {
-        let (velocity, speed) = (self.velocity(row), self.velocity(row).length());
-        if speed > 0.0 {
-            (velocity * (1.0 / speed), speed)
+    fn heading(&self, row: usize) -> Vec2 {
+        let velocity = self.velocity(row);
+        let speed = velocity.length();
+        if speed > 0.0 { velocity * (1.0 / speed) } else { Vec2::from_degrees(self.get(Field::Direction, row)) }
+    }
+
+    /// While the velocity is the one that speed and direction gave, they read back exactly as written.
+    pub(super) fn polar(&self, row: usize) -> Polar {
+        let written = Polar { speed: self.get(Field::Speed, row), direction: self.get(Field::Direction, row) };
+        let velocity = self.velocity(row);
+        if written.velocity() == velocity {
+            written
+        } else if velocity == Vec2::ZERO {
+            Polar { speed: 0.0, ..written }
         } else {
-            (Vec2::from_degrees(self.get(Field::Direction, row)), 0.0)
+            Polar { speed: velocity.length(), direction: velocity.degrees() }
         }
     }
 
-    /// Speed and direction. While the velocity is the one that they gave, they read back as written.
-    pub fn polar(&self, row: usize) -> (f64, f64) {
-        let (velocity, speed, direction) =
-            (self.velocity(row), self.get(Field::Speed, row), self.get(Field::Direction, row));
-        match velocity {
-            _ if Vec2::from_degrees(direction) * speed == velocity => (speed, direction),
-            Vec2::ZERO => (0.0, direction),
-            _ => (velocity.length(), velocity.degrees()),
-        }
-    }
-
-    pub fn set_polar(&mut self, row: usize, speed: f64, direction: f64) {
-        self.set(Field::Speed, row, speed);
-        self.set(Field::Direction, row, direction);
-        self.set_velocity(row, Vec2::from_degrees(direction) * speed);
+    pub(super) fn set_polar(&mut self, row: usize, polar: Polar) {
+        self.set(Field::Speed, row, polar.speed);
+        self.set(Field::Direction, row, polar.direction);
+        self.set_velocity(row, polar.velocity());
     }
 
     /// Puts an entity somewhere and at rest. If that `takes_the_tick`, only its spin still acts in this one.
     pub fn steer_to(&mut self, row: usize, to: Vec2, takes_the_tick: bool) {
         self.set_position(row, to);
         self.set_velocity(row, Vec2::ZERO);
-        self.flags[row] |= if takes_the_tick { STEERED } else { 0 };
+        if takes_the_tick {
+            self.flags[row] |= STEERED;
+        }
     }
 
-    /// Runs `act` on each settled row whose `field` is in use.
+    /// Runs `act` on each settled row whose `field` is in use, with the field's value.
     #[inline]
     fn each_using(&mut self, field: Field, mut act: impl FnMut(&mut Self, usize, f64)) {
         if self.is_unused(field) {
@@ -59,25 +75,30 @@ impl Table {
         }
     }
 
-    fn steer(&mut self, row: usize, degrees: f64, rotation: Vec2) {
+    /// Turns the direction of travel. `rotation` is `degrees` as a unit vector.
+    fn turn(&mut self, row: usize, degrees: f64, rotation: Vec2) {
         match self.velocity(row) {
             Vec2::ZERO => self.set(Field::Direction, row, self.get(Field::Direction, row) + degrees),
             velocity => self.set_velocity(row, velocity.turned(rotation)),
         }
     }
 
+    fn accelerate(&mut self, row: usize, by: f64) {
+        let heading = self.heading(row);
+        let speed = self.velocity(row).length();
+        // What comes to rest must remember which way it was going.
+        if speed > 0.0 && speed + by <= 0.0 {
+            self.set(Field::Direction, row, heading.degrees());
+        }
+        self.set_velocity(row, heading * (speed + by).max(0.0));
+    }
+
     fn change_velocities(&mut self) {
         let mut rotation = Memo::new(Vec2::from_degrees);
-        self.each_using(Field::Turn, |table, row, turn| table.steer(row, turn, rotation.of(turn)));
-        self.each_using(Field::Accel, |table, row, accel| {
-            let (heading, speed) = table.heading(row);
-            if speed > 0.0 && speed + accel <= 0.0 {
-                table.set(Field::Direction, row, heading.degrees());
-            }
-            table.set_velocity(row, heading * (speed + accel).max(0.0));
-        });
+        self.each_using(Field::Turn, |table, row, turn| table.turn(row, turn, rotation.of(turn)));
+        self.each_using(Field::Accel, Self::accelerate);
         self.each_using(Field::Gravity, |table, row, pull| {
-            table.set_velocity(row, table.velocity(row) + Vec2::new(0.0, pull))
+            table.set_velocity(row, table.velocity(row) + Vec2::new(0.0, pull));
         });
         self.each_using(Field::MaxSpeed, |table, row, most| {
             if table.velocity(row).squared() > most * most {
@@ -85,122 +106,135 @@ impl Table {
             }
         });
         self.each_using(Field::Spin, |table, row, spin| {
-            table.set(Field::Angle, row, table.get(Field::Angle, row) + spin)
+            table.set(Field::Angle, row, table.get(Field::Angle, row) + spin);
         });
     }
 
-    /// Sways across the direction of travel. It adds to the position, so the velocity stays the path's own.
+    /// Sways across the direction of travel. The sway adds to the position, so the velocity stays the path's own.
     fn weave(&mut self, tick: u32) {
         // Bullets come in volleys of one age, so the sines are rarely worked out.
-        let mut step = Memo::new(|(age, period): (f64, f64)| {
-            libm::sin(TAU * age / period) - libm::sin(TAU * (age - 1.0) / period)
-        });
+        let mut step =
+            Memo::new(|[age, period]: [f64; 2]| libm::sin(TAU * age / period) - libm::sin(TAU * (age - 1.0) / period));
         self.each_using(Field::WaveAmplitude, |table, row, amplitude| {
-            let sway = amplitude * step.of((f64::from(tick - table.born[row]), table.get(Field::WavePeriod, row)));
-            table.set_position(row, table.position(row) + table.heading(row).0.perp() * sway);
+            let age = f64::from(tick - table.born[row]);
+            let sway = amplitude * step.of([age, table.get(Field::WavePeriod, row)]);
+            table.set_position(row, table.position(row) + table.heading(row).perp() * sway);
         });
     }
 }
 
 /// Remembers a function's last result.
-struct Memo<K, V, F>(Option<(K, V)>, F);
+struct Memo<Argument, Result, Function> {
+    last: Option<(Argument, Result)>,
+    function: Function,
+}
 
-impl<K: Copy + PartialEq, V: Copy, F: Fn(K) -> V> Memo<K, V, F> {
-    fn new(function: F) -> Self {
-        Self(None, function)
+impl<Argument: Copy + PartialEq, Result: Copy, Function: Fn(Argument) -> Result> Memo<Argument, Result, Function> {
+    fn new(function: Function) -> Self {
+        Self { last: None, function }
     }
 
     #[inline]
-    fn of(&mut self, key: K) -> V {
-        match self.0 {
-            Some((known, value)) if known == key => value,
-            _ => self.0.insert((key, self.1(key))).1,
+    fn of(&mut self, argument: Argument) -> Result {
+        if let Some((known, result)) = self.last
+            && known == argument
+        {
+            return result;
         }
+        let result = (self.function)(argument);
+        self.last = Some((argument, result));
+        result
     }
 }
 
 vectorised! {
-targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2");
-/// Moves along one axis, and notes who is not within `safe` while their positions are at hand.
-fn advance(axis: Axis, safe: (f64, f64), near: &mut Vec<u64>) {
-    let (to, velocity, from) = axis;
-    near.clear();
-    for (chunk, (to, velocity)) in to.chunks_mut(CHUNK).zip(velocity.chunks(CHUNK)).enumerate() {
-        match from {
-            Some(from) => to
-                .iter_mut()
-                .zip(from[chunk * CHUNK..].iter().zip(velocity))
-                .for_each(|(to, (from, step))| *to = from + step),
-            None => to.iter_mut().zip(velocity).for_each(|(to, step)| *to += step),
+    targets("x86_64+avx512f+avx512vl+avx512bw+avx512dq", "x86_64+avx2");
+    /// Moves along one axis, and notes in `near` who is outside the safe range while their positions are at hand.
+    fn advance(axis: Axis, safe: SafeRange, near: &mut Vec<u64>) {
+        near.clear();
+        let chunks = axis.positions.chunks_mut(CHUNK).zip(axis.velocities.chunks(CHUNK));
+        for (chunk, (positions, velocities)) in chunks.enumerate() {
+            if let Some(starts) = axis.starts {
+                for (position, (start, velocity)) in positions.iter_mut().zip(starts[chunk * CHUNK..].iter().zip(velocities)) {
+                    *position = start + velocity;
+                }
+            } else {
+                for (position, velocity) in positions.iter_mut().zip(velocities) {
+                    *position += velocity;
+                }
+            }
+            near.push(safe.outside(positions));
         }
-        near.push(outside(to, safe));
     }
 }
+
+/// The time ran out while the entities of this type were homing.
+pub struct HomingTooSlow {
+    pub kind: usize,
 }
 
 impl World {
-    /// The part of a tick that costs no Lua, after [`home`](Self::home): motion, edges, attachments and lifetimes.
+    /// The part of a tick that costs no Lua, after [`home`](Self::home): motion, edges, lifetimes and attachments.
     pub fn move_all(&mut self, content: &Content) {
         for kind in 0..self.tables.len() {
-            if self.tables[kind].settled == 0 {
-                continue;
+            if self.tables[kind].settled > 0 {
+                self.move_table(content, kind);
+                self.apply_edges(content, kind);
+                self.expire(content, kind);
             }
-            let (safe, table, [near_x, near_y]) =
-                (self.safe_ranges(content, kind), &mut self.tables[kind], &mut self.near_edge);
-            table.change_velocities();
-            let (rows, [x, y]) = (table.settled, table.axes());
-            cpu::both(rows, [(x, safe[0], near_x), (y, safe[1], near_y)], |(axis, safe, near)| {
-                advance(axis, safe, near)
-            });
-            if !table.is_unused(Field::WaveAmplitude) {
-                table.weave(self.globals.tick);
-                for ((near, field), safe) in self.near_edge.iter_mut().zip([Field::X, Field::Y]).zip(safe) {
-                    let chunks = table.column(field).unwrap_or_default()[..rows].chunks(CHUNK);
-                    near.iter_mut().zip(chunks).for_each(|(near, chunk)| *near = outside(chunk, safe));
-                }
-            }
-            if content.kinds[kind].timeline.is_some() {
-                table.flags.iter_mut().for_each(|flags| *flags &= !STEERED);
-            }
-            self.apply_edges(content, kind);
-            self.expire(content, kind);
         }
         self.follow_parents(content);
     }
 
-    fn expire(&mut self, content: &Content, kind: usize) {
-        if self.tables[kind].is_unused(Field::Lifetime) {
-            return;
+    fn move_table(&mut self, content: &Content, kind: usize) {
+        let [safe_x, safe_y] = self.safe_ranges(content, kind);
+        let [near_x, near_y] = &mut self.near_edge;
+        let table = &mut self.tables[kind];
+        table.change_velocities();
+        let rows = table.settled;
+        let [x, y] = table.axes();
+        let halves = [(x, safe_x, &mut *near_x), (y, safe_y, &mut *near_y)];
+        cpu::both(rows, halves, |(axis, safe, near)| advance(axis, safe, near));
+        if !table.is_unused(Field::WaveAmplitude) {
+            table.weave(self.globals.tick);
+            for (field, safe, near) in [(Field::X, safe_x, near_x), (Field::Y, safe_y, near_y)] {
+                let positions = &table.column(field).unwrap_or_default()[..rows];
+                near.clear();
+                near.extend(positions.chunks(CHUNK).map(|chunk| safe.outside(chunk)));
+            }
         }
-        for row in 0..self.tables[kind].settled {
-            if f64::from(self.age(kind, row)) >= self.tables[kind].get(Field::Lifetime, row) {
-                self.remove(content, kind, row, Reason::Lifetime);
+        if content.kinds[kind].timeline.is_some() {
+            for flags in &mut table.flags {
+                *flags &= !STEERED;
             }
         }
     }
 
-    /// Turns what is homing. Some arrangements of targets defeat the search, so when `stop` is set it gives up, and
-    /// names the type that it was at.
-    pub fn home(&mut self, content: &Content, stop: &AtomicBool) -> Result<(), usize> {
-        let mut targets = rustc_hash::FxHashMap::default();
+    /// Turns what is homing. Some arrangements of targets defeat the search, so it keeps an eye on the time.
+    pub fn home(&mut self, content: &Content, meter: &Meter) -> Result<(), HomingTooSlow> {
+        let mut trees = FxHashMap::default();
         for kind in 0..self.tables.len() {
             if self.tables[kind].is_unused(Field::HomingLayer) {
                 continue;
             }
             for row in 0..self.tables[kind].settled {
                 let table = &self.tables[kind];
-                let (layer, at) = (table.get(Field::HomingLayer, row), table.position(row));
-                if layer == NONE {
+                let quarry = table.get(Field::HomingLayer, row);
+                if quarry == NONE {
                     continue;
-                } else if stop.load(Ordering::Relaxed) {
-                    return Err(kind);
                 }
-                let targets =
-                    targets.entry(layer as usize).or_insert_with(|| self.targets(&content.selectors[layer as usize]));
-                let Some(target) = targets.nearest(at, table.ids[row]).filter(|&target| target != at) else { continue };
-                let (heading, most) = (table.heading(row).0, table.get(Field::HomingTurn, row));
-                let turn = Vec2::new(heading.dot(target - at), heading.cross(target - at)).degrees().clamp(-most, most);
-                self.tables[kind].steer(row, turn, Vec2::from_degrees(turn));
+                if meter.is_spent() {
+                    return Err(HomingTooSlow { kind });
+                }
+                let quarry = quarry as usize;
+                let tree = trees.entry(quarry).or_insert_with(|| self.target_tree(&content.selectors[quarry]));
+                let at = table.position(row);
+                let Some(target) = tree.nearest(at, table.ids[row]).filter(|&target| target != at) else { continue };
+                let heading = table.heading(row);
+                let wanted = Vec2::new(heading.dot(target - at), heading.cross(target - at)).degrees();
+                let most = table.get(Field::HomingTurn, row);
+                let turn = wanted.clamp(-most, most);
+                self.tables[kind].turn(row, turn, Vec2::from_degrees(turn));
             }
         }
         Ok(())

@@ -1,34 +1,46 @@
+//! The world's random numbers.
+
+/// Only a few draws are pinned, so that a script that draws until it likes the result still ends.
+const PINNED_DRAWS: u8 = 16;
+
 /// SplitMix64: one word of state, so it snapshots for nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Random {
     pub(super) state: u64,
-    /// How many more draws are pinned to one end of their range, and a bit for each that says which.
-    pinned: (u8, u32),
-    /// What a draw that is pinned low gives.
+    pinned: Pinned,
+}
+
+/// The first draws of a generator that `check` has made to try the unlikely.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Pinned {
+    draws_left: u8,
+    /// A bit for each draw: 1 for the highest value, 0 for `low`.
+    highs: u32,
     low: u64,
 }
 
 impl Random {
     pub fn new(seed: u64) -> Self {
-        Self { state: seed, ..Self::default() }
+        Self { state: seed, pinned: Pinned::default() }
     }
 
-    /// The first draws are extremes, low or high by the bits of `ends`. Only a few, so that a script
-    /// that draws until it likes the result still ends.
-    pub fn extreme(seed: u64, ends: u32) -> Self {
-        Self { state: seed, pinned: (16, ends), low: 0 }
+    /// The first draws are extremes, low or high by the bits of `highs`.
+    pub fn extreme(seed: u64, highs: u32) -> Self {
+        Self { state: seed, pinned: Pinned { draws_left: PINNED_DRAWS, highs, low: 0 } }
     }
 
     /// The first draws all fall in the middle of one of so many equal parts of their range.
     pub fn in_part(part: u32, of: u32) -> Self {
         let low = ((f64::from(part) + 0.5) / f64::from(of) * u64::MAX as f64) as u64;
-        Self { low, ..Self::extreme(part.into(), 0) }
+        Self { state: part.into(), pinned: Pinned { draws_left: PINNED_DRAWS, highs: 0, low } }
     }
 
     pub fn next(&mut self) -> u64 {
-        if let (left @ 1.., ends) = self.pinned {
-            self.pinned = (left - 1, ends >> 1);
-            return if ends & 1 == 1 { u64::MAX } else { self.low };
+        if self.pinned.draws_left > 0 {
+            let is_high = self.pinned.highs & 1 == 1;
+            self.pinned.draws_left -= 1;
+            self.pinned.highs >>= 1;
+            return if is_high { u64::MAX } else { self.pinned.low };
         }
         self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.state ^ (self.state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

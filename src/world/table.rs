@@ -1,23 +1,30 @@
 //! The entities of one type, in spawn order. A field gets a column only once some entity differs
 //! from the type's default, so a plain bullet is little more than its position and velocity.
 
-use super::{Handle, Slot, Value};
+use super::{EntityRef, Handle, Slot, Value};
 use crate::collision::Vec2;
-use crate::content::{Field, Layout, NONE};
+use crate::content::{Field, FieldValue, Layout, NONE};
 use std::ops::Range;
 use std::sync::Arc;
 
+// An entity's flags. The hash of a world holds them.
 const DEAD: u8 = 1;
-/// It has been on screen.
+/// The entity has been on screen.
 pub(super) const SEEN: u8 = 2;
-/// `move_to` has placed it in this tick, so its own motion must not. Cleared by the move.
+/// `move_to` has placed the entity in this tick, so its own motion must not. Cleared by the move.
 pub(super) const STEERED: u8 = 4;
 
 /// The fields up to `FromY` always have columns, in their own order.
 const ALWAYS: usize = Field::FromY as usize + 1;
 const ABSENT: u8 = u8::MAX;
 
-pub(super) type Axis<'a> = (&'a mut [f64], &'a [f64], Option<&'a [f64]>);
+/// What the motion loop works on, for one axis and the settled rows.
+pub(super) struct Axis<'a> {
+    pub positions: &'a mut [f64],
+    pub velocities: &'a [f64],
+    /// Where the move starts from, unless that is in `positions`.
+    pub starts: Option<&'a [f64]>,
+}
 
 pub struct Table {
     pub layout: Arc<Layout>,
@@ -25,9 +32,12 @@ pub struct Table {
     pub born: Vec<u32>,
     pub(super) flags: Vec<u8>,
     /// Which fields were last written as integers.
-    pub(super) ints: Vec<u32>,
+    pub(super) integers: Vec<u32>,
+    /// Each field's place among the columns, or [`ABSENT`].
     slots: [u8; Field::COUNT],
     columns: Vec<Vec<f64>>,
+    /// What each column holds for a new row.
+    column_defaults: Vec<f64>,
     /// Row after row.
     state: Vec<Value>,
     timelines: Vec<f64>,
@@ -56,11 +66,15 @@ impl Clone for Table {
         self.ids.clone_from(&other.ids);
         self.born.clone_from(&other.born);
         self.flags.clone_from(&other.flags);
-        self.ints.clone_from(&other.ints);
+        self.integers.clone_from(&other.integers);
         self.columns.clone_from(&other.columns);
+        self.column_defaults.clone_from(&other.column_defaults);
         self.state.clone_from(&other.state);
         self.timelines.clone_from(&other.timelines);
-        (self.slots, self.settled, self.dead, self.unmoved) = (other.slots, other.settled, other.dead, other.unmoved);
+        self.slots = other.slots;
+        self.settled = other.settled;
+        self.dead = other.dead;
+        self.unmoved = other.unmoved;
         self.first_living = other.first_living;
     }
 }
@@ -72,9 +86,10 @@ impl Table {
             ids: Vec::new(),
             born: Vec::new(),
             flags: Vec::new(),
-            ints: Vec::new(),
+            integers: Vec::new(),
             slots: std::array::from_fn(|field| if field < ALWAYS { field as u8 } else { ABSENT }),
             columns: Vec::new(),
+            column_defaults: Vec::new(),
             state: Vec::new(),
             timelines: Vec::new(),
             settled: 0,
@@ -94,6 +109,11 @@ impl Table {
         self.flags[row] & DEAD == 0
     }
 
+    #[inline]
+    pub fn entity(&self, row: usize) -> EntityRef {
+        EntityRef { handle: self.ids[row], row }
+    }
+
     pub fn living(&self) -> impl Iterator<Item = usize> {
         (0..self.ids.len()).filter(|&row| self.is_alive(row))
     }
@@ -107,12 +127,12 @@ impl Table {
     /// The value that all share, if they do.
     #[inline]
     pub fn shared(&self, field: Field) -> Option<f64> {
-        (self.slots[field as usize] == ABSENT).then(|| self.layout.defaults[field as usize])
+        (self.slots[field as usize] == ABSENT).then(|| self.layout.default_of(field))
     }
 
     /// Whether some entity makes use of a field.
     pub fn is_used(&self, field: Field) -> bool {
-        (0..self.ids.len()).take_while(|_| !self.is_unused(field)).any(|row| self.get(field, row) != field.default())
+        !self.is_unused(field) && (0..self.ids.len()).any(|row| self.get(field, row) != field.default())
     }
 
     /// A quick way to know that no entity makes use of a field. A column outlasts its use, so no result may depend on this.
@@ -123,7 +143,7 @@ impl Table {
 
     #[inline(always)]
     pub fn get(&self, field: Field, row: usize) -> f64 {
-        self.column(field).map_or(self.layout.defaults[field as usize], |column| column[row])
+        self.column(field).map_or(self.layout.default_of(field), |column| column[row])
     }
 
     #[inline(always)]
@@ -138,36 +158,36 @@ impl Table {
     }
 
     fn set_first(&mut self, field: Field, row: usize, value: f64) {
-        let default = self.layout.defaults[field as usize];
+        let default = self.layout.default_of(field);
         if value.to_bits() != default.to_bits() {
             let mut column = vec![default; self.ids.len()];
             column[row] = value;
             self.slots[field as usize] = self.columns.len() as u8;
             self.columns.push(column);
+            self.column_defaults.push(default);
         }
     }
 
     /// Sets a field as a script does, remembering whether it wrote an integer.
     #[inline(always)]
-    pub fn write(&mut self, field: Field, row: usize, value: f64, is_integer: bool) {
-        self.set(field, row, value);
-        let ints = &mut self.ints[row];
-        *ints = if is_integer { *ints | field.bit() } else { *ints & !field.bit() };
+    pub fn write(&mut self, row: usize, value: FieldValue) {
+        self.set(value.field, row, value.stored);
+        let bit = value.field.integer_bit();
+        let integers = &mut self.integers[row];
+        *integers = if value.is_integer { *integers | bit } else { *integers & !bit };
     }
 
-    /// A number as a script reads it: an integer if it was written as one and is still whole.
-    #[inline]
+    /// A number as a script reads it: an integer if it is whole, unless it was written as a float.
+    #[inline(always)]
     pub fn as_written(&self, field: Field, row: usize, value: f64) -> Value {
-        if self.ints[row] & field.bit() != 0 && value as i64 as f64 == value {
-            Value::Int(value as i64)
-        } else {
-            Value::Float(value)
-        }
+        let was_float = !self.integers[row] & field.integer_bit() != 0;
+        if was_float { Value::Float(value) } else { Value::natural(value) }
     }
 
     #[inline]
     pub fn sprite(&self, row: usize) -> Option<usize> {
-        Some(self.get(Field::Sprite, row)).filter(|&sprite| sprite != NONE).map(|sprite| sprite as usize)
+        let stored = self.get(Field::Sprite, row);
+        (stored != NONE).then_some(stored as usize)
     }
 
     #[inline]
@@ -181,7 +201,7 @@ impl Table {
         self.set(Field::Y, row, to.y);
     }
 
-    /// Where it began the tick.
+    /// Where an entity began the tick.
     #[inline]
     pub fn start(&self, row: usize) -> Vec2 {
         if self.unmoved || row >= self.settled {
@@ -195,7 +215,7 @@ impl Table {
         self.set(Field::FromY, row, at.y);
     }
 
-    /// Moves it without touching what lies between.
+    /// Moves an entity without touching what lies between.
     pub fn teleport(&mut self, row: usize, to: Vec2) {
         self.set_position(row, to);
         self.set_start(row, to);
@@ -208,7 +228,9 @@ impl Table {
 
     #[inline]
     pub fn set_velocity(&mut self, row: usize, to: Vec2) {
-        (self.columns[Field::Vx as usize][row], self.columns[Field::Vy as usize][row]) = (to.x + 0.0, to.y + 0.0);
+        // Adding zero turns a negative zero into a plain one.
+        self.columns[Field::Vx as usize][row] = to.x + 0.0;
+        self.columns[Field::Vy as usize][row] = to.y + 0.0;
     }
 
     #[inline]
@@ -222,15 +244,15 @@ impl Table {
     }
 
     pub fn timeline(&self, row: usize) -> &[f64] {
-        &self.timelines[stretch(row..row + 1, self.layout.timeline.0)]
+        &self.timelines[stretch(row..row + 1, self.layout.timeline.slots)]
     }
 
     pub fn timeline_mut(&mut self, row: usize) -> &mut [f64] {
-        &mut self.timelines[stretch(row..row + 1, self.layout.timeline.0)]
+        &mut self.timelines[stretch(row..row + 1, self.layout.timeline.slots)]
     }
 
     pub(super) fn values_per_row(&self) -> usize {
-        self.layout.state.len() + self.layout.timeline.0
+        self.layout.state.len() + self.layout.timeline.slots
     }
 
     #[inline]
@@ -238,22 +260,21 @@ impl Table {
         let layout = &*self.layout;
         if self.columns.is_empty() {
             self.columns.resize(ALWAYS, Vec::new());
+            self.column_defaults.extend(&layout.defaults[..ALWAYS]);
         }
         self.ids.push(handle);
         self.born.push(born);
         self.flags.push(0);
-        self.ints.push(layout.ints);
-        let checked = if self.columns.len() == ALWAYS { ALWAYS } else { Field::COUNT };
-        for (&slot, &default) in self.slots[..checked].iter().zip(&layout.defaults).filter(|(slot, _)| **slot != ABSENT)
-        {
-            self.columns[usize::from(slot)].push(default);
+        self.integers.push(layout.integers);
+        for (column, &default) in self.columns.iter_mut().zip(&self.column_defaults) {
+            column.push(default);
         }
-        self.state.extend(layout.state.iter().map(|field| Value::of_default(&field.default)));
-        self.timelines.resize(self.timelines.len() + layout.timeline.0, 0.0);
+        self.state.extend(layout.state.iter().map(|field| Value::of_data(&field.default)));
+        self.timelines.resize(self.timelines.len() + layout.timeline.slots, 0.0);
         self.ids.len() - 1
     }
 
-    /// Says whether it was still alive.
+    /// Says whether the entity was still alive.
     pub(super) fn kill(&mut self, row: usize) -> bool {
         let was_alive = self.is_alive(row);
         self.flags[row] |= DEAD;
@@ -263,12 +284,12 @@ impl Table {
     }
 
     pub(super) fn begin_tick(&mut self) {
-        (self.settled, self.unmoved) = (self.ids.len(), !self.ids.is_empty());
-        if self.column(Field::Angle).is_some() {
-            (0..self.ids.len()).for_each(|row| self.set(Field::FromAngle, row, self.get(Field::Angle, row)));
-        } else if self.layout.defaults[Field::Angle as usize] != 0.0 {
-            (0..self.ids.len())
-                .for_each(|row| self.set(Field::FromAngle, row, self.layout.defaults[Field::Angle as usize]));
+        self.settled = self.ids.len();
+        self.unmoved = !self.ids.is_empty();
+        if !self.is_unused(Field::Angle) {
+            for row in 0..self.ids.len() {
+                self.set(Field::FromAngle, row, self.get(Field::Angle, row));
+            }
         }
     }
 
@@ -294,18 +315,22 @@ impl Table {
         from_y[self.settled..].copy_from_slice(&y[self.settled..]);
     }
 
-    /// What the motion loop works on, for one axis and the settled rows: the new position, the
-    /// velocity, and the old position unless that is in the first.
+    /// Along x and along y. The caller must move every row.
     pub(super) fn axes(&mut self) -> [Axis<'_>; 2] {
-        let (settled, unmoved) = (self.settled, std::mem::take(&mut self.unmoved));
-        let [x, y, vx, vy, from_x, from_y, ..] = &mut self.columns[..] else { unreachable!("it has rows") };
-        [(x, vx, from_x), (y, vy, from_y)].map(|(at, velocity, from)| {
+        let settled = self.settled;
+        let unmoved = std::mem::take(&mut self.unmoved);
+        let [x, y, vx, vy, from_x, from_y, ..] = &mut self.columns[..] else { unreachable!("the table has rows") };
+        [[x, vx, from_x], [y, vy, from_y]].map(|[positions, velocities, starts]| {
             // The old positions become the starting points as they stand, which saves copying them.
             if unmoved {
-                std::mem::swap(at, from);
-                at[settled..].copy_from_slice(&from[settled..]);
+                std::mem::swap(positions, starts);
+                positions[settled..].copy_from_slice(&starts[settled..]);
             }
-            (&mut at[..settled], &velocity[..settled], unmoved.then_some(&from[..settled]))
+            Axis {
+                positions: &mut positions[..settled],
+                velocities: &velocities[..settled],
+                starts: unmoved.then_some(&starts[..settled]),
+            }
         })
     }
 
@@ -318,9 +343,12 @@ impl Table {
         let mut next = 0;
         for _ in 0..self.dead {
             let gone = next + self.flags[next..].iter().position(|flags| flags & DEAD != 0).expect("it was counted");
-            let boxed = self.state(gone).iter().enumerate().filter(|(_, value)| **value == Value::Boxed);
-            boxed.for_each(|(field, _)| freed(Slot { owner: self.ids[gone], field }));
-            kept.extend(Some(next..gone).filter(|run| !run.is_empty()));
+            for (field, _) in self.state(gone).iter().enumerate().filter(|(_, value)| **value == Value::Boxed) {
+                freed(Slot { owner: self.ids[gone], field });
+            }
+            if next < gone {
+                kept.push(next..gone);
+            }
             next = gone + 1;
         }
         kept.push(next..self.ids.len());
@@ -328,24 +356,28 @@ impl Table {
         keep(&mut self.ids, &kept, 1);
         keep(&mut self.born, &kept, 1);
         keep(&mut self.flags, &kept, 1);
-        keep(&mut self.ints, &kept, 1);
+        keep(&mut self.integers, &kept, 1);
         keep(&mut self.state, &kept, self.layout.state.len());
-        keep(&mut self.timelines, &kept, self.layout.timeline.0);
-        self.columns.iter_mut().for_each(|column| keep(column, &kept, 1));
+        keep(&mut self.timelines, &kept, self.layout.timeline.slots);
+        for column in &mut self.columns {
+            keep(column, &kept, 1);
+        }
         self.first_living = 0;
         std::mem::take(&mut self.dead)
     }
 
     pub fn bytes(&self) -> usize {
-        let row = 17 + 8 * self.columns.len() + 16 * self.layout.state.len() + 8 * self.layout.timeline.0;
+        let row = 17 + 8 * self.columns.len() + 16 * self.layout.state.len() + 8 * self.layout.timeline.slots;
         size_of::<Self>() + 40 * self.columns.len() + row * self.ids.len()
     }
 }
 
+/// Where some rows are in a list that holds `stride` values for each.
 fn stretch(rows: Range<usize>, stride: usize) -> Range<usize> {
     rows.start * stride..rows.end * stride
 }
 
+/// Drops all but some runs of rows.
 fn keep<T: Copy>(values: &mut Vec<T>, runs: &[Range<usize>], stride: usize) {
     let mut end = 0;
     for run in runs.iter().map(|run| stretch(run.clone(), stride)).filter(|run| !run.is_empty()) {

@@ -1,4 +1,6 @@
-use crate::content::{self, Data};
+//! How entities are referred to, and what their `state` fields hold.
+
+use crate::content::{Data, Scalar};
 
 /// An entity: its id, which is never reused, above the number of its type. Handles sort in spawn order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -19,8 +21,23 @@ impl Handle {
         self.0 >> KIND_BITS
     }
 
+    #[inline(always)]
     pub fn kind(self) -> usize {
         self.0 as usize & Self::GONE
+    }
+}
+
+/// An entity with its row in its type's table. Rows keep their places until the end of the tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct EntityRef {
+    pub handle: Handle,
+    pub row: usize,
+}
+
+impl EntityRef {
+    #[inline(always)]
+    pub fn kind(self) -> usize {
+        self.handle.kind()
     }
 }
 
@@ -38,14 +55,26 @@ pub enum Value {
 }
 
 impl Value {
-    pub fn of_default(default: &Data) -> Self {
-        match default.value {
-            content::Value::Nil => Self::Nil,
-            content::Value::Bool(value) => Self::Bool(value),
-            content::Value::Int(value) => Self::Int(value),
-            content::Value::Float(value) => Self::Float(value),
+    #[inline]
+    pub fn of_scalar(scalar: Scalar) -> Self {
+        match scalar {
+            Scalar::Nil => Self::Nil,
+            Scalar::Bool(value) => Self::Bool(value),
+            Scalar::Int(value) => Self::Int(value),
+            Scalar::Float(value) => Self::Float(value),
             _ => Self::Boxed,
         }
+    }
+
+    #[inline]
+    pub fn of_data(data: &Data) -> Self {
+        Self::of_scalar(data.scalar())
+    }
+
+    /// A size or other computed number: an integer when it is whole.
+    #[inline]
+    pub fn natural(number: f64) -> Self {
+        if number as i64 as f64 == number { Self::Int(number as i64) } else { Self::Float(number) }
     }
 
     pub fn number(self) -> f64 {
@@ -64,8 +93,16 @@ pub struct Slot {
     pub field: usize,
 }
 
+const FIELD_BITS: u32 = 10;
+const _: () = assert!(crate::limits::STATE_FIELDS <= 1 << FIELD_BITS);
+
 impl Slot {
+    /// The slot as one number, under which Lua keeps its value.
     pub fn key(self) -> i64 {
-        (self.owner.0 << 10 | self.field as u64) as i64
+        (self.owner.0 << FIELD_BITS | self.field as u64) as i64
+    }
+
+    pub fn from_key(key: i64) -> Self {
+        Self { owner: Handle(key as u64 >> FIELD_BITS), field: key as usize & ((1 << FIELD_BITS) - 1) }
     }
 }

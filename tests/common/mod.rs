@@ -17,7 +17,7 @@ const MEMORY_ERROR_STATUS: i32 = 97;
 const VALGRIND_SLOWDOWN: u32 = 10;
 
 /// Whether `moonbox` is run under valgrind.
-fn checks_memory() -> bool {
+pub fn checks_memory() -> bool {
     std::env::var_os("MOONBOX_TEST_VALGRIND").is_some()
 }
 

@@ -99,12 +99,28 @@ fn every_link_leads_somewhere() {
     }
 }
 
+fn class_begun_by(line: &str) -> Option<&str> {
+    line.strip_prefix("---@class moonbox.")?.split(':').next()
+}
+
+/// After a change to a table of fields or methods, run this with `UPDATE_DEFINITIONS=1`.
+#[test]
+fn the_checked_in_definitions_are_those_that_the_tables_give() {
+    let dir = Dir::new();
+    dir.run("new game fresh").succeeded();
+    let generated = read(dir.path("fresh/.moonbox/moonbox.lua"));
+    if std::env::var_os("UPDATE_DEFINITIONS").is_some() {
+        std::fs::write(repo("src/script/moonbox.lua"), &generated).unwrap();
+    }
+    assert_eq!(read(repo("src/script/moonbox.lua")), generated);
+}
+
 /// The fields and methods of a class in the definitions, or with no class the global functions.
 fn defined(class: &str) -> BTreeSet<String> {
     let (text, mut names, mut current) = (read(repo("src/script/moonbox.lua")), BTreeSet::new(), "");
     let word = |rest: &str| rest.split(['(', '?', ' ']).next().unwrap().to_owned();
     for line in text.lines() {
-        current = line.strip_prefix("---@class moonbox.").unwrap_or(current);
+        current = class_begun_by(line).unwrap_or(current);
         names.extend(
             line.strip_prefix("---@field ").filter(|rest| current == class && !rest.starts_with('[')).map(word),
         );
@@ -116,12 +132,7 @@ fn defined(class: &str) -> BTreeSet<String> {
 }
 
 #[test]
-fn the_definitions_have_exactly_the_names_that_the_engine_knows() {
-    let names = api_names();
-    assert!(names.len() > 12);
-    for (class, known) in names {
-        assert_eq!(defined(class), known.into_iter().collect(), "{class}");
-    }
+fn the_definitions_have_exactly_the_globals_that_the_engine_has() {
     let standard = "_G _VERSION assert error getmetatable ipairs math next pairs pcall print \
         rawequal rawget rawlen rawset require select \
                     setmetatable string table tonumber tostring type utf8 xpcall";
@@ -145,7 +156,9 @@ fn the_reference_names_all_that_is_defined_and_every_option() {
             .collect()
     };
     let (reference, commands) = (words(&["lua", "collision"]), words(&["commands"]));
-    for class in api_names().into_iter().map(|(class, _)| class).chain(["", "Test"]) {
+    let definitions = read(repo("src/script/moonbox.lua"));
+    let classes = definitions.lines().filter_map(class_begun_by);
+    for class in classes.chain([""]) {
         assert_eq!(defined(class).difference(&reference).collect::<Vec<_>>(), [""; 0], "{class}");
     }
     for command in ["play", "sim", "test", "check", "fit", "new game", "new mod"] {
@@ -154,9 +167,4 @@ fn the_reference_names_all_that_is_defined_and_every_option() {
             .filter(|word| word.starts_with("--"))
             .for_each(|option| assert!(commands.contains(option), "{option}"));
     }
-}
-
-fn api_names() -> Vec<(&'static str, Vec<String>)> {
-    let dir = Dir::with(&[("g.lua", "game {} entity 'a' {}")]);
-    moonbox::internal::api_names(&moonbox::Game::load(&moonbox::Packs::new(dir.path("g.lua")), 1).unwrap())
 }

@@ -223,6 +223,11 @@ fn the_top_level_modules_form_no_circle() {
     assert_no_circle_within(&[]);
 }
 
+#[test]
+fn the_parts_of_script_form_no_circle() {
+    assert_no_circle_within(&["script"]);
+}
+
 /// A row of the table of folders.
 struct Folder {
     name: String,

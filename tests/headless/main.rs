@@ -23,6 +23,7 @@ mod patterns;
 mod released;
 mod reload;
 mod replays;
+mod safety;
 mod sandbox;
 mod saving;
 mod time;

@@ -16,14 +16,15 @@ const CHECKSUM_BYTES: usize = 8;
 impl Replay {
     /// Writes the newest format.
     pub fn save(&self, path: &Path) -> Result<(), Fault> {
-        let fault = |error: io::Error| Fault::new(format!("cannot write the replay {}: {error}", path.display()));
+        let fault =
+            |error: io::Error| Fault::with_a_file(format!("cannot write the replay {}: {error}", path.display()));
         let bytes = encode(self).map_err(io::Error::other).map_err(fault)?;
         write_atomically(path, &bytes).map_err(fault)
     }
 
     /// Reads any format.
     pub fn open(path: &Path) -> Result<Self, Fault> {
-        let fault = |cause: &dyn Display| Fault::new(format!("cannot play {}: {cause}", path.display()));
+        let fault = |cause: &dyn Display| Fault::with_a_file(format!("cannot play {}: {cause}", path.display()));
         let bytes = read_file(path, limits::ASSET_BYTES).map_err(|error| fault(&error))?;
         decode(&bytes).map_err(|cause| fault(&cause))
     }

@@ -1,0 +1,217 @@
+//! The declarations that the scripts made, brought to their final form: each name once, with patches and `extends`
+//! merged in.
+
+use super::merge::{Mode, merge};
+use super::problems::Problems;
+use super::{Data, Place};
+use crate::fault::{Fault, suggest};
+use crate::limits;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Declare {
+    Game,
+    Entity,
+    Sprite,
+    Sound,
+    Spawner,
+    Patch,
+    Collide,
+}
+
+#[derive(Clone)]
+pub struct Declaration {
+    pub what: Declare,
+    /// Empty for `game` and `collide`.
+    pub name: String,
+    /// For `collide`: its two layers or types.
+    pub sides: Vec<Data>,
+    pub table: Data,
+}
+
+impl Declaration {
+    /// The name that `patch` knows this by, if it has one.
+    fn key(&self) -> Option<String> {
+        let name = &self.name;
+        match self.what {
+            Declare::Game => Some("game".to_owned()),
+            Declare::Entity => Some(name.clone()),
+            Declare::Sprite => Some(format!("sprite:{name}")),
+            Declare::Sound => Some(format!("sound:{name}")),
+            Declare::Spawner => Some(format!("spawner:{name}")),
+            Declare::Patch | Declare::Collide => None,
+        }
+    }
+
+    /// A field of the table, unless `false` has cleared it.
+    pub(super) fn field(&self, name: &str) -> Option<&Data> {
+        self.table.as_table()?.get_if_set(name)
+    }
+}
+
+/// The named declarations in load order.
+#[derive(Default)]
+pub struct Named {
+    all: Vec<Declaration>,
+    by_key: BTreeMap<String, usize>,
+}
+
+impl Named {
+    pub fn resolve(declarations: &[Declaration], problems: &Problems) -> Self {
+        let mut named = Self::collect(declarations, problems);
+        named.apply_patches(declarations, problems);
+        named.apply_extends(problems);
+        named
+    }
+
+    pub fn of(&self, what: Declare) -> impl Iterator<Item = &Declaration> {
+        self.all.iter().filter(move |declaration| declaration.what == what)
+    }
+
+    pub fn names(&self, what: Declare) -> Vec<String> {
+        self.of(what).map(|declaration| declaration.name.clone()).collect()
+    }
+
+    fn collect(declarations: &[Declaration], problems: &Problems) -> Self {
+        let mut named = Self::default();
+        // The game is not one of those that the limit counts.
+        let mut counted = 0;
+        for declaration in declarations {
+            let Some(key) = declaration.key() else { continue };
+            let Declaration { name, table, .. } = declaration;
+            if declaration.what != Declare::Game {
+                if key == "game" || name.is_empty() || name.contains(':') {
+                    let message = format!("`{name}` cannot be a name: it is empty, holds `:`, or is `game`");
+                    problems.add(table.problem(Fault::new(message).about(name)));
+                    continue;
+                }
+                counted += 1;
+                if counted == limits::TYPES + 1 {
+                    let message = format!("more than {} types, sprites, sounds and spawners", limits::TYPES);
+                    problems.add(table.problem(Fault::past_limit(message)));
+                }
+                if counted > limits::TYPES {
+                    continue;
+                }
+            }
+            if let Some(&first) = named.by_key.get(&key) {
+                let first = problems.sources.describe(named.all[first].table.place.pos);
+                let fault = Fault::new(format!("`{key}` is declared twice"))
+                    .about(&key)
+                    .with_note(format!("it is first declared at {first}"))
+                    .with_help(format!("to change it, write patch \"{key}\" {{ ... }}"));
+                problems.add(table.problem(fault));
+                continue;
+            }
+            named.by_key.insert(key, named.all.len());
+            named.all.push(declaration.clone());
+        }
+        named
+    }
+
+    fn apply_patches(&mut self, declarations: &[Declaration], problems: &Problems) {
+        // Where each field of each declaration was last patched.
+        let mut patched: BTreeMap<(usize, Arc<str>), Place> = BTreeMap::new();
+        for patch in declarations.iter().filter(|declaration| declaration.what == Declare::Patch) {
+            let name = &patch.name;
+            let Some(&target) = self.by_key.get(name) else {
+                let fault = Fault::new(format!("there is no `{name}` to patch")).about(name);
+                problems.add(patch.table.problem(fault.with_help(suggest(name, self.by_key.keys()))));
+                continue;
+            };
+            merge(&mut self.all[target].table, &patch.table, Mode::Patch, &mut |value| {
+                if let Some(earlier) = patched.insert((target, value.place.path.clone()), value.place.clone()) {
+                    warn_of_rival_patches(name, &earlier, value, problems);
+                }
+            });
+        }
+    }
+
+    fn apply_extends(&mut self, problems: &Problems) {
+        let sizes: Vec<usize> = self.all.iter().map(|declaration| declaration.table.size()).collect();
+        let types = self.names(Declare::Entity);
+        let mut values = 0;
+        let mut heirs = Vec::new();
+        for index in (0..self.all.len()).filter(|&index| self.all[index].what == Declare::Entity) {
+            let line = self.line_of_descent(index, &types, problems);
+            values += line.iter().map(|&member| sizes[member]).sum::<usize>();
+            if values > limits::DECLARED_VALUES {
+                let limit = limits::DECLARED_VALUES;
+                let fault =
+                    Fault::past_limit(format!("with what they inherit, the types hold more than {limit} values"));
+                problems.add(self.all[index].table.problem(fault));
+                break;
+            }
+            let line: Vec<&Declaration> = line.iter().map(|&member| &self.all[member]).collect();
+            let [descendants @ .., eldest] = &line[..] else { continue };
+            if descendants.is_empty() {
+                continue;
+            }
+            let mut merged = eldest.table.clone();
+            for heir in descendants.iter().rev() {
+                merge(&mut merged, &heir.table, Mode::Extend, &mut |_| {});
+            }
+            heirs.push((index, merged));
+            warn_of_lost_layer(&line, problems);
+        }
+        for (index, merged) in heirs {
+            self.all[index].table.value = merged.value;
+        }
+    }
+
+    /// A type, the type that it extends, and so on.
+    fn line_of_descent(&self, heir: usize, types: &[String], problems: &Problems) -> Vec<usize> {
+        let mut line = vec![heir];
+        let mut last = heir;
+        while let Some(extends) = self.all[last].field("extends") {
+            let Some(found) = problems.ok(extends.one_of("type", types)) else { break };
+            last = self.by_key[&types[found]];
+            if line.contains(&last) || line.len() == limits::NESTING {
+                let message = format!("`extends` goes in a circle, or more than {} deep", limits::NESTING);
+                problems.add(extends.error(message));
+                break;
+            }
+            line.push(last);
+        }
+        line
+    }
+}
+
+fn warn_of_rival_patches(name: &str, earlier: &Place, later: &Data, problems: &Problems) {
+    let sources = problems.sources;
+    let first = sources.pack_at(earlier.pos);
+    let second = sources.pack_at(later.place.pos);
+    if first == second || first == sources.game_pack() {
+        return;
+    }
+    let first = sources.pack_name(first);
+    let second = sources.pack_name(second);
+    let path = &later.place.path;
+    let message = format!("`{first}` and `{second}` both patch `{path}` of `{name}`; `{second}` loads later and wins");
+    let note = format!("the other patch is at {}", sources.describe(earlier.pos));
+    problems.add(later.problem(Fault::new(message).with_note(note).warning()));
+}
+
+/// `bullet "big" { extends = "bolt" }` is in the layer `bullet`, even if `bolt` has chosen another.
+fn warn_of_lost_layer(line: &[&Declaration], problems: &Problems) {
+    fn layer_of(declaration: &Declaration) -> Option<&Data> {
+        declaration.table.as_table()?.get("layer")
+    }
+    // The layer that `bullet` and its like imply has no key that leads to it.
+    let is_written = |layer: &Data| !layer.place.path.is_empty();
+    let [heir, ancestors @ ..] = line else { return };
+    let Some(implied) = layer_of(heir).filter(|layer| !is_written(layer)) else { return };
+    let Some((parent, chosen)) = ancestors.iter().find_map(|parent| Some((&parent.name, layer_of(parent)?))) else {
+        return;
+    };
+    if let (Ok(own), Ok(lost)) = (implied.text(), chosen.text())
+        && is_written(chosen)
+        && own != lost
+    {
+        let name = &heir.name;
+        let fault = Fault::new(format!("`{name}` is in the layer `{own}`, not in `{lost}` as `{parent}` is"));
+        let help = format!("write entity \"{name}\" to keep `{lost}`, or add layer = \"{own}\" if this is meant");
+        problems.add(implied.problem(fault.about(name).with_help(help).warning()));
+    }
+}

@@ -1,0 +1,303 @@
+//! What a row of the [table of fields](super::field) can say, and the one check that follows from it.
+
+use super::{Field, Scalar, Schema, parse_color};
+use crate::fault::{Fault, suggest};
+use crate::limits::MAGNITUDE;
+
+/// An optional field that is not set. Infinite hit points, lifetimes and top speeds need no special case.
+pub const NONE: f64 = f64::INFINITY;
+
+#[derive(Clone, Copy)]
+pub struct FieldDef {
+    pub name: &'static str,
+    /// Where scripts find the field. `None` for one that only the engine sees.
+    pub group: Option<Group>,
+    pub holds: Holds,
+    /// The value where no declaration gives one.
+    pub default: f64,
+    /// Whether `false` puts the default back.
+    pub can_be_cleared: bool,
+    pub hashing: Hashing,
+    pub doc: &'static str,
+}
+
+/// What a field's double stands for.
+#[derive(Clone, Copy)]
+pub enum Holds {
+    Number {
+        least: f64,
+    },
+    Flag,
+    Color,
+    /// An index into `names`, which are each a `what`.
+    Choice {
+        what: &'static str,
+        names: &'static [&'static str],
+    },
+    /// An index into a list that the packs declare, and that a reload may therefore renumber.
+    Name(NameList),
+    Entity,
+}
+
+#[derive(Clone, Copy)]
+pub enum NameList {
+    Sprites,
+    Poses,
+    Selectors,
+}
+
+impl NameList {
+    pub fn of(self, schema: &Schema) -> &[String] {
+        match self {
+            Self::Sprites => &schema.sprites,
+            Self::Poses => &schema.poses,
+            Self::Selectors => &schema.selectors,
+        }
+    }
+
+    fn what(self) -> &'static str {
+        match self {
+            Self::Sprites => "sprite",
+            Self::Poses => "pose",
+            Self::Selectors => "layer",
+        }
+    }
+}
+
+/// How a field enters the hash of a world, which replays store.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Hashing {
+    /// Always, under the number that release e98b7b7 gave it.
+    Released(u8),
+    /// By its name, and only where it is not at its default. So adding the field changes no hash.
+    WhenUsed,
+    /// It follows from other fields.
+    Never,
+}
+
+pub(super) const fn number(name: &'static str) -> FieldDef {
+    FieldDef {
+        name,
+        group: Some(Group::Entity),
+        holds: Holds::Number { least: -MAGNITUDE },
+        default: 0.0,
+        can_be_cleared: false,
+        hashing: Hashing::WhenUsed,
+        doc: "",
+    }
+}
+
+pub(super) const fn flag(name: &'static str) -> FieldDef {
+    FieldDef { holds: Holds::Flag, ..number(name) }
+}
+
+/// White unless given.
+pub(super) const fn color(name: &'static str) -> FieldDef {
+    FieldDef { holds: Holds::Color, default: u32::MAX as f64, ..number(name) }
+}
+
+pub(super) const fn choice(name: &'static str, what: &'static str, names: &'static [&'static str]) -> FieldDef {
+    FieldDef { holds: Holds::Choice { what, names }, ..number(name) }
+}
+
+pub(super) const fn name(name: &'static str, list: NameList) -> FieldDef {
+    FieldDef { holds: Holds::Name(list), ..number(name) }
+}
+
+/// A number that only the engine sees.
+pub(super) const fn internal(name: &'static str) -> FieldDef {
+    FieldDef { group: None, ..number(name) }
+}
+
+/// Another entity, or none, that only the engine sees.
+pub(super) const fn link(name: &'static str) -> FieldDef {
+    FieldDef { holds: Holds::Entity, default: NONE, ..internal(name) }
+}
+
+impl FieldDef {
+    pub(super) const fn inside(self, group: Group) -> Self {
+        Self { group: Some(group), ..self }
+    }
+
+    pub(super) const fn default(self, default: f64) -> Self {
+        Self { default, ..self }
+    }
+
+    pub(super) const fn at_least(self, least: f64) -> Self {
+        Self { holds: Holds::Number { least }, ..self }
+    }
+
+    /// The field reads as nil until it is set, and nil or `false` clears it.
+    pub(super) const fn optional(self) -> Self {
+        Self { default: NONE, can_be_cleared: true, ..self }
+    }
+
+    /// `false` switches the field off.
+    pub(super) const fn switchable(self) -> Self {
+        Self { can_be_cleared: true, ..self }
+    }
+
+    pub(super) const fn released(self, number: u8) -> Self {
+        Self { hashing: Hashing::Released(number), ..self }
+    }
+
+    pub(super) const fn unhashed(self) -> Self {
+        Self { hashing: Hashing::Never, ..self }
+    }
+
+    pub(super) const fn doc(self, doc: &'static str) -> Self {
+        Self { doc, ..self }
+    }
+}
+
+/// A value that has passed its field's check.
+#[derive(Clone, Copy, Debug)]
+pub struct FieldValue {
+    pub field: Field,
+    pub stored: f64,
+    /// Whether a script wrote it as an integer.
+    pub is_integer: bool,
+}
+
+impl Field {
+    pub const COUNT: usize = Self::ALL.len();
+
+    #[inline(always)]
+    pub fn def(self) -> &'static FieldDef {
+        &Self::DEFINITIONS[self as usize]
+    }
+
+    pub fn name(self) -> &'static str {
+        self.def().name
+    }
+
+    /// The value where no declaration gives one.
+    #[inline(always)]
+    pub fn default(self) -> f64 {
+        self.def().default
+    }
+
+    /// The field's bit in an entity's mask of numbers that were last written as integers. The hash holds that mask,
+    /// so it cannot grow: a later field has no bit, and reads as an integer whenever it is whole.
+    #[inline(always)]
+    pub fn integer_bit(self) -> u32 {
+        match *self.def() {
+            FieldDef { holds: Holds::Number { .. }, hashing: Hashing::Released(number), group: Some(_), .. } => {
+                1 << number
+            }
+            _ => 0,
+        }
+    }
+
+    /// Whether the field is another view of `vx` and `vy`.
+    pub fn is_view_of_velocity(self) -> bool {
+        matches!(self, Self::Speed | Self::Direction)
+    }
+
+    /// Checks a value, whether it comes from a declaration or from a running script.
+    #[inline]
+    pub fn check(self, value: Scalar, schema: &Schema) -> Result<FieldValue, Fault> {
+        let FieldDef { name, holds, default, can_be_cleared, .. } = *self.def();
+        let stored = match (value, holds) {
+            (Scalar::Bool(false), _) if can_be_cleared => default,
+            (Scalar::Nil, _) if default == NONE => default,
+            (_, Holds::Number { least }) => value.within(name, least, MAGNITUDE)?,
+            (_, Holds::Flag) => f64::from(value.flag(name)?),
+            (_, Holds::Color) => f64::from(u32::from_le_bytes(parse_color(value, name)?)),
+            (_, Holds::Choice { what, names }) => value.one_of(what, names)? as f64,
+            (_, Holds::Name(list)) => value.one_of(list.what(), list.of(schema))? as f64,
+            (_, Holds::Entity) => return Err(value.mismatch(name, "an entity")),
+        };
+        Ok(FieldValue { field: self, stored, is_integer: matches!(value, Scalar::Int(_)) })
+    }
+}
+
+/// A table of fields as scripts see it: `self`, `self.motion`, `self.motion.wave` and so on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Group {
+    Entity,
+    Motion,
+    Wave,
+    Homing,
+}
+
+/// What a name in a [`Group`] stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Part {
+    Field(Field),
+    Group(Group),
+}
+
+impl Part {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Field(field) => field.name(),
+            Self::Group(group) => group.name(),
+        }
+    }
+}
+
+impl Group {
+    pub const ALL: [Self; 4] = [Self::Entity, Self::Motion, Self::Wave, Self::Homing];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Entity => "entity",
+            Self::Motion => "motion",
+            Self::Wave => "wave",
+            Self::Homing => "homing",
+        }
+    }
+
+    pub fn doc(self) -> &'static str {
+        match self {
+            Self::Entity => "",
+            Self::Motion => "Acts before the position moves, and costs no Lua.",
+            Self::Wave => "Sways across the direction of travel.",
+            Self::Homing => "Turns toward the nearest of a layer or type.",
+        }
+    }
+
+    fn parent(self) -> Option<Self> {
+        match self {
+            Self::Entity => None,
+            Self::Motion => Some(Self::Entity),
+            Self::Wave | Self::Homing => Some(Self::Motion),
+        }
+    }
+
+    /// The field without which the group's others do nothing.
+    pub(super) fn switch(self) -> Option<Field> {
+        match self {
+            Self::Entity | Self::Motion => None,
+            Self::Wave => Some(Field::WaveAmplitude),
+            Self::Homing => Some(Field::HomingLayer),
+        }
+    }
+
+    pub fn fields(self) -> impl Iterator<Item = Field> {
+        Field::ALL.iter().copied().filter(move |field| field.def().group == Some(self))
+    }
+
+    pub fn parts(self) -> impl Iterator<Item = Part> {
+        let groups = Self::ALL.into_iter().filter(move |group| group.parent() == Some(self));
+        self.fields().map(Part::Field).chain(groups.map(Part::Group))
+    }
+
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        self.parts().map(Part::name)
+    }
+
+    pub fn part(self, name: &str) -> Option<Part> {
+        self.parts().find(|part| part.name() == name)
+    }
+
+    /// The part that a script's key names.
+    pub fn find(self, key: Scalar) -> Result<Part, Fault> {
+        let name = key.text(self.name())?;
+        self.part(name).ok_or_else(|| {
+            let fault = Fault::new(format!("unknown field `{name}` of `{}`", self.name()));
+            fault.about(name).with_help(suggest(name, self.names()))
+        })
+    }
+}

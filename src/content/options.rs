@@ -1,0 +1,110 @@
+//! The table of a `set`, `emit` or `fire` step, compiled. Its mistakes are found at load, and running the step looks
+//! up no name.
+
+use super::data::Checked;
+use super::problems::{Problems, own_field_help};
+use super::{Callback, Content, Data, Edits, FanOption, Group, Part, Place, Scalar, Setting};
+use crate::fault::{Fault, nearest};
+
+/// Where one of a step's values goes.
+#[derive(Clone, Copy, Debug)]
+pub enum Destination {
+    Setting(Setting),
+    /// A `state` field, by its index.
+    State(usize),
+}
+
+/// A value that a function gives each time that the step runs.
+pub struct Computed {
+    pub destination: Destination,
+    pub callback: Callback,
+    pub place: Place,
+}
+
+#[derive(Default)]
+pub struct Options {
+    /// The plain values for built-ins, checked already.
+    pub fixed: Edits,
+    /// The plain values for `state` fields, by index.
+    pub state: Vec<(usize, Data)>,
+    /// Sorted by name, which is the order that they are called in.
+    pub computed: Vec<Computed>,
+}
+
+pub struct OptionReader<'a> {
+    pub content: &'a Content,
+    pub problems: &'a Problems<'a>,
+    /// The type whose fields are set. `None` for the world.
+    pub kind: Option<usize>,
+    /// Whether the options of `fire` are among the names.
+    pub is_fan: bool,
+}
+
+impl OptionReader<'_> {
+    pub fn read(&self, table: &Data) -> Checked<Options> {
+        let mut options = Options::default();
+        for (name, data) in table.entries()? {
+            let added = match self.destination(name) {
+                Ok(destination) => self.add(&mut options, destination, data),
+                Err(fault) => Err(data.problem(fault)),
+            };
+            self.problems.ok(added);
+        }
+        Ok(options)
+    }
+
+    fn destination(&self, name: &str) -> Result<Destination, Fault> {
+        let schema = &self.content.schema;
+        if let Some(option) = FanOption::named(name).filter(|_| self.is_fan) {
+            return Ok(Destination::Setting(Setting::Fan(option)));
+        }
+        if let Some(index) = schema.layout(self.kind).state_index(name) {
+            return Ok(Destination::State(index));
+        }
+        let setting = match self.kind {
+            Some(kind) if schema.hides_built_in(kind, name) => None,
+            Some(kind) => Group::Entity.part(name).map(|part| Setting::Part(kind, part)),
+            None => (name == "score").then_some(Setting::Score),
+        };
+        setting.map(Destination::Setting).ok_or_else(|| self.unknown(name))
+    }
+
+    fn unknown(&self, name: &str) -> Fault {
+        let layout = self.content.schema.layout(self.kind);
+        let mut known: Vec<&str> = layout.state.iter().map(|field| field.name.as_str()).collect();
+        match self.kind {
+            Some(_) => known.extend(Group::Entity.parts().map(Part::name).collect::<Vec<_>>()),
+            None => known.push("score"),
+        }
+        if self.is_fan {
+            known.extend(FanOption::NAMES);
+        }
+        known.retain(|known| *known != name);
+        let help = match nearest(name, known) {
+            Some(close) => format!("did you mean `{close}`?"),
+            None => own_field_help(name),
+        };
+        Fault::new(format!("unknown field `{name}` for `{}`", layout.name)).about(name).with_help(help)
+    }
+
+    fn add(&self, options: &mut Options, destination: Destination, data: &Data) -> Checked<()> {
+        if let Some(callback) = data.as_callback() {
+            options.computed.push(Computed { destination, callback, place: data.place.clone() });
+            return Ok(());
+        }
+        match destination {
+            Destination::State(index) => {
+                data.check_is_data()?;
+                options.state.push((index, data.clone()));
+            }
+            Destination::Setting(Setting::Part(kind, Part::Group(group))) if data.as_table().is_some() => {
+                for (name, inner) in data.entries()? {
+                    let part = group.find(Scalar::Text(name)).map_err(|fault| inner.problem(fault))?;
+                    self.add(options, Destination::Setting(Setting::Part(kind, part)), inner)?;
+                }
+            }
+            Destination::Setting(setting) => data.read(|value, _| options.fixed.add(self.content, setting, value))?,
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,164 @@
+//! Takes `object.name` and `object:method()` to the code that answers them. One metatable serves every object.
+
+use super::method::Method;
+use super::{contact, draw, entity, fields, world};
+use crate::content::{Content, Group, Layout, Scalar};
+use crate::fault::Fault;
+use crate::script::host::{Host, Member, Members, Names, Native, Returns, Stack};
+use crate::script::lua::Index;
+use crate::script::value::Object;
+use crate::world::{ENTITY_PROPERTIES, WORLD_PROPERTIES};
+
+/// The methods of one sort of object.
+struct Class {
+    /// What scripts usually call the object.
+    variable: &'static str,
+    methods: &'static [Method],
+}
+
+const ENTITY: usize = 0;
+const WORLD: usize = 1;
+const DRAW: usize = 2;
+
+static CLASSES: [Class; 3] = [
+    Class { variable: "self", methods: entity::METHODS },
+    Class { variable: "world", methods: world::METHODS },
+    Class { variable: "draw", methods: draw::METHODS },
+];
+
+/// Gives objects and contacts their metatables.
+pub fn install(stack: Stack) {
+    Object::World.push(stack);
+    let object = stack.top();
+    let metatable = stack.push_table(0, 4);
+    let natives =
+        [("__index", Native::new(index)), ("__newindex", Native::new(assign)), ("__tostring", Native::new(describe))];
+    stack.add_natives(metatable, &natives);
+    stack.put(metatable, "__metatable", Scalar::Text("locked"));
+    stack.set_metatable(object);
+    stack.pop(1);
+    contact::install(stack);
+}
+
+/// Works out what each name means, once the packs' own are known. Those come last, and so win.
+pub fn members(stack: Stack, content: &Content) -> Members {
+    let schema = &content.schema;
+    let entity_built_ins: Vec<(&str, Member)> = register_methods(stack, ENTITY)
+        .chain(properties(ENTITY_PROPERTIES.iter().map(|property| property.name)))
+        .chain(Group::Entity.parts().map(|part| (part.name(), Member::Part(part))))
+        .collect();
+    let of_kind = |kind: usize| {
+        let visible = entity_built_ins.iter().copied().filter(|(name, _)| !schema.hides_built_in(kind, name));
+        Names::new(stack, visible.chain(state_fields(&schema.kinds[kind])))
+    };
+    let of_world = register_methods(stack, WORLD)
+        .chain(properties(WORLD_PROPERTIES.iter().map(|property| property.name)))
+        .chain(state_fields(&schema.game));
+    let of_draw =
+        register_methods(stack, DRAW).chain(properties(draw::PROPERTIES.iter().map(|property| property.name)));
+    Members {
+        kinds: (0..schema.kinds.len()).map(of_kind).collect(),
+        world: Names::new(stack, of_world),
+        draw: Names::new(stack, of_draw),
+    }
+}
+
+fn properties<'n>(names: impl Iterator<Item = &'n str>) -> impl Iterator<Item = (&'n str, Member)> {
+    names.zip((0..).map(Member::Property))
+}
+
+fn state_fields(layout: &Layout) -> impl Iterator<Item = (&str, Member)> {
+    layout.state.iter().map(|field| field.name.as_str()).zip((0..).map(Member::State))
+}
+
+fn register_methods<'n>(stack: Stack, class: usize) -> std::vec::IntoIter<(&'n str, Member)> {
+    let mut members = Vec::new();
+    for (index, method) in CLASSES[class].methods.iter().enumerate() {
+        stack.push_integer((index * CLASSES.len() + class) as i64);
+        stack.push_closure(&Native::new(call_method), 1);
+        members.push((method.name, Member::Method(stack.register())));
+    }
+    members.into_iter()
+}
+
+/// Every method. The upvalue says which.
+fn call_method(host: &Host, stack: Stack) -> Returns {
+    let number = stack.as_integer(stack.upvalue(1)).unwrap_or(0) as usize;
+    let class = number % CLASSES.len();
+    let method = &CLASSES[class].methods[number / CLASSES.len()];
+    let is_receiver = match Object::at(stack, 1) {
+        Some(Object::Entity(_)) => class == ENTITY,
+        Some(Object::World) => class == WORLD,
+        Some(Object::Draw) => class == DRAW,
+        _ => false,
+    };
+    if !is_receiver {
+        return Err(needs_colon(CLASSES[class].variable, method.name));
+    }
+    let surplus = method.parameters.len() as Index + 2;
+    if stack.top() >= surplus && stack.is_table(surplus) {
+        refuse_options(stack, surplus, method)?;
+    }
+    (method.run)(host, stack)
+}
+
+#[cold]
+fn needs_colon(variable: &str, method: &str) -> Fault {
+    Fault::new(format!("`{method}` is a method, and is called with a colon"))
+        .about(method)
+        .with_help(format!("write {variable}:{method}(...)"))
+}
+
+/// Lua drops surplus arguments in silence, but whoever writes named options expects them to do something.
+#[cold]
+fn refuse_options(stack: Stack, options: Index, method: &Method) -> Result<(), Fault> {
+    stack.each_checked(options, |key| match stack.string(key, "") {
+        Ok(name) => Err(Fault::new(format!("unknown option `{name}`: `{}` takes none here", method.name)).about(&name)),
+        Err(_) => Ok(()),
+    })
+}
+
+#[inline(always)]
+fn index(host: &Host, stack: Stack) -> Returns {
+    if fields::read_number(host, stack).is_some() { Ok(1) } else { index_any(host, stack) }
+}
+
+#[inline(always)]
+fn assign(host: &Host, stack: Stack) -> Returns {
+    if fields::write_number(host, stack).is_some() { Ok(0) } else { assign_any(host, stack) }
+}
+
+#[inline(never)]
+fn index_any(host: &Host, stack: Stack) -> Returns {
+    match Object::at(stack, 1) {
+        Some(Object::Entity(handle)) => fields::read(host, stack, handle),
+        Some(Object::Group(handle, group)) => fields::read_in_group(host, stack, handle, group),
+        Some(Object::World) => world::read(host, stack),
+        Some(Object::Draw) | None => draw::read(host, stack),
+    }?;
+    Ok(1)
+}
+
+#[inline(never)]
+fn assign_any(host: &Host, stack: Stack) -> Returns {
+    match Object::at(stack, 1) {
+        Some(Object::Entity(handle)) => fields::write(host, stack, handle),
+        Some(Object::Group(handle, group)) => fields::write_in_group(host, stack, handle, group),
+        Some(Object::World) => world::write(host, stack),
+        Some(Object::Draw) | None => Err(Fault::new("`draw` cannot be changed")),
+    }?;
+    Ok(0)
+}
+
+fn describe(host: &Host, stack: Stack) -> Returns {
+    match Object::at(stack, 1) {
+        Some(Object::Entity(handle)) => {
+            let kind = host.content().kinds.get(handle.kind()).map_or("entity", |kind| &kind.name);
+            stack.push_str(&format!("{kind}#{}", handle.id()));
+        }
+        Some(Object::Group(..)) => stack.push_str("motion"),
+        Some(Object::World) => stack.push_str("world"),
+        Some(Object::Draw) | None => stack.push_str("draw"),
+    }
+    Ok(1)
+}

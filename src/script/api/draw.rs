@@ -1,0 +1,261 @@
+//! The fields and methods of `draw`.
+
+use super::method::{Method, TableField, field};
+use super::unknown::{Owner, unknown_member};
+use crate::collision::{Aabb, Vec2};
+use crate::content::{Color, DEFAULT_POSE, Scalar, parse_color};
+use crate::fault::Fault;
+use crate::limits::{self, MAGNITUDE};
+use crate::render::{Canvas, Font, Placement, TextStyle, draw_look};
+use crate::script::host::{Drawing, Host, Member, Returns, Stack};
+use crate::script::lua::Index;
+use crate::world::{Look, Value};
+
+const LONGEST_TEXT: usize = 65_536;
+/// A game narrower than this gets the small font unless it asks for the other.
+const WIDTH_FOR_NORMAL_FONT: f64 = 128.0;
+const STYLE: &str = "options? moonbox.DrawOptions";
+
+pub const METHODS: &[Method] = &[
+    Method {
+        name: "text",
+        doc: "Draws text in the built-in font.",
+        parameters: &["text string|number", "x number", "y number", STYLE],
+        results: &[],
+        run: text,
+    },
+    Method {
+        name: "sprite",
+        doc: "Draws a frame of a declared sprite.",
+        parameters: &["name string", "x number", "y number", STYLE],
+        results: &[],
+        run: sprite,
+    },
+    Method {
+        name: "rect",
+        doc: "Draws an upright box, by its top left corner.",
+        parameters: &["x number", "y number", "w number", "h number", STYLE],
+        results: &[],
+        run: rect,
+    },
+    Method {
+        name: "circle",
+        doc: "Draws a disc, or a ring.",
+        parameters: &["x number", "y number", "r number", STYLE],
+        results: &[],
+        run: circle,
+    },
+    Method {
+        name: "line",
+        doc: "Draws a straight line.",
+        parameters: &["x1 number", "y1 number", "x2 number", "y2 number", STYLE],
+        results: &[],
+        run: line,
+    },
+    Method {
+        name: "invert",
+        doc: "Inverts the colours of the whole frame.",
+        parameters: &[],
+        results: &[],
+        run: invert,
+    },
+];
+
+pub struct DrawProperty {
+    pub name: &'static str,
+    pub description: &'static str,
+    read: fn(&Drawing) -> Value,
+}
+
+pub const PROPERTIES: [DrawProperty; 2] = [
+    DrawProperty { name: "high_score", description: "number", read: |drawing| Value::natural(drawing.high_score) },
+    DrawProperty {
+        name: "tick_ms",
+        description: "number What a tick has lately taken, in milliseconds; 0 without a player.",
+        read: |drawing| Value::Float(drawing.tick_ms),
+    },
+];
+
+pub const OPTIONS: [TableField; 11] = [
+    field("color", "moonbox.Color"),
+    field("alpha", "number"),
+    field("z", "number Above all entities unless given."),
+    field("align", r#""left"|"center"|"right""#),
+    field("font", r#""normal"|"small""#),
+    field("scale", "number Of text and sprites."),
+    field("frame", "integer"),
+    field("angle", "number Of a sprite."),
+    field("flip_x", "boolean"),
+    field("width", "number Of lines and outlines."),
+    field("fill", "boolean"),
+];
+
+/// Pushes the member that argument 2 names.
+pub fn read(host: &Host, stack: Stack) -> Result<(), Fault> {
+    match host.loaded().members.draw.find(stack, 2) {
+        Some(Member::Method(slot)) => stack.push_registered(slot),
+        Some(Member::Property(index)) => {
+            stack.push_value((PROPERTIES[usize::from(index)].read)(&host.drawing.borrow()))
+        }
+        _ => return Err(unknown_member(stack, Owner::Draw, 2, None)),
+    }
+    Ok(())
+}
+
+/// The [`OPTIONS`] of one call. `frame` is not among them, since only a sprite can say which are right.
+struct Style {
+    color: Color,
+    alpha: f64,
+    z: f64,
+    /// 0 for left, 0.5 for centre, 1 for right.
+    align: f64,
+    font: Option<Font>,
+    scale: f64,
+    angle: f64,
+    flip_x: bool,
+    width: f64,
+    fill: bool,
+}
+
+impl Style {
+    const USUAL: Self = Self {
+        color: [255; 4],
+        alpha: 1.0,
+        z: f64::INFINITY,
+        align: 0.0,
+        font: None,
+        scale: 1.0,
+        angle: 0.0,
+        flip_x: false,
+        width: 1.0,
+        fill: true,
+    };
+
+    fn read(stack: Stack, options: Index) -> Result<Self, Fault> {
+        check_is_drawing(stack.host())?;
+        let mut style = Self::USUAL;
+        if let Some(table) = stack.optional_table(options, "options")? {
+            stack.each_checked(table, |key| {
+                let name = OPTIONS[stack.one_of(key, "drawing option", &OPTIONS)?].name;
+                style.set(name, stack.scalar(key + 1).get())
+            })?;
+            style.color[3] = (f64::from(style.color[3]) * style.alpha + 0.5) as u8;
+        }
+        Ok(style)
+    }
+
+    fn set(&mut self, name: &str, value: Scalar) -> Result<(), Fault> {
+        match name {
+            "color" => self.color = parse_color(value, name)?,
+            "alpha" => self.alpha = value.number(name)?.clamp(0.0, 1.0),
+            // Adding zero turns a negative zero into a plain one.
+            "z" => self.z = value.number(name)? + 0.0,
+            "align" => self.align = value.one_of("alignment", &["left", "center", "right"])? as f64 / 2.0,
+            "font" => self.font = Some([Font::Normal, Font::Small][value.one_of("font", &Font::NAMES)?]),
+            "scale" => self.scale = value.within(name, 0.0, 1024.0)?,
+            "frame" => {}
+            "angle" => self.angle = value.number(name)?,
+            "flip_x" => self.flip_x = value.flag(name)?,
+            "width" => self.width = value.within(name, 0.0, MAGNITUDE)?,
+            "fill" => self.fill = value.flag(name)?,
+            _ => unreachable!("`{name}` is listed among the options, but not read"),
+        }
+        Ok(())
+    }
+}
+
+fn check_is_drawing(host: &Host) -> Result<(), Fault> {
+    if host.is_drawing.get() { Ok(()) } else { Err(Fault::new("`draw` can only be used inside `on_draw`")) }
+}
+
+/// A position, moved along with its entity when a frame falls between two ticks.
+fn point(stack: Stack, index: Index) -> Result<Vec2, Fault> {
+    let given = Vec2::new(stack.number(index, "x")?, stack.number(index + 1, "y")?);
+    Ok(given + stack.host().drawing.borrow().shift)
+}
+
+fn length(stack: Stack, index: Index, name: &str) -> Result<f64, Fault> {
+    stack.scalar(index).get().within(name, 0.0, MAGNITUDE)
+}
+
+fn paint(host: &Host, style: &Style, draw: impl FnOnce(&mut Canvas)) -> Returns {
+    let list = &mut host.drawing.borrow_mut().list;
+    list.draw(style.z, draw);
+    if list.canvas.quads.len().max(list.layers.len()) > limits::DRAWN_QUADS || list.coverage > limits::DRAWN_PIXELS {
+        return Err(Fault::past_limit(format!(
+            "one frame may draw at most {} pieces that cover {:e} pixels",
+            limits::DRAWN_QUADS,
+            limits::DRAWN_PIXELS
+        )));
+    }
+    Ok(0)
+}
+
+fn text(host: &Host, stack: Stack) -> Returns {
+    let style = Style::read(stack, 5)?;
+    let at = point(stack, 3)?;
+    let text = stack.as_text(2).ok_or_else(|| stack.mismatch(2, "text", "a string or a number"))?;
+    if text.len() > LONGEST_TEXT {
+        return Err(Fault::past_limit(format!("`text` may be at most {LONGEST_TEXT} bytes long")).about("text"));
+    }
+    let usual_font = if host.content().game.size.x < WIDTH_FOR_NORMAL_FONT { Font::Small } else { Font::Normal };
+    let text_style = TextStyle { font: style.font.unwrap_or(usual_font), scale: style.scale, align: style.align };
+    paint(host, &style, |canvas| canvas.text(&String::from_utf8_lossy(&text), at, text_style, style.color))
+}
+
+fn sprite(host: &Host, stack: Stack) -> Returns {
+    let style = Style::read(stack, 5)?;
+    let at = point(stack, 3)?;
+    let index = stack.one_of(2, "sprite", &host.content().schema.sprites)?;
+    let sprite = &host.content().sprites[index];
+    let mut frame = 0;
+    if stack.is_table(5) && !stack.is_nil(stack.push_field(5, "frame")) {
+        frame = stack.scalar(-1).get().whole("frame", 1, sprite.frames.len())? - 1;
+    }
+    let look = Look { sprite: Some((index, sprite)), pose: DEFAULT_POSE, frame, set: None };
+    let position = at - Vec2::X * (sprite.area.size().x * style.scale * style.align);
+    let placement = Placement { position, angle: style.angle, flip_x: style.flip_x, scale: style.scale };
+    paint(host, &style, |canvas| draw_look(canvas, &host.loaded().atlas, 0, &look, placement, style.color))
+}
+
+fn rect(host: &Host, stack: Stack) -> Returns {
+    let style = Style::read(stack, 6)?;
+    let at = point(stack, 2)?;
+    let width = length(stack, 4, "w")?;
+    let height = length(stack, 5, "h")?;
+    let left = at.x - width * style.align;
+    let top = at.y;
+    let edge = style.width;
+    paint(host, &style, |canvas| {
+        if style.fill || 2.0 * edge >= width.min(height) {
+            canvas.rect(Aabb::new(left, top, width, height), style.color);
+            return;
+        }
+        // The top and the left, then the bottom and the right.
+        for side in [0.0, 1.0] {
+            canvas.rect(Aabb::new(left, top + side * (height - edge), width, edge), style.color);
+            canvas.rect(Aabb::new(left + side * (width - edge), top + edge, edge, height - 2.0 * edge), style.color);
+        }
+    })
+}
+
+fn circle(host: &Host, stack: Stack) -> Returns {
+    let style = Style::read(stack, 5)?;
+    let center = point(stack, 2)?;
+    let radius = length(stack, 4, "r")?;
+    let inner_radius = if style.fill { 0.0 } else { (radius - style.width).max(0.0) };
+    paint(host, &style, |canvas| canvas.ring(center, radius, inner_radius, style.color))
+}
+
+fn line(host: &Host, stack: Stack) -> Returns {
+    let style = Style::read(stack, 6)?;
+    let from = point(stack, 2)?;
+    let to = point(stack, 4)?;
+    paint(host, &style, |canvas| canvas.line(from, to, style.width, style.color))
+}
+
+fn invert(host: &Host, _: Stack) -> Returns {
+    check_is_drawing(host)?;
+    host.drawing.borrow_mut().list.inverted = true;
+    Ok(0)
+}

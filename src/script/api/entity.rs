@@ -1,0 +1,102 @@
+//! An entity's methods.
+
+use super::method::Method;
+use super::{Given, contact, spawn};
+use crate::collision::Vec2;
+use crate::content::Field;
+use crate::fault::Fault;
+use crate::script::host::{Host, Returns, Stack};
+use crate::world::{EntityRef, Reason, World};
+
+pub const METHODS: &[Method] = &[
+    Method { name: "remove", doc: "Takes the entity out of the game.", parameters: &[], results: &[], run: remove },
+    Method {
+        name: "teleport",
+        doc: "Moves the entity without touching what lies between.",
+        parameters: &["x number", "y number"],
+        results: &[],
+        run: teleport,
+    },
+    Method {
+        name: "attach",
+        doc: "Makes the entity follow a parent, and go when the parent goes.",
+        parameters: &["parent moonbox.Entity", "dx? number", "dy? number"],
+        results: &[],
+        run: attach,
+    },
+    Method { name: "detach", doc: "Lets go of the parent.", parameters: &[], results: &[], run: detach },
+    Method {
+        name: "stop_at",
+        doc: "Moves the entity back to the moment of a contact, and drops its later contacts in this tick.",
+        parameters: &["contact moonbox.Contact"],
+        results: &[],
+        run: stop_at,
+    },
+    Method {
+        name: "fire",
+        doc: "Fires a fan of bullets.",
+        parameters: &["kind string", "options? moonbox.FireOptions"],
+        results: &[],
+        run: fire,
+    },
+];
+
+#[inline]
+fn receiver(stack: Stack, world: &World) -> Result<EntityRef, Fault> {
+    stack.host().entity(world, stack.entity(1, "self")?)
+}
+
+fn remove(host: &Host, stack: Stack) -> Returns {
+    let mut world = host.world_mut()?;
+    let entity = receiver(stack, &world)?;
+    world.remove(host.content(), entity, Reason::Removed);
+    Ok(0)
+}
+
+fn teleport(host: &Host, stack: Stack) -> Returns {
+    let mut world = host.world_mut()?;
+    let entity = receiver(stack, &world)?;
+    let x = Field::X.check(stack.scalar(2).get(), &world.schema)?;
+    let y = Field::Y.check(stack.scalar(3).get(), &world.schema)?;
+    world.teleport(entity, [x, y]);
+    Ok(0)
+}
+
+fn attach(host: &Host, stack: Stack) -> Returns {
+    let mut world = host.world_mut()?;
+    let child = receiver(stack, &world)?;
+    let parent = host.entity(&world, stack.entity(2, "parent")?)?;
+    let offset = |index, name| if stack.is_nil(index) { Ok(0.0) } else { stack.number(index, name) };
+    world.attach(child, parent, Vec2::new(offset(3, "dx")?, offset(4, "dy")?))?;
+    Ok(0)
+}
+
+fn detach(host: &Host, stack: Stack) -> Returns {
+    let mut world = host.world_mut()?;
+    let entity = receiver(stack, &world)?;
+    world.detach(entity);
+    Ok(0)
+}
+
+fn stop_at(host: &Host, stack: Stack) -> Returns {
+    let mut world = host.world_mut()?;
+    let entity = receiver(stack, &world)?;
+    if !stack.is_table(2) {
+        return Err(stack.mismatch(2, "stop_at", "a contact"));
+    }
+    let time = stack.scalar(stack.push_field(2, "time")).get().within("contact.time", 0.0, 1.0)?;
+    let is_thin = stack.is_truthy(stack.push_field(2, contact::THIN));
+    world.stop_at(entity, time, is_thin);
+    Ok(0)
+}
+
+fn fire(host: &Host, stack: Stack) -> Returns {
+    let kind = host.content().kind_named(stack.scalar(2).get())?;
+    let mut given = Given::nothing(Some(kind));
+    if let Some(options) = stack.optional_table(3, "options")? {
+        given.add_table(stack, kind, options, true)?;
+    }
+    let shooter = receiver(stack, &host.world.borrow())?;
+    spawn::fire(stack, Some(shooter), kind, &mut given)?;
+    Ok(0)
+}

@@ -1,0 +1,173 @@
+//! Reading and writing an entity's fields. This is the hot path of every script. In all of it, argument 1 is the
+//! object, 2 the key, and 3 the value to write.
+
+use super::Given;
+use super::unknown::{Owner, read_only, unknown_member};
+use crate::content::{Destination, Field, FieldValue, Group, Part, Scalar, Setting};
+use crate::fault::Fault;
+use crate::limits::MAGNITUDE;
+use crate::script::host::{Host, Member, Stack, gone};
+use crate::script::lua::Number;
+use crate::script::state::{check_state, push_state, store_state};
+use crate::script::value::Object;
+use crate::world::{ENTITY_PROPERTIES, EntityRef, Handle, Slot, Value, World};
+
+/// Any number within the limits will do for these, and writing one sets nothing else off.
+#[inline(always)]
+fn is_plain_number(field: Field) -> bool {
+    matches!(field, Field::X | Field::Y | Field::Vx | Field::Vy | Field::Angle)
+}
+
+/// The entity and the member, if the entity is the one that was last looked up.
+#[inline(always)]
+fn member_in_hand(host: &Host, stack: Stack, world: &World) -> Option<(EntityRef, Member)> {
+    let bits = stack.handle(1);
+    let entity = EntityRef { handle: Object::handle_in(bits), row: host.row_hint.get() };
+    let in_row = *world.tables.get(entity.kind())?.ids.get(entity.row)?;
+    if Object::Entity(in_row).bits() != bits {
+        return None;
+    }
+    let names = host.loaded.get()?.members.kinds.get(entity.kind())?;
+    Some((entity, names.at_address(stack.address(2))?))
+}
+
+/// The common case of [`read`], with none of its other work: a number of the entity in hand.
+#[inline(always)]
+pub fn read_number(host: &Host, stack: Stack) -> Option<()> {
+    let world = host.world.borrow();
+    let (entity, member) = member_in_hand(host, stack, &world)?;
+    let table = world.table(entity);
+    let value = match member {
+        Member::State(field) => table.state(entity.row)[usize::from(field)],
+        Member::Part(Part::Field(field)) if is_plain_number(field) => {
+            table.as_written(field, entity.row, table.get(field, entity.row))
+        }
+        _ => return None,
+    };
+    match value {
+        Value::Float(number) => stack.push_float(number),
+        Value::Int(number) => stack.push_integer(number),
+        _ => return None,
+    }
+    Some(())
+}
+
+/// The same for [`write`].
+#[inline(always)]
+pub fn write_number(host: &Host, stack: Stack) -> Option<()> {
+    if host.is_drawing.get() {
+        return None;
+    }
+    let mut world = host.world.borrow_mut();
+    let (entity, member) = member_in_hand(host, stack, &world)?;
+    let value = match stack.only_number(3)? {
+        Number::Int(number) => Value::Int(number),
+        Number::Float(number) => Value::Float(number),
+    };
+    let table = world.table_mut(entity);
+    match member {
+        Member::State(field) => match &mut table.state_mut(entity.row)[usize::from(field)] {
+            Value::Boxed => return None,
+            stored => *stored = value,
+        },
+        Member::Part(Part::Field(field)) if is_plain_number(field) && value.number().abs() <= MAGNITUDE => {
+            let is_integer = matches!(value, Value::Int(_));
+            table.write(entity.row, FieldValue { field, stored: value.number(), is_integer });
+        }
+        _ => return None,
+    }
+    Some(())
+}
+
+#[inline(always)]
+pub fn read(host: &Host, stack: Stack, handle: Handle) -> Result<(), Fault> {
+    let world = host.world.borrow();
+    let Some(entity) = host.find(&world, handle) else { return read_gone(stack, handle) };
+    match host.loaded().members.kinds[entity.kind()].find(stack, 2) {
+        Some(Member::Part(part)) => push_part(stack, &world, entity, part),
+        Some(Member::State(field)) => {
+            let slot = Slot { owner: handle, field: field.into() };
+            push_state(stack, slot, world.table(entity).state(entity.row)[slot.field])?;
+        }
+        Some(Member::Method(slot)) => stack.push_registered(slot),
+        Some(Member::Property(index)) => {
+            stack.push_reading((ENTITY_PROPERTIES[usize::from(index)].read)(&world, host.content(), entity));
+        }
+        None => read_undeclared(host, stack, entity.kind())?,
+    }
+    Ok(())
+}
+
+/// `self.motion.speed` and the like. A group is a view of the entity's own columns, not a table.
+pub fn read_in_group(host: &Host, stack: Stack, handle: Handle, group: Group) -> Result<(), Fault> {
+    let world = host.world.borrow();
+    let entity = host.entity(&world, handle)?;
+    push_part(stack, &world, entity, group.find(stack.scalar(2).get())?);
+    Ok(())
+}
+
+#[inline(always)]
+fn push_part(stack: Stack, world: &World, entity: EntityRef, part: Part) {
+    match part {
+        Part::Field(field) => stack.push_reading(world.read(entity, field)),
+        Part::Group(group) => Object::Group(entity.handle, group).push(stack),
+    }
+}
+
+#[cold]
+fn read_gone(stack: Stack, handle: Handle) -> Result<(), Fault> {
+    match stack.scalar(2).get() {
+        Scalar::Text("id") => stack.push_integer(handle.id() as i64),
+        Scalar::Text("alive") => stack.push_bool(false),
+        _ => return Err(gone(handle)),
+    }
+    Ok(())
+}
+
+/// A field that only other types declare reads as nil, so that one callback can serve them all.
+fn read_undeclared(host: &Host, stack: Stack, kind: usize) -> Result<(), Fault> {
+    match stack.scalar(2).get() {
+        Scalar::Text(name) if host.content().schema.state_names.contains(name) => stack.push_nil(),
+        _ => return Err(unknown_member(stack, Owner::Kind(kind), 2, None)),
+    }
+    Ok(())
+}
+
+#[inline(always)]
+pub fn write(host: &Host, stack: Stack, handle: Handle) -> Result<(), Fault> {
+    let mut world = host.world_mut()?;
+    let entity = host.entity(&world, handle)?;
+    match host.loaded().members.kinds[entity.kind()].find(stack, 2) {
+        Some(Member::Part(part)) => write_part(stack, &mut world, entity, part),
+        Some(Member::State(field)) => {
+            let slot = Slot { owner: handle, field: field.into() };
+            let value = check_state(stack, 3, &world.table(entity).layout, slot.field)?;
+            store_state(stack, slot, &mut world.state_mut(Some(entity))[slot.field], value, 3);
+            Ok(())
+        }
+        Some(Member::Property(_) | Member::Method(_)) => Err(read_only(stack, 2)),
+        None => Err(unknown_member(stack, Owner::Kind(entity.kind()), 2, Some(3))),
+    }
+}
+
+pub fn write_in_group(host: &Host, stack: Stack, handle: Handle, group: Group) -> Result<(), Fault> {
+    let part = group.find(stack.scalar(2).get())?;
+    let mut world = host.world_mut()?;
+    let entity = host.entity(&world, handle)?;
+    write_part(stack, &mut world, entity, part)
+}
+
+#[inline]
+fn write_part(stack: Stack, world: &mut World, entity: EntityRef, part: Part) -> Result<(), Fault> {
+    let content = stack.host().content();
+    let Part::Field(field) = part else {
+        let mut given = Given::nothing(Some(entity.kind()));
+        given.add(stack, Destination::Setting(Setting::Part(entity.kind(), part)), 3)?;
+        given.write(stack, world, Some(entity));
+        return Ok(());
+    };
+    let value = [content.check_field(entity.kind(), field, stack.scalar(3).get())?];
+    content.check_look(entity.kind(), world.table(entity).sprite(entity.row), &value)?;
+    world.write(content, entity, &value);
+    Ok(())
+}

@@ -1,0 +1,121 @@
+//! The values that a script or a timeline's step gives to `spawn`, `fire` or `set`. All are checked before any is
+//! written.
+
+use super::unknown::{Owner, read_only, unknown_member};
+use crate::content::{Destination, Edits, FanOption, Group, Options, Part, Setting};
+use crate::fault::Fault;
+use crate::script::host::{Member, Stack};
+use crate::script::lua::Index;
+use crate::script::state::{check_state, store_state};
+use crate::script::value::push_data;
+use crate::world::{EntityRef, Handle, Slot, Value, World};
+use smallvec::SmallVec;
+
+struct StateEdit {
+    field: usize,
+    value: Value,
+    /// Where a boxed value's string or table is on the stack.
+    index: Index,
+}
+
+/// Strings and tables wait on the stack, so the caller puts its top back only when it is done with this.
+pub struct Given {
+    /// The type that the values are for, or `None` for the world.
+    kind: Option<usize>,
+    pub edits: Edits,
+    state: SmallVec<[StateEdit; 4]>,
+}
+
+impl Given {
+    #[inline]
+    pub fn nothing(kind: Option<usize>) -> Self {
+        Self { kind, edits: Edits::default(), state: SmallVec::new() }
+    }
+
+    /// The plain values of a step, which were checked at load.
+    #[inline]
+    pub fn of_step(stack: Stack, kind: Option<usize>, options: &Options) -> Result<Self, Fault> {
+        let mut given = Self { kind, edits: options.fixed.clone(), state: SmallVec::new() };
+        for (field, data) in &options.state {
+            let value = Value::of_data(data);
+            if matches!(value, Value::Boxed) {
+                stack.reserve(8)?;
+                push_data(stack, data)?;
+            }
+            given.state.push(StateEdit { field: *field, value, index: stack.top() });
+        }
+        Ok(given)
+    }
+
+    /// A script's table of fields for a type. With `is_fan`, it may hold the options of `fire` too.
+    #[inline]
+    pub fn add_table(&mut self, stack: Stack, kind: usize, table: Index, is_fan: bool) -> Result<(), Fault> {
+        stack.each_checked(table, |key| self.add(stack, destination(stack, kind, key, is_fan)?, key + 1))?;
+        // The walk has left nothing on the stack, so strings and tables are fetched again.
+        let layout = &stack.host().content().schema.kinds[kind];
+        for edit in self.state.iter_mut().filter(|edit| matches!(edit.value, Value::Boxed)) {
+            stack.reserve(8)?;
+            edit.index = stack.push_field(table, &layout.state[edit.field].name);
+        }
+        Ok(())
+    }
+
+    /// Checks and adds the value at `index`.
+    #[inline]
+    pub fn add(&mut self, stack: Stack, destination: Destination, index: Index) -> Result<(), Fault> {
+        let content = stack.host().content();
+        match destination {
+            Destination::State(field) => {
+                let value = check_state(stack, index, content.schema.layout(self.kind), field)?;
+                self.state.push(StateEdit { field, value, index });
+                Ok(())
+            }
+            Destination::Setting(Setting::Part(kind, Part::Group(group))) if stack.is_table(index) => {
+                self.add_group(stack, kind, group, index)
+            }
+            Destination::Setting(setting) => self.edits.add(content, setting, stack.scalar(index).get()),
+        }
+    }
+
+    fn add_group(&mut self, stack: Stack, kind: usize, group: Group, table: Index) -> Result<(), Fault> {
+        stack.each_checked(table, |key| {
+            let part = group.find(stack.scalar(key).get())?;
+            self.add(stack, Destination::Setting(Setting::Part(kind, part)), key + 1)
+        })
+    }
+
+    /// Checks that the sprite and the pose suit an entity of a type as it is spawned.
+    #[inline]
+    pub fn check_new_look(&self, stack: Stack, kind: usize) -> Result<(), Fault> {
+        let content = stack.host().content();
+        content.check_look(kind, content.schema.kinds[kind].first_sprite(), self.edits.fields())
+    }
+
+    /// Writes to an entity whose look has been checked, or with `None` to the world.
+    #[inline]
+    pub fn write(&self, stack: Stack, world: &mut World, owner: Option<EntityRef>) {
+        match (owner, self.edits.score) {
+            (Some(entity), _) => world.write(stack.host().content(), entity, self.edits.fields()),
+            (None, Some(score)) => world.globals.score = Value::of_scalar(score),
+            (None, None) => {}
+        }
+        for &StateEdit { field, value, index } in &self.state {
+            let slot = Slot { owner: owner.map_or(Handle::WORLD, |entity| entity.handle), field };
+            store_state(stack, slot, &mut world.state_mut(owner)[field], value, index);
+        }
+    }
+}
+
+/// What the key at `key` means in a table of fields for a type.
+#[inline]
+fn destination(stack: Stack, kind: usize, key: Index, is_fan: bool) -> Result<Destination, Fault> {
+    if is_fan && let Some(option) = stack.text(key).and_then(|name| FanOption::named(str::from_utf8(&name).ok()?)) {
+        return Ok(Destination::Setting(Setting::Fan(option)));
+    }
+    match stack.host().loaded().members.kinds[kind].find(stack, key) {
+        Some(Member::Part(part)) => Ok(Destination::Setting(Setting::Part(kind, part))),
+        Some(Member::State(field)) => Ok(Destination::State(field.into())),
+        Some(Member::Property(_) | Member::Method(_)) => Err(read_only(stack, key)),
+        None => Err(unknown_member(stack, Owner::Kind(kind), key, Some(key + 1))),
+    }
+}

@@ -1,0 +1,21 @@
+//! What callbacks can do with entities, `world` and `draw`. A native reads its arguments, and calls a rule in `world/`.
+
+mod contact;
+mod definitions;
+mod dispatch;
+mod draw;
+mod entity;
+mod fields;
+mod given;
+mod method;
+mod spawn;
+mod testing;
+mod unknown;
+mod world;
+
+pub use contact::ContactView;
+pub use definitions::definitions;
+pub use dispatch::{install, members};
+pub use given::Given;
+pub use spawn::{fire, spawn};
+pub use testing::NATIVES as TEST_NATIVES;

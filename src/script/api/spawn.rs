@@ -1,0 +1,54 @@
+//! Spawning, for scripts, timelines and spawners alike: the defaults, then what is given, then `on_spawn`.
+
+use super::Given;
+use crate::content::Hook;
+use crate::fault::Fault;
+use crate::script::host::Stack;
+use crate::script::state::box_defaults;
+use crate::script::value::Object;
+use crate::world::{EntityRef, Handle};
+use std::time::Duration;
+
+/// `on_start` must have time to spawn as many as the world can hold, which also bounds what this adds up to.
+const TIME_FOR_EACH_AT_THE_START: Duration = Duration::from_micros(1);
+
+/// `prepare` runs between the defaults and `on_spawn`.
+#[inline]
+pub fn spawn(stack: Stack, kind: usize, prepare: impl FnOnce(EntityRef) -> Result<(), Fault>) -> Result<Handle, Fault> {
+    let host = stack.host();
+    let content = host.content();
+    let mut world = host.world_mut()?;
+    let entity = world.spawn(kind)?;
+    if world.globals.tick == 0 {
+        stack.meter().allow(TIME_FOR_EACH_AT_THE_START);
+    }
+    drop(world);
+    host.row_hint.set(entity.row);
+    box_defaults(stack, entity.handle, &content.schema.kinds[kind])?;
+    prepare(entity)?;
+    for callback in content.kinds[kind].hooks(Hook::Spawn) {
+        stack.call(|| {
+            stack.push_registered(callback.0);
+            Object::Entity(entity.handle).push(stack);
+            Object::World.push(stack);
+        })?;
+    }
+    Ok(entity.handle)
+}
+
+/// Spawns a fan of bullets from an entity, or with `None` from the origin.
+pub fn fire(stack: Stack, shooter: Option<EntityRef>, kind: usize, given: &mut Given) -> Result<(), Fault> {
+    let host = stack.host();
+    given.check_new_look(stack, kind)?;
+    let fan = host.world.borrow().aim_fan(host.content(), shooter, kind, &mut given.edits);
+    for index in 0..fan.count {
+        stack.check()?;
+        spawn(stack, kind, |bullet| {
+            let mut world = host.world.borrow_mut();
+            world.launch(bullet, &fan, index);
+            given.write(stack, &mut world, Some(bullet));
+            Ok(())
+        })?;
+    }
+    Ok(())
+}

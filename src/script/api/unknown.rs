@@ -1,0 +1,77 @@
+//! The faults for a name that an object does not have, or that cannot be written.
+
+use crate::content::{Group, Scalar};
+use crate::fault::{Fault, nearest, shorten, suggest};
+use crate::script::host::{Names, Stack};
+use crate::script::lua::{Index, Type};
+
+/// What other engines call `remove`.
+const REMOVE_ELSEWHERE: [&str; 4] = ["destroy", "kill", "delete", "die"];
+
+#[derive(Clone, Copy)]
+pub enum Owner {
+    Kind(usize),
+    World,
+    Draw,
+}
+
+/// The fault for the key at `key`. `written` is the value that the script tried to store there.
+#[cold]
+pub fn unknown_member(stack: Stack, owner: Owner, key: Index, written: Option<Index>) -> Fault {
+    let loaded = stack.host().loaded();
+    let (title, names) = match owner {
+        Owner::Kind(kind) => (loaded.content.kinds[kind].name.as_str(), &loaded.members.kinds[kind]),
+        Owner::World => ("world", &loaded.members.world),
+        Owner::Draw => ("draw", &loaded.members.draw),
+    };
+    let name = match stack.scalar(key).get() {
+        Scalar::Text(name) => shorten(name, 80),
+        other => return other.mismatch(title, "the name of a field"),
+    };
+    let default = match written.map(|value| stack.type_of(value)) {
+        Some(Type::Number) => "0",
+        Some(Type::Text) => "\"\"",
+        Some(Type::Table) => "{}",
+        _ => "false",
+    };
+    let declare = |on: &str| format!("add `state = {{ {name} = {default} }}` to {on}");
+    let help = match owner {
+        Owner::Draw => suggest(&name, names.sorted()),
+        Owner::World => Some(slip_or_declare(&name, names, &declare("the game"), written.is_some())),
+        Owner::Kind(_) => {
+            let declare = declare(&format!("`{title}`"));
+            let elsewhere = found_elsewhere(stack, &name, &declare);
+            elsewhere.or_else(|| Some(slip_or_declare(&name, names, &declare, written.is_some())))
+        }
+    };
+    Fault::new(format!("unknown field `{name}` of `{title}`")).about(&name).with_help(help)
+}
+
+/// Help for a name that exists, but not on an entity.
+fn found_elsewhere(stack: Stack, name: &str, declare: &str) -> Option<String> {
+    let loaded = stack.host().loaded();
+    if REMOVE_ELSEWHERE.contains(&name) {
+        Some("use self:remove()".to_owned())
+    } else if Group::Motion.part(name).is_some() {
+        Some(format!("did you mean `motion.{name}`? If not, {declare}"))
+    } else if loaded.members.world.has(name) {
+        Some(format!("did you mean `world.{name}`? An entity's callbacks get (self, world). If not, {declare}"))
+    } else {
+        None
+    }
+}
+
+fn slip_or_declare(name: &str, names: &Names, declare: &str, is_written: bool) -> String {
+    match nearest(name, names.sorted()) {
+        Some(close) if is_written => format!("did you mean `{close}`? If not, {declare}"),
+        Some(close) => format!("did you mean `{close}`?"),
+        None => format!("to give it one, {declare} (a default of nil declares nothing)"),
+    }
+}
+
+#[cold]
+pub fn read_only(stack: Stack, key: Index) -> Fault {
+    let name = stack.string(key, "").unwrap_or_default();
+    let help = (name == "over").then(|| "call world:game_over()".to_owned());
+    Fault::new(format!("`{name}` is read-only")).about(&name).with_help(help)
+}

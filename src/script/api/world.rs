@@ -1,0 +1,298 @@
+//! The fields and methods of `world`.
+
+use super::method::{Method, TableField, field};
+use super::unknown::{Owner, read_only, unknown_member};
+use super::{ContactView, Given, spawn};
+use crate::collision::{Body, Vec2};
+use crate::content::{Cue, Place, Scalar, check_score};
+use crate::fault::{Fault, suggest};
+use crate::script::host::{Host, Member, Native, Returns, Stack};
+use crate::script::lua::Index;
+use crate::script::state::{check_state, push_state, store_state};
+use crate::script::value::{Object, Reader};
+use crate::world::{Handle, Slot, Value, WORLD_PROPERTIES};
+use std::collections::BTreeSet;
+
+const SELECTOR: &str = "name string A layer or type.";
+const ACTION: &[&str] = &["action string", "player? integer"];
+
+pub const METHODS: &[Method] = &[
+    Method {
+        name: "spawn",
+        doc: "Adds an entity. If one of the fields is wrong, nothing is added.",
+        parameters: &["kind string", "fields? table<string, any>"],
+        results: &["moonbox.Entity"],
+        run: spawn_one,
+    },
+    Method {
+        name: "each",
+        doc: "Walks over living entities in the order of spawning, without those spawned meanwhile.",
+        parameters: &[SELECTOR],
+        results: &["fun(): moonbox.Entity"],
+        run: each,
+    },
+    Method {
+        name: "first",
+        doc: "The oldest living one, or nil.",
+        parameters: &[SELECTOR],
+        results: &["moonbox.Entity"],
+        run: first,
+    },
+    Method { name: "count", doc: "How many are alive.", parameters: &[SELECTOR], results: &["integer"], run: count },
+    Method {
+        name: "touching",
+        doc: "Whether their hitboxes overlap now.",
+        parameters: &["a moonbox.Entity", "b moonbox.Entity"],
+        results: &["boolean"],
+        run: touching,
+    },
+    Method {
+        name: "query",
+        doc: "The entities that overlap a shape now.",
+        parameters: &["shape moonbox.Shape", SELECTOR],
+        results: &["moonbox.Entity[]"],
+        run: query,
+    },
+    Method {
+        name: "raycast",
+        doc: "The first entity on a line, or nil.",
+        parameters: &["x1 number", "y1 number", "x2 number", "y2 number", SELECTOR],
+        results: &["moonbox.Entity?", "moonbox.Contact"],
+        run: raycast,
+    },
+    Method {
+        name: "held",
+        doc: "Whether an action is down.",
+        parameters: ACTION,
+        results: &["boolean"],
+        run: |host, stack| input(host, stack, |now, _| now),
+    },
+    Method {
+        name: "pressed",
+        doc: "Whether an action went down in this tick.",
+        parameters: ACTION,
+        results: &["boolean"],
+        run: |host, stack| input(host, stack, |now, before| now && !before),
+    },
+    Method {
+        name: "released",
+        doc: "Whether an action came up in this tick.",
+        parameters: ACTION,
+        results: &["boolean"],
+        run: |host, stack| input(host, stack, |now, before| before && !now),
+    },
+    Method {
+        name: "play",
+        doc: "Plays a sound once.",
+        parameters: &["name string", "options? moonbox.PlayOptions"],
+        results: &[],
+        run: play,
+    },
+    Method {
+        name: "music",
+        doc: "Loops a sound, or with false stops it.",
+        parameters: &["name string|false"],
+        results: &[],
+        run: music,
+    },
+    Method {
+        name: "game_over",
+        doc: "Ends the run once this tick has finished.",
+        parameters: &[],
+        results: &[],
+        run: game_over,
+    },
+    // Stands for a method of some later release, in the tests of what that may not break.
+    #[cfg(test)]
+    Method { name: "later", doc: "", parameters: &[], results: &[], run: |_, stack| stack.give(Scalar::Int(7)) },
+];
+
+pub const PLAY_OPTIONS: [TableField; 3] = [
+    field("pitch", "number 2 is an octave higher, and half as long."),
+    field("volume", "number The share of the sound's own volume."),
+    field("pan", "number From -1 for left to 1 for right."),
+];
+
+/// Pushes the member that argument 2 names.
+pub fn read(host: &Host, stack: Stack) -> Result<(), Fault> {
+    let world = host.world.borrow();
+    match host.loaded().members.world.find(stack, 2) {
+        Some(Member::Method(slot)) => stack.push_registered(slot),
+        Some(Member::State(field)) => {
+            let slot = Slot { owner: Handle::WORLD, field: field.into() };
+            push_state(stack, slot, world.state[slot.field])?;
+        }
+        Some(Member::Property(index)) => {
+            stack.push_reading((WORLD_PROPERTIES[usize::from(index)].read)(&world, host.content(), ()));
+        }
+        Some(Member::Part(_)) | None => return Err(unknown_member(stack, Owner::World, 2, None)),
+    }
+    Ok(())
+}
+
+/// Sets the member that argument 2 names to argument 3.
+pub fn write(host: &Host, stack: Stack) -> Result<(), Fault> {
+    let mut world = host.world_mut()?;
+    match host.loaded().members.world.find(stack, 2) {
+        Some(Member::State(field)) => {
+            let slot = Slot { owner: Handle::WORLD, field: field.into() };
+            let value = check_state(stack, 3, &world.schema.game, slot.field)?;
+            store_state(stack, slot, &mut world.state[slot.field], value, 3);
+        }
+        Some(Member::Property(index)) if WORLD_PROPERTIES[usize::from(index)].name == "score" => {
+            world.globals.score = Value::of_scalar(check_score(stack.scalar(3).get())?);
+        }
+        Some(_) => return Err(read_only(stack, 2)),
+        None => return Err(unknown_member(stack, Owner::World, 2, Some(3))),
+    }
+    Ok(())
+}
+
+/// The types that the layer or type named at `index` stands for.
+#[inline]
+fn kinds(stack: Stack<'_>, index: Index) -> Result<&[usize], Fault> {
+    let content = stack.host().content();
+    Ok(&content.selectors[content.selector(stack.scalar(index).get())?])
+}
+
+fn spawn_one(host: &Host, stack: Stack) -> Returns {
+    let kind = host.content().kind_named(stack.scalar(2).get())?;
+    let mut given = Given::nothing(Some(kind));
+    if let Some(fields) = stack.optional_table(3, "fields")? {
+        given.add_table(stack, kind, fields, false)?;
+        given.check_new_look(stack, kind)?;
+    }
+    let handle = spawn(stack, kind, |entity| {
+        given.write(stack, &mut host.world.borrow_mut(), Some(entity));
+        Ok(())
+    })?;
+    Object::Entity(handle).push(stack);
+    Ok(1)
+}
+
+/// The iterator's upvalues are the selector, the newest id that counts, and the entity that it gave last.
+fn each(host: &Host, stack: Stack) -> Returns {
+    stack.push_integer(host.content().selector(stack.scalar(2).get())? as i64);
+    stack.push_integer(host.world.borrow().last_id() as i64);
+    stack.push_integer(Handle::WORLD.0 as i64);
+    stack.push_closure(&Native::new(each_next), 3);
+    Ok(1)
+}
+
+fn each_next(host: &Host, stack: Stack) -> Returns {
+    let [selector, newest, last] = [1, 2, 3].map(|number| stack.as_integer(stack.upvalue(number)).unwrap_or(0) as u64);
+    let next = host.world.borrow().next_after(&host.content().selectors[selector as usize], Handle(last));
+    let Some(entity) = next.filter(|entity| entity.handle.id() <= newest) else { return stack.give(Scalar::Nil) };
+    host.row_hint.set(entity.row);
+    stack.push_integer(entity.handle.0 as i64);
+    stack.replace(stack.upvalue(3));
+    Object::Entity(entity.handle).push(stack);
+    Ok(1)
+}
+
+fn first(host: &Host, stack: Stack) -> Returns {
+    match host.world.borrow().next_after(kinds(stack, 2)?, Handle::WORLD) {
+        Some(entity) => Object::Entity(entity.handle).push(stack),
+        None => stack.push_nil(),
+    }
+    Ok(1)
+}
+
+fn count(host: &Host, stack: Stack) -> Returns {
+    let world = host.world.borrow();
+    let count: usize = kinds(stack, 2)?.iter().map(|&kind| world.tables[kind].count()).sum();
+    stack.give(Scalar::Int(count as i64))
+}
+
+fn touching(host: &Host, stack: Stack) -> Returns {
+    let a = stack.entity(2, "touching")?;
+    let b = stack.entity(3, "touching")?;
+    stack.give(Scalar::Bool(host.world.borrow().are_touching(host.content(), a, b)))
+}
+
+fn query(host: &Host, stack: Stack) -> Returns {
+    let kinds = kinds(stack, 3)?;
+    let shape = Reader::new(stack, "", &mut 0).read(2, Place::default())?;
+    let hitbox = shape.lone_hitbox(&host.sources)?;
+    let found = host.world.borrow().overlapping(host.content(), &Body::new(&hitbox, Vec2::ZERO), kinds);
+    let list = stack.push_table(found.len(), 0);
+    for (handle, position) in found.into_iter().zip(1..) {
+        Object::Entity(handle).push(stack);
+        stack.set_at(list, position);
+    }
+    Ok(1)
+}
+
+fn raycast(host: &Host, stack: Stack) -> Returns {
+    let from = Vec2::new(stack.number(2, "x1")?, stack.number(3, "y1")?);
+    let to = Vec2::new(stack.number(4, "x2")?, stack.number(5, "y2")?);
+    let world = host.world.borrow();
+    let Some((entity, contact)) = world.raycast(host.content(), from, to, kinds(stack, 6)?) else {
+        return stack.give(Scalar::Nil);
+    };
+    // A ray has no tag of its own, so both names give the tag of what it hit.
+    let set = world.look(host.content(), entity.kind(), entity.row).set;
+    let tag = set.and_then(|set| set.shapes[contact.shapes[1]].tag.as_deref());
+    Object::Entity(entity.handle).push(stack);
+    ContactView { contact, tags: [tag; 2], began: true, is_thin: false }.push(stack);
+    Ok(2)
+}
+
+/// The input bit of the action named at `index`, for the player after it. `None` if only other players have it.
+#[inline]
+pub fn action(host: &Host, stack: Stack, index: Index) -> Result<Option<usize>, Fault> {
+    let actions = &host.content().schema.actions;
+    let name = stack.scalar(index);
+    let name = name.get().text("action")?;
+    let player = match stack.scalar(index + 1).get() {
+        Scalar::Nil => 1,
+        given => given.whole("player", 1, actions.iter().map(|(_, player)| *player).max().unwrap_or(1))?,
+    };
+    let bit = actions.iter().position(|(known, owner)| *owner == player && known == name);
+    if bit.is_none() && actions.iter().all(|(known, _)| known != name) {
+        let known: BTreeSet<_> = actions.iter().map(|(name, _)| name).collect();
+        return Err(Fault::new(format!("unknown action `{name}`")).about(name).with_help(suggest(name, known)));
+    }
+    Ok(bit)
+}
+
+/// `test` is told whether the action is down in this tick, and whether it was in the last.
+#[inline]
+fn input(host: &Host, stack: Stack, test: fn(bool, bool) -> bool) -> Returns {
+    let Some(bit) = action(host, stack, 2)? else { return stack.give(Scalar::Bool(false)) };
+    let globals = &host.world.borrow().globals;
+    let [now, before] = [globals.input, globals.last_input].map(|input| input.buttons >> bit & 1 == 1);
+    stack.give(Scalar::Bool(test(now, before)))
+}
+
+fn play(host: &Host, stack: Stack) -> Returns {
+    // Frames are drawn at any rate, so a sound from `on_draw` is refused like a change.
+    let mut cue = Cue::plain(stack.one_of(2, "sound", &host.world_mut()?.schema.sounds)?);
+    if stack.is_table(3) {
+        stack.each_checked(3, |key| {
+            let name = PLAY_OPTIONS[stack.one_of(key, "option", &PLAY_OPTIONS)?].name;
+            let value = stack.number(key + 1, name)?;
+            // These are often computed, and a sound that is a little too far left is no reason to stop the game.
+            match name {
+                "pitch" => cue.pitch = value.clamp(1.0 / 16.0, 16.0),
+                "volume" => cue.volume = value.clamp(0.0, 4.0),
+                _ => cue.pan = value.clamp(-1.0, 1.0),
+            }
+            Ok(())
+        })?;
+    }
+    host.output.play(cue);
+    Ok(0)
+}
+
+fn music(host: &Host, stack: Stack) -> Returns {
+    let sounds = &host.content().schema.sounds;
+    let sound = if stack.is_truthy(2) { Some(stack.one_of(2, "sound", sounds)?) } else { None };
+    host.world_mut()?.globals.music = sound;
+    Ok(0)
+}
+
+fn game_over(host: &Host, _: Stack) -> Returns {
+    host.world_mut()?.end_game();
+    Ok(0)
+}

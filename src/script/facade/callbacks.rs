@@ -1,0 +1,122 @@
+//! Calling the functions that the scripts declared.
+
+use super::Script;
+use crate::content::{Callback, Place, RuleId, Scalar};
+use crate::fault::Fault;
+use crate::pack::Pos;
+use crate::script::api::ContactView;
+use crate::script::host::Stack;
+use crate::script::lua::Index;
+use crate::script::value::Object;
+use crate::world::Handle;
+use std::time::Instant;
+
+/// An argument to a callback.
+#[derive(Clone, Copy)]
+pub enum Arg<'a> {
+    World,
+    Entity(Handle),
+    Draw,
+    Plain(Scalar<'a>),
+    /// The `rule` table of a spawner's rule.
+    Rule(RuleId),
+    Contact(&'a ContactView<'a>),
+}
+
+impl Arg<'_> {
+    pub fn entity_or_nil(handle: Option<Handle>) -> Self {
+        handle.map_or(Self::Plain(Scalar::Nil), Self::Entity)
+    }
+
+    #[inline(always)]
+    fn push(&self, stack: Stack) {
+        match *self {
+            Self::World => Object::World.push(stack),
+            Self::Entity(handle) => Object::Entity(handle).push(stack),
+            Self::Draw => Object::Draw.push(stack),
+            Self::Plain(value) => stack.push_scalar(value),
+            Self::Rule(id) => stack.push_registered(stack.host().loaded().rules[id.spawner][id.rule]),
+            Self::Contact(view) => view.push(stack),
+        }
+    }
+}
+
+#[inline(always)]
+fn push_call(stack: Stack, callback: Callback, args: &[Arg]) {
+    stack.push_registered(callback.0);
+    for arg in args {
+        arg.push(stack);
+    }
+}
+
+impl Script {
+    /// Tells in which row the entity is that the next callback is about, which saves a search.
+    #[inline]
+    pub fn hint(&self, row: usize) {
+        self.host().row_hint.set(row);
+    }
+
+    /// Where a callback is written, or else where it was given to a declaration.
+    pub fn definition(&self, callback: Callback) -> Pos {
+        let stack = self.stack();
+        stack.push_registered(callback.0);
+        let written_at = stack.written_at(-1);
+        stack.pop(1);
+        let given_at = || self.host().registered.given_at.borrow().get(&callback.0).copied();
+        written_at.or_else(given_at).unwrap_or_default()
+    }
+
+    /// Charges a call's time, and any fault that has no place, to the callback.
+    #[inline(always)]
+    fn charged<T>(&self, callback: Callback, call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+        let started = self.costs.borrow().is_some().then(Instant::now);
+        let result = call();
+        if let Some(started) = started
+            && let Some(costs) = self.costs.borrow_mut().as_mut()
+        {
+            *costs.entry(callback).or_default() += started.elapsed();
+        }
+        result.map_err(|fault| self.blame(fault, &Place::at(self.definition(callback))))
+    }
+
+    #[inline]
+    pub fn call(&self, callback: Callback, args: &[Arg]) -> Result<(), Fault> {
+        let stack = self.stack();
+        self.charged(callback, || stack.call(|| push_call(stack, callback, args)))
+    }
+
+    #[inline]
+    pub fn call_all(&self, callbacks: &[Callback], args: &[Arg]) -> Result<(), Fault> {
+        for &callback in callbacks {
+            self.call(callback, args)?;
+        }
+        Ok(())
+    }
+
+    /// Leaves the callback's answer on the stack, and gives its index.
+    #[inline]
+    pub(super) fn call_for_value(&self, callback: Callback, args: &[Arg]) -> Result<Index, Fault> {
+        let stack = self.stack();
+        self.charged(callback, || stack.call_for_value(|| push_call(stack, callback, args)))
+    }
+
+    /// A callback's answer, as `read` makes sense of it.
+    #[inline]
+    pub fn call_and_read<T>(
+        &self,
+        callback: Callback,
+        args: &[Arg],
+        read: impl FnOnce(Scalar) -> T,
+    ) -> Result<T, Fault> {
+        let answer = self.call_for_value(callback, args)?;
+        let read = read(self.stack().scalar(answer).get());
+        self.stack().pop(1);
+        Ok(read)
+    }
+
+    /// Whether a callback's answer is true in Lua's sense.
+    #[inline]
+    pub fn ask(&self, callback: Callback, args: &[Arg]) -> Result<bool, Fault> {
+        self.call_and_read(callback, args, |answer| !answer.is_false())
+    }
+}

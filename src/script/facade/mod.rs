@@ -1,0 +1,134 @@
+//! [`Script`]: what the runtime can ask of a loaded version of the scripts.
+
+mod callbacks;
+mod snapshots;
+mod steps;
+mod testing;
+
+pub use callbacks::Arg;
+
+use super::host::{Drawing, Host, Registry, Stack, Stream, Test};
+use super::load::{self, Watched};
+use super::lua::{Stretch, Vm};
+use super::state;
+use crate::collision::Vec2;
+use crate::content::{Callback, Content, Cue, Place};
+use crate::fault::{Fault, Faults};
+use crate::meter::Meter;
+use crate::pack::Sources;
+use crate::render::{Atlas, DrawList};
+use crate::world::{Random, World};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub struct Script {
+    vm: Vm<Host>,
+    pub tests: Vec<Test>,
+    watched: Vec<Watched>,
+    /// Time spent in each callback, while that is being measured.
+    pub costs: RefCell<Option<BTreeMap<Callback, Duration>>>,
+}
+
+impl Script {
+    /// Runs the scripts. Their callbacks will work on `world`, so nobody may have it borrowed while one is called.
+    pub fn load(sources: &Arc<Sources>, world: &Rc<RefCell<World>>, is_quiet: bool) -> Result<Self, Faults> {
+        let host = Host::new(sources.clone(), world.clone());
+        host.output.is_quiet.set(is_quiet);
+        let vm = Vm::new(host);
+        let found = load::load(&vm)?;
+        Ok(Self { vm, tests: found.tests, watched: found.watched, costs: RefCell::new(None) })
+    }
+
+    #[inline]
+    fn stack(&self) -> Stack<'_> {
+        self.vm.stack()
+    }
+
+    #[inline]
+    fn host(&self) -> &Host {
+        self.stack().host()
+    }
+
+    /// What the scripts declared.
+    pub fn content(&self) -> &Arc<Content> {
+        &self.host().loaded().content
+    }
+
+    pub fn atlas(&self) -> &Arc<Atlas> {
+        &self.host().loaded().atlas
+    }
+
+    /// Begins one start, tick or draw, with a fresh allowance of time and of printed lines.
+    pub fn start_stretch(&self) -> Stretch<'_> {
+        self.host().output.begin_stretch();
+        self.stack().set_top(0);
+        self.vm.start_stretch()
+    }
+
+    pub fn meter(&self) -> &Meter {
+        self.stack().meter()
+    }
+
+    /// Fails once the time or memory is used up.
+    #[inline]
+    pub fn check_limits(&self) -> Result<(), Fault> {
+        self.stack().check()
+    }
+
+    /// Gives a fault a place, unless it has one.
+    #[cold]
+    pub fn blame(&self, fault: Fault, place: &Place) -> Fault {
+        if fault.file().is_some() { fault } else { self.host().sources.place(fault, place.pos, &place.path) }
+    }
+
+    /// While quiet, scripts print nothing and make no sound. Gives the former setting.
+    pub fn set_quiet(&self, is_quiet: bool) -> bool {
+        self.host().output.is_quiet.replace(is_quiet)
+    }
+
+    pub fn take_cues(&self) -> Vec<Cue> {
+        self.host().output.take_cues()
+    }
+
+    pub fn printed(&self) -> Vec<String> {
+        self.host().output.last_lines()
+    }
+
+    pub fn use_stream(&self, stream: Stream) {
+        self.host().stream.set(stream);
+    }
+
+    /// Draws from the stream that `math.random` uses just now.
+    pub fn random<T>(&self, draw: impl FnOnce(&mut Random) -> T) -> T {
+        self.host().random(draw)
+    }
+
+    /// Runs `callbacks` with the world read-only, and gives what they drew.
+    pub fn draw(&self, drawing: Drawing, callbacks: impl FnOnce() -> Result<(), Fault>) -> Result<DrawList, Fault> {
+        let host = self.host();
+        let _stretch = self.start_stretch();
+        let tick = host.world.borrow().globals.tick;
+        host.drawing.replace(drawing);
+        host.is_drawing.set(true);
+        self.use_stream(Stream::Throwaway(Random::new(tick.into())));
+        let result = callbacks();
+        self.use_stream(Stream::World);
+        host.is_drawing.set(false);
+        self.stack().clear(Registry::Copies);
+        let drawing = host.drawing.take();
+        result.map(|()| drawing.list)
+    }
+
+    /// Moves what is drawn next, so that it keeps up with its entity between two ticks.
+    pub fn shift_drawing(&self, by: Vec2) {
+        self.host().drawing.borrow_mut().shift = by;
+    }
+
+    /// A warning for each thing that the scripts have done and that a rewind would not repeat.
+    pub fn hidden_state(&self) -> Vec<Fault> {
+        [load::changed(self.stack(), &self.watched), state::hole_warnings(self.host())].concat()
+    }
+}

@@ -1,0 +1,153 @@
+//! An error's way from where it is raised to the Rust code that called Lua, on which it becomes a fault with a place.
+
+use super::messages::{split_place, with_entities_named};
+use super::{Host, Registry, Stack};
+use crate::fault::{Fault, FaultKind};
+use crate::limits;
+use crate::pack::Pos;
+use crate::script::lua::{self, Failure, Index, Stop, Type};
+use std::cell::{Cell, RefCell};
+
+const MOST_MESSAGE_BYTES: usize = 4000;
+const MOST_CALLERS_SHOWN: usize = 3;
+/// Lua allows about 200 calls through C, and many more within Lua.
+const SUSPICIOUS_DEPTH: Index = 150;
+
+#[derive(Default)]
+pub struct InFlight {
+    /// A native's fault. Lua carries only its message, which scripts can catch and read.
+    raised: RefCell<Option<Fault>>,
+    /// The fault as the handler has placed it.
+    noted: RefCell<Option<Fault>>,
+    /// Where the script was when it was first told to stop, and in which stretch.
+    stopped: RefCell<Option<(u64, Fault)>>,
+    /// The addresses of `error` and `assert`, whose messages are the script's own words.
+    script_raisers: Cell<[usize; 2]>,
+}
+
+impl lua::Host for Host {
+    type Error = Fault;
+
+    fn push_error(stack: Stack, fault: Fault) {
+        stack.push_str(fault.message());
+        if stack.try_reserve(4) {
+            stack.push_copy(-1);
+            stack.store_in(Registry::Raised, 1);
+        }
+        stack.host().in_flight.raised.replace(Some(fault));
+    }
+
+    fn note_error(stack: Stack) {
+        let in_flight = &stack.host().in_flight;
+        let last_raised = stack.push_from(Registry::Raised, 1);
+        let is_from_native = stack.type_of(1) == Type::Text && stack.address(1) == stack.address(last_raised);
+        let fault = match in_flight.raised.take().filter(|_| is_from_native) {
+            Some(fault) if fault.file().is_some() => fault,
+            Some(fault) => locate(stack, fault, None),
+            None => from_lua(stack),
+        };
+        in_flight.noted.replace(Some(fault));
+    }
+
+    #[cold]
+    fn explain(stack: Stack, failure: Failure) -> Fault {
+        match failure {
+            Failure::Raised => take_noted(stack),
+            Failure::OutOfMemory => locate(stack, out_of_memory(), None),
+            Failure::StackOverflow => with_recursion_help(Fault::new("stack overflow")),
+            Failure::TooDeep => {
+                Fault::past_limit(format!("callbacks are nested more than {} deep", limits::CALL_DEPTH))
+                    .with_help("does an `on_spawn` spawn its own type without end?".to_owned())
+            }
+            Failure::Stopped(stop) => stopped(stack, stop),
+        }
+    }
+}
+
+impl Host {
+    /// Call with Lua's own globals at `globals`.
+    pub fn learn_script_raisers(&self, stack: Stack, globals: Index) {
+        self.in_flight
+            .script_raisers
+            .set(["error", "assert"].map(|name| stack.address(stack.push_field(globals, name))));
+        stack.pop(2);
+    }
+}
+
+/// The fault behind a protected call that has failed.
+pub fn take_noted(stack: Stack) -> Fault {
+    // Lua calls no handler when memory runs out.
+    stack.host().in_flight.noted.take().unwrap_or_else(out_of_memory)
+}
+
+/// The fault for the value at index 1, which Lua itself or a script has raised.
+fn from_lua(stack: Stack) -> Fault {
+    let host = stack.host();
+    let Some(text) = stack.as_text(1) else {
+        return locate(stack, Fault::new(format!("error raised with {}", type_name(stack.type_of(1)))), None);
+    };
+    let text = String::from_utf8_lossy(&text[..text.len().min(MOST_MESSAGE_BYTES)]);
+    let (pos, message) = split_place(host, &text);
+    let raiser = stack.caller_address(1);
+    let is_scripts_own = raiser.is_some_and(|raiser| host.in_flight.script_raisers.get().contains(&raiser));
+    let fault = if is_scripts_own {
+        Fault::new(message)
+    } else if stack.has_caller(SUSPICIOUS_DEPTH) {
+        with_recursion_help(Fault::new(with_entities_named(message)))
+    } else {
+        Fault::new(with_entities_named(message))
+    };
+    locate(stack, fault, pos)
+}
+
+fn type_name(of: Type) -> &'static str {
+    match of {
+        Type::Nil => "nil",
+        Type::Bool => "a boolean",
+        Type::Table => "a table",
+        Type::Function => "a function",
+        _ => "an entity",
+    }
+}
+
+fn with_recursion_help(fault: Fault) -> Fault {
+    fault.with_help("does a function call itself without end?".to_owned())
+}
+
+fn out_of_memory() -> Fault {
+    Fault::new(format!("out of memory: scripts may hold {} MiB", limits::LUA_BYTES >> 20)).of_kind(FaultKind::Memory)
+}
+
+/// Places a fault at `known`, or else at the innermost line of a pack, and notes the lines that led there.
+fn locate(stack: Stack, fault: Fault, known: Option<Pos>) -> Fault {
+    let sources = &stack.host().sources;
+    let mut lines: Vec<Pos> = known.into_iter().chain(stack.running_lines()).collect();
+    lines.dedup();
+    let Some((&first, callers)) = lines.split_first() else { return fault };
+    let mut fault = sources.place(fault, first, "");
+    for &caller in callers.iter().filter(|&&caller| caller != first).take(MOST_CALLERS_SHOWN) {
+        fault = fault.with_note(format!("called from {}", sources.describe(caller)));
+    }
+    fault
+}
+
+/// A stop is raised again at every instruction, but keeps the line at which it was first noticed.
+fn stopped(stack: Stack, stop: Stop) -> Fault {
+    let stretch = stack.meter().stretches();
+    let first = &stack.host().in_flight.stopped;
+    if let Some((_, fault)) = first.borrow().as_ref().filter(|(earlier, _)| *earlier == stretch) {
+        return fault.clone();
+    }
+    let fault = match stop {
+        Stop::Time => {
+            Fault::new(format!("script stopped: it ran for more than {} ms", stack.meter().limit().as_millis()))
+                .of_kind(FaultKind::Time)
+                .with_help("is this an endless loop? To spread work over ticks, use a timeline".to_owned())
+        }
+        Stop::Memory => out_of_memory(),
+        Stop::Panic => Fault::new("internal error: this is a bug in Moonbox").of_kind(FaultKind::Internal),
+    };
+    let fault = locate(stack, fault, None);
+    first.replace(Some((stretch, fault.clone())));
+    fault
+}

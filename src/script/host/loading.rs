@@ -1,0 +1,43 @@
+//! What is gathered while the scripts run for the first time.
+
+use crate::content::Declaration;
+use crate::fault::Fault;
+use crate::pack::Pos;
+use rustc_hash::FxHashMap;
+
+/// How far one script has got.
+pub enum Module {
+    /// Compiled, and in this slot of the registry.
+    Waiting(u32),
+    Running,
+    Done,
+    Failed(Fault),
+}
+
+pub struct Test {
+    pub name: String,
+    pub pos: Pos,
+    /// The function's slot in the registry.
+    pub body: u32,
+}
+
+/// `entity "name"` or the like, whose table is yet to follow.
+pub struct Begun {
+    pub pos: Pos,
+    pub what: &'static str,
+    pub name: String,
+    pub has_table: bool,
+}
+
+#[derive(Default)]
+pub struct Loading {
+    /// One for each script.
+    pub modules: Vec<Module>,
+    pub declarations: Vec<Declaration>,
+    pub tests: Vec<Test>,
+    pub begun: Vec<Begun>,
+    /// How many values the declarations hold so far.
+    pub values: usize,
+    /// How often each constructor has been called on each line.
+    pub constructor_calls: FxHashMap<(Pos, &'static str), u16>,
+}

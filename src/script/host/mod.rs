@@ -1,0 +1,199 @@
+//! What natives can reach from Rust, grouped by job, and how Lua's errors become faults.
+
+mod errors;
+mod loading;
+mod members;
+mod messages;
+mod output;
+mod registry;
+
+pub use errors::take_noted;
+pub use loading::{Begun, Loading, Module, Test};
+pub use members::{Member, Members, Names};
+pub use messages::{PRELUDE_CHUNK, syntax_fault};
+pub use output::{Drawing, Output};
+pub use registry::{Registered, Registry};
+
+use super::lua::{self, Index, Location};
+use crate::content::Content;
+use crate::fault::Fault;
+use crate::pack::{Pos, Sources};
+use crate::render::Atlas;
+use crate::world::{EntityRef, Handle, Latch, Random, World};
+use errors::InFlight;
+use rustc_hash::FxHashMap;
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub type Stack<'a> = lua::Stack<'a, Host>;
+pub type Native = lua::Native<Host>;
+pub type Text<'a> = lua::Text<'a, Host>;
+
+/// How many values a native has left on the stack.
+pub type Returns = Result<Index, Fault>;
+
+/// How many calls up a fault looks for lines of packs.
+const CALLERS_SEARCHED: Index = 24;
+
+/// Where `math.random` draws from.
+#[derive(Clone, Copy)]
+pub enum Stream {
+    World,
+    Spawner(usize),
+    /// While loading and drawing, which must not change the world.
+    Throwaway(Random),
+}
+
+/// What exists once the scripts have loaded.
+pub struct Loaded {
+    pub content: Arc<Content>,
+    pub atlas: Arc<Atlas>,
+    pub members: Members,
+    /// The registered `rule` table of each spawner's rules.
+    pub rules: Vec<Vec<u32>>,
+}
+
+/// A field of `state`, whichever entity has it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct StateField {
+    /// `None` for the world.
+    pub kind: Option<usize>,
+    pub index: usize,
+}
+
+pub struct Host {
+    pub sources: Arc<Sources>,
+    /// Scripts by the name of their chunk.
+    chunks: FxHashMap<Vec<u8>, u32>,
+    pub loading: RefCell<Option<Loading>>,
+    pub loaded: OnceCell<Loaded>,
+    pub registered: Registered,
+    in_flight: InFlight,
+
+    /// The game owns the world, and shares it with its scripts.
+    pub world: Rc<RefCell<World>>,
+    /// The row that was last looked up, which is nearly always wanted again.
+    pub row_hint: Cell<usize>,
+    pub stream: Cell<Stream>,
+    /// The fields in which a script has taken the length of a list with holes.
+    pub measured_holes: RefCell<BTreeSet<StateField>>,
+
+    pub is_drawing: Cell<bool>,
+    pub drawing: RefCell<Drawing>,
+    pub output: Output,
+    /// What a test holds down.
+    pub test_input: RefCell<Latch>,
+}
+
+impl Host {
+    pub fn new(sources: Arc<Sources>, world: Rc<RefCell<World>>) -> Self {
+        let scripts = 0..sources.scripts.len();
+        Self {
+            chunks: scripts.map(|index| (chunk_name(&sources, index).into_bytes(), index as u32)).collect(),
+            sources,
+            loading: RefCell::new(Some(Loading::default())),
+            loaded: OnceCell::new(),
+            registered: Registered::default(),
+            in_flight: InFlight::default(),
+            world,
+            row_hint: Cell::new(0),
+            stream: Cell::new(Stream::Throwaway(Random::default())),
+            measured_holes: RefCell::default(),
+            is_drawing: Cell::new(false),
+            drawing: RefCell::default(),
+            output: Output::default(),
+            test_input: RefCell::default(),
+        }
+    }
+
+    /// Scripts get no handle until they have loaded, so whatever has one can rely on this.
+    #[inline]
+    pub fn loaded(&self) -> &Loaded {
+        self.loaded.get().expect("handles exist only after loading")
+    }
+
+    #[inline]
+    pub fn content(&self) -> &Content {
+        &self.loaded().content
+    }
+
+    /// The world, for a script that wants to change it.
+    #[inline]
+    pub fn world_mut(&self) -> Result<RefMut<'_, World>, Fault> {
+        if self.is_drawing.get() { Err(changed_while_drawing()) } else { Ok(self.world.borrow_mut()) }
+    }
+
+    /// Finds an entity, until the end of the tick in which it is removed.
+    #[inline(always)]
+    pub fn find(&self, world: &World, handle: Handle) -> Option<EntityRef> {
+        let row = self.row_hint.get();
+        if world.tables.get(handle.kind())?.ids.get(row) == Some(&handle) {
+            return Some(EntityRef { handle, row });
+        }
+        world.find(handle).inspect(|entity| self.row_hint.set(entity.row))
+    }
+
+    /// As [`find`](Self::find), where it is the script's mistake if the entity is gone.
+    #[inline(always)]
+    pub fn entity(&self, world: &World, handle: Handle) -> Result<EntityRef, Fault> {
+        self.find(world, handle).ok_or_else(|| gone(handle))
+    }
+
+    pub fn random<T>(&self, draw: impl FnOnce(&mut Random) -> T) -> T {
+        match self.stream.get() {
+            Stream::World => draw(&mut self.world.borrow_mut().globals.random),
+            Stream::Spawner(index) => draw(&mut self.world.borrow_mut().spawners[index].random),
+            Stream::Throwaway(mut random) => {
+                let drawn = draw(&mut random);
+                self.stream.set(Stream::Throwaway(random));
+                drawn
+            }
+        }
+    }
+
+    /// `None` for a line that is not in any pack.
+    pub fn position(&self, location: &Location) -> Option<Pos> {
+        self.chunks.get(&location.chunk).map(|&script| Pos { script, line: location.line })
+    }
+}
+
+/// A name that fits in Lua's messages whole, and says nothing of where the pack is.
+pub fn chunk_name(sources: &Sources, index: usize) -> String {
+    let script = &sources.scripts[index];
+    let name = format!("{}/{}", sources.pack_name(script.pack), script.path);
+    if name.len() < 50 { name } else { format!("{index}..{}", &name[name.ceil_char_boundary(name.len() - 40)..]) }
+}
+
+#[cold]
+fn changed_while_drawing() -> Fault {
+    Fault::new("drawing cannot change the world").with_help("do this in `on_tick`".to_owned())
+}
+
+#[cold]
+pub fn gone(handle: Handle) -> Fault {
+    Fault::new(format!("entity {} was removed in an earlier tick; only its `id` and `alive` can be read", handle.id()))
+        .with_help("test `.alive` before using an entity that was stored".to_owned())
+}
+
+impl<'a> Stack<'a> {
+    /// The lines of packs that are running, innermost first.
+    pub fn running_lines(self) -> impl Iterator<Item = Pos> + use<'a> {
+        let callers = (0..CALLERS_SEARCHED).map_while(move |level| self.caller(level));
+        callers.filter_map(move |location| self.host().position(&location))
+    }
+
+    /// Where a function is written, if that is in a pack.
+    pub fn written_at(self, function: Index) -> Option<Pos> {
+        self.host().position(&self.definition(function))
+    }
+
+    /// Puts natives into a table.
+    pub fn add_natives(self, table: Index, natives: &[(&str, Native)]) {
+        for (name, native) in natives {
+            self.push_closure(native, 0);
+            self.set_field(table, name);
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Runs every script once in a fresh sandbox, and turns what they declared into content.
+
+mod constants;
+mod declare;
+mod hidden;
+mod modules;
+
+pub use hidden::{Watched, changed};
+
+use super::host::{Host, Loaded, Loading, Native, Returns, Stack, Test};
+use super::lua::Vm;
+use super::value::push_data;
+use super::{api, sandbox};
+use crate::content::{self, Content, Scalar, SpawnRule};
+use crate::digest::Digest;
+use crate::fault::{Fault, FaultKind, Faults};
+use crate::render::Atlas;
+use std::sync::Arc;
+
+const MOST_UNFINISHED_REPORTED: usize = 10;
+
+/// What a load finds besides the content.
+pub struct Found {
+    pub tests: Vec<Test>,
+    pub watched: Vec<Watched>,
+}
+
+/// Leaves the content in the host.
+pub fn load(vm: &Vm<Host>) -> Result<Found, Faults> {
+    let stack = vm.stack();
+    let host = stack.host();
+    stack.make_registry_tables();
+    api::install(stack);
+    sandbox::build(stack, &api::TEST_NATIVES, |globals| declare::install(stack, globals))?;
+    modules::compile_all(vm)?;
+    let loading = run_scripts(vm)?;
+
+    let content = Arc::new(content::build(&loading.declarations, &host.sources)?);
+    let mut rules = Vec::new();
+    for spawner in &content.spawners {
+        rules.push(spawner.rules.iter().map(|rule| register_rule(stack, &content, rule)).collect::<Result<_, _>>()?);
+    }
+    let watched = constants::survey(stack, &loading.tests)?;
+    let atlas = Arc::new(Atlas::new(Some(&content)));
+    let members = api::members(stack, &content);
+    host.loaded.get_or_init(|| Loaded { content, atlas, members, rules });
+    Ok(Found { tests: loading.tests, watched })
+}
+
+fn run_scripts(vm: &Vm<Host>) -> Result<Loading, Faults> {
+    let stack = vm.stack();
+    let _stretch = vm.start_stretch();
+    modules::run_all(stack)?;
+    let loading = stack.host().loading.take().expect("a state loads once");
+    let mut faults = Vec::new();
+    for begun in loading.begun.iter().filter(|begun| !begun.has_table).take(MOST_UNFINISHED_REPORTED) {
+        let fault = Fault::new(format!("{} \"{}\" needs a table of fields after it", begun.what, begun.name));
+        faults.push(stack.host().sources.place(fault.of_kind(FaultKind::Declaration), begun.pos, ""));
+    }
+    if !faults.is_empty() {
+        return Err(Faults(faults));
+    }
+    stack.call_prelude("seal", || {})?;
+    stack.set_top(0);
+    Ok(loading)
+}
+
+/// Makes the table that `allow` and `place` get for a rule, and gives its slot.
+fn register_rule(stack: Stack, content: &Content, rule: &SpawnRule) -> Result<u32, Fault> {
+    push_data(stack, &rule.table)?;
+    let table = stack.top();
+    stack.add_natives(stack.push_table(0, 1), &[("__index", Native::new(missing_from_rule))]);
+    stack.set_metatable(table);
+    let slot = stack.register();
+    let path = Digest::of(4, content.kinds[rule.kind].name.as_bytes());
+    stack.host().registered.table_paths.borrow_mut().insert(slot, path);
+    Ok(slot)
+}
+
+/// A rule may lack a field that any rule can have. Other names are misspelt.
+fn missing_from_rule(_: &Host, stack: Stack) -> Returns {
+    match stack.scalar(2).get() {
+        Scalar::Text(name) if content::RULE_FIELDS.contains(&name) => stack.give(Scalar::Nil),
+        _ => Err(sandbox::not_among(stack, "rule", 2, 1)),
+    }
+}

@@ -1,0 +1,85 @@
+//! What Lua knows of functions: where they are written, what they capture, and which are running.
+
+use super::{Host, Index, Stack, Type};
+use mlua::ffi::{self, lua_Debug};
+use std::ffi::{CStr, c_int};
+
+/// A line of a chunk.
+pub struct Location {
+    pub chunk: Vec<u8>,
+    pub line: u32,
+}
+
+/// A variable from outside that a function uses.
+pub struct Captured {
+    pub name: String,
+    /// The same for all functions that share the variable.
+    pub identity: usize,
+}
+
+/// # Safety
+/// `info` must hold the source of a function that is still alive.
+unsafe fn location(info: &lua_Debug, line: c_int) -> Location {
+    // SAFETY: the function keeps its source's name alive, and the name is copied at once.
+    let source = unsafe { CStr::from_ptr(info.source) }.to_bytes();
+    // The first byte says what sort of name follows.
+    Location { chunk: source.get(1..).unwrap_or_default().to_vec(), line: line.max(0) as u32 }
+}
+
+// SAFETY, for every block below: the state is open, and these calls only read.
+impl<H: Host> Stack<'_, H> {
+    /// The call that is so many levels up, where 0 is the running one.
+    fn frame(self, level: c_int) -> Option<lua_Debug> {
+        let mut info: lua_Debug = unsafe { std::mem::zeroed() };
+        let exists = unsafe { ffi::lua_getstack(self.state(), level, &mut info) } != 0;
+        exists.then_some(info)
+    }
+
+    pub fn has_caller(self, level: c_int) -> bool {
+        self.frame(level).is_some()
+    }
+
+    /// The line that is running, so many calls up.
+    pub fn caller(self, level: c_int) -> Option<Location> {
+        let mut info = self.frame(level)?;
+        unsafe {
+            ffi::lua_getinfo(self.state(), c"Sl".as_ptr(), &mut info);
+            Some(location(&info, info.currentline))
+        }
+    }
+
+    /// The [`address`](Self::address) of the function that is running, so many calls up.
+    pub fn caller_address(self, level: c_int) -> Option<usize> {
+        let mut info = self.frame(level)?;
+        unsafe { ffi::lua_getinfo(self.state(), c"f".as_ptr(), &mut info) };
+        let address = self.address(-1);
+        self.pop(1);
+        Some(address)
+    }
+
+    /// The first line of a function.
+    pub fn definition(self, function: Index) -> Location {
+        assert_eq!(self.type_of(function), Type::Function);
+        self.push_copy(function);
+        unsafe {
+            let mut info: lua_Debug = std::mem::zeroed();
+            ffi::lua_getinfo(self.state(), c">S".as_ptr(), &mut info);
+            location(&info, info.linedefined)
+        }
+    }
+
+    /// Pushes the value of a function's captured variable, counted from 1, if it has so many.
+    pub fn push_captured(self, function: Index, number: c_int) -> Option<Captured> {
+        unsafe {
+            let function = ffi::lua_absindex(self.state(), function);
+            let name = ffi::lua_getupvalue(self.state(), function, number);
+            if name.is_null() {
+                return None;
+            }
+            Some(Captured {
+                name: CStr::from_ptr(name).to_string_lossy().into_owned(),
+                identity: ffi::lua_upvalueid(self.state(), function, number).addr(),
+            })
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! The raw Lua boundary, and the only unsafe code that scripts can reach. It knows nothing of games. mlua's safe
+//! userdata costs four times as much for each field access, which is most of what scripts do.
+//!
+//! Lua raises errors with `longjmp`, which must never cross a Rust frame that holds a borrow or a destructor:
+//! - [`Stack`] offers only raw operations, which run no metamethod, and Lua is only called under `pcall`.
+//! - Allocation never fails while Rust is running, so those operations cannot raise.
+//! - A native returns its error, and one place raises it once everything has been dropped.
+//!
+//! Lua frees a string as soon as nothing refers to it, so no function here lends out Lua's memory. Text comes as a
+//! [`Text`], which holds either a copy or an anchor.
+//!
+//! What is left to callers is to use indices that exist, and to [`reserve`](Stack::reserve) room before they push many
+//! values. Neither depends on what a script does, and debug builds of Lua check both.
+#![allow(unsafe_code)]
+
+mod allocator;
+mod call;
+mod debug;
+mod stack;
+mod text;
+mod vm;
+mod watchdog;
+
+pub use call::{Failure, Native};
+pub use debug::Location;
+pub use stack::{Index, Number, Stack, Type};
+pub use text::Text;
+pub use vm::{Stop, Stretch, Vm};
+
+/// The first place in the registry that is the host's to use.
+pub const FIRST_HOST_SLOT: u32 = text::ANCHORS + 1;
+
+/// The data that natives share, and how it deals with errors.
+pub trait Host: Sized + 'static {
+    type Error;
+
+    /// Pushes the Lua value that a native's error is raised as.
+    fn push_error(stack: Stack<Self>, error: Self::Error);
+
+    /// Runs where an error was raised, with its value at index 1, while the calls that led there are still known.
+    fn note_error(stack: Stack<Self>);
+
+    fn explain(stack: Stack<Self>, failure: Failure) -> Self::Error;
+}

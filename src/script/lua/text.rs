@@ -1,0 +1,132 @@
+//! Lua's strings, in a form that outlasts whatever Lua does to the original.
+
+use super::{Host, Index, Stack, Type};
+use mlua::ffi;
+use std::ops::Deref;
+
+/// The registry's place for the table that anchors long strings. The first two are Lua's own.
+pub const ANCHORS: u32 = 3;
+
+/// Copying this much is quicker than anchoring it.
+const MOST_COPIED: usize = 40;
+
+/// Which keys of the table of anchors are free.
+#[derive(Default)]
+pub struct Anchors {
+    count: i64,
+    free: Vec<i64>,
+}
+
+impl Anchors {
+    fn take(&mut self) -> i64 {
+        self.free.pop().unwrap_or_else(|| {
+            self.count += 1;
+            self.count
+        })
+    }
+}
+
+/// The bytes of a string. They stay valid until this is dropped, even if Lua's last use of the string ends before.
+pub struct Text<'a, H: Host>(Storage<'a, H>);
+
+enum Storage<'a, H: Host> {
+    Copied { length: u8, bytes: [u8; MOST_COPIED] },
+    Anchored(Anchored<'a, H>),
+}
+
+/// `bytes` are valid for as long as the anchor is, and not for all of `'a`. They must never be handed out as they are.
+struct Anchored<'a, H: Host> {
+    stack: Stack<'a, H>,
+    anchor: i64,
+    bytes: &'a [u8],
+}
+
+impl<H: Host> Drop for Anchored<'_, H> {
+    fn drop(&mut self) {
+        let stack = self.stack;
+        // With a full stack, the string stays anchored until the state is closed.
+        if stack.try_reserve(2) {
+            stack.push_registered(ANCHORS);
+            stack.push_bool(false);
+            stack.set_at(-2, self.anchor);
+            stack.pop(1);
+            stack.shared().anchors.borrow_mut().free.push(self.anchor);
+        }
+    }
+}
+
+impl<H: Host> Deref for Text<'_, H> {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        match &self.0 {
+            Storage::Copied { length, bytes } => &bytes[..usize::from(*length)],
+            Storage::Anchored(anchored) => anchored.bytes,
+        }
+    }
+}
+
+impl<'a, H: Host> Stack<'a, H> {
+    /// A string, and not a number that could be written as one.
+    #[inline]
+    pub fn text(self, index: Index) -> Option<Text<'a, H>> {
+        if self.type_of(index) != Type::Text {
+            return None;
+        }
+        let mut length = 0;
+        // SAFETY: the string is on the stack, and so alive, until it has been copied or anchored below.
+        let original: &[u8] = unsafe {
+            let start = ffi::lua_tolstring(self.state(), index, &mut length);
+            std::slice::from_raw_parts(start.cast(), length)
+        };
+        if length > MOST_COPIED {
+            return Some(Text(Storage::Anchored(Anchored {
+                stack: self,
+                anchor: self.anchor(index),
+                bytes: original,
+            })));
+        }
+        let mut bytes = [0; MOST_COPIED];
+        bytes[..length].copy_from_slice(original);
+        Some(Text(Storage::Copied { length: length as u8, bytes }))
+    }
+
+    fn anchor(self, index: Index) -> i64 {
+        assert!(self.try_reserve(3));
+        let anchor = self.shared().anchors.borrow_mut().take();
+        self.push_copy(index);
+        self.push_registered(ANCHORS);
+        self.push_copy(-2);
+        self.set_at(-2, anchor);
+        self.pop(2);
+        anchor
+    }
+
+    /// A string, or a number as Lua writes it.
+    pub fn as_text(self, index: Index) -> Option<Text<'a, H>> {
+        if self.type_of(index) != Type::Number {
+            return self.text(index);
+        }
+        // Lua converts in place, which would confuse a walk over the table that the number is a key of.
+        self.push_copy(index);
+        // SAFETY: converting a number only allocates, which cannot fail while Rust is running.
+        unsafe { ffi::lua_tolstring(self.state(), -1, std::ptr::null_mut()) };
+        let text = self.text(-1);
+        self.pop(1);
+        text
+    }
+
+    /// Pushes the very string that `text` came from.
+    pub fn push_text(self, text: &Text<H>) {
+        match &text.0 {
+            Storage::Copied { .. } => self.push_bytes(text),
+            Storage::Anchored(anchored) => {
+                let anchors = self.top() + 1;
+                self.push_registered(ANCHORS);
+                self.get_at(anchors, anchored.anchor);
+                self.keep_top_at(anchors);
+            }
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Errors for what the sandbox does not have, with what to use in its place.
+
+use crate::content::Scalar;
+use crate::fault::{Fault, nearest, shorten, suggest};
+use crate::script::host::{Host, Native, Returns, Stack};
+use crate::script::lua::Index;
+
+pub const NATIVES: [(&str, Native); 2] = [("unknown", Native::new(unknown)), ("fail", Native::new(fail))];
+
+/// `fail(message, help)`.
+fn fail(_: &Host, stack: Stack) -> Returns {
+    Err(Fault::new(stack.string(1, "message")?).with_help(stack.string(2, "help").ok()))
+}
+
+/// `unknown(library, name, members)`, where the globals are the library `""`.
+fn unknown(_: &Host, stack: Stack) -> Returns {
+    Err(not_among(stack, &stack.string(1, "library")?, 2, 3))
+}
+
+/// The fault for the key at `key`, which the table `members` does not have.
+pub fn not_among(stack: Stack, library: &str, key: Index, members: Index) -> Fault {
+    let name = match stack.scalar(key).get() {
+        Scalar::Text(name) => shorten(name, 80),
+        other => other.describe(),
+    };
+    let mut known = Vec::new();
+    if stack.is_table(members) {
+        // Without the list there is less help, but the same fault.
+        let _ = stack.each(members, |key| {
+            known.extend(stack.string(key, "").ok());
+            Ok(())
+        });
+    }
+    known.sort_unstable();
+    let instead = what_to_use_instead(library, &name).map(str::to_owned);
+    let fault = if library.is_empty() {
+        let slip = nearest(&name, &known).map(|close| format!("did you mean `{close}`?"));
+        Fault::new(format!("unknown global `{name}`")).with_help(instead.or(slip))
+    } else {
+        Fault::new(format!("`{name}` is not in `{library}`")).with_help(instead.or(suggest(&name, &known)))
+    };
+    fault.about(&name)
+}
+
+fn what_to_use_instead(library: &str, name: &str) -> Option<&'static str> {
+    Some(match name {
+        "coroutine" => "a coroutine could not be rewound; use a `timeline` with wait(...), or a counter in `state`",
+        "love" => "this is Moonbox, not LÖVE: use game { on_tick, on_draw }, world:held(action) and draw:rect(...)",
+        "io" | "debug" | "package" => {
+            "packs have no access to files, processes or the interpreter; keep data in `state`"
+        }
+        "os" => "packs have no clock or environment; use world.tick for time",
+        "load" | "loadstring" | "loadfile" | "dofile" | "dump" => "use require \"name\" for other files of the pack",
+        "randomseed" => "the world seeds math.random; choose a seed with --seed",
+        "collectgarbage" => "Moonbox manages memory itself",
+        "unpack" if library.is_empty() => "use table.unpack",
+        "pow" => "use x ^ y",
+        "atan2" => "use math.atan(y, x)",
+        "self" | "world" | "draw" | "other" => "callbacks get it as an argument, as in on_tick = function(self, world)",
+        _ => return None,
+    })
+}

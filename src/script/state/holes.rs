@@ -1,0 +1,110 @@
+//! Warns of `#` on a list with holes in `state`.
+//!
+//! Lua's answer for such a list depends on how the table grew, which no snapshot holds, so it may differ after a rewind
+//! or a reload. Holes alone are fine, as in a set of ids. So a table that has them gets a metatable that scripts
+//! cannot see, whose `__len` notes that the length was asked for.
+
+use super::slots::kind_of;
+use crate::fault::Fault;
+use crate::script::host::{Host, Native, Returns, Stack, StateField};
+use crate::script::lua::{Index, Number};
+use crate::script::value::HOLE_PROBE_MARK;
+use crate::world::Slot;
+
+/// What a table's integer keys from 1 up come to.
+#[derive(Clone, Copy, Default)]
+pub struct ListShape {
+    count: i64,
+    highest: i64,
+}
+
+impl ListShape {
+    #[inline]
+    pub fn add(&mut self, key: i64) {
+        self.count += i64::from(key > 0);
+        self.highest = self.highest.max(key);
+    }
+
+    pub fn has_holes(self) -> bool {
+        self.highest > self.count
+    }
+}
+
+fn field_of(slot: Slot) -> StateField {
+    StateField { kind: kind_of(slot), index: slot.field }
+}
+
+/// Pushes a table's metatable, if it has one that a script gave it.
+#[inline]
+pub fn push_own_metatable(stack: Stack, table: Index) -> bool {
+    if !stack.push_metatable(table) {
+        return false;
+    }
+    let metatable = stack.top();
+    stack.push_handle(HOLE_PROBE_MARK);
+    stack.get(metatable);
+    let is_own = stack.is_nil(-1);
+    stack.set_top(if is_own { metatable } else { metatable - 1 });
+    is_own
+}
+
+/// Has a table with holes, somewhere in a slot, tell when its length is taken.
+pub fn watch_for_length(stack: Stack, table: Index, shape: ListShape, slot: Slot) {
+    let mut measured = stack.host().measured_holes.borrow_mut();
+    if measured.contains(&field_of(slot)) {
+        return;
+    }
+    if push_own_metatable(stack, table) {
+        // There is no room for a probe, so the warning comes as soon as the length would be misleading.
+        let has_own_length = !stack.is_nil(stack.push_field(stack.top(), "__len"));
+        stack.pop(2);
+        if !has_own_length && stack.raw_length(table) as i64 > shape.count {
+            measured.insert(field_of(slot));
+        }
+    } else if stack.push_metatable(table) {
+        stack.pop(1);
+    } else {
+        let probe = stack.push_table(0, 2);
+        stack.push_handle(HOLE_PROBE_MARK);
+        stack.push_bool(true);
+        stack.set(probe);
+        stack.push_integer(slot.key());
+        stack.push_closure(&Native::new(probed_length), 1);
+        stack.set_field(probe, "__len");
+        stack.set_metatable(table);
+    }
+}
+
+/// The probe's `__len`. It answers as Lua would, and then leaves, so that no later `#` pays for it.
+fn probed_length(host: &Host, stack: Stack) -> Returns {
+    let mut shape = ListShape::default();
+    stack.each(1, |key| {
+        if let Some(Number::Int(position)) = stack.only_number(key) {
+            shape.add(position);
+        }
+        Ok(())
+    })?;
+    if shape.has_holes() {
+        let slot = Slot::from_key(stack.as_integer(stack.upvalue(1)).unwrap_or(0));
+        host.measured_holes.borrow_mut().insert(field_of(slot));
+    }
+    stack.push_nil();
+    stack.set_metatable(1);
+    stack.push_integer(stack.raw_length(1) as i64);
+    Ok(1)
+}
+
+pub fn hole_warnings(host: &Host) -> Vec<Fault> {
+    let warn = |&StateField { kind, index }: &StateField| {
+        let layout = host.content().schema.layout(kind);
+        let field = &layout.state[index];
+        let message = format!(
+            "`{}` of `{}` holds a list with holes, whose length (`#`) may differ after a rewind or a reload",
+            field.name, layout.name
+        );
+        let help = "take items out with table.remove, or put `false` in their place".to_owned();
+        let place = &field.default.place;
+        host.sources.place(Fault::new(message).with_help(help).warning(), place.pos, &place.path)
+    };
+    host.measured_holes.borrow().iter().map(warn).collect()
+}

@@ -1,0 +1,149 @@
+//! Reads single values off the stack with the engine's checks, and pushes the engine's values.
+
+use super::Object;
+use crate::content::{Scalar, color_name};
+use crate::fault::Fault;
+use crate::script::host::{Returns, Stack, Text};
+use crate::script::lua::{Index, Number, Type};
+use crate::world::{Handle, Reading, Value};
+
+/// Keeps the text alive that a [`Scalar`] borrows.
+pub enum ScalarGuard<'a> {
+    Plain(Scalar<'static>),
+    Text(Text<'a>),
+}
+
+impl ScalarGuard<'_> {
+    #[inline(always)]
+    pub fn get(&self) -> Scalar<'_> {
+        match self {
+            Self::Plain(scalar) => *scalar,
+            Self::Text(text) => str::from_utf8(text).map_or(Scalar::Other("a string that is not UTF-8"), Scalar::Text),
+        }
+    }
+}
+
+impl<'a> Stack<'a> {
+    #[inline(always)]
+    pub fn scalar(self, index: Index) -> ScalarGuard<'a> {
+        match self.only_number(index) {
+            Some(Number::Int(number)) => ScalarGuard::Plain(Scalar::Int(number)),
+            Some(Number::Float(number)) => ScalarGuard::Plain(Scalar::Float(number)),
+            None => self.other_scalar(index),
+        }
+    }
+
+    fn other_scalar(self, index: Index) -> ScalarGuard<'a> {
+        if let Some(text) = self.text(index) {
+            return ScalarGuard::Text(text);
+        }
+        ScalarGuard::Plain(match self.type_of(index) {
+            Type::Nil => Scalar::Nil,
+            Type::Bool => Scalar::Bool(self.is_truthy(index)),
+            Type::Table => Scalar::Table,
+            Type::Function => Scalar::Function,
+            _ => Scalar::Other(Object::at(self, index).map_or("a thread", Object::describe)),
+        })
+    }
+
+    /// The fault for giving the value at `index` to `name`, which wants something else.
+    #[cold]
+    pub fn mismatch(self, index: Index, name: &str, expected: &str) -> Fault {
+        self.scalar(index).get().mismatch(name, expected)
+    }
+
+    #[inline]
+    pub fn number(self, index: Index, name: &str) -> Result<f64, Fault> {
+        self.scalar(index).get().number(name)
+    }
+
+    pub fn string(self, index: Index, name: &str) -> Result<String, Fault> {
+        self.scalar(index).get().text(name).map(str::to_owned)
+    }
+
+    pub fn one_of<S: AsRef<str>>(self, index: Index, what: &str, known: &[S]) -> Result<usize, Fault> {
+        self.scalar(index).get().one_of(what, known)
+    }
+
+    #[inline]
+    pub fn entity(self, index: Index, name: &str) -> Result<Handle, Fault> {
+        match Object::at(self, index) {
+            Some(Object::Entity(handle)) => Ok(handle),
+            _ => Err(self.mismatch(index, name, "an entity")),
+        }
+    }
+
+    /// An argument that is a table or left out.
+    #[inline]
+    pub fn optional_table(self, index: Index, name: &str) -> Result<Option<Index>, Fault> {
+        match self.type_of(index) {
+            Type::Table => Ok(Some(index)),
+            Type::Nil => Ok(None),
+            _ => Err(self.mismatch(index, name, "a table")),
+        }
+    }
+
+    /// A value as a state field would hold it. `None` if it is not data.
+    #[inline(always)]
+    pub fn value(self, index: Index) -> Option<Value> {
+        match self.only_number(index) {
+            Some(Number::Int(number)) => return Some(Value::Int(number)),
+            Some(Number::Float(number)) => return Some(Value::Float(number)),
+            None => {}
+        }
+        match (self.type_of(index), Object::at(self, index)) {
+            (Type::Nil, _) => Some(Value::Nil),
+            (Type::Bool, _) => Some(Value::Bool(self.is_truthy(index))),
+            (Type::Text | Type::Table, _) => Some(Value::Boxed),
+            (_, Some(Object::Entity(handle))) => Some(Value::Entity(handle)),
+            _ => None,
+        }
+    }
+
+    /// Pushes nil for a value of which only the type is known.
+    #[inline(always)]
+    pub fn push_scalar(self, value: Scalar) {
+        match value {
+            Scalar::Bool(value) => self.push_bool(value),
+            Scalar::Int(value) => self.push_integer(value),
+            Scalar::Float(value) => self.push_float(value),
+            Scalar::Text(text) => self.push_str(text),
+            Scalar::Nil | Scalar::Table | Scalar::Function | Scalar::Other(_) => self.push_nil(),
+        }
+    }
+
+    /// Pushes nil for a value that is boxed.
+    #[inline(always)]
+    pub fn push_value(self, value: Value) {
+        match value {
+            Value::Float(number) => self.push_float(number),
+            Value::Int(number) => self.push_integer(number),
+            Value::Bool(flag) => self.push_bool(flag),
+            Value::Entity(handle) => Object::Entity(handle).push(self),
+            Value::Nil | Value::Boxed => self.push_nil(),
+        }
+    }
+
+    #[inline]
+    pub fn push_reading(self, reading: Reading) {
+        match reading {
+            Reading::Plain(value) => self.push_value(value),
+            Reading::Text(text) => self.push_str(text),
+            Reading::Color(color) => self.push_str(&color_name(color)),
+        }
+    }
+
+    /// Sets a field of a table.
+    pub fn put(self, table: Index, name: &str, value: Scalar) {
+        self.push_str(name);
+        self.push_scalar(value);
+        self.set(table);
+    }
+
+    /// Returns one value from a native.
+    #[inline]
+    pub fn give(self, value: Scalar) -> Returns {
+        self.push_scalar(value);
+        Ok(1)
+    }
+}

@@ -1,0 +1,10 @@
+//! Values on their way between Lua and Rust: handles, arguments, sorted keys and declared data.
+
+mod arguments;
+mod data;
+mod keys;
+mod object;
+
+pub use data::{CallSite, Reader, constructors, mark_as_call, push_data};
+pub use keys::{SortKey, unordered};
+pub use object::{HOLE_PROBE_MARK, Object};

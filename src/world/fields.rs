@@ -1,0 +1,91 @@
+//! Reading and writing the built-in fields as scripts know them, with all that a write sets off.
+
+use super::motion::Polar;
+use super::{EntityRef, Handle, Value, World};
+use crate::content::{Color, Content, Field, FieldValue, Holds, NONE};
+
+/// A built-in as Lua and JSON show it.
+#[derive(Clone, Copy)]
+pub enum Reading<'a> {
+    /// Never [`Value::Boxed`].
+    Plain(Value),
+    Text(&'a str),
+    Color(Color),
+}
+
+impl World {
+    /// The double that a field is stored as.
+    #[inline(always)]
+    pub fn get(&self, entity: EntityRef, field: Field) -> f64 {
+        self.table(entity).get(field, entity.row)
+    }
+
+    #[inline]
+    pub fn read(&self, entity: EntityRef, field: Field) -> Reading<'_> {
+        let table = self.table(entity);
+        let stored = match field {
+            Field::Speed => table.polar(entity.row).speed,
+            Field::Direction => table.polar(entity.row).direction,
+            _ => table.get(field, entity.row),
+        };
+        if stored == NONE {
+            return Reading::Plain(Value::Nil);
+        }
+        match field.def().holds {
+            Holds::Number { .. } => Reading::Plain(table.as_written(field, entity.row, stored)),
+            Holds::Flag => Reading::Plain(Value::Bool(stored != 0.0)),
+            Holds::Color => Reading::Color((stored as u32).to_le_bytes()),
+            Holds::Choice { names, .. } => Reading::Text(names[stored as usize]),
+            Holds::Name(list) => Reading::Text(&list.of(&self.schema)[stored as usize]),
+            Holds::Entity => Reading::Plain(Value::Entity(Handle(stored as u64))),
+        }
+    }
+
+    /// Writes values that have passed [`Content::check_field`] and [`Content::check_look`], so it cannot fail.
+    #[inline]
+    pub fn write(&mut self, content: &Content, entity: EntityRef, values: &[FieldValue]) {
+        for &value in values {
+            match value.field {
+                Field::Pose => self.take_pose(content, entity, value.stored as usize),
+                Field::Speed | Field::Direction => self.write_polar(entity, value),
+                _ => self.table_mut(entity).write(entity.row, value),
+            }
+            if value.field == Field::Hp {
+                self.notice_hp(entity);
+            }
+        }
+    }
+
+    /// Changes the speed or the direction, and keeps the other.
+    fn write_polar(&mut self, entity: EntityRef, value: FieldValue) {
+        let table = self.table_mut(entity);
+        let before = table.polar(entity.row);
+        table.write(entity.row, value);
+        let after = match value.field {
+            Field::Speed => Polar { speed: value.stored, ..before },
+            _ => Polar { direction: value.stored, ..before },
+        };
+        table.set_polar(entity.row, after);
+    }
+
+    /// Taking the current pose again does not restart its animation.
+    fn take_pose(&mut self, content: &Content, entity: EntityRef, pose: usize) {
+        if self.get(entity, Field::Pose) == pose as f64 {
+            return;
+        }
+        let age = self.age(entity.kind(), entity.row);
+        let table = self.table_mut(entity);
+        let sprite = content.kinds[entity.kind()].sprites.on_taking(pose, table.sprite(entity.row));
+        table.set(Field::Pose, entity.row, pose as f64);
+        table.set(Field::PoseAge, entity.row, f64::from(age));
+        table.set(Field::Sprite, entity.row, sprite.map_or(NONE, |sprite| sprite as f64));
+    }
+
+    /// Moves an entity to this `x` and `y` without touching what lies between.
+    pub fn teleport(&mut self, entity: EntityRef, [x, y]: [FieldValue; 2]) {
+        let table = self.table_mut(entity);
+        table.write(entity.row, x);
+        table.write(entity.row, y);
+        table.set_start(entity.row, crate::collision::Vec2::new(x.stored, y.stored));
+    }
+}

@@ -1,0 +1,124 @@
+//! How entities come and go: spawning, damage, dying and removal.
+
+use super::{EntityRef, Handle, World};
+use crate::content::{Content, Field, Hook, NONE};
+use crate::fault::Fault;
+use crate::limits;
+
+/// Why an entity was removed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reason {
+    Removed,
+    Died,
+    Spent,
+    Lifetime,
+    Edge,
+    Parent,
+}
+
+impl Reason {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Removed => "removed",
+            Self::Died => "died",
+            Self::Spent => "spent",
+            Self::Lifetime => "lifetime",
+            Self::Edge => "edge",
+            Self::Parent => "parent",
+        }
+    }
+}
+
+impl World {
+    /// Adds an entity with its type's defaults.
+    #[inline]
+    pub fn spawn(&mut self, kind: usize) -> Result<EntityRef, Fault> {
+        let globals = &mut self.globals;
+        let table = &mut self.tables[kind];
+        if globals.rows >= limits::ENTITIES || globals.values + table.values_per_row() > limits::ENTITY_VALUES {
+            return Err(too_many(globals.rows, &table.layout.name));
+        }
+        globals.rows += 1;
+        globals.values += table.values_per_row();
+        globals.spawned += 1;
+        let handle = Handle::new(globals.spawned, kind);
+        let entity = EntityRef { handle, row: table.push(handle, globals.tick) };
+        self.notice_hp(entity);
+        Ok(entity)
+    }
+
+    /// The entity leaves queries at once, and keeps its row until the end of the tick.
+    pub fn remove(&mut self, content: &Content, entity: EntityRef, reason: Reason) {
+        let was_alive = self.table_mut(entity).kill(entity.row);
+        if was_alive && content.kinds[entity.kind()].has_hook(Hook::Remove) {
+            self.leaving.push((entity.handle, reason));
+        }
+    }
+
+    /// One side's share of a contact. `began` is whether the two were apart before. Says whether the attacker is spent.
+    pub fn strike(&mut self, attacker: EntityRef, victim: EntityRef, began: bool) -> bool {
+        let damage = self.get(attacker, Field::Damage);
+        let pierces = self.get(attacker, Field::Pierce) != 0.0;
+        if damage == NONE || (pierces && !began) {
+            return false;
+        }
+        let left = self.get(victim, Field::Hp) - damage;
+        self.table_mut(victim).set(Field::Hp, victim.row, left);
+        self.notice_hp(victim);
+        !pierces
+    }
+
+    #[inline(always)]
+    fn is_used_up(&self, entity: EntityRef) -> bool {
+        self.get(entity, Field::Hp) <= 0.0
+    }
+
+    /// Call after any change of hit points. Death waits for [`die`](Self::die), since a script may still heal.
+    #[inline(always)]
+    pub(super) fn notice_hp(&mut self, entity: EntityRef) {
+        if self.is_used_up(entity) && self.dying.last() != Some(&entity.handle) {
+            self.dying.push(entity.handle);
+        }
+    }
+
+    /// The entities whose hit points have been used up since the last call.
+    pub fn take_dying(&mut self) -> Vec<Handle> {
+        std::mem::take(&mut self.dying)
+    }
+
+    /// Removes one of the dying, unless it has been healed or removed meanwhile. Says whether it died.
+    pub fn die(&mut self, content: &Content, handle: Handle) -> bool {
+        let Some(entity) = self.find_living(handle).filter(|&entity| self.is_used_up(entity)) else { return false };
+        self.remove(content, entity, Reason::Died);
+        true
+    }
+
+    /// The removed entities whose `on_remove` is still to run.
+    pub fn take_leaving(&mut self) -> Vec<(Handle, Reason)> {
+        std::mem::take(&mut self.leaving)
+    }
+
+    /// Removes the entities of a type that have reached their lifetime.
+    pub(super) fn expire(&mut self, content: &Content, kind: usize) {
+        if self.tables[kind].is_unused(Field::Lifetime) {
+            return;
+        }
+        for row in 0..self.tables[kind].settled {
+            if f64::from(self.age(kind, row)) >= self.tables[kind].get(Field::Lifetime, row) {
+                self.remove(content, self.tables[kind].entity(row), Reason::Lifetime);
+            }
+        }
+    }
+}
+
+#[cold]
+fn too_many(rows: usize, name: &str) -> Fault {
+    let limit = if rows >= limits::ENTITIES {
+        format!("{} entities", limits::ENTITIES)
+    } else {
+        format!("{} state fields and timeline positions", limits::ENTITY_VALUES)
+    };
+    Fault::past_limit(format!("cannot spawn `{name}`: the world has reached its limit of {limit}"))
+        .about(name)
+        .with_help("does something spawn without end, or never get removed?".to_owned())
+}

@@ -1,0 +1,97 @@
+//! The table of what scripts can read of an entity or the world besides stored fields. Lua, JSON and the editor's
+//! definitions all go by it.
+
+use super::{EntityRef, Reading, Value, World};
+use crate::collision::Vec2;
+use crate::content::Content;
+
+/// A value that is worked out when it is read.
+pub struct Property<Subject> {
+    pub name: &'static str,
+    /// As the editor's definitions write it.
+    pub lua_type: &'static str,
+    pub doc: &'static str,
+    pub read: for<'a> fn(&'a World, &'a Content, Subject) -> Reading<'a>,
+}
+
+fn size(world: &World, content: &Content, entity: EntityRef) -> Vec2 {
+    world.look(content, entity.kind(), entity.row).area().size()
+}
+
+pub static ENTITY_PROPERTIES: [Property<EntityRef>; 7] = [
+    Property {
+        name: "id",
+        lua_type: "integer",
+        doc: "Never used twice.",
+        read: |_, _, entity| Reading::Plain(Value::Int(entity.handle.id() as i64)),
+    },
+    Property {
+        name: "type",
+        lua_type: "string",
+        doc: "",
+        read: |_, content, entity| Reading::Text(&content.kinds[entity.kind()].name),
+    },
+    Property {
+        name: "layer",
+        lua_type: "string?",
+        doc: "",
+        read: |_, content, entity| content.layer_name(entity.kind()).map_or(Reading::Plain(Value::Nil), Reading::Text),
+    },
+    Property {
+        name: "age",
+        lua_type: "integer",
+        doc: "Ticks since it was spawned.",
+        read: |world, _, entity| Reading::Plain(Value::Int(world.age(entity.kind(), entity.row).into())),
+    },
+    Property {
+        name: "alive",
+        lua_type: "boolean",
+        doc: "",
+        read: |world, _, entity| Reading::Plain(Value::Bool(world.is_alive(entity))),
+    },
+    Property {
+        name: "width",
+        lua_type: "number",
+        doc: "Of the sprite's frame, or else of the hitboxes.",
+        read: |world, content, entity| Reading::Plain(Value::natural(size(world, content, entity).x)),
+    },
+    Property {
+        name: "height",
+        lua_type: "number",
+        doc: "",
+        read: |world, content, entity| Reading::Plain(Value::natural(size(world, content, entity).y)),
+    },
+];
+
+pub static WORLD_PROPERTIES: [Property<()>; 5] = [
+    Property {
+        name: "tick",
+        lua_type: "integer",
+        doc: "1 is the first tick of play.",
+        read: |world, _, ()| Reading::Plain(Value::Int(world.globals.tick.into())),
+    },
+    Property {
+        name: "score",
+        lua_type: "number",
+        doc: "The only one of these that scripts can write.",
+        read: |world, _, ()| Reading::Plain(world.globals.score),
+    },
+    Property {
+        name: "over",
+        lua_type: "boolean",
+        doc: "",
+        read: |world, _, ()| Reading::Plain(Value::Bool(world.globals.over)),
+    },
+    Property {
+        name: "width",
+        lua_type: "integer",
+        doc: "",
+        read: |_, content, ()| Reading::Plain(Value::natural(content.game.size.x)),
+    },
+    Property {
+        name: "height",
+        lua_type: "integer",
+        doc: "",
+        read: |_, content, ()| Reading::Plain(Value::natural(content.game.size.y)),
+    },
+];
