@@ -2,6 +2,7 @@
 
 mod archive;
 pub mod bundled;
+mod changes;
 mod files;
 mod locate;
 mod manifest;

@@ -155,7 +155,8 @@ fn the_reference_names_all_that_is_defined_and_every_option() {
             .map(str::to_owned)
             .collect()
     };
-    let (reference, commands) = (words(&["lua", "collision"]), words(&["commands"]));
+    let (reference, commands) =
+        (words(&["lua", "collision", "packs", "sprites", "sound", "input"]), words(&["commands"]));
     let definitions = read(repo("src/script/moonbox.lua"));
     let classes = definitions.lines().filter_map(class_begun_by);
     for class in classes.chain([""]) {

@@ -1,0 +1,58 @@
+//! How two readings of the same packs differ, and where to watch for that.
+
+use super::{Sources, files};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+impl Sources {
+    /// How a newer reading differs from this one.
+    pub(super) fn compare(&self, newer: &Self) -> Difference {
+        let mut difference = Difference::default();
+        let same_packs = self.packs.iter().map(|pack| &pack.manifest).eq(newer.packs.iter().map(|pack| &pack.manifest));
+        let mut old: BTreeMap<_, _> = self.scripts.iter().map(|script| (&script.label, script)).collect();
+        for script in &newer.scripts {
+            let before = old.remove(&script.label);
+            if before.is_none_or(|before| before.bytes != script.bytes) {
+                difference.files.push(script.path.clone());
+                let is_cut = |text: &str| text.trim_end().len() > script.text.len() && text.starts_with(&script.text);
+                difference.unfinished |= before.is_some_and(|before| is_cut(&before.text));
+            }
+        }
+        difference.unfinished |= !old.is_empty();
+        difference.files.extend(old.values().map(|script| format!("without {}", script.path)));
+        if !same_packs {
+            difference.files.extend(difference.files.is_empty().then(|| "pack.toml".to_owned()));
+            return difference;
+        }
+        for ((pack, path), before) in self.assets().clone() {
+            let now = newer.packs[pack].files.read_asset(&path).ok();
+            if now != before.ok() {
+                difference.unfinished |= now.is_none_or(|asset| asset.bytes.is_empty());
+                difference.files.push(path);
+            }
+        }
+        difference
+    }
+
+    /// Every folder in which a change could matter.
+    pub(super) fn folders(&self) -> BTreeSet<PathBuf> {
+        let mut paths: Vec<PathBuf> = self.scripts.iter().filter_map(|script| script.file.clone()).collect();
+        paths.extend(self.assets().values().flatten().filter_map(|asset| asset.file.clone()));
+        paths.extend(self.packs.iter().filter_map(|pack| pack.origin.clone()));
+        let targets = paths.iter().filter_map(|path| path.canonicalize().ok());
+        let mut folders: BTreeSet<_> =
+            targets.chain(paths.clone()).map(|path| files::parent(&path).to_owned()).collect();
+        for pack in &self.packs {
+            folders.extend(pack.files.asset_folders());
+            folders.extend(pack.files.on_disk("mods").filter(|_| pack.is_game));
+        }
+        folders.into_iter().filter_map(|folder| folder.canonicalize().ok()).filter(|path| path.is_dir()).collect()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Difference {
+    pub files: Vec<String>,
+    /// A file is gone, empty or cut short, as it also is in the middle of a save.
+    pub unfinished: bool,
+}
