@@ -1,7 +1,7 @@
 //! Collects every problem of one load, so that they can be mended together.
 
 use super::data::{Checked, Problem};
-use super::{Data, Group, Hooks, Scalar};
+use super::{Data, Group, Hooks, Scalar, in_place_of};
 use crate::fault::{Fault, FaultKind, nearest, suggest};
 use crate::pack::Sources;
 use std::cell::RefCell;
@@ -18,9 +18,22 @@ pub struct Problems<'a> {
 pub fn own_field_help(name: &str) -> String {
     if Group::Motion.part(name).is_some() {
         format!("it belongs in `motion = {{ {name} = ... }}`; for a field of your own, use `state`")
+    } else if let Some(instead) = in_place_of(name) {
+        instead.to_owned()
     } else {
         format!("declare your own fields in `state = {{ {name} = ... }}`")
     }
+}
+
+fn unknown_field_help(name: &str, value: &Data, known: &[&str]) -> Option<String> {
+    if !known.contains(&"state") || nearest(name, known).is_some() {
+        return suggest(name, known);
+    }
+    if value.as_callback().is_none() || in_place_of(name).is_some() {
+        return Some(own_field_help(name));
+    }
+    let callbacks: Vec<&str> = known.iter().copied().filter(|known| known.starts_with("on_")).collect();
+    Some(format!("the callbacks are {}; make any other function a local", callbacks.join(", ")))
 }
 
 impl<'a> Problems<'a> {
@@ -41,8 +54,7 @@ impl<'a> Problems<'a> {
     pub fn fields<'d>(&'d self, data: &'d Data, known: &[&str]) -> Fields<'d> {
         let entries = self.ok(data.entries()).unwrap_or_default();
         for (name, item) in entries.iter().filter(|(name, _)| !known.contains(name)) {
-            let is_meant_as_state = known.contains(&"state") && nearest(name, known).is_none();
-            let help = if is_meant_as_state { Some(own_field_help(name)) } else { suggest(name, known) };
+            let help = unknown_field_help(name, item, known);
             self.add(item.problem(Fault::new(format!("unknown field `{name}`")).about(name).with_help(help)));
         }
         Fields { problems: self, whole: data, entries }
