@@ -1,9 +1,10 @@
 //! `pack.toml`, and the load order that its requirements give.
 
+use super::files::{Files, folded};
 use crate::fault::{Fault, Faults, suggest};
 use semver::{Version, VersionReq};
 use serde::Deserialize;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use toml::Spanned;
 
@@ -17,6 +18,8 @@ struct Written {
     api: Option<Spanned<i64>>,
     #[serde(default)]
     requires: BTreeMap<String, Spanned<String>>,
+    #[serde(default)]
+    libraries: Vec<Spanned<String>>,
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -24,6 +27,8 @@ pub struct Manifest {
     pub name: String,
     version: Option<Version>,
     requires: Vec<(String, VersionReq, Range<usize>)>,
+    /// Folders and files, by their folded paths.
+    libraries: Vec<Spanned<String>>,
     label: String,
     text: String,
 }
@@ -63,12 +68,46 @@ impl Manifest {
             let wanted = text.get_ref().trim().parse().map_err(|_| not_a_version(&manifest, &text))?;
             manifest.requires.push((other, wanted, text.span()));
         }
+        for path in written.libraries {
+            let parts = path.get_ref().trim().split(['/', '\\']).filter(|part| !matches!(*part, "" | "."));
+            manifest.libraries.push(Spanned::new(path.span(), folded(&parts.collect::<Vec<_>>().join("/"))));
+        }
         Ok(manifest)
+    }
+
+    pub fn libraries(&self) -> impl Iterator<Item = &str> {
+        self.libraries.iter().map(|path| path.get_ref().as_str())
+    }
+
+    pub fn is_library(&self, script: &str) -> bool {
+        self.libraries().any(|library| holds(library, script))
+    }
+
+    /// Fails if `libraries` names what the pack does not have, since the files that were meant would all run.
+    pub fn check_libraries(&self, scripts: &[String], files: &Files) -> Result<(), Fault> {
+        for library in &self.libraries {
+            let path = library.get_ref();
+            let is_inside = !path.is_empty() && !path.contains("..");
+            let is_folder = is_inside && files.on_disk(path).is_some_and(|folder| folder.is_dir());
+            if is_folder || scripts.iter().any(|script| holds(path, script)) {
+                continue;
+            }
+            let folders: BTreeSet<_> = scripts.iter().filter_map(|script| Some(script.split_once('/')?.0)).collect();
+            let written = &self.text[library.span()];
+            let message = format!("`libraries` names {written}, which is no folder of scripts inside this pack");
+            return Err(self.fault(library.span(), message).with_help(suggest(path, folders)));
+        }
+        Ok(())
     }
 
     fn fault(&self, span: Range<usize>, message: String) -> Fault {
         Fault::with_a_file(message).in_file(&self.label).at_bytes(&self.text, span)
     }
+}
+
+/// Whether a script is the file `library`, or lies in that folder.
+fn holds(library: &str, script: &str) -> bool {
+    folded(script).strip_prefix(library).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 /// The order to load in: as given, except that a pack's requirements come before it.

@@ -6,6 +6,8 @@ mod changes;
 mod files;
 mod locate;
 mod manifest;
+mod mentions;
+mod modules;
 mod open;
 mod packs;
 mod scan;
@@ -14,7 +16,8 @@ mod watch;
 
 pub use files::{decode, read_file, write_atomically};
 pub use locate::{Token, text_at, tokens};
+pub use mentions::{Mention, Usage, is_slip_for};
 pub use packs::Packs;
 pub use scan::{Change, Reading, SETTLE};
-pub use sources::{Pos, Sources};
+pub use sources::{Pos, SourceFile, Sources};
 pub use watch::{Watch, Watcher};

@@ -4,12 +4,14 @@ use super::Packs;
 use super::files::{Asset, Bytes, folded};
 use super::locate;
 use super::manifest::load_order;
+use super::mentions::Mentions;
+use super::modules::dotted;
 use super::open::Pack;
 use crate::fault::{Fault, Faults, suggest};
 use crate::limits;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// A line of one of the loaded scripts. Line 0 is nowhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -27,6 +29,11 @@ pub struct SourceFile {
     pub text: String,
     pub bytes: Bytes,
     pub file: Option<PathBuf>,
+    /// Whether it runs only when it is required.
+    pub is_library: bool,
+    /// Why a library's file could not be read, which matters only if it is required.
+    pub unreadable: Option<Fault>,
+    mentions: OnceLock<Mentions>,
 }
 
 type Assets = BTreeMap<(usize, String), Result<Asset, Fault>>;
@@ -37,13 +44,19 @@ pub struct Sources {
     pub(super) packs: Vec<Pack>,
     pub scripts: Vec<SourceFile>,
     /// The scripts of each pack by their folded module name.
-    modules: BTreeMap<(usize, String), Vec<usize>>,
+    pub(super) modules: BTreeMap<(usize, String), Vec<usize>>,
     assets: Mutex<Assets>,
 }
 
-/// `lib/shapes.lua` is the module `lib.shapes`.
-fn dotted(path: &str) -> String {
-    path[..path.len() - ".lua".len()].replace('/', ".")
+impl SourceFile {
+    /// The text without a first line such as `#!/usr/bin/lua`, which `lua` skips too.
+    pub fn code(&self) -> &str {
+        if self.text.starts_with('#') { self.text.trim_start_matches(|c| c != '\n') } else { &self.text }
+    }
+
+    pub fn mentions(&self) -> &Mentions {
+        self.mentions.get_or_init(|| Mentions::of(self.code()))
+    }
 }
 
 impl Sources {
@@ -75,8 +88,14 @@ impl Sources {
 
         let (mut scripts, mut total) = (Vec::new(), 0);
         for (index, pack) in packs.iter().enumerate() {
+            pack.manifest.check_libraries(&pack.scripts, &pack.files)?;
             for path in pack.scripts.iter().filter(|path| wanted.tests || !folded(path).ends_with("_test.lua")) {
-                let (label, bytes, text) = pack.read_text(path)?;
+                let is_library = pack.manifest.is_library(path);
+                let ((label, bytes, text), unreadable) = match pack.read_text(path) {
+                    Err(fault) if is_library => (Default::default(), Some(fault)),
+                    read => (read?, None),
+                };
+                let label = unreadable.as_ref().and_then(Fault::file).map_or(label, str::to_owned);
                 total += bytes.len();
                 if total > limits::PACK_BYTES {
                     let message = format!("the scripts add up to more than {} MiB", limits::PACK_BYTES >> 20);
@@ -89,6 +108,9 @@ impl Sources {
                     text,
                     bytes,
                     file: pack.files.on_disk(path),
+                    is_library,
+                    unreadable,
+                    mentions: OnceLock::new(),
                 });
             }
         }
@@ -131,26 +153,13 @@ impl Sources {
     }
 
     /// Splits `other:name` into the pack that it means and the rest.
-    fn qualified<'a>(&self, from: usize, name: &'a str) -> Result<(usize, &'a str), Fault> {
+    pub(super) fn qualified<'a>(&self, from: usize, name: &'a str) -> Result<(usize, &'a str), Fault> {
         let Some((pack, rest)) = name.split_once(':').filter(|(_, rest)| !rest.starts_with(['/', '\\'])) else {
             return Ok((from, name));
         };
         let unknown =
             || Fault::new(format!("no pack named `{pack}` is loaded")).with_help(suggest(pack, self.pack_names()));
         Ok((self.pack_names().position(|known| known == pack).ok_or_else(unknown)?, rest))
-    }
-
-    /// The script that `require(name)` means in a pack.
-    pub fn module(&self, from: usize, name: &str) -> Result<usize, Fault> {
-        let (pack, module) = self.qualified(from, name)?;
-        let wanted = module.trim().replace(['/', '\\'], ".");
-        let loosely = [folded(&wanted), folded(wanted.trim_end_matches(".lua")), folded(&wanted) + ".init"];
-        let alike = loosely.into_iter().filter_map(|name| self.modules.get(&(pack, name))).flatten().copied();
-        alike.min_by_key(|&index| dotted(&self.scripts[index].path) != wanted).ok_or_else(|| {
-            let in_pack = self.scripts.iter().filter(|script| script.pack == pack);
-            Fault::new(format!("the pack `{}` has no module `{module}`", self.pack_name(pack)))
-                .with_help(suggest(module, in_pack.map(|script| dotted(&script.path))))
-        })
     }
 
     pub fn asset(&self, from: usize, path: &str) -> Result<Bytes, Fault> {

@@ -2,7 +2,7 @@
 
 use super::Game;
 use crate::content::{Content, Group, Layout, Part, color_name};
-use crate::fault::Fault;
+use crate::fault::{Fault, shorten};
 use crate::limits;
 use crate::world::{ENTITY_PROPERTIES, EntityRef, Handle, Heap, Item, Reading, Slot, Value, World};
 use serde_json::{Map, Value as Json, json};
@@ -10,6 +10,8 @@ use serde_json::{Map, Value as Json, json};
 /// Tables that share their parts can stand for a huge tree, so only so many entries are written.
 const MOST_ENTRIES: usize = 4_000_000;
 const TEXT_BYTES_PER_ENTRY: usize = 16;
+/// Of the text that stands for a table that is a key.
+const LONGEST_KEY: usize = 1000;
 
 struct Writer<'a> {
     content: &'a Content,
@@ -67,10 +69,14 @@ impl Writer<'_> {
         }
         let mut object = Map::new();
         for &(key, value) in entries {
-            let name = match self.item(key) {
+            let mut name = match self.item(key) {
                 Json::String(name) => name,
-                other => other.to_string(),
+                // Each key inside a key doubles the backslashes.
+                other => shorten(&other.to_string(), LONGEST_KEY),
             };
+            if matches!(key, Item::Table(_)) && object.contains_key(&name) {
+                name = format!("{name} ({})", object.len() + 1);
+            }
             object.insert(name, self.item(value));
         }
         object.into()

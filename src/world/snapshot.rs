@@ -21,6 +21,8 @@ pub enum Item {
 
 #[derive(Clone, Default)]
 pub struct HeapTable {
+    /// Greater for a table that was made later. That is their order as keys, so they are made again in it.
+    pub birth: u64,
     pub metatable: Option<Item>,
     /// Sorted by key.
     pub entries: Vec<(Item, Item)>,

@@ -126,8 +126,16 @@ fn large_jobs_do_not_take_quadratic_time() {
             while world:first('b') do world:first('b'):remove() end
             for _ in world:each('enemy') do end
           end }";
+    let emptying_a_set = "game { on_tick = function()
+          local set = {} for i = 1, N do set[2 * i] = true end
+          while next(set) do
+            local key = next(set)
+            set[key] = nil
+            if key % 4 == 0 then set[key - 1] = true end
+          end
+        end }";
     const QUADRATIC: f64 = 3.0;
-    for game in [drawing_from_one_shared_table, homing_on_a_far_crowd, walking_past_the_removed] {
+    for game in [drawing_from_one_shared_table, homing_on_a_far_crowd, walking_past_the_removed, emptying_a_set] {
         assert!(cost_of_size(game, 128_000) < QUADRATIC, "{game}");
     }
 
@@ -146,6 +154,7 @@ fn bombs_are_stopped_at_their_line() {
         ("local t = {} for i = 1, 1e9 do t[i] = ('x'):rep(1e6) .. i end", "out of memory"),
         ("local s = string.rep('x', 1 << 40)", "at most 64 MiB"),
         ("local s = ('x'):rep(1e6):gsub('.', ('y'):rep(1e6))", "at most 64 MiB"),
+        ("local s = string.pack('c2000000000', '')", "at most 64 MiB"),
         ("setmetatable({}, { __gc = print })", "not available"),
     ];
     for (code, cause) in bombs {

@@ -129,6 +129,8 @@ impl Script {
 
     /// A warning for each thing that the scripts have done and that a rewind would not repeat.
     pub fn hidden_state(&self) -> Vec<Fault> {
-        [load::changed(self.stack(), &self.watched), state::hole_warnings(self.host())].concat()
+        let host = self.host();
+        [load::changed(self.stack(), &self.watched), load::late_require_warnings(host), state::hole_warnings(host)]
+            .concat()
     }
 }

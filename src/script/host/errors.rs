@@ -13,12 +13,20 @@ const MOST_CALLERS_SHOWN: usize = 3;
 /// Lua allows about 200 calls through C, and many more within Lua.
 const SUSPICIOUS_DEPTH: Index = 150;
 
+// The places in `Registry::Raised`: what a native has last raised, and what the handler has last seen.
+const LAST_RAISED: i64 = 1;
+const LAST_NOTED: i64 = 2;
+
 #[derive(Default)]
 pub struct InFlight {
     /// A native's fault. Lua carries only its message, which scripts can catch and read.
     raised: RefCell<Option<Fault>>,
     /// The fault as the handler has placed it.
     noted: RefCell<Option<Fault>>,
+    /// How many errors the handler has seen.
+    notes: Cell<u64>,
+    /// Whether the next native to fail raises the value that the handler has last seen, and not a message.
+    is_passed_on: Cell<bool>,
     /// Where the script was when it was first told to stop, and in which stretch.
     stopped: RefCell<Option<(u64, Fault)>>,
     /// The addresses of `error` and `assert`, whose messages are the script's own words.
@@ -29,24 +37,30 @@ impl lua::Host for Host {
     type Error = Fault;
 
     fn push_error(stack: Stack, fault: Fault) {
-        stack.push_str(fault.message());
+        if stack.host().in_flight.is_passed_on.take() {
+            stack.push_from(Registry::Raised, LAST_NOTED);
+        } else {
+            stack.push_str(fault.message());
+        }
         if stack.try_reserve(4) {
             stack.push_copy(-1);
-            stack.store_in(Registry::Raised, 1);
+            stack.store_in(Registry::Raised, LAST_RAISED);
         }
         stack.host().in_flight.raised.replace(Some(fault));
     }
 
     fn note_error(stack: Stack) {
         let in_flight = &stack.host().in_flight;
-        let last_raised = stack.push_from(Registry::Raised, 1);
-        let is_from_native = stack.type_of(1) == Type::Text && stack.address(1) == stack.address(last_raised);
+        stack.push_copy(1);
+        stack.store_in(Registry::Raised, LAST_NOTED);
+        let is_from_native = stack.is_same(1, stack.push_from(Registry::Raised, LAST_RAISED));
         let fault = match in_flight.raised.take().filter(|_| is_from_native) {
             Some(fault) if fault.file().is_some() => fault,
             Some(fault) => locate(stack, fault, None),
             None => from_lua(stack),
         };
         in_flight.noted.replace(Some(fault));
+        in_flight.notes.set(in_flight.notes.get() + 1);
     }
 
     #[cold]
@@ -72,6 +86,15 @@ impl Host {
             .set(["error", "assert"].map(|name| stack.address(stack.push_field(globals, name))));
         stack.pop(2);
     }
+}
+
+/// Runs a native's call into Lua. If that raises an error, the native must fail with it, and a script that catches it
+/// gets the very value that was raised.
+pub fn pass_on<T>(stack: Stack, call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+    let in_flight = &stack.host().in_flight;
+    let notes_before = in_flight.notes.get();
+    // The handler sees nothing of a call that fails for want of memory or depth.
+    call().inspect_err(|_| in_flight.is_passed_on.set(in_flight.notes.get() > notes_before))
 }
 
 /// The fault behind a protected call that has failed.

@@ -9,6 +9,8 @@ use rustc_hash::FxHashMap;
 pub enum Module {
     /// Compiled, and in this slot of the registry.
     Waiting(u32),
+    /// A library's file, which is compiled only when it is required.
+    Unused,
     Running,
     Done,
     Failed(Fault),
@@ -31,8 +33,6 @@ pub struct Begun {
 
 #[derive(Default)]
 pub struct Loading {
-    /// One for each script.
-    pub modules: Vec<Module>,
     pub declarations: Vec<Declaration>,
     pub tests: Vec<Test>,
     pub begun: Vec<Begun>,

@@ -7,21 +7,21 @@ mod messages;
 mod output;
 mod registry;
 
-pub use errors::take_noted;
+pub use errors::{pass_on, take_noted};
 pub use loading::{Begun, Loading, Module, Test};
 pub use members::{Member, Members, Names};
 pub use messages::{PRELUDE_CHUNK, syntax_fault};
 pub use output::{Drawing, Output};
 pub use registry::{Registered, Registry};
 
-use super::lua::{self, Index, Location};
+use super::lua::{self, Birth, Index, Location};
 use crate::content::Content;
 use crate::fault::Fault;
 use crate::pack::{Pos, Sources};
 use crate::render::Atlas;
 use crate::world::{EntityRef, Handle, Latch, Random, World};
 use errors::InFlight;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -29,10 +29,15 @@ use std::sync::Arc;
 
 pub type Stack<'a> = lua::Stack<'a, Host>;
 pub type Native = lua::Native<Host>;
+pub type Guard = lua::Guard<Host>;
+pub type Anchor<'a> = lua::Anchor<'a, Host>;
 pub type Text<'a> = lua::Text<'a, Host>;
 
 /// How many values a native has left on the stack.
 pub type Returns = Result<Index, Fault>;
+
+/// As [`Returns`], for a guard. `None` hands the call on to Lua's own function.
+pub type Guarded = Result<Option<Index>, Fault>;
 
 /// How many calls up a fault looks for lines of packs.
 const CALLERS_SEARCHED: Index = 24;
@@ -63,6 +68,13 @@ pub struct StateField {
     pub index: usize,
 }
 
+/// The tables that were made in one stretch, and on which `pairs` or `next` has begun.
+#[derive(Default)]
+pub struct Walked {
+    pub stretch: u64,
+    pub tables: FxHashSet<Birth>,
+}
+
 pub struct Host {
     pub sources: Arc<Sources>,
     /// Scripts by the name of their chunk.
@@ -70,6 +82,13 @@ pub struct Host {
     pub loading: RefCell<Option<Loading>>,
     pub loaded: OnceCell<Loaded>,
     pub registered: Registered,
+    /// One for each script.
+    pub modules: RefCell<Vec<Module>>,
+    /// The lines that were the first to require a library, when the load was already over.
+    pub late_requires: RefCell<Vec<Pos>>,
+    /// The missing names that a line has been found to ask for on purpose.
+    pub optional_names: RefCell<FxHashSet<(Pos, String)>>,
+    pub walked: RefCell<Walked>,
     in_flight: InFlight,
 
     /// The game owns the world, and shares it with its scripts.
@@ -96,6 +115,10 @@ impl Host {
             loading: RefCell::new(Some(Loading::default())),
             loaded: OnceCell::new(),
             registered: Registered::default(),
+            modules: RefCell::default(),
+            late_requires: RefCell::default(),
+            optional_names: RefCell::default(),
+            walked: RefCell::default(),
             in_flight: InFlight::default(),
             world,
             row_hint: Cell::new(0),
@@ -187,6 +210,13 @@ impl<'a> Stack<'a> {
     /// Where a function is written, if that is in a pack.
     pub fn written_at(self, function: Index) -> Option<Pos> {
         self.host().position(&self.definition(function))
+    }
+
+    /// Puts guards in front of the functions of a table.
+    pub fn add_guards(self, table: Index, guards: &[(&str, Guard)]) {
+        for (name, guard) in guards {
+            self.add_guard(table, name, guard);
+        }
     }
 
     /// Puts natives into a table.

@@ -21,13 +21,17 @@ pub enum Registry {
     Prelude,
     /// What each script returned.
     Modules,
-    /// Each pack's globals.
+    /// The globals that each pack has set.
     Globals,
+    /// What each pack's scripts have as `_G`.
+    Environments,
     /// Keeps the names of members alive, so that their addresses stay theirs.
     Names,
     ContactMetatable,
-    /// Keeps the message of the error in flight alive, for the same reason.
+    /// The values of the errors in flight.
     Raised,
+    /// The globals and the standard libraries are empty tables, so that every write is seen. Their contents, by those.
+    Behind,
     /// The copies of state that `on_draw` sees, by their originals.
     Copies,
 }
@@ -89,6 +93,16 @@ impl Stack<'_> {
         self.pop(2);
     }
 
+    /// Pushes what one of the engine's tables has under the value at `key`, and gives its index.
+    #[inline]
+    pub fn push_entry_of(self, table: Registry, key: Index) -> Index {
+        let index = self.push_registry(table);
+        self.push_copy(key);
+        self.get(index);
+        self.keep_top_at(index);
+        index
+    }
+
     /// Pops a value, keeps it for the life of the state, and gives its slot.
     pub fn register(self) -> u32 {
         let registered = &self.host().registered;
@@ -101,11 +115,8 @@ impl Stack<'_> {
     /// The path of a table that was made while the scripts loaded.
     #[inline]
     pub fn constant_path(self, table: Index) -> Option<u64> {
-        let paths = self.push_registry(Registry::Paths);
-        self.push_copy(table);
-        self.get(paths);
-        let path = self.as_integer(-1);
-        self.pop(2);
+        let path = self.as_integer(self.push_entry_of(Registry::Paths, table));
+        self.pop(1);
         path.map(|path| path as u64)
     }
 

@@ -7,7 +7,7 @@ use crate::content::Scalar;
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::pack::{Pos, Sources};
-use crate::script::host::{Registry, Stack, Test};
+use crate::script::host::{Anchor, Registry, Stack, Test};
 use crate::script::lua::{Index, Type};
 use crate::script::value::SortKey;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -35,6 +35,9 @@ struct Survey<'a> {
     /// How many tables have asked for each path.
     claims: FxHashMap<u64, u64>,
     queue: VecDeque<Waiting>,
+    /// The keys that have no path, and their values.
+    aside: Vec<(Anchor<'a>, Rc<Variable>)>,
+    gives_paths: bool,
     watched: Vec<Watched>,
 }
 
@@ -50,6 +53,8 @@ pub fn survey(stack: Stack, tests: &[Test]) -> Result<Vec<Watched>, Fault> {
         met: FxHashSet::default(),
         claims: FxHashMap::default(),
         queue: VecDeque::new(),
+        aside: Vec::new(),
+        gives_paths: true,
         watched: Vec::new(),
     };
     // Names that a script chose come first, because they make the paths that outlast an edit.
@@ -72,6 +77,7 @@ pub fn survey(stack: Stack, tests: &[Test]) -> Result<Vec<Watched>, Fault> {
     stack.push_registry(Registry::ContactMetatable);
     survey.meet(Digest::of(FROM_THE_ENGINE, b"contact"), &rule);
     survey.visit_queue()?;
+    survey.watch_what_is_aside()?;
     Ok(survey.watched)
 }
 
@@ -118,6 +124,23 @@ impl Survey<'_> {
         }
     }
 
+    /// Pops a value, and keeps it until all paths are given.
+    fn put_aside(&mut self, variable: &Rc<Variable>) {
+        self.aside.push((self.stack.anchor(-1), variable.clone()));
+        self.stack.pop(1);
+    }
+
+    /// No name leads to what only such a key holds. So it gets no path, but a change to it is noticed all the same.
+    fn watch_what_is_aside(&mut self) -> Result<(), Fault> {
+        self.gives_paths = false;
+        while let Some((value, variable)) = self.aside.pop() {
+            self.stack.push_anchored(&value);
+            self.meet(0, &variable);
+            self.visit_queue()?;
+        }
+        Ok(())
+    }
+
     fn visit_queue(&mut self) -> Result<(), Fault> {
         let stack = self.stack;
         while let Some(Waiting { slot, path, variable }) = self.queue.pop_front() {
@@ -152,10 +175,10 @@ impl Survey<'_> {
 
     fn visit_table(&mut self, table: Index, wanted: u64, variable: &Rc<Variable>) -> Result<(), Fault> {
         let stack = self.stack;
-        let path = self.claim(table, wanted);
-        if stack.push_metatable(table) {
+        let path = if self.gives_paths { self.claim(table, wanted) } else { wanted };
+        if let Some(metatable) = stack.push_own_metatable(table) {
             // The libraries and the globals are locked, and what lies behind them is not the pack's.
-            let lock = stack.push_field(stack.top(), "__metatable");
+            let lock = stack.push_field(metatable, "__metatable");
             if matches!(stack.scalar(lock).get(), Scalar::Text("locked")) {
                 return Ok(());
             }
@@ -163,6 +186,12 @@ impl Survey<'_> {
             self.meet(Digest::of(path, b"(metatable)"), variable);
         }
         for key in stack.sorted_keys(table)?.list {
+            if let SortKey::Made(..) = key {
+                key.push_entry(stack, table);
+                self.put_aside(variable);
+                self.put_aside(variable);
+                continue;
+            }
             key.push(stack);
             stack.get(table);
             let inner = match key {

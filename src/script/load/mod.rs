@@ -6,6 +6,7 @@ mod hidden;
 mod modules;
 
 pub use hidden::{Watched, changed};
+pub use modules::late_require_warnings;
 
 use super::host::{Host, Loaded, Loading, Native, Returns, Stack, Test};
 use super::lua::Vm;

@@ -3,62 +3,71 @@
 use crate::content::Scalar;
 use crate::fault::{Fault, FaultKind, Faults, shorten};
 use crate::pack::Pos;
-use crate::script::host::{Host, Module, Native, Registry, Returns, Stack, chunk_name, syntax_fault};
-use crate::script::lua::{Index, Vm};
+use crate::script::host::{Host, Module, Native, Registry, Returns, Stack, Stream, chunk_name, syntax_fault};
+use crate::script::lua::Vm;
+use crate::world::Random;
 
-/// Compiles every script before any runs, so that one load reports all syntax errors.
+/// Compiles every script but the libraries' before any runs, so that one load reports all syntax errors.
 pub fn compile_all(vm: &Vm<Host>) -> Result<(), Faults> {
     let stack = vm.stack();
     let host = stack.host();
-    let mut faults = Vec::new();
     for pack in 0..host.sources.pack_names().count() {
-        let globals = push_globals(stack, pack)?;
-        for index in (0..host.sources.scripts.len()).filter(|&index| host.sources.scripts[index].pack == pack) {
-            let _stretch = vm.start_stretch();
-            let Err(fault) = compile(stack, index, globals) else { continue };
-            let is_late = fault.kind() == FaultKind::Time;
-            faults.push(fault);
-            if is_late {
-                break;
-            }
+        make_globals(stack, pack)?;
+    }
+    let mut faults = Vec::new();
+    for (index, script) in host.sources.scripts.iter().enumerate() {
+        let _stretch = vm.start_stretch();
+        let module = if script.is_library { Ok(Module::Unused) } else { compile(stack, index).map(Module::Waiting) };
+        match module {
+            Ok(module) => host.modules.borrow_mut().push(module),
+            Err(fault) => faults.push(host.sources.with_library_note(fault)),
         }
-        stack.set_top(0);
+        if faults.last().is_some_and(|fault| fault.kind() == FaultKind::Time) {
+            break;
+        }
     }
     if faults.is_empty() { Ok(()) } else { Err(Faults(faults)) }
 }
 
-/// Pushes what a pack's scripts see as their globals.
-fn push_globals(stack: Stack, pack: usize) -> Result<Index, Fault> {
+/// Makes what a pack's scripts see as their globals.
+fn make_globals(stack: Stack, pack: usize) -> Result<(), Fault> {
     stack.call_prelude("environment", || {
+        stack.push_integer(pack as i64);
         stack.push_table(0, 0);
         stack.push_copy(-1);
         stack.store_in(Registry::Globals, pack as i64);
         stack.push_integer(pack as i64);
         stack.push_closure(&Native::new(require), 1);
-    })
+    })?;
+    stack.store_in(Registry::Environments, pack as i64);
+    Ok(())
 }
 
-fn compile(stack: Stack, index: usize, globals: Index) -> Result<(), Fault> {
+/// Gives the chunk's slot in the registry.
+fn compile(stack: Stack, index: usize) -> Result<u32, Fault> {
     let host = stack.host();
     let script = &host.sources.scripts[index];
-    let compiled = stack.compile(&script.text, &chunk_name(&host.sources, index), Some(globals));
+    if let Some(fault) = &script.unreadable {
+        return Err(fault.clone());
+    }
+    let globals = stack.push_from(Registry::Environments, script.pack as i64);
+    let compiled = stack.compile(script.code().as_bytes(), &chunk_name(&host.sources, index), Some(globals));
+    let chunk = compiled.map(|()| stack.register());
+    stack.set_top(globals - 1);
     if stack.meter().is_spent() {
         let message = format!("this file takes more than {} ms to compile", stack.meter().limit().as_millis());
         let help = "keep long runs of cases in a table".to_owned();
         return Err(Fault::new(message).of_kind(FaultKind::Time).in_file(&script.label).with_help(help));
     }
-    compiled.map_err(|message| syntax_fault(host, index, &message))?;
-    if let Some(loading) = host.loading.borrow_mut().as_mut() {
-        loading.modules.push(Module::Waiting(stack.register()));
-    }
-    Ok(())
+    chunk.map_err(|message| syntax_fault(host, index, &message))
 }
 
 pub fn run_all(stack: Stack) -> Result<(), Faults> {
+    let sources = &stack.host().sources;
     let mut faults = Vec::new();
-    for index in 0..stack.host().sources.scripts.len() {
+    for (index, script) in sources.scripts.iter().enumerate().filter(|(_, script)| !script.is_library) {
         // A file that another has required fails once, not twice.
-        if let Err(fault) = run(stack, index)
+        if let Err(fault) = run(stack, index, &script.module_name())
             && !faults.contains(&fault)
         {
             faults.push(fault);
@@ -72,7 +81,10 @@ pub fn run_all(stack: Stack) -> Result<(), Faults> {
             break;
         }
     }
-    if faults.is_empty() { Ok(()) } else { Err(Faults(faults)) }
+    if faults.is_empty() {
+        return Ok(());
+    }
+    Err(Faults(faults.into_iter().map(|fault| sources.with_library_note(fault)).collect()))
 }
 
 /// Places a fault on a script's first line, unless it has a better place.
@@ -80,29 +92,22 @@ fn at_the_start(host: &Host, fault: Fault, index: usize) -> Fault {
     if fault.file().is_some() { fault } else { host.sources.place(fault, Pos { script: index as u32, line: 1 }, "") }
 }
 
-/// Changes how far a script has got, and gives what it was before. Once loading is over, all are done.
+/// Changes how far a script has got, and gives what it was before.
 fn advance(host: &Host, index: usize, module: Module) -> Module {
-    match host.loading.borrow_mut().as_mut() {
-        Some(loading) => std::mem::replace(&mut loading.modules[index], module),
-        None => Module::Done,
-    }
+    std::mem::replace(&mut host.modules.borrow_mut()[index], module)
 }
 
-/// Runs a script unless it has run, and keeps what it returns.
-fn run(stack: Stack, index: usize) -> Result<(), Fault> {
+/// Runs a script unless it has run, and keeps what it returns. `name` is what it was asked for by.
+fn run(stack: Stack, index: usize, name: &str) -> Result<(), Fault> {
     let host = stack.host();
     let result = match advance(host, index, Module::Running) {
         Module::Running => {
             let path = &host.sources.scripts[index].path;
             return Err(Fault::new(format!("circular require: `{path}` is still loading")));
         }
-        Module::Waiting(chunk) => match stack.call_for_value(|| stack.push_registered(chunk)) {
-            Ok(_) => {
-                stack.store_in(Registry::Modules, index as i64);
-                Ok(())
-            }
-            Err(fault) => Err(at_the_start(host, fault, index)),
-        },
+        Module::Unused if host.loaded.get().is_some() => return run_during_play(stack, index, name),
+        Module::Unused => compile(stack, index).and_then(|chunk| call_chunk(stack, index, chunk, name)),
+        Module::Waiting(chunk) => call_chunk(stack, index, chunk, name),
         Module::Failed(fault) => Err(fault),
         Module::Done => Ok(()),
     };
@@ -110,11 +115,48 @@ fn run(stack: Stack, index: usize) -> Result<(), Fault> {
     result
 }
 
-/// The upvalue is the pack that asks.
+fn call_chunk(stack: Stack, index: usize, chunk: u32, name: &str) -> Result<(), Fault> {
+    let host = stack.host();
+    let called = stack.call_for_value(|| {
+        stack.push_registered(chunk);
+        stack.push_str(name);
+        stack.push_str(&format!("./{}", host.sources.scripts[index].path));
+    });
+    called.map_err(|fault| at_the_start(host, fault, index))?;
+    stack.store_in(Registry::Modules, index as i64);
+    Ok(())
+}
+
+/// Runs a library that no file has required while loading.
+fn run_during_play(stack: Stack, index: usize, name: &str) -> Result<(), Fault> {
+    let host = stack.host();
+    // It runs only once, so after a rewind the world's random numbers must not miss it.
+    let stream = host.stream.replace(Stream::Throwaway(Random::default()));
+    let result = compile(stack, index).and_then(|chunk| call_chunk(stack, index, chunk, name));
+    host.stream.set(stream);
+    advance(host, index, if result.is_ok() { Module::Done } else { Module::Unused });
+    if result.is_ok() {
+        let own_line = stack.running_lines().find(|pos| !host.sources.scripts[pos.script as usize].is_library);
+        let mut lines = host.late_requires.borrow_mut();
+        lines.extend(own_line);
+        lines.dedup();
+    }
+    result
+}
+
+pub fn late_require_warnings(host: &Host) -> Vec<Fault> {
+    let warn = |&pos: &Pos| {
+        let fault = Fault::new("a library is first required here, during play, so what it keeps cannot be rewound");
+        host.sources.place(fault.with_help("require it at the top of the file".to_owned()).warning(), pos, "")
+    };
+    host.late_requires.borrow().iter().map(warn).collect()
+}
+
+/// The upvalue is the pack that asks. Lua's own gives the file's path too, but a pack may have `{ require "a" }`.
 fn require(host: &Host, stack: Stack) -> Returns {
     let pack = stack.as_integer(stack.upvalue(1)).unwrap_or(0) as usize;
     let name = shorten(stack.scalar(1).get().text("require")?, 1000);
     let index = host.sources.module(pack, &name)?;
-    run(stack, index)?;
+    run(stack, index, &name)?;
     if stack.is_nil(stack.push_from(Registry::Modules, index as i64)) { stack.give(Scalar::Bool(true)) } else { Ok(1) }
 }

@@ -1,4 +1,4 @@
-//! Lua's allocator, which counts.
+//! Lua's allocator, which counts the bytes in use, and numbers the blocks in the order of their making.
 
 use super::watchdog::Alarm;
 use crate::limits;
@@ -12,10 +12,13 @@ pub const HARD_BYTES: usize = 3 * limits::LUA_BYTES;
 /// One instruction that fills a block this large takes as long as thousands of others.
 const SLOW_BLOCK_BYTES: usize = 1 << 20;
 
-const ALIGNMENT: usize = 16;
+/// Before each block stands its number. Lua asks for no wider alignment than that of the number.
+const HEADER: usize = size_of::<u64>();
 
 pub struct Memory {
     used: Cell<usize>,
+    /// The number of the newest block.
+    pub newest: Cell<u64>,
     /// Whether Lua is running, and not Rust. Only then may an allocation fail.
     pub may_fail: Cell<bool>,
     pub alarm: Alarm,
@@ -23,13 +26,23 @@ pub struct Memory {
 
 impl Memory {
     pub fn new(alarm: Alarm) -> Self {
-        Self { used: Cell::new(0), may_fail: Cell::new(false), alarm }
+        Self { used: Cell::new(0), newest: Cell::new(0), may_fail: Cell::new(false), alarm }
     }
 
     #[inline]
     pub fn used(&self) -> usize {
         self.used.get()
     }
+}
+
+/// Where a block's number is.
+///
+/// # Safety
+/// The block must have come from [`allocate`].
+#[inline]
+pub unsafe fn header(block: *const c_void) -> *mut u64 {
+    // SAFETY: the header is part of the same allocation.
+    unsafe { block.cast::<u64>().cast_mut().sub(1) }
 }
 
 /// Makes, resizes or frees a block.
@@ -47,16 +60,23 @@ pub unsafe extern "C" fn allocate(memory: *mut c_void, block: *mut c_void, old: 
             }
         }
         memory.used.set(used);
-        let layout = |size| Layout::from_size_align_unchecked(size, ALIGNMENT);
-        let moved = match (old, new) {
+        let layout = |size: usize| Layout::from_size_align_unchecked(size + HEADER, HEADER);
+        let start = match (old, new) {
             (0, 0) => return std::ptr::null_mut(),
             (_, 0) => {
-                alloc::dealloc(block.cast(), layout(old));
+                alloc::dealloc(header(block).cast(), layout(old));
                 return std::ptr::null_mut();
             }
             (0, _) => alloc::alloc(layout(new)),
-            _ => alloc::realloc(block.cast(), layout(old), new),
+            _ => alloc::realloc(header(block).cast(), layout(old), new + HEADER),
         };
-        if moved.is_null() { alloc::handle_alloc_error(layout(new)) } else { moved.cast() }
+        if start.is_null() {
+            alloc::handle_alloc_error(layout(new));
+        }
+        if old == 0 {
+            memory.newest.set(memory.newest.get() + 1);
+            start.cast::<u64>().write(memory.newest.get());
+        }
+        start.add(HEADER).cast()
     }
 }

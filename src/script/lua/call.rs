@@ -143,9 +143,9 @@ impl<H: Host> Stack<'_, H> {
 
     /// Pushes the function for a chunk of source, or gives Lua's message. `globals` is a table in place of Lua's own.
     /// If the time runs out, the result is that of only a part of the source.
-    pub fn compile(self, source: &str, name: &str, globals: Option<Index>) -> Result<(), String> {
+    pub fn compile(self, source: &[u8], name: &str, globals: Option<Index>) -> Result<(), String> {
         let name = CString::new(format!("={name}")).unwrap_or_default();
-        let mut unread = source.as_bytes();
+        let mut unread = source;
         // SAFETY: `lua_load` is protected, and `unread` outlives it. Binary chunks are refused.
         let status =
             unsafe { ffi::lua_load(self.state(), feed::<H>, (&raw mut unread).cast(), name.as_ptr(), c"t".as_ptr()) };

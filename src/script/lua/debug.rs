@@ -68,6 +68,10 @@ impl<H: Host> Stack<'_, H> {
         }
     }
 
+    pub(super) fn has_upvalues(self, function: Index) -> bool {
+        !unsafe { ffi::lua_upvalueid(self.state(), function, 1) }.is_null()
+    }
+
     /// Pushes the value of a function's captured variable, counted from 1, if it has so many.
     pub fn push_captured(self, function: Index, number: c_int) -> Option<Captured> {
         unsafe {

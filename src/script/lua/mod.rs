@@ -14,21 +14,27 @@
 #![allow(unsafe_code)]
 
 mod allocator;
+mod anchor;
+mod birth;
 mod call;
 mod debug;
+mod guard;
 mod stack;
 mod text;
 mod vm;
 mod watchdog;
 
+pub use anchor::Anchor;
+pub use birth::Birth;
 pub use call::{Failure, Native};
 pub use debug::Location;
+pub use guard::Guard;
 pub use stack::{Index, Number, Stack, Type};
 pub use text::Text;
 pub use vm::{Stop, Stretch, Vm};
 
 /// The first place in the registry that is the host's to use.
-pub const FIRST_HOST_SLOT: u32 = text::ANCHORS + 1;
+pub const FIRST_HOST_SLOT: u32 = anchor::ANCHORS + 1;
 
 /// The data that natives share, and how it deals with errors.
 pub trait Host: Sized + 'static {

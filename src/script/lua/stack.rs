@@ -173,6 +173,11 @@ impl<'a, H: Host> Stack<'a, H> {
         unsafe { ffi::lua_topointer(self.0, index).addr() }
     }
 
+    /// What `rawequal` gives.
+    pub fn is_same(self, a: Index, b: Index) -> bool {
+        unsafe { ffi::lua_rawequal(self.0, a, b) != 0 }
+    }
+
     /// What `rawlen` gives.
     pub fn raw_length(self, index: Index) -> usize {
         unsafe { ffi::lua_rawlen(self.0, index) }
@@ -309,11 +314,9 @@ impl<'a, H: Host> Stack<'a, H> {
     pub fn set_metatable(self, index: Index) {
         let metatable = self.top();
         if !self.is_nil(metatable) {
-            // A script may have added these after `setmetatable` looked, and a finaliser could not be stopped.
-            for name in ["__gc", "__mode"] {
-                self.push_nil();
-                self.set_field(metatable, name);
-            }
+            // A script may have added this after `setmetatable` looked, and a finaliser could not be stopped.
+            self.push_nil();
+            self.set_field(metatable, "__gc");
         }
         unsafe { ffi::lua_setmetatable(self.0, index) };
     }

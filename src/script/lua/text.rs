@@ -1,30 +1,11 @@
 //! Lua's strings, in a form that outlasts whatever Lua does to the original.
 
-use super::{Host, Index, Stack, Type};
+use super::{Anchor, Host, Index, Stack, Type};
 use mlua::ffi;
 use std::ops::Deref;
 
-/// The registry's place for the table that anchors long strings. The first two are Lua's own.
-pub const ANCHORS: u32 = 3;
-
 /// Copying this much is quicker than anchoring it.
 const MOST_COPIED: usize = 40;
-
-/// Which keys of the table of anchors are free.
-#[derive(Default)]
-pub struct Anchors {
-    count: i64,
-    free: Vec<i64>,
-}
-
-impl Anchors {
-    fn take(&mut self) -> i64 {
-        self.free.pop().unwrap_or_else(|| {
-            self.count += 1;
-            self.count
-        })
-    }
-}
 
 /// The bytes of a string. They stay valid until this is dropped, even if Lua's last use of the string ends before.
 pub struct Text<'a, H: Host>(Storage<'a, H>);
@@ -36,23 +17,8 @@ enum Storage<'a, H: Host> {
 
 /// `bytes` are valid for as long as the anchor is, and not for all of `'a`. They must never be handed out as they are.
 struct Anchored<'a, H: Host> {
-    stack: Stack<'a, H>,
-    anchor: i64,
+    anchor: Anchor<'a, H>,
     bytes: &'a [u8],
-}
-
-impl<H: Host> Drop for Anchored<'_, H> {
-    fn drop(&mut self) {
-        let stack = self.stack;
-        // With a full stack, the string stays anchored until the state is closed.
-        if stack.try_reserve(2) {
-            stack.push_registered(ANCHORS);
-            stack.push_bool(false);
-            stack.set_at(-2, self.anchor);
-            stack.pop(1);
-            stack.shared().anchors.borrow_mut().free.push(self.anchor);
-        }
-    }
 }
 
 impl<H: Host> Deref for Text<'_, H> {
@@ -81,26 +47,11 @@ impl<'a, H: Host> Stack<'a, H> {
             std::slice::from_raw_parts(start.cast(), length)
         };
         if length > MOST_COPIED {
-            return Some(Text(Storage::Anchored(Anchored {
-                stack: self,
-                anchor: self.anchor(index),
-                bytes: original,
-            })));
+            return Some(Text(Storage::Anchored(Anchored { anchor: self.anchor(index), bytes: original })));
         }
         let mut bytes = [0; MOST_COPIED];
         bytes[..length].copy_from_slice(original);
         Some(Text(Storage::Copied { length: length as u8, bytes }))
-    }
-
-    fn anchor(self, index: Index) -> i64 {
-        assert!(self.try_reserve(3));
-        let anchor = self.shared().anchors.borrow_mut().take();
-        self.push_copy(index);
-        self.push_registered(ANCHORS);
-        self.push_copy(-2);
-        self.set_at(-2, anchor);
-        self.pop(2);
-        anchor
     }
 
     /// A string, or a number as Lua writes it.
@@ -121,12 +72,7 @@ impl<'a, H: Host> Stack<'a, H> {
     pub fn push_text(self, text: &Text<H>) {
         match &text.0 {
             Storage::Copied { .. } => self.push_bytes(text),
-            Storage::Anchored(anchored) => {
-                let anchors = self.top() + 1;
-                self.push_registered(ANCHORS);
-                self.get_at(anchors, anchored.anchor);
-                self.keep_top_at(anchors);
-            }
+            Storage::Anchored(anchored) => self.push_anchored(&anchored.anchor),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::allocator::{self, Memory};
 use super::call::{Failure, run_native};
 use super::watchdog::{self, Alarm};
-use super::{Host, Stack, text};
+use super::{Birth, Host, Stack, anchor};
 use crate::limits;
 use crate::meter::{self, Meter};
 use mlua::ffi::{self, lua_State};
@@ -33,7 +33,9 @@ pub(super) struct Shared<H> {
     pub stop: Cell<Option<Stop>>,
     /// How many calls from Rust into Lua are open.
     pub depth: Cell<u32>,
-    pub anchors: RefCell<text::Anchors>,
+    pub anchors: RefCell<anchor::Anchors>,
+    /// The birth of the last thing that was made before this stretch.
+    pub stretch_began: Cell<Birth>,
 }
 
 pub struct Vm<H: Host> {
@@ -65,6 +67,7 @@ impl<H: Host> Vm<H> {
             stop: Cell::new(None),
             depth: Cell::new(0),
             anchors: RefCell::default(),
+            stretch_began: Cell::new(Birth(0)),
         }));
         let libraries: [(&CStr, ffi::lua_CFunction); 6] = [
             (c"_G", ffi::luaopen_base),
@@ -79,6 +82,7 @@ impl<H: Host> Vm<H> {
             let state = ffi::lua_newstate(allocator::allocate, (&raw mut (*shared).memory).cast());
             ffi::lua_getextraspace(state).cast::<*mut Shared<H>>().write(shared);
             (*shared).memory.alarm.state.set(state);
+            make_all_tables_strong(state);
             for (name, open) in libraries {
                 ffi::luaL_requiref(state, name.as_ptr(), open, 1);
             }
@@ -87,7 +91,7 @@ impl<H: Host> Vm<H> {
         let vm = Self { shared };
         let stack = vm.stack();
         stack.push_table(0, 0);
-        stack.register_as(text::ANCHORS);
+        stack.register_as(anchor::ANCHORS);
         stack.rest_hook();
         if has_watchdog {
             watchdog::start(stack.meter().prompt());
@@ -105,6 +109,7 @@ impl<H: Host> Vm<H> {
     pub fn start_stretch(&self) -> Stretch<'_> {
         let shared = self.stack().shared();
         shared.stop.set(None);
+        shared.stretch_began.set(Birth(shared.memory.newest.get()));
         // SAFETY: the stretch disconnects the alarm, and so does `drop` in case the stretch was leaked.
         unsafe { watchdog::connect(&shared.memory.alarm) };
         Stretch { _measuring: shared.meter.start(), stop: &shared.stop }
@@ -120,6 +125,21 @@ impl<H: Host> Drop for Vm<H> {
             ffi::lua_close(stack.state());
             drop(Box::from_raw(self.shared));
         }
+    }
+}
+
+/// A weak table loses entries when the collector happens to run, which differs between runs. The collector knows such a
+/// table by one string, `__mode`, that it made with the state. Once that string is spelt otherwise, a script's `__mode`
+/// is another string, and a field like any other, whenever it is set.
+///
+/// # Safety
+/// The state must be new.
+unsafe fn make_all_tables_strong(state: *mut lua_State) {
+    // SAFETY: the string lies in a block from our allocator, and is never freed. Its length and its hash stay.
+    unsafe {
+        let name = ffi::lua_pushlstring(state, c"__mode".as_ptr(), 6);
+        name.cast_mut().cast::<[u8; 6]>().write(*b"\xff\x93\xc0\xfe\x81\xf7");
+        ffi::lua_settop(state, 0);
     }
 }
 

@@ -1,9 +1,14 @@
 //! The standard library that packs see: nothing that reaches outside, nothing that differs between runs, and no loop
-//! that could not be stopped. `prelude.lua` builds it from Lua's own library and from the natives here.
+//! that could not be stopped. Guards go in front of some of Lua's own functions, and `prelude.lua` builds the rest.
 
-mod library;
+mod basics;
+mod numbers;
+mod optional;
+mod order;
 mod pattern;
+mod smallest;
 mod strings;
+mod text;
 mod unknown;
 
 pub use unknown::not_among;
@@ -17,13 +22,13 @@ const LUA_GLOBALS: u32 = 2;
 
 /// Runs the prelude. It gets `natives` beside the sandbox's own, and gives packs the globals that `add_globals` adds.
 pub fn build(stack: Stack, natives: &[(&str, Native)], add_globals: impl FnOnce(Index)) -> Result<(), Fault> {
-    stack.push_registered(LUA_GLOBALS);
-    stack.host().learn_script_raisers(stack, stack.top());
-    stack.pop(1);
+    guard_the_libraries(stack);
     stack.call_for_value(|| {
-        stack.compile(include_str!("prelude.lua"), PRELUDE_CHUNK, None).expect("the prelude compiles");
+        stack.compile(include_bytes!("prelude.lua"), PRELUDE_CHUNK, None).expect("the prelude compiles");
         let table = stack.push_table(0, 0);
-        for natives in [natives, &library::NATIVES, &strings::NATIVES, &unknown::NATIVES] {
+        for natives in
+            [natives, &basics::NATIVES, &numbers::NATIVES, &optional::NATIVES, &order::NATIVES, &unknown::NATIVES]
+        {
             stack.add_natives(table, natives);
         }
         stack.push_error_handler();
@@ -31,7 +36,19 @@ pub fn build(stack: Stack, natives: &[(&str, Native)], add_globals: impl FnOnce(
         stack.push_integer(crate::limits::STRING_BYTES as i64);
         stack.set_field(table, "longest_string");
         add_globals(stack.push_table(0, 0));
+        stack.push_registry(Registry::Behind);
     })?;
     stack.register_as(Registry::Prelude as u32);
     Ok(())
+}
+
+fn guard_the_libraries(stack: Stack) {
+    stack.push_registered(LUA_GLOBALS);
+    let globals = stack.top();
+    stack.host().learn_script_raisers(stack, globals);
+    stack.add_guards(globals, &basics::GUARDS);
+    let string = stack.push_field(globals, "string");
+    stack.add_guards(string, &strings::GUARDS);
+    stack.add_guards(string, &text::GUARDS);
+    stack.set_top(globals - 1);
 }

@@ -1,19 +1,19 @@
 //! `string.find`, `match`, `gmatch` and `gsub`, on the matcher that can be stopped.
 
-use super::library::integer;
 use super::pattern::{Capture, Matcher};
+use super::text::too_long;
 use crate::content::Scalar;
 use crate::fault::Fault;
 use crate::limits;
-use crate::script::host::{Host, Native, Returns, Stack, Text};
+use crate::script::host::{Guard, Guarded, Host, Native, Returns, Stack, Text, pass_on};
 use crate::script::lua::{Index, Type};
 use std::ops::Range;
 
-pub const NATIVES: [(&str, Native); 4] = [
-    ("find", Native::new(|_, stack| search(stack, Wanted::Positions))),
-    ("match", Native::new(|_, stack| search(stack, Wanted::Captures))),
-    ("gmatch", Native::new(gmatch)),
-    ("gsub", Native::new(gsub)),
+pub const GUARDS: [(&str, Guard); 4] = [
+    ("find", Guard::new(|_, stack| if_searchable(stack, || search(stack, Wanted::Positions)))),
+    ("match", Guard::new(|_, stack| if_searchable(stack, || search(stack, Wanted::Captures)))),
+    ("gmatch", Guard::new(|_, stack| if_searchable(stack, || gmatch(stack)))),
+    ("gsub", Guard::new(|_, stack| if_replaceable(stack, || gsub(stack)))),
 ];
 
 /// A pattern without any of these is plain text.
@@ -45,15 +45,36 @@ impl<'a> Found<'a> {
     }
 }
 
+// A call with a wrong argument is handed on. Lua then says what is wrong, before it comes to any matching.
+
+fn if_searchable(stack: Stack, search: impl FnOnce() -> Returns) -> Guarded {
+    let is_right = is_text(stack, 1) && is_text(stack, 2) && is_whole_or_nil(stack, 3);
+    is_right.then(search).transpose()
+}
+
+fn if_replaceable(stack: Stack, replace: impl FnOnce() -> Returns) -> Guarded {
+    let is_replacement = is_text(stack, 3) || matches!(stack.type_of(3), Type::Table | Type::Function);
+    let is_right = is_text(stack, 1) && is_text(stack, 2) && is_replacement && is_whole_or_nil(stack, 4);
+    is_right.then(replace).transpose()
+}
+
+fn is_text(stack: Stack, index: Index) -> bool {
+    matches!(stack.type_of(index), Type::Text | Type::Number)
+}
+
+fn is_whole_or_nil(stack: Stack, index: Index) -> bool {
+    stack.is_nil(index) || stack.as_integer(index).is_some()
+}
+
 fn text<'a>(stack: Stack<'a>, index: Index, name: &str) -> Result<Text<'a>, Fault> {
     stack.as_text(index).ok_or_else(|| stack.mismatch(index, name, "a string"))
 }
 
 /// The offset that argument 3 means in a string of this length.
-fn start(stack: Stack, length: usize) -> Result<usize, Fault> {
-    let given = if stack.is_nil(3) { 1 } else { integer(stack, 3, "init")? };
+fn start(stack: Stack, length: usize) -> usize {
+    let given = stack.as_integer(3).unwrap_or(1);
     let distance = given.unsigned_abs() as usize;
-    Ok(if given >= 0 { distance.saturating_sub(1) } else { length.saturating_sub(distance) })
+    if given >= 0 { distance.saturating_sub(1) } else { length.saturating_sub(distance) }
 }
 
 /// The pattern without its `^`, and whether it had one.
@@ -81,7 +102,7 @@ fn push_positions(stack: Stack, found: Range<usize>) {
 fn search(stack: Stack, wanted: Wanted) -> Returns {
     let subject = text(stack, 1, "string")?;
     let pattern = text(stack, 2, "pattern")?;
-    let from = start(stack, subject.len())?;
+    let from = start(stack, subject.len());
     if from > subject.len() {
         return stack.give(Scalar::Nil);
     }
@@ -106,9 +127,8 @@ fn search(stack: Stack, wanted: Wanted) -> Returns {
 }
 
 /// The iterator's upvalues are the string, the pattern, the offset to go on from, and the end of the last match.
-fn gmatch(_: &Host, stack: Stack) -> Returns {
-    let from = start(stack, text(stack, 1, "string")?.len())?;
-    text(stack, 2, "pattern")?;
+fn gmatch(stack: Stack) -> Returns {
+    let from = start(stack, text(stack, 1, "string")?.len());
     stack.set_top(2);
     stack.push_integer(from as i64);
     stack.push_nil();
@@ -134,13 +154,12 @@ fn gmatch_next(_: &Host, stack: Stack) -> Returns {
     Ok(0)
 }
 
-/// The prelude has turned a table of replacements into a function.
-fn gsub(_: &Host, stack: Stack) -> Returns {
+fn gsub(stack: Stack) -> Returns {
     let subject = text(stack, 1, "string")?;
     let pattern = text(stack, 2, "pattern")?;
     let (pattern, is_anchored) = unanchored(&pattern);
-    let most = if stack.is_nil(4) { i64::MAX } else { integer(stack, 4, "n")? };
-    let template = if stack.type_of(3) == Type::Function { None } else { Some(text(stack, 3, "replacement")?) };
+    let most = stack.as_integer(4).unwrap_or(i64::MAX);
+    let template = stack.as_text(3);
     let may_go_on = || stack.check();
     let mut matcher = Matcher::new(&subject, pattern, &may_go_on);
     let mut out = Vec::new();
@@ -176,8 +195,7 @@ fn gsub(_: &Host, stack: Stack) -> Returns {
 
 fn append(out: &mut Vec<u8>, bytes: &[u8]) -> Result<(), Fault> {
     if out.len() + bytes.len() > limits::STRING_BYTES {
-        let message = format!("`gsub` may make a string of at most {} MiB", limits::STRING_BYTES >> 20);
-        return Err(Fault::past_limit(message).about("gsub"));
+        return Err(too_long("gsub"));
     }
     out.extend_from_slice(bytes);
     Ok(())
@@ -201,16 +219,21 @@ fn expand(mut template: &[u8], found: &Found, out: &mut Vec<u8>) -> Result<(), F
     append(out, template)
 }
 
-/// Appends what the function in argument 3 makes of a match.
+/// Appends what the function or table in argument 3 makes of a match.
 fn replace_by_call(stack: Stack, found: &Found, out: &mut Vec<u8>) -> Result<(), Fault> {
     let base = stack.top();
-    let count = push_captures(stack, found.subject, &found.captures)?;
-    let result = stack.call_for_value(|| {
+    let is_table = stack.is_table(3);
+    let captures = if is_table { &found.captures[..1] } else { &found.captures };
+    let count = push_captures(stack, found.subject, captures)?;
+    let push_all = || {
         stack.push_copy(3);
         for capture in base + 1..=base + count {
             stack.push_copy(capture);
         }
-    })?;
+    };
+    // A table may have an `__index`, so Lua does the looking up.
+    let call = || if is_table { stack.call_prelude("look_up", push_all) } else { stack.call_for_value(push_all) };
+    let result = pass_on(stack, call)?;
     if stack.is_truthy(result) {
         append(out, &text(stack, result, "replacement")?)?;
     } else {

@@ -1,9 +1,12 @@
 //! Errors for what the sandbox does not have, with what to use in its place.
 
-use crate::content::Scalar;
+use crate::content::{Scalar, in_place_of};
 use crate::fault::{Fault, nearest, shorten, suggest};
 use crate::script::host::{Host, Native, Returns, Stack};
 use crate::script::lua::Index;
+
+/// What scripts use as globals when they have forgotten to take them as arguments.
+pub const CALLBACK_ARGUMENTS: [&str; 4] = ["self", "world", "draw", "other"];
 
 pub const NATIVES: [(&str, Native); 2] = [("unknown", Native::new(unknown)), ("fail", Native::new(fail))];
 
@@ -17,25 +20,32 @@ fn unknown(_: &Host, stack: Stack) -> Returns {
     Err(not_among(stack, &stack.string(1, "library")?, 2, 3))
 }
 
+/// The keys of a table that are names, sorted.
+pub fn names_in(stack: Stack, table: Index) -> Vec<String> {
+    let mut names = Vec::new();
+    if stack.is_table(table) {
+        // Without the list there is less help, but the same fault.
+        let _ = stack.each(table, |key| {
+            names.extend(stack.string(key, "").ok());
+            Ok(())
+        });
+    }
+    names.sort_unstable();
+    names
+}
+
 /// The fault for the key at `key`, which the table `members` does not have.
 pub fn not_among(stack: Stack, library: &str, key: Index, members: Index) -> Fault {
     let name = match stack.scalar(key).get() {
         Scalar::Text(name) => shorten(name, 80),
         other => other.describe(),
     };
-    let mut known = Vec::new();
-    if stack.is_table(members) {
-        // Without the list there is less help, but the same fault.
-        let _ = stack.each(members, |key| {
-            known.extend(stack.string(key, "").ok());
-            Ok(())
-        });
-    }
-    known.sort_unstable();
+    let known = names_in(stack, members);
     let instead = what_to_use_instead(library, &name).map(str::to_owned);
     let fault = if library.is_empty() {
         let slip = nearest(&name, &known).map(|close| format!("did you mean `{close}`?"));
-        Fault::new(format!("unknown global `{name}`")).with_help(instead.or(slip))
+        let lacking = in_place_of(&name).map(str::to_owned);
+        Fault::new(format!("unknown global `{name}`")).with_help(instead.or(slip).or(lacking))
     } else {
         Fault::new(format!("`{name}` is not in `{library}`")).with_help(instead.or(suggest(&name, &known)))
     };
@@ -46,17 +56,21 @@ fn what_to_use_instead(library: &str, name: &str) -> Option<&'static str> {
     Some(match name {
         "coroutine" => "a coroutine could not be rewound; use a `timeline` with wait(...), or a counter in `state`",
         "love" => "this is Moonbox, not LÖVE: use game { on_tick, on_draw }, world:held(action) and draw:rect(...)",
-        "io" | "debug" | "package" => {
-            "packs have no access to files, processes or the interpreter; keep data in `state`"
-        }
+        "io" => "packs cannot read or write files; put data in a .lua file and require it, and show text with print",
+        "debug" => "packs cannot look into the interpreter; an error shows its own callers, and F2 shows the world",
+        "package" => "require finds the files of the pack by their paths, and nothing else",
+        "warn" => "use print",
+        "bit" | "bit32" => "Lua 5.4 has operators for bits: &, |, ~, << and >>",
+        "setfenv" | "getfenv" => "Lua 5.4 has `_ENV` for that",
         "os" => "packs have no clock or environment; use world.tick for time",
         "load" | "loadstring" | "loadfile" | "dofile" | "dump" => "use require \"name\" for other files of the pack",
         "randomseed" => "the world seeds math.random; choose a seed with --seed",
         "collectgarbage" => "Moonbox manages memory itself",
         "unpack" if library.is_empty() => "use table.unpack",
-        "pow" => "use x ^ y",
-        "atan2" => "use math.atan(y, x)",
-        "self" | "world" | "draw" | "other" => "callbacks get it as an argument, as in on_tick = function(self, world)",
+        "getn" => "use #list",
+        _ if library.is_empty() && CALLBACK_ARGUMENTS.contains(&name) => {
+            "callbacks get it as an argument, as in on_tick = function(self, world)"
+        }
         _ => return None,
     })
 }

@@ -5,7 +5,7 @@
 //! itself looks: small state on every tick, and large state as seldom as it takes to keep the cost the same.
 
 use super::encode::encode;
-use super::holes::{ListShape, push_own_metatable, watch_for_length};
+use super::holes::{ListShape, watch_for_length};
 use crate::fault::Fault;
 use crate::script::host::{Registry, Stack};
 use crate::script::lua::{Index, Number, Type};
@@ -75,14 +75,13 @@ impl Auditor<'_> {
             self.entries += 1;
             match stack.only_number(key) {
                 Some(Number::Int(position)) => shape.add(position),
-                _ if stack.is_table(key) => self.is_all_data &= stack.constant_path(key).is_some(),
-                _ => self.is_all_data &= stack.value(key).is_some(),
+                _ => self.meet(key),
             }
             self.meet(key + 1);
             Ok(())
         })?;
-        if push_own_metatable(stack, table) {
-            self.meet(stack.top());
+        if let Some(metatable) = stack.push_own_metatable(table) {
+            self.meet(metatable);
             stack.pop(1);
         }
         if shape.has_holes() {

@@ -1,7 +1,6 @@
 //! `on_draw` gets copies of the tables in `state`, so whatever it does to them, the world is as it was. Each table is
 //! copied once for the whole frame, so what is shared stays shared.
 
-use super::holes::push_own_metatable;
 use crate::fault::Fault;
 use crate::script::host::{Registry, Stack};
 use crate::script::lua::Index;
@@ -27,6 +26,7 @@ impl Copier<'_> {
         if stack.is_nil(counterpart) {
             stack.pop(1);
             stack.push_table(0, 0);
+            stack.inherit_birth(counterpart, value);
             stack.push_copy(value);
             stack.push_copy(counterpart);
             stack.set(self.copies);
@@ -49,8 +49,8 @@ impl Copier<'_> {
             stack.set(copy);
             Ok(())
         })?;
-        if push_own_metatable(stack, original) {
-            self.push_counterpart(stack.top());
+        if let Some(metatable) = stack.push_own_metatable(original) {
+            self.push_counterpart(metatable);
             stack.set_metatable(copy);
         }
         stack.set_top(original - 1);

@@ -45,11 +45,13 @@ pub fn decode(stack: Stack, heap: &Heap) -> Result<(), Fault> {
         stack.set_at(made.texts, position);
     }
     // All exist before any is filled, since they may refer to each other in circles.
-    for position in 1..=heap.tables.len() as i64 {
+    let mut oldest_first: Vec<usize> = (0..heap.tables.len()).collect();
+    oldest_first.sort_by_key(|&index| heap.tables[index].birth);
+    for index in oldest_first {
         stack.push_table(0, 0);
-        stack.set_at(made.tables, position);
+        stack.set_at(made.tables, index as i64 + 1);
     }
-    for (index, HeapTable { metatable, entries }) in heap.tables.iter().enumerate() {
+    for (index, HeapTable { metatable, entries, .. }) in heap.tables.iter().enumerate() {
         made.push(stack, Item::Table(index));
         let table = stack.top();
         for &(key, value) in entries {
@@ -63,7 +65,10 @@ pub fn decode(stack: Stack, heap: &Heap) -> Result<(), Fault> {
         }
         stack.pop(1);
     }
-    for (&slot, &item) in &heap.roots {
+    // Defaults make tables too, and so must come in a fixed order.
+    let mut roots: Vec<_> = heap.roots.iter().collect();
+    roots.sort_unstable_by_key(|(slot, _)| slot.key());
+    for (&slot, &item) in roots {
         match item {
             Item::Default => push_data(stack, &layout_of(stack, slot).state[slot.field].default)?,
             _ => made.push(stack, item),

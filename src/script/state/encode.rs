@@ -1,6 +1,5 @@
 //! Copies the strings and tables in state fields out of Lua.
 
-use super::holes::push_own_metatable;
 use super::slots::{layout_of, not_data};
 use crate::fault::{Fault, FaultKind};
 use crate::script::host::{Registry, Stack};
@@ -84,8 +83,9 @@ impl Encoder<'_> {
             }
             stack.set_top(table);
         }
-        let metatable = if push_own_metatable(stack, table) { self.item(table + 1) } else { None };
-        self.heap.tables[self.filled] = HeapTable { metatable, entries };
+        let metatable = stack.push_own_metatable(table).and_then(|metatable| self.item(metatable));
+        let birth = stack.birth(table).map_or(0, |birth| birth.0);
+        self.heap.tables[self.filled] = HeapTable { birth, metatable, entries };
         self.filled += 1;
         stack.set_top(table - 1);
         Ok(())

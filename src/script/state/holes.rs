@@ -1,14 +1,13 @@
 //! Warns of `#` on a list with holes in `state`.
 //!
 //! Lua's answer for such a list depends on how the table grew, which no snapshot holds, so it may differ after a rewind
-//! or a reload. Holes alone are fine, as in a set of ids. So a table that has them gets a metatable that scripts
-//! cannot see, whose `__len` notes that the length was asked for.
+//! or a reload. Holes alone are fine, as in a set of ids. So a table that has them gets a probe, whose `__len`
+//! notes that the length was asked for.
 
 use super::slots::kind_of;
 use crate::fault::Fault;
 use crate::script::host::{Host, Native, Returns, Stack, StateField};
 use crate::script::lua::{Index, Number};
-use crate::script::value::HOLE_PROBE_MARK;
 use crate::world::Slot;
 
 /// What a table's integer keys from 1 up come to.
@@ -34,44 +33,26 @@ fn field_of(slot: Slot) -> StateField {
     StateField { kind: kind_of(slot), index: slot.field }
 }
 
-/// Pushes a table's metatable, if it has one that a script gave it.
-#[inline]
-pub fn push_own_metatable(stack: Stack, table: Index) -> bool {
-    if !stack.push_metatable(table) {
-        return false;
-    }
-    let metatable = stack.top();
-    stack.push_handle(HOLE_PROBE_MARK);
-    stack.get(metatable);
-    let is_own = stack.is_nil(-1);
-    stack.set_top(if is_own { metatable } else { metatable - 1 });
-    is_own
-}
-
 /// Has a table with holes, somewhere in a slot, tell when its length is taken.
 pub fn watch_for_length(stack: Stack, table: Index, shape: ListShape, slot: Slot) {
     let mut measured = stack.host().measured_holes.borrow_mut();
     if measured.contains(&field_of(slot)) {
         return;
     }
-    if push_own_metatable(stack, table) {
-        // There is no room for a probe, so the warning comes as soon as the length would be misleading.
-        let has_own_length = !stack.is_nil(stack.push_field(stack.top(), "__len"));
-        stack.pop(2);
-        if !has_own_length && stack.raw_length(table) as i64 > shape.count {
-            measured.insert(field_of(slot));
+    if let Some(probe) = stack.push_or_add_probe(table) {
+        if stack.is_nil(stack.push_field(probe, "__len")) {
+            stack.push_integer(slot.key());
+            stack.push_closure(&Native::new(probed_length), 1);
+            stack.set_field(probe, "__len");
         }
-    } else if stack.push_metatable(table) {
-        stack.pop(1);
-    } else {
-        let probe = stack.push_table(0, 2);
-        stack.push_handle(HOLE_PROBE_MARK);
-        stack.push_bool(true);
-        stack.set(probe);
-        stack.push_integer(slot.key());
-        stack.push_closure(&Native::new(probed_length), 1);
-        stack.set_field(probe, "__len");
-        stack.set_metatable(table);
+        stack.set_top(probe - 1);
+        return;
+    }
+    // There is no room for a probe, so the warning comes as soon as the length would be misleading.
+    let has_own_length = !stack.is_nil(stack.push_metafield(table, "__len"));
+    stack.pop(1);
+    if !has_own_length && stack.raw_length(table) as i64 > shape.count {
+        measured.insert(field_of(slot));
     }
 }
 
@@ -88,8 +69,7 @@ fn probed_length(host: &Host, stack: Stack) -> Returns {
         let slot = Slot::from_key(stack.as_integer(stack.upvalue(1)).unwrap_or(0));
         host.measured_holes.borrow_mut().insert(field_of(slot));
     }
-    stack.push_nil();
-    stack.set_metatable(1);
+    stack.clear_in_probe(1, &["__len"]);
     stack.push_integer(stack.raw_length(1) as i64);
     Ok(1)
 }

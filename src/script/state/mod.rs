@@ -11,5 +11,5 @@ mod slots;
 pub use audit::audit;
 pub use decode::decode;
 pub use encode::encode;
-pub use holes::{hole_warnings, push_own_metatable};
+pub use holes::hole_warnings;
 pub use slots::{box_defaults, check_state, push_state, store_state};

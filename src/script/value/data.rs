@@ -165,8 +165,8 @@ impl<'a> Reader<'a> {
             }
             stack.pop(2);
         }
-        if stack.push_metatable(index)
-            && let Some(slot) = self.keep(stack.top())
+        if let Some(metatable) = stack.push_own_metatable(index)
+            && let Some(slot) = self.keep(metatable)
         {
             let path = Digest::of(Digest::of(3, self.owner.as_bytes()), place.path.as_bytes());
             stack.host().registered.table_paths.borrow_mut().insert(slot, path);

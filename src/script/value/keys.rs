@@ -1,8 +1,8 @@
 //! One order for the keys of any table. Lua's own differs between processes, and between a table and its copy.
 
 use crate::fault::Fault;
-use crate::script::host::{Registry, Stack, Text};
-use crate::script::lua::{Index, Number, Type};
+use crate::script::host::{Anchor, Registry, Stack, Text};
+use crate::script::lua::{Birth, Index, Number, Type};
 use std::cmp::Ordering;
 
 /// A key that stays valid whatever happens to its table.
@@ -14,10 +14,12 @@ pub enum SortKey<'a> {
     Handle(u64),
     /// A table that was made while the scripts loaded, by its path.
     Constant(u64),
+    /// Any other table, or a function.
+    Made(Birth, Anchor<'a>),
 }
 
 impl<'a> SortKey<'a> {
-    /// `None` for a value that has no order.
+    /// `None` for nil and for some built-in functions, which have no order. `index` must count from the bottom.
     #[inline]
     pub fn at(stack: Stack<'a>, index: Index) -> Option<Self> {
         Some(match stack.type_of(index) {
@@ -28,8 +30,10 @@ impl<'a> SortKey<'a> {
             Type::Text => Self::Text(stack.text(index)?),
             Type::Bool => Self::Bool(stack.is_truthy(index)),
             Type::Handle => Self::Handle(stack.handle(index)),
-            Type::Table => Self::Constant(stack.constant_path(index)?),
-            _ => return None,
+            _ => match stack.constant_path(index) {
+                Some(path) => Self::Constant(path),
+                None => Self::Made(stack.birth(index)?, stack.anchor(index)),
+            },
         })
     }
 
@@ -42,6 +46,7 @@ impl<'a> SortKey<'a> {
             Self::Bool(flag) => stack.push_bool(flag),
             Self::Handle(bits) => stack.push_handle(bits),
             Self::Constant(path) => _ = stack.push_from(Registry::Constants, path as i64),
+            Self::Made(_, ref anchor) => stack.push_anchored(anchor),
         }
     }
 
@@ -55,7 +60,7 @@ impl<'a> SortKey<'a> {
         key
     }
 
-    /// Numbers come first, then strings, booleans, entities and tables.
+    /// Numbers come first, then strings, booleans, entities, tables with a path, and all the rest.
     fn rank(&self) -> u8 {
         match self {
             Self::Int(_) | Self::Float(_) => 0,
@@ -63,6 +68,7 @@ impl<'a> SortKey<'a> {
             Self::Bool(_) => 2,
             Self::Handle(_) => 3,
             Self::Constant(_) => 4,
+            Self::Made(..) => 5,
         }
     }
 
@@ -77,6 +83,7 @@ impl<'a> SortKey<'a> {
             (Self::Text(a), Self::Text(b)) => a[..].cmp(&b[..]),
             (Self::Bool(a), Self::Bool(b)) => a.cmp(b),
             (Self::Handle(a), Self::Handle(b)) | (Self::Constant(a), Self::Constant(b)) => a.cmp(b),
+            (Self::Made(a, _), Self::Made(b, _)) => a.cmp(b),
             _ => self.rank().cmp(&other.rank()),
         }
     }
@@ -107,6 +114,16 @@ impl<'a> Stack<'a> {
         Ok(keys)
     }
 
+    /// Pushes a list of the keys, in their order.
+    pub fn push_sorted(self, mut keys: Vec<SortKey>) {
+        keys.sort_unstable_by(SortKey::order);
+        let list = self.push_table(keys.len(), 0);
+        for (key, position) in keys.iter().zip(1..) {
+            key.push(self);
+            self.set_at(list, position);
+        }
+    }
+
     /// As [`each`](Self::each), but of several mistakes it reports the same one in every run: that of the first key.
     /// After a mistake, entries are visited a second time.
     #[inline]
@@ -131,6 +148,6 @@ impl<'a> Stack<'a> {
 }
 
 pub fn unordered() -> Fault {
-    Fault::new("a table or function is used as a key, and such keys have no order that a replay could repeat")
-        .with_help("use a list, or keys that are numbers, strings or entities".to_owned())
+    Fault::new("a built-in function is used as a key, and such keys have no order that a replay could repeat")
+        .with_help("use its name as the key".to_owned())
 }

@@ -4,7 +4,8 @@ mod arguments;
 mod data;
 mod keys;
 mod object;
+mod probe;
 
 pub use data::{CallSite, Reader, constructors, mark_as_call, push_data};
 pub use keys::{SortKey, unordered};
-pub use object::{HOLE_PROBE_MARK, Object};
+pub use object::Object;

@@ -14,8 +14,8 @@ const DRAW: u64 = 3;
 const GROUPS: u64 = 3;
 
 /// A number that is no object, and that no script can get hold of.
-pub const HOLE_PROBE_MARK: u64 = (1 << TAG_BITS) - 1;
-const _: () = assert!(GROUPS + Group::ALL.len() as u64 <= HOLE_PROBE_MARK);
+pub const PROBE_MARK: u64 = (1 << TAG_BITS) - 1;
+const _: () = assert!(GROUPS + Group::ALL.len() as u64 <= PROBE_MARK);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Object {

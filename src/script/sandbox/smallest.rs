@@ -1,0 +1,150 @@
+//! Lets `next(t)` find the smallest key of a large table without reading all of them each time.
+//!
+//! The table's probe keeps the keys in a binary heap, and its `__newindex` adds those that are new. A key that has been
+//! cleared stays in the heap until it comes to the top. All of this is only a cache, and changes no result.
+//!
+//! Every function here expects the table at index 1.
+
+use super::LUA_GLOBALS;
+use crate::script::host::{Host, Stack};
+use crate::script::lua::{Index, Number};
+use crate::script::value::SortKey;
+
+/// Fewer keys than this are quicker to read than to keep.
+const FEWEST_KEYS: usize = 24;
+
+// The probe's fields.
+const HEAP: &str = "heap";
+/// The size past which the heap is dropped, since it may be mostly keys that have been cleared.
+const MOST: &str = "most";
+/// Whether the heap was made after the load, whose end changes the order of tables as keys.
+const IS_FROM_PLAY: &str = "is from play";
+
+/// A Lua list in which no key is smaller than the one at half its position.
+struct KeyHeap<'a> {
+    stack: Stack<'a>,
+    list: Index,
+    size: i64,
+    most: i64,
+}
+
+impl<'a> KeyHeap<'a> {
+    /// Leaves values on the stack, whether the table has a heap or not.
+    fn of_the_table(host: &Host, stack: Stack<'a>) -> Option<Self> {
+        let probe = stack.push_probe(1)?;
+        let most = stack.as_integer(stack.push_field(probe, MOST))?;
+        if stack.is_truthy(stack.push_field(probe, IS_FROM_PLAY)) != host.loaded.get().is_some() {
+            forget(stack);
+            return None;
+        }
+        let list = stack.push_field(probe, HEAP);
+        Some(Self { stack, list, size: stack.raw_length(list) as i64, most })
+    }
+
+    fn key_at(&self, position: i64) -> SortKey<'a> {
+        self.stack.get_at(self.list, position);
+        let key = SortKey::at(self.stack, self.stack.top());
+        self.stack.pop(1);
+        key.expect("only keys with an order are added")
+    }
+
+    fn put(&self, position: i64, key: &SortKey) {
+        key.push(self.stack);
+        self.stack.set_at(self.list, position);
+    }
+
+    fn add(&mut self, key: &SortKey) {
+        self.size += 1;
+        let mut position = self.size;
+        while position > 1 {
+            let parent = self.key_at(position / 2);
+            if parent.order(key).is_le() {
+                break;
+            }
+            self.put(position, &parent);
+            position /= 2;
+        }
+        self.put(position, key);
+    }
+
+    fn drop_smallest(&mut self) {
+        let last = self.key_at(self.size);
+        let mut position = 1;
+        loop {
+            let children = (2 * position..self.size).take(2).map(|at| (at, self.key_at(at)));
+            let smaller = children.min_by(|(_, a), (_, b)| a.order(b));
+            let Some((at, child)) = smaller.filter(|(_, child)| child.order(&last).is_lt()) else { break };
+            self.put(position, &child);
+            position = at;
+        }
+        self.put(position, &last);
+        self.stack.push_nil();
+        self.stack.set_at(self.list, self.size);
+        self.size -= 1;
+    }
+}
+
+fn forget(stack: Stack) {
+    stack.clear_in_probe(1, &["__newindex", HEAP, MOST, IS_FROM_PLAY]);
+}
+
+/// Keeps all the table's keys for the next time, if that is possible and worth it.
+pub fn remember(host: &Host, stack: Stack, keys: Vec<SortKey>) {
+    if keys.len() < FEWEST_KEYS {
+        return;
+    }
+    let Some(probe) = stack.push_or_add_probe(1) else { return };
+    stack.push_integer(2 * keys.len() as i64);
+    stack.set_field(probe, MOST);
+    stack.push_bool(host.loaded.get().is_some());
+    stack.set_field(probe, IS_FROM_PLAY);
+    // A sorted list is a heap.
+    stack.push_sorted(keys);
+    stack.set_field(probe, HEAP);
+    // The guard of `rawset` calls `note_write`.
+    stack.push_registered(LUA_GLOBALS);
+    stack.push_field(stack.top(), "rawset");
+    stack.set_field(probe, "__newindex");
+    stack.set_top(probe - 1);
+}
+
+/// Pushes the table's smallest key, or nil if it is empty. Says whether that was known.
+pub fn push_known(host: &Host, stack: Stack) -> bool {
+    let Some(mut heap) = KeyHeap::of_the_table(host, stack) else { return false };
+    // Taking out many cleared keys one by one would cost more than reading the table afresh.
+    for _ in 0..=heap.size / 16 {
+        if heap.size == 0 {
+            stack.push_nil();
+            return true;
+        }
+        let key = heap.key_at(1).push_entry(stack, 1);
+        if !stack.is_nil(key + 1) {
+            stack.pop(1);
+            return true;
+        }
+        stack.pop(2);
+        heap.drop_smallest();
+    }
+    forget(stack);
+    false
+}
+
+/// Call before the key at index 2 gets the value at index 3.
+pub fn note_write(host: &Host, stack: Stack) {
+    let key = match stack.only_number(2) {
+        // Lua refuses this key.
+        Some(Number::Float(number)) if number.is_nan() => None,
+        // And stores 2.0 as 2.
+        Some(Number::Float(number)) => Some(stack.as_integer(2).map_or(SortKey::Float(number), SortKey::Int)),
+        _ => SortKey::at(stack, 2),
+    };
+    if !stack.is_nil(3)
+        && let Some(mut heap) = KeyHeap::of_the_table(host, stack)
+    {
+        match key {
+            Some(key) if heap.size < heap.most => heap.add(&key),
+            _ => forget(stack),
+        }
+    }
+    stack.set_top(3);
+}
