@@ -93,6 +93,35 @@ fn in_play() {
 }
 
 #[test]
+fn what_is_lacking_is_not_answered_with_state() {
+    let in_play = |line: &str| {
+        format!("entity 'a' {{}} game {{ on_tick = function(world) local e = world:spawn('a') {line} end }}")
+    };
+    let cases = [
+        (in_play("world.camera.x = 1"), "there is no camera"),
+        (in_play("local x, y = world:pointer()"), "mouse_left"),
+        (in_play("e.x = world.dt"), "1/60"),
+        (in_play("e.scale = 2"), "draw:sprite"),
+        (in_play("e.rotation = 2"), "`angle`"),
+        (in_play("world:explode(1)"), "known here: count, each"),
+        (in_play("e:jump()"), "known here: attach"),
+        (in_play("e:spawn('a')"), "`world:spawn`"),
+        (in_play("e.think = function() end"), "local function"),
+        (in_play("world:spawn('a', { velocity = 3 })"), "`vx`"),
+        (in_play("io.write('a')"), "print"),
+        ("game { camera = {} }".to_owned(), "there is no camera"),
+        ("game { update = function() end }".to_owned(), "`on_tick`"),
+        ("game {} entity 'a' { on_land = function() end }".to_owned(), "on_spawn, "),
+        ("game {} entity 'a' { timeline = { set { opacity = 0 } } }".to_owned(), "`alpha`"),
+        ("game {} tilemap 'a' {}".to_owned(), "no tile maps"),
+    ];
+    for (game, help) in cases {
+        let ran = Dir::with(&[("g.lua", &game)]).run("sim g.lua --ticks 1").failed(1, &["g.lua:1", help]);
+        assert!(!ran.err.contains("state"), "{}", ran.err);
+    }
+}
+
+#[test]
 fn one_load_reports_all_of_its_errors_and_points_at_the_field() {
     let dir = Dir::with(&[
         ("g/a.lua", "game {}\nenemy 'a' {\n  hp = 1,\n  motion = {\n    sped = 3,\n  },\n  edges = 'warp',\n}"),

@@ -1,12 +1,10 @@
 //! The faults for a name that an object does not have, or that cannot be written.
 
-use crate::content::{Group, Scalar};
+use crate::content::{Group, Scalar, in_place_of};
 use crate::fault::{Fault, nearest, shorten, suggest};
+use crate::pack::Usage;
 use crate::script::host::{Names, Stack};
 use crate::script::lua::{Index, Type};
-
-/// What other engines call `remove`.
-const REMOVE_ELSEWHERE: [&str; 4] = ["destroy", "kill", "delete", "die"];
 
 #[derive(Clone, Copy)]
 pub enum Owner {
@@ -35,8 +33,17 @@ pub fn unknown_member(stack: Stack, owner: Owner, key: Index, written: Option<In
         _ => "false",
     };
     let declare = |on: &str| format!("add `state = {{ {name} = {default} }}` to {on}");
+    let is_slip = nearest(&name, names.sorted()).is_some();
+    let instead = in_place_of(&name).filter(|_| !is_slip);
+    let is_function = written.is_some_and(|value| stack.type_of(value) == Type::Function);
     let help = match owner {
         Owner::Draw => suggest(&name, names.sorted()),
+        _ if instead.is_some() => instead.map(str::to_owned),
+        _ if is_function => Some("a field cannot hold a function; write a local function, and call that".to_owned()),
+        Owner::Kind(_) if is_called(stack, &name) && loaded.members.world.has(&name) => {
+            Some(format!("did you mean `world:{name}`? An entity's callbacks get (self, world)"))
+        }
+        _ if is_called(stack, &name) => suggest(&name, names.methods()),
         Owner::World => Some(slip_or_declare(&name, names, &declare("the game"), written.is_some())),
         Owner::Kind(_) => {
             let declare = declare(&format!("`{title}`"));
@@ -47,12 +54,17 @@ pub fn unknown_member(stack: Stack, owner: Owner, key: Index, written: Option<In
     Fault::new(format!("unknown field `{name}` of `{title}`")).about(&name).with_help(help)
 }
 
+/// Whether the running line calls something of this name.
+fn is_called(stack: Stack, name: &str) -> bool {
+    let Some(pos) = stack.running_lines().next() else { return false };
+    let mentions = stack.host().sources.scripts[pos.script as usize].mentions();
+    mentions.on_line(name, pos.line).any(|mention| mention.usage == Usage::Called)
+}
+
 /// Help for a name that exists, but not on an entity.
 fn found_elsewhere(stack: Stack, name: &str, declare: &str) -> Option<String> {
     let loaded = stack.host().loaded();
-    if REMOVE_ELSEWHERE.contains(&name) {
-        Some("use self:remove()".to_owned())
-    } else if Group::Motion.part(name).is_some() {
+    if Group::Motion.part(name).is_some() {
         Some(format!("did you mean `motion.{name}`? If not, {declare}"))
     } else if loaded.members.world.has(name) {
         Some(format!("did you mean `world.{name}`? An entity's callbacks get (self, world). If not, {declare}"))

@@ -87,6 +87,11 @@ impl Names {
         names.sort_unstable();
         names
     }
+
+    /// Sorted too.
+    pub fn methods(&self) -> Vec<&str> {
+        self.sorted().into_iter().filter(|&name| matches!(self.by_name[name], Member::Method(_))).collect()
+    }
 }
 
 /// Where an address is, or would go.
