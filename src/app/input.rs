@@ -3,8 +3,8 @@
 use super::commands::Command;
 use super::frame::Request;
 use super::{App, FrameInput, FrameOutput, Mode};
-use crate::design::{Designer, Time};
-use crate::device::InputEvent;
+use crate::design::{Designer, Editor, Time};
+use crate::device::{InputEvent, Keystroke, Modifiers};
 use crate::screens::{Choice, Ui};
 use std::time::Duration;
 
@@ -16,7 +16,16 @@ const VOLUME_STEP: i16 = 10;
 const POINTER_BUTTONS: [&str; 2] = ["mouse_left", "touch"];
 const CONFIRM_KEYS: [&str; 2] = ["enter", "kp_enter"];
 const CONTROL_KEYS: [&str; 2] = ["left_ctrl", "right_ctrl"];
+const ALT_KEYS: [&str; 2] = ["left_alt", "right_alt"];
 const ARROW_KEYS: [&str; 4] = ["up", "down", "left", "right"];
+
+/// Keys with Alt or Cmd, such as Alt+F4 and Cmd+M, are the desktop's. The editor's shortcuts take Cmd for Ctrl.
+fn is_for_the_desktop(stroke: Keystroke, mode: Mode) -> bool {
+    // Alt by itself is a key like any other, which the menu can give to an action.
+    let has_alt = stroke.modifiers.alt && !ALT_KEYS.contains(&stroke.name);
+    let is_editor_shortcut = mode == Mode::Editor && stroke.meaning.is_some_and(Editor::has_shortcut);
+    has_alt || (stroke.modifiers.cmd && !is_editor_shortcut)
+}
 
 impl App {
     pub(super) fn take_input(&mut self, input: FrameInput, output: &mut FrameOutput) {
@@ -28,6 +37,7 @@ impl App {
                 _ if self.stage.config.is_unattended => self.stage.controls.feed(event),
                 _ => self.take_event(event, output),
             }
+            self.is_rewind_held &= Command::Rewind.keys().any(|key| self.stage.controls.is_down(key));
         }
         if let Some(screen) = input.screen
             && self.mode() == Mode::Menu
@@ -54,23 +64,46 @@ impl App {
                     self.stage.controls.feed(event);
                 }
             }
-            InputEvent::Button { name, down, .. } => {
+            InputEvent::Button { name, pad, down } => {
                 self.stage.controls.feed(event);
                 if down {
-                    self.press(name, output);
+                    // A pad's buttons are no part of the keyboard's shortcuts.
+                    let modifiers = if pad == 0 { self.held_modifiers() } else { Modifiers::default() };
+                    self.press(Keystroke { modifiers, ..Keystroke::plain(name) }, output);
                 }
             }
-            InputEvent::Repeat(name) if self.is_still() && self.repeats(name) => self.press(name, output),
+            InputEvent::Repeat(name) => {
+                self.stage.controls.feed(event);
+                let modifiers = self.held_modifiers();
+                self.press(Keystroke { modifiers, is_repeat: true, ..Keystroke::plain(name) }, output);
+            }
+            InputEvent::Key(stroke) => {
+                self.stage.controls.feed(event);
+                self.press(stroke, output);
+            }
+            InputEvent::KeyLabel { name, label } => {
+                self.stage.controls.layout.set_label(name, label);
+                self.stage.bind_keys();
+            }
             InputEvent::LostFocus => {
                 self.stage.controls.feed(event);
+                self.pointer.held = false;
                 self.lose_focus();
             }
-            InputEvent::Repeat(_) | InputEvent::Quit => {}
+            InputEvent::Quit => {}
         }
     }
 
+    /// For an event that does not say which modifiers came with it.
+    fn held_modifiers(&self) -> Modifiers {
+        let holds = |keys: [&str; 2]| keys.iter().any(|key| self.stage.controls.is_down(key));
+        Modifiers { ctrl: holds(CONTROL_KEYS), alt: holds(ALT_KEYS), cmd: false }
+    }
+
+    /// Whether holding a key counts as pressing it again and again.
     fn repeats(&self, key: &str) -> bool {
-        ARROW_KEYS.contains(&key) || Command::StepBack.keys().chain(Command::StepForward.keys()).any(|name| name == key)
+        let steps = Command::StepBack.keys().chain(Command::StepForward.keys()).any(|name| name == key);
+        self.is_still() && (steps || ARROW_KEYS.contains(&key))
     }
 
     /// While the tools or a page are up, a click is theirs and not the game's.
@@ -78,7 +111,7 @@ impl App {
         match self.mode() {
             Mode::Start | Mode::Playing if !self.designer.is_open => {
                 self.stage.controls.feed(event);
-                self.press(button, output);
+                self.press(Keystroke::plain(button), output);
             }
             Mode::Help => self.modes.close_page(),
             _ => self.pointer.click = Some(self.pointer.at),
@@ -98,12 +131,19 @@ impl App {
         }
     }
 
-    fn press(&mut self, key: &'static str, output: &mut FrameOutput) {
+    fn press(&mut self, stroke: Keystroke, output: &mut FrameOutput) {
+        let Some(key) = stroke.meaning else { return };
+        if stroke.is_repeat && !self.repeats(key) {
+            return;
+        }
         let mode = self.mode();
         let is_in_game = matches!(mode, Mode::Start | Mode::Playing);
         // A game that binds one of Moonbox's keys gets it.
-        if is_in_game && self.stage.controls.is_bound(key) {
+        if is_in_game && self.stage.controls.is_bound(stroke.name) {
             return self.start_or_restart(self.stopped_for > RESTART_DELAY);
+        }
+        if is_for_the_desktop(stroke, mode) {
+            return;
         }
         if let Some(command) = Command::of_key(key, mode, self.menu.is_listening()) {
             return self.run(command, output);
@@ -115,13 +155,14 @@ impl App {
                 }
             }
             Mode::Editor => {
-                let with_control = CONTROL_KEYS.iter().any(|name| self.stage.controls.is_down(name));
                 if let Some(editor) = &mut self.designer.editor {
-                    editor.press(key, with_control);
+                    editor.press(key, stroke.modifiers.ctrl || stroke.modifiers.cmd);
                 }
                 self.follow_editor();
             }
             Mode::Menu => {
+                // An action is bound to a place on the keyboard, whatever the key there types.
+                let key = if self.menu.is_listening() { stroke.name } else { key };
                 if let Some(choice) = self.menu.press(key, self.stage.situation()) {
                     self.choose(choice);
                 }
@@ -180,6 +221,7 @@ impl App {
                 self.leave_start_screen();
             }
             Command::Rewind => self.use_tool(|app| {
+                app.is_rewind_held = true;
                 // A designer wants to look at the moment, and playing on would overwrite what followed.
                 app.designer.time.is_frozen |= app.designer.is_open;
                 app.rewind();

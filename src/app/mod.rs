@@ -58,6 +58,8 @@ pub struct App {
     clock: Clock,
     /// How long the run has been over or halted.
     stopped_for: Duration,
+    /// Whether the key that began a rewind is still down.
+    is_rewind_held: bool,
     is_quitting: bool,
     /// Holds only the fonts, for when no game has loaded.
     fonts: Arc<Atlas>,
@@ -75,6 +77,7 @@ impl App {
             pointer: Pointer::default(),
             clock: Clock::default(),
             stopped_for: Duration::ZERO,
+            is_rewind_held: false,
             is_quitting: false,
             fonts: Arc::new(Atlas::new(None)),
         }

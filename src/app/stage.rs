@@ -167,6 +167,11 @@ impl Stage {
 
     pub fn change_settings(&mut self, change: impl FnOnce(&mut Saved)) {
         self.records.change(change);
+        self.bind_keys();
+    }
+
+    /// Call when the settings or the keyboard's layout have changed.
+    pub fn bind_keys(&mut self) {
         if let Some(game) = self.session.game() {
             self.controls.bind(game, self.records.saved());
         }
@@ -254,14 +259,22 @@ impl Stage {
         let Some(panel) = &mut self.host.panel else { return };
         let followed = &mut self.followed;
         followed.on_panel_for = followed.on_panel_for.saturating_add(elapsed);
+        let mut announcement = None;
         if followed.on_panel != now || followed.on_panel_for > PANEL_REFRESH {
             followed.on_panel = now;
             followed.on_panel_for = Duration::ZERO;
             if let Some(picture) = self.session.picture(hud) {
-                panel.show(picture);
+                announcement = panel.show(picture);
             }
         }
-        if let Some(trouble) = panel.trouble() {
+        let trouble = panel.trouble();
+        if let Some(announcement) = announcement {
+            self.log(announcement.line);
+            if let Some(warning) = announcement.warning {
+                self.warn(&warning);
+            }
+        }
+        if let Some(trouble) = trouble {
             self.announce(trouble);
         }
     }

@@ -5,6 +5,7 @@ use super::frame::Request;
 use super::*;
 use crate::Packs;
 use crate::collision::Vec2;
+use crate::device::{Keystroke, Modifiers};
 
 const GAME: &str = "sound 'tune' { wave = 'sine', pitch = 440, ticks = 600, fade = false }
     game { actions = { go = { 'space' } }, on_start = function(world) world:music('tune') end,
@@ -106,6 +107,27 @@ fn the_manual_lists_every_key_of_the_help_page() {
     for row in help_rows().iter().filter(|row| row.left != "In F3") {
         assert!(listed.contains(&row.left.as_str()), "{}", row.left);
     }
+}
+
+#[test]
+fn a_lost_focus_ends_a_drag() {
+    let mut app = App::new(config(), Host::in_memory());
+    frame(&mut app, Clock::TICK, &[InputEvent::Button { name: "mouse_left", pad: 0, down: true }]);
+    assert!(app.pointer.held);
+    frame(&mut app, Clock::TICK, &[InputEvent::LostFocus]);
+    assert!(!app.pointer.held);
+}
+
+/// Windows and macOS count a modifier as held in the event of its own press.
+#[test]
+fn alt_can_be_given_to_an_action() {
+    let mut app = App::new(config(), Host::in_memory());
+    for key in ["escape", "up", "up", "enter", "enter"] {
+        tap(&mut app, key);
+    }
+    let modifiers = Modifiers { alt: true, ..Modifiers::default() };
+    frame(&mut app, Clock::TICK, &[InputEvent::Key(Keystroke { modifiers, ..Keystroke::plain("left_alt") })]);
+    assert_eq!(app.stage.records.saved().keys["go"], ["left_alt"]);
 }
 
 #[test]

@@ -1,6 +1,5 @@
 //! Whether time runs, which way, and how many ticks a frame plays.
 
-use super::commands::Command;
 use super::{App, Mode};
 use std::time::Duration;
 
@@ -15,8 +14,7 @@ impl App {
     }
 
     fn is_rewinding(&self) -> bool {
-        let is_held = Command::Rewind.keys().any(|key| self.stage.controls.is_down(key));
-        is_held && self.mode() == Mode::Playing && !self.stage.config.is_unattended
+        self.is_rewind_held && self.mode() == Mode::Playing
     }
 
     fn is_moving_forward(&self) -> bool {

@@ -6,12 +6,13 @@ mod new;
 mod play;
 mod sim;
 mod test;
+mod wrong_word;
 
 use crate::device::{Log, print_line};
 use crate::fault::{Fault, Faults};
 use crate::pack::{Packs, bundled, write_atomically};
 use crate::runtime::Replay;
-use clap::{Args, Parser, Subcommand};
+use clap::{Args, CommandFactory, Parser, Subcommand};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -78,6 +79,11 @@ impl PackOptions {
     }
 }
 
+/// Whether a word is the name of a bundled game, a file or a folder.
+fn is_game(word: &Path) -> bool {
+    Packs::new(word).check_names().is_ok()
+}
+
 /// A file that is not there is a wrong call, where one that cannot be used is a fault.
 fn existing(path: &Path) -> Result<&Path, Failure> {
     if !path.exists() {
@@ -130,18 +136,37 @@ fn save(path: &Path, bytes: std::io::Result<Vec<u8>>) -> Result<(), Fault> {
         .map_err(|error| Fault::with_a_file(format!("cannot write {}: {error}", path.display())))
 }
 
-/// Does what the `moonbox` program does with the arguments of this process.
-pub fn run_command_line() -> ExitCode {
-    let cli = Cli::parse();
-    let outcome = match cli.command.unwrap_or(Command::Play(cli.play)) {
+/// Ends the process after `--help`, and after a mistake that clap explains well enough.
+fn parse_arguments() -> Result<Command, Failure> {
+    let parsed = Cli::try_parse();
+    let is_suspect = match &parsed {
+        Ok(cli) => cli.command.is_none() && cli.play.names_no_game(),
+        Err(error) => error.use_stderr(),
+    };
+    if is_suspect {
+        let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+        if let Some(fault) = wrong_word::find(&Cli::command(), &words) {
+            return Err(Failure::Usage(fault));
+        }
+    }
+    let cli = parsed.unwrap_or_else(|error| error.exit());
+    Ok(cli.command.unwrap_or(Command::Play(cli.play)))
+}
+
+fn run(command: Command) -> Outcome {
+    match command {
         Command::Play(options) => play::run(&options),
         Command::Check(options) => check::run(&options),
         Command::Fit(options) => fit::run(&options),
         Command::New(options) => new::run(&options),
         Command::Sim(options) => sim::run(&options),
         Command::Test(options) => test::run(&options),
-    };
-    match outcome {
+    }
+}
+
+/// Does what the `moonbox` program does with the arguments of this process.
+pub fn run_command_line() -> ExitCode {
+    match parse_arguments().and_then(run) {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Reported) => ExitCode::FAILURE,
         Err(Failure::Faults(faults)) => {

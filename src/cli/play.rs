@@ -1,6 +1,6 @@
 //! `moonbox play`: from its options to an application.
 
-use super::{Failure, Outcome, PackOptions, open_replay};
+use super::{Failure, Outcome, PackOptions, is_game, open_replay};
 use crate::app::{App, Config, Host, InputSource};
 use crate::device::{Panel, PanelAddress, Wiring};
 use crate::pack::Watch;
@@ -45,7 +45,10 @@ pub struct Options {
     #[arg(long, value_name = "PERCENT", default_value_t = 100, requires = "led")]
     #[arg(value_parser = value_parser!(u8).range(..=100))]
     led_brightness: u8,
-    /// Every second row of the panel is wired backward
+    /// Darken the middle tones, from 1 to 4: 2.2 makes the panel's colours like a monitor's
+    #[arg(long, value_name = "GAMMA", default_value_t = 1.0, requires = "led", value_parser = parse_gamma)]
+    led_gamma: f64,
+    /// Reverse every second row; only for a panel that does not do so itself, such as a WLED without a 2D setup
     #[arg(long, requires = "led")]
     led_serpentine: bool,
     /// Turn the picture clockwise for the panel: 0, 90, 180 or 270
@@ -75,7 +78,19 @@ fn parse_rotation(text: &str) -> Result<u16, String> {
     }
 }
 
+fn parse_gamma(text: &str) -> Result<f64, String> {
+    match text.parse() {
+        Ok(gamma @ 1.0..=4.0) => Ok(gamma),
+        _ => Err("expected a number from 1 to 4, such as 2.2".to_owned()),
+    }
+}
+
 impl Options {
+    /// Whether the word that was taken for the game stands for none.
+    pub fn names_no_game(&self) -> bool {
+        self.packs.game.as_deref().is_some_and(|game| !is_game(game))
+    }
+
     fn config(&self) -> Result<Config, Failure> {
         let replay = open_replay(self.replay.as_deref())?;
         let mut config = Config::new(self.packs.packs(replay.as_ref())?);
@@ -89,8 +104,12 @@ impl Options {
     }
 
     fn host(&self) -> Host {
-        let wiring =
-            Wiring { serpentine: self.led_serpentine, rotation: self.led_rotate, brightness: self.led_brightness };
+        let wiring = Wiring {
+            serpentine: self.led_serpentine,
+            rotation: self.led_rotate,
+            brightness: self.led_brightness,
+            gamma: self.led_gamma,
+        };
         Host {
             watch: if self.poll { Watch::Polling } else { Watch::Native },
             panel: self.led.clone().map(|address| Panel::open(address, wiring)),

@@ -3,14 +3,25 @@
 use crate::fault::{Fault, nearest, shorten};
 
 #[rustfmt::skip]
-pub const KEYBOARD: [&str; 75] = [
+pub const KEYBOARD: [&str; 78] = [
     "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m", "n", "o", "p", "q", "r", "s", "t", "u", "v", "w",
     "x", "y", "z", "0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "space", "enter", "tab", "up", "down", "left",
     "right", "left_shift", "right_shift", "left_ctrl", "right_ctrl", "left_alt", "right_alt", "insert", "delete",
     "home", "end", "page_up", "page_down", "comma", "period", "slash", "semicolon", "apostrophe", "minus", "equal",
     "left_bracket", "right_bracket", "kp_0", "kp_1", "kp_2", "kp_3", "kp_4", "kp_5", "kp_6", "kp_7", "kp_8", "kp_9",
-    "kp_enter",
+    "kp_enter", "backslash", "grave", "extra_key",
 ];
+
+/// What the keys that are named by a word type on a US keyboard. That keyboard lacks the extra key.
+#[rustfmt::skip]
+const PUNCTUATION: [(char, &str); 12] = [
+    (',', "comma"), ('.', "period"), ('/', "slash"), (';', "semicolon"), ('\'', "apostrophe"), ('-', "minus"),
+    ('=', "equal"), ('[', "left_bracket"), (']', "right_bracket"), ('\\', "backslash"), ('`', "grave"),
+    ('<', "extra_key"),
+];
+
+/// In the settings, a name stands for the key with that mark. After this prefix it stands for the place.
+pub const BY_PLACE: &str = "us_";
 
 pub const POINTER: [&str; 4] = ["mouse_left", "mouse_right", "mouse_middle", "touch"];
 
@@ -28,6 +39,19 @@ const ALIASES: [(&str, &str); 17] = [
     ("alt", "left_alt"), ("lalt", "left_alt"), ("ralt", "right_alt"), ("mouse", "mouse_left"), ("click", "mouse_left"),
     ("arrowup", "up"), ("arrowdown", "down"), ("arrowleft", "left"), ("arrowright", "right"),
 ];
+
+/// The key that types a character on a US keyboard. A letter may be in either case.
+pub fn of_character(character: char) -> Option<&'static str> {
+    if character.is_ascii_alphanumeric() {
+        return KEYBOARD.into_iter().find(|name| name.chars().eq([character.to_ascii_lowercase()]));
+    }
+    PUNCTUATION.into_iter().find(|&(known, _)| known == character).map(|(_, name)| name)
+}
+
+/// Whether a key is a letter, a digit or punctuation, and so differs from layout to layout.
+pub fn types_a_character(name: &str) -> bool {
+    name.len() == 1 || PUNCTUATION.iter().any(|&(_, known)| known == name)
+}
 
 /// The proper name of a key, however it was typed: `"Left Shift"` is `left_shift`.
 pub fn named(typed: &str) -> Result<&'static str, Fault> {

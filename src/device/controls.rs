@@ -1,7 +1,7 @@
 //! From keys and buttons to a game's actions.
 
-use super::{InputEvent, Saved};
-use crate::content::keys;
+use super::layout::Layout;
+use super::{InputEvent, Keystroke, Saved};
 use crate::runtime::Game;
 use crate::world::{Latch, TickInput};
 
@@ -17,11 +17,6 @@ impl Binding {
     /// As settings and `--press` write it: `jump`, or `fire:2` for the second player.
     pub fn name(&self) -> String {
         if self.player == 1 { self.action.clone() } else { format!("{}:{}", self.action, self.player) }
-    }
-
-    /// As the player reads them: `space, pad a`.
-    pub fn key_list(&self) -> String {
-        self.keys.join(", ").replace('_', " ")
     }
 
     fn accepts(&self, button: Button) -> bool {
@@ -45,6 +40,7 @@ impl Button {
 pub struct Controls {
     /// By input bit.
     pub bindings: Vec<Binding>,
+    pub layout: Layout,
     down: Vec<Button>,
     latch: Latch,
 }
@@ -56,27 +52,38 @@ impl Controls {
         for ((action, player), declared) in game.content.schema.actions.iter().zip(&game.content.game.keys) {
             let mut binding = Binding { action: action.clone(), player: *player, keys: declared.clone() };
             if let Some(chosen) = saved.keys.get(&binding.name()) {
-                binding.keys = chosen.iter().filter_map(|name| keys::named(name).ok()).collect();
+                binding.keys = chosen.iter().filter_map(|name| self.layout.key_of_setting(name)).collect();
             }
             self.bindings.push(binding);
         }
         self.update_latch();
     }
 
+    /// As the player reads them: `space, pad a`.
+    pub fn key_list(&self, binding: &Binding) -> String {
+        let keys: Vec<String> = binding.keys.iter().map(|key| self.layout.describe(key)).collect();
+        keys.join(", ")
+    }
+
     pub fn feed(&mut self, event: InputEvent) {
         match event {
-            InputEvent::Button { name, pad, down } => {
-                let button = Button { name, pad };
-                self.down.retain(|&held| held != button);
-                if down {
-                    self.down.push(button);
-                }
+            InputEvent::Button { name, pad, down } => self.set_down(Button { name, pad }, down),
+            // A key that repeats is down, even if it went down in another window.
+            InputEvent::Key(Keystroke { name, .. }) | InputEvent::Repeat(name) => {
+                self.set_down(Button { name, pad: 0 }, true);
             }
             // The window will not hear of keys that come up while it is away.
             InputEvent::LostFocus => self.down.retain(|button| button.is_on_pad()),
             _ => return,
         }
         self.update_latch();
+    }
+
+    fn set_down(&mut self, button: Button, is_down: bool) {
+        self.down.retain(|&held| held != button);
+        if is_down {
+            self.down.push(button);
+        }
     }
 
     fn update_latch(&mut self) {

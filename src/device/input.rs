@@ -1,8 +1,6 @@
 //! The window's events, in Moonbox's own names.
 
 use crate::collision::Vec2;
-use crate::content::keys::KEYBOARD;
-use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, TouchPhase};
 
 /// Something that the player did.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,6 +16,10 @@ pub enum InputEvent {
     },
     /// A key that is being held repeats.
     Repeat(&'static str),
+    /// A key went down or repeats, with all that the window knows of it. Only the window makes these.
+    Key(Keystroke),
+    /// The keyboard's layout gives a key this character, or `None` for one outside ASCII.
+    KeyLabel { name: &'static str, label: Option<char> },
     /// The pointer moved to this place, in the window's pixels.
     Pointer(Vec2),
     /// The keyboard went to another window.
@@ -26,96 +28,29 @@ pub enum InputEvent {
     Quit,
 }
 
-use KeyCode::*;
-
-/// In the order of [`KEYBOARD`].
-#[rustfmt::skip]
-const BINDABLE: [KeyCode; KEYBOARD.len()] = [
-    A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z,
-    Key0, Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9,
-    Space, Enter, Tab, Up, Down, Left, Right,
-    LeftShift, RightShift, LeftControl, RightControl, LeftAlt, RightAlt,
-    Insert, Delete, Home, End, PageUp, PageDown,
-    Comma, Period, Slash, Semicolon, Apostrophe, Minus, Equal, LeftBracket, RightBracket,
-    Kp0, Kp1, Kp2, Kp3, Kp4, Kp5, Kp6, Kp7, Kp8, Kp9, KpEnter,
-];
-
-#[rustfmt::skip]
-const RESERVED: [(KeyCode, &str); 14] = [
-    (Escape, "escape"), (Backspace, "backspace"), (F1, "f1"), (F2, "f2"), (F3, "f3"), (F4, "f4"), (F5, "f5"),
-    (F6, "f6"), (F7, "f7"), (F8, "f8"), (F9, "f9"), (F10, "f10"), (F11, "f11"), (F12, "f12"),
-];
-
-fn key_name(key: KeyCode) -> Option<&'static str> {
-    BINDABLE.into_iter().zip(KEYBOARD).chain(RESERVED).find(|&(known, _)| known == key).map(|(_, name)| name)
+/// One press of a key. A game knows the key by its place, and Moonbox's shortcuts by what it types.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Keystroke {
+    /// The name of the key in this place on a US keyboard.
+    pub(crate) name: &'static str,
+    /// The name of the key that a shortcut takes it for: `z` for the key marked Z, wherever that lies.
+    /// `None` for a key that went down in another window, since that press was not meant for Moonbox.
+    pub(crate) meaning: Option<&'static str>,
+    pub(crate) modifiers: Modifiers,
+    pub(crate) is_repeat: bool,
 }
 
-#[derive(Default)]
-pub struct Collector {
-    pub events: Vec<InputEvent>,
-}
-
-impl Collector {
-    fn button(&mut self, name: Option<&'static str>, down: bool) {
-        if let Some(name) = name {
-            self.events.push(InputEvent::Button { name, pad: 0, down });
-        }
-    }
-
-    fn mouse(&mut self, button: MouseButton, down: bool) {
-        let name = match button {
-            MouseButton::Left => Some("mouse_left"),
-            MouseButton::Right => Some("mouse_right"),
-            MouseButton::Middle => Some("mouse_middle"),
-            MouseButton::Unknown => None,
-        };
-        self.button(name, down);
+impl Keystroke {
+    /// A first press of a key that means what its name says.
+    pub(crate) fn plain(name: &'static str) -> Self {
+        Self { name, meaning: Some(name), modifiers: Modifiers::default(), is_repeat: false }
     }
 }
 
-impl EventHandler for Collector {
-    fn update(&mut self) {}
-
-    fn draw(&mut self) {}
-
-    fn key_down_event(&mut self, key: KeyCode, _: KeyMods, repeat: bool) {
-        match key_name(key) {
-            Some(name) if repeat => self.events.push(InputEvent::Repeat(name)),
-            name => self.button(name, true),
-        }
-    }
-
-    fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
-        self.button(key_name(key), false);
-    }
-
-    fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.events.push(InputEvent::Pointer(Vec2::new(x.into(), y.into())));
-    }
-
-    fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.mouse_motion_event(x, y);
-        self.mouse(button, true);
-    }
-
-    fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
-        self.mouse_motion_event(x, y);
-        self.mouse(button, false);
-    }
-
-    fn touch_event(&mut self, phase: TouchPhase, _: u64, x: f32, y: f32) {
-        self.mouse_motion_event(x, y);
-        if phase != TouchPhase::Moved {
-            self.button(Some("touch"), phase == TouchPhase::Started);
-        }
-    }
-
-    /// X11 takes the focus away and gives it straight back when it merely changes how it is held.
-    fn window_restored_event(&mut self) {
-        self.events.retain(|&event| event != InputEvent::LostFocus);
-    }
-
-    fn window_minimized_event(&mut self) {
-        self.events.push(InputEvent::LostFocus);
-    }
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Modifiers {
+    pub ctrl: bool,
+    pub alt: bool,
+    /// Cmd on a Mac, and the Windows or Super key elsewhere.
+    pub cmd: bool,
 }

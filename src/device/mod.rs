@@ -1,10 +1,13 @@
 //! What the machine has: a window, keys, pads, sound, a clock, a terminal, an LED panel and a data folder.
 
 mod captures;
+mod collector;
 mod controls;
+mod desktop;
 mod display_loss;
 mod gpu;
 mod input;
+mod layout;
 mod led;
 mod log;
 mod mixer;
@@ -18,12 +21,13 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod timer;
+mod tracker;
 mod window;
 
 pub use captures::Captures;
 pub use controls::{Binding, Controls};
 pub use gpu::{GameLayer, Layers};
-pub use input::InputEvent;
+pub use input::{InputEvent, Keystroke, Modifiers};
 pub use led::{Panel, PanelAddress, Wiring};
 pub use log::Log;
 pub use mixer::Mixer;

@@ -3,6 +3,7 @@
 use super::InputEvent;
 use crate::content::keys::PAD;
 use gilrs::{Axis, Button, EventType, Gilrs};
+use std::collections::BTreeSet;
 
 /// In the order of [`PAD`].
 #[rustfmt::skip]
@@ -21,33 +22,59 @@ fn button_name(button: Button) -> Option<&'static str> {
     names.find(|&(known, _)| known == button).map(|(_, name)| name)
 }
 
-/// Turns one axis of a stick into two buttons: one for its negative side and one for its positive.
-#[derive(Default)]
-struct StickAxis {
-    held: [bool; 2],
+/// The names of the negative and the positive side of an axis that gives directions.
+fn sides_of(axis: Axis) -> Option<[&'static str; 2]> {
+    match axis {
+        Axis::LeftStickX => Some(["pad_left", "pad_right"]),
+        Axis::LeftStickY => Some(["pad_down", "pad_up"]),
+        _ => None,
+    }
 }
 
-impl StickAxis {
-    fn tilt(&mut self, value: f32, names: [&'static str; 2], pad: usize, events: &mut Vec<InputEvent>) {
-        for (side, tilt) in [-value, value].into_iter().enumerate() {
-            let down = tilt > if self.held[side] { RELEASE_TILT } else { PRESS_TILT };
-            if down != self.held[side] {
-                self.held[side] = down;
-                events.push(InputEvent::Button { name: names[side], pad, down });
+/// The pad of one player. A direction is down while either the cross or the stick holds it.
+#[derive(Default)]
+struct Pad {
+    id: usize,
+    by_buttons: BTreeSet<&'static str>,
+    by_stick: BTreeSet<&'static str>,
+}
+
+fn set_held(held: &mut BTreeSet<&'static str>, name: &'static str, is_down: bool) {
+    if is_down {
+        held.insert(name);
+    } else {
+        held.remove(name);
+    }
+}
+
+impl Pad {
+    fn held(&self) -> BTreeSet<&'static str> {
+        &self.by_buttons | &self.by_stick
+    }
+
+    fn apply(&mut self, change: Change) {
+        match change {
+            Change::Button(button, is_down) => {
+                if let Some(name) = button_name(button) {
+                    set_held(&mut self.by_buttons, name, is_down);
+                }
+            }
+            Change::Axis(axis, value) => {
+                for (name, tilt) in sides_of(axis).into_iter().flatten().zip([-value, value]) {
+                    let threshold = if self.by_stick.contains(name) { RELEASE_TILT } else { PRESS_TILT };
+                    set_held(&mut self.by_stick, name, tilt > threshold);
+                }
+            }
+            Change::Gone => {
+                self.by_buttons.clear();
+                self.by_stick.clear();
             }
         }
     }
 }
 
-/// The pad of one player.
-#[derive(Default)]
-struct Pad {
-    id: usize,
-    horizontal: StickAxis,
-    vertical: StickAxis,
-}
-
 /// What a pad did. gilrs's own events carry codes that only it can make.
+#[derive(Clone, Copy)]
 enum Change {
     Button(Button, bool),
     Axis(Axis, f32),
@@ -57,7 +84,7 @@ enum Change {
 #[derive(Default)]
 pub struct Pads {
     gilrs: Option<Gilrs>,
-    /// By player. A pad takes the first free place when it is first used.
+    /// By player. A pad takes the first free seat with its first press.
     seats: Vec<Option<Pad>>,
 }
 
@@ -79,32 +106,32 @@ impl Pads {
         }
     }
 
-    fn seat_of(&mut self, id: usize) -> usize {
-        let own = self.seats.iter().position(|seat| seat.as_ref().is_some_and(|pad| pad.id == id));
-        let free = self.seats.iter().position(Option::is_none);
-        own.or(free).unwrap_or_else(|| {
+    fn free_seat(&mut self) -> usize {
+        self.seats.iter().position(Option::is_none).unwrap_or_else(|| {
             self.seats.push(None);
             self.seats.len() - 1
         })
     }
 
     fn translate(&mut self, id: usize, change: Change, events: &mut Vec<InputEvent>) {
-        let seat = self.seat_of(id);
-        let Pad { horizontal, vertical, .. } = self.seats[seat].get_or_insert(Pad { id, ..Pad::default() });
-        let pad = seat + 1;
-        match change {
-            Change::Button(button, down) => {
-                if let Some(name) = button_name(button) {
-                    events.push(InputEvent::Button { name, pad, down });
-                }
-            }
-            Change::Axis(Axis::LeftStickX, value) => horizontal.tilt(value, ["pad_left", "pad_right"], pad, events),
-            Change::Axis(Axis::LeftStickY, value) => vertical.tilt(value, ["pad_down", "pad_up"], pad, events),
-            Change::Axis(..) => {}
-            Change::Gone => {
-                events.extend(PAD.map(|name| InputEvent::Button { name, pad, down: false }));
-                self.seats[seat] = None;
-            }
+        let own_seat = self.seats.iter().position(|seat| seat.as_ref().is_some_and(|pad| pad.id == id));
+        let mut pad = own_seat.and_then(|seat| self.seats[seat].take()).unwrap_or(Pad { id, ..Pad::default() });
+        let before = pad.held();
+        pad.apply(change);
+        let after = pad.held();
+        // A throttle or a drifting stick reports all the time, and must not become player 1.
+        if own_seat.is_none() && after.is_empty() {
+            return;
+        }
+        let seat = own_seat.unwrap_or_else(|| self.free_seat());
+        for &name in before.difference(&after) {
+            events.push(InputEvent::Button { name, pad: seat + 1, down: false });
+        }
+        for &name in after.difference(&before) {
+            events.push(InputEvent::Button { name, pad: seat + 1, down: true });
+        }
+        if !matches!(change, Change::Gone) {
+            self.seats[seat] = Some(pad);
         }
     }
 }
@@ -137,5 +164,39 @@ mod tests {
         assert_eq!(held_after(3, Change::Axis(Axis::LeftStickX, -0.4)), fire | left);
         assert_eq!(held_after(7, Change::Gone), left);
         assert_eq!(held_after(9, Change::Button(Button::South, true)), fire | left);
+    }
+
+    fn events_of(changes: &[(usize, Change)]) -> Vec<InputEvent> {
+        let mut pads = Pads::default();
+        let mut events = Vec::new();
+        for &(id, change) in changes {
+            pads.translate(id, change, &mut events);
+        }
+        events
+    }
+
+    #[test]
+    fn a_device_that_only_jitters_takes_no_seat() {
+        let events = events_of(&[
+            (1, Change::Axis(Axis::Unknown, 0.9)),
+            (2, Change::Axis(Axis::LeftStickX, 0.1)),
+            (3, Change::Button(Button::Unknown, true)),
+            (4, Change::Button(Button::South, false)),
+            (5, Change::Button(Button::South, true)),
+        ]);
+        assert_eq!(events, [InputEvent::Button { name: "pad_a", pad: 1, down: true }]);
+    }
+
+    #[test]
+    fn a_direction_is_held_until_both_the_cross_and_the_stick_let_go() {
+        let changes = [
+            (1, Change::Button(Button::DPadLeft, true)),
+            (1, Change::Axis(Axis::LeftStickX, -1.0)),
+            (1, Change::Axis(Axis::LeftStickX, 0.0)),
+            (1, Change::Button(Button::DPadLeft, false)),
+        ];
+        let left = |down| InputEvent::Button { name: "pad_left", pad: 1, down };
+        assert_eq!(events_of(&changes[..3]), [left(true)]);
+        assert_eq!(events_of(&changes), [left(true), left(false)]);
     }
 }

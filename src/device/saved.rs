@@ -69,7 +69,8 @@ impl Saved {
         }
         for name in saved.keys.values().flatten() {
             let at = text.find(name.as_str()).unwrap_or(0);
-            keys::named(name).map_err(|fault| fault.in_file(label).at_bytes(text, at..at + name.len()))?;
+            let key = name.strip_prefix(keys::BY_PLACE).unwrap_or(name);
+            keys::named(key).map_err(|fault| fault.in_file(label).at_bytes(text, at..at + name.len()))?;
         }
         Ok(saved)
     }

@@ -1,8 +1,10 @@
 //! The macroquad window.
 
+use super::collector::Collector;
+use super::desktop::{self, Desktop};
 use super::display_loss::{forget_display_loss, on_display_loss};
 use super::gpu::Gpu;
-use super::input::Collector;
+use super::tracker::{MOUSE_BUTTONS, Tracker};
 use super::{FrameTimer, InputEvent, Layers, Pads};
 use crate::collision::Vec2;
 use crate::fault::Fault;
@@ -20,8 +22,21 @@ static HAS_OPENED: AtomicBool = AtomicBool::new(false);
 pub struct Window {
     gpu: Gpu,
     pads: Pads,
+    desktop: Box<dyn Desktop>,
+    tracker: Tracker,
     input_subscriber: usize,
     is_fullscreen: bool,
+}
+
+fn no_window() -> Fault {
+    let has = |variable| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
+    let cause = if cfg!(target_os = "linux") && has("WAYLAND_DISPLAY") && !has("DISPLAY") {
+        "under Wayland, Moonbox needs XWayland, and DISPLAY is not set"
+    } else {
+        "there is no display, or it has no OpenGL"
+    };
+    let help = "without one, use `moonbox sim GAME`, or `moonbox play GAME --no-window`";
+    Fault::new(format!("cannot open a window: {cause}")).with_help(help.to_owned())
 }
 
 impl Window {
@@ -32,8 +47,9 @@ impl Window {
         mut frame: impl FnMut(&mut Self, Duration) -> bool + 'static,
         display_lost: impl FnOnce() + 'static,
     ) -> Result<(), Fault> {
+        let desktop = desktop::open();
         let conf = Conf {
-            window_title: "Moonbox".to_owned(),
+            window_title: desktop.first_title(),
             window_width: 1280,
             window_height: 720,
             high_dpi: true,
@@ -43,7 +59,7 @@ impl Window {
         let frames = async move {
             HAS_OPENED.store(true, Relaxed);
             on_display_loss(display_lost);
-            let mut window = Self::new();
+            let mut window = Self::new(desktop);
             let mut timer = FrameTimer::start();
             while frame(&mut window, timer.begin_frame()) {
                 macroquad::window::next_frame().await;
@@ -61,30 +77,50 @@ impl Window {
         match catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, frames))) {
             Ok(()) => Ok(()),
             Err(panic) if HAS_OPENED.load(Relaxed) => resume_unwind(panic),
-            Err(_) => {
-                let help = "without one, use `moonbox sim GAME`, or `moonbox play GAME --no-window`";
-                Err(Fault::new("cannot open a window: there is no display, or it has no OpenGL")
-                    .with_help(help.to_owned()))
-            }
+            Err(_) => Err(no_window()),
         }
     }
 
-    fn new() -> Self {
+    fn new(mut desktop: Box<dyn Desktop>) -> Self {
         macroquad::input::prevent_quit();
         let input_subscriber = register_input_subscriber();
-        Self { gpu: Gpu::new(), pads: Pads::open(), input_subscriber, is_fullscreen: false }
+        let mut tracker = Tracker::default();
+        desktop.attach(&mut tracker);
+        Self { gpu: Gpu::new(), pads: Pads::open(), desktop, tracker, input_subscriber, is_fullscreen: false }
     }
 
-    /// What has happened since the last frame, in order.
+    /// What has happened since the last frame. Each device's events are in order.
     pub fn events(&mut self) -> Vec<InputEvent> {
-        let mut collector = Collector::default();
+        let mut collector = Collector {
+            tracker: &mut self.tracker,
+            takes_keys: !self.desktop.reports_keys(),
+            takes_releases: !self.desktop.has_mouse(),
+        };
         repeat_all_miniquad_input(&mut collector, self.input_subscriber);
-        let mut events = collector.events;
+        if self.desktop.has_mouse() && self.tracker.holds_a_button() {
+            self.follow_mouse();
+        }
+        self.desktop.poll(&mut self.tracker);
+
+        let mut events = self.tracker.take_events();
         self.pads.poll(&mut events);
         if macroquad::input::is_quit_requested() {
             events.push(InputEvent::Quit);
         }
         events
+    }
+
+    /// A drag goes on outside the window, and ends wherever the button comes up.
+    fn follow_mouse(&mut self) {
+        let mouse = self.desktop.mouse();
+        if let Some(at) = mouse.at {
+            self.tracker.push(InputEvent::Pointer(at));
+        }
+        for (name, is_down) in MOUSE_BUTTONS.into_iter().zip(mouse.is_down) {
+            if !is_down {
+                self.tracker.button_up(name);
+            }
+        }
     }
 
     /// In the display's own pixels.
@@ -100,10 +136,10 @@ impl Window {
 
     pub fn toggle_fullscreen(&mut self) {
         self.is_fullscreen = !self.is_fullscreen;
-        window::set_fullscreen(self.is_fullscreen);
+        self.desktop.set_fullscreen(self.is_fullscreen);
     }
 
     pub fn copy(&self, text: &str) {
-        window::clipboard_set(text);
+        self.desktop.copy(text);
     }
 }

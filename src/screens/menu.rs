@@ -181,9 +181,10 @@ impl Menu {
                 Some(_) => "press a key, or Esc".to_owned(),
                 None => match sharing_a_key(binding, controls) {
                     Some(other) => {
-                        format!("{} (also P{} {})", binding.key_list(), other.player, other.action.replace('_', " "))
+                        let action = other.action.replace('_', " ");
+                        format!("{} (also P{} {action})", controls.key_list(binding), other.player)
                     }
-                    None => binding.key_list(),
+                    None => controls.key_list(binding),
                 },
             };
             items.push(Item::new(format!("P{} {}", binding.player, binding.action), value, Effect::Rebind(index)));
@@ -227,7 +228,7 @@ impl Menu {
         let binding = controls.bindings.get(listening.binding)?;
         // A key takes the place of the keys, and a pad's button that of the buttons.
         let kept = binding.keys.iter().copied().filter(|old| PAD.contains(old) != PAD.contains(&key));
-        let keys = [key].into_iter().chain(kept).map(str::to_owned).collect();
+        let keys = [key].into_iter().chain(kept).map(|key| controls.layout.setting_of_key(key)).collect();
         Some(Choice::Bind { action: binding.name(), keys })
     }
 

@@ -41,7 +41,7 @@ fn game_keys(controls: &Controls) -> Vec<Row> {
     let has_several_players = controls.bindings.iter().any(|binding| binding.player > 1);
     let row = |binding: &Binding| {
         let who = if has_several_players { format!("P{} ", binding.player) } else { String::new() };
-        Row { left: format!("{who}{}", binding.action), right: binding.key_list() }
+        Row { left: format!("{who}{}", binding.action), right: controls.key_list(binding) }
     };
     controls.bindings.iter().map(row).collect()
 }

@@ -177,6 +177,48 @@ fn losing_the_focus_pauses_and_lets_go_of_the_keys() {
 }
 
 #[test]
+fn a_key_that_repeats_is_held_even_if_its_press_was_not_seen() {
+    let mut player = Player::playing();
+    player.send(&[InputEvent::Repeat("space")]);
+    player.wait(4);
+    player.send(&[key("space", false)]);
+    player.wait(4);
+    assert_eq!(player.game().score(), 4.0);
+}
+
+#[test]
+fn with_alt_held_the_game_gets_its_keys_and_the_tools_get_none() {
+    let mut player = Player::playing();
+    player.wait(10);
+    player.send(&[key("left_alt", true)]);
+    for name in ["f4", "f5", "f8", "escape", "comma"] {
+        player.tap(name);
+    }
+    player.hold("backspace", 5);
+    assert_eq!(player.state(), (Mode::Playing, 15));
+    player.finish_run_with(7);
+    assert_eq!(player.app.high_score(), 7.0);
+    player.send(&[InputEvent::Button { name: "pad_start", pad: 1, down: true }]);
+    assert_eq!(player.app.mode(), Mode::Menu);
+}
+
+#[test]
+fn a_key_in_the_settings_is_the_key_with_that_mark() {
+    let storage = Storage::in_memory();
+    let mut first = Player::storing_in(&storage);
+    first.tap("escape");
+    first.choose("Keys");
+    first.choose("P1 go");
+    first.tap("z");
+
+    let mut french = Player::storing_in(&storage);
+    french.send(&[("w", 'z'), ("z", 'w')].map(|(name, label)| InputEvent::KeyLabel { name, label: Some(label) }));
+    french.hold("z", 5);
+    french.hold("w", 3);
+    assert_eq!(french.game().score(), 3.0);
+}
+
+#[test]
 fn losing_the_focus_freezes_design_mode_and_leaves_a_loop_running() {
     let mut player = Player::playing();
     player.tap("f2");

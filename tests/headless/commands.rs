@@ -34,6 +34,65 @@ fn a_wrong_call_exits_with_2_and_a_fault_with_1() {
     dir.run("fit t/a_test.lua").failed(1, &["a_test.lua"]);
 }
 
+#[test]
+fn a_wrong_command_is_named_with_the_call_that_was_meant() {
+    let dir = Dir::with(&[("mine/game.lua", "game {}"), ("log.lua", "")]);
+    let cases = [
+        ("chekc runner", "chekc", "check runner"),
+        ("chekc", "chekc", "check"),
+        ("Check mine --json", "Check", "check mine --json"),
+        ("smi runner --press jump@1-2", "smi", "sim runner --press jump@1-2"),
+        ("tests mine", "tests", "test mine"),
+        ("run runner", "run", "play runner"),
+        ("run", "run", "play"),
+        ("simulate runner --ticks 5", "simulate", "sim runner --ticks 5"),
+        ("replay a.replay", "replay", "play --replay a.replay"),
+        ("version", "version", "--version"),
+        ("runner sim", "sim", "sim runner"),
+        ("mine chekc --strict", "chekc", "check mine --strict"),
+        ("runner --mod boulder test", "test", "test runner --mod boulder"),
+        ("--seed 2 sim runner", "sim", "sim --seed 2 runner"),
+        ("--check runner", "--check", "check runner"),
+        ("play sim runner", "sim", "sim runner"),
+        ("play game runner", "game", "play runner"),
+        ("runner boulder", "boulder", "runner --mod boulder"),
+        ("check runner log.lua", "log.lua", "check runner --mod log.lua"),
+        ("new gmae x", "gmae", "new game x"),
+        ("new mdo x --for shooter", "mdo", "new mod x --for shooter"),
+        ("new x", "x", "new game x"),
+        ("new x --for shooter", "x", "new mod x --for shooter"),
+        ("new x mod", "x", "new mod x"),
+        ("new project x", "project", "new game x"),
+        ("nwe game x", "nwe", "new game x"),
+        ("init x", "init", "new game x"),
+        ("game new x", "new", "new game x"),
+        ("mod x", "mod", "new mod x"),
+        ("help chekc", "chekc", "help check"),
+    ];
+    for (call, wrong, meant) in cases {
+        let ran = dir.run(call).failed(2, &[&format!("did you mean `moonbox {meant}`?")]);
+        assert!(ran.err.lines().next().unwrap().contains(&format!("`{wrong}`")), "{call}: {}", ran.err);
+    }
+    assert!(!dir.path("x").exists());
+    dir.run("export runner").failed(2, &["no command `export`", "play, sim"]);
+    dir.run("runer").failed(2, &["no game `runer`", "did you mean `runner`"]);
+    dir.run("sim runer boulder").failed(2, &["no game `runer`", "did you mean `runner`"]);
+    dir.run("elsewhere/g.lua").failed(2, &["no game `elsewhere/g.lua`"]);
+    dir.run("sim runner --tiks 5").failed(2, &["--tiks", "--ticks"]);
+}
+
+#[test]
+fn a_game_may_have_a_name_that_is_like_a_command() {
+    let dir = Dir::with(&[("run/game.lua", "game { on_start = function() print('began') end }")]);
+    assert!(dir.run("run --no-window --ticks 1").succeeded().err.contains("began"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn play_under_wayland_alone_names_xwayland() {
+    Ran::of(Dir::new().command("").env_remove("DISPLAY").env("WAYLAND_DISPLAY", "none")).failed(1, &["XWayland"]);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn play_without_a_display_says_so_and_names_sim() {

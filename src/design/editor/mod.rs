@@ -325,6 +325,11 @@ impl Editor {
         }
     }
 
+    /// Whether a key does something together with Ctrl.
+    pub fn has_shortcut(key: &str) -> bool {
+        matches!(key, "s" | "z")
+    }
+
     pub fn press(&mut self, key: &str, with_control: bool) {
         self.drag = None;
         match key {

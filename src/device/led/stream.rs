@@ -1,10 +1,7 @@
-//! Streams pictures to an LED panel by DDP, as WLED receives it. Nothing here can hold the game up.
+//! Hands pictures to a thread that sends them, so that no panel can hold the game up.
 
 use crate::content::Picture;
-use ddp_rs::connection::DDPConnection;
-use ddp_rs::protocol::{ID, PixelConfig};
 use std::error::Error;
-use std::net::{ToSocketAddrs, UdpSocket};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
@@ -13,57 +10,7 @@ const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 /// How long the last picture is given to go out.
 const FAREWELL: Duration = Duration::from_secs(2);
 
-#[derive(Clone)]
-pub struct PanelAddress {
-    pub host: String,
-    pub port: u16,
-}
-
-impl PanelAddress {
-    pub const USUAL_PORT: u16 = 4048;
-
-    fn connect(&self) -> Result<DDPConnection, Box<dyn Error>> {
-        let addresses = (self.host.as_str(), self.port).to_socket_addrs()?;
-        let address = addresses.min_by_key(|address| address.is_ipv6()).ok_or("no such host")?;
-        let socket = UdpSocket::bind(if address.is_ipv6() { "[::]:0" } else { "0.0.0.0:0" })?;
-        Ok(DDPConnection::try_new(address, PixelConfig::default(), ID::Default, socket)?)
-    }
-}
-
-/// How the strip runs through the panel.
-#[derive(Clone, Copy)]
-pub struct Wiring {
-    /// Every second row runs backward.
-    pub serpentine: bool,
-    /// The picture is turned clockwise by this many degrees first.
-    pub rotation: u16,
-    /// In percent.
-    pub brightness: u8,
-}
-
-impl Wiring {
-    /// Red, green and blue for each LED, in the order of the strip.
-    fn bytes(self, picture: &Picture) -> Vec<u8> {
-        let right = picture.width - 1;
-        let bottom = picture.height - 1;
-        let columns = if self.rotation.is_multiple_of(180) { picture.width } else { picture.height };
-        let led = |index: usize| {
-            let row = index / columns;
-            let step = index % columns;
-            let column = if self.serpentine && row % 2 == 1 { columns - 1 - step } else { step };
-            let [red, green, blue, _] = match self.rotation {
-                90 => picture.at(row, bottom - column),
-                180 => picture.at(right - column, bottom - row),
-                270 => picture.at(right - row, column),
-                _ => picture.at(column, row),
-            };
-            [red, green, blue].map(|channel| ((u16::from(channel) * u16::from(self.brightness) + 50) / 100) as u8)
-        };
-        (0..picture.pixels.len()).flat_map(led).collect()
-    }
-}
-
-pub struct Panel {
+pub struct Stream {
     /// A picture that has not gone out yet gives way to a newer one.
     newest: Arc<Mutex<Option<Picture>>>,
     /// Tells the sending thread of a picture. The thread ends when this is dropped.
@@ -72,20 +19,12 @@ pub struct Panel {
     has_had_trouble: bool,
 }
 
-impl Panel {
-    pub fn open(address: PanelAddress, wiring: Wiring) -> Self {
-        let mut connection = None;
-        let host = address.host.clone();
-        Self::sending_by(host, move |picture| {
-            let mut open = connection.take().map_or_else(|| address.connect(), Ok)?;
-            open.write(&wiring.bytes(picture))?;
-            connection = Some(open);
-            Ok(())
-        })
-    }
-
+impl Stream {
     /// `send` runs on a thread of its own, and may take as long as it likes.
-    fn sending_by(host: String, mut send: impl FnMut(&Picture) -> Result<(), Box<dyn Error>> + Send + 'static) -> Self {
+    pub fn sending_by(
+        host: String,
+        mut send: impl FnMut(&Picture) -> Result<(), Box<dyn Error>> + Send + 'static,
+    ) -> Self {
         let newest = Arc::<Mutex<Option<Picture>>>::default();
         let (wake, woken) = channel();
         let (trouble_sender, troubles) = channel();
@@ -122,7 +61,7 @@ impl Panel {
     }
 }
 
-impl Drop for Panel {
+impl Drop for Stream {
     /// Waits for the last picture to go out, which the sending thread shows by ending.
     fn drop(&mut self) {
         self.wake = None;
@@ -147,7 +86,7 @@ mod tests {
     fn a_panel_that_hangs_does_not_hold_the_game_up_and_then_gets_the_newest_picture() {
         let (began, sending) = channel();
         let (release, released) = channel::<()>();
-        let panel = Panel::sending_by("panel".to_owned(), move |picture| {
+        let panel = Stream::sending_by("panel".to_owned(), move |picture| {
             began.send(picture.width)?;
             _ = released.recv_timeout(PATIENCE);
             Ok(())
@@ -166,7 +105,7 @@ mod tests {
     #[test]
     fn a_panel_that_cannot_be_reached_is_reported_once_and_tried_again() {
         let (tried, tries) = channel();
-        let panel = Panel::sending_by("panel".to_owned(), move |_| {
+        let panel = Stream::sending_by("panel".to_owned(), move |_| {
             tried.send(())?;
             Err("no route".into())
         });

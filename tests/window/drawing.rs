@@ -1,0 +1,59 @@
+//! What the window shows.
+
+use crate::common::{Dir, Image, eventually};
+use crate::desk::{Desk, SCREEN_WIDTH, Setup};
+
+#[test]
+fn the_window_and_the_rasteriser_draw_alike_at_any_size_with_and_without_instancing() {
+    let game = "sprite 's' { pixels = 'ab.\\n.ba\\naab', palette = { a = '#f80', b = '#08f8' }, \
+        scale = 5, origin = 'center' }
+      entity 'art' { sprite = 's' }
+      entity 'shapes' { color = '#8f8', hitboxes = { circle(0, 0, 9), obb(20, 0, 14, 5, 30), \
+      polygon { 30, 0, 50, 4, 36, 14 }, segment(0, 12, 30, 20) } }
+      entity 'dust' { hitboxes = { point(0, 0) }, color = '#fff4' }
+      game { size = { 160, 90 }, background = '#203040', on_start = function(w)
+        for i = 0, 7 do w:spawn('art', { x = 10.3 + 19 * i, y = 12, angle = i * 15, flip_x = i \
+        % 2 == 1, alpha = 1 - i / 10 }) end
+        w:spawn('shapes', { x = 20, y = 40 }) w:spawn('shapes', { x = 100, y = 35, angle = 20 })
+        for _ = 1, 20000 do w:spawn('dust', { x = math.random() * 160, y = 80 + math.random() * 10 }) end
+      end, on_draw = function(_, draw)
+        draw:text('Same, é?', 4, 66) draw:line(70, 60, 150, 75) draw:circle(80, 45, 9, { fill = false }) draw:invert()
+      end }";
+    for environment in [&[][..], &[("MOONBOX_NO_INSTANCING", "1")]] {
+        let desk = Desk::open(
+            Dir::with(&[("g.lua", game)]),
+            "g.lua --start --seed 1",
+            Setup { environment, ..Setup::default() },
+        );
+        desk.dir.sim("g.lua --ticks 1 --screenshot expected.png");
+        let expected = Image::open(&desk.dir.path("expected.png"));
+        for (width, height, scale) in [(1280, 720, 8), (700, 500, 4)] {
+            desk.send(&format!("windowsize WINDOW {width} {height}"));
+            eventually("they were alike", || {
+                let shown = desk.shot();
+                let at = |x: usize, y: usize| shown.at((width - 160 * scale) / 2 + x, (height - 90 * scale) / 2 + y);
+                let cells = || (0..160 * 90).map(|i| (i % 160, i / 160));
+                let is_near = |(x, y): &(usize, usize)| {
+                    at(x * scale, y * scale).iter().zip(expected.at(*x, *y)).all(|(a, b)| a.abs_diff(b) <= 4)
+                };
+                let is_crisp = |(x, y): (usize, usize)| {
+                    at(x * scale, y * scale) == at(x * scale + scale - 1, y * scale + scale - 1)
+                };
+                // A turned edge can fall either side of a pixel's centre.
+                shown.width == width && cells().all(is_crisp) && cells().filter(|cell| !is_near(cell)).count() < 10
+            });
+        }
+    }
+}
+
+#[test]
+fn full_screen_comes_and_goes_without_a_pause() {
+    let desk = Desk::keys_under(Setup { has_window_manager: true, ..Setup::default() }, "--start");
+    let usual_width = desk.shot().width;
+    for width in [SCREEN_WIDTH, usual_width, SCREEN_WIDTH] {
+        desk.act("key F11");
+        eventually("the window changed its size", || desk.shot().width == width);
+        let resized = desk.seen();
+        desk.until("the game went on", |seen| seen.tick > resized.tick + 5);
+    }
+}

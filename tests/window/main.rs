@@ -1,0 +1,15 @@
+//! The real window, with real keys and a real pointer: `cargo test --test window`. Each test starts an Xvfb of its own.
+//! They need Xvfb, xdotool, setxkbmap, Openbox and ImageMagick, and fail without them.
+//!
+//! No test sleeps or knows where something is. It waits for what the game prints, and finds things in screenshots.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod desk;
+mod screen;
+
+mod drawing;
+mod focus;
+mod keyboard;
+mod playing;
+mod tools;
