@@ -4,7 +4,7 @@
 use super::is_game;
 use crate::fault::{Fault, nearest};
 use crate::pack::bundled;
-use clap::Command;
+use clap::{Arg, Command};
 use std::path::Path;
 
 /// What other programs call the same things.
@@ -34,24 +34,28 @@ pub fn find(cli: &Command, words: &[String]) -> Option<Fault> {
         "new" => call.wrong_kind_of_pack(),
         "fit" => None,
         first if call.is_command(first) => call.spare_word(&call.operands[1..]),
-        _ => call.wrong_start(),
+        _ => call.wrong_start().or_else(|| call.missing_command()),
     }
 }
 
-fn takes_a_value(command: &Command, option: &str) -> bool {
-    let is_own =
-        command.get_arguments().any(|known| known.get_long() == Some(option) && known.get_action().takes_values());
-    is_own || command.get_subcommands().any(|inner| takes_a_value(inner, option))
+/// The option that is written as `word`, of this command or one inside it.
+fn option_of<'a>(command: &'a Command, word: &str) -> Option<&'a Arg> {
+    let name = word.strip_prefix("--")?;
+    let own = command.get_arguments().find(|known| known.get_long() == Some(name));
+    own.or_else(|| command.get_subcommands().find_map(|inner| option_of(inner, word)))
 }
 
 fn operands(cli: &Command, words: &[String]) -> Vec<usize> {
     let mut operands = Vec::new();
     let mut is_value = false;
     for (index, word) in words.iter().enumerate() {
-        if !is_value && !word.starts_with('-') {
+        let is_option = word.starts_with('-');
+        if !is_value && !is_option {
             operands.push(index);
         }
-        is_value = word.strip_prefix("--").is_some_and(|option| takes_a_value(cli, option));
+        // The word after a misspelt option may be its value, and must not get the blame.
+        let takes_a_value = option_of(cli, word).is_none_or(|option| option.get_action().takes_values());
+        is_value = is_option && takes_a_value && !word.contains('=');
     }
     operands
 }
@@ -95,7 +99,11 @@ impl Call<'_> {
         let mut words = self.quoted_words();
         words.remove(index);
         let names_a_kind = words.first().is_some_and(|word| nearest(word, KINDS_OF_PACK).is_some());
-        let command = if command == "new" && !names_a_kind { "new game" } else { command };
+        let command = match command {
+            "new" if !names_a_kind => "new game",
+            "help" => "--help",
+            _ => command,
+        };
         if command == "new game" && words.is_empty() {
             words.push("DIR".to_owned());
         }
@@ -174,6 +182,19 @@ impl Call<'_> {
             {
                 let message = format!("`{word}` is not an option, but `{name}` is a command");
                 return Some(with_call(message, &self.beginning_with(name, index)));
+            }
+        }
+        None
+    }
+
+    /// As in `moonbox runner --screenshot s.png`, which has an option that `play` lacks.
+    fn missing_command(&self) -> Option<Fault> {
+        let play = self.cli.find_subcommand("play")?;
+        for word in self.words.iter().filter(|word| option_of(play, word).is_none()) {
+            if let Some(owner) = self.cli.get_subcommands().find(|command| option_of(command, word).is_some()) {
+                let mut words = self.quoted_words();
+                words.insert(0, owner.get_name().to_owned());
+                return Some(with_call(format!("`{word}` is an option of the command `{}`", owner.get_name()), &words));
             }
         }
         None

@@ -53,6 +53,7 @@ fn a_wrong_command_is_named_with_the_call_that_was_meant() {
         ("runner --mod boulder test", "test", "test runner --mod boulder"),
         ("--seed 2 sim runner", "sim", "sim --seed 2 runner"),
         ("--check runner", "--check", "check runner"),
+        ("runner --screenshot s.png", "--screenshot", "sim runner --screenshot s.png"),
         ("play sim runner", "sim", "sim runner"),
         ("play game runner", "game", "play runner"),
         ("runner boulder", "boulder", "runner --mod boulder"),
@@ -78,7 +79,9 @@ fn a_wrong_command_is_named_with_the_call_that_was_meant() {
     dir.run("runer").failed(2, &["no game `runer`", "did you mean `runner`"]);
     dir.run("sim runer boulder").failed(2, &["no game `runer`", "did you mean `runner`"]);
     dir.run("elsewhere/g.lua").failed(2, &["no game `elsewhere/g.lua`"]);
-    dir.run("sim runner --tiks 5").failed(2, &["--tiks", "--ticks"]);
+    for call in ["sim runner --tiks 5", "sim --tiks 5 runner", "--tiks 5 runner"] {
+        dir.run(call).failed(2, &["'--tiks'", "--ticks"]);
+    }
 }
 
 #[test]
