@@ -10,7 +10,13 @@ pub const ASSET_BYTES: usize = 32 * MIB;
 pub const PACK_BYTES: usize = 128 * MIB;
 pub const PACK_FILES: usize = 10_000;
 pub const IMAGE_SIDE: usize = 4096;
+pub const IMAGE_FRAMES: usize = 65_535;
 pub const SPRITE_PIXELS: usize = 32 * MIB;
+/// The visible cels of one Aseprite file, over all its frames.
+pub const LAYER_PIXELS: u64 = 128 * MIB as u64;
+pub const TAGS: usize = 2000;
+/// All tags of one Aseprite file together.
+pub const TAGGED_FRAMES: usize = 100_000;
 pub const SOUND_SECONDS: usize = 600;
 pub const SCREEN_SIDE: usize = 8192;
 

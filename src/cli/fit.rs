@@ -2,7 +2,7 @@
 
 use super::{Outcome, existing, print};
 use crate::check::{Fit, fit};
-use crate::content::{Picture, call_text, load_frames};
+use crate::content::{Grid, Picture, call_text, load_image};
 use crate::fault::Fault;
 use crate::limits;
 use crate::pack::read_file;
@@ -18,6 +18,12 @@ pub struct Options {
     /// The size of one frame, if the image is a sheet of them
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     frame: Option<[usize; 2]>,
+    /// The pixels between the sheet's edge and its frames: one number, or one across and one down, as in 2x1
+    #[arg(long, value_name = "N", requires = "frame", value_parser = parse_gap)]
+    margin: Option<[usize; 2]>,
+    /// The pixels between one frame and the next, given like the margin
+    #[arg(long, value_name = "N", requires = "frame", value_parser = parse_gap)]
+    spacing: Option<[usize; 2]>,
     /// How many boxes to use at most
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u8).range(1..=32))]
     boxes: u8,
@@ -27,16 +33,32 @@ pub struct Options {
 }
 
 fn parse_size(text: &str) -> Result<[usize; 2], String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=limits::IMAGE_SIDE).contains(side));
-    let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    let size = parse_lengths(text).filter(|size| !size.contains(&0));
     size.ok_or_else(|| "expected a width and a height, such as 44x47".to_owned())
+}
+
+fn parse_gap(text: &str) -> Result<[usize; 2], String> {
+    let gap = parse_length(text).map(|length| [length; 2]).or_else(|| parse_lengths(text));
+    gap.ok_or_else(|| "expected a number of pixels, or one across and one down, such as 2x1".to_owned())
+}
+
+fn parse_lengths(text: &str) -> Option<[usize; 2]> {
+    let (across, down) = text.split_once(['x', 'X', '×'])?;
+    Some([parse_length(across)?, parse_length(down)?])
+}
+
+fn parse_length(text: &str) -> Option<usize> {
+    text.trim().parse().ok().filter(|&length| length <= limits::IMAGE_SIDE)
 }
 
 pub fn run(options: &Options) -> Outcome {
     let name = options.image.to_string_lossy();
     let bytes = read_file(existing(&options.image)?, limits::ASSET_BYTES)
         .map_err(|error| Fault::with_a_file(format!("cannot read {name}: {error}")))?;
-    let (frames, _) = load_frames(&name, &bytes, options.frame).map_err(Fault::new)?;
+    let margin = options.margin.unwrap_or_default();
+    let spacing = options.spacing.unwrap_or_default();
+    let grid = options.frame.map(|frame| Grid { frame, margin, spacing });
+    let frames = load_image(&name, &bytes, grid)?.frames;
     if frames.len() > MOST_FRAMES {
         let message = format!("{name} has {} frames, and `fit` takes at most {MOST_FRAMES}", frames.len());
         return Err(Fault::new(message).into());

@@ -115,7 +115,10 @@ impl<'a> SetReader<'a> {
         let listed = self.problems.ok(frames.list()).unwrap_or_default();
         let shown = sprite.map_or(vec![0], |sprite| sprite.frames_of(pose));
         let count = sprite.map_or(1, |sprite| sprite.frames.len());
-        if listed.is_empty() || (listed.len() != shown.len() && listed.len() != count) {
+        // A pack may have been written for a file's first frame alone. Its one set then serves all that the file plays.
+        let is_one_for_all = listed.len() == 1 && sprite.is_some_and(|sprite| sprite.autoplays(pose));
+        let fits = is_one_for_all || listed.len() == shown.len() || listed.len() == count;
+        if !fits {
             let message = format!("`frames` has {} sets, but this pose shows {} frames", listed.len(), shown.len());
             self.problems.add(frames.error(message));
             return vec![self.set(&[], None, None)];
@@ -123,8 +126,13 @@ impl<'a> SetReader<'a> {
         let mut sets = Vec::new();
         for frame in 0..count {
             // A full list goes by the sprite's frame numbers, and a short one by the pose's own frames.
-            let index =
-                if listed.len() == count { Some(frame) } else { shown.iter().position(|&other| other == frame) };
+            let index = if is_one_for_all {
+                Some(0)
+            } else if listed.len() == count {
+                Some(frame)
+            } else {
+                shown.iter().position(|&other| other == frame)
+            };
             let own = index.and_then(|index| self.problems.ok(listed[index].table())).cloned().unwrap_or_default();
             self.report_unknown_fields(&own);
             let shapes = [&common.list[..], &own.list].concat();

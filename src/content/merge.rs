@@ -122,7 +122,7 @@ fn each_leaf(data: &Data, visit: OnSet) {
 fn drop_other_picture(under: &mut DataTable, over: &DataTable) {
     let is_swapped = |from, to| under.get(from).is_some() && over.get(to).is_some() && over.get(from).is_none();
     if is_swapped("image", "pixels") || is_swapped("pixels", "image") {
-        for name in ["image", "frame", "pixels", "palette", "animations"] {
+        for name in ["image", "frame", "margin", "spacing", "pixels", "palette", "animations"] {
             under.keys.remove(&Key::named(name));
         }
     }

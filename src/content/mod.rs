@@ -1,6 +1,7 @@
 //! Declarations, validated and turned into plain data. Functions appear only as numbers, and
 //! everything remembers where it was written.
 
+mod animation;
 mod build;
 mod color;
 mod data;
@@ -37,7 +38,7 @@ pub use field::{Edges, Field};
 pub use field_def::{FieldDef, FieldValue, Group, Hashing, Holds, NONE, Part};
 pub use game::GameDef;
 pub use hitboxes::HitboxSet;
-pub use image::{Picture, load_frames};
+pub use image::{Grid, Picture, load_image};
 pub use kind::{DEFAULT_POSE, Hook, Kind};
 pub use lacking::in_place_of;
 pub use layers::{LAYERS, Role};

@@ -1,53 +1,44 @@
 //! Sprites: frames from an image or from text, and animations over them.
 
+use super::animation::{Animation, TICK};
 use super::data::Checked;
+use super::image::Image;
 use super::problems::{Fields, Problems};
 use super::scalar::ANY;
-use super::{Color, DEFAULT_POSE, Data, Key, Picture, load_frames, parse_color};
+use super::{Color, DEFAULT_POSE, Data, Grid, Key, Picture, load_image, parse_color};
 use crate::collision::{Aabb, Vec2};
 use crate::limits;
 use std::collections::BTreeMap;
 
-pub const FIELDS: [&str; 7] = ["image", "frame", "pixels", "palette", "scale", "origin", "animations"];
+pub const FIELDS: [&str; 10] =
+    ["image", "frame", "margin", "spacing", "pixels", "palette", "scale", "origin", "flip_about", "animations"];
 
 pub struct Sprite {
     pub frames: Vec<Picture>,
     pub scale: f64,
     /// What a frame covers, relative to the entity's position.
     pub area: Aabb,
+    /// The x of the line that `flip_x` mirrors about, relative to the entity's position.
+    pub mirror_x: f64,
     /// By pose.
-    pub animations: Vec<(usize, Animation)>,
-}
-
-#[derive(Clone)]
-pub struct Animation {
-    /// Each frame, with the tick at which it ends.
-    steps: Vec<(usize, u64)>,
-    repeats: bool,
-}
-
-impl Animation {
-    /// From frames and their lengths in ticks. There must be one at least.
-    pub(super) fn new(frames: impl Iterator<Item = (usize, u32)>, repeats: bool) -> Self {
-        let mut end = 0;
-        let steps = frames.map(|(frame, ticks)| {
-            end += u64::from(ticks);
-            (frame, end)
-        });
-        Self { steps: steps.collect(), repeats }
-    }
-
-    fn frame(&self, ticks: u32) -> usize {
-        let length = self.steps[self.steps.len() - 1].1;
-        let at = if self.repeats { u64::from(ticks) % length } else { u64::from(ticks).min(length - 1) };
-        self.steps[self.steps.partition_point(|&(_, end)| end <= at)].0
-    }
+    animations: Vec<(usize, Animation)>,
+    /// What the image file plays in a pose without an animation.
+    autoplay: Option<Animation>,
 }
 
 impl Sprite {
-    fn animation(&self, pose: usize) -> Option<&Animation> {
+    fn declared_animation(&self, pose: usize) -> Option<&Animation> {
         let of = |pose| self.animations.iter().find(|(known, _)| *known == pose);
         of(pose).or_else(|| of(DEFAULT_POSE)).map(|(_, animation)| animation)
+    }
+
+    fn animation(&self, pose: usize) -> Option<&Animation> {
+        self.declared_animation(pose).or(self.autoplay.as_ref())
+    }
+
+    /// Whether a pose is animated only because the image file plays by itself.
+    pub(super) fn autoplays(&self, pose: usize) -> bool {
+        self.autoplay.is_some() && self.declared_animation(pose).is_none()
     }
 
     pub fn has_pose(&self, pose: usize) -> bool {
@@ -63,15 +54,20 @@ impl Sprite {
     /// Every frame that a pose shows, in order of first appearance.
     pub fn frames_of(&self, pose: usize) -> Vec<usize> {
         let mut seen = std::collections::BTreeSet::new();
-        let shown = |animation: &Animation| {
-            animation.steps.iter().map(|step| step.0).filter(|&frame| seen.insert(frame)).collect()
-        };
+        let shown = |animation: &Animation| animation.frames().filter(|&frame| seen.insert(frame)).collect();
         self.animation(pose).map_or(vec![0], shown)
     }
 
     /// Stands in for a sprite that failed to load, so that the rest can still be checked.
     pub(super) fn blank() -> Self {
-        Self { frames: vec![Picture::filled(1, 1, [0; 4])], scale: 1.0, area: Aabb::default(), animations: Vec::new() }
+        Self {
+            frames: vec![Picture::filled(1, 1, [0; 4])],
+            scale: 1.0,
+            area: Aabb::default(),
+            mirror_x: 0.0,
+            animations: Vec::new(),
+            autoplay: None,
+        }
     }
 }
 
@@ -85,21 +81,28 @@ pub fn intern(names: &mut Vec<String>, name: &str) -> usize {
 
 pub fn read(data: &Data, poses: &mut Vec<String>, problems: &Problems) -> Sprite {
     let fields = problems.fields(data, &FIELDS);
+    for name in ["margin", "spacing"] {
+        if let (Some(data), None) = (fields.get(name), fields.get("frame")) {
+            problems.add(data.error(format!("`{name}` is for a sheet, so it needs `frame = {{ width, height }}`")));
+        }
+    }
     let loaded = problems.ok(match (fields.get("image"), fields.get("pixels")) {
         (Some(image), None) => from_image(image, &fields, problems),
-        (None, Some(pixels)) => from_text(pixels, &fields).map(|frames| (frames, Vec::new())),
+        (None, Some(pixels)) => from_text(pixels, &fields).map(Image::still),
         _ => {
             let help = "a sprite that has a name of its own is changed with patch \"sprite:name\" { ... }";
             let help = fields.get("image").is_none().then(|| help.to_owned());
             Err(data.problem(crate::fault::Fault::new("a sprite needs either `image` or `pixels`").with_help(help)))
         }
     });
-    let frame_count = loaded.as_ref().map_or(ANY, |(frames, _)| frames.len());
-    let (frames, tags) = loaded.unwrap_or_else(|| (Sprite::blank().frames, Vec::new()));
+    let frame_count = loaded.as_ref().map_or(ANY, |image| image.frames.len());
+    let Image { frames, tags, mut autoplay } = loaded.unwrap_or_else(|| Image::still(Sprite::blank().frames));
     let mut animations: BTreeMap<String, Animation> = tags.into_iter().collect();
     for (name, animation) in fields.read("animations", Data::entries).unwrap_or_default() {
         if !animation.is_false() {
             animations.insert(name.to_owned(), read_animation(animation, frame_count, problems));
+            // The script shares out the frames itself, so their order in the file need not be an animation.
+            autoplay = None;
         }
     }
     let scale = fields.read("scale", |data| data.within(0.01, 1024.0)).unwrap_or(1.0);
@@ -109,17 +112,54 @@ pub fn read(data: &Data, poses: &mut Vec<String>, problems: &Problems) -> Sprite
         Err(_) => data.pair(Data::number).map(|[x, y]| Vec2::new(x, y)),
     });
     let area = Aabb { min: Vec2::ZERO, max: size }.moved(-origin.unwrap_or_default());
+    let mirror_x = match fields.read("flip_about", read_flip_about) {
+        Some(FlipAbout::Origin) => 0.0,
+        Some(FlipAbout::Center) | None => area.center().x,
+    };
     let animations = animations.into_iter().map(|(name, animation)| (intern(poses, &name), animation)).collect();
-    Sprite { frames, scale, area, animations }
+    Sprite { frames, scale, area, mirror_x, animations, autoplay }
 }
 
-fn from_image(image: &Data, fields: &Fields, problems: &Problems) -> Checked<(Vec<Picture>, super::image::Tags)> {
-    let side = |data: &Data| data.whole(1, limits::IMAGE_SIDE).map(|side| side as f64);
-    let frame = fields.get("frame").map(|data| data.pair(side)).transpose()?;
+#[derive(Clone, Copy)]
+enum FlipAbout {
+    Center,
+    Origin,
+}
+
+fn read_flip_about(data: &Data) -> Checked<FlipAbout> {
+    let index = data.one_of("line to flip about", &["center", "origin"])?;
+    Ok([FlipAbout::Center, FlipAbout::Origin][index])
+}
+
+fn from_image(image: &Data, fields: &Fields, problems: &Problems) -> Checked<Image> {
+    let grid = fields.get("frame").map(|frame| read_grid(frame, fields)).transpose()?;
     let name = image.text()?;
     let sources = problems.sources;
     let bytes = sources.asset(sources.pack_at(image.place.pos), name).map_err(|fault| image.problem(fault))?;
-    load_frames(name, &bytes, frame.map(|size| size.map(|side| side as usize))).map_err(|cause| image.error(cause))
+    load_image(name, &bytes, grid).map_err(|fault| image.problem(fault))
+}
+
+fn read_grid(frame: &Data, fields: &Fields) -> Checked<Grid> {
+    Ok(Grid {
+        frame: read_lengths(frame, 1)?,
+        margin: read_gap(fields.get("margin"))?,
+        spacing: read_gap(fields.get("spacing"))?,
+    })
+}
+
+/// One number for both directions, or one for each.
+fn read_gap(data: Option<&Data>) -> Checked<[usize; 2]> {
+    match data {
+        None => Ok([0, 0]),
+        Some(pair) if pair.as_table().is_some() => read_lengths(pair, 0),
+        Some(number) => Ok([number.whole(0, limits::IMAGE_SIDE)?; 2]),
+    }
+}
+
+/// Whole pixels, across and down.
+fn read_lengths(data: &Data, least: usize) -> Checked<[usize; 2]> {
+    let lengths = data.pair(|length| length.whole(least, limits::IMAGE_SIDE).map(|length| length as f64))?;
+    Ok(lengths.map(|length| length as usize))
 }
 
 fn from_text(pixels: &Data, fields: &Fields) -> Checked<Vec<Picture>> {
@@ -195,6 +235,7 @@ fn read_animation(data: &Data, frame_count: usize, problems: &Problems) -> Anima
         _ => Err(data.expected("one number, or one for each frame")),
     });
     let ticks = ticks.unwrap_or(vec![10]);
-    let steps = frames.iter().zip(ticks.iter().cycle()).map(|(frame, &ticks)| (frame - 1, ticks as u32));
-    Animation::new(steps, fields.flag("loop").unwrap_or(true))
+    let steps = frames.iter().zip(ticks.iter().cycle()).map(|(frame, &ticks)| (frame - 1, ticks as u64 * TICK));
+    let animation = Animation::looping(steps);
+    if fields.flag("loop").unwrap_or(true) { animation } else { animation.stopping_after(frames.len() as u64) }
 }

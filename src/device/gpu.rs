@@ -1,11 +1,14 @@
 //! Draws quads with one atlas and one instanced call: the game at its own resolution, which is then
 //! enlarged, and the overlay at the window's.
 
+mod textures;
+
 use crate::collision::{Aabb, Vec2};
 use crate::render::{Atlas, Canvas, Frame, Quad, Region};
 use macroquad::miniquad::{self, *};
 use std::cell::RefCell;
 use std::sync::Arc;
+use textures::{Texture, UploadedAtlas, crisp_texture};
 
 /// How many quads a call draws where there is no instancing.
 const BATCH: usize = 16_000;
@@ -118,14 +121,9 @@ struct Uniforms {
 /// What a draw samples, and where its pixels go.
 #[derive(Clone, Copy)]
 struct Material {
-    picture: TextureId,
+    picture: Texture,
     is_inverted: bool,
     to_clip: [f32; 4],
-}
-
-struct UploadedAtlas {
-    atlas: Arc<Atlas>,
-    texture: TextureId,
 }
 
 /// The texture that the game is drawn into.
@@ -148,16 +146,6 @@ pub struct Gpu {
 
 fn quad_buffer(gl: Gl, count: usize) -> BufferId {
     gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Stream, BufferSource::empty::<Quad>(count))
-}
-
-fn crisp_texture(width: usize, height: usize) -> TextureParams {
-    TextureParams {
-        width: width as u32,
-        height: height as u32,
-        min_filter: FilterMode::Nearest,
-        mag_filter: FilterMode::Nearest,
-        ..TextureParams::default()
-    }
 }
 
 impl Gpu {
@@ -187,32 +175,27 @@ impl Gpu {
         self.draw_calls = 0;
         with_gl(|gl| {
             let atlas = self.upload(gl, &layers.atlas);
-            let picture = layers.game.as_ref().map(|game| self.render(gl, &game.frame, atlas));
+            let for_game = atlas.for_game;
+            let for_overlay = atlas.for_overlay();
+            let picture = layers.game.as_ref().map(|game| self.render(gl, &game.frame, for_game));
             let window = layers.overlay.clip.size();
             let to_clip = [2.0 / window.x as f32, -2.0 / window.y as f32, -1.0, 1.0];
             gl.begin_default_pass(PassAction::clear_color(0.05, 0.05, 0.07, 1.0));
             if let (Some(game), Some(picture)) = (&layers.game, picture) {
                 self.enlarge(gl, game, Material { picture, is_inverted: game.frame.inverted, to_clip });
             }
-            let material = Material { picture: atlas, is_inverted: false, to_clip };
+            let material = Material { picture: for_overlay, is_inverted: false, to_clip };
             self.draw(gl, Pipeline::Sprites, Buffer::Overlay, &layers.overlay.quads, material);
             gl.end_render_pass();
         });
         self.draw_calls
     }
 
-    fn upload(&mut self, gl: Gl, atlas: &Arc<Atlas>) -> TextureId {
-        if let Some(uploaded) = &self.uploaded {
-            if Arc::ptr_eq(&uploaded.atlas, atlas) {
-                return uploaded.texture;
-            }
-            gl.delete_texture(uploaded.texture);
+    fn upload(&mut self, gl: Gl, atlas: &Arc<Atlas>) -> &UploadedAtlas {
+        if let Some(stale) = self.uploaded.take_if(|uploaded| !Arc::ptr_eq(&uploaded.atlas, atlas)) {
+            stale.delete(gl);
         }
-        let picture = atlas.picture();
-        let params = crisp_texture(picture.width, picture.height);
-        let texture = gl.new_texture_from_data_and_format(picture.pixels.as_flattened(), params);
-        self.uploaded = Some(UploadedAtlas { atlas: atlas.clone(), texture });
-        texture
+        self.uploaded.get_or_insert_with(|| UploadedAtlas::new(gl, atlas))
     }
 
     fn target_of_size(&mut self, gl: Gl, size: Vec2) -> RenderPass {
@@ -229,7 +212,7 @@ impl Gpu {
     }
 
     /// Draws the game at its own resolution, and gives the texture that holds it.
-    fn render(&mut self, gl: Gl, frame: &Frame, atlas: TextureId) -> TextureId {
+    fn render(&mut self, gl: Gl, frame: &Frame, atlas: Texture) -> Texture {
         let size = frame.canvas.clip.size();
         let pass = self.target_of_size(gl, size);
         let [red, green, blue, _] = frame.background.map(|channel| f32::from(channel) / 255.0);
@@ -238,7 +221,7 @@ impl Gpu {
         gl.begin_pass(Some(pass), PassAction::clear_color(red, green, blue, 1.0));
         self.draw(gl, Pipeline::Sprites, Buffer::Game, &frame.canvas.quads, material);
         gl.end_render_pass();
-        gl.render_pass_texture(pass)
+        Texture { id: gl.render_pass_texture(pass), size: [size.x as f32, size.y as f32] }
     }
 
     fn enlarge(&mut self, gl: Gl, game: &GameLayer, material: Material) {
@@ -253,10 +236,9 @@ impl Gpu {
     }
 
     fn draw(&mut self, gl: Gl, pipeline: Pipeline, buffer: Buffer, quads: &[Quad], material: Material) {
-        let (width, height) = gl.texture_size(material.picture);
         let uniforms = Uniforms {
             to_clip: material.to_clip,
-            picture_size: [width as f32, height as f32],
+            picture_size: material.picture.size,
             inverted: material.is_inverted.into(),
         };
         for batch in quads.chunks(if self.is_instanced { usize::MAX } else { BATCH }) {
@@ -267,7 +249,7 @@ impl Gpu {
                 self.fill(gl, buffer, &for_each_corner)
             };
             gl.apply_pipeline(&self.pipelines[pipeline as usize]);
-            gl.apply_bindings_from_slice(&[self.unit_corners, vertices], self.indices, &[material.picture]);
+            gl.apply_bindings_from_slice(&[self.unit_corners, vertices], self.indices, &[material.picture.id]);
             gl.apply_uniforms(UniformsSource::table(&uniforms));
             let count = batch.len() as i32;
             if self.is_instanced {

@@ -76,9 +76,17 @@ pub struct Atlas {
 impl Atlas {
     /// Without content, the atlas holds only the fonts.
     pub fn new(content: Option<&Arc<Content>>) -> Self {
+        let mut atlas = Self::with_width(content, least_width(content.map_or(&[], |content| &content.sprites)));
+        // A graphics card limits both sides of a texture to one power of two, so the atlas should fit the least square.
+        while atlas.height > atlas.width {
+            atlas = Self::with_width(content, atlas.width * 2);
+        }
+        atlas
+    }
+
+    fn with_width(content: Option<&Arc<Content>>, width: usize) -> Self {
         let sprites = content.map_or(&[][..], |content| &content.sprites);
         let kinds = content.map_or(&[][..], |content| &content.kinds);
-        let width = width_for(sprites);
         let mut packer = RowPacker::new(width, HEADER_ROWS);
         let frames = place_frames(sprites, &mut packer);
         let mut silhouettes = Vec::new();
@@ -145,8 +153,8 @@ impl Atlas {
     }
 }
 
-/// Wide enough for every frame, and for the atlas to come out about square.
-fn width_for(sprites: &[Sprite]) -> usize {
+/// No narrower atlas could hold the frames in a square.
+fn least_width(sprites: &[Sprite]) -> usize {
     let frames = || sprites.iter().flat_map(|sprite| &sprite.frames);
     let area: usize = frames().map(|frame| (frame.width + 1) * (frame.height + 1)).sum();
     let widest = frames().map(|frame| frame.width).max().unwrap_or(0);
@@ -194,5 +202,19 @@ fn paste(atlas: &mut Picture, picture: &Picture, region: Region) {
     for (row, pixels) in picture.pixels.chunks(picture.width).enumerate() {
         let start = (usize::from(region.y) + row) * atlas.width + usize::from(region.x);
         atlas.pixels[start..][..pixels.len()].copy_from_slice(pixels);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::{Game, Packs};
+
+    #[test]
+    fn large_shapes_make_the_atlas_wider_rather_than_tall() {
+        let script = "game {} for i = 1, 30 do entity('moon' .. i) { hitboxes = { circle(0, 0, 256) } } end";
+        let game = Game::load(&Packs::from_files("g", [("game.lua", script)]), 1).unwrap();
+        let atlas = game.atlas();
+        assert_eq!(atlas.width, 4096);
+        assert!(atlas.height <= atlas.width, "{}", atlas.height);
     }
 }

@@ -28,7 +28,7 @@ impl Placement {
 pub fn draw_look(canvas: &mut Canvas, atlas: &Atlas, kind: usize, look: &Look, placement: Placement, color: Color) {
     let Placement { position, angle, flip_x, scale } = placement;
     let rotation = Vec2::from_degrees(angle) * scale;
-    let mirror_x = look.area().center().x;
+    let mirror_x = look.mirror_x();
     let transform = |vector: Vec2| Vec2::new(if flip_x { -vector.x } else { vector.x }, vector.y).turned(rotation);
     let mut put = |stamp: &Stamp| {
         let corner = if flip_x { stamp.corner - Vec2::X * (2.0 * mirror_x) } else { stamp.corner };

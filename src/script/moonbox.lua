@@ -55,10 +55,13 @@
 ---@class moonbox.SpriteFields
 ---@field image? string A PNG or Aseprite file in the pack.
 ---@field frame? integer[] { width, height } of one frame of the image.
+---@field margin? integer|integer[] Pixels between a sheet's edge and its frames; one number, or { across, down }.
+---@field spacing? integer|integer[] Pixels between one frame of a sheet and the next.
 ---@field pixels? string|string[] A picture as text, or a list of them. `.` is clear.
 ---@field palette? table<string|integer, moonbox.Color>
 ---@field scale? number
 ---@field origin? "center"|number[] Where the entity's position is in the picture; top left unless given.
+---@field flip_about? "center"|"origin" What `flip_x` mirrors about; the frame's middle unless given.
 ---@field animations? table<string, { frames: integer[], ticks?: integer|integer[], loop?: boolean }|false> By pose.
 
 ---@class moonbox.SoundFields

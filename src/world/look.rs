@@ -25,6 +25,15 @@ impl<'a> Look<'a> {
         self.sprite.map(|(_, sprite)| sprite.area).or(self.set.map(|set| set.hitbox.extent())).unwrap_or_default()
     }
 
+    /// The x of the line that `flip_x` mirrors the picture and the hitboxes about, relative to the position.
+    #[inline]
+    pub fn mirror_x(&self) -> f64 {
+        match self.sprite {
+            Some((_, sprite)) => sprite.mirror_x,
+            None => self.area().center().x,
+        }
+    }
+
     /// A hitbox as an entity that looks like this carries it at the end of the tick.
     #[inline]
     pub fn place<'b>(&self, hitbox: &'b Hitbox, table: &Table, row: usize) -> Body<'b> {
@@ -33,7 +42,7 @@ impl<'a> Look<'a> {
         if angle != 0.0 {
             body = body.turned(angle);
         }
-        if table.get(Field::FlipX, row) != 0.0 { body.mirrored(self.area().center().x) } else { body }
+        if table.get(Field::FlipX, row) != 0.0 { body.mirrored(self.mirror_x()) } else { body }
     }
 
     /// The entity's hitboxes, with how they moved and turned during the tick.

@@ -1,6 +1,7 @@
 //! Every test that needs no display. They are one program, so that they link once.
 
 mod app;
+mod aseprite;
 mod check;
 mod collision;
 mod commands;
@@ -13,8 +14,10 @@ mod digest;
 mod docs;
 mod errors;
 mod files;
+mod flipping;
 mod fuzz;
 mod games;
+mod images;
 mod key_order;
 mod layers;
 mod led;
@@ -22,12 +25,14 @@ mod libraries;
 mod mods;
 mod optional;
 mod overdraw;
+mod png_files;
 mod released;
 mod reload;
 mod replays;
 mod safety;
 mod sandbox;
 mod saving;
+mod sheets;
 mod standard_library;
 mod time;
 

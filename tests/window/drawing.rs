@@ -2,18 +2,21 @@
 
 use crate::common::{Dir, Image, eventually};
 use crate::desk::{Desk, SCREEN_WIDTH, Setup};
+use crate::screen::{Rgb, TEXT};
 
 #[test]
 fn the_window_and_the_rasteriser_draw_alike_at_any_size_with_and_without_instancing() {
     let game = "sprite 's' { pixels = 'ab.\\n.ba\\naab', palette = { a = '#f80', b = '#08f8' }, \
         scale = 5, origin = 'center' }
       entity 'art' { sprite = 's' }
+      entity 'lancer' { sprite = { pixels = '##..\\n####', scale = 3, origin = { 3, 6 }, flip_about = 'origin' } }
       entity 'shapes' { color = '#8f8', hitboxes = { circle(0, 0, 9), obb(20, 0, 14, 5, 30), \
       polygon { 30, 0, 50, 4, 36, 14 }, segment(0, 12, 30, 20) } }
       entity 'dust' { hitboxes = { point(0, 0) }, color = '#fff4' }
       game { size = { 160, 90 }, background = '#203040', on_start = function(w)
         for i = 0, 7 do w:spawn('art', { x = 10.3 + 19 * i, y = 12, angle = i * 15, flip_x = i \
         % 2 == 1, alpha = 1 - i / 10 }) end
+        w:spawn('lancer', { x = 145, y = 58, flip_x = true })
         w:spawn('shapes', { x = 20, y = 40 }) w:spawn('shapes', { x = 100, y = 35, angle = 20 })
         for _ = 1, 20000 do w:spawn('dust', { x = math.random() * 160, y = 80 + math.random() * 10 }) end
       end, on_draw = function(_, draw)
@@ -56,4 +59,28 @@ fn full_screen_comes_and_goes_without_a_pause() {
         let resized = desk.seen();
         desk.until("the game went on", |seen| seen.tick > resized.tick + 5);
     }
+}
+
+#[test]
+fn sprites_that_are_too_much_for_the_graphics_card_lose_detail_and_the_menu_does_not() {
+    const ORANGE: Rgb = [255, 136, 0];
+    const VIOLET: Rgb = [136, 0, 255];
+    let game = "sprite 's' { pixels = (('ab'):rep(1500) .. '\\n'):rep(8), palette = { a = '#f80', b = '#80f' } }
+      game { size = { 160, 90 }, on_draw = function(_, draw) draw:sprite('s', 0, 0) end }";
+    let open = |environment| {
+        Desk::open(Dir::with(&[("g.lua", game)]), "g.lua --start", Setup { environment, ..Setup::default() })
+    };
+
+    let desk = open(&[]);
+    desk.until_shown(ORANGE, true);
+    desk.until_shown(VIOLET, true);
+    assert!(!desk.dir.read("log").contains("graphics card"));
+    drop(desk);
+
+    let desk = open(&[("MOONBOX_TEXTURE_SIDE", "2048")]);
+    desk.until_shown(ORANGE, true);
+    desk.until_shown(VIOLET, false);
+    assert!(desk.dir.read("log").contains("which this graphics card does not take"));
+    desk.send("key Escape");
+    desk.find_text("Restart", TEXT);
 }

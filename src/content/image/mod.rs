@@ -1,0 +1,27 @@
+//! From an image file to frames and animations.
+
+mod aseprite;
+mod decoded;
+mod picture;
+mod png_file;
+mod sheet;
+
+pub use decoded::Image;
+pub use picture::Picture;
+pub use sheet::Grid;
+
+use crate::fault::Fault;
+
+/// Decodes a file by the extension of its name. With a `grid`, it is a sheet, and is cut up.
+pub fn load_image(name: &str, bytes: &[u8], grid: Option<Grid>) -> Result<Image, Fault> {
+    let extension = name.trim().rsplit('.').next().unwrap_or_default().to_lowercase();
+    let image = match extension.as_str() {
+        "png" => png_file::decode(bytes).map_err(|refusal| refusal.into_fault(name, "PNG image"))?,
+        "ase" | "aseprite" => aseprite::decode(bytes).map_err(|refusal| refusal.into_fault(name, "Aseprite file"))?,
+        _ => return Err(Fault::new(format!("`{name}` is not a .png or .aseprite file"))),
+    };
+    match grid {
+        Some(grid) => grid.cut(name, image),
+        None => Ok(image),
+    }
+}
