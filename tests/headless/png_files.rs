@@ -47,11 +47,8 @@ fn packed(rows: &[&[u8]]) -> Vec<u8> {
 #[test]
 fn transparency_counts_whether_it_is_shorter_or_longer_than_the_palette() {
     let palette = chunk("PLTE", seen(&[RED, GREEN, BLUE]).as_flattened());
-    let rows_by_depth: [(u8, [&[u8]; 2]); 3] = [
-        (8, [&[0, 1, 2], &[2, 1, 0]]),
-        (4, [&[0x01, 0x20], &[0x21, 0x00]]),
-        (2, [&[0b0001_1000], &[0b1001_0000]]),
-    ];
+    let rows_by_depth: [(u8, [&[u8]; 2]); 3] =
+        [(8, [&[0, 1, 2], &[2, 1, 0]]), (4, [&[0x01, 0x20], &[0x21, 0x00]]), (2, [&[0b0001_1000], &[0b1001_0000]])];
     for (bits, rows) in rows_by_depth {
         for alphas in [&[0, 64][..], &[0, 64, 255], &[0, 64, 255, 0, 0]] {
             let start = header([3, 2], bits, INDEXED, false);

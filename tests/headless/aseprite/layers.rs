@@ -77,7 +77,8 @@ fn a_z_index_counts_every_layer_and_wins_a_tie() {
     let layers = [IMAGE.chunk(), Layer { flags: 0, ..IMAGE }.chunk(), GROUP.chunk(), IMAGE.at_depth(1).chunk()];
     let mut file = File::rgba(1, 1);
     for [lower, upper] in [[0, 0], [2, 0], [3, 0], [0, -2], [0, -3], [i16::MAX, i16::MIN]] {
-        file = file.frame(&[Cel { z_index: upper, ..cel(3) }.row(&[BLUE]), Cel { z_index: lower, ..cel(0) }.row(&[RED])]);
+        file =
+            file.frame(&[Cel { z_index: upper, ..cel(3) }.row(&[BLUE]), Cel { z_index: lower, ..cel(0) }.row(&[RED])]);
     }
     file.frames[0].1.splice(0..0, layers);
     assert_eq!(shown(&file), seen(&[BLUE, BLUE, RED, BLUE, RED, RED]));
@@ -121,6 +122,7 @@ fn cels_are_cut_off_at_every_edge() {
 #[test]
 fn grayscale_raw_cels_and_unknown_chunks() {
     let raw = cel(0).of_type(0, &[words(&[2, 1]), vec![90, 255, 255, 64]]);
-    let file = File { bits_per_pixel: 16, ..File::rgba(2, 1) }.frame(&[chunk(0x7777, &[vec![9; 5]]), IMAGE.chunk(), raw]);
+    let file =
+        File { bits_per_pixel: 16, ..File::rgba(2, 1) }.frame(&[chunk(0x7777, &[vec![9; 5]]), IMAGE.chunk(), raw]);
     assert_eq!(shown(&file), [[90; 3], [64; 3]]);
 }

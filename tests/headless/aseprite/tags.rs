@@ -56,7 +56,8 @@ fn every_direction_with_every_kind_of_repeat() {
 
 #[test]
 fn ping_pong_over_one_frame_and_over_two() {
-    for (last, repeat, expected) in [(1, 0, "222222222"), (1, 3, "222222222"), (2, 0, "232323232"), (2, 3, "232333333")] {
+    for (last, repeat, expected) in [(1, 0, "222222222"), (1, 3, "222222222"), (2, 0, "232323232"), (2, 3, "232333333")]
+    {
         let file = numbered(&[50; 3], &[Tag { direction: PING_PONG, repeat, ..tag("go", 1, last) }]);
         assert_eq!(by_step(&file, "", "go"), expected);
     }
