@@ -65,6 +65,9 @@ fn a_small_file_cannot_ask_for_much() {
     refused(&linked_frames(File::rgba(4096, 4096), IMAGE, [1, 1], 3), "its 3 frames of 4096 x 4096");
     refused(&linked_frames(File::rgba(1, 1), IMAGE, [u16::MAX; 2], 1), "a cel of its layer `Paint` has more than");
     refused(&linked_frames(File::rgba(1, 1), IMAGE, [4096; 2], 100), "its visible layers add up to more than");
+    let mut blended = vec![Layer { blend_mode: 12, ..IMAGE }.chunk(); 3];
+    blended.extend((0..3).map(|layer| cel(layer).pixels([4096; 2], &[])));
+    refused(&File::rgba(4096, 4096).frame(&blended), "its visible layers add up to more than");
     let tiles = tileset(EMBEDDED, u32::MAX, [u16::MAX; 2], &[]);
     refused(&File::rgba(1, 1).frame(&[tiles, TILEMAP.chunk(), cel(0).tiles([1, 1], &[1])]), "the tileset of its layer");
 

@@ -13,6 +13,8 @@ use std::collections::BTreeSet;
 const WORK_FOR_A_LAYER: u64 = 16;
 /// And getting ready to unpack a cel as long as this many.
 const WORK_FOR_A_CEL: u64 = 256;
+/// And a pixel in a blend mode other than the normal one as long as this many.
+const WORK_FOR_A_MIXED_PIXEL: u64 = 4;
 
 /// A rectangle of a frame, without its right and bottom edges.
 #[derive(Clone, Copy)]
@@ -103,8 +105,9 @@ impl<'d> Planner<'d> {
     fn group_step(&mut self, layer: &'d Layer, frame: &'d Frame<'d>) -> Decoded<Option<Step<'d>>> {
         let steps = self.stack(&layer.members, frame)?;
         let Some(area) = steps.iter().map(|step| step.area).reduce(Area::union) else { return Ok(None) };
-        self.count(area.pixel_count())?;
-        Ok(Some(Step { layer, source: Source::Group(steps), area, mode: mode_of(layer)?, opacity: layer.opacity }))
+        let mode = mode_of(layer)?;
+        self.count(blending_work(area, mode))?;
+        Ok(Some(Step { layer, source: Source::Group(steps), area, mode, opacity: layer.opacity }))
     }
 
     /// `None` if the cel lies outside the frame.
@@ -134,9 +137,10 @@ impl<'d> Planner<'d> {
         check_unpacked_size(cell_count, "a cel", layer)?;
         // Data may be long and still unpack to little.
         let unpacking = cell_count.max(cel.cells.data.bytes.len() as u64 / 4);
-        self.count(WORK_FOR_A_CEL + unpacking.max(area.pixel_count()))?;
+        let mode = mode_of(layer)?;
+        self.count(WORK_FOR_A_CEL + unpacking.max(blending_work(area, mode)))?;
         let opacity = blend::both_opacities(cel.opacity, layer.opacity);
-        Ok(Some(Step { layer, source, area, mode: mode_of(layer)?, opacity }))
+        Ok(Some(Step { layer, source, area, mode, opacity }))
     }
 
     fn tileset(&mut self, layer: &Layer, id: u32) -> Decoded<&'d Tileset<'d>> {
@@ -161,6 +165,13 @@ impl<'d> Planner<'d> {
             return Err(Refusal::TooLarge(cause));
         }
         Ok(())
+    }
+}
+
+fn blending_work(area: Area, mode: BlendMode) -> u64 {
+    match mode {
+        BlendMode::Normal => area.pixel_count(),
+        BlendMode::ByChannel(_) | BlendMode::ByColor(_) => area.pixel_count() * WORK_FOR_A_MIXED_PIXEL,
     }
 }
 
