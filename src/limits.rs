@@ -6,12 +6,15 @@ const MIB: usize = 1 << 20;
 
 pub const SCRIPT_BYTES: usize = 4 * MIB;
 pub const ASSET_BYTES: usize = 32 * MIB;
-/// All scripts of a game and its mods, or all files of one zip once unpacked.
+/// All scripts of a game and its mods, or all that is unpacked from one zip.
 pub const PACK_BYTES: usize = 128 * MIB;
 pub const PACK_FILES: usize = 10_000;
 pub const IMAGE_SIDE: usize = 4096;
 pub const SPRITE_PIXELS: usize = 32 * MIB;
 pub const SOUND_SECONDS: usize = 600;
+pub const SOUND_RATE: u32 = 384_000;
+/// All sound files together, once decoded. That is three hours at 48 kHz.
+pub const SOUND_FRAMES: usize = 3 * 60 * 60 * 48_000;
 pub const SCREEN_SIDE: usize = 8192;
 
 pub const TYPES: usize = 2000;

@@ -21,14 +21,18 @@ pub fn build(declarations: &[Declaration], sources: &Sources) -> Result<Content,
         let label = sources.game_label();
         let fault = Fault::new("no file of this pack calls `game { ... }`").of_kind(FaultKind::Declaration);
         let help = format!("if it is a mod, name a game first: moonbox play GAME --mod {label}");
-        return Err(fault.in_file(label).with_help(help).into());
+        return Err(Faults([vec![fault.in_file(label).with_help(help)], sources.warnings()].concat()));
     };
     let collides: Vec<&Declaration> =
         declarations.iter().filter(|declaration| declaration.what == Declare::Collide).collect();
     let mut content = assemble(&named, game, &collides, &problems);
     let (warnings, errors): (Vec<_>, Vec<_>) = problems.finish().into_iter().partition(Fault::is_warning);
-    content.warnings = warnings;
-    if errors.is_empty() { Ok(content) } else { Err(Faults(errors)) }
+    if !errors.is_empty() {
+        // A file that was left out may be the cause.
+        return Err(Faults([errors, sources.warnings()].concat()));
+    }
+    content.warnings = [sources.warnings(), warnings].concat();
+    Ok(content)
 }
 
 /// A type's name with its table.
@@ -85,7 +89,7 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
         players: kinds_where(&kinds, |kind| kind.role == Role::Player),
         pickups: kinds_where(&kinds, |kind| kind.role == Role::Pickup),
         pairs: pairs::read(collides, &kinds, &schema, problems),
-        sounds: named.of(Declare::Sound).map(|declared| sound::read(&declared.table, problems)).collect(),
+        sounds: sound::read_all(named.of(Declare::Sound).map(|declared| &declared.table), problems),
         schema: Arc::new(schema),
         game,
         kinds,

@@ -1,12 +1,28 @@
-//! Sounds: WAV and Ogg files, and small synthesised effects.
+//! Declared sounds: files, and small synthesised effects.
+
+mod cache;
+mod codec;
+mod container;
+mod decode;
+mod piece;
+mod recording;
+mod riff;
+mod stereo;
+mod tags;
+#[cfg(test)]
+mod tests;
+mod unplayable;
+mod wav;
+
+pub use recording::Recording;
 
 use super::data::{Checked, Problem};
 use super::problems::{Fields, Problems};
 use super::{Data, DataValue};
-use crate::digest::Digest;
+use crate::fault::Fault;
 use crate::limits;
-use std::io::Cursor;
-use std::sync::{Arc, Mutex, PoisonError, Weak};
+use cache::{Cache, Recordings};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub const FIELDS: [&str; 8] = ["file", "wave", "pitch", "to", "notes", "ticks", "fade", "volume"];
 
@@ -41,13 +57,6 @@ pub enum Source {
     Tone(Arc<Tone>),
 }
 
-#[derive(Default)]
-pub struct Recording {
-    pub rate: u32,
-    /// Left and right.
-    pub frames: Vec<[i16; 2]>,
-}
-
 #[derive(Clone, Copy, PartialEq)]
 pub enum Wave {
     Square,
@@ -68,10 +77,17 @@ pub struct Tone {
     pub fade: bool,
 }
 
-pub fn read(data: &Data, problems: &Problems) -> Sound {
+pub fn read_all<'d>(tables: impl Iterator<Item = &'d Data>, problems: &Problems) -> Vec<Sound> {
+    let mut recordings = Recordings::new();
+    let sounds = tables.map(|table| read(table, &mut recordings, problems)).collect();
+    cache().finish_load(recordings);
+    sounds
+}
+
+fn read(data: &Data, recordings: &mut Recordings, problems: &Problems) -> Sound {
     let fields = problems.fields(data, &FIELDS);
     let source = problems.ok(match fields.get("file") {
-        Some(file) => read_file(file, &fields, problems).map(Source::Recording),
+        Some(file) => read_file(file, &fields, recordings).map(Source::Recording),
         None => read_tone(data, &fields).map(|tone| Source::Tone(Arc::new(tone))),
     });
     let usual = if fields.get("file").is_some() { 1.0 } else { 0.5 };
@@ -131,73 +147,25 @@ fn note(name: &str) -> Option<f64> {
     Some(440.0 * libm::exp2(f64::from(letter + shift - 9 + (octave - 4) * 12) / 12.0))
 }
 
-fn read_file(file: &Data, fields: &Fields, problems: &Problems) -> Checked<Arc<Recording>> {
-    // Decoding a song takes longer than a whole reload may, so the running version's copy is reused.
-    static IN_USE: Mutex<Vec<(u64, Weak<Recording>)>> = Mutex::new(Vec::new());
+fn read_file(file: &Data, fields: &Fields, recordings: &mut Recordings) -> Checked<Arc<Recording>> {
     if let Some((name, extra)) =
         fields.entries.iter().find(|(name, data)| !["file", "volume"].contains(name) && !data.is_false())
     {
         return Err(extra.error(format!("`{name}` is for synthesised sounds, and this one has a `file`")));
     }
     let name = file.text()?;
-    let sources = problems.sources;
-    let decode = match name.trim().rsplit('.').next().unwrap_or_default().to_lowercase().as_str() {
-        "wav" => wav,
-        "ogg" => ogg,
-        _ => return Err(file.error(format!("`{name}` is not a .wav or .ogg file"))),
-    };
+    let sources = fields.problems.sources;
     let bytes = sources.asset(sources.pack_at(file.place.pos), name).map_err(|fault| file.problem(fault))?;
-    let key = Digest::of(0, &bytes);
-    let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
-    in_use.retain(|(_, recording)| recording.strong_count() > 0);
-    if let Some(recording) =
-        in_use.iter().filter(|(known, _)| *known == key).find_map(|(_, recording)| recording.upgrade())
-    {
-        return Ok(recording);
+    let decoded = cache().add(recordings, &bytes, limits::SOUND_FRAMES);
+    let recording = decoded.map_err(|cause| file.problem(cause.fault(name)))?;
+    if recording.is_damaged {
+        let fault = Fault::new(format!("`{name}` is damaged or cut short, so part of it may be missing"));
+        fields.problems.add(file.problem(fault.with_help("export it again".to_owned()).warning()));
     }
-    let decoded = std::panic::catch_unwind(|| decode(&bytes)).unwrap_or_else(|_| Err("it is damaged".into()));
-    let recording = Arc::new(decoded.map_err(|cause| file.error(format!("cannot play `{name}`: {cause}")))?);
-    in_use.push((key, Arc::downgrade(&recording)));
     Ok(recording)
 }
 
-type Decoded<T> = Result<T, Box<dyn std::error::Error>>;
-
-impl Recording {
-    fn append(&mut self, samples: &[i16], channels: usize) -> Decoded<()> {
-        self.frames
-            .extend(samples.chunks_exact(channels.max(1)).map(|frame| [frame[0], *frame.get(1).unwrap_or(&frame[0])]));
-        if !(1000..=192_000).contains(&self.rate) || self.frames.len() > limits::SOUND_SECONDS * self.rate as usize {
-            return Err(format!("it must have 1 to 192 kHz and last at most {} seconds", limits::SOUND_SECONDS).into());
-        }
-        Ok(())
-    }
-}
-
-fn wav(bytes: &[u8]) -> Decoded<Recording> {
-    let mut reader = hound::WavReader::new(bytes)?;
-    let spec = reader.spec();
-    let samples: Result<Vec<i16>, _> = match spec.sample_format {
-        hound::SampleFormat::Float => {
-            reader.samples::<f32>().map(|sample| sample.map(|v| (v * 32767.0) as i16)).collect()
-        }
-        hound::SampleFormat::Int => {
-            let scale = |sample: i32| ((i64::from(sample) << 16) >> spec.bits_per_sample.min(32)) as i16;
-            reader.samples::<i32>().map(|sample| sample.map(scale)).collect()
-        }
-    };
-    let mut recording = Recording { rate: spec.sample_rate, frames: Vec::new() };
-    recording.append(&samples?, spec.channels.into())?;
-    Ok(recording)
-}
-
-fn ogg(bytes: &[u8]) -> Decoded<Recording> {
-    let mut reader = lewton::inside_ogg::OggStreamReader::new(Cursor::new(bytes))?;
-    let mut recording = Recording { rate: reader.ident_hdr.audio_sample_rate, frames: Vec::new() };
-    while let Some(samples) = reader.read_dec_packet_itl()? {
-        recording.append(&samples, reader.ident_hdr.audio_channels.into())?;
-    }
-    // The last packet is padded; the stream says where the sound really ends.
-    recording.frames.truncate(reader.get_last_absgp().map_or(usize::MAX, |end| end as usize));
-    Ok(recording)
+fn cache() -> MutexGuard<'static, Cache> {
+    static CACHE: Mutex<Cache> = Mutex::new(Cache::new());
+    CACHE.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -60,11 +60,8 @@ impl Voice {
 }
 
 fn resample(recording: &Recording, samples: f64) -> Option<[f64; 2]> {
-    let at = samples * f64::from(recording.rate) / Mixer::RATE as f64;
-    let before = recording.frames.get(at as usize)?;
-    let after = recording.frames.get(at as usize + 1).unwrap_or(before);
-    let share = at.fract();
-    Some([0, 1].map(|side| (f64::from(before[side]) * (1.0 - share) + f64::from(after[side]) * share) / 32768.0))
+    let frame = recording.at(samples * f64::from(recording.rate) / Mixer::RATE as f64)?;
+    Some(frame.map(|level| level / 32768.0))
 }
 
 fn synthesise(tone: &Tone, progress: &mut Progress, pitch: f64) -> Option<f64> {

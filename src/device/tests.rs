@@ -8,13 +8,7 @@ fn sound(fields: &str) -> Sound {
     let dir = tempfile::tempdir().unwrap();
     std::fs::write(dir.path().join("game.lua"), format!("game {{}} sound 's' {{ {fields} }}")).unwrap();
     std::fs::copy("tests/data/tone_440hz_half_second.ogg", dir.path().join("tone.ogg")).unwrap();
-    let spec =
-        hound::WavSpec { channels: 1, sample_rate: 8000, bits_per_sample: 8, sample_format: hound::SampleFormat::Int };
-    let mut wav = hound::WavWriter::create(dir.path().join("tone.wav"), spec).unwrap();
-    for at in 0..2000 {
-        wav.write_sample(if at / 8 % 2 == 0 { 90i8 } else { -90 }).unwrap();
-    }
-    wav.finalize().unwrap();
+    std::fs::copy("tests/data/sounds/tone_500hz_8_bits.wav", dir.path().join("tone.wav")).unwrap();
     Game::load(&Packs::new(dir.path()), 1).unwrap().content.sounds[0].clone()
 }
 

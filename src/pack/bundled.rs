@@ -1,7 +1,9 @@
 //! The packs under `scripts/`, as embedded in the binary.
 
-use super::files::Tree;
+use super::files::Bytes;
+use super::paths::relative;
 use include_dir::{Dir, include_dir};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
@@ -33,19 +35,17 @@ pub fn mods_for(game: &str) -> Vec<&'static str> {
 }
 
 /// A game's scripts and assets, as if they were in one folder.
-pub fn game_files(name: &str) -> Tree {
-    let mut files = Tree::new();
+pub fn game_files(name: &str) -> BTreeMap<String, Bytes> {
+    let mut files = BTreeMap::new();
     let mut dirs: Vec<&Dir> = [&SCRIPTS, &ASSETS].into_iter().filter_map(|root| root.get_dir(name)).collect();
     while let Some(dir) = dirs.pop() {
         dirs.extend(dir.dirs());
-        files.extend(
-            dir.files().map(|file| (super::files::relative(file.path(), Path::new(name)), file.contents().into())),
-        );
+        files.extend(dir.files().map(|file| (relative(file.path(), Path::new(name)), file.contents().into())));
     }
     files
 }
 
-pub(super) fn mod_files(name: &str) -> Tree {
+pub(super) fn mod_files(name: &str) -> BTreeMap<String, Bytes> {
     let file = SCRIPTS.get_file(format!("mods/{name}.lua"));
     file.map(|file| (format!("{name}.lua"), file.contents().into())).into_iter().collect()
 }

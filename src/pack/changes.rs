@@ -1,6 +1,9 @@
 //! How two readings of the same packs differ, and where to watch for that.
 
-use super::{Sources, files};
+use super::open::Pack;
+use super::place::Place;
+use super::{Sources, assets, paths};
+use crate::fault::FaultKind;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
@@ -24,8 +27,15 @@ impl Sources {
             difference.files.extend(difference.files.is_empty().then(|| "pack.toml".to_owned()));
             return difference;
         }
+        let same_zips: Vec<bool> =
+            self.packs.iter().zip(&newer.packs).map(|(old, new)| is_same_zip(old, new)).collect();
         for ((pack, path), before) in self.assets().clone() {
-            let now = newer.packs[pack].files.read_asset(&path).ok();
+            // A read may have failed only because the zip was being copied just then.
+            let may_work_now = before.as_ref().is_err_and(|fault| fault.kind() == FaultKind::File);
+            if same_zips[pack] && !may_work_now {
+                continue;
+            }
+            let now = assets::read(&newer.packs[pack].asset_places, &path).ok();
             if now != before.ok() {
                 difference.unfinished |= now.is_none_or(|asset| asset.bytes.is_empty());
                 difference.files.push(path);
@@ -34,20 +44,30 @@ impl Sources {
         difference
     }
 
+    /// The files and folders on disk that were read, with what any links among them lead to.
+    pub(super) fn paths_read(&self) -> Vec<PathBuf> {
+        let mut paths: Vec<PathBuf> = self.scripts.iter().filter_map(|script| script.file.clone()).collect();
+        paths.extend(self.assets().values().flatten().filter_map(|asset| asset.file().map(PathBuf::from)));
+        paths.extend(self.packs.iter().filter_map(|pack| pack.origin.clone()));
+        let targets: Vec<PathBuf> = paths.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        paths.extend(targets);
+        paths
+    }
+
     /// Every folder in which a change could matter.
     pub(super) fn folders(&self) -> BTreeSet<PathBuf> {
-        let mut paths: Vec<PathBuf> = self.scripts.iter().filter_map(|script| script.file.clone()).collect();
-        paths.extend(self.assets().values().flatten().filter_map(|asset| asset.file.clone()));
-        paths.extend(self.packs.iter().filter_map(|pack| pack.origin.clone()));
-        let targets = paths.iter().filter_map(|path| path.canonicalize().ok());
-        let mut folders: BTreeSet<_> =
-            targets.chain(paths.clone()).map(|path| files::parent(&path).to_owned()).collect();
+        let mut folders: BTreeSet<_> = self.paths_read().iter().map(|path| paths::parent(path).to_owned()).collect();
         for pack in &self.packs {
-            folders.extend(pack.files.asset_folders());
+            folders.extend(pack.asset_places.iter().filter_map(Place::folder).map(PathBuf::from));
             folders.extend(pack.files.on_disk("mods").filter(|_| pack.is_game));
         }
         folders.into_iter().filter_map(|folder| folder.canonicalize().ok()).filter(|path| path.is_dir()).collect()
     }
+}
+
+fn is_same_zip(old: &Pack, new: &Pack) -> bool {
+    let mut pairs = old.asset_places.iter().zip(&new.asset_places);
+    old.asset_places.len() == new.asset_places.len() && pairs.all(|(old, new)| old.is_same_zip(new))
 }
 
 #[derive(Default)]

@@ -1,15 +1,24 @@
 //! Finding, ordering, reading and watching the files of a game and its mods.
 
 mod archive;
+mod assets;
 pub mod bundled;
 mod changes;
+mod entry;
 mod files;
+mod interest;
+mod layout;
+mod listing;
 mod locate;
 mod manifest;
+mod mods;
 mod open;
 mod packs;
+mod paths;
+mod place;
 mod scan;
 mod sources;
+mod warnings;
 mod watch;
 
 pub use files::{decode, read_file, write_atomically};

@@ -1,26 +1,51 @@
 //! Finds one pack by its name or path, and lists its scripts.
 
-use super::files::{self, Bytes, Files, has_extension, is_litter};
+use super::archive::Archive;
+use super::entry::{ZipSource, tree_of};
+use super::files::{self, Bytes};
+use super::layout::{self, Layout};
+use super::listing::{LeftOut, Listing, Reason};
 use super::manifest::Manifest;
-use super::packs::PackBytes;
-use super::{archive, bundled};
+use super::paths::{file_name, has_extension, is_manifest, is_script};
+use super::place::Place;
+use super::{assets, bundled};
 use crate::fault::{Fault, suggest};
-use crate::limits;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 pub struct Pack {
     pub manifest: Manifest,
     pub label: String,
-    pub files: Files,
+    /// The pack's root.
+    pub files: Place,
+    pub layout: Layout,
+    /// Where images and sounds are looked for, in order.
+    pub asset_places: Vec<Place>,
     /// The file or folder that it came from, unless it is embedded.
     pub origin: Option<PathBuf>,
     pub is_game: bool,
     pub scripts: Vec<String>,
+    pub other_files: Vec<String>,
+    /// About the files that were left out.
+    pub warnings: Vec<Fault>,
 }
 
-fn unreadable(label: &str, error: std::io::Error) -> Fault {
+/// What is known of a pack before it is looked into.
+pub struct Named {
+    /// Its manifest may give another.
+    pub name: String,
+    pub label: String,
+    pub origin: Option<PathBuf>,
+    pub is_game: bool,
+}
+
+/// Two packs with the same identity are one that was named twice.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Identity {
+    OnDisk(PathBuf),
+    Name(String),
+}
+
+pub fn unreadable(label: &str, error: std::io::Error) -> Fault {
     Fault::with_a_file(format!("cannot read {label}: {error}")).in_file(label)
 }
 
@@ -46,58 +71,88 @@ impl Pack {
         Some(PathBuf::from(path)).filter(|path| path.exists())
     }
 
-    pub fn from_bytes(name: &str, bytes: &PackBytes, is_game: bool) -> Result<Self, Fault> {
-        let tree = match bytes {
-            PackBytes::Zip(zip) => archive::unzip(zip).map(|(_folder, tree)| tree),
-            PackBytes::Files(files) => archive::gather(files),
-        };
-        let tree = tree.map_err(|error| unreadable(name, error))?;
-        Self::new(name, name.to_owned(), Files::Memory(Arc::new(tree)), None, is_game)
-    }
-
     pub fn find(path: &Path, is_game: bool) -> Result<Self, Fault> {
         let Some(name) = Self::bundled(path, is_game)? else { return Self::open(path, is_game) };
         if let Some(copy) = Self::editable_copy(name, is_game) {
             return Self::open(&copy, is_game);
         }
-        let (label, tree) =
+        let (label, files) =
             if is_game { (name, bundled::game_files(name)) } else { ("mods", bundled::mod_files(name)) };
-        Self::new(name, format!("<bundled>/{label}"), Files::Memory(Arc::new(tree)), None, is_game)
+        let named = Named { name: name.to_owned(), label: format!("<bundled>/{label}"), origin: None, is_game };
+        Self::new(named, Place::memory(tree_of(files)))
     }
 
-    fn open(path: &Path, is_game: bool) -> Result<Self, Fault> {
+    pub fn open(path: &Path, is_game: bool) -> Result<Self, Fault> {
         let label = path.components().collect::<PathBuf>().display().to_string();
         let full = if path.file_name().is_some() { path.to_owned() } else { path.canonicalize().unwrap_or_default() };
         let stem = if path.is_dir() { full.file_name() } else { full.file_stem() };
-        let (folder, files) = if path.is_dir() {
-            (None, Files::Folder(path.to_owned()))
+        let name = stem.unwrap_or_default().to_string_lossy().into_owned();
+        let named = Named { name, label, origin: Some(path.to_owned()), is_game };
+        if path.is_dir() {
+            Self::new(named, Place::Folder(path.to_owned()))
         } else if has_extension(path, "zip") {
-            let unzipped = files::read_file(path, limits::PACK_BYTES).and_then(|bytes| archive::unzip(&bytes));
-            let (folder, tree) = unzipped.map_err(|error| unreadable(&label, error))?;
-            (folder, Files::Memory(Arc::new(tree)))
-        } else if has_extension(path, "lua") {
-            (None, Files::Single(path.to_owned()))
+            let archive = Archive::unzip(ZipSource::File(path.to_owned()));
+            let archive = archive.map_err(|error| unreadable(&named.label, error))?;
+            Self::of_archive(named, archive)
+        } else if is_script(path) {
+            Self::new(named, Place::Single(path.to_owned()))
         } else {
-            return Err(Fault::with_a_file("a pack is a folder, a .lua file or a .zip file").in_file(label));
-        };
-        let name = folder.unwrap_or_else(|| stem.unwrap_or_default().to_string_lossy().into_owned());
-        Self::new(&name, label, files, Some(path.to_owned()), is_game)
+            let fault = Fault::with_a_file("a pack is a folder, a .lua file or a .zip file").in_file(named.label);
+            Err(fault.with_help("if this is another kind of archive, unpack it".to_owned()))
+        }
     }
 
-    fn new(name: &str, label: String, files: Files, origin: Option<PathBuf>, is_game: bool) -> Result<Self, Fault> {
-        let paths = files.list(is_game).map_err(|error| unreadable(&label, error))?;
-        let (scripts, manifests): (Vec<_>, Vec<_>) = paths.into_iter().partition(|path| has_extension(path, "lua"));
-        let mut pack = Self { manifest: Manifest::named(name.to_owned()), label, files, origin, is_game, scripts };
+    pub fn of_archive(mut named: Named, archive: Archive) -> Result<Self, Fault> {
+        named.name = archive.name.unwrap_or(named.name);
+        let warnings: Vec<Fault> = archive.left_out.iter().filter_map(|file| file.warning(&named.label)).collect();
+        let mut pack = Self::new(named, Place::memory(archive.tree))?;
+        pack.warnings.extend(warnings);
+        Ok(pack)
+    }
+
+    /// Opens the pack that is at `place`, or in a folder of it.
+    pub fn new(named: Named, place: Place) -> Result<Self, Fault> {
+        let Named { name, mut label, origin, is_game } = named;
+        let mut listing = Listing::of(&place, is_game).map_err(|error| unreadable(&label, error))?;
+        let mut warnings: Vec<Fault> = listing.left_out.iter().filter_map(|file| file.warning(&label)).collect();
+        let mut layout = Layout::default();
+        let mut files = place.clone();
+        if let Some(root) = layout::deeper_root(&listing, is_game)
+            && let Some(inner) = place.inside(&root)
+        {
+            label = format!("{label}/{}", root.trim_end_matches('/'));
+            listing = Listing::of(&inner, is_game).map_err(|error| unreadable(&label, error))?;
+            layout.root = Some(root);
+            files = inner;
+        }
+        layout.script_folders = layout::script_folders(&listing);
+
+        let (scripts, other_files): (Vec<_>, Vec<_>) = listing.paths.into_iter().partition(|path| is_script(path));
+        let (inner_manifests, manifests): (Vec<_>, Vec<_>) =
+            other_files.iter().filter(|path| is_manifest(path)).cloned().partition(|path| path.contains('/'));
+        for path in inner_manifests.iter().filter(|_| !scripts.is_empty()) {
+            warnings.extend(LeftOut::new(path, Reason::InnerManifest).warning(&label));
+        }
+        let asset_places = assets::places(&place, &files, &layout);
+        let manifest = Manifest::named(name);
+        let mut pack =
+            Self { manifest, label, files, layout, asset_places, origin, is_game, scripts, other_files, warnings };
         if let Some(path) = manifests.first() {
-            let (label, _, text) = pack.read_text(path)?;
-            pack.manifest = Manifest::parse(name.to_owned(), label, text)?;
+            pack.read_manifest(path)?;
         }
         Ok(pack)
     }
 
+    fn read_manifest(&mut self, path: &str) -> Result<(), Fault> {
+        let folder_name = self.layout.root.as_deref().map_or(&*self.manifest.name, file_name).to_owned();
+        let (label, _, text) = self.read_text(path)?;
+        self.manifest = Manifest::parse(folder_name, label, text)?;
+        Ok(())
+    }
+
     pub fn read_text(&self, path: &str) -> Result<(String, Bytes, String), Fault> {
         let label = match self.files {
-            Files::Single(_) => self.label.clone(),
+            Place::Single(_) => self.label.clone(),
             _ => format!("{}/{path}", self.label),
         };
         let bytes = self.files.read(path).map_err(|error| unreadable(&label, error))?;
@@ -105,45 +160,10 @@ impl Pack {
         Ok((label, bytes, text))
     }
 
-    /// The packs in a game's `mods` folder, in the order of their names.
-    pub fn inner_mods(&self) -> Result<Vec<Self>, Fault> {
-        let children = |folder: &Path| -> BTreeSet<PathBuf> {
-            let entries = folder.read_dir().into_iter().flatten().flatten().take(limits::PACK_FILES);
-            entries.filter(|entry| !is_litter(&entry.file_name().to_string_lossy())).map(|entry| entry.path()).collect()
-        };
-        match &self.files {
-            Files::Single(_) => Ok(Vec::new()),
-            Files::Folder(root) => children(root)
-                .iter()
-                .filter(|path| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("mods")))
-                .flat_map(|folder| children(folder))
-                .filter(|path| path.is_dir() || has_extension(path, "lua") || has_extension(path, "zip"))
-                .map(|path| Self::open(&path, false))
-                .collect(),
-            Files::Memory(tree) => {
-                let mods = archive::inside(tree, "mods/");
-                let tops: BTreeSet<_> =
-                    mods.keys().map(|path| path.split_inclusive('/').next().unwrap_or(path)).collect();
-                let open = |top: &str| {
-                    let label = format!("{}/mods/{}", self.label, top.trim_end_matches('/'));
-                    let tree = match top {
-                        _ if top.ends_with('/') => archive::inside(&mods, top),
-                        _ if has_extension(top, "lua") => {
-                            let own = mods.iter().filter(|(path, _)| *path == top || !has_extension(path, "lua"));
-                            own.map(|(path, bytes)| (path.clone(), bytes.clone())).collect()
-                        }
-                        _ => {
-                            return Err(
-                                Fault::with_a_file("a zip inside a zip is not loaded: unpack it").in_file(label)
-                            );
-                        }
-                    };
-                    let name = Path::new(top).file_stem().unwrap_or_default().to_string_lossy();
-                    Self::new(&name, label, Files::Memory(Arc::new(tree)), None, false)
-                };
-                let is_pack = |top: &&str| top.ends_with('/') || has_extension(top, "lua") || has_extension(top, "zip");
-                tops.into_iter().filter(is_pack).map(open).collect()
-            }
+    pub fn identity(&self) -> Identity {
+        match self.origin.as_ref().and_then(|path| path.canonicalize().ok()) {
+            Some(path) => Identity::OnDisk(path),
+            None => Identity::Name(self.manifest.name.clone()),
         }
     }
 }

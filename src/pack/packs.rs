@@ -1,7 +1,9 @@
 //! Which packs to load, before any of them is read.
 
+use super::archive::Archive;
+use super::entry::ZipSource;
 use super::files::Bytes;
-use super::open::Pack;
+use super::open::{Named, Pack, unreadable};
 use crate::fault::Fault;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -105,13 +107,45 @@ impl Packs {
         Ok(())
     }
 
+    /// Opens the game, the packs in its `mods` folder and the other mods. One that is named twice is opened once.
+    pub(super) fn open_all(&self) -> Result<Vec<Pack>, Fault> {
+        let mut game = self.open(&self.game, true)?;
+        let mut mods = game.inner_mods()?;
+        for path in &self.mods {
+            mods.push(self.open(path, false)?);
+        }
+        let mut packs = vec![game];
+        let mut index_of = BTreeMap::from([(packs[0].identity(), 0)]);
+        for pack in mods {
+            let index = *index_of.entry(pack.identity()).or_insert(packs.len());
+            match packs.get_mut(index) {
+                None => packs.push(pack),
+                Some(first) if pack.origin.is_none() && first.label != pack.label => {
+                    let message = format!("{} is not loaded, since {} has the same name", pack.label, first.label);
+                    let help = "rename one, or name it in a pack.toml".to_owned();
+                    first.warnings.push(Fault::with_a_file(message).in_file(&pack.label).with_help(help).warning());
+                }
+                Some(_the_same_pack) => {}
+            }
+        }
+        Ok(packs)
+    }
+
     /// Opens the pack that one of the names stands for.
-    pub(super) fn open(&self, name: &Path, is_game: bool) -> Result<Pack, Fault> {
+    fn open(&self, name: &Path, is_game: bool) -> Result<Pack, Fault> {
         let Some(bytes) = self.in_memory.get(name) else { return Pack::find(name, is_game) };
         if self.names().filter(|(other, _)| *other == name).count() > 1 {
             return Err(Fault::with_a_file(format!("two packs are named `{}`", name.display())));
         }
-        Pack::from_bytes(&name.to_string_lossy(), bytes, is_game)
+        let name = name.to_string_lossy().into_owned();
+        let archive = match bytes {
+            PackBytes::Zip(zip) => Archive::unzip(ZipSource::Memory(zip.clone())),
+            PackBytes::Files(files) => Archive::gather(files),
+        };
+        let archive = archive.map_err(|error| unreadable(&name, error))?;
+        let named = Named { label: name.clone(), name, origin: None, is_game };
+        // The name that it was handed over with wins over that of a folder in it.
+        Pack::of_archive(named, Archive { name: None, ..archive })
     }
 
     /// The same packs, under names that mean the same in any folder.

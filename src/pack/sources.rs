@@ -1,13 +1,15 @@
 //! One reading of a game and its mods.
 
 use super::Packs;
-use super::files::{Asset, Bytes, folded};
+use super::assets::{self, Asset};
+use super::files::Bytes;
 use super::locate;
 use super::manifest::load_order;
 use super::open::Pack;
+use super::paths::folded;
 use crate::fault::{Fault, Faults, suggest};
 use crate::limits;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -48,18 +50,7 @@ fn dotted(path: &str) -> String {
 
 impl Sources {
     pub fn read(wanted: &Packs) -> Result<Self, Faults> {
-        let game = wanted.open(&wanted.game, true)?;
-        let mut packs = game.inner_mods()?;
-        packs.insert(0, game);
-        for path in &wanted.mods {
-            packs.push(wanted.open(path, false)?);
-        }
-        let mut seen = BTreeSet::new();
-        packs.retain(|pack| {
-            seen.insert(
-                pack.origin.as_ref().and_then(|path| path.canonicalize().ok()).ok_or(pack.manifest.name.clone()),
-            )
-        });
+        let packs = wanted.open_all()?;
         let mut names = BTreeMap::new();
         for pack in &packs {
             if let Some(other) = names.insert(&pack.manifest.name, &pack.label) {
@@ -145,7 +136,9 @@ impl Sources {
         let (pack, module) = self.qualified(from, name)?;
         let wanted = module.trim().replace(['/', '\\'], ".");
         let loosely = [folded(&wanted), folded(wanted.trim_end_matches(".lua")), folded(&wanted) + ".init"];
-        let alike = loosely.into_iter().filter_map(|name| self.modules.get(&(pack, name))).flatten().copied();
+        let nested = self.packs[pack].layout.other_module_names(&loosely);
+        let alike =
+            loosely.into_iter().chain(nested).filter_map(|name| self.modules.get(&(pack, name))).flatten().copied();
         alike.min_by_key(|&index| dotted(&self.scripts[index].path) != wanted).ok_or_else(|| {
             let in_pack = self.scripts.iter().filter(|script| script.pack == pack);
             Fault::new(format!("the pack `{}` has no module `{module}`", self.pack_name(pack)))
@@ -156,7 +149,8 @@ impl Sources {
     pub fn asset(&self, from: usize, path: &str) -> Result<Bytes, Fault> {
         let (pack, path) = self.qualified(from, path)?;
         let mut assets = self.assets();
-        let found = assets.entry((pack, path.to_owned())).or_insert_with(|| self.packs[pack].files.read_asset(path));
+        let places = &self.packs[pack].asset_places;
+        let found = assets.entry((pack, path.to_owned())).or_insert_with(|| assets::read(places, path));
         found.clone().map(|asset| asset.bytes)
     }
 

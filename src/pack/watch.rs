@@ -1,11 +1,12 @@
 //! Notices saves. An event only says "look again": what counts is whether the contents differ.
 
 use super::Packs;
+use super::interest::Interest;
 use super::scan::{Change, Reading, Scanner};
 use notify::{RecursiveMode, Watcher as _};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 /// A save is usually several events in a row.
@@ -83,6 +84,8 @@ impl Watcher {
 struct Worker {
     scanner: Scanner,
     native: Option<notify::RecommendedWatcher>,
+    /// Decides which of the system's events are passed on as `events`.
+    interest: Arc<Mutex<Interest>>,
     events: Receiver<()>,
     /// Without a sender, waiting for an event would return at once.
     _keep_open: Sender<()>,
@@ -95,9 +98,12 @@ impl Worker {
         let (event_sender, events) = channel();
         let (change_sender, changes) = channel();
         let wake = event_sender.clone();
+        let interest = Arc::<Mutex<Interest>>::default();
+        let shared_interest = interest.clone();
         let handler = move |event: notify::Result<notify::Event>| {
-            // Our own reading causes access events.
-            if !event.is_ok_and(|event| event.kind.is_access()) {
+            let interest = shared_interest.lock().unwrap_or_else(PoisonError::into_inner);
+            let is_idle = event.is_ok_and(|event| !interest.covers(&event));
+            if !is_idle {
                 _ = wake.send(());
             }
         };
@@ -107,6 +113,7 @@ impl Worker {
         let worker = Self {
             scanner,
             native,
+            interest,
             events,
             _keep_open: event_sender,
             changes: change_sender,
@@ -122,6 +129,7 @@ impl Worker {
     }
 
     fn run(mut self) {
+        self.update_interest();
         self.watch_folders();
         while let Some(now) = self.now() {
             let started = Instant::now();
@@ -129,6 +137,9 @@ impl Worker {
                 _ = self.changes.send(change);
                 self.watch_folders();
                 continue;
+            }
+            if self.update_interest() {
+                self.watch_folders();
             }
             let interval = if self.native.is_some() && self.scanner.is_settled() { BACKSTOP } else { POLL };
             // Polling a huge pack must not take a whole core.
@@ -139,6 +150,16 @@ impl Worker {
                 self.watch_folders();
             }
         }
+    }
+
+    /// Says whether it changed. It can do so without a save, since assets become known only as the game loads.
+    fn update_interest(&self) -> bool {
+        let (Some(_), Ok(sources)) = (&self.native, &self.scanner.current) else { return false };
+        let newer = Interest::of(sources);
+        let mut interest = self.interest.lock().unwrap_or_else(PoisonError::into_inner);
+        let has_changed = *interest != newer;
+        *interest = newer;
+        has_changed
     }
 
     /// A folder that was deleted and made again needs a new watch; asking twice for one does no harm.

@@ -16,7 +16,7 @@ use crate::pack::Packs;
 use crate::world::TickInput;
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU8;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A world up to this many bytes is cheap enough to copy and hash on every tick.
 pub(super) const SMALL_WORLD: usize = 256 << 10;
@@ -72,6 +72,11 @@ fn index_of(tick: u32) -> Option<usize> {
     (tick as usize).checked_sub(1)
 }
 
+/// A replay from Windows has `\` between folders, while every system understands `/`.
+fn local_path(name: &str) -> PathBuf {
+    if Path::new(name).exists() { name.into() } else { name.replace('\\', "/").into() }
+}
+
 impl Replay {
     /// An empty recording of a game that has just started.
     pub fn begin(packs: &Packs, game: &Game) -> Self {
@@ -107,7 +112,8 @@ impl Replay {
     }
 
     pub fn packs(&self) -> Packs {
-        self.mods.iter().fold(Packs::new(&self.game), Packs::with_mod)
+        let mods = self.mods.iter().map(|name| local_path(name));
+        mods.fold(Packs::new(local_path(&self.game)), Packs::with_mod)
     }
 
     pub fn ticks(&self) -> u32 {

@@ -62,7 +62,7 @@
 ---@field animations? table<string, { frames: integer[], ticks?: integer|integer[], loop?: boolean }|false> By pose.
 
 ---@class moonbox.SoundFields
----@field file? string A WAV or Ogg file in the pack.
+---@field file? string A WAV, Ogg, MP3 or FLAC file in the pack.
 ---@field wave? "square"|"sine"|"triangle"|"saw"|"noise"
 ---@field pitch? number|string Hertz, or a note such as "A4".
 ---@field to? number|string The pitch to slide to.

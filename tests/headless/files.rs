@@ -114,7 +114,7 @@ fn an_aseprite_file_loads_with_its_tags_as_animations() {
     dir.run("sim g").failed(1, &["game.lua:1", "a.aseprite"]);
 }
 
-fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+pub fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     for (name, bytes) in files {
         zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
@@ -145,7 +145,7 @@ fn a_zip_is_the_same_pack_under_the_same_limits() {
     let bad = [
         (zipped(&[("../game.lua", b"game {}")]), "outside the pack"),
         (zipped(&[("game.lua", b"io.open('x')")]), "bad.zip/game.lua:1"),
-        (zipped(&[("a.png", &vec![0; 33 << 20])]), "limit of 32 MiB"),
+        (zipped(&[("game.lua", game.as_bytes()), ("art/a.png", &vec![0; 33 << 20])]), "limit of 32 MiB"),
         (b"PK and then nothing".to_vec(), "cannot read bad.zip"),
     ];
     for (bytes, cause) in bad {
@@ -182,7 +182,10 @@ fn bad_bytes_get_a_clear_message() {
     let cases = [
         (Packs::from_zip("g", "PK and then nothing"), "cannot read g"),
         (Packs::from_files("g", [("../game.lua", "game {}")]), "outside the pack"),
-        (Packs::from_files("g", [("a.png", vec![0; 33 << 20])]), "limit of 32 MiB"),
+        (
+            Packs::from_files("g", [("g.lua", with_image("a.png").into()), ("a.png", vec![0; 33 << 20])]),
+            "limit of 32 MiB",
+        ),
         (Packs::from_files("runner", [("game.lua", "game {")]), "runner/game.lua:1"),
         (Packs::from_files("g", game).with_mod_files("g", game), "two packs are named `g`"),
     ];

@@ -11,6 +11,7 @@ mod cpu;
 #[allow(dead_code, reason = "only the checksum of replays is needed")]
 mod digest;
 mod docs;
+mod downloads;
 mod errors;
 mod files;
 mod fuzz;
@@ -26,6 +27,7 @@ mod replays;
 mod safety;
 mod sandbox;
 mod saving;
+mod sounds;
 mod time;
 
 use moonbox::Session;

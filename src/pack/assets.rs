@@ -1,0 +1,163 @@
+//! Finds the images and sounds that scripts name.
+
+use super::entry::{Entry, Tree};
+use super::files::{Bytes, read_file};
+use super::layout::Layout;
+use super::paths::{folded, inner_path, is_script, parent, relative};
+use super::place::Place;
+use crate::fault::{Fault, FaultKind, suggest};
+use crate::limits;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+#[derive(Clone)]
+enum Location {
+    Disk(PathBuf),
+    Memory(Arc<Entry>),
+}
+
+#[derive(Clone)]
+pub struct Asset {
+    pub bytes: Bytes,
+    location: Location,
+}
+
+impl PartialEq for Asset {
+    fn eq(&self, other: &Self) -> bool {
+        self.bytes == other.bytes && self.file() == other.file()
+    }
+}
+
+impl Asset {
+    pub fn file(&self) -> Option<&Path> {
+        match &self.location {
+            Location::Disk(file) => Some(file),
+            Location::Memory(_) => None,
+        }
+    }
+
+    pub fn lies_in(&self, place: &Place) -> bool {
+        match (&self.location, place) {
+            (Location::Disk(file), Place::Folder(root)) => file.starts_with(root),
+            (Location::Memory(own), Place::Memory(tree)) => tree.values().any(|entry| Arc::ptr_eq(own, entry)),
+            _ => false,
+        }
+    }
+}
+
+/// Where a pack's assets are looked for, in order. `named` is the folder or zip that holds the pack's `root`.
+pub fn places(named: &Place, root: &Place, layout: &Layout) -> Vec<Place> {
+    let mut places = match root {
+        Place::Single(file) => vec![Place::Folder(parent(file).to_owned())],
+        Place::Folder(folder) => [root.clone()].into_iter().chain(beside_on_disk(folder)).collect(),
+        Place::Memory(_) => vec![root.clone()],
+    };
+    places.extend(layout.script_folders.iter().filter_map(|folder| root.inside(folder)));
+    if layout.root.is_some() {
+        places.push(named.clone());
+    }
+    let inner_folders = layout.root.iter().chain(&layout.script_folders);
+    places.extend(inner_folders.filter_map(|folder| named.inside(&beside(folder)?)));
+    places
+}
+
+/// `assets/NAME` for a pack at `scripts/NAME`.
+fn beside_on_disk(root: &Path) -> Option<Place> {
+    let root = root.canonicalize().ok()?;
+    let scripts = root.parent().filter(|folder| folder.ends_with("scripts"))?;
+    Some(Place::Folder(scripts.parent()?.join("assets").join(root.file_name()?)))
+}
+
+/// The same for a folder inside what was named.
+fn beside(folder: &str) -> Option<String> {
+    let (outer, name) = folder.trim_end_matches('/').rsplit_once('/')?;
+    Some(format!("{}assets/{name}/", outer.strip_suffix("scripts")?))
+}
+
+/// Reads a path that a script wrote.
+pub fn read(places: &[Place], path: &str) -> Result<Asset, Fault> {
+    let location = locate(places, path)?;
+    let bytes = match &location {
+        Location::Disk(file) => read_file(file, limits::ASSET_BYTES),
+        Location::Memory(entry) => entry.read(limits::ASSET_BYTES),
+    };
+    let bytes = bytes.map_err(|error| {
+        let kind = if error.kind() == ErrorKind::QuotaExceeded { FaultKind::Limit } else { FaultKind::File };
+        Fault::new(format!("cannot read `{path}`: {error}")).of_kind(kind)
+    })?;
+    Ok(Asset { bytes, location })
+}
+
+fn locate(places: &[Place], path: &str) -> Result<Location, Fault> {
+    let outside = || Fault::with_a_file(format!("`{path}` leads outside the pack"));
+    let parts = inner_path(path).ok_or_else(outside)?;
+    let mut seen = Vec::new();
+    for place in places {
+        if let Place::Memory(tree) = place
+            && let Some(entry) = find_in_tree(tree, &parts.join("/"), &mut seen)?
+        {
+            return Ok(Location::Memory(entry));
+        }
+        if let Place::Folder(root) = place
+            && let Some(file) = find_on_disk(root, &parts, &mut seen)?
+        {
+            let inside = parent(&file).canonicalize().and_then(|folder| Ok(folder.starts_with(root.canonicalize()?)));
+            return if inside.unwrap_or(false) { Ok(Location::Disk(file)) } else { Err(outside()) };
+        }
+    }
+    Err(missing(places, path, seen))
+}
+
+fn missing(places: &[Place], path: &str, mut seen: Vec<String>) -> Fault {
+    let is_zip = matches!(places.first(), Some(Place::Memory(_)));
+    if !is_zip {
+        seen.retain(|name| Path::new(name).extension() == Path::new(path).extension());
+    }
+    seen.sort();
+    seen.dedup();
+    let fault = Fault::with_a_file(format!("there is no file `{path}` in the pack")).with_help(suggest(path, seen));
+    if is_zip && !path.is_ascii() {
+        let note = "some programs garble such names in a zip; use plain ASCII, or zip the pack with UTF-8 names";
+        return fault.with_note(note.to_owned());
+    }
+    fault
+}
+
+fn find_in_tree(tree: &Tree, path: &str, seen: &mut Vec<String>) -> Result<Option<Arc<Entry>>, Fault> {
+    if let Some(entry) = tree.get(path) {
+        return Ok(Some(entry.clone()));
+    }
+    let names: Vec<String> = tree.keys().filter(|name| !is_script(name)).cloned().collect();
+    let found = pick(path, &names)?;
+    seen.extend(names);
+    Ok(found.map(|name| tree[&name].clone()))
+}
+
+fn find_on_disk(root: &Path, parts: &[&str], seen: &mut Vec<String>) -> Result<Option<PathBuf>, Fault> {
+    let mut file = root.to_owned();
+    for part in parts {
+        if file.join(part).exists() {
+            file.push(part);
+            continue;
+        }
+        let entries = file.read_dir().into_iter().flatten().flatten().take(limits::PACK_FILES);
+        let names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        let Some(name) = pick(part, &names)? else {
+            seen.extend(names.iter().map(|name| relative(&file.join(name), root)));
+            return Ok(None);
+        };
+        file.push(name);
+    }
+    Ok(Some(file))
+}
+
+fn pick(wanted: &str, names: &[String]) -> Result<Option<String>, Fault> {
+    let key = folded(wanted);
+    let alike: Vec<&String> = names.iter().filter(|name| folded(name) == key).collect();
+    match alike[..] {
+        _ if alike.iter().any(|name| *name == wanted) => Ok(Some(wanted.to_owned())),
+        [first, second, ..] => Err(Fault::with_a_file(format!("`{wanted}` could mean `{first}` or `{second}`"))),
+        _ => Ok(alike.first().map(|name| name.to_string())),
+    }
+}
