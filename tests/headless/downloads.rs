@@ -202,6 +202,26 @@ fn a_link_does_not_pass_for_a_deeper_pack() {
     dir.run("sim g.lua --mod m").failed(1, &["no file `art/rock.png`"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_link_to_nothing_gets_a_warning_unless_it_is_an_editors_lock() {
+    let dir = Dir::with(&[("g/game.lua", "game {}"), ("g/mods/README", "")]);
+    std::os::unix::fs::symlink("gone", dir.path("g/.#game.lua")).unwrap();
+    assert_eq!(dir.run("sim g --ticks 0").succeeded().err, "");
+    for link in ["g/a.lua", "g/mods/m"] {
+        std::os::unix::fs::symlink("gone", dir.path(link)).unwrap();
+    }
+    assert_warns(dir.run("sim g --ticks 0"), &["`a.lua` is left out", "`mods/m` is left out", "leads nowhere"]);
+}
+
+#[test]
+fn the_libraries_of_a_deeper_pack_are_named_from_its_own_root() {
+    let library = texts(&[("m/pack.toml", "libraries = ['lib']"), ("m/lib/demo.lua", "error 'it ran'")]);
+    let dir = as_folder_and_zip(&[rock_mod("m/"), library, texts(&[("preview.png", "")])]);
+    assert_rock_ran(dir.run("sim g.lua --mod m --ticks 0"));
+    assert_rock_ran(dir.run("sim g.lua --mod m.zip --ticks 0"));
+}
+
 #[test]
 fn a_pack_with_no_scripts_says_so() {
     let dir = as_folder_and_zip(&[texts(&[("rock.lua.txt", ROCK)])]);
