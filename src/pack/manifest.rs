@@ -1,6 +1,7 @@
 //! `pack.toml`, and the load order that its requirements give.
 
-use super::files::{Files, folded};
+use super::paths::folded;
+use super::place::Place;
 use crate::fault::{Fault, Faults, suggest};
 use semver::{Version, VersionReq};
 use serde::Deserialize;
@@ -84,7 +85,7 @@ impl Manifest {
     }
 
     /// Fails if `libraries` names what the pack does not have, since the files that were meant would all run.
-    pub fn check_libraries(&self, scripts: &[String], files: &Files) -> Result<(), Fault> {
+    pub fn check_libraries(&self, scripts: &[String], files: &Place) -> Result<(), Fault> {
         for library in &self.libraries {
             let path = library.get_ref();
             let is_inside = !path.is_empty() && !path.contains("..");

@@ -1,6 +1,6 @@
 //! Which script a `require` means, and which files are libraries.
 
-use super::files::folded;
+use super::paths::folded;
 use super::{SourceFile, Sources};
 use crate::fault::{Fault, suggest};
 
@@ -74,7 +74,9 @@ impl Sources {
 
     fn module_as_in_lua(&self, pack: usize, wanted: &str) -> Option<usize> {
         let loosely = [folded(wanted), folded(wanted.trim_end_matches(".lua")), folded(wanted) + ".init"];
-        let alike = loosely.into_iter().filter_map(|name| self.modules.get(&(pack, name))).flatten().copied();
+        let nested = self.packs[pack].layout.other_module_names(&loosely);
+        let names = loosely.into_iter().chain(nested);
+        let alike = names.filter_map(|name| self.modules.get(&(pack, name))).flatten().copied();
         alike.min_by_key(|&index| dotted(&self.scripts[index].path) != wanted)
     }
 

@@ -12,6 +12,7 @@ mod cpu;
 #[allow(dead_code, reason = "only the checksum of replays is needed")]
 mod digest;
 mod docs;
+mod downloads;
 mod errors;
 mod files;
 mod flipping;
@@ -33,6 +34,7 @@ mod safety;
 mod sandbox;
 mod saving;
 mod sheets;
+mod sounds;
 mod standard_library;
 mod time;
 
