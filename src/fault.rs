@@ -27,6 +27,8 @@ pub enum FaultKind {
     Memory,
     /// A file cannot be found, read, understood or written.
     File,
+    /// The command line names something that the game does not have.
+    Usage,
     /// A bug in Moonbox.
     Internal,
 }

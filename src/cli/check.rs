@@ -1,8 +1,8 @@
 //! `moonbox check`.
 
-use super::{Failure, Outcome, PackOptions, print, save};
+use super::{Failure, Outcome, PackOptions, SetupOptions, print, save};
 use crate::check::{self, CheckReport, Finding, Settings, Severity, Timing, TimingWindow, Verdict};
-use crate::fault::{Fault, printable};
+use crate::fault::{Fault, FaultKind, printable};
 use crate::limits;
 use crate::render::png;
 use clap::{Args, value_parser};
@@ -13,6 +13,8 @@ use std::path::{Path, PathBuf};
 pub struct Options {
     #[command(flatten)]
     packs: PackOptions,
+    #[command(flatten)]
+    setup: SetupOptions,
     /// Print one JSON object in place of text
     #[arg(long)]
     json: bool,
@@ -41,12 +43,17 @@ pub fn run(options: &Options) -> Outcome {
     let seeds = (0..options.seeds).map(|run| options.seed.wrapping_add(run.into())).collect();
     let settings =
         Settings { seeds, ticks: options.ticks, time: std::time::Duration::from_secs(options.seconds.into()) };
-    let report = check::check(&options.packs.packs(None)?, &settings).unwrap_or_else(|faults| CheckReport {
-        findings: faults.0.into_iter().map(|fault| Finding::error("load-error", fault)).collect(),
-        verdict: Verdict::Unknown("the game does not load".to_owned()),
-        scenarios: 0,
-        timings: Vec::new(),
-    });
+    let packs = options.setup.added_to(options.packs.packs(None)?, None)?;
+    let report = match check::check(&packs, &settings) {
+        Ok(report) => report,
+        Err(faults) if faults.0[0].kind() == FaultKind::Usage => return Err(faults.into()),
+        Err(faults) => CheckReport {
+            findings: faults.0.into_iter().map(|fault| Finding::error("load-error", fault)).collect(),
+            verdict: Verdict::Unknown("the game does not load".to_owned()),
+            scenarios: 0,
+            timings: Vec::new(),
+        },
+    };
     let mut findings = Vec::new();
     for (finding, number) in report.findings.iter().zip(1..) {
         findings.push(file_finding(finding, number, &options.out)?);

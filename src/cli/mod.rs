@@ -4,15 +4,17 @@ mod check;
 mod fit;
 mod new;
 mod play;
+mod setup;
 mod sim;
 mod test;
 mod wrong_word;
 
 use crate::device::{Log, print_line};
-use crate::fault::{Fault, Faults};
+use crate::fault::{Fault, FaultKind, Faults};
 use crate::pack::{Packs, bundled, write_atomically};
 use crate::runtime::Replay;
 use clap::{Args, CommandFactory, Parser, Subcommand};
+use setup::SetupOptions;
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -108,7 +110,11 @@ enum Failure {
 
 impl<T: Into<Faults>> From<T> for Failure {
     fn from(faults: T) -> Self {
-        Self::Faults(faults.into())
+        let faults = faults.into();
+        match &faults.0[..] {
+            [fault] if fault.kind() == FaultKind::Usage => Self::Usage(fault.clone()),
+            _ => Self::Faults(faults),
+        }
     }
 }
 

@@ -75,6 +75,8 @@ struct NewPack<'a> {
     files: Files,
     /// The name for its manifest. With none, a pack goes by the name of its folder.
     name: Option<String>,
+    /// The game that a mod is for, and its version.
+    requires: Option<(String, String)>,
     /// The arguments that play it.
     arguments: String,
 }
@@ -92,7 +94,7 @@ fn new_game<'a>(dir: &'a Path, from: Option<&str>) -> Result<NewPack<'a>, Failur
     };
     // The folder must not be taken for the bundled game of that name.
     let prefix = if bundled::is_game(dir) { "./" } else { "" };
-    Ok(NewPack { dir, files, name: None, arguments: format!("{prefix}{}", shell_word(dir)) })
+    Ok(NewPack { dir, files, name: None, requires: None, arguments: format!("{prefix}{}", shell_word(dir)) })
 }
 
 fn new_mod<'a>(dir: &'a Path, game: &Path) -> Result<NewPack<'a>, Failure> {
@@ -104,13 +106,17 @@ fn new_mod<'a>(dir: &'a Path, game: &Path) -> Result<NewPack<'a>, Failure> {
         dir,
         files: files.expect("the templates are embedded"),
         name: (folder == game_name).then(|| format!("{folder}-mod")),
+        requires: Some((game_name.to_owned(), sources.requirement_for_the_game())),
         arguments: format!("{} --mod {}", shell_word(game), shell_word(dir)),
     })
 }
 
-fn manifest(name: Option<String>) -> String {
+fn manifest(name: Option<String>, requires: Option<(String, String)>) -> String {
     let name_line = name.map(|name| format!("name = {}\n", toml::Value::from(name))).unwrap_or_default();
-    format!("{name_line}version = \"0.1\"\napi = 1\n")
+    let requirement = requires.map(|(game, version)| toml::Table::from_iter([(game, version.into())]));
+    let requires_line =
+        requirement.map(|table| format!("requires = {}\n", toml::Value::from(table))).unwrap_or_default();
+    format!("{name_line}version = \"0.1\"\napi = 1\n{requires_line}")
 }
 
 fn write_new_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
@@ -135,11 +141,11 @@ fn write_all(dir: &Path, files: &Files) -> Result<(), Fault> {
 }
 
 pub fn run(options: &Options) -> Outcome {
-    let NewPack { dir, mut files, name, arguments } = match &options.what {
+    let NewPack { dir, mut files, name, requires, arguments } = match &options.what {
         What::Game { dir, from } => new_game(dir, from.as_deref())?,
         What::Mod { dir, game } => new_mod(dir, game)?,
     };
-    files.insert("pack.toml".to_owned(), manifest(name).as_bytes().into());
+    files.insert("pack.toml".to_owned(), manifest(name, requires).as_bytes().into());
     files.insert(".luarc.json".to_owned(), LUARC.as_bytes().into());
     files.insert(".moonbox/moonbox.lua".to_owned(), definitions().as_bytes().into());
     write_all(dir, &files)?;

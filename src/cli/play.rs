@@ -1,8 +1,9 @@
 //! `moonbox play`: from its options to an application.
 
-use super::{Failure, Outcome, PackOptions, is_game, open_replay};
+use super::{Failure, Outcome, PackOptions, SetupOptions, is_game, open_replay};
 use crate::app::{App, Config, Host, InputSource};
 use crate::device::{Panel, PanelAddress, Wiring};
+use crate::fault::FaultKind;
 use crate::pack::Watch;
 use clap::{Args, value_parser};
 use std::path::PathBuf;
@@ -14,6 +15,8 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 pub struct Options {
     #[command(flatten)]
     packs: PackOptions,
+    #[command(flatten)]
+    setup: SetupOptions,
     /// The seed of every run [default: a new one each time]
     #[arg(long, conflicts_with = "replay")]
     seed: Option<u64>,
@@ -93,7 +96,7 @@ impl Options {
 
     fn config(&self) -> Result<Config, Failure> {
         let replay = open_replay(self.replay.as_deref())?;
-        let mut config = Config::new(self.packs.packs(replay.as_ref())?);
+        let mut config = Config::new(self.setup.added_to(self.packs.packs(replay.as_ref())?, replay.as_ref())?);
         config.input = if self.autopilot { InputSource::autopilot() } else { InputSource::replay_or_live(replay) };
         config.seed = self.seed;
         config.shows_start_screen = !self.start && config.input.is_live();
@@ -131,6 +134,10 @@ pub fn run(options: &Options) -> Outcome {
     let config = options.config()?;
     catch_interrupts();
     let mut app = App::new(config, options.host());
+    // No save could mend a wrong flag, so there is nothing to wait for.
+    if let Some(faults) = app.session().faults().filter(|faults| faults.0[0].kind() == FaultKind::Usage) {
+        return Err(faults.clone().into());
+    }
     if !options.no_window {
         return Ok(app.run_in_window(|_| !INTERRUPTED.load(Relaxed))?);
     }

@@ -1,6 +1,6 @@
 //! `moonbox sim`.
 
-use super::{Failure, Outcome, PackOptions, log, log_all, open_replay, print, save};
+use super::{Failure, Outcome, PackOptions, SetupOptions, log, log_all, open_replay, print, save};
 use crate::app::InputSource;
 use crate::content::Picture;
 use crate::fault::Fault;
@@ -19,6 +19,8 @@ const DEFAULT_TICKS: u32 = 36_000;
 pub struct Options {
     #[command(flatten)]
     packs: PackOptions,
+    #[command(flatten)]
+    setup: SetupOptions,
     /// The seed of the random numbers [default: 1]
     #[arg(long, conflicts_with = "replay")]
     seed: Option<u64>,
@@ -98,7 +100,7 @@ pub fn run(options: &Options) -> Outcome {
     if replay.is_none() {
         options.packs.require_game()?;
     }
-    let packs = options.packs.packs(replay.as_ref())?;
+    let packs = options.setup.added_to(options.packs.packs(replay.as_ref())?, replay.as_ref())?;
     let seed = replay.as_ref().map(|replay| replay.seed).or(options.seed).unwrap_or(1);
     let ticks = options.ticks.or(replay.as_ref().map(Replay::ticks)).unwrap_or(DEFAULT_TICKS);
     let game = Game::load(&packs, seed)?;

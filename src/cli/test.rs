@@ -17,6 +17,9 @@ pub struct Options {
     /// Run only the tests whose name holds this text
     #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
     only: String,
+    /// Run only the tests of this pack, by its name or as it is given to --mod
+    #[arg(long, value_name = "PACK")]
+    pack: Option<String>,
 }
 
 pub fn run(options: &Options) -> Outcome {
@@ -25,8 +28,12 @@ pub fn run(options: &Options) -> Outcome {
     let sources = Arc::new(Sources::read(&packs)?);
     let mut game = Game::unstarted(&sources, false)?;
     log_all(game.warnings());
-    let chosen: Vec<usize> =
-        (0..game.tests().len()).filter(|&index| game.tests()[index].name.contains(&options.only)).collect();
+    let pack = options.pack.as_deref().map(|name| sources.pack_called(name)).transpose().map_err(Failure::Usage)?;
+    let is_chosen = |&index: &usize| {
+        let test = &game.tests()[index];
+        test.name.contains(&options.only) && pack.is_none_or(|pack| pack == sources.pack_at(test.pos))
+    };
+    let chosen: Vec<usize> = (0..game.tests().len()).filter(is_chosen).collect();
     if chosen.is_empty() {
         game.restart(options.seed)?;
         log("note: no tests were found; they go in files named *_test.lua, as test(\"name\", function(t) ... end)");

@@ -4,9 +4,10 @@ use super::declarations::Named;
 use super::kind::{KindOutline, PoseSprites};
 use super::layers::LayerUses;
 use super::problems::{Fields, Problems};
+use super::spawner::Joiner;
 use super::{
-    Content, Data, DataValue, Declaration, Declare, Kind, Role, Schema, Sprite, Timeline, game, kind, layers, pairs,
-    sound, spawner, sprite, timeline,
+    Content, Data, DataValue, Declaration, Declare, Kind, Role, Schema, Sprite, Timeline, formation, game, kind,
+    layers, pairs, sound, spawner, sprite, timeline,
 };
 use crate::fault::{Fault, FaultKind, Faults};
 use crate::limits;
@@ -39,6 +40,7 @@ pub fn build(declarations: &[Declaration], sources: &Sources) -> Result<Content,
 struct DeclaredType<'d> {
     name: &'d str,
     fields: Fields<'d>,
+    is_formation: bool,
 }
 
 fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], problems: &Problems) -> Content {
@@ -46,7 +48,11 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
     let known = kind::field_names();
     let types: Vec<DeclaredType> = named
         .of(Declare::Entity)
-        .map(|declared| DeclaredType { name: &declared.name, fields: problems.fields(&declared.table, &known) })
+        .map(|declared| {
+            let known = if declared.is_formation { &formation::FIELDS[..] } else { &known };
+            let fields = problems.fields(&declared.table, known);
+            DeclaredType { name: &declared.name, fields, is_formation: declared.is_formation }
+        })
         .collect();
     let layers = find_layers(named, &game_fields, collides);
     let roles = layers::read_roles(&game_fields, &layers);
@@ -61,10 +67,13 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
     let sprites = read_sprites(&sprite_tables, &mut schema, problems);
 
     let mut kinds = Vec::new();
-    for (DeclaredType { name, fields }, own_sprites) in types.iter().zip(own_sprites) {
-        let layer = fields.get("layer").and_then(|data| data.one_of("layer", &layers).ok());
+    let layer_of =
+        |declared: &DeclaredType| declared.fields.get("layer").and_then(|data| data.one_of("layer", &layers).ok());
+    for (declared, own_sprites) in types.iter().zip(own_sprites) {
+        let &DeclaredType { name, ref fields, is_formation } = declared;
+        let layer = layer_of(declared).filter(|_| !is_formation);
         let role = layer.map_or(Role::None, |layer| roles[layer]);
-        let outline = KindOutline { name, layer, role, sprites: own_sprites };
+        let outline = KindOutline { name, layer, role, sprites: own_sprites, is_formation };
         let (kind, layout) = kind::read(outline, fields, &sprites, &mut schema);
         schema.state_names.extend(layout.state.iter().map(|field| field.name.clone()));
         schema.kinds.push(Arc::new(layout));
@@ -76,9 +85,11 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
     let mut spawners: Vec<_> =
         named.of(Declare::Spawner).map(|declared| spawner::read(declared, &layers, problems)).collect();
     for (index, declared) in types.iter().enumerate() {
-        declared
-            .fields
-            .read("spawn", |rule| spawner::join(&mut spawners, index, &kinds[index], rule, &schema, problems));
+        let first_member = declared.fields.get("members").and_then(formation::first_member);
+        let first_members_layer = || kinds.iter().find(|kind| Some(kind.name.as_str()) == first_member)?.layer;
+        let joiner =
+            Joiner { kind: index, name: declared.name, layer: layer_of(declared).or_else(first_members_layer) };
+        declared.fields.read("spawn", |rule| spawner::join(&mut spawners, &joiner, rule, &schema, problems));
     }
 
     let each_type = (0..kinds.len()).map(|kind| vec![kind]);
@@ -88,6 +99,7 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
         selectors_by_name: schema.selectors.iter().cloned().zip(0..).collect(),
         players: kinds_where(&kinds, |kind| kind.role == Role::Player),
         pickups: kinds_where(&kinds, |kind| kind.role == Role::Pickup),
+        formations: kinds_where(&kinds, |kind| kind.formation.is_some()),
         pairs: pairs::read(collides, &kinds, &schema, problems),
         sounds: sound::read_all(named.of(Declare::Sound).map(|declared| &declared.table), problems),
         schema: Arc::new(schema),
@@ -98,6 +110,7 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
         warnings: Vec::new(),
     };
     add_timelines(&mut content, &game_fields, &types);
+    add_members(&mut content, &types);
     content
 }
 
@@ -127,7 +140,7 @@ fn find_sprites<'d>(
     let shared = named.names(Declare::Sprite);
     schema.sprites = shared.clone();
     let mut of_types = Vec::new();
-    for DeclaredType { name, fields } in types {
+    for DeclaredType { name, fields, .. } in types {
         let usual = fields.read("sprite", |data| match &data.value {
             DataValue::Table(_) => {
                 schema.sprites.push(format!("{name}:sprite"));
@@ -182,12 +195,29 @@ fn add_timelines(content: &mut Content, game: &Fields, types: &[DeclaredType]) {
         types.iter().enumerate().map(|(kind, declared)| compile(Some(kind), &declared.fields)).collect();
 
     const UNSHARED: &str = "no world has been made from the schema yet";
-    let shape = |timeline: &Option<Timeline>| timeline.as_ref().map(|timeline| timeline.shape).unwrap_or_default();
+    let shape =
+        |timeline: &Option<Timeline>| timeline.as_ref().map(|timeline| timeline.shape.clone()).unwrap_or_default();
     let schema = Arc::get_mut(&mut content.schema).expect(UNSHARED);
     schema.game.timeline = shape(&of_game);
     content.game.timeline = of_game;
     for (kind, timeline) in of_types.into_iter().enumerate() {
         Arc::get_mut(&mut schema.kinds[kind]).expect(UNSHARED).timeline = shape(&timeline);
         content.kinds[kind].timeline = timeline;
+    }
+}
+
+/// A formation's members are checked as steps are.
+fn add_members(content: &mut Content, types: &[DeclaredType]) {
+    for (kind, DeclaredType { name, fields, .. }) in
+        types.iter().enumerate().filter(|(_, declared)| declared.is_formation)
+    {
+        let problems = fields.problems;
+        let Some(members) = fields.get("members") else {
+            problems.add(fields.whole.error(format!("the formation `{name}` needs `members`")));
+            continue;
+        };
+        if let Some(formation) = problems.ok(formation::read(members, content, problems)) {
+            content.kinds[kind].formation = Some(formation);
+        }
     }
 }

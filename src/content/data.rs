@@ -271,6 +271,15 @@ impl Data {
         self.as_callback().ok_or_else(|| self.expected("a function"))
     }
 
+    /// The functions behind `allow`, `ready` or `when`, all of which must agree.
+    pub fn conditions(&self) -> Checked<Hooks> {
+        match self.call_of("also") {
+            Some([]) => Err(self.error("write also(function ... end)")),
+            Some(functions) => functions.iter().map(Self::callback).collect(),
+            None => self.hooks(),
+        }
+    }
+
     pub fn hooks(&self) -> Checked<Hooks> {
         if let DataValue::Chain { hooks, .. } = &self.value {
             return Ok(hooks.clone());

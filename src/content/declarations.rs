@@ -28,6 +28,8 @@ pub struct Declaration {
     /// For `collide`: its two layers or types.
     pub sides: Vec<Data>,
     pub table: Data,
+    /// Whether the type was declared with `formation`.
+    pub is_formation: bool,
 }
 
 impl Declaration {
@@ -120,10 +122,12 @@ impl Named {
                 problems.add(patch.table.problem(fault.with_help(suggest(name, self.by_key.keys()))));
                 continue;
             };
-            merge(&mut self.all[target].table, &patch.table, Mode::Patch, &mut |value| {
-                if let Some(earlier) = patched.insert((target, value.place.path.clone()), value.place.clone()) {
+            merge(&mut self.all[target].table, &patch.table, Mode::Patch, &mut |value, replaced| {
+                let earlier = patched.insert((target, value.place.path.clone()), value.place.clone());
+                if let Some(earlier) = earlier.filter(|_| value.call_of("also").is_none()) {
                     warn_of_rival_patches(name, &earlier, value, problems);
                 }
+                warn_of_lost_condition(name, replaced, value, problems);
             });
         }
     }
@@ -150,7 +154,7 @@ impl Named {
             }
             let mut merged = eldest.table.clone();
             for heir in descendants.iter().rev() {
-                merge(&mut merged, &heir.table, Mode::Extend, &mut |_| {});
+                merge(&mut merged, &heir.table, Mode::Extend, &mut |_, _| {});
             }
             heirs.push((index, merged));
             warn_of_lost_layer(&line, problems);
@@ -176,6 +180,19 @@ impl Named {
         }
         line
     }
+}
+
+/// A patch's callbacks run beside the original's, so whoever patches a condition is likely to expect the same.
+fn warn_of_lost_condition(name: &str, replaced: Option<&Data>, value: &Data, problems: &Problems) {
+    let path = &*value.place.path;
+    let is_condition = matches!(path, "allow" | "ready" | "spawn.when") && value.as_callback().is_some();
+    let Some(replaced) = replaced.filter(|replaced| is_condition && !replaced.is_false()) else { return };
+    let fault = Fault::new(format!("this takes the place of the `{path}` that `{name}` has, which no longer holds"))
+        .with_note(format!("that one is given at {}", problems.sources.describe(replaced.place.pos)))
+        .with_help(
+            "write also(function ... end) to keep both, or replace(function ... end) if this is meant".to_owned(),
+        );
+    problems.add(value.problem(fault.warning()));
 }
 
 fn warn_of_rival_patches(name: &str, earlier: &Place, later: &Data, problems: &Problems) {

@@ -13,6 +13,8 @@ pub enum Setting {
     Part(usize, Part),
     Fan(FanOption),
     Score,
+    /// The phase of this type, or with `None` of the game.
+    Phase(Option<usize>),
 }
 
 /// The options of `fire` that are not fields of the bullet.
@@ -56,6 +58,7 @@ pub struct Edits {
     pub fan: FanOptions,
     /// An integer or a finite float.
     pub score: Option<Scalar<'static>>,
+    pub phase: Option<usize>,
 }
 
 impl Edits {
@@ -81,6 +84,7 @@ impl Edits {
             Setting::Fan(_) if value.is_false() => {}
             Setting::Fan(option) => self.add_to_fan(content, option, value)?,
             Setting::Score => self.score = Some(check_score(value)?),
+            Setting::Phase(kind) => self.phase = Some(content.schema.layout(kind).phase_named(value)?),
         }
         Ok(())
     }

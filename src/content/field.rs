@@ -54,6 +54,9 @@ fields! {
     Turn = number("turn").inside(Group::Motion).switchable().released(17).doc("Added to the direction on each tick.");
     Spin = number("spin").inside(Group::Motion).switchable().released(18).doc("Added to the angle on each tick.");
     Gravity = number("gravity").inside(Group::Motion).switchable().released(19).doc("Added to `vy` on each tick.");
+    Drag = number("drag").inside(Group::Motion).between(0.0, 1.0).switchable().doc("The share of speed lost on each tick.");
+    MaxFall = number("max_fall").inside(Group::Motion).optional().doc("A limit on `vy`.");
+    Face = flag("face").inside(Group::Motion).doc("`angle` follows the direction.");
     WaveAmplitude = number("amplitude").inside(Group::Wave).released(20);
     WavePeriod = number("period").inside(Group::Wave).at_least(1.0).default(60.0).released(21);
     HomingLayer = name("layer", NameList::Selectors).inside(Group::Homing).optional().released(23);
@@ -63,6 +66,11 @@ fields! {
     ParentDx = internal("parent_dx").released(33);
     ParentDy = internal("parent_dy").released(34);
     ChainBelow = internal("chain_below").unhashed().doc("No chain of attachments below the entity is longer.");
+
+    // The formation that the entity came in, and its offset in that.
+    Formation = link("formation");
+    FormationDx = internal("formation_dx");
+    FormationDy = internal("formation_dy");
 
     // Stands for a field of some later release, in the tests of what that may not break.
     #[cfg(test)]

@@ -26,6 +26,7 @@ pub struct FieldDef {
 pub enum Holds {
     Number {
         least: f64,
+        most: f64,
     },
     Flag,
     Color,
@@ -79,7 +80,7 @@ pub(super) const fn number(name: &'static str) -> FieldDef {
     FieldDef {
         name,
         group: Some(Group::Entity),
-        holds: Holds::Number { least: -MAGNITUDE },
+        holds: Holds::Number { least: -MAGNITUDE, most: MAGNITUDE },
         default: 0.0,
         can_be_cleared: false,
         hashing: Hashing::WhenUsed,
@@ -124,7 +125,11 @@ impl FieldDef {
     }
 
     pub(super) const fn at_least(self, least: f64) -> Self {
-        Self { holds: Holds::Number { least }, ..self }
+        self.between(least, MAGNITUDE)
+    }
+
+    pub(super) const fn between(self, least: f64, most: f64) -> Self {
+        Self { holds: Holds::Number { least, most }, ..self }
     }
 
     /// The field reads as nil until it is set, and nil or `false` clears it.
@@ -201,7 +206,7 @@ impl Field {
         let stored = match (value, holds) {
             (Scalar::Bool(false), _) if can_be_cleared => default,
             (Scalar::Nil, _) if default == NONE => default,
-            (_, Holds::Number { least }) => value.within(name, least, MAGNITUDE)?,
+            (_, Holds::Number { least, most }) => value.within(name, least, most)?,
             (_, Holds::Flag) => f64::from(value.flag(name)?),
             (_, Holds::Color) => f64::from(u32::from_le_bytes(parse_color(value, name)?)),
             (_, Holds::Choice { what, names }) => value.one_of(what, names)? as f64,

@@ -2,6 +2,7 @@
 
 use super::data::Checked;
 use super::names::StateOf;
+use super::phases::phase_names;
 use super::problems::Fields;
 use super::scalar::ANY;
 use super::schema::read_state;
@@ -45,6 +46,7 @@ pub fn read(pack_name: &str, fields: &Fields, schema: &mut Schema) -> GameDef {
     let [width, height] = fields.read("size", |data| data.pair(side)).unwrap_or(USUAL_SIZE);
     let [red, green, blue, _] = fields.read("background", |data| data.read(parse_color)).unwrap_or(USUAL_BACKGROUND);
     schema.game.state = read_state(fields, StateOf::Game);
+    schema.game.phase_names = fields.get("timeline").map(phase_names).unwrap_or_default();
     let mut game = GameDef {
         title: fields.read("title", Data::text).unwrap_or(pack_name).replace(char::is_control, " "),
         size: Vec2::new(width, height),

@@ -3,11 +3,12 @@
 use super::data::Checked;
 use super::hitboxes::{PoseSets, SetReader};
 use super::names::StateOf;
+use super::phases::phase_names;
 use super::problems::Fields;
 use super::schema::read_state;
 use super::{
-    Callback, Data, Edges, Field, Group, HitboxSet, Holds, Hooks, Layout, NONE, Part, Place, Role, Scalar, Schema,
-    Sprite, Timeline,
+    Callback, Data, Edges, Field, Formation, Group, HitboxSet, Holds, Hooks, Layout, NONE, Part, Place, Role, Scalar,
+    Schema, Sprite, Timeline,
 };
 use crate::collision::Vec2;
 use crate::fault::{Fault, suggest};
@@ -76,6 +77,7 @@ pub struct Kind {
     pub sets: Vec<PoseSets>,
     pub sprites: PoseSprites,
     pub timeline: Option<Timeline>,
+    pub formation: Option<Formation>,
     hooks: [Hooks; 6],
     accepted: Vec<Accepted>,
     /// How far a hitbox can be from the position, when not mirrored.
@@ -141,11 +143,12 @@ pub struct KindOutline<'a> {
     pub layer: Option<usize>,
     pub role: Role,
     pub sprites: PoseSprites,
+    pub is_formation: bool,
 }
 
-/// Reads all of a type but its timeline and spawn rule, which need every other type first.
+/// Reads all of a type but its timeline, members and spawn rule, which need every other type first.
 pub fn read(outline: KindOutline, fields: &Fields, all_sprites: &[Sprite], schema: &mut Schema) -> (Kind, Layout) {
-    let KindOutline { name, layer, role, sprites } = outline;
+    let KindOutline { name, layer, role, sprites, is_formation } = outline;
     let mut reader = SetReader::new(&sprites, all_sprites, fields.problems);
     let sets = fields.get("hitboxes").map_or(Vec::new(), |data| reader.read(data, &mut schema.poses));
     let reach = sets.iter().flat_map(|sets| &sets.frames).map(|set| set.hitbox.reach()).fold(0.0, f64::max);
@@ -158,6 +161,7 @@ pub fn read(outline: KindOutline, fields: &Fields, all_sprites: &[Sprite], schem
         sets,
         sprites,
         timeline: None,
+        formation: is_formation.then(Formation::default),
         hooks: HOOKS.map(|name| fields.hooks(name)),
         accepted: fields.read("accept", read_accepted).unwrap_or_default(),
         reach,
@@ -165,7 +169,9 @@ pub fn read(outline: KindOutline, fields: &Fields, all_sprites: &[Sprite], schem
 
     let mut layout = Layout { name: name.to_owned(), state: read_state(fields, StateOf::Type), ..Layout::default() };
     layout.declared = Group::Entity.names().filter(|name| fields.raw(name).is_some()).collect();
-    if role == Role::Player {
+    layout.phase_names = fields.get("timeline").map(phase_names).unwrap_or_default();
+    layout.declared.extend((!layout.phase_names.is_empty()).then_some("phase"));
+    if role == Role::Player || is_formation {
         layout.set_default(Field::Edges, Edges::None.stored());
     }
     read_defaults(Group::Entity, fields, &mut layout, schema);

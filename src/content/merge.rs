@@ -1,6 +1,6 @@
 //! `patch` and `extends`: keyed tables merge, and everything else is replaced.
 
-use super::{Data, DataTable, DataValue, Key};
+use super::{Call, Data, DataTable, DataValue, Key};
 use crate::collision::Vec2;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -9,8 +9,11 @@ pub enum Mode {
     Extend,
 }
 
-/// Hears of each value that a merge sets.
-type OnSet<'a> = &'a mut dyn FnMut(&Data);
+/// The fields whose functions `also` can join.
+const CONDITIONS: [&str; 3] = ["allow", "ready", "when"];
+
+/// Hears of each value that a merge sets, and of the one that was there.
+type OnSet<'a> = &'a mut dyn FnMut(&Data, Option<&Data>);
 
 /// Lays `top` over a whole declaration.
 pub fn merge(base: &mut Data, top: &Data, mode: Mode, on_set: OnSet) {
@@ -90,6 +93,21 @@ fn chained(earlier: Option<&Data>, item: &Data, mode: Mode) -> Option<Data> {
     Some(Data { value: DataValue::Chain { hooks, inherits }, place: item.place.clone() })
 }
 
+/// An earlier condition together with those that `also` adds. `None` if there is nothing to join.
+fn joined(earlier: Option<&Data>, item: &Data) -> Option<Data> {
+    let added = item.call_of("also")?;
+    let earlier = earlier?;
+    let value = match earlier.call_of("also") {
+        // These are still to be joined to what the type inherits.
+        Some(before) => DataValue::Call(Call { name: "also", args: [before, added].concat() }),
+        None => {
+            let before = if earlier.is_false() { Vec::new() } else { earlier.conditions().ok()? };
+            DataValue::Chain { hooks: [before, item.conditions().ok()?].concat(), inherits: false }
+        }
+    };
+    Some(Data { value, place: item.place.clone() })
+}
+
 fn merge_entry(under: &mut DataTable, key: &Key, item: &Data, on_set: OnSet) {
     // An empty table clears a list, and adds nothing to a keyed table.
     if let (Some(inner), Some(over)) = (inner_table(under, key), item.as_table())
@@ -103,18 +121,22 @@ fn merge_entry(under: &mut DataTable, key: &Key, item: &Data, on_set: OnSet) {
             merge_entry(inner, key, item, on_set);
         }
     } else if let Some([replacement]) = item.call_of("replace") {
-        on_set(item);
+        on_set(item, under.keys.get(key));
         under.keys.insert(key.clone(), replacement.clone());
+    } else if let Some(both) = joined(under.keys.get(key), item).filter(|_| CONDITIONS.iter().any(|name| key.is(name)))
+    {
+        on_set(item, None);
+        under.keys.insert(key.clone(), both);
     } else {
-        each_leaf(item, on_set);
+        each_leaf(item, under.keys.get(key), on_set);
         under.keys.insert(key.clone(), item.clone());
     }
 }
 
-fn each_leaf(data: &Data, visit: OnSet) {
-    let Some(table) = data.as_table().filter(|table| table.list.is_empty()) else { return visit(data) };
+fn each_leaf(data: &Data, replaced: Option<&Data>, visit: OnSet) {
+    let Some(table) = data.as_table().filter(|table| table.list.is_empty()) else { return visit(data, replaced) };
     for item in table.keys.values() {
-        each_leaf(item, visit);
+        each_leaf(item, None, visit);
     }
 }
 

@@ -9,6 +9,7 @@ mod declarations;
 mod edits;
 mod field;
 mod field_def;
+mod formation;
 mod game;
 mod hitboxes;
 mod image;
@@ -20,11 +21,13 @@ mod merge;
 mod names;
 mod options;
 mod pairs;
+mod phases;
 mod problems;
 mod scalar;
 mod schema;
 mod shape;
 mod sound;
+mod span;
 mod spawner;
 mod sprite;
 mod timeline;
@@ -36,18 +39,21 @@ pub use declarations::{Declaration, Declare};
 pub use edits::{Edits, FanOption, Setting, check_score};
 pub use field::{Edges, Field};
 pub use field_def::{FieldDef, FieldValue, Group, Hashing, Holds, NONE, Part};
+pub use formation::{Formation, Member};
 pub use game::GameDef;
 pub use hitboxes::HitboxSet;
 pub use image::{Grid, Picture, load_image};
 pub use kind::{DEFAULT_POSE, Hook, Kind};
 pub use lacking::in_place_of;
 pub use layers::{LAYERS, Role};
-pub use options::{Destination, Options};
+pub use options::{Destination, Options, Varying};
 pub use pairs::{Pair, PairHook};
+pub use phases::{Carried, Phase, TimelineShape};
 pub use scalar::Scalar;
-pub use schema::{Layout, Schema, TimelineShape};
+pub use schema::{Layout, Schema};
 pub use shape::{DeclaredShape, SHAPES, call_text, shape_from_call};
 pub use sound::{Cue, Recording, Sound, Source, Tone, Wave};
+pub use span::Span;
 pub use spawner::{Choice, RULE_FIELDS, RuleId, SpawnRule, Spawner};
 pub use sprite::Sprite;
 pub use timeline::{Action, Loop, MoveTo, Number, STEPS, Step, Timeline, Verb};
@@ -70,6 +76,7 @@ pub struct Content {
     selectors_by_name: FxHashMap<String, usize>,
     players: Vec<usize>,
     pickups: Vec<usize>,
+    formations: Vec<usize>,
     pub warnings: Vec<Fault>,
 }
 
@@ -86,6 +93,11 @@ impl Content {
     /// The types whose layer has the role [`Role::Pickup`].
     pub fn pickups(&self) -> &[usize] {
         &self.pickups
+    }
+
+    /// The types that are formations.
+    pub fn formations(&self) -> &[usize] {
+        &self.formations
     }
 
     /// The place among the selectors of the type or layer that a value names.
@@ -160,10 +172,11 @@ impl Content {
 
 /// The fields that each kind of table may have, by its class in the editor's definitions.
 #[cfg(test)]
-pub fn field_names() -> [(&'static str, Vec<&'static str>); 8] {
+pub fn field_names() -> [(&'static str, Vec<&'static str>); 9] {
     [
         ("GameFields", game::FIELDS.to_vec()),
         ("EntityFields", kind::field_names()),
+        ("FormationFields", formation::FIELDS.to_vec()),
         ("SpriteFields", sprite::FIELDS.to_vec()),
         ("SoundFields", sound::FIELDS.to_vec()),
         ("SpawnerFields", spawner::FIELDS.to_vec()),

@@ -3,8 +3,12 @@
 
 use super::data::Checked;
 use super::problems::{Problems, own_field_help};
-use super::{Callback, Content, Data, Edits, FanOption, Group, Part, Place, Scalar, Setting};
+use super::{
+    Callback, Content, Data, DataTable, DataValue, Edits, FanOption, Field, Group, Key, Part, Place, Scalar, Setting,
+    Span,
+};
 use crate::fault::{Fault, nearest};
+use crate::pack::Sources;
 
 /// Where one of a step's values goes.
 #[derive(Clone, Copy, Debug)]
@@ -14,10 +18,25 @@ pub enum Destination {
     State(usize),
 }
 
-/// A value that a function gives each time that the step runs.
+/// Where a value comes from that is found anew each time that a step runs.
+#[derive(Clone, Copy)]
+pub enum Varying {
+    Function(Callback),
+    Range(Span),
+}
+
+impl Varying {
+    /// `None` for a plain value. Both ends of a range must pass `check`.
+    pub fn read(data: &Data, check: impl Fn(&Data) -> Checked<()>) -> Checked<Option<Self>> {
+        let Some(span) = Span::read(data)? else { return Ok(data.as_callback().map(Self::Function)) };
+        data.call_of("range").unwrap_or_default().iter().try_for_each(check)?;
+        Ok(Some(Self::Range(span)))
+    }
+}
+
 pub struct Computed {
     pub destination: Destination,
-    pub callback: Callback,
+    pub source: Varying,
     pub place: Place,
 }
 
@@ -29,6 +48,45 @@ pub struct Options {
     pub state: Vec<(usize, Data)>,
     /// Sorted by name, which is the order that they are called in.
     pub computed: Vec<Computed>,
+}
+
+impl Options {
+    /// The range that a built-in field is drawn from, if it is.
+    pub fn span_of(&self, wanted: Field) -> Option<Span> {
+        self.computed.iter().find_map(|computed| match (computed.destination, computed.source) {
+            (Destination::Setting(Setting::Part(_, Part::Field(field))), Varying::Range(span)) if field == wanted => {
+                Some(span)
+            }
+            _ => None,
+        })
+    }
+}
+
+impl Content {
+    /// Checks a value that comes from outside the scripts, as `set { field = value }` would. `path` may have dots.
+    pub fn check_edit(
+        &self,
+        kind: Option<usize>,
+        path: &str,
+        value: Data,
+        sources: &Sources,
+    ) -> Result<Options, Fault> {
+        // A slip in a number would otherwise become text, and fail much later in some script.
+        let layout = self.schema.layout(kind);
+        if layout.state_index(path).is_some_and(|index| layout.state[index].default.number().is_ok())
+            && !value.is_false()
+        {
+            value.scalar().number(path)?;
+        }
+        let table = path.rsplitn(Group::ALL.len(), '.').fold(value, |inner, name| {
+            let keys = [(Key::named(name), inner)].into();
+            Data { value: DataValue::Table(DataTable { keys, ..DataTable::default() }), place: Place::default() }
+        });
+        let problems = Problems::new(sources);
+        let options =
+            problems.ok(OptionReader { content: self, problems: &problems, kind, is_fan: false }.read(&table));
+        problems.finish().into_iter().next().map_or(Ok(options.unwrap_or_default()), Err)
+    }
 }
 
 pub struct OptionReader<'a> {
@@ -63,6 +121,7 @@ impl OptionReader<'_> {
         }
         let setting = match self.kind {
             Some(kind) if schema.hides_built_in(kind, name) => None,
+            kind if name == "phase" => Some(Setting::Phase(kind)),
             Some(kind) => Group::Entity.part(name).map(|part| Setting::Part(kind, part)),
             None => (name == "score").then_some(Setting::Score),
         };
@@ -88,8 +147,8 @@ impl OptionReader<'_> {
     }
 
     fn add(&self, options: &mut Options, destination: Destination, data: &Data) -> Checked<()> {
-        if let Some(callback) = data.as_callback() {
-            options.computed.push(Computed { destination, callback, place: data.place.clone() });
+        if let Some(source) = Varying::read(data, |end| self.add(&mut Options::default(), destination, end))? {
+            options.computed.push(Computed { destination, source, place: data.place.clone() });
             return Ok(());
         }
         match destination {

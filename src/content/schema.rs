@@ -3,7 +3,7 @@
 
 use super::names::{self, StateOf};
 use super::problems::Fields;
-use super::{Data, Field, NONE};
+use super::{Data, Field, NONE, Scalar, TimelineShape};
 use crate::fault::Fault;
 use crate::limits;
 use rustc_hash::FxHashSet;
@@ -62,15 +62,8 @@ pub struct Layout {
     /// Sorted by name.
     pub state: Vec<StateField>,
     pub timeline: TimelineShape,
-}
-
-/// A position in one timeline means the same in another of this shape.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub struct TimelineShape {
-    /// How many numbers hold the position.
-    pub slots: usize,
-    /// Equal for timelines that differ only in their numbers, options and functions.
-    pub structure: u64,
+    /// Those of the timeline's phases, which are known before it is compiled.
+    pub phase_names: Vec<String>,
 }
 
 impl Default for Layout {
@@ -82,6 +75,7 @@ impl Default for Layout {
             declared: Vec::new(),
             state: Vec::new(),
             timeline: TimelineShape::default(),
+            phase_names: Vec::new(),
         }
     }
 }
@@ -89,6 +83,15 @@ impl Default for Layout {
 impl Layout {
     pub fn state_index(&self, name: &str) -> Option<usize> {
         self.state.binary_search_by(|field| field.name.as_str().cmp(name)).ok()
+    }
+
+    /// The index of the phase that a value names.
+    pub fn phase_named(&self, value: Scalar) -> Result<usize, Fault> {
+        if self.phase_names.is_empty() {
+            let help = "name a stretch of its timeline: phase(\"name\", { steps })".to_owned();
+            return Err(Fault::new(format!("`{}` has no phases", self.name)).with_help(help));
+        }
+        value.one_of("phase", &self.phase_names)
     }
 
     #[inline(always)]

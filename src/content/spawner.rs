@@ -3,7 +3,9 @@
 use super::data::Checked;
 use super::problems::{Fields, Problems};
 use super::scalar::ANY;
-use super::{Callback, Data, DataTable, DataValue, Declaration, Field, FieldValue, Key, Kind, Place, Scalar, Schema};
+use super::{
+    Callback, Data, DataTable, DataValue, Declaration, Field, FieldValue, Hooks, Key, Place, Scalar, Schema, Span,
+};
 use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
 
@@ -17,8 +19,8 @@ pub struct Spawner {
     pub every: u32,
     pub limit: usize,
     pub max_repeat: usize,
-    pub ready: Option<Callback>,
-    pub allow: Option<Callback>,
+    pub ready: Hooks,
+    pub allow: Hooks,
     pub place: Option<Callback>,
     pub rules: Vec<SpawnRule>,
     pub declared: Place,
@@ -37,7 +39,7 @@ pub struct SpawnRule {
     pub kind: usize,
     pub weight: f64,
     pub after: u32,
-    pub when: Option<Callback>,
+    pub when: Hooks,
     /// For `x` and `y`, as far as they are given.
     pub position: Vec<Choice>,
     /// What `allow` and `place` get as `rule`.
@@ -47,7 +49,15 @@ pub struct SpawnRule {
 /// The values that a spawner draws one field from.
 pub enum Choice {
     OneOf(Vec<FieldValue>),
-    Range { field: Field, low: f64, high: f64, is_whole: bool },
+    Range(Field, Span),
+}
+
+/// A type that has a `spawn` table.
+pub struct Joiner<'a> {
+    pub kind: usize,
+    pub name: &'a str,
+    /// The layer whose spawner it joins. A formation is not in that layer itself.
+    pub layer: Option<usize>,
 }
 
 pub fn read(declared: &Declaration, layers: &[String], problems: &Problems) -> Spawner {
@@ -68,8 +78,8 @@ pub fn read(declared: &Declaration, layers: &[String], problems: &Problems) -> S
         every: whole("every", 1).unwrap_or(1) as u32,
         limit: whole("limit", 0).unwrap_or(ANY),
         max_repeat: whole("max_repeat", 1).unwrap_or(ANY),
-        ready: fields.read("ready", Data::callback),
-        allow: fields.read("allow", Data::callback),
+        ready: fields.read("ready", Data::conditions).unwrap_or_default(),
+        allow: fields.read("allow", Data::conditions).unwrap_or_default(),
         place: fields.read("place", Data::callback),
         rules: Vec::new(),
         declared: declared.table.place.clone(),
@@ -77,48 +87,69 @@ pub fn read(declared: &Declaration, layers: &[String], problems: &Problems) -> S
     }
 }
 
-/// Adds the `spawn` table of the type with this index to its spawner.
+/// Adds the `spawn` table of a type to its spawner.
 pub fn join(
     spawners: &mut [Spawner],
-    index: usize,
-    kind: &Kind,
+    joiner: &Joiner,
     rule: &Data,
     schema: &Schema,
     problems: &Problems,
 ) -> Checked<()> {
-    let spawner = &mut spawners[choose_spawner(spawners, kind, rule, schema)?];
+    let spawner = &mut spawners[choose_spawner(spawners, joiner, rule, schema, problems)?];
     let known: Vec<&str> = spawner.defaults.iter().map(|(name, _)| name.as_str()).chain(RULE_FIELDS).collect();
     let fields = problems.fields(rule, &known);
     let after = fields.read("after", |data| data.whole(0, ANY)).unwrap_or(0) as u32;
     let choice = |field: Field| fields.read(field.name(), |data| read_choice(data, field, schema));
     let rule = SpawnRule {
-        kind: index,
+        kind: joiner.kind,
         weight: fields.read("weight", |data| data.within(0.0, MAGNITUDE)).unwrap_or(1.0),
         after,
-        when: fields.read("when", Data::callback),
+        when: fields.read("when", Data::conditions).unwrap_or_default(),
         position: [Field::X, Field::Y].into_iter().filter_map(choice).collect(),
-        table: table_for_scripts(&fields, spawner, kind, after),
+        table: table_for_scripts(&fields, spawner, joiner.name, after),
     };
     spawner.rules.push(rule);
     Ok(())
 }
 
-/// The spawner that a rule names, or else the first one for its type's layer.
-fn choose_spawner(spawners: &[Spawner], kind: &Kind, rule: &Data, schema: &Schema) -> Checked<usize> {
+/// The spawner that a rule names. Failing that, one for its layer: its own pack's if there is one, and else the first.
+fn choose_spawner(
+    spawners: &[Spawner],
+    joiner: &Joiner,
+    rule: &Data,
+    schema: &Schema,
+    problems: &Problems,
+) -> Checked<usize> {
     if let Some(by) = rule.table()?.get_if_set("by") {
         return by.one_of("spawner", &schema.spawners);
     }
-    let found = spawners.iter().position(|spawner| spawner.layer.is_some() && spawner.layer == kind.layer);
-    found.ok_or_else(|| {
-        let layer = kind.layer.map_or("...", |layer| schema.layer_name(layer));
-        let help = format!("declare one: spawner \"name\" {{ layer = \"{layer}\", every = 60 }}");
-        let fault = Fault::new(format!("`{}` has a spawn rule, but no spawner serves its layer", kind.name));
-        rule.problem(fault.with_help(help))
-    })
+    let name = joiner.name;
+    let pack_of = |place: &Place| problems.sources.pack_at(place.pos);
+    let serves = |&index: &usize| joiner.layer.is_some() && spawners[index].layer == joiner.layer;
+    let (own, others): (Vec<_>, Vec<_>) = (0..spawners.len())
+        .filter(serves)
+        .partition(|&index| pack_of(&spawners[index].declared) == pack_of(&rule.place));
+    match if own.is_empty() { &others[..] } else { &own[..] } {
+        [] => {
+            let layer = joiner.layer.map_or("...", |layer| schema.layer_name(layer));
+            let help = format!("declare one: spawner \"name\" {{ layer = \"{layer}\", every = 60 }}");
+            let fault = Fault::new(format!("`{name}` has a spawn rule, but no spawner serves its layer"));
+            Err(rule.problem(fault.with_help(help)))
+        }
+        &[only] => Ok(only),
+        &[first, second, ..] => {
+            let [chosen, other] = [first, second].map(|index| &spawners[index].name);
+            let fault =
+                Fault::new(format!("`{name}` joins the spawner `{chosen}`, but `{other}` serves its layer too"));
+            let help = format!("say which is meant: add `by = \"{chosen}\"` to its `spawn` table");
+            problems.add(rule.problem(fault.with_help(help).warning()));
+            Ok(first)
+        }
+    }
 }
 
 /// The `spawn` table with the defaults and `type` filled in.
-fn table_for_scripts(fields: &Fields, spawner: &Spawner, kind: &Kind, after: u32) -> Data {
+fn table_for_scripts(fields: &Fields, spawner: &Spawner, type_name: &str, after: u32) -> Data {
     let place = &fields.whole.place;
     let mut table = DataTable::default();
     let mut put = |name: &str, value| table.keys.insert(Key::named(name), Data { value, place: place.clone() });
@@ -134,7 +165,7 @@ fn table_for_scripts(fields: &Fields, spawner: &Spawner, kind: &Kind, after: u32
         }
         put(name, given.unwrap_or(default).value.clone());
     }
-    put("type", DataValue::Text(kind.name.as_str().into()));
+    put("type", DataValue::Text(type_name.into()));
     put("weight", fields.get("weight").map_or(DataValue::Int(1), |data| data.value.clone()));
     put("after", DataValue::Int(after.into()));
     for name in ["x", "y"] {
@@ -146,11 +177,8 @@ fn table_for_scripts(fields: &Fields, spawner: &Spawner, kind: &Kind, after: u32
 }
 
 fn read_choice(data: &Data, field: Field, schema: &Schema) -> Checked<Choice> {
-    if let Some(ends) = data.call_of("range") {
-        let [low, high] = ends else { return Err(data.error("write range(low, high)")) };
-        let is_whole = ends.iter().all(|end| matches!(end.value, DataValue::Int(_)));
-        let low = low.number()?;
-        return Ok(Choice::Range { field, low, high: high.within(low, MAGNITUDE)?, is_whole });
+    if let Some(span) = Span::read(data)? {
+        return Ok(Choice::Range(field, span));
     }
     let items = data.items()?;
     if items.is_empty() || items.iter().any(|item| item.as_callback().is_some()) {

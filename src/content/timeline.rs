@@ -3,16 +3,17 @@
 
 use super::data::{Checked, Problem};
 use super::options::OptionReader;
+use super::phases::Turn;
 use super::problems::Problems;
 use super::scalar::ANY;
-use super::{Callback, Content, Data, DataValue, Options, Place, TimelineShape};
+use super::{Callback, Content, Data, DataValue, Options, Phase, Place, Scalar, TimelineShape, Varying};
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::limits::{self, MAGNITUDE};
 use std::ops::Range;
 
 /// The constructors, with how each is written.
-pub const STEPS: [(&str, &str); 9] = [
+pub const STEPS: [(&str, &str); 12] = [
     ("wait", "wait(ticks)"),
     ("wait_until", "wait_until(function(self, world) ... end)"),
     ("loop", "loop(steps) or loop(times, steps)"),
@@ -22,7 +23,13 @@ pub const STEPS: [(&str, &str); 9] = [
     ("set", "set { field = value }"),
     ("emit", "emit(\"type\", fields)"),
     ("fire", "fire(\"type\", options)"),
+    ("aim", "aim(\"type or layer\", options)"),
+    ("vanish", "vanish()"),
+    ("phase", "phase(\"name\", steps)"),
 ];
+
+/// The options of `aim`, which mean what they do in `fire`.
+const AIM_OPTIONS: [&str; 2] = ["direction", "speed"];
 
 pub struct Timeline {
     pub root: Step,
@@ -35,6 +42,8 @@ pub enum Step {
     Sequence {
         slot: usize,
         steps: Vec<Step>,
+        /// For each step, how it is written and where, for the inspector.
+        written: Vec<(&'static str, Place)>,
     },
     /// Two slots: the tick that the wait began on, plus one, and its length.
     Wait {
@@ -52,6 +61,7 @@ pub enum Step {
     MoveTo(Box<MoveTo>),
     Act(Box<Action>),
     Call(Callback),
+    Vanish,
 }
 
 /// Three slots: passes made, passes wanted plus one, and the tick that this pass began on, plus one.
@@ -86,14 +96,16 @@ pub enum Verb {
     /// These two hold the type to spawn.
     Emit(usize),
     Fire(usize),
+    /// Holds the type or layer to turn toward, by its place among the selectors.
+    Aim(usize),
 }
 
 /// A step's argument.
 pub enum Number {
     Fixed(f64),
-    /// A function, which must give at least `least`.
+    /// It must come to at least `least`.
     Computed {
-        callback: Callback,
+        source: Varying,
         least: f64,
         place: Place,
     },
@@ -101,14 +113,14 @@ pub enum Number {
 
 impl Number {
     fn read(data: &Data, least: f64) -> Checked<Self> {
-        Ok(match data.as_callback() {
-            Some(callback) => Self::Computed { callback, least, place: data.place.clone() },
+        Ok(match Varying::read(data, |end| end.within(least, MAGNITUDE).map(drop))? {
+            Some(source) => Self::Computed { source, least, place: data.place.clone() },
             None => Self::Fixed(data.within(least, MAGNITUDE)?),
         })
     }
 
     fn read_count(data: &Data) -> Checked<Self> {
-        if data.as_callback().is_none() {
+        if Varying::read(data, |end| end.whole(0, ANY).map(drop))?.is_none() {
             data.whole(0, ANY)?;
         }
         Self::read(data, 0.0)
@@ -146,13 +158,25 @@ impl Ease {
 
 /// Compiles the timeline of a type, or with `None` of the game. `content` lacks only its timelines.
 pub fn compile(data: &Data, owner: Option<usize>, content: &Content, problems: &Problems) -> Checked<Timeline> {
-    let mut compiler = Compiler { owner, content, problems, slots: 0, steps: 0, structure: Digest::default() };
+    let mut compiler = Compiler {
+        owner,
+        content,
+        problems,
+        slots: 0,
+        steps: 0,
+        structure: Digest::default(),
+        phases: Vec::new(),
+        is_in_a_phase: false,
+    };
     let root = compiler.sequence(data)?;
     if compiler.steps > limits::TIMELINE_STEPS {
         let message = format!("a timeline may have at most {} steps", limits::TIMELINE_STEPS);
         return Err(data.problem(Fault::past_limit(message)));
     }
-    Ok(Timeline { root, shape: TimelineShape { slots: compiler.slots, structure: compiler.structure.finish() } })
+    Ok(Timeline {
+        root,
+        shape: TimelineShape { slots: compiler.slots, outline: compiler.structure.finish(), phases: compiler.phases },
+    })
 }
 
 struct Compiler<'a> {
@@ -161,7 +185,19 @@ struct Compiler<'a> {
     problems: &'a Problems<'a>,
     slots: usize,
     steps: usize,
+    /// Of the phase that is being compiled, or else of all that lies outside the phases.
     structure: Digest,
+    phases: Vec<Phase>,
+    is_in_a_phase: bool,
+}
+
+fn how_written(step: &Data) -> (&'static str, Place) {
+    let name = match &step.value {
+        DataValue::Call(call) => call.name,
+        DataValue::Function(_) => "function",
+        _ => "steps",
+    };
+    (name, step.place.clone())
 }
 
 /// Says how a step is written, unless the problem has better help.
@@ -170,7 +206,7 @@ fn with_usage(mut problem: Problem, step: &Data) -> Problem {
     if let Some((_, usage)) = usage
         && problem.fault.help().is_none()
     {
-        let help = format!("write {usage}; a number may also be a function that returns one");
+        let help = format!("write {usage}; a number may also be a range, or a function that returns one");
         problem.fault = problem.fault.with_help(help);
     }
     problem
@@ -188,13 +224,46 @@ impl Compiler<'_> {
         let slot = self.take_slots(1);
         self.structure.word(items.len() as u64);
         let mut steps = Vec::new();
+        let mut phases_of_steps = Vec::new();
         for item in items {
+            let first_phase = self.phases.len();
             match self.step(item) {
                 Ok(step) => steps.push(step),
                 Err(problem) => self.problems.add(with_usage(problem, item)),
             }
+            phases_of_steps.push(first_phase..self.phases.len());
         }
-        Ok(Step::Sequence { slot, steps })
+        for (index, phases) in phases_of_steps.into_iter().enumerate() {
+            self.lead_to(phases, Turn { slot, value: index as f64, governs: slot..self.slots });
+        }
+        Ok(Step::Sequence { slot, steps, written: items.iter().map(how_written).collect() })
+    }
+
+    /// Puts a turn at the start of the way to some of the phases.
+    fn lead_to(&mut self, phases: Range<usize>, turn: Turn) {
+        for phase in &mut self.phases[phases] {
+            phase.way.insert(0, turn.clone());
+        }
+    }
+
+    /// To the player, a phase is only its steps.
+    fn phase(&mut self, name: &Data, body: &Data) -> Checked<Step> {
+        let text = name.text()?;
+        if self.is_in_a_phase {
+            return Err(name.error(format!("the phase `{text}` lies inside another, and phases do not nest")));
+        }
+        if self.phases.iter().any(|earlier| earlier.name == text) {
+            return Err(name.error(format!("this timeline has two phases named `{text}`")));
+        }
+        self.structure.bytes(text.as_bytes());
+        let outline = std::mem::take(&mut self.structure);
+        let first_slot = self.slots;
+        self.is_in_a_phase = true;
+        let steps = self.sequence(body);
+        self.is_in_a_phase = false;
+        let structure = std::mem::replace(&mut self.structure, outline).finish();
+        self.phases.push(Phase { name: text.to_owned(), slots: first_slot..self.slots, structure, way: Vec::new() });
+        steps
     }
 
     fn step(&mut self, data: &Data) -> Checked<Step> {
@@ -214,7 +283,19 @@ impl Compiler<'_> {
             ("loop", [body]) => self.repeat(None, body, data),
             ("loop", [times, body]) => self.repeat(Some(Number::read_count(times)?), body, data),
             ("together" | "race", [branches]) => self.parallel(branches, call.name == "race"),
-            ("move_to", _) if self.owner.is_none() => Err(data.error("the game's timeline has nothing to move")),
+            ("phase", [name, body]) => self.phase(name, body),
+            ("move_to" | "aim", _) if self.owner.is_none() => {
+                Err(data.error("the game's timeline has nothing to move"))
+            }
+            ("vanish", _) if self.owner.is_none() => Err(data.error("the game's timeline has nothing to remove")),
+            ("vanish", []) => Ok(Step::Vanish),
+            ("aim", [target, table @ ..]) if table.len() < 2 => {
+                let target = target.read(|value, _| self.content.selector(value))?;
+                for (name, option) in table.first().map(Data::entries).transpose()?.unwrap_or_default() {
+                    option.read(|_, _| Scalar::Text(name).one_of("option", &AIM_OPTIONS))?;
+                }
+                self.action(Verb::Aim(target), table.first(), data)
+            }
             ("move_to", [x, y, ticks, ease @ ..]) if ease.len() < 2 => Ok(Step::MoveTo(Box::new(MoveTo {
                 slot: self.take_slots(6),
                 x: Number::read(x, -MAGNITUDE)?,
@@ -247,16 +328,21 @@ impl Compiler<'_> {
         let branches = branches.list()?;
         let slot = self.take_slots(branches.len());
         self.structure.word(branches.len() as u64);
-        let branches = branches.iter().map(|branch| self.sequence(branch)).collect::<Checked<_>>()?;
-        Ok(Step::Parallel { slot, branches, is_race })
+        let mut compiled = Vec::new();
+        for (has_ended, branch) in (slot..).zip(branches) {
+            let first_phase = self.phases.len();
+            compiled.push(self.sequence(branch)?);
+            self.lead_to(first_phase..self.phases.len(), Turn { slot: has_ended, value: 0.0, governs: 0..0 });
+        }
+        Ok(Step::Parallel { slot, branches: compiled, is_race })
     }
 
     fn action(&self, verb: Verb, table: Option<&Data>, step: &Data) -> Checked<Step> {
         let kind = match verb {
-            Verb::Set => self.owner,
+            Verb::Set | Verb::Aim(_) => self.owner,
             Verb::Emit(kind) | Verb::Fire(kind) => Some(kind),
         };
-        let is_fan = matches!(verb, Verb::Fire(_));
+        let is_fan = matches!(verb, Verb::Fire(_) | Verb::Aim(_));
         let reader = OptionReader { content: self.content, problems: self.problems, kind, is_fan };
         let options = table.map(|table| reader.read(table)).transpose()?.unwrap_or_default();
         if let Some(kind) = kind {

@@ -24,12 +24,17 @@ pub fn mods() -> impl Iterator<Item = &'static str> {
     SCRIPTS.get_dir("mods").into_iter().flat_map(Dir::files).filter_map(|file| stem(file.path()))
 }
 
-/// The example mods that are meant for a game: their first line says how to play them.
+/// The bundled game that a mod of one file is meant for, if its first line says how to play it.
+pub fn game_meant_by(script: &str) -> Option<&'static str> {
+    let first_line = script.lines().next()?;
+    games().find(|game| first_line.contains(&format!("play {game} --mod")))
+}
+
+/// The example mods that are meant for a game.
 pub fn mods_for(game: &str) -> Vec<&'static str> {
-    let command = format!("play {game} --mod");
     let is_for = |name: &&str| {
         let text = SCRIPTS.get_file(format!("mods/{name}.lua")).and_then(|file| file.contents_utf8());
-        text.and_then(|text| text.lines().next()).is_some_and(|line| line.contains(&command))
+        text.and_then(game_meant_by) == Some(game)
     };
     mods().filter(is_for).collect()
 }

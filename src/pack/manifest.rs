@@ -1,5 +1,6 @@
 //! `pack.toml`, and the load order that its requirements give.
 
+use super::bundled;
 use super::paths::folded;
 use super::place::Place;
 use crate::fault::{Fault, Faults, suggest};
@@ -76,6 +77,14 @@ impl Manifest {
         Ok(manifest)
     }
 
+    /// As another pack's `requires` would ask for this one: its version or a later one.
+    pub fn requirement(&self) -> String {
+        self.version.as_ref().map_or("*".to_owned(), |version| match version {
+            Version { major, minor, pre, .. } if pre.is_empty() => format!("{major}.{minor}"),
+            _ => version.to_string(),
+        })
+    }
+
     pub fn libraries(&self) -> impl Iterator<Item = &str> {
         self.libraries.iter().map(|path| path.get_ref().as_str())
     }
@@ -111,7 +120,12 @@ fn holds(library: &str, script: &str) -> bool {
     folded(script).strip_prefix(library).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
-/// The order to load in: as given, except that a pack's requirements come before it.
+pub fn wrong_game(name: &str, meant: &str, game: &str) -> Fault {
+    Fault::with_a_file(format!("`{name}` is a mod for the game `{meant}`, and the game here is `{game}`"))
+        .with_help(format!("name that game: moonbox play {meant} --mod ..."))
+}
+
+/// The first pack is the game. The order to load in: as given, except that a pack's requirements come before it.
 pub fn load_order(packs: &[&Manifest]) -> Result<Vec<usize>, Faults> {
     let index = |name: &str| packs.iter().position(|pack| pack.name == name);
     let mut faults = Vec::new();
@@ -122,10 +136,17 @@ pub fn load_order(packs: &[&Manifest]) -> Result<Vec<usize>, Faults> {
                 pack.fault(span.clone(), format!("`{}` requires `{other}` {wanted}, {problem}", pack.name))
             };
             match index(other).map(|found| &packs[found].version) {
+                None if bundled::games().any(|game| game == other) => {
+                    let fault = wrong_game(&pack.name, other, &packs[0].name);
+                    faults.push(fault.in_file(&pack.label).at_bytes(&pack.text, span.clone()));
+                }
                 None => faults.push(
-                    fault("which is missing: add it with --mod, or put it in the game's mods folder").with_help(
-                        suggest(other, packs.iter().map(|pack| &pack.name).filter(|&name| *name != pack.name)),
-                    ),
+                    fault("which is missing: add it with --mod, or put it in the game's mods folder")
+                        .with_note(format!("if `{other}` is a game, this is the wrong one: it is `{}`", packs[0].name))
+                        .with_help(suggest(
+                            other,
+                            packs.iter().map(|pack| &pack.name).filter(|&name| *name != pack.name),
+                        )),
                 ),
                 Some(Some(version)) if !wanted.matches(version) => {
                     faults.push(fault(&format!("but version {version} is loaded")));

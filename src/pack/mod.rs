@@ -26,7 +26,7 @@ mod watch;
 pub use files::{decode, read_file, write_atomically};
 pub use locate::{Token, text_at, tokens};
 pub use mentions::{Mention, Usage, is_slip_for};
-pub use packs::Packs;
+pub use packs::{Packs, Setup};
 pub use scan::{Change, Reading, SETTLE};
 pub use sources::{Pos, SourceFile, Sources};
 pub use watch::{Watch, Watcher};

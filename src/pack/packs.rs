@@ -25,8 +25,24 @@ pub struct Packs {
     pub(crate) game: PathBuf,
     pub(crate) mods: Vec<PathBuf>,
     pub(crate) tests: bool,
+    pub(crate) setup: Setup,
     /// The names in `game` and `mods` that stand for bytes. They win over files and bundled packs.
     pub(crate) in_memory: BTreeMap<PathBuf, PackBytes>,
+}
+
+/// What is changed at the start of every run, after `on_start`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Setup {
+    /// Each field of the world, with its value as it was typed.
+    pub fields: Vec<(String, String)>,
+    /// Each type, or `game`, with the phase to put it in.
+    pub phases: Vec<(String, String)>,
+}
+
+impl Setup {
+    pub fn is_empty(&self) -> bool {
+        self.fields.is_empty() && self.phases.is_empty()
+    }
 }
 
 /// A pack as it was handed over. It is checked when it is read, as a pack on disk is.

@@ -1,18 +1,18 @@
 //! One reading of a game and its mods.
 
-use super::Packs;
 use super::assets::{self, Asset};
 use super::files::Bytes;
 use super::locate;
-use super::manifest::load_order;
+use super::manifest::{load_order, wrong_game};
 use super::mentions::Mentions;
 use super::modules::dotted;
 use super::open::Pack;
 use super::paths::folded;
+use super::{Packs, Setup, bundled};
 use crate::fault::{Fault, Faults, suggest};
 use crate::limits;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// A line of one of the loaded scripts. Line 0 is nowhere.
@@ -45,6 +45,7 @@ type Assets = BTreeMap<(usize, String), Result<Asset, Fault>>;
 pub struct Sources {
     pub(super) packs: Vec<Pack>,
     pub scripts: Vec<SourceFile>,
+    pub setup: Setup,
     /// The scripts of each pack by their folded module name.
     pub(super) modules: BTreeMap<(usize, String), Vec<usize>>,
     assets: Mutex<Assets>,
@@ -109,7 +110,7 @@ impl Sources {
         for (index, script) in scripts.iter().enumerate() {
             modules.entry((script.pack, folded(&dotted(&script.path)))).or_default().push(index);
         }
-        Ok(Self { packs, scripts, modules, assets: Mutex::default() })
+        Ok(Self { packs, scripts, setup: wanted.setup.clone(), modules, assets: Mutex::default() })
     }
 
     /// In load order.
@@ -119,6 +120,32 @@ impl Sources {
 
     pub fn pack_name(&self, pack: usize) -> &str {
         &self.packs[pack].manifest.name
+    }
+
+    /// The pack that has this name, or that was loaded from this path.
+    pub fn pack_called(&self, name: &str) -> Result<usize, Fault> {
+        let is_it = |pack: &Pack| pack.manifest.name == name || pack.origin.as_deref() == Some(Path::new(name));
+        self.packs.iter().position(is_it).ok_or_else(|| {
+            Fault::new(format!("no pack named `{name}` is loaded")).with_help(suggest(name, self.pack_names()))
+        })
+    }
+
+    /// What a mod's `requires` would say to ask for the game as it is now.
+    pub fn requirement_for_the_game(&self) -> String {
+        self.packs[self.game_pack()].manifest.requirement()
+    }
+
+    /// A load has failed. If a mod's first line says that it is for another game, that is the likely cause.
+    pub fn with_wrong_game_first(&self, mut faults: Faults) -> Faults {
+        let game = self.pack_name(self.game_pack());
+        for script in self.scripts.iter().filter(|script| !self.packs[script.pack].is_game) {
+            let is_blamed = faults.0.iter().any(|fault| fault.file() == Some(&script.label));
+            if let Some(meant) = bundled::game_meant_by(&script.text).filter(|&meant| is_blamed && meant != game) {
+                let fault = wrong_game(self.pack_name(script.pack), meant, game);
+                faults.0.insert(0, fault.in_file(&script.label).at_line(&script.text, 1, None));
+            }
+        }
+        faults
     }
 
     pub fn game_pack(&self) -> usize {

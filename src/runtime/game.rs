@@ -59,7 +59,7 @@ impl Game {
 
     pub(crate) fn unstarted(sources: &Arc<Sources>, is_quiet: bool) -> Result<Self, Faults> {
         let world = Rc::default();
-        let script = Script::load(sources, &world, is_quiet)?;
+        let script = Script::load(sources, &world, is_quiet).map_err(|faults| sources.with_wrong_game_first(faults))?;
         Ok(Self {
             content: script.content().clone(),
             sources: sources.clone(),
@@ -76,6 +76,7 @@ impl Game {
         self.put_in_place(&Snapshot::at_the_start(&self.content.schema, seed))?;
         let _stretch = self.script.start_stretch();
         self.script.call_all(&self.content.game.on_start, &[Arg::World])?;
+        self.set_up(&self.sources.setup)?;
         self.finish_removals()?;
         self.script.audit_state()
     }

@@ -10,6 +10,7 @@ mod history;
 mod replay;
 mod report;
 mod session;
+mod setup;
 mod spawners;
 mod testing;
 mod tick;

@@ -12,7 +12,7 @@ pub use playback::Playback;
 
 use super::{Game, Tool};
 use crate::fault::Fault;
-use crate::pack::Packs;
+use crate::pack::{Packs, Setup};
 use crate::world::TickInput;
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU8;
@@ -36,6 +36,7 @@ pub struct Replay {
     /// A hash of the packs' contents, or [`RELOADED`].
     fingerprint: u64,
     pub seed: u64,
+    pub setup: Setup,
     /// The action and the player that each bit of the buttons stands for.
     actions: Vec<(String, usize)>,
     /// The input of ticks 1, 2 and so on.
@@ -80,7 +81,8 @@ fn local_path(name: &str) -> PathBuf {
 impl Replay {
     /// An empty recording of a game that has just started.
     pub fn begin(packs: &Packs, game: &Game) -> Self {
-        let mut replay = Self { seed: game.world().globals.seed, ..Self::default() };
+        let mut replay =
+            Self { seed: game.world().globals.seed, setup: game.sources().setup.clone(), ..Self::default() };
         replay.name_packs(packs);
         replay.adopt(game);
         replay
@@ -113,7 +115,8 @@ impl Replay {
 
     pub fn packs(&self) -> Packs {
         let mods = self.mods.iter().map(|name| local_path(name));
-        mods.fold(Packs::new(local_path(&self.game)), Packs::with_mod)
+        let packs = mods.fold(Packs::new(local_path(&self.game)), Packs::with_mod);
+        Packs { setup: self.setup.clone(), ..packs }
     }
 
     pub fn ticks(&self) -> u32 {

@@ -110,6 +110,9 @@ impl Writer<'_> {
             fields.insert(property.name.to_owned(), built_in((property.read)(self.world, self.content, entity)));
         }
         fields.retain(|name, _| !self.world.schema.hides_built_in(entity.kind(), name));
+        if self.world.table(entity).layout.phase_names.is_empty() {
+            fields.remove("phase");
+        }
         let table = self.world.table(entity);
         fields.extend(self.state(entity.handle, &table.layout, table.state(entity.row)));
         fields.into()
@@ -157,6 +160,9 @@ impl Game {
                 "state": writer.game_state(),
                 "hash": format!("{hash:016x}"),
             });
+            if !writer.world.schema.game.phase_names.is_empty() {
+                summary["phase"] = writer.world.phase(None).map(|phase| phase.name.as_str()).into();
+            }
             if with_entities {
                 summary["entities"] = writer.entities();
             }

@@ -211,7 +211,7 @@ impl Session {
 
     /// Whether this run has been rewound or otherwise helped, so that its score does not count.
     pub(crate) fn is_assisted(&self) -> bool {
-        self.is_assisted
+        self.is_assisted || !self.packs.setup.is_empty()
     }
 
     pub(crate) fn note_assistance(&mut self) {

@@ -4,11 +4,11 @@ use super::Game;
 use crate::content::{Callback, Choice, FieldValue, RuleId};
 use crate::fault::Fault;
 use crate::script::{Arg, Stream};
-use crate::world::Random;
+use crate::world::{Random, Value};
 use std::fmt;
 
 /// What keeps a spawner, or one of its rules, from firing now.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Blocked {
     Until(u32),
     Limit(usize),
@@ -18,6 +18,18 @@ pub enum Blocked {
     Repeats(usize),
     When,
     NotAllowed,
+    /// `allow` says no, and the rule's `min_speed`, say, is above the world's `speed`.
+    TooLow {
+        field: String,
+        least: f64,
+        now: f64,
+    },
+    /// The same for `max_speed`.
+    TooHigh {
+        field: String,
+        most: f64,
+        now: f64,
+    },
 }
 
 impl fmt::Display for Blocked {
@@ -31,8 +43,17 @@ impl fmt::Display for Blocked {
             Self::Repeats(count) => write!(f, "came {count} times in a row"),
             Self::When => write!(f, "`when` says no"),
             Self::NotAllowed => write!(f, "`allow` says no"),
+            Self::TooLow { field, least, now } => {
+                write!(f, "waits for {field} {least}, now {}", rounded(*now, f64::floor))
+            }
+            Self::TooHigh { field, most, now } => write!(f, "is past {field} {most}, now {}", rounded(*now, f64::ceil)),
         }
     }
+}
+
+/// To tenths, away from the threshold, which it must not seem to have reached.
+fn rounded(number: f64, round: fn(f64) -> f64) -> f64 {
+    round(number * 10.0) / 10.0
 }
 
 /// What blocks a spawner, and what blocks each of its rules.
@@ -41,11 +62,8 @@ pub type Standing = (Option<Blocked>, Vec<Option<Blocked>>);
 fn choose(choice: &Choice, random: &mut Random) -> FieldValue {
     match *choice {
         Choice::OneOf(ref values) => values[random.index(values.len())],
-        Choice::Range { field, low, high, is_whole: true } => {
-            FieldValue { field, stored: random.between(low as i64, high as i64) as f64, is_integer: true }
-        }
-        Choice::Range { field, low, high, is_whole: false } => {
-            FieldValue { field, stored: low + (high - low) * random.unit(), is_integer: false }
+        Choice::Range(field, span) => {
+            FieldValue { field, stored: Value::of_scalar(random.within(span)).number(), is_integer: span.is_whole }
         }
     }
 }
@@ -100,12 +118,14 @@ impl Game {
         Ok(())
     }
 
-    /// Whether a condition that may be left out says no.
-    fn refuses(&self, condition: Option<Callback>, args: &[Arg]) -> Result<bool, Fault> {
-        match condition {
-            Some(callback) => Ok(!self.script.ask(callback, args)?),
-            None => Ok(false),
+    /// Whether one of the conditions says no. Those after it are not asked.
+    fn refuses(&self, conditions: &[Callback], args: &[Arg]) -> Result<bool, Fault> {
+        for &condition in conditions {
+            if !self.script.ask(condition, args)? {
+                return Ok(true);
+            }
         }
+        Ok(false)
     }
 
     fn what_blocks_spawner(&self, index: usize) -> Result<Option<Blocked>, Fault> {
@@ -125,7 +145,7 @@ impl Game {
         }
         let newest = Arg::entity_or_nil(alive.last().copied());
         drop(world);
-        Ok(self.refuses(spawner.ready, &[Arg::World, newest])?.then_some(Blocked::NotReady))
+        Ok(self.refuses(&spawner.ready, &[Arg::World, newest])?.then_some(Blocked::NotReady))
     }
 
     fn what_blocks_rule(&self, id: RuleId) -> Result<Option<Blocked>, Fault> {
@@ -141,9 +161,9 @@ impl Game {
             Some(Blocked::Until(rule.after))
         } else if streak.kind == rule.kind && streak.length >= spawner.max_repeat {
             Some(Blocked::Repeats(streak.length))
-        } else if self.refuses(rule.when, &[Arg::World])? {
+        } else if self.refuses(&rule.when, &[Arg::World])? {
             Some(Blocked::When)
-        } else if self.refuses(spawner.allow, &[Arg::Rule(id), Arg::World])? {
+        } else if self.refuses(&spawner.allow, &[Arg::Rule(id), Arg::World])? {
             Some(Blocked::NotAllowed)
         } else {
             None
@@ -161,7 +181,34 @@ impl Game {
     fn standing(&self, spawner: usize) -> Result<Standing, Fault> {
         let own = self.what_blocks_spawner(spawner)?;
         let rules = 0..self.content.spawners[spawner].rules.len();
-        let of_rules = rules.map(|rule| self.what_blocks_rule(RuleId { spawner, rule })).collect::<Result<_, _>>()?;
+        let of_rule = |id| match self.what_blocks_rule(id)? {
+            Some(Blocked::NotAllowed) => Ok(self.unmet_threshold(id).or(Some(Blocked::NotAllowed))),
+            blocked => Ok(blocked),
+        };
+        let of_rules = rules.map(|rule| of_rule(RuleId { spawner, rule })).collect::<Result<_, Fault>>()?;
         Ok((own, of_rules))
+    }
+
+    /// A function cannot say why it refuses, but the names of a rule's fields often can.
+    fn unmet_threshold(&self, id: RuleId) -> Option<Blocked> {
+        let world = self.world();
+        let number_named = |name: &str| {
+            let own = world.schema.game.state_index(name).map(|index| world.state[index]);
+            match own.or((name == "score").then_some(world.globals.score))? {
+                value @ (Value::Int(_) | Value::Float(_)) => Some(value.number()),
+                _ => None,
+            }
+        };
+        let fields = self.content.spawners[id.spawner].rules[id.rule].table.entries().ok()?;
+        fields.into_iter().find_map(|(name, data)| {
+            let (side, field) = name.split_once('_')?;
+            let threshold = data.number().ok()?;
+            let now = number_named(field)?;
+            match side {
+                "min" if now < threshold => Some(Blocked::TooLow { field: field.to_owned(), least: threshold, now }),
+                "max" if now > threshold => Some(Blocked::TooHigh { field: field.to_owned(), most: threshold, now }),
+                _ => None,
+            }
+        })
     }
 }

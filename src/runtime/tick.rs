@@ -152,6 +152,7 @@ impl Game {
         loop {
             self.finish_deaths(None)?;
             self.world_mut().remove_orphans(&self.content);
+            self.world_mut().follow_members(&self.content);
             let leaving = self.world_mut().take_leaving();
             if leaving.is_empty() {
                 self.script.drop_removed();

@@ -3,11 +3,11 @@
 
 use super::Game;
 use crate::collision::Vec2;
-use crate::content::{Action, Loop, MoveTo, Number, Scalar, Step, Timeline};
+use crate::content::{Action, Loop, MoveTo, Number, Scalar, Step, Timeline, Varying};
 use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
 use crate::script::Arg;
-use crate::world::EntityRef;
+use crate::world::{EntityRef, Handle, Playing, Reason};
 
 impl Game {
     /// Advances the timeline of an entity, or with `None` of the game, by one tick. `slots` is scratch space.
@@ -22,9 +22,17 @@ impl Game {
         let now = f64::from(world.globals.tick) + 1.0;
         slots.clear();
         slots.extend_from_slice(world.timeline_mut(owner));
+        let has_phases = !timeline.shape.phases.is_empty();
+        if has_phases {
+            world.playing =
+                Some(Playing { owner: owner.map_or(Handle::WORLD, |entity| entity.handle), has_jumped: false });
+        }
         drop(world);
-        Player { game: self, owner, now, slots }.play(&timeline.root, 1)?;
-        self.world_mut().timeline_mut(owner).copy_from_slice(slots);
+        Player { game: self, owner, now, slots, has_phases }.play(&timeline.root, 1)?;
+        let mut world = self.world_mut();
+        if !world.playing.take().is_some_and(|playing| playing.has_jumped) {
+            world.timeline_mut(owner).copy_from_slice(slots);
+        }
         Ok(())
     }
 }
@@ -35,6 +43,7 @@ struct Player<'a> {
     /// The tick plus one, as slots hold it, so that 0 can mean "not begun".
     now: f64,
     slots: &'a mut [f64],
+    has_phases: bool,
 }
 
 /// Whether the step has ended.
@@ -52,7 +61,10 @@ impl Player<'_> {
         let script = &self.game.script;
         match number {
             Number::Fixed(value) => Ok(*value),
-            Number::Computed { callback, least, place } => {
+            Number::Computed { source: Varying::Range(span), .. } => {
+                script.random(|random| random.within(*span)).number("range")
+            }
+            Number::Computed { source: Varying::Function(callback), least, place } => {
                 let check = |answer: Scalar| answer.within(&place.path, *least, MAGNITUDE);
                 script.call_and_read(*callback, &self.args(pass), check)?.map_err(|fault| script.blame(fault, place))
             }
@@ -63,9 +75,29 @@ impl Player<'_> {
         self.owner.is_some_and(|entity| !self.game.world().is_alive(entity))
     }
 
+    #[inline]
     fn play(&mut self, step: &Step, pass: i64) -> Ended {
+        if self.has_phases { self.play_among_phases(step, pass) } else { self.play_step(step, pass) }
+    }
+
+    /// Scripts read and write the phase in the world's slots, so those are kept up to date. After a jump, no step runs
+    /// or ends in this tick.
+    #[inline(never)]
+    fn play_among_phases(&mut self, step: &Step, pass: i64) -> Ended {
+        let game = self.game;
+        let has_jumped = || game.world().playing.is_some_and(|playing| playing.has_jumped);
+        if has_jumped() {
+            return Ok(false);
+        }
+        if !matches!(step, Step::Sequence { .. } | Step::Parallel { .. }) {
+            game.world_mut().timeline_mut(self.owner).copy_from_slice(self.slots);
+        }
+        Ok(self.play_step(step, pass)? && !has_jumped())
+    }
+
+    fn play_step(&mut self, step: &Step, pass: i64) -> Ended {
         match step {
-            Step::Sequence { slot, steps } => self.sequence(*slot, steps, pass),
+            Step::Sequence { slot, steps, .. } => self.sequence(*slot, steps, pass),
             Step::Wait { slot, ticks } => self.wait(*slot, ticks, pass),
             Step::WaitUntil(test) => self.game.script.ask(*test, &self.args(pass)),
             Step::Loop(repeated) => self.repeat(repeated, pass),
@@ -73,6 +105,11 @@ impl Player<'_> {
             Step::MoveTo(travel) => self.travel(travel, pass),
             Step::Act(action) => self.act(action, pass),
             Step::Call(callback) => self.game.script.call(*callback, &self.args(pass)).map(|()| true),
+            Step::Vanish => {
+                let entity = self.owner.expect("the game's timeline cannot vanish");
+                self.game.world_mut().remove(&self.game.content, entity, Reason::Removed);
+                Ok(true)
+            }
         }
     }
 

@@ -18,6 +18,17 @@ pub enum Tool {
         types: Vec<String>,
         luck: Luck,
     },
+    /// Writes a value, as it was typed, to a field of the entity with this id or with `None` of the world.
+    Edit {
+        entity: Option<u64>,
+        field: String,
+        value: String,
+    },
+    /// Goes to the start of a phase.
+    Jump {
+        entity: Option<u64>,
+        phase: String,
+    },
 }
 
 /// How a scripted spawner's random numbers fall.
@@ -52,6 +63,8 @@ impl Game {
                 world.overrides.spawn_queues.insert(spawner, queue);
                 world.spawners[spawner].random = luck.generator();
             }
+            Tool::Edit { entity, field, value } => self.edit(*entity, field, value)?,
+            Tool::Jump { entity, phase } => self.jump(*entity, phase),
             Tool::Spawn(name) => {
                 // A reload may have taken the type away since.
                 if let Ok(kind) = self.kind_named(name) {
@@ -64,11 +77,15 @@ impl Game {
 
     fn spawn_by_hand(&self, kind: usize) -> Result<(), Fault> {
         let _stretch = self.script.start_stretch();
-        match self.rule_of(kind) {
-            Some(rule) => self.spawn_by_rule(rule)?,
-            None => self.spawn_in_view(kind)?,
-        }
+        self.spawn_as_a_tool(kind)?;
         self.finish_removals()
+    }
+
+    pub(super) fn spawn_as_a_tool(&self, kind: usize) -> Result<(), Fault> {
+        match self.rule_of(kind) {
+            Some(rule) => self.spawn_by_rule(rule),
+            None => self.spawn_in_view(kind),
+        }
     }
 
     fn rule_of(&self, kind: usize) -> Option<RuleId> {

@@ -5,7 +5,7 @@
 ---@alias moonbox.Color string # "#rgb", "#rgba", "#rrggbb" or "#rrggbbaa"
 ---@alias moonbox.Edges "remove"|"wrap"|"bounce"|"clamp"|"none"
 ---@alias moonbox.Reason "removed"|"died"|"spent"|"lifetime"|"edge"|"parent"
----@alias moonbox.Number number|fun(self: moonbox.Entity, world: moonbox.World, i: integer): number
+---@alias moonbox.Number number|moonbox.Range|fun(self: moonbox.Entity, world: moonbox.World, i: integer): number
 ---@alias moonbox.Steps moonbox.Step|moonbox.Steps[]|fun(self: moonbox.Entity, world: moonbox.World, i: integer)
 ---@alias moonbox.Actions table<string, string|string[]|false>
 ---@alias moonbox.OnPair fun(a: moonbox.Entity, b: moonbox.Entity, world: moonbox.World, contact: moonbox.Contact): any
@@ -51,6 +51,14 @@
 ---@field on_death? fun(self: moonbox.Entity, world: moonbox.World, killer: moonbox.Entity?)
 ---@field on_remove? fun(self: moonbox.Entity, world: moonbox.World, reason: moonbox.Reason)
 ---@field on_draw? fun(self: moonbox.Entity, world: moonbox.World, draw: moonbox.Draw)
+
+---@class moonbox.FormationFields
+---@field members (string|table)[] Each a type's name, or { "name", x = offset } with any other fields.
+---@field layer? string The layer whose spawner it joins; that of its first member unless given.
+---@field spawn? moonbox.Rule|false
+---@field state? table<string, any>
+---@field accept? string[]
+---@field on_spawn? fun(self: moonbox.Entity, world: moonbox.World) Runs after its members have been spawned.
 
 ---@class moonbox.SpriteFields
 ---@field image? string A PNG or Aseprite file in the pack.
@@ -133,6 +141,11 @@ function bullet(name) end
 ---@return fun(fields: moonbox.EntityFields)
 function pickup(name) end
 
+---Declares several entities that spawn as one.
+---@param name string
+---@return fun(fields: moonbox.FormationFields)
+function formation(name) end
+
 ---Declares a sprite that types and `draw:sprite` can name.
 ---@param name string
 ---@return fun(fields: moonbox.SpriteFields)
@@ -159,13 +172,19 @@ function patch(name) end
 ---@return T
 function replace(value) end
 
+---In a patch of `allow`, `ready` or `when`: this must agree as well as what is there.
+---@generic T: function
+---@param condition T
+---@return T
+function also(condition) end
+
 ---Makes two layers or types collide.
 ---@param a string
 ---@param b string
 ---@param options? moonbox.CollideFields
 function collide(a, b, options) end
 
----A random number for a `spawn` table; whole if both ends are.
+---A random number for a `spawn` table or a step; whole if both ends are.
 ---@param low number
 ---@param high number
 ---@return moonbox.Range
@@ -301,6 +320,22 @@ function emit(kind, fields) end
 ---@return moonbox.Step
 function fire(kind, options) end
 
+---Turns toward the nearest of a layer or type. `direction` is added to the bearing.
+---@param name string
+---@param options? { speed?: moonbox.Number, direction?: moonbox.Number }
+---@return moonbox.Step
+function aim(name, options) end
+
+---Removes the timeline's owner.
+---@return moonbox.Step
+function vanish() end
+
+---Names a stretch of a timeline, which `self.phase` reads and jumps to.
+---@param name string
+---@param steps moonbox.Steps
+---@return moonbox.Step
+function phase(name, steps) end
+
 -- Tests -----------------------------------------------------------------------------------------------
 
 ---@class moonbox.Test
@@ -349,6 +384,9 @@ function Test:release(action, player) end
 ---@field turn? number|false Added to the direction on each tick.
 ---@field spin? number|false Added to the angle on each tick.
 ---@field gravity? number|false Added to `vy` on each tick.
+---@field drag? number|false The share of speed lost on each tick.
+---@field max_fall? number|false A limit on `vy`.
+---@field face? boolean `angle` follows the direction.
 ---@field wave? moonbox.Wave|false Sways across the direction of travel.
 ---@field homing? moonbox.Homing|false Turns toward the nearest of a layer or type.
 
@@ -361,8 +399,9 @@ function Test:release(action, player) end
 ---@field turn? number
 
 ---@class moonbox.World
+---@field phase string? The phase that the game's timeline is in. Writing it jumps there.
 ---@field tick integer 1 is the first tick of play.
----@field score number The only one of these that scripts can write.
+---@field score number Scripts can write it.
 ---@field over boolean
 ---@field width integer
 ---@field height integer
@@ -443,6 +482,7 @@ function World:music(name) end
 function World:game_over() end
 
 ---@class moonbox.Entity
+---@field phase string? The phase that its timeline is in. Writing it jumps there.
 ---@field id integer Never used twice.
 ---@field type string
 ---@field layer string?

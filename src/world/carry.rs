@@ -3,7 +3,8 @@
 use super::snapshot::{Heap, Item, Snapshot};
 use super::spawners::{SpawnerState, Streak};
 use super::{Globals, Handle, Slot, Table, Value, World};
-use crate::content::{Content, Field, Holds, Layout, NONE, Schema};
+use crate::content::{Carried, Content, Field, Holds, Layout, NONE, Schema};
+use std::collections::BTreeSet;
 
 fn position(names: &[String], name: &str) -> Option<usize> {
     names.iter().position(|known| known == name)
@@ -104,9 +105,7 @@ impl Carrier<'_> {
             }
             let old_state = OldState { owner: old_handle, layout: &old.layout, values: old.state(old_row) };
             self.state(old_state, handle, &layout, table.state_mut(row));
-            if old.layout.timeline == layout.timeline {
-                table.timeline_mut(row).copy_from_slice(old.timeline(old_row));
-            }
+            old.layout.timeline.carry(old.timeline(old_row), &layout.timeline, table.timeline_mut(row));
         }
     }
 
@@ -116,9 +115,7 @@ impl Carrier<'_> {
         let schema = &self.content.schema;
         let old_state = OldState { owner: Handle::WORLD, layout: &old.schema.game, values: &old.state };
         self.state(old_state, Handle::WORLD, &schema.game, &mut world.state);
-        if old.schema.game.timeline == schema.game.timeline {
-            world.timeline.clone_from(&old.timeline);
-        }
+        old.schema.game.timeline.carry(&old.timeline, &schema.game.timeline, &mut world.timeline);
         world.globals = Globals {
             input: old.globals.input.carried(&old.schema.actions, schema),
             last_input: old.globals.last_input.carried(&old.schema.actions, schema),
@@ -155,7 +152,37 @@ fn lost_fields(old: &Layout, new: &Layout) -> Vec<String> {
     gone.map(|field| format!("dropped the field {}.{}", old.name, field.name)).collect()
 }
 
+/// What becomes of some positions in a changed timeline, in words. `title` says whose it is.
+fn restarts<'a>(title: &str, old: &Layout, new: &Layout, positions: impl Iterator<Item = &'a [f64]>) -> Vec<String> {
+    if old.timeline == new.timeline || old.timeline.slots == 0 || new.timeline.slots == 0 {
+        return Vec::new();
+    }
+    let carry = |slots| old.timeline.carry(slots, &new.timeline, &mut vec![0.0; new.timeline.slots]);
+    let outcomes: BTreeSet<Carried> = positions.map(carry).collect();
+    let describe = |outcome| match outcome {
+        Carried::Kept => None,
+        Carried::PhaseRestarted(phase) => {
+            Some(format!("the phase `{phase}` of {title} starts again: its steps changed"))
+        }
+        Carried::BranchesRestarted => Some(format!("the steps beside the phase of {title} start again")),
+        Carried::Restarted => Some(format!("the timeline of {title} starts again: its steps changed")),
+    };
+    outcomes.into_iter().filter_map(describe).collect()
+}
+
 impl World {
+    /// Which of this world's timelines would start again under another version, in words.
+    pub(crate) fn restarts(&self, schema: &Schema) -> Vec<String> {
+        let mut all = restarts("the game", &self.schema.game, &schema.game, std::iter::once(&self.timeline[..]));
+        for table in &self.tables {
+            let name = &table.layout.name;
+            let Some(kind) = position(schema.kind_names(), name).filter(|_| table.count() > 0) else { continue };
+            let positions = table.living().map(|row| table.timeline(row));
+            all.extend(restarts(&format!("`{name}`"), &table.layout, &schema.kinds[kind], positions));
+        }
+        all
+    }
+
     /// What this world would lose under another version, in words.
     pub(crate) fn losses(&self, schema: &Schema) -> Vec<String> {
         let mut losses = lost_fields(&self.schema.game, &schema.game);

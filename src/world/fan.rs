@@ -61,6 +61,18 @@ impl World {
         Fan { count, from, speed: options.speed.unwrap_or(own_speed), first, step, middle, exact }
     }
 
+    /// The rule of `aim`: turns an entity toward the nearest of a type or layer. With none, it keeps its direction.
+    pub fn aim(&mut self, content: &Content, entity: EntityRef, target: usize, edits: &Edits) {
+        let from = self.table(entity).position(entity.row);
+        let before = self.table(entity).polar(entity.row);
+        let direction = match self.nearest(&content.selectors[target], from, entity.handle) {
+            Some(at) if at != from => (at - from).degrees() + edits.fan.direction.unwrap_or(0.0),
+            _ => before.direction,
+        };
+        let speed = edits.fan.speed.unwrap_or(before.speed);
+        self.table_mut(entity).set_polar(entity.row, Polar { speed, direction });
+    }
+
     /// Sends a new entity off as the bullet with this index in a fan.
     #[inline]
     pub fn launch(&mut self, bullet: EntityRef, fan: &Fan, index: usize) {

@@ -7,6 +7,7 @@ mod contacts;
 mod edges;
 mod fan;
 mod fields;
+mod formations;
 mod hash;
 mod input;
 mod life;
@@ -14,6 +15,7 @@ mod look;
 mod motion;
 mod nearest;
 mod overrides;
+mod phases;
 mod properties;
 mod query;
 mod random;
@@ -29,6 +31,7 @@ pub use hash::Relevant;
 pub use input::{Latch, TickInput};
 pub use life::Reason;
 pub use look::Look;
+pub use phases::Playing;
 pub use properties::{ENTITY_PROPERTIES, Property, WORLD_PROPERTIES};
 pub use random::Random;
 pub use snapshot::{Heap, HeapTable, Item, Snapshot};
@@ -85,6 +88,8 @@ pub struct World {
     dying: Vec<Handle>,
 
     // The rest lasts only for a tick, and is not copied.
+    /// Set only for a timeline that has phases.
+    pub playing: Option<Playing>,
     /// Entities that `stop_at` has taken out of the later contacts.
     halted: FxHashSet<Handle>,
     /// Entities that have left the screen.
@@ -115,6 +120,7 @@ impl Clone for World {
         self.cancelled.clone_from(&other.cancelled);
         self.leaving.clone_from(&other.leaving);
         self.dying.clone_from(&other.dying);
+        self.playing = None;
         self.halted.clear();
     }
 }
@@ -212,6 +218,7 @@ impl World {
     /// Drops the rows of removed entities, and tells `freed` which of their values lived in Lua.
     pub fn end_tick(&mut self, mut freed: impl FnMut(Slot)) {
         for table in &mut self.tables {
+            table.face(table.settled..table.ids.len());
             table.pin_newcomers();
             let dropped = table.compact(&mut freed);
             self.globals.rows -= dropped;

@@ -9,6 +9,10 @@ use crate::cpu::{self, vectorised};
 use crate::meter::Meter;
 use rustc_hash::FxHashMap;
 use std::f64::consts::TAU;
+use std::ops::Range;
+
+/// Below this, drag stops an entity. Ever smaller numbers would lose their direction, and are slow to work with.
+const SLOWEST_UNDER_DRAG: f64 = 1e-9;
 
 /// A velocity as scripts see it in `motion`.
 #[derive(Clone, Copy)]
@@ -93,12 +97,41 @@ impl Table {
         self.set_velocity(row, heading * (speed + by).max(0.0));
     }
 
+    fn slow_down(&mut self, row: usize, drag: f64) {
+        let velocity = self.velocity(row);
+        let slower = velocity * (1.0 - drag);
+        if slower.squared() >= SLOWEST_UNDER_DRAG * SLOWEST_UNDER_DRAG {
+            self.set_velocity(row, slower);
+        } else if velocity != Vec2::ZERO {
+            self.set_polar(row, Polar { speed: 0.0, direction: velocity.degrees() });
+        }
+    }
+
+    /// Turns those with `face` the way that they are going. That is no turn which could sweep anything.
+    pub(super) fn face(&mut self, rows: Range<usize>) {
+        if self.is_unused(Field::Face) {
+            return;
+        }
+        for row in rows {
+            if self.get(Field::Face, row) != 0.0 {
+                let direction = self.polar(row).direction;
+                self.set(Field::Angle, row, direction);
+                self.set(Field::FromAngle, row, direction);
+            }
+        }
+    }
+
     fn change_velocities(&mut self) {
         let mut rotation = Memo::new(Vec2::from_degrees);
         self.each_using(Field::Turn, |table, row, turn| table.turn(row, turn, rotation.of(turn)));
         self.each_using(Field::Accel, Self::accelerate);
         self.each_using(Field::Gravity, |table, row, pull| {
             table.set_velocity(row, table.velocity(row) + Vec2::new(0.0, pull));
+        });
+        self.each_using(Field::Drag, |table, row, drag| table.slow_down(row, drag));
+        self.each_using(Field::MaxFall, |table, row, most| {
+            let velocity = table.velocity(row);
+            table.set_velocity(row, Vec2::new(velocity.x, velocity.y.min(most)));
         });
         self.each_using(Field::MaxSpeed, |table, row, most| {
             if table.velocity(row).squared() > most * most {
@@ -180,10 +213,13 @@ impl World {
             if self.tables[kind].settled > 0 {
                 self.move_table(content, kind);
                 self.apply_edges(content, kind);
+                let table = &mut self.tables[kind];
+                table.face(0..table.settled);
                 self.expire(content, kind);
             }
         }
         self.follow_parents(content);
+        self.follow_members(content);
     }
 
     fn move_table(&mut self, content: &Content, kind: usize) {

@@ -15,10 +15,23 @@ pub struct Property<Subject> {
 }
 
 fn size(world: &World, content: &Content, entity: EntityRef) -> Vec2 {
-    world.look(content, entity.kind(), entity.row).area().size()
+    match &content.kinds[entity.kind()].formation {
+        Some(formation) => formation.size,
+        None => world.look(content, entity.kind(), entity.row).area().size(),
+    }
 }
 
-pub static ENTITY_PROPERTIES: [Property<EntityRef>; 7] = [
+fn phase(world: &World, owner: Option<EntityRef>) -> Reading<'_> {
+    world.phase(owner).map_or(Reading::Plain(Value::Nil), |phase| Reading::Text(&phase.name))
+}
+
+pub static ENTITY_PROPERTIES: [Property<EntityRef>; 8] = [
+    Property {
+        name: "phase",
+        lua_type: "string?",
+        doc: "The phase that its timeline is in. Writing it jumps there.",
+        read: |world, _, entity| phase(world, Some(entity)),
+    },
     Property {
         name: "id",
         lua_type: "integer",
@@ -63,7 +76,13 @@ pub static ENTITY_PROPERTIES: [Property<EntityRef>; 7] = [
     },
 ];
 
-pub static WORLD_PROPERTIES: [Property<()>; 5] = [
+pub static WORLD_PROPERTIES: [Property<()>; 6] = [
+    Property {
+        name: "phase",
+        lua_type: "string?",
+        doc: "The phase that the game's timeline is in. Writing it jumps there.",
+        read: |world, _, ()| phase(world, None),
+    },
     Property {
         name: "tick",
         lua_type: "integer",
@@ -73,7 +92,7 @@ pub static WORLD_PROPERTIES: [Property<()>; 5] = [
     Property {
         name: "score",
         lua_type: "number",
-        doc: "The only one of these that scripts can write.",
+        doc: "Scripts can write it.",
         read: |world, _, ()| Reading::Plain(world.globals.score),
     },
     Property {

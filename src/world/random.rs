@@ -1,5 +1,7 @@
 //! The world's random numbers.
 
+use crate::content::{Scalar, Span};
+
 /// Only a few draws are pinned, so that a script that draws until it likes the result still ends.
 const PINNED_DRAWS: u8 = 16;
 
@@ -57,6 +59,13 @@ impl Random {
     pub fn between(&mut self, low: i64, high: i64) -> i64 {
         let count = u128::from(high.abs_diff(low)) + 1;
         low.wrapping_add(((u128::from(self.next()) * count) >> 64) as i64)
+    }
+
+    pub fn within(&mut self, span: Span) -> Scalar<'static> {
+        if span.is_whole {
+            return Scalar::Int(self.between(span.low as i64, span.high as i64));
+        }
+        Scalar::Float(span.low + (span.high - span.low) * self.unit())
     }
 
     pub fn index(&mut self, count: usize) -> usize {

@@ -7,6 +7,7 @@ use crate::world::TickInput;
 pub fn read(mut body: Reader) -> Result<Replay, Unreadable> {
     // The fields are read in the order in which they stand here.
     Ok(Replay {
+        setup: Default::default(),
         game: body.value()?,
         mods: body.mods()?,
         fingerprint: body.value()?,

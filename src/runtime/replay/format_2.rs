@@ -36,6 +36,7 @@ struct Section {
 const SECTIONS: &[Section] = &[
     Section { name: "packs", need: Need::Required, write: write_packs, read: read_packs },
     Section { name: "run", need: Need::Required, write: write_run, read: read_run },
+    Section { name: "setup", need: Need::Required, write: write_setup, read: read_setup },
     Section { name: "buttons", need: Need::Required, write: write_buttons, read: read_buttons },
     Section { name: "tools", need: Need::Required, write: write_tools, read: read_tools },
     Section { name: "hashes", need: Need::Optional, write: write_hashes, read: read_hashes },
@@ -149,6 +150,19 @@ fn read_run(body: &mut Reader, replay: &mut Replay) -> Result<(), Unreadable> {
         return Err(Unreadable::TooLong);
     }
     replay.inputs = vec![TickInput::default(); ticks as usize];
+    Ok(())
+}
+
+fn write_setup(replay: &Replay) -> Written {
+    if replay.setup.is_empty() {
+        return Ok(None);
+    }
+    body_of((&replay.setup.fields, &replay.setup.phases))
+}
+
+fn read_setup(body: &mut Reader, replay: &mut Replay) -> Result<(), Unreadable> {
+    replay.setup.fields = body.value()?;
+    replay.setup.phases = body.value()?;
     Ok(())
 }
 

@@ -77,7 +77,10 @@ impl Session {
     }
 
     fn swap_in(&mut self, game: Game, files: Vec<String>) {
-        let losses = self.losses(&game);
+        let mut notices = self.losses(&game);
+        if let Some(old) = self.game().filter(|old| old.tick() > 0) {
+            notices.extend(old.world().restarts(&game.content.schema));
+        }
         let warnings = game.warnings().to_vec();
         let swapped = match &mut self.run {
             Some(run) if run.has_begun() => run.carry_over(game),
@@ -90,7 +93,7 @@ impl Session {
         self.halt = None;
         self.version += 1;
         self.events.push(Event::Reloaded(files));
-        self.events.extend(losses.into_iter().map(Event::Notice));
+        self.events.extend(notices.into_iter().map(Event::Notice));
         self.warned.clear();
         self.warn(warnings);
     }

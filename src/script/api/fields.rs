@@ -145,6 +145,11 @@ pub fn write(host: &Host, stack: Stack, handle: Handle) -> Result<(), Fault> {
             store_state(stack, slot, &mut world.state_mut(Some(entity))[slot.field], value, 3);
             Ok(())
         }
+        Some(Member::Property(index)) if ENTITY_PROPERTIES[usize::from(index)].name == "phase" => {
+            let phase = world.table(entity).layout.phase_named(stack.scalar(3).get())?;
+            world.write_phase(Some(entity), phase);
+            Ok(())
+        }
         Some(Member::Property(_) | Member::Method(_)) => Err(read_only(stack, 2)),
         None => Err(unknown_member(stack, Owner::Kind(entity.kind()), 2, Some(3))),
     }

@@ -2,13 +2,13 @@
 //! written.
 
 use super::unknown::{Owner, read_only, unknown_member};
-use crate::content::{Destination, Edits, FanOption, Group, Options, Part, Setting};
+use crate::content::{Callback, Destination, Edits, FanOption, Group, Options, Part, Place, Setting, Varying};
 use crate::fault::Fault;
 use crate::script::host::{Member, Stack};
 use crate::script::lua::Index;
 use crate::script::state::{check_state, store_state};
 use crate::script::value::push_data;
-use crate::world::{EntityRef, Handle, Slot, Value, World};
+use crate::world::{ENTITY_PROPERTIES, EntityRef, Handle, Slot, Value, World};
 use smallvec::SmallVec;
 
 struct StateEdit {
@@ -32,9 +32,37 @@ impl Given {
         Self { kind, edits: Edits::default(), state: SmallVec::new() }
     }
 
-    /// The plain values of a step, which were checked at load.
+    /// A step's values. `call` leaves a function's answer on the stack, and one that gives nil leaves its field alone.
     #[inline]
-    pub fn of_step(stack: Stack, kind: Option<usize>, options: &Options) -> Result<Self, Fault> {
+    pub fn of_step(
+        stack: Stack,
+        kind: Option<usize>,
+        options: &Options,
+        call: impl Fn(Callback) -> Result<Index, Fault>,
+    ) -> Result<Self, Fault> {
+        let mut given = Self::of_plain_values(stack, kind, options)?;
+        for computed in &options.computed {
+            let answer = match computed.source {
+                Varying::Function(callback) => call(callback)?,
+                Varying::Range(span) => {
+                    stack.reserve(8)?;
+                    stack.push_scalar(stack.host().random(|random| random.within(span)));
+                    stack.top()
+                }
+            };
+            if !stack.is_nil(answer) {
+                let Place { pos, path, .. } = &computed.place;
+                given
+                    .add(stack, computed.destination, answer)
+                    .map_err(|fault| stack.host().sources.place(fault, *pos, path))?;
+            }
+        }
+        Ok(given)
+    }
+
+    /// These were checked at load.
+    #[inline]
+    fn of_plain_values(stack: Stack, kind: Option<usize>, options: &Options) -> Result<Self, Fault> {
         let mut given = Self { kind, edits: options.fixed.clone(), state: SmallVec::new() };
         for (field, data) in &options.state {
             let value = Value::of_data(data);
@@ -99,6 +127,9 @@ impl Given {
             (None, Some(score)) => world.globals.score = Value::of_scalar(score),
             (None, None) => {}
         }
+        if let Some(phase) = self.edits.phase {
+            world.write_phase(owner, phase);
+        }
         for &StateEdit { field, value, index } in &self.state {
             let slot = Slot { owner: owner.map_or(Handle::WORLD, |entity| entity.handle), field };
             store_state(stack, slot, &mut world.state_mut(owner)[field], value, index);
@@ -115,6 +146,9 @@ fn destination(stack: Stack, kind: usize, key: Index, is_fan: bool) -> Result<De
     match stack.host().loaded().members.kinds[kind].find(stack, key) {
         Some(Member::Part(part)) => Ok(Destination::Setting(Setting::Part(kind, part))),
         Some(Member::State(field)) => Ok(Destination::State(field.into())),
+        Some(Member::Property(index)) if ENTITY_PROPERTIES[usize::from(index)].name == "phase" => {
+            Ok(Destination::Setting(Setting::Phase(Some(kind))))
+        }
         Some(Member::Property(_) | Member::Method(_)) => Err(read_only(stack, key)),
         None => Err(unknown_member(stack, Owner::Kind(kind), key, Some(key + 1))),
     }

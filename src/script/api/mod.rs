@@ -6,6 +6,7 @@ mod dispatch;
 mod draw;
 mod entity;
 mod fields;
+mod formation;
 mod given;
 mod method;
 mod spawn;

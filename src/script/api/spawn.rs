@@ -1,6 +1,7 @@
 //! Spawning, for scripts, timelines and spawners alike: the defaults, then what is given, then `on_spawn`.
 
 use super::Given;
+use super::formation::spawn_members;
 use crate::content::Hook;
 use crate::fault::Fault;
 use crate::script::host::Stack;
@@ -26,6 +27,9 @@ pub fn spawn(stack: Stack, kind: usize, prepare: impl FnOnce(EntityRef) -> Resul
     host.row_hint.set(entity.row);
     box_defaults(stack, entity.handle, &content.schema.kinds[kind])?;
     prepare(entity)?;
+    if let Some(formation) = &content.kinds[kind].formation {
+        spawn_members(stack, entity, formation)?;
+    }
     for callback in content.kinds[kind].hooks(Hook::Spawn) {
         stack.call(|| {
             stack.push_registered(callback.0);

@@ -142,6 +142,10 @@ pub fn write(host: &Host, stack: Stack) -> Result<(), Fault> {
         Some(Member::Property(index)) if WORLD_PROPERTIES[usize::from(index)].name == "score" => {
             world.globals.score = Value::of_scalar(check_score(stack.scalar(3).get())?);
         }
+        Some(Member::Property(index)) if WORLD_PROPERTIES[usize::from(index)].name == "phase" => {
+            let phase = world.schema.game.phase_named(stack.scalar(3).get())?;
+            world.write_phase(None, phase);
+        }
         Some(_) => return Err(read_only(stack, 2)),
         None => return Err(unknown_member(stack, Owner::World, 2, Some(3))),
     }

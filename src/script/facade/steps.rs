@@ -18,7 +18,8 @@ impl Script {
     pub fn act(&self, action: &Action, owner: Option<EntityRef>, args: &[Arg]) -> Result<(), Fault> {
         let stack = self.stack();
         let options = &action.options;
-        let is_only_built_ins = options.state.is_empty() && options.computed.is_empty();
+        let is_only_built_ins =
+            options.state.is_empty() && options.computed.is_empty() && options.fixed.phase.is_none();
         if let (Verb::Set, Some(entity), true) = (action.verb, owner, is_only_built_ins) {
             let content = self.host().content();
             let mut world = self.host().world.borrow_mut();
@@ -31,23 +32,28 @@ impl Script {
             Verb::Set => self.set(owner, &self.evaluate(owner.map(EntityRef::kind), options, args)?)?,
             Verb::Emit(kind) => self.emit(owner, kind, &self.evaluate(Some(kind), options, args)?)?,
             Verb::Fire(kind) => api::fire(stack, owner, kind, &mut self.evaluate(Some(kind), options, args)?)?,
+            Verb::Aim(target) => {
+                let entity = owner.expect("the game's timeline cannot aim");
+                let given = self.evaluate(Some(entity.kind()), options, args)?;
+                self.host().world.borrow_mut().aim(self.host().content(), entity, target, &given.edits);
+            }
         }
         stack.set_top(base);
         Ok(())
     }
 
-    /// A step's values for a type, or with `None` for the world. A function that gives nil leaves its field alone.
+    /// As the step `set`, for options that hold no function.
+    pub fn set_plainly(&self, owner: Option<EntityRef>, options: &Options) -> Result<(), Fault> {
+        let base = self.stack().top();
+        self.set(owner, &self.evaluate(owner.map(EntityRef::kind), options, &[])?)?;
+        self.stack().set_top(base);
+        Ok(())
+    }
+
+    /// A step's values for a type, or with `None` for the world.
     #[inline]
     fn evaluate(&self, kind: Option<usize>, options: &Options, args: &[Arg]) -> Result<Given, Fault> {
-        let stack = self.stack();
-        let mut given = Given::of_step(stack, kind, options)?;
-        for computed in &options.computed {
-            let answer = self.call_for_value(computed.callback, args)?;
-            if !stack.is_nil(answer) {
-                given.add(stack, computed.destination, answer).map_err(|fault| self.blame(fault, &computed.place))?;
-            }
-        }
-        Ok(given)
+        Given::of_step(self.stack(), kind, options, |callback| self.call_for_value(callback, args))
     }
 
     fn set(&self, owner: Option<EntityRef>, given: &Given) -> Result<(), Fault> {

@@ -15,8 +15,9 @@ const LONGEST_NAME: usize = 200;
 const TIME_FOR_EACH_VALUE: Duration = Duration::from_micros(3);
 
 /// The functions that take a name and then a table. Those named after [`LAYERS`] do too, and declare an entity.
-const NAMED: [(&str, Declare); 5] = [
+const NAMED: [(&str, Declare); 6] = [
     ("entity", Declare::Entity),
+    ("formation", Declare::Entity),
     ("sprite", Declare::Sprite),
     ("sound", Declare::Sound),
     ("spawner", Declare::Spawner),
@@ -91,6 +92,9 @@ fn step_in_a_callback(name: &str) -> Fault {
         "fire" => "self:fire(...)",
         "emit" => "world:spawn(...)",
         "set" => "self.field = value",
+        "vanish" => "self:remove()",
+        "phase" => "self.phase = name",
+        "aim" => "self.motion.direction = degrees",
         _ => "a counter in `state`",
     };
     Fault::new(format!("`{name}` is a step of a timeline, and does nothing in a callback"))
@@ -135,7 +139,13 @@ fn declare(stack: Stack, loading: &mut Loading, number: usize, table: Index) -> 
         fields.keys.entry(Key::named("layer")).or_insert(layer);
     }
     let what = NAMED.iter().find(|(known, _)| *known == function).map_or(Declare::Entity, |(_, what)| *what);
-    loading.declarations.push(Declaration { what, name, sides: Vec::new(), table });
+    loading.declarations.push(Declaration {
+        what,
+        name,
+        sides: Vec::new(),
+        table,
+        is_formation: function == "formation",
+    });
     Ok(0)
 }
 
@@ -154,7 +164,13 @@ fn read_table(stack: Stack, loading: &mut Loading, index: Index, function: &str,
 fn game(host: &Host, stack: Stack) -> Returns {
     let mut loading = loading(host)?;
     let table = read_table(stack, &mut loading, 1, "game", "game")?;
-    loading.declarations.push(Declaration { what: Declare::Game, name: String::new(), sides: Vec::new(), table });
+    loading.declarations.push(Declaration {
+        what: Declare::Game,
+        name: String::new(),
+        sides: Vec::new(),
+        table,
+        is_formation: false,
+    });
     Ok(0)
 }
 
@@ -164,7 +180,13 @@ fn collide(host: &Host, stack: Stack) -> Returns {
     let options = if stack.is_nil(3) { stack.push_table(0, 0) } else { 3 };
     let sides = vec![read(stack, &mut loading, 1, "")?, read(stack, &mut loading, 2, "")?];
     let table = read_table(stack, &mut loading, options, "collide", "")?;
-    loading.declarations.push(Declaration { what: Declare::Collide, name: String::new(), sides, table });
+    loading.declarations.push(Declaration {
+        what: Declare::Collide,
+        name: String::new(),
+        sides,
+        table,
+        is_formation: false,
+    });
     Ok(0)
 }
 

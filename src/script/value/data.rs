@@ -23,7 +23,7 @@ const BYTES_PER_VALUE: usize = 64;
 pub fn constructors() -> impl Iterator<Item = &'static str> {
     let shapes = SHAPES.iter().map(|(name, _)| *name);
     let steps = STEPS.iter().map(|(name, _)| *name);
-    shapes.chain(steps).chain(["range", "replace"])
+    shapes.chain(steps).chain(["also", "range", "replace"])
 }
 
 /// The constructor whose name is the string at `index`.

@@ -1,0 +1,44 @@
+//! `--at` and `--set`, which `play`, `sim` and `check` share.
+
+use super::Failure;
+use crate::fault::Fault;
+use crate::pack::{Packs, Setup};
+use crate::runtime::Replay;
+use clap::Args;
+
+#[derive(Args, Clone)]
+pub struct SetupOptions {
+    /// Start with the oldest of a type in a phase, spawning one if there is none; game:PHASE for the game's timeline
+    #[arg(long, value_name = "TYPE:PHASE", value_parser = parse_at)]
+    at: Vec<(String, String)>,
+    /// Start with a field of the world set to a number, true, false, a word or JSON
+    #[arg(long, value_name = "FIELD=VALUE", value_parser = parse_set)]
+    set: Vec<(String, String)>,
+}
+
+fn halves(text: &str, separator: char) -> Option<(String, String)> {
+    let (name, rest) = text.split_once(separator)?;
+    (!name.trim().is_empty()).then(|| (name.trim().to_owned(), rest.trim().to_owned()))
+}
+
+fn parse_at(text: &str) -> Result<(String, String), &'static str> {
+    halves(text, ':').ok_or("expected TYPE:PHASE, such as witch:rain")
+}
+
+fn parse_set(text: &str) -> Result<(String, String), &'static str> {
+    halves(text, '=').ok_or("expected FIELD=VALUE, such as speed=9")
+}
+
+impl SetupOptions {
+    /// A replay starts as it was recorded, whichever packs it is played with.
+    pub fn added_to(&self, packs: Packs, replay: Option<&Replay>) -> Result<Packs, Failure> {
+        let given = Setup { fields: self.set.clone(), phases: self.at.clone() };
+        match replay {
+            None => Ok(Packs { setup: given, ..packs }),
+            Some(replay) if given.is_empty() => Ok(Packs { setup: replay.setup.clone(), ..packs }),
+            Some(_) => {
+                Err(Failure::Usage(Fault::new("--at and --set cannot be used with --replay, which has its own")))
+            }
+        }
+    }
+}
