@@ -1,7 +1,10 @@
 -- The player. Its pose is also its state: running, jumping, ducking or crashed.
+local footing = require "footing"
+local offers = require "offers"
 local round = require "lib.round"
 
-local GROUND = 93
+local GROUND = footing.GROUND
+local STEP = 6 -- It stays on a platform that sinks by up to this much in a tick.
 local GRAVITY = 0.6
 local HIGH = 63 -- Above this, letting go of the key cuts the jump short.
 local CEILING = 30 -- Above this, it is cut short in any case.
@@ -26,6 +29,18 @@ local function cut(self)
   end
 end
 
+---Uses up one of the jumps in the air that a mod has given, if there is one left.
+---@param world moonbox.World
+---@return boolean
+local function take_air_jump(world)
+  local extras = world:first("runner_extras")
+  if not extras or extras.runner_air_jumps_used >= extras.runner_air_jumps then
+    return false
+  end
+  extras.runner_air_jumps_used = extras.runner_air_jumps_used + 1
+  return true
+end
+
 ---@param self moonbox.Entity
 ---@param world moonbox.World
 local function obey(self, world)
@@ -38,6 +53,9 @@ local function obey(self, world)
   if world:pressed("jump") and self.pose == "running" then
     self.pose, self.fall = "jumping", -10 - world.speed / 10
     world:play("jump")
+  elseif world:pressed("jump") and self.pose == "jumping" and take_air_jump(world) then
+    self.fall, self.drop = -10, false
+    world:play("jump", { pitch = 1.5 })
   elseif world:released("jump") then
     cut(self)
   end
@@ -51,7 +69,39 @@ local function obey(self, world)
 end
 
 ---@param self moonbox.Entity
-local function fly(self)
+---@param world moonbox.World
+---@param rest number
+local function land(self, world, rest)
+  self.pose = self.drop and "ducking" or "running"
+  self.y, self.fall, self.high, self.drop = rest, 0, false, false
+  local extras = rest < GROUND and offers.extras(world) or world:first("runner_extras")
+  if extras then
+    extras.runner_air_jumps_used = 0
+    extras.runner_is_on_platform = rest < GROUND
+  end
+end
+
+---Keeps the dino on its platform, or lets it fall off the end.
+---@param self moonbox.Entity
+---@param world moonbox.World
+local function ride(self, world)
+  local extras = world:first("runner_extras")
+  if not (extras and extras.runner_is_on_platform) then
+    return
+  end
+  local rest = footing.below(self, world)
+  if rest - self.y <= STEP then
+    self.y = rest
+    extras.runner_is_on_platform = rest < GROUND
+  else
+    self.pose = "jumping"
+  end
+end
+
+---@param self moonbox.Entity
+---@param world moonbox.World
+local function fly(self, world)
+  local rest = self.fall >= 0 and footing.below(self, world) or GROUND
   local drop = self.drop
   local y = self.y + round(drop and 3 * self.fall or self.fall)
   self.y, self.fall = y, self.fall + GRAVITY
@@ -61,9 +111,8 @@ local function fly(self)
   if y < CEILING or drop then
     cut(self)
   end
-  if y > GROUND or (drop and y == GROUND) then
-    self.y, self.fall, self.high, self.drop = GROUND, 0, false, false
-    self.pose = drop and "ducking" or "running"
+  if y > rest or (drop and y == rest) then
+    land(self, world, rest)
   end
 end
 
@@ -94,7 +143,9 @@ player "dino" {
   on_tick = function(self, world)
     obey(self, world)
     if self.pose == "jumping" then
-      fly(self)
+      fly(self, world)
+    else
+      ride(self, world)
     end
   end,
 }

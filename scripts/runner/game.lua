@@ -1,15 +1,18 @@
 -- The dinosaur runner. The game scrolls everything in the layer `obstacle` and ends the run on any
 -- hit, so a new obstacle needs only a look, hitboxes and a `spawn` table.
+local offers = require "offers"
 local scenery = require "scenery"
 local score = require "score"
 
 local TOP_SPEED = 13
+local SCROLLING = { "obstacle", offers.PLATFORM, offers.PIT }
 
 game {
   title = "Runner",
   size = { 600, 150 },
   background = "#ecd3a0",
-  layers = { "scenery" },
+  layers = { "scenery", offers.PLATFORM, offers.PIT },
+  roles = { [offers.PIT] = "hazard" },
   actions = {
     jump = { "space", "up", "mouse_left", "touch", "pad_a" },
     duck = { "down", "pad_down", "pad_b" },
@@ -23,7 +26,7 @@ game {
     night = 0,
   },
   -- Top speed comes at tick 7000. The names under `ignore` make no difference to survival.
-  check = { ticks = 7600, ignore = { "scenery", "score", "distance", "milestone", "flash", "night" } },
+  check = { ticks = 7600, ignore = { "scenery", "score", "distance", "milestone", "flash", "night", "runner_bonus" } },
 
   on_start = function(world)
     scenery.start(world)
@@ -32,8 +35,10 @@ game {
 
   on_tick = function(world)
     local speed = world.speed
-    for obstacle in world:each("obstacle") do
-      obstacle.x = obstacle.x - math.floor(speed + (obstacle.drift or 0))
+    for _, layer in ipairs(SCROLLING) do
+      for thing in world:each(layer) do
+        thing.x = thing.x - math.floor(speed + (thing.drift or 0))
+      end
     end
   end,
 

@@ -12,7 +12,8 @@ sound "milestone" { wave = "square", notes = "E5 B5", ticks = 6, volume = 0.25 }
 ---@param speed number
 function score.advance(world, speed)
   local distance = world.distance + speed
-  local points = round(0.025 * math.ceil(distance))
+  local extras = world:first("runner_extras")
+  local points = round(0.025 * math.ceil(distance)) + (extras and extras.runner_bonus or 0)
   world.distance, world.score = distance, points
   world.flash, world.night = math.max(world.flash - 1, 0), math.max(world.night - 1, 0)
   if points >= world.milestone + 100 then

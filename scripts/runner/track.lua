@@ -1,4 +1,5 @@
 -- Decides which obstacle comes next, how large its group is, and how much room follows it.
+local offers = require "offers"
 local round = require "lib.round"
 
 spawner "track" {
@@ -13,7 +14,8 @@ spawner "track" {
   },
 
   ready = function(world, last)
-    return not last or last.x + world.clearance < world.width
+    local has_room = not last or last.x + world.clearance < world.width
+    return has_room and not offers.is_quiet(world)
   end,
 
   allow = function(rule, world)

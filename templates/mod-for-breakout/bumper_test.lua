@@ -1,0 +1,6 @@
+test("a ball bounces off the bumper, for five points", function(t)
+  local bumper = t.world:first("bumper")
+  local ball = t.world:spawn("ball", { x = bumper.x, y = bumper.y + 20, vy = -3 })
+  t:step(6)
+  assert(ball.vy > 0 and t.world.score == 5)
+end)

@@ -1,0 +1,7 @@
+test("the lantern goes from fans to rings", function(t)
+  local lantern = t.world:first("lantern")
+  t:step()
+  assert(lantern.phase == "fans" and t.world:count("ember") == 3)
+  t:step(250)
+  assert(lantern.phase == "rings")
+end)
