@@ -7,6 +7,7 @@ mod collision;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod composing;
 mod cpu;
 #[path = "../../src/digest.rs"]
 #[allow(dead_code, reason = "only the checksum of replays is needed")]
@@ -26,6 +27,7 @@ mod libraries;
 mod mods;
 mod optional;
 mod overdraw;
+mod phases;
 mod png_files;
 mod released;
 mod reload;
