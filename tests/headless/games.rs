@@ -23,11 +23,55 @@ fn every_pack_passes_its_own_tests() {
 }
 
 #[test]
-fn the_example_mods_do_what_they_say() {
+fn the_obstacles_of_several_mods_all_join_the_track() {
     Dir::new()
         .run("test runner --mod boulder --mod shield --mod trap --mod @tests/packs/runner_mods_test.lua")
         .passed();
-    Dir::new().run("test shooter --mod spinner --mod @tests/packs/spinner_test.lua").passed();
+}
+
+/// Every example mod, with the game that its first line names.
+fn example_mods() -> Vec<(String, String)> {
+    let read = |entry: std::fs::DirEntry| {
+        let text = std::fs::read_to_string(entry.path()).unwrap();
+        let game = text.split("moonbox play ").nth(1).unwrap().split(' ').next().unwrap();
+        (entry.path().file_stem().unwrap().to_str().unwrap().to_owned(), game.to_owned())
+    };
+    std::fs::read_dir(repo("scripts/mods")).unwrap().flatten().map(read).collect()
+}
+
+#[test]
+fn every_example_mod_passes_its_tests_alone_and_with_any_other_in_either_order() {
+    let mods = example_mods();
+    assert!(mods.len() >= 10);
+    let with_tests = |name: &str| format!("--mod {name} --mod @tests/packs/mods/{name}_test.lua");
+    for (first, game) in &mods {
+        for (second, _) in mods.iter().filter(|(_, other_game)| other_game == game) {
+            // Naming a mod twice loads it once, which tries it alone.
+            for tested in [first, second] {
+                let call = format!("test {game} {} {} --pack {tested}_test", with_tests(first), with_tests(second));
+                let ran = Dir::new().run(&call);
+                assert_eq!(ran.err, "", "{call}");
+                ran.passed();
+            }
+        }
+    }
+}
+
+#[test]
+fn a_mod_on_the_wrong_game_is_told_so() {
+    let dir = Dir::new();
+    for (name, game) in example_mods() {
+        dir.run(&format!("sim breakout --mod {name}"))
+            .failed(1, &[&format!("`{name}` is a mod for the game `{game}`")]);
+    }
+    dir.run("new game mine").succeeded();
+    for game in ["runner", "shooter", "storm", "breakout", "mine"] {
+        dir.run(&format!("new mod for-{game} --for {game}")).succeeded();
+        dir.run(&format!("test {game} --mod for-{game} --pack for-{game}")).passed();
+        let other = if game == "storm" { "runner" } else { "storm" };
+        let told = if game == "mine" { "this is the wrong one".to_owned() } else { format!("for the game `{game}`") };
+        dir.run(&format!("sim {other} --mod for-{game}")).failed(1, &["pack.toml:3", &told]);
+    }
 }
 
 #[test]

@@ -32,6 +32,23 @@ fn every_released_replay_verifies_on_its_released_packs() {
     }
 }
 
+/// The runner has gained offers for mods, and plays as it did.
+#[test]
+fn released_replays_and_mods_verify_on_the_runner_of_today() {
+    let dir = Dir::new();
+    let released = "@tests/data/released";
+    let mut runs = vec![("runner".to_owned(), "runner".to_owned())];
+    for example in ["boulder", "shield", "trap"] {
+        runs.push((format!("runner-{example}"), format!("runner --mod {example}")));
+        runs.push((format!("runner-{example}"), format!("runner --mod {released}/scripts/mods/{example}.lua")));
+    }
+    for (replay, packs) in runs {
+        let (_, _, hash) = RECORDED.into_iter().find(|(name, _, _)| *name == replay).unwrap();
+        let result = dir.sim(&format!("{packs} --replay {released}/replays/{replay}.replay"));
+        assert_eq!((result["hash"].as_str(), result["differs_at"].is_null()), (Some(hash), true), "{packs}");
+    }
+}
+
 #[test]
 fn no_released_replay_is_left_out() {
     let folder = std::fs::read_dir(repo("tests/data/released/replays")).unwrap();
