@@ -109,3 +109,29 @@ impl Game {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::Tool;
+    use crate::{Game, Packs};
+
+    fn hits_while_unhurtable(roles: &str) -> f64 {
+        let script = format!(
+            "game {{ roles = {{ {roles} }}, on_start = function(world) world:spawn('me') world:spawn('thorn') end }}
+             entity 'me' {{ layer = 'heroes', hitboxes = circle(0, 0, 5) }}
+             entity 'thorn' {{ layer = 'spikes', hitboxes = circle(0, 0, 5) }}
+             collide('heroes', 'spikes', {{ on_hit = function(_, _, world) world.score = world.score + 1 end }})"
+        );
+        let mut game = Game::load(&Packs::from_files("g", [("game.lua", script)]), 1).unwrap();
+        game.apply(&Tool::Unhurtable(true)).unwrap();
+        game.step(0).unwrap();
+        game.score()
+    }
+
+    #[test]
+    fn unhurtable_goes_by_the_roles_of_layers() {
+        assert_eq!(hits_while_unhurtable("heroes = 'player', spikes = 'hazard'"), 0.0);
+        assert_eq!(hits_while_unhurtable("heroes = 'player'"), 1.0);
+        assert_eq!(hits_while_unhurtable("spikes = 'hazard'"), 1.0);
+    }
+}
