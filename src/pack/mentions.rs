@@ -16,7 +16,7 @@ pub enum Usage {
     Tested,
     /// The second of `x = x or y`.
     Defaulted,
-    /// The end of `y or x`.
+    /// The end of `y or x`, or of `local x = x`.
     Alternative,
     Called,
     Indexed,
@@ -182,6 +182,7 @@ impl<'a> Around<'a> {
             ("=", "or") if self.is_its_own_default() => Usage::Defaulted,
             _ if self.is_tested() => Usage::Tested,
             ("or" | "and", next) if !OPERATORS.contains(&next) => Usage::Alternative,
+            ("=", _) if self.before(3) == "local" && self.is_its_own_default() => Usage::Alternative,
             _ => Usage::Other,
         }
     }

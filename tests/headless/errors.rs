@@ -71,6 +71,8 @@ fn in_play() {
         ("e:destroy()", &["self:remove()"]),
         ("print(e.tick)", &["`world.tick`"]),
         ("e.speed = 2", &["`motion.speed`"]),
+        ("error(setmetatable({}, { __tostring = function() return 'my words' end }))", &["error: my words"]),
+        ("error(setmetatable({}, { __tostring = error }))", &["raised with a table"]),
         ("e.id = 4", &["read-only"]),
         ("e.fuse = print", &["`fuse`", "only data"]),
         ("e.remove()", &["colon"]),

@@ -17,6 +17,7 @@ fn looking_for_an_optional_name_works() {
         "if (DEBUG) then error() elseif not VERBOSE then result = 'ok' end",
         "result = MyLibrary == nil and nil == Another and 'ok'",
         "local bits = bit32 or bit; result = bits or 'ok'",
+        "local setfenv = setfenv; result = setfenv or 'ok'",
         "result = os and os.time() or 'ok'",
         "if class_commons ~= false and not common then result = 'ok' end",
         "result = rawget(_G, 'pirnt') or _G.nothing or _G['no' .. 'thing'] or 'ok'",

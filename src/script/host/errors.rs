@@ -1,7 +1,7 @@
 //! An error's way from where it is raised to the Rust code that called Lua, on which it becomes a fault with a place.
 
 use super::messages::{split_place, with_entities_named};
-use super::{Host, Registry, Stack};
+use super::{Host, Registry, Stack, Text};
 use crate::fault::{Fault, FaultKind};
 use crate::limits;
 use crate::pack::Pos;
@@ -51,14 +51,14 @@ impl lua::Host for Host {
 
     fn note_error(stack: Stack) {
         let in_flight = &stack.host().in_flight;
-        stack.push_copy(1);
-        stack.store_in(Registry::Raised, LAST_NOTED);
         let is_from_native = stack.is_same(1, stack.push_from(Registry::Raised, LAST_RAISED));
         let fault = match in_flight.raised.take().filter(|_| is_from_native) {
             Some(fault) if fault.file().is_some() => fault,
             Some(fault) => locate(stack, fault, None),
             None => from_lua(stack),
         };
+        stack.push_copy(1);
+        stack.store_in(Registry::Raised, LAST_NOTED);
         in_flight.noted.replace(Some(fault));
         in_flight.notes.set(in_flight.notes.get() + 1);
     }
@@ -106,7 +106,7 @@ pub fn take_noted(stack: Stack) -> Fault {
 /// The fault for the value at index 1, which Lua itself or a script has raised.
 fn from_lua(stack: Stack) -> Fault {
     let host = stack.host();
-    let Some(text) = stack.as_text(1) else {
+    let Some(text) = stack.as_text(1).or_else(|| own_text(stack)) else {
         return locate(stack, Fault::new(format!("error raised with {}", type_name(stack.type_of(1)))), None);
     };
     let text = String::from_utf8_lossy(&text[..text.len().min(MOST_MESSAGE_BYTES)]);
@@ -121,6 +121,22 @@ fn from_lua(stack: Stack) -> Fault {
         Fault::new(with_entities_named(message))
     };
     locate(stack, fault, pos)
+}
+
+/// What the `__tostring` of the value at index 1 makes of it, as `lua` shows an error that is an object.
+fn own_text(stack: Stack<'_>) -> Option<Text<'_>> {
+    if !stack.is_table(1) || !stack.push_metatable(1) {
+        return None;
+    }
+    let describe = stack.push_field(stack.top(), "__tostring");
+    if stack.type_of(describe) != Type::Function {
+        return None;
+    }
+    let described = stack.call_for_value(|| {
+        stack.push_copy(describe);
+        stack.push_copy(1);
+    });
+    stack.text(described.ok()?)
 }
 
 fn type_name(of: Type) -> &'static str {
