@@ -88,7 +88,9 @@ impl Layout {
     /// The index of the phase that a value names.
     pub fn phase_named(&self, value: Scalar) -> Result<usize, Fault> {
         if self.phase_names.is_empty() {
-            let help = "name a stretch of its timeline: phase(\"name\", { steps })".to_owned();
+            let help = "name a stretch of its timeline with phase(\"name\", { steps }); \
+                        for a field of your own, declare `state = { phase = ... }`"
+                .to_owned();
             return Err(Fault::new(format!("`{}` has no phases", self.name)).with_help(help));
         }
         value.one_of("phase", &self.phase_names)
