@@ -3,6 +3,7 @@
 use super::InputSource;
 use crate::device::{Captures, Log, Panel, Speaker, Storage, uptime};
 use crate::pack::{Packs, Watch};
+use crate::screens::ModFolder;
 use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -49,6 +50,8 @@ pub struct Host {
     pub watch: Watch,
     /// Gives the time since any fixed moment. It only measures and limits work, and never decides which ticks are due.
     pub stopwatch: fn() -> Duration,
+    /// Where the menu looks for mods, besides the storage.
+    pub(crate) local_mods: Option<PathBuf>,
     pub(crate) pick_seed: fn() -> u64,
     pub(crate) speaker: Speaker,
     pub(crate) captures: Captures,
@@ -63,6 +66,7 @@ impl Host {
             log: Log::in_memory(),
             watch: Watch::Never,
             stopwatch: || Duration::ZERO,
+            local_mods: None,
             pick_seed: || 1,
             speaker: Speaker::default(),
             captures: Captures::default(),
@@ -70,13 +74,20 @@ impl Host {
         }
     }
 
-    /// The user's data folder, terminal and speaker, and the current folder for pictures.
+    pub(super) fn mod_folders(&self) -> Vec<ModFolder> {
+        let local = self.local_mods.clone().map(|path| ModFolder { path, label: "./mods" });
+        let stored = self.storage.mods_folder().map(|path| ModFolder { path, label: "data folder" });
+        local.into_iter().chain(stored).collect()
+    }
+
+    /// The user's data folder, terminal and speaker, and the current folder for pictures and mods.
     pub(crate) fn native() -> Self {
         Self {
             storage: Storage::of_user(),
             log: Log::terminal(),
             watch: Watch::Native,
             stopwatch: uptime,
+            local_mods: Some("mods".into()),
             // Short enough to read off the screen and type again.
             pick_seed: || RandomState::new().hash_one(0) % 1_000_000,
             speaker: Speaker::open(),

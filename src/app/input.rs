@@ -31,6 +31,7 @@ impl App {
     pub(super) fn take_input(&mut self, input: FrameInput, output: &mut FrameOutput) {
         self.pointer.click = None;
         self.pointer.moved = false;
+        self.pointer.wheel = 0.0;
         for &event in input.events {
             match event {
                 InputEvent::Quit => self.is_quitting = true,
@@ -44,6 +45,7 @@ impl App {
         {
             let mut ui = Ui::new(screen, self.pointer);
             self.pointer.click = None;
+            self.pointer.wheel = 0.0;
             if let Some(choice) = self.menu.point(&mut ui, self.stage.situation()) {
                 self.choose(choice);
             }
@@ -56,6 +58,7 @@ impl App {
                 self.pointer.at = at;
                 self.pointer.moved = true;
             }
+            InputEvent::Wheel(notches) if notches.is_finite() => self.pointer.wheel += notches,
             InputEvent::Button { name, down, .. } if POINTER_BUTTONS.contains(&name) => {
                 self.pointer.held = down;
                 if down {
@@ -90,7 +93,7 @@ impl App {
                 self.pointer.held = false;
                 self.lose_focus();
             }
-            InputEvent::Quit => {}
+            InputEvent::Wheel(_) | InputEvent::Text(_) | InputEvent::Quit => {}
         }
     }
 
@@ -185,7 +188,7 @@ impl App {
     }
 
     fn open_menu(&mut self) {
-        self.menu.open();
+        self.menu.open(self.stage.session.packs());
         self.modes.enter(Mode::Menu);
     }
 
@@ -264,6 +267,7 @@ impl App {
                 if packs.game != self.stage.session.packs().game {
                     self.modes.close_page();
                 }
+                self.menu.catalog.remember(&packs);
                 self.stage.switch(packs);
                 self.designer = Designer::default();
                 self.modes.enter(Mode::Start);

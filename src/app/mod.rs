@@ -42,7 +42,7 @@ use crate::fault::Fault;
 use crate::render::Atlas;
 use crate::runtime::{Clock, Session};
 use crate::screens::ui::TEXT;
-use crate::screens::{Menu, Pointer};
+use crate::screens::{Catalog, Menu, Pointer};
 use mode::Modes;
 use stage::Stage;
 use std::sync::Arc;
@@ -71,7 +71,7 @@ impl App {
         let shows_start_screen = config.shows_start_screen && !config.is_unattended;
         Self {
             modes: Modes::new(if shows_start_screen { Mode::Start } else { Mode::Playing }),
-            menu: Menu::new(&config.packs),
+            menu: Menu::new(Catalog::new(config.packs.clone(), host.mod_folders())),
             stage: Stage::open(config, host),
             designer: Designer::default(),
             pointer: Pointer::default(),

@@ -4,8 +4,8 @@
 use super::records::{Records, is_fair};
 use super::{Config, Host, InputSource};
 use crate::device::{Controls, Saved};
-use crate::fault::{Fault, shorten};
-use crate::pack::Packs;
+use crate::fault::{Fault, FaultKind, shorten};
+use crate::pack::{Packs, Setup};
 use crate::render::Gif;
 use crate::runtime::{Event, Hud, Session};
 use crate::screens::ui::{ACCENT, GOOD, TEXT};
@@ -98,7 +98,7 @@ impl Stage {
 
     pub fn situation(&self) -> Situation<'_> {
         let sources = self.session.game().map(|game| game.sources());
-        let game = sources.map_or("", |sources| sources.pack_name(sources.game_pack()));
+        let game = sources.map(|sources| sources.pack_name(sources.game_pack()));
         Situation { packs: self.session.packs(), game, saved: self.records.saved(), controls: &self.controls }
     }
 
@@ -149,7 +149,13 @@ impl Stage {
     /// Ends the run, and plays other packs.
     pub fn switch(&mut self, packs: Packs) {
         self.keep_run();
-        self.session = open_session(packs, &self.config, &self.host);
+        self.session = open_session(packs.clone(), &self.config, &self.host);
+        // `--at` or `--set` may name something of a mod that has just been switched off.
+        let is_misused = self.session.faults().is_some_and(|faults| faults.0[0].kind() == FaultKind::Usage);
+        if is_misused && !packs.setup.is_empty() {
+            self.session = open_session(Packs { setup: Setup::default(), ..packs }, &self.config, &self.host);
+            self.announce("--at and --set are left out, since they do not fit these mods".to_owned());
+        }
         self.followed = Followed::default();
         if self.config.input.is_replay() {
             self.config.input = InputSource::Live;

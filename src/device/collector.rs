@@ -21,6 +21,18 @@ const BINDABLE: [KeyCode; KEYBOARD.len()] = [
     Backslash, GraveAccent, EXTRA_KEY,
 ];
 
+/// What miniquad reports for one notch of the wheel.
+const WHEEL_NOTCH: f64 = if cfg!(windows) {
+    120.0
+} else if cfg!(target_os = "macos") {
+    10.0
+} else {
+    1.0
+};
+
+/// macOS has the arrows and the like type these private characters.
+const MAC_FUNCTION_KEYS: std::ops::RangeInclusive<char> = '\u{f700}'..='\u{f8ff}';
+
 const EXTRA_KEY: KeyCode = if cfg!(windows) { World2 } else { World1 };
 
 #[rustfmt::skip]
@@ -78,6 +90,9 @@ impl EventHandler for Collector<'_> {
         if !cfg!(target_os = "linux") {
             take_character(self.tracker, character);
         }
+        if self.takes_keys && !character.is_control() && !MAC_FUNCTION_KEYS.contains(&character) {
+            self.tracker.push(InputEvent::Text(character));
+        }
     }
 
     fn key_up_event(&mut self, key: KeyCode, _: KeyMods) {
@@ -93,6 +108,10 @@ impl EventHandler for Collector<'_> {
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
         self.tracker.push(InputEvent::Pointer(Vec2::new(x.into(), y.into())));
+    }
+
+    fn mouse_wheel_event(&mut self, _: f32, y: f32) {
+        self.tracker.push(InputEvent::Wheel(f64::from(y) / WHEEL_NOTCH));
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {

@@ -22,6 +22,10 @@ pub enum InputEvent {
     KeyLabel { name: &'static str, label: Option<char> },
     /// The pointer moved to this place, in the window's pixels.
     Pointer(Vec2),
+    /// The wheel turned by so many notches, away from the user if positive.
+    Wheel(f64),
+    /// A key typed this character. It follows the key's own event.
+    Text(char),
     /// The keyboard went to another window.
     LostFocus,
     /// The window is being closed, or the program was interrupted.

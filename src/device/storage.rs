@@ -53,6 +53,12 @@ impl Storage {
         chosen.or_else(usual).map_or_else(Self::in_memory, Self::in_folder)
     }
 
+    /// Where the user may keep mods, if this storage has files.
+    pub(crate) fn mods_folder(&self) -> Option<PathBuf> {
+        let Place::Folder(folder) = &self.0 else { return None };
+        Some(folder.join("mods"))
+    }
+
     /// A file's name as messages show it.
     pub(crate) fn label(&self, name: &str) -> String {
         match &self.0 {

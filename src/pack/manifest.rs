@@ -40,6 +40,10 @@ impl Manifest {
         Self { name, ..Self::default() }
     }
 
+    pub fn required_names(&self) -> impl Iterator<Item = &str> {
+        self.requires.iter().map(|(name, ..)| name.as_str())
+    }
+
     pub fn is_written(&self) -> bool {
         !self.label.is_empty()
     }

@@ -6,6 +6,7 @@ pub mod bundled;
 mod changes;
 mod entry;
 mod files;
+mod found;
 mod interest;
 mod layout;
 mod listing;
@@ -24,6 +25,7 @@ mod warnings;
 mod watch;
 
 pub use files::{decode, read_file, write_atomically};
+pub use found::{FoundMod, mods_in};
 pub use locate::{Token, text_at, tokens};
 pub use mentions::{Mention, Usage, is_slip_for};
 pub use packs::{Packs, Setup};

@@ -78,7 +78,7 @@ impl Pack {
     }
 }
 
-fn children(folder: &Path) -> BTreeSet<PathBuf> {
+pub(super) fn children(folder: &Path) -> BTreeSet<PathBuf> {
     let entries = folder.read_dir().into_iter().flatten().flatten().take(limits::PACK_FILES);
     entries.filter(|entry| !is_hidden(&entry.file_name().to_string_lossy())).map(|entry| entry.path()).collect()
 }

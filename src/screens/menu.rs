@@ -1,13 +1,13 @@
-//! The pause menu: games, example mods, volume and keys.
+//! The pause menu: games, mods, volume and keys.
 
-use super::Ui;
-use super::ui::{ACCENT, DIM, RAISED, TEXT, TextSize, clip};
+use super::catalog::short_name;
+use super::{Catalog, ListArea, Scroll, Ui};
+use super::ui::{ACCENT, DIM, GOOD, RAISED, TEXT, TextSize, clip};
 use crate::collision::{Aabb, Vec2};
 use crate::content::keys::{self, PAD};
 use crate::device::{Binding, Controls, Saved};
-use crate::pack::{Packs, bundled};
+use crate::pack::Packs;
 use std::ops::Range;
-use std::path::Path;
 
 /// What the player has asked for in the menu.
 #[derive(Clone, PartialEq)]
@@ -31,8 +31,8 @@ pub enum Choice {
 #[derive(Clone, Copy)]
 pub struct Situation<'a> {
     pub packs: &'a Packs,
-    /// The name of the running game's pack.
-    pub game: &'a str,
+    /// The name of the game's pack, if that has loaded.
+    pub game: Option<&'a str>,
     pub saved: &'a Saved,
     pub controls: &'a Controls,
 }
@@ -41,6 +41,7 @@ pub struct Situation<'a> {
 enum Page {
     #[default]
     Main,
+    Mods,
     Keys,
 }
 
@@ -56,12 +57,13 @@ enum Effect {
 struct Item {
     name: String,
     value: String,
+    is_on: bool,
     effect: Effect,
 }
 
 impl Item {
     fn new(name: impl Into<String>, value: impl Into<String>, effect: Effect) -> Self {
-        Self { name: name.into(), value: value.into(), effect }
+        Self { name: name.into(), value: value.into(), is_on: false, effect }
     }
 }
 
@@ -76,7 +78,7 @@ struct Listening {
 /// Where the items are on the screen.
 struct MenuLayout {
     size: TextSize,
-    room: Aabb,
+    list: ListArea,
     /// The items that there is room for.
     visible: Range<usize>,
     row_height: f64,
@@ -84,23 +86,21 @@ struct MenuLayout {
 
 impl MenuLayout {
     fn area_of(&self, item: usize) -> Aabb {
-        let top = self.room.min.y + (item - self.visible.start) as f64 * self.row_height;
+        let room = self.list.room;
+        let top = room.min.y + (item - self.visible.start) as f64 * self.row_height;
         // A little less than a row, so that no point is in two items.
-        Aabb::new(self.room.min.x, top, self.room.size().x, self.row_height - 0.01)
+        Aabb::new(room.min.x, top, room.size().x, self.row_height - 0.01)
     }
 }
 
-#[derive(Default)]
 pub struct Menu {
     page: Page,
     cursor: usize,
+    scroll: Scroll,
+    /// Whether a key has been pressed, after which the list scrolls to the cursor.
+    shows_cursor_next: bool,
     listening: Option<Listening>,
-    /// The game that was named at launch, if it is not a bundled one, so that there is a way back to it.
-    launched: Option<Packs>,
-}
-
-fn is_named(path: &Path, name: &str) -> bool {
-    path.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(name))
+    pub catalog: Catalog,
 }
 
 /// Another action that has one of the keys of `binding`. Each player has a pad of their own, but they share the keyboard.
@@ -110,17 +110,19 @@ fn sharing_a_key<'a>(binding: &Binding, controls: &'a Controls) -> Option<&'a Bi
 }
 
 impl Menu {
-    pub fn new(launched: &Packs) -> Self {
-        Self { launched: (!bundled::is_game(&launched.game)).then(|| launched.clone()), ..Self::default() }
+    pub fn new(catalog: Catalog) -> Self {
+        Self { page: Page::Main, cursor: 0, scroll: Scroll::default(), shows_cursor_next: false, listening: None, catalog }
     }
 
-    pub fn open(&mut self) {
+    pub fn open(&mut self, playing: &Packs) {
+        self.catalog.look_for_mods(&playing.game);
         self.turn_to(Page::Main);
     }
 
     fn turn_to(&mut self, page: Page) {
         self.page = page;
         self.cursor = 0;
+        self.scroll = Scroll::default();
         self.listening = None;
     }
 
@@ -138,16 +140,17 @@ impl Menu {
     fn items(&self, situation: Situation) -> Vec<Item> {
         match self.page {
             Page::Main => self.main_items(situation),
+            Page::Mods => self.mod_items(situation),
             Page::Keys => self.key_items(situation.controls),
         }
     }
 
-    fn main_items(&self, Situation { packs, game, saved, .. }: Situation) -> Vec<Item> {
+    fn main_items(&self, Situation { packs, saved, .. }: Situation) -> Vec<Item> {
         let mut items = vec![
             Item::new("Resume", "", Effect::Choose(Choice::Resume)),
             Item::new("Restart", "", Effect::Choose(Choice::Restart)),
         ];
-        for other in self.launched.iter().cloned().chain(bundled::games().map(Packs::new)) {
+        for other in self.catalog.games() {
             let name = format!("Play {}", other.game.display());
             items.push(if other.game == packs.game {
                 Item::new(name, "playing", Effect::Choose(Choice::Resume))
@@ -155,21 +158,25 @@ impl Menu {
                 Item::new(name, "", Effect::Choose(Choice::Play(other)))
             });
         }
-        for name in bundled::mods_for(game) {
-            let is_on = packs.mods.iter().any(|path| is_named(path, name));
-            let mut toggled = packs.clone();
-            if is_on {
-                toggled.mods.retain(|path| !is_named(path, name));
-            } else {
-                toggled.mods.push(name.into());
-            }
-            let state = if is_on { "on" } else { "off" };
-            items.push(Item::new(format!("Mod: {name}"), state, Effect::Choose(Choice::Play(toggled))));
-        }
+        let mods_on = if packs.mods.is_empty() { String::new() } else { format!("{} on", packs.mods.len()) };
+        items.push(Item::new("Mods", mods_on, Effect::Open(Page::Mods)));
         let volume = if saved.muted { "< muted >".to_owned() } else { format!("< {}% >", saved.volume) };
         items.push(Item::new("Volume", volume, Effect::Volume));
         items.push(Item::new("Keys", "", Effect::Open(Page::Keys)));
         items.push(Item::new("Quit", "", Effect::Choose(Choice::Quit)));
+        items
+    }
+
+    fn mod_items(&self, Situation { packs, game, .. }: Situation) -> Vec<Item> {
+        // A broken mod keeps the game from loading, and the list is needed most then.
+        let game = game.map_or_else(|| short_name(&packs.game), str::to_owned);
+        let mut items = Vec::new();
+        for offered in self.catalog.mods(packs, &game) {
+            let value = format!("{}  {:>3}", offered.origin, if offered.is_on { "on" } else { "off" });
+            let effect = Effect::Choose(Choice::Play(offered.switched));
+            items.push(Item { name: offered.name, value, is_on: offered.is_on, effect });
+        }
+        items.push(Item::new("Back", "", Effect::Open(Page::Main)));
         items
     }
 
@@ -202,6 +209,7 @@ impl Menu {
         let count = items.len();
         self.cursor = self.cursor.min(count - 1);
         let effect = items.swap_remove(self.cursor).effect;
+        self.shows_cursor_next = true;
         let is_on_volume = matches!(effect, Effect::Volume);
         match key {
             "up" | "pad_up" => self.cursor = (self.cursor + count - 1) % count,
@@ -211,7 +219,7 @@ impl Menu {
             "enter" | "kp_enter" | "space" | "pad_a" => return self.select(effect),
             "escape" | "p" | "pad_b" | "pad_start" => match self.page {
                 Page::Main => return Some(Choice::Resume),
-                Page::Keys => self.turn_to(Page::Main),
+                Page::Mods | Page::Keys => self.turn_to(Page::Main),
             },
             _ => {}
         }
@@ -245,26 +253,40 @@ impl Menu {
     fn title(&self) -> &'static str {
         match self.page {
             Page::Main => "Paused",
+            Page::Mods => "Mods",
             Page::Keys => "Keys",
         }
+    }
+
+    /// A line under the items.
+    fn hint(&self) -> Option<&'static str> {
+        (self.page == Page::Mods).then_some("Put your own in a folder named `mods`.")
     }
 
     fn layout(&self, ui: &Ui, count: usize) -> MenuLayout {
         let wanted_columns = match self.page {
             Page::Main => 34,
+            Page::Mods => 44,
             Page::Keys => 56,
         };
         let columns = ui.columns(ui.screen().max.x).min(wanted_columns);
-        let rows = ui.rows().saturating_sub(5).clamp(1, count);
-        let size = TextSize { columns, rows };
-        let first = (self.cursor + 1).min(count).saturating_sub(rows);
-        let room = ui.dialog_room(self.title(), size);
-        MenuLayout { size, room, visible: first..first + rows, row_height: ui.cell().y }
+        let hint_rows = if self.hint().is_some() { 2 } else { 0 };
+        let fitting = ui.rows().saturating_sub(5 + hint_rows).clamp(1, count);
+        let size = TextSize { columns, rows: fitting + hint_rows };
+        let mut room = ui.dialog_room(self.title(), size);
+        room.max.y -= hint_rows as f64 * ui.cell().y;
+        let list = ListArea { room, fitting, count };
+        MenuLayout { size, list, visible: self.scroll.visible(list), row_height: ui.cell().y }
     }
 
     /// Follows the pointer, and takes its click.
     pub fn point(&mut self, ui: &mut Ui, situation: Situation) -> Option<Choice> {
         let mut items = self.items(situation);
+        let list = self.layout(ui, items.len()).list;
+        if std::mem::take(&mut self.shows_cursor_next) {
+            self.scroll.reveal(list, self.cursor);
+        }
+        self.scroll.operate(ui, list);
         let layout = self.layout(ui, items.len());
         for index in layout.visible.clone() {
             let area = layout.area_of(index);
@@ -283,17 +305,22 @@ impl Menu {
         let layout = self.layout(ui, items.len());
         let columns = layout.size.columns;
         let margin = Vec2::X * (ui.cell().x / 2.0);
-        ui.dialog(self.title(), layout.size);
+        let room = ui.dialog(self.title(), layout.size);
+        self.scroll.draw(ui, layout.list);
+        if let Some(hint) = self.hint() {
+            ui.aligned(&clip(hint, columns), Vec2::new(room.center().x, room.max.y - ui.cell().y), 0.5, DIM);
+        }
         for index in layout.visible.clone() {
             let area = layout.area_of(index);
             let is_selected = index == self.cursor;
             if is_selected {
                 ui.canvas.rect(area, RAISED);
             }
-            let name = clip(&items[index].name, columns.saturating_sub(11));
+            let kept_for_value = if self.page == Page::Mods { items[index].value.len() + 3 } else { 11 };
+            let name = clip(&items[index].name, columns.saturating_sub(kept_for_value));
             let value = clip(&items[index].value, columns.saturating_sub(name.len() + 3));
             ui.text(&name, area.min + margin, if is_selected { ACCENT } else { TEXT });
-            ui.aligned(&value, Vec2::new(area.max.x, area.min.y) - margin, 1.0, DIM);
+            ui.aligned(&value, Vec2::new(area.max.x, area.min.y) - margin, 1.0, if items[index].is_on { GOOD } else { DIM });
         }
     }
 }

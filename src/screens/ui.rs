@@ -43,6 +43,8 @@ pub struct Pointer {
     /// Where the button went down in this frame.
     pub click: Option<Vec2>,
     pub held: bool,
+    /// The notches that the wheel has turned in this frame, away from the user.
+    pub wheel: f64,
 }
 
 /// Where some of the world is shown, and how large.
@@ -125,6 +127,11 @@ impl Ui {
     /// Takes the click, if it was in `area`.
     pub fn clicked(&mut self, area: Aabb) -> Option<Vec2> {
         self.pointer.click.take_if(|&mut at| area.meets(&Aabb::at(at)))
+    }
+
+    /// Takes the turn of the wheel, if the pointer is in `area`.
+    pub fn wheel_over(&mut self, area: Aabb) -> f64 {
+        if self.hovers(area) { std::mem::take(&mut self.pointer.wheel) } else { 0.0 }
     }
 
     pub fn hovers(&self, area: Aabb) -> bool {

@@ -321,9 +321,11 @@ fn the_menu_switches_a_mod_and_the_game_and_leads_back() {
     player.tap("enter");
     player.wait(5);
     player.tap("escape");
-    player.choose("Mod: shield");
+    player.choose("Mods");
+    player.choose("shield");
     assert_eq!(player.state(), (Mode::Menu, 0));
     let mut with_mod = Game::load(&Packs::new("runner").with_mod("shield"), 1).unwrap();
+    player.choose("Back");
     player.choose("Resume");
     player.tap("enter");
     player.wait(60);

@@ -66,7 +66,10 @@ fn the_menu_rebinds_a_key_switches_a_mod_and_changes_the_game() {
     assert!(desk.stored().contains("jump = [\"j\", \"pad_a\"]"));
 
     desk.act("key Escape");
-    desk.click_text("Mod: boulder");
+    desk.click_text("Mods");
+    desk.point_at(Point { x: 0, y: 0 }, "");
+    desk.click_text("boulder");
+    desk.point_at(Point { x: 0, y: 0 }, "key Escape");
     desk.point_at(desk.find_text("Volume", TEXT).center(), "");
     desk.find_text("Volume", ACCENT);
     desk.act("key Left");

@@ -14,6 +14,9 @@ const ROWS: [(Keycode, &str); 4] =
     [(10, "1234567890-="), (24, "qwertyuiop[]"), (38, "asdfghjkl;'`"), (51, "\\zxcvbnm,./")];
 const EXTRA_KEY_CODE: Keycode = 94;
 const ENTER_CODE: Keycode = 36;
+/// The keypad's signs and digits, whose keysyms lie this far above their characters.
+const KEYPAD: std::ops::RangeInclusive<Keysym> = 0xffaa..=0xffb9;
+const KEYPAD_OFFSET: Keysym = 0xff80;
 
 /// The keysyms are those of X11's keysymdef.h. The keypad's are those that it has without Num Lock.
 #[rustfmt::skip]
@@ -38,6 +41,10 @@ fn function_key(keysym: Keysym) -> Option<&'static str> {
 /// The keysym of an ASCII character is its code.
 fn ascii_of(keysym: Keysym) -> Option<char> {
     char::from_u32(keysym).filter(char::is_ascii_graphic)
+}
+
+fn group_of(state: KeyButMask) -> usize {
+    usize::from(u16::from(state) >> 13 & 0b11)
 }
 
 fn place_on_pc(code: Keycode) -> Option<&'static str> {
@@ -91,7 +98,7 @@ impl Keymap {
     /// `state` has the modifiers and the group at the time of the press.
     pub fn keystroke(&self, code: Keycode, state: KeyButMask) -> Option<Keystroke> {
         let name = self.name(code)?;
-        let group = usize::from(u16::from(state) >> 13 & 0b11);
+        let group = group_of(state);
         let level = usize::from(state.contains(KeyButMask::SHIFT));
         let shortcut_at = |level| self.keysym(code, group, level).and_then(ascii_of).and_then(shortcut_of);
         // A key's other character counts too, since a French keyboard has its full stop only with Shift.
@@ -103,6 +110,25 @@ impl Keymap {
             cmd: state.contains(KeyButMask::MOD4),
         };
         Some(Keystroke { meaning: Some(meaning), modifiers, ..Keystroke::plain(name) })
+    }
+
+    /// The character that a press types, if that is in Latin-1.
+    pub fn character(&self, code: Keycode, state: KeyButMask) -> Option<char> {
+        if state.intersects(KeyButMask::CONTROL | KeyButMask::MOD1 | KeyButMask::MOD4) {
+            return None;
+        }
+        let group = group_of(state);
+        let has_num_lock = state.contains(KeyButMask::MOD2);
+        let on_keypad = self.keysym(code, group, usize::from(has_num_lock));
+        if let Some(keysym) = on_keypad.filter(|keysym| KEYPAD.contains(keysym)) {
+            return char::from_u32(keysym - KEYPAD_OFFSET);
+        }
+        // AltGr leads to the third and fourth levels.
+        let level = usize::from(state.contains(KeyButMask::SHIFT)) + 2 * usize::from(state.contains(KeyButMask::MOD5));
+        let keysym = self.keysym(code, group, level).or(self.keysym(code, group, 0))?;
+        let character = char::from(u8::try_from(keysym).ok()?);
+        let character = if state.contains(KeyButMask::LOCK) { character.to_ascii_uppercase() } else { character };
+        Some(character).filter(|character| !character.is_control())
     }
 
     /// What the first of the user's layouts puts on each key that types a character.

@@ -4,7 +4,7 @@
 use super::keymap::Keymap;
 use super::{Desktop, Mouse, TITLE, Tracker};
 use crate::collision::Vec2;
-use crate::device::Keystroke;
+use crate::device::{InputEvent, Keystroke};
 use crate::device::tracker::HeldKey;
 use std::error::Error;
 use std::hash::{BuildHasher, RandomState};
@@ -145,6 +145,9 @@ impl X11 {
                 // X11 does not mark a repeat: it is a press of a key that is down, which the tracker knows.
                 if let Some(stroke) = self.keymap.keystroke(press.detail, press.state) {
                     tracker.key_down(press.detail.into(), Keystroke { is_repeat: true, ..stroke });
+                }
+                if let Some(character) = self.keymap.character(press.detail, press.state) {
+                    tracker.push(InputEvent::Text(character));
                 }
             }
             Event::KeyRelease(release) => tracker.key_up(release.detail.into()),
