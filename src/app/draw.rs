@@ -40,7 +40,7 @@ impl App {
             room.max.y = errors.top;
         }
         let game_size = self.stage.session.game().map_or(Vec2::new(1.0, 1.0), |game| game.content.game.size);
-        ScreenLayout { split: self.designer.split(room, game_size), ui, errors }
+        ScreenLayout { split: self.designer.split(room, game_size, ui.cell()), ui, errors }
     }
 
     fn error_panel(&self, ui: &Ui) -> Option<ErrorPanel> {
@@ -69,7 +69,8 @@ impl App {
             }
         } else {
             let stopwatch = self.stage.stopwatch();
-            self.designer.operate(&mut layout.ui, &mut self.stage.session, layout.split, stopwatch);
+            let blend = self.blend();
+            self.designer.operate(&mut layout.ui, &mut self.stage.session, layout.split, blend, stopwatch);
         }
         self.follow_editor();
     }
@@ -80,7 +81,7 @@ impl App {
         let game = self.stage.session.game();
         match (self.mode(), game) {
             (Mode::Start, Some(game)) => screens::start(&mut ui, &game.content.game.title, &self.stage.controls),
-            (Mode::Playing, Some(_)) if !self.designer.is_open => self.draw_status(&mut ui),
+            (Mode::Playing, Some(_)) => self.draw_status(&mut ui, split.game_room),
             _ => {}
         }
         if let Some(errors) = errors {
@@ -103,12 +104,19 @@ impl App {
     }
 
     /// Game over, or whatever is unusual about time.
-    fn draw_status(&self, ui: &mut Ui) {
+    fn draw_status(&self, ui: &mut Ui, game_room: Aabb) {
         let time = &self.designer.time;
         if self.stage.session.is_over() && !time.is_looping() {
-            return screens::game_over(ui, &self.stage.score_line());
+            return screens::game_over(ui, game_room, &self.stage.score_line());
+        }
+        // The panel's buttons show the rest.
+        if self.designer.is_open {
+            return;
         }
         let mut states = Vec::new();
+        if self.stage.is_unhurtable() {
+            states.push("unhurtable (F4)");
+        }
         if time.is_frozen {
             states.push("frozen (F8)");
         }

@@ -27,6 +27,10 @@ fn is_for_the_desktop(stroke: Keystroke, mode: Mode) -> bool {
     has_alt || (stroke.modifiers.cmd && !is_editor_shortcut)
 }
 
+fn is_function_key(key: &str) -> bool {
+    key.strip_prefix('f').is_some_and(|number| number.parse::<u8>().is_ok())
+}
+
 impl App {
     pub(super) fn take_input(&mut self, input: FrameInput, output: &mut FrameOutput) {
         self.pointer.click = None;
@@ -93,7 +97,8 @@ impl App {
                 self.pointer.held = false;
                 self.lose_focus();
             }
-            InputEvent::Wheel(_) | InputEvent::Text(_) | InputEvent::Quit => {}
+            InputEvent::Text(character) => self.designer.type_character(character),
+            InputEvent::Wheel(_) | InputEvent::Quit => {}
         }
     }
 
@@ -124,7 +129,7 @@ impl App {
     fn lose_focus(&mut self) {
         // A loop, a replay and the autopilot are there to be watched from the text editor.
         let needs_player = self.stage.session.is_running() && self.stage.is_live() && !self.designer.time.is_looping();
-        if self.is_still() || !needs_player {
+        if self.mode() != Mode::Playing || self.designer.time.is_frozen || !needs_player {
             return;
         }
         if self.designer.is_open {
@@ -136,6 +141,12 @@ impl App {
 
     fn press(&mut self, stroke: Keystroke, output: &mut FrameOutput) {
         let Some(key) = stroke.meaning else { return };
+        if self.designer.is_typing() {
+            if !is_function_key(key) {
+                return self.designer.press(key, &mut self.stage.session);
+            }
+            self.designer.cancel_typing();
+        }
         if stroke.is_repeat && !self.repeats(key) {
             return;
         }
@@ -264,11 +275,16 @@ impl App {
             Choice::Quit => self.is_quitting = true,
             Choice::Play(packs) => {
                 // After a mod is switched the menu stays, for the next.
-                if packs.game != self.stage.session.packs().game {
+                let is_same_game = packs.game == self.stage.session.packs().game;
+                if !is_same_game {
                     self.modes.close_page();
                 }
+                let stays_unhurtable = is_same_game && self.stage.is_unhurtable();
                 self.menu.catalog.remember(&packs);
                 self.stage.switch(packs);
+                if stays_unhurtable {
+                    self.stage.make_unhurtable();
+                }
                 self.designer = Designer::default();
                 self.modes.enter(Mode::Start);
             }

@@ -7,7 +7,7 @@ use crate::device::{Controls, Saved};
 use crate::fault::{Fault, FaultKind, shorten};
 use crate::pack::{Packs, Setup};
 use crate::render::Gif;
-use crate::runtime::{Event, Hud, Session};
+use crate::runtime::{Event, Hud, Session, Tool};
 use crate::screens::ui::{ACCENT, GOOD, TEXT};
 use crate::screens::{Notices, Situation};
 use std::fmt::Display;
@@ -165,10 +165,23 @@ impl Stage {
 
     pub fn restart(&mut self) {
         self.keep_run();
+        // A replay brings its own tools.
+        let stays_unhurtable = self.is_unhurtable() && !self.config.input.is_replay();
         self.session.restart(next_seed(&self.config, &self.host));
+        if stays_unhurtable {
+            self.make_unhurtable();
+        }
         self.followed.is_new_best = false;
         self.controls.forget_taps();
         self.follow_version();
+    }
+
+    pub fn is_unhurtable(&self) -> bool {
+        self.session.game().is_some_and(|game| game.is_unhurtable())
+    }
+
+    pub fn make_unhurtable(&mut self) {
+        self.session.preview_tool(Tool::Unhurtable(true));
     }
 
     pub fn change_settings(&mut self, change: impl FnOnce(&mut Saved)) {

@@ -10,7 +10,7 @@ const INTERLUDE: Duration = Duration::from_secs(3);
 
 impl App {
     pub(super) fn is_still(&self) -> bool {
-        self.mode() != Mode::Playing || self.designer.time.is_frozen
+        self.mode() != Mode::Playing || self.designer.time.is_frozen || self.designer.is_typing()
     }
 
     fn is_rewinding(&self) -> bool {

@@ -1,31 +1,32 @@
 //! The designer's tools: hitbox overlay, time controls, trails, inspector, profile and hitbox editor.
 
 mod editor;
+mod entry;
 mod inspector;
+mod list;
 mod overlay;
 mod panel;
 mod profile;
+mod spawners;
+mod split;
 mod time;
 mod trails;
 
 pub use editor::Editor;
+pub use split::Split;
 pub use time::Time;
 
 use crate::collision::{Aabb, Vec2};
+use crate::pack::Pos;
 use crate::runtime::{Game, Session, Tool};
-use crate::screens::{Ui, View};
+use crate::screens::Ui;
 use crate::world::Handle;
+use inspector::Inspector;
+use list::List;
 use std::time::Duration;
 
 /// How near to an entity a click must be, in the window's pixels.
 const PICK_REACH: f64 = 6.0;
-
-/// How the window is shared between the game and the panel.
-#[derive(Clone, Copy)]
-pub struct Split {
-    pub game: View,
-    pub panel: Aabb,
-}
 
 #[derive(Default)]
 pub struct Designer {
@@ -33,55 +34,84 @@ pub struct Designer {
     pub is_open: bool,
     pub time: Time,
     pub editor: Option<Editor>,
-    selected: Option<Handle>,
+    inspector: Inspector,
     /// What a player last touched.
     last_hit: Option<Handle>,
     trails: trails::Trails,
     profile: profile::Profile,
     is_scrubbing: bool,
-    /// Where the list of types to spawn begins, when they do not all fit.
-    first_type: usize,
+    spawner_list: List,
+    profile_list: List,
     /// What the designer should be told.
     pub notices: Vec<String>,
 }
 
 impl Designer {
-    /// The panel goes below a wide game, and beside a tall one.
-    pub fn split(&self, screen: Aabb, game_size: Vec2) -> Split {
-        let whole = Aabb { min: Vec2::ZERO, max: game_size };
-        if !self.is_open {
-            return Split { game: View::fit(whole, screen), panel: Aabb::default() };
-        }
-        let size = screen.max;
-        let above = View::fit(whole, Aabb { max: Vec2::new(size.x, size.y * 0.45), ..screen });
-        let beside = View::fit(whole, Aabb { max: Vec2::new(size.x * 0.5, size.y), ..screen });
-        if above.zoom >= beside.zoom {
-            let edge = (game_size.y * above.zoom).ceil();
-            let game = View { origin: Vec2::new(above.origin.x, 0.0), ..above };
-            Split { game, panel: Aabb { min: Vec2::Y * edge, max: size } }
-        } else {
-            let edge = (game_size.x * beside.zoom).ceil();
-            let game = View { origin: Vec2::new(0.0, beside.origin.y), ..beside };
-            Split { game, panel: Aabb { min: Vec2::X * edge, max: size } }
-        }
+    /// `cell` is the room of one character.
+    pub fn split(&self, screen: Aabb, game_size: Vec2, cell: Vec2) -> Split {
+        if self.is_open { Split::with_panel(screen, game_size, cell) } else { Split::without_panel(screen, game_size) }
     }
 
     pub fn toggle_unhurtable(&mut self, session: &mut Session) {
-        let turns_on = !session.game().is_some_and(|game| game.is_unhurtable());
-        let notice = if turns_on { "the player cannot be hurt" } else { "the player can be hurt again" };
-        self.notices.push(notice.to_owned());
-        self.use_tool(session, Tool::Unhurtable(turns_on));
+        let Some(game) = session.game() else { return };
+        let tool = Tool::Unhurtable(!game.is_unhurtable());
+        let mut notice =
+            if game.is_unhurtable() { "the player can be hurt again" } else { "the player cannot be hurt" }.to_owned();
+        if session.is_running() || self.time.is_looping() {
+            self.use_tool(session, tool);
+        } else {
+            // No tick will follow, but a restart takes over what the world shows.
+            session.preview_tool(tool);
+            notice += ", from the next run on";
+        }
+        self.notices.push(notice);
     }
 
     fn use_tool(&mut self, session: &mut Session, tool: Tool) {
-        if !session.is_running() {
+        if self.time.is_looping() {
+            if self.time.use_in_loop(session, tool) {
+                self.notices.push("every round of the loop now starts with that".to_owned());
+            }
+        } else if !session.is_running() {
             self.notices.push("that needs a running game: rewind first".to_owned());
-            return;
-        }
-        session.use_tool(tool);
-        // A tool acts between two ticks, so a frozen game must take a tick to show the effect.
-        if self.time.is_frozen {
+        } else if matches!(tool, Tool::Spawn(_)) && self.time.is_frozen {
+            // A new entity often takes its place in its first tick.
+            session.use_tool(tool);
             session.step_recorded();
+        } else {
+            session.preview_tool(tool);
+        }
+    }
+
+    /// While a value is typed, the keys are the inspector's and time stands still.
+    pub fn is_typing(&self) -> bool {
+        self.inspector.is_typing()
+    }
+
+    pub fn cancel_typing(&mut self) {
+        self.inspector.cancel_typing();
+    }
+
+    pub fn type_character(&mut self, character: char) {
+        if let Some(entry) = self.inspector.entry() {
+            entry.insert(character);
+        }
+    }
+
+    /// Takes a key while a value is typed.
+    pub fn press(&mut self, key: &str, session: &mut Session) {
+        match key {
+            "escape" => self.cancel_typing(),
+            "enter" | "kp_enter" => {
+                if let Some(tool) = session.game().and_then(|game| self.inspector.finish_typing(game)) {
+                    self.use_tool(session, tool);
+                }
+            }
+            _ => {
+                if let Some(entry) = self.inspector.entry() {
+                    entry.press(key);
+                }
+            }
         }
     }
 
@@ -90,8 +120,10 @@ impl Designer {
         let Some(game) = session.game() else { return };
         let world = game.world();
         let player = world.next_after(game.content.players(), Handle::WORLD).map(|entity| entity.handle);
-        for handle in [self.selected, self.last_hit, player].into_iter().flatten() {
-            if let Some(row) = world.living_row(handle) {
+        for handle in [self.inspector.selected(game), self.last_hit, player].into_iter().flatten() {
+            if let Some(row) = world.living_row(handle)
+                && game.content.kinds[handle.kind()].formation.is_none()
+            {
                 let look = world.look(&game.content, handle.kind(), row);
                 self.editor = Some(Editor::new(game, handle.kind(), &look));
                 return;
@@ -100,42 +132,59 @@ impl Designer {
         self.notices.push("first click an entity in design mode (F2)".to_owned());
     }
 
-    /// Lays out the tools, and acts on the pointer where it uses one. Call once a frame, after the ticks.
-    pub fn operate(&mut self, ui: &mut Ui, session: &mut Session, split: Split, stopwatch: fn() -> Duration) {
+    /// Lays out the tools, and acts on the pointer where it uses one. Call once a frame, after the ticks, with
+    /// the `blend` that the game was drawn with.
+    pub fn operate(
+        &mut self,
+        ui: &mut Ui,
+        session: &mut Session,
+        split: Split,
+        blend: f64,
+        stopwatch: fn() -> Duration,
+    ) {
         let version = session.version();
+        let edits = session.waiting_tools().len();
         let Some((game, replay)) = session.game_and_replay() else { return };
         self.profile.update(game, self.is_open);
         self.last_hit = touched_by_player(game).or(self.last_hit);
 
         let view = split.game;
+        let picture = overlay::Picture { view, blend };
         let screen = ui.screen();
         let shown = view.area(Aabb { min: Vec2::ZERO, max: game.content.game.size });
         ui.canvas.clip = shown;
         if self.shows_hitboxes || self.is_open {
-            overlay::hitboxes(ui, game, view);
+            overlay::hitboxes(ui, game, picture);
         }
         if self.is_open {
             if let Some(click) = ui.clicked(shown) {
-                self.selected = inspector::pick(game, view.to_world(click), PICK_REACH / view.zoom);
+                self.inspector.select(inspector::pick(game, view.to_world(click), PICK_REACH / view.zoom));
             }
+            let selected = self.inspector.selected(game);
             // Only a moment that has been played has inputs to look ahead with.
             if self.time.is_frozen || self.time.is_looping() {
-                let start = trails::Start { version, tick: game.tick(), selected: self.selected };
+                let start = trails::Start { version, tick: game.tick(), edits, selected };
                 self.trails.update(game, replay, start, stopwatch);
                 self.trails.draw(ui, view, start.tick);
             }
-            if let Some(selected) = self.selected {
-                overlay::selection(ui, game, view, selected);
+            if let Some(selected) = selected {
+                overlay::selection(ui, game, picture, selected);
             }
         }
         ui.canvas.clip = screen;
 
         if self.is_open {
-            self.panel(ui, session, split.panel);
+            self.panel(ui, session, split);
         } else if self.shows_hitboxes {
             overlay::printed(ui, game);
         }
     }
+}
+
+/// Without the folders, for which a list has no room.
+fn file_and_line(game: &Game, pos: Pos) -> String {
+    let place = game.sources().describe(pos);
+    place.rsplit(['/', '\\']).next().unwrap_or_default().to_owned()
 }
 
 /// The newest entity that touches a player and is not one.

@@ -1,34 +1,51 @@
 //! Hitboxes over the running game.
 
-use crate::collision::{self, Contact, Vec2};
-use crate::content::{Color, Content};
+use crate::collision::{self, Aabb, Contact, Shape, Vec2};
+use crate::content::{Color, Content, Field};
+use crate::render::snap;
 use crate::runtime::Game;
 use crate::screens::ui::{ACCENT, DIM, OPAQUE_PANEL, clip};
 use crate::screens::{Ui, View};
-use crate::world::{Handle, World};
+use crate::world::{Handle, Look, World};
 
 const SHAPE: Color = [0, 150, 255, 255];
 const TOUCHING: Color = [255, 140, 0, 255];
 pub const HIT: Color = [255, 20, 60, 255];
 const BOUNDS_ALPHA: u8 = 130;
-/// How many entities of one type are outlined, and how many contacts. Outlining a whole cloud of bullets would hide
-/// the cloud, and cost more than the game.
-const MOST_OUTLINES: usize = 400;
+/// For the frame of a sprite that has no hitbox.
+const NO_HITBOX: Color = [128, 128, 128, 110];
+/// With more entities of one type on screen, the lines are thin, or they would hide the crowd.
+const CROWD: usize = 100;
+/// Once the overlay has this many quads, the remaining entities get only their outer box, to keep the window quick.
+const MOST_DETAILED_QUADS: usize = 200_000;
 
-/// Outlines every entity. Those that touch something change colour, and the two shapes that met stand out.
-pub fn hitboxes(ui: &mut Ui, game: &Game, view: View) {
+/// Where and when the game is drawn.
+#[derive(Clone, Copy)]
+pub struct Picture {
+    pub view: View,
+    /// How far it is from the last tick to this one.
+    pub blend: f64,
+}
+
+/// Outlines every entity on screen. Those that touch something change colour, and the two shapes that met stand out.
+pub fn hitboxes(ui: &mut Ui, game: &Game, picture: Picture) {
     let world = game.world();
-    let mut overlay = Overlay { ui, world: &world, content: &game.content, view };
+    let mut overlay = Overlay { ui, world: &world, content: &game.content, picture };
     for (kind, table) in world.tables.iter().enumerate() {
-        for row in table.living().take(MOST_OUTLINES) {
-            overlay.outline_hitbox(kind, row, SHAPE);
+        let on_screen: Vec<usize> = table.living().filter(|&row| overlay.is_on_screen(kind, row)).collect();
+        let width = if on_screen.len() > CROWD { 1.0 } else { 2.0 };
+        for row in on_screen {
+            overlay.outline_entity(kind, row, width, SHAPE);
         }
     }
-    for &(a, b) in world.touching.iter().take(MOST_OUTLINES) {
-        let contact = overlay.contact_between(a, b);
+    for &(a, b) in &world.touching {
+        let is_shown =
+            |handle: Handle| world.living_row(handle).filter(|&row| overlay.is_on_screen(handle.kind(), row));
+        let rows = [a, b].map(is_shown);
+        let contact = if rows == [None, None] { None } else { overlay.contact_between(a, b) };
         for (side, handle) in [a, b].into_iter().enumerate() {
-            let Some(row) = world.living_row(handle) else { continue };
-            overlay.outline_hitbox(handle.kind(), row, TOUCHING);
+            let Some(row) = rows[side] else { continue };
+            overlay.outline_entity(handle.kind(), row, 2.0, TOUCHING);
             if let Some(contact) = contact {
                 overlay.mark_shape(handle.kind(), row, contact.shapes[side]);
             }
@@ -40,30 +57,84 @@ struct Overlay<'a> {
     ui: &'a mut Ui,
     world: &'a World,
     content: &'a Content,
-    view: View,
+    picture: Picture,
 }
 
 impl Overlay<'_> {
-    /// Outlines an entity's shapes, and its `bounds` if it has declared any.
-    fn outline_hitbox(&mut self, kind: usize, row: usize, color: Color) {
+    /// From where an entity is to where it is drawn: between two ticks, and on whole pixels unless it is turned.
+    /// `shape` matters only without a sprite, when each shape is a picture of its own.
+    fn view_of(&self, look: &Look, kind: usize, row: usize, shape: Option<&Shape>) -> View {
+        let table = &self.world.tables[kind];
+        let mut shift = (table.start(row) - table.position(row)) * (1.0 - self.picture.blend);
+        let corner = match (look.sprite, shape) {
+            (Some((_, sprite)), _) => sprite.area.min,
+            (None, Some(&Shape::Rect { corner, .. })) => corner,
+            (None, _) => Vec2::ZERO,
+        };
+        if table.get(Field::Angle, row) % 90.0 == 0.0 {
+            let corner = self.world.to_world(look, kind, row, corner);
+            shift = snap(corner + shift) - corner;
+        }
+        View { origin: self.picture.view.to_screen(shift), ..self.picture.view }
+    }
+
+    /// The upright box around the sprite, or else the shapes, in the window.
+    fn visible_box(&self, kind: usize, row: usize) -> Aabb {
         let look = self.world.look(self.content, kind, row);
-        let Some(set) = look.set else { return };
-        let to_screen = |point| self.view.to_screen(self.world.to_world(&look, kind, row, point));
-        if set.bounds.is_some() {
+        self.view_of(&look, kind, row, None).area(self.world.visible_box(self.content, kind, row))
+    }
+
+    fn outer_box(&self, kind: usize, row: usize) -> Aabb {
+        let look = self.world.look(self.content, kind, row);
+        self.view_of(&look, kind, row, None).area(self.world.outer_box(self.content, kind, row))
+    }
+
+    fn is_on_screen(&self, kind: usize, row: usize) -> bool {
+        let screen = self.ui.canvas.clip;
+        self.outer_box(kind, row).meets(&screen) || self.visible_box(kind, row).meets(&screen)
+    }
+
+    fn has_room_for_detail(&self) -> bool {
+        self.ui.canvas.quads.len() < MOST_DETAILED_QUADS
+    }
+
+    /// Outlines an entity's shapes, and its `bounds` if it has declared any.
+    fn outline_entity(&mut self, kind: usize, row: usize, width: f64, color: Color) {
+        let look = self.world.look(self.content, kind, row);
+        let Some(set) = look.set else {
+            if look.sprite.is_some() && self.world.tables[kind].get(Field::Visible, row) != 0.0 {
+                self.ui.canvas.outline(&self.visible_box(kind, row).corners(), 1.0, NO_HITBOX);
+            }
+            return;
+        };
+        if !self.has_room_for_detail() {
+            return self.ui.canvas.outline(&self.outer_box(kind, row).corners(), 1.0, color);
+        }
+        if let Some(bounds) = &set.bounds {
             let [red, green, blue, _] = color;
-            let corners = set.hitbox.bounds().corners().map(to_screen);
-            self.ui.canvas.outline(&corners, 1.0, [red, green, blue, BOUNDS_ALPHA]);
+            self.outline_shape(kind, row, &bounds.shape, 1.0, [red, green, blue, BOUNDS_ALPHA]);
         }
         for declared in &set.shapes {
-            self.ui.canvas.shape(&declared.shape, to_screen, 2.0, color);
+            self.outline_shape(kind, row, &declared.shape, width, color);
         }
     }
 
     fn mark_shape(&mut self, kind: usize, row: usize, shape: usize) {
+        let set = self.world.look(self.content, kind, row).set.filter(|_| self.has_room_for_detail());
+        if let Some(declared) = set.and_then(|set| set.shapes.get(shape)) {
+            self.outline_shape(kind, row, &declared.shape, 4.0, HIT);
+        }
+    }
+
+    fn outline_shape(&mut self, kind: usize, row: usize, shape: &Shape, width: f64, color: Color) {
         let look = self.world.look(self.content, kind, row);
-        let to_screen = |point| self.view.to_screen(self.world.to_world(&look, kind, row, point));
-        if let Some(declared) = look.set.and_then(|set| set.shapes.get(shape)) {
-            self.ui.canvas.shape(&declared.shape, to_screen, 4.0, HIT);
+        let view = self.view_of(&look, kind, row, Some(shape));
+        let to_screen = |point| view.to_screen(self.world.to_world(&look, kind, row, point));
+        match *shape {
+            Shape::Circle { center, radius } => {
+                self.ui.canvas.outline(&circle_corners(to_screen(center), radius * view.zoom), width, color);
+            }
+            _ => self.ui.canvas.shape(shape, to_screen, width, color),
         }
     }
 
@@ -80,10 +151,19 @@ impl Overlay<'_> {
     }
 }
 
-pub fn selection(ui: &mut Ui, game: &Game, view: View, handle: Handle) {
+/// As few corners as pass for a circle, since there may be thousands of small ones.
+fn circle_corners(center: Vec2, radius: f64) -> Vec<Vec2> {
+    let count = 4 * (radius.sqrt().ceil() as u32).clamp(2, 16);
+    (0..count)
+        .map(|corner| center + Vec2::from_degrees(360.0 * f64::from(corner) / f64::from(count)) * radius)
+        .collect()
+}
+
+pub fn selection(ui: &mut Ui, game: &Game, picture: Picture, handle: Handle) {
     let world = game.world();
     if let Some(row) = world.living_row(handle) {
-        let area = view.area(world.visible_box(&game.content, handle.kind(), row)).grown(4.0);
+        let overlay = Overlay { ui, world: &world, content: &game.content, picture };
+        let area = overlay.visible_box(handle.kind(), row).grown(4.0);
         ui.canvas.outline(&area.corners(), 4.0, OPAQUE_PANEL);
         ui.canvas.outline(&area.corners(), 2.0, ACCENT);
     }

@@ -1,32 +1,29 @@
-//! The panel of design mode: time controls, then the inspector, spawners and profile side by side.
+//! The panel of design mode: the time controls, and the lists of the inspector, the spawners and the profile.
 
-use super::{Designer, inspector};
+use super::list::{Action, List, Row};
+use super::split::LIST_COLUMNS;
+use super::{Designer, Split, spawners};
 use crate::collision::{Aabb, Vec2};
 use crate::runtime::{Game, Session, Tool};
 use crate::screens::Ui;
-use crate::screens::ui::{ACCENT, DIM, GOOD, Line, OPAQUE_PANEL, RAISED, TEXT, clip, wrap};
+use crate::screens::ui::{ACCENT, DIM, GOOD, OPAQUE_PANEL, RAISED, TEXT};
+use crate::world::Handle;
 
-/// The sections stand in up to three columns of at least this many characters.
-const COLUMN_WIDTH: usize = 32;
-const MOST_COLUMNS: usize = 3;
+/// Shares `room` out among so many lists. They stand side by side where they fit, and the rest go under the last.
+fn areas_of_lists(room: Aabb, count: usize, cell: Vec2) -> Vec<Aabb> {
+    let gap = cell.x / 2.0;
+    let columns = ((room.size().x / ((LIST_COLUMNS - 2.0) * cell.x)) as usize).clamp(1, count);
+    let width = ((room.size().x + gap) / columns as f64).floor();
+    let column = |index: usize| Aabb::new(room.min.x + index as f64 * width, room.min.y, width - gap, room.size().y);
+    let mut areas: Vec<Aabb> = (0..columns - 1).map(column).collect();
 
-/// Writes a heading and lines at the top of `room`, and takes the space that they used off `room`.
-fn section(ui: &mut Ui, room: &mut Aabb, heading: &str, lines: &[Line]) {
-    let cell = ui.cell();
-    let columns = ui.columns(room.size().x);
-    let mut write = |text: &str, color| {
-        if room.size().y >= cell.y {
-            ui.text(text, room.min, color);
-            room.min.y += cell.y;
-        }
-    };
-    write(heading, ACCENT);
-    for line in lines {
-        for part in wrap(&line.text, columns) {
-            write(&part, line.color);
-        }
+    let last = column(columns - 1);
+    let stacked = count - areas.len();
+    let height = ((last.size().y + gap) / stacked as f64).floor();
+    for index in 0..stacked {
+        areas.push(Aabb::new(last.min.x, last.min.y + index as f64 * height, last.size().x, height - gap));
     }
-    room.min.y += cell.y / 3.0;
+    areas
 }
 
 /// The bar that stands for the whole run.
@@ -55,66 +52,71 @@ impl TimeBar {
 }
 
 impl Designer {
-    pub(super) fn panel(&mut self, ui: &mut Ui, session: &mut Session, whole: Aabb) {
-        ui.canvas.rect(whole, OPAQUE_PANEL);
+    pub(super) fn panel(&mut self, ui: &mut Ui, session: &mut Session, split: Split) {
         let cell = ui.cell();
-        let mut room = whole.grown(-cell.x);
+        let inside = |area: Aabb| Aabb {
+            min: area.min + Vec2::new(cell.x, cell.x),
+            max: area.max - Vec2::new(cell.x, cell.x) * 0.5,
+        };
+        ui.canvas.rect(split.panel, OPAQUE_PANEL);
+        let mut room = inside(split.panel);
         let last_row = self.time_buttons(ui, session, room);
         room.min.y = last_row + 1.5 * cell.y;
-        room.min.y = self.time_bar(ui, session, room) + cell.y / 3.0;
-        // The spawn buttons go at the bottom, where they hold still while the sections grow and shrink.
-        let bottom = Aabb { min: Vec2::new(room.min.x, room.max.y - 2.4 * cell.y), ..room };
-        self.spawn_buttons(ui, session, bottom);
-        room.max.y = bottom.min.y;
+        room.min.y = (self.time_bar(ui, session, room) + cell.y / 3.0).floor();
+
+        let mut areas = areas_of_lists(room, if split.sidebar.is_some() { 2 } else { 3 }, cell);
+        if let Some(sidebar) = split.sidebar {
+            ui.canvas.rect(sidebar, OPAQUE_PANEL);
+            ui.canvas.rect(Aabb::new(sidebar.min.x, sidebar.min.y, ui.scale, sidebar.size().y), RAISED);
+            areas.insert(0, inside(sidebar));
+        }
         let Some(game) = session.game_mut() else { return };
-        self.sections(ui, game, room);
-        // A click on the panel is for nothing behind the panel.
-        ui.clicked(whole);
+        let inspected = self.inspector.show(ui, areas[0], game);
+        let spawner_rows = spawners::rows(game, List::columns(ui, areas[1]));
+        let spawned = self.spawner_list.show(ui, areas[1], "Spawn", &spawner_rows);
+        let profile_rows = self.profile_rows(game);
+        self.profile_list.show(ui, areas[2], "Microseconds a tick", &profile_rows);
+        if let Some(action) = inspected.or(spawned) {
+            self.act(session, action);
+        } else if ui.pointer.click.take().is_some() {
+            self.cancel_typing();
+        }
+        if !self.is_typing() {
+            ui.draw_tip();
+        }
     }
 
-    fn sections(&self, ui: &mut Ui, game: &mut Game, room: Aabb) {
-        let gap = ui.cell().x;
-        let count = (ui.columns(room.size().x) / COLUMN_WIDTH).clamp(1, MOST_COLUMNS);
-        let width = (room.size().x + gap) / count as f64;
-        let column =
-            |index: usize| Aabb::new(room.min.x + index as f64 * width, room.min.y, width - gap, room.size().y);
-        let mut columns: Vec<Aabb> = (0..count).map(column).collect();
-
-        let printed: Vec<Line> =
-            game.printed().iter().map(|line| Line::new(clip(line, ui.columns(width) - 1), DIM)).collect();
-        section(ui, &mut columns[0], "Inspector", &inspector::selection(game, self.selected));
-        if !game.content.spawners.is_empty() {
-            section(ui, &mut columns[1 % count], "Spawners", &inspector::spawners(game));
+    /// The times, and under them what the scripts have printed.
+    fn profile_rows(&self, game: &Game) -> Vec<Row> {
+        let mut rows: Vec<Row> = self.profile.lines.iter().map(|line| Row::text(&line.text, line.color)).collect();
+        if rows.is_empty() {
+            rows.push(Row::text("Measured while time runs.", DIM));
         }
-        let last_column = &mut columns[count - 1];
-        let waiting = [Line::new("Measured while time runs.", DIM)];
-        let times = if self.profile.lines.is_empty() { &waiting[..] } else { &self.profile.lines };
-        section(ui, last_column, "Microseconds a tick", times);
+        let printed = game.printed();
         if !printed.is_empty() {
-            section(ui, last_column, "Printed", &printed);
+            rows.push(Row::text("Printed", ACCENT));
+            rows.extend(printed.into_iter().map(|line| Row::text(line, DIM)));
         }
+        rows
     }
 
-    /// A button for each type. The types that were declared last, a mod's, come first.
-    fn spawn_buttons(&mut self, ui: &mut Ui, session: &mut Session, room: Aabb) {
-        let cell = ui.cell();
-        ui.text("Spawn", room.min, ACCENT);
-        let mut at = room.min + Vec2::X * (6.0 * cell.x);
-        let mut names = session.game().map_or(Vec::new(), |game| game.content.schema.kind_names().to_vec());
-        names.reverse();
-        let first = self.first_type % names.len().max(1);
-        names.rotate_left(first);
-        for (shown, name) in names.into_iter().enumerate() {
-            let label = clip(&name, ui.columns(room.size().x).saturating_sub(14));
-            let is_last_row = at.y + 2.0 * cell.y > room.max.y;
-            let leaves_no_room_for_more = at.x + (label.len() + 7) as f64 * cell.x > room.max.x;
-            if is_last_row && leaves_no_room_for_more {
-                if ui.button("more", false, &mut at, room) {
-                    self.first_type += shown;
+    fn act(&mut self, session: &mut Session, action: Action) {
+        self.cancel_typing();
+        let Some(game) = session.game() else { return };
+        let entity = self.inspector.selected(game).map(Handle::id);
+        match action {
+            Action::Select(handle) => self.inspector.select(handle),
+            Action::ToggleAllFields => self.inspector.shows_all_fields ^= true,
+            Action::Type { field, text } => self.inspector.begin_typing(game, field, text),
+            Action::Set { field, text } => {
+                match game.check_edit(self.inspector.selected(game).map(Handle::kind), &field, &text) {
+                    Ok(_) => self.use_tool(session, Tool::Edit { entity, field, value: text }),
+                    // A number that is switched off reads `false`, and cannot be `true`.
+                    Err(_) => self.inspector.begin_typing(game, field, "false".to_owned()),
                 }
-                break;
             }
-            if ui.button(&label, false, &mut at, room) {
+            Action::Jump(phase) => self.use_tool(session, Tool::Jump { entity, phase }),
+            Action::Spawn(name) => {
                 // The entity may well come off screen, where nothing else would show it.
                 if session.is_running() {
                     self.notices.push(format!("spawned {name}"));

@@ -1,5 +1,6 @@
 //! Time per phase, and the costliest callbacks.
 
+use super::file_and_line;
 use crate::runtime::{Game, PHASES};
 use crate::screens::ui::{DIM, Line, TEXT};
 use std::cmp::Reverse;
@@ -39,9 +40,8 @@ impl Profile {
             let mut costs: Vec<_> = measured.callbacks.into_iter().collect();
             costs.sort_by_key(|&(_, time)| Reverse(time));
             for (callback, time) in costs.into_iter().take(SHOWN_CALLBACKS) {
-                let place = game.sources().describe(game.definition(callback));
-                let file_and_line = place.rsplit(['/', '\\']).next().unwrap_or_default();
-                self.lines.push(Line::new(text(file_and_line, time), TEXT));
+                let place = file_and_line(game, game.definition(callback));
+                self.lines.push(Line::new(text(&place, time), TEXT));
             }
         }
         self.since = game.tick();

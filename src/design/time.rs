@@ -1,6 +1,6 @@
 //! Freezing, slowing, stepping and looping.
 
-use crate::runtime::Session;
+use crate::runtime::{Session, Tool};
 
 /// How many ticks a loop shows before a crash, and how many after, to show whether a change helps.
 const BEFORE: u32 = 120;
@@ -71,15 +71,53 @@ impl Time {
             _ if !session.is_running() => now.saturating_sub(BEFORE)..now + AFTER,
             _ if now < last => now..last + AFTER,
             _ => {
-                self.stretch = Stretch::From(now);
+                // An edit that has just been made belongs before the loop.
+                if session.has_tools() {
+                    session.step_recorded();
+                }
+                self.stretch = Stretch::From(session.tick());
                 return "the loop starts here: F6 marks its end";
             }
         };
+        let waiting = session.take_tools();
         session.seek(ticks.start);
         session.bookmark();
         self.stretch = Stretch::Looping { from: ticks.start, to: ticks.end, version: session.version(), waited: 0 };
         self.is_frozen = false;
+        for tool in waiting {
+            self.use_in_loop(session, tool);
+        }
         "looping: every save plays it again; F6 ends it"
+    }
+
+    /// Makes a tool part of every round, and keeps the recorded keys. An edit goes to the start of the loop, or else
+    /// each round would begin without it. Says whether it went there.
+    pub fn use_in_loop(&mut self, session: &mut Session, tool: Tool) -> bool {
+        let Stretch::Looping { from, to, waited, .. } = &mut self.stretch else { return false };
+        let now = session.tick();
+        session.seek(*from);
+        let can_act_at_start = match &tool {
+            Tool::Spawn(_) => false,
+            Tool::Edit { entity: Some(id), .. } | Tool::Jump { entity: Some(id), .. } => {
+                session.game().is_some_and(|game| game.entity_with_id(*id).is_some())
+            }
+            _ => true,
+        };
+        if !can_act_at_start {
+            session.seek(now);
+        }
+        if !session.is_running() {
+            return false;
+        }
+        session.insert_tool(tool);
+        if can_act_at_start {
+            // The loop moves on by the tick that holds the tool, so that no round shows the world without it.
+            session.bookmark();
+            *to += session.tick().saturating_sub(*from);
+            *from = session.tick();
+            *waited = 0;
+        }
+        can_act_at_start
     }
 
     /// Plays one tick of the loop.

@@ -21,6 +21,8 @@ pub struct Start {
     /// Of the scripts.
     pub version: u64,
     pub tick: u32,
+    /// How many edits the world shows at that tick.
+    pub edits: usize,
     pub selected: Option<Handle>,
 }
 

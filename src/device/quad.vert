@@ -9,9 +9,11 @@ attribute vec4 color;
 uniform vec4 to_clip;
 varying highp vec2 texel;
 varying lowp vec4 tint;
+varying highp float zoom;
 
 void main() {
     gl_Position = vec4((corner + across * unit.x + down * unit.y) * to_clip.xy + to_clip.zw, 0.0, 1.0);
     texel = region.xy + region.zw * unit;
+    zoom = across.x / max(region.z, 1.0);
     tint = color / 255.0;
 }

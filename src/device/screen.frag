@@ -5,9 +5,22 @@ uniform sampler2D picture;
 uniform vec2 picture_size;
 uniform float inverted;
 varying highp vec2 texel;
+varying highp float zoom;
 
 vec3 pixel(vec2 at) {
     return abs(vec3(inverted) - texture2D(picture, at / picture_size).rgb);
+}
+
+// At a zoom that is not whole, a window's pixel may lie on several of the game's. It takes a share of each, or else
+// some of them would be wider than others.
+vec3 blended() {
+    vec2 border = floor(texel + 0.5);
+    vec2 share = clamp((texel - border) * zoom + 0.5, 0.0, 1.0);
+    vec2 low = max(border - 0.5, 0.5);
+    vec2 high = min(border + 0.5, picture_size - 0.5);
+    vec3 upper = mix(pixel(low), pixel(vec2(high.x, low.y)), share.x);
+    vec3 lower = mix(pixel(vec2(low.x, high.y)), pixel(high), share.x);
+    return mix(upper, lower, share.y);
 }
 
 void main() {
@@ -24,6 +37,7 @@ void main() {
     }
     gl_FragColor = vec4(light, 1.0);
 #else
-    gl_FragColor = vec4(pixel(texel), 1.0);
+    bool is_whole = abs(zoom - floor(zoom + 0.5)) < 0.0001;
+    gl_FragColor = vec4(is_whole ? pixel(texel) : blended(), 1.0);
 #endif
 }

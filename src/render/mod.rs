@@ -16,7 +16,7 @@ mod stamp;
 
 pub use atlas::{Atlas, Region};
 pub use budget::PaintBudget;
-pub use canvas::{Canvas, Quad, TextStyle};
+pub use canvas::{Canvas, Quad, TextStyle, snap};
 pub use draw_list::DrawList;
 pub use encode::{Gif, png};
 pub use font::Font;

@@ -161,6 +161,13 @@ impl Replay {
         }
     }
 
+    /// Adds a tool before a tick. The later inputs stay, but what they came to is forgotten.
+    pub fn insert_tool(&mut self, tick: u32, tool: Tool) {
+        self.tools.insert(self.tools.partition_point(|used| used.tick <= tick), ToolUse { tick, tool });
+        self.short_hashes.truncate(tick as usize - 1);
+        self.hashes.retain(|known| known.tick < tick);
+    }
+
     /// Plays the game's next tick as it is recorded here.
     pub fn play_tick(&self, game: &mut Game) -> Result<(), Fault> {
         let tick = game.tick() + 1;

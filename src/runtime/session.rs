@@ -2,13 +2,14 @@
 
 mod pictures;
 mod reload;
+mod tools;
 
 use super::history::History;
 use super::{Game, Replay, Tool};
 use crate::fault::{Fault, Faults};
 use crate::limits;
 use crate::pack::{Packs, Reading, Sources, Watcher};
-use crate::world::TickInput;
+use crate::world::{Snapshot, TickInput};
 use reload::HeldVersion;
 use std::sync::Arc;
 
@@ -75,6 +76,8 @@ pub struct Session {
     held_version: Option<HeldVersion>,
     /// To be used before the next tick.
     tools: Vec<Tool>,
+    /// The world without those tools, while it shows their effect already.
+    before_preview: Option<Snapshot>,
     events: Vec<Event>,
     /// The warnings that this version has been given.
     warned: Vec<Fault>,
@@ -95,6 +98,7 @@ impl Session {
             halt: None,
             held_version: None,
             tools: Vec::new(),
+            before_preview: None,
             events: Vec::new(),
             warned: Vec::new(),
             version: 0,
@@ -110,7 +114,7 @@ impl Session {
         self.seed = seed;
         self.version += 1;
         self.halt = None;
-        self.tools.clear();
+        self.take_tools();
         self.is_assisted = false;
         let has_newer_version = self.held_version.take().is_some() || self.refusal.is_some();
         if has_newer_version
@@ -165,7 +169,7 @@ impl Session {
         if !self.is_running() {
             return false;
         }
-        let tools = std::mem::take(&mut self.tools);
+        let tools = self.take_tools();
         let has_played = self.attempt(|history, game| history.play(game, input, tools));
         if let Some(game) = self.game()
             && (game.tick().is_multiple_of(HIDDEN_STATE_TICKS) || game.is_over())
@@ -186,6 +190,7 @@ impl Session {
 
     /// Goes to any tick that has been played, also after game over or an error.
     pub fn seek(&mut self, tick: u32) {
+        self.take_tools();
         self.halt = None;
         self.is_assisted = true;
         self.attempt(|history, game| history.go_back(game, tick.min(history.replay.ticks())));
@@ -196,17 +201,6 @@ impl Session {
         if let Some(Run { game, history }) = &mut self.run {
             history.add_keyframe(game);
         }
-    }
-
-    /// Uses a tool before the next tick.
-    pub(crate) fn use_tool(&mut self, tool: Tool) {
-        self.tools.push(tool);
-        self.is_assisted = true;
-    }
-
-    /// Whether a tool is waiting for the next tick.
-    pub(crate) fn has_tools(&self) -> bool {
-        !self.tools.is_empty()
     }
 
     /// Whether this run has been rewound or otherwise helped, so that its score does not count.
@@ -255,7 +249,9 @@ impl Session {
         let has_failed_tick = self.halt.as_ref().is_some_and(|halt| !halt.is_from_drawing);
         let mut replay = history.replay.clone();
         replay.truncate(game.tick() + u32::from(has_failed_tick));
-        if let Ok(hash) = game.hash() {
+        if self.before_preview.is_none()
+            && let Ok(hash) = game.hash()
+        {
             replay.note_hash(game.tick(), hash);
         }
         Some(replay)

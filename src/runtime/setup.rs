@@ -77,7 +77,7 @@ impl Game {
     }
 
     /// The living entity with this id.
-    fn entity_with_id(&self, id: u64) -> Option<EntityRef> {
+    pub(crate) fn entity_with_id(&self, id: u64) -> Option<EntityRef> {
         let world = self.world();
         (0..world.tables.len()).find_map(|kind| world.find_living(Handle::new(id, kind)))
     }

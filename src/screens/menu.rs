@@ -1,8 +1,8 @@
 //! The pause menu: games, mods, volume and keys.
 
 use super::catalog::short_name;
-use super::{Catalog, ListArea, Scroll, Ui};
 use super::ui::{ACCENT, DIM, GOOD, RAISED, TEXT, TextSize, clip};
+use super::{Catalog, ListArea, Scroll, Ui};
 use crate::collision::{Aabb, Vec2};
 use crate::content::keys::{self, PAD};
 use crate::device::{Binding, Controls, Saved};
@@ -111,7 +111,14 @@ fn sharing_a_key<'a>(binding: &Binding, controls: &'a Controls) -> Option<&'a Bi
 
 impl Menu {
     pub fn new(catalog: Catalog) -> Self {
-        Self { page: Page::Main, cursor: 0, scroll: Scroll::default(), shows_cursor_next: false, listening: None, catalog }
+        Self {
+            page: Page::Main,
+            cursor: 0,
+            scroll: Scroll::default(),
+            shows_cursor_next: false,
+            listening: None,
+            catalog,
+        }
     }
 
     pub fn open(&mut self, playing: &Packs) {
@@ -320,7 +327,12 @@ impl Menu {
             let name = clip(&items[index].name, columns.saturating_sub(kept_for_value));
             let value = clip(&items[index].value, columns.saturating_sub(name.len() + 3));
             ui.text(&name, area.min + margin, if is_selected { ACCENT } else { TEXT });
-            ui.aligned(&value, Vec2::new(area.max.x, area.min.y) - margin, 1.0, if items[index].is_on { GOOD } else { DIM });
+            ui.aligned(
+                &value,
+                Vec2::new(area.max.x, area.min.y) - margin,
+                1.0,
+                if items[index].is_on { GOOD } else { DIM },
+            );
         }
     }
 }

@@ -58,13 +58,13 @@ pub fn help(ui: &mut Ui, mut own_keys: Vec<Row>, controls: &Controls) {
     table(ui, "Keys", &own_keys, &[]);
 }
 
-/// A strip at the top, so that the crash itself stays in view.
-pub fn game_over(ui: &mut Ui, score: &str) {
+/// A strip at the top of `room`, so that the crash itself stays in view.
+pub fn game_over(ui: &mut Ui, room: Aabb, score: &str) {
     let cell = ui.cell();
-    let middle = ui.screen().center().x;
     let hint = "Enter: again    Backspace: rewind";
     let width = (score.len().max(hint.len()) + 3) as f64 * cell.x;
-    let top = 2.5 * cell.y;
+    let middle = room.center().x.max(width / 2.0);
+    let top = room.min.y + 2.5 * cell.y;
     ui.canvas.rect(Aabb::new(middle - width / 2.0, top, width, 4.4 * cell.y), PANEL);
     let lines = [Line::new("GAME OVER", ACCENT), Line::new(score, TEXT), Line::new(hint, DIM)];
     for (row, line) in lines.iter().enumerate() {

@@ -81,11 +81,14 @@ pub struct Ui {
     pub pointer: Pointer,
     /// Of the font.
     pub scale: f64,
+    /// The whole of a text that is cut, if the pointer is on one.
+    tip: Option<String>,
 }
 
 impl Ui {
     pub fn new(size: Vec2, pointer: Pointer) -> Self {
-        Self { canvas: Canvas::new(size), pointer, scale: (size.x / 520.0).min(size.y / 320.0).floor().max(1.0) }
+        let scale = (size.x / 520.0).min(size.y / 320.0).floor().max(1.0);
+        Self { canvas: Canvas::new(size), pointer, scale, tip: None }
     }
 
     pub fn screen(&self) -> Aabb {
@@ -124,6 +127,32 @@ impl Ui {
         self.text(text, at + Vec2::X * (self.cell().x / 2.0), color);
     }
 
+    /// One line, cut to fit `area`. Under the pointer, [`draw_tip`](Self::draw_tip) shows all of it.
+    pub fn cut_text(&mut self, text: &str, area: Aabb, color: Color) {
+        let shown = clip(text, self.columns(area.size().x));
+        if self.hovers(area) && shown != clip(text, usize::MAX) {
+            self.tip = Some(text.to_owned());
+        }
+        self.text(&shown, area.min, color);
+    }
+
+    /// Call after all that the tip may lie over.
+    pub fn draw_tip(&mut self) {
+        let Some(text) = self.tip.take() else { return };
+        let cell = self.cell();
+        let mut lines = wrap(&text, self.columns(self.screen().max.x * 0.75));
+        lines.truncate(self.rows().saturating_sub(1));
+        let columns = lines.iter().map(String::len).max().unwrap_or(0);
+        let size = Vec2::new((columns + 1) as f64 * cell.x, lines.len() as f64 * cell.y);
+        let corner = (self.pointer.at + cell).min(self.screen().max - size).max(Vec2::ZERO);
+        let area = Aabb { min: corner, max: corner + size };
+        self.canvas.rect(area.grown(self.scale), DIM);
+        self.canvas.rect(area, OPAQUE_PANEL);
+        for (row, line) in lines.iter().enumerate() {
+            self.text(line, corner + Vec2::new(cell.x / 2.0, row as f64 * cell.y), TEXT);
+        }
+    }
+
     /// Takes the click, if it was in `area`.
     pub fn clicked(&mut self, area: Aabb) -> Option<Vec2> {
         self.pointer.click.take_if(|&mut at| area.meets(&Aabb::at(at)))
@@ -146,11 +175,15 @@ impl Ui {
             *at = Vec2::new(room.min.x, at.y + cell.y * 1.3);
         }
         let area = Aabb::new(at.x, at.y, width, cell.y + self.scale);
+        at.x += width + cell.x / 2.0;
+        self.button_in(text, is_lit, area)
+    }
+
+    pub fn button_in(&mut self, text: &str, is_lit: bool, area: Aabb) -> bool {
         let unlit = if self.hovers(area) { HOVERED } else { RAISED };
         self.canvas.rect(area, if is_lit { ACCENT } else { unlit });
-        let margin = Vec2::X * (cell.x / 2.0 + self.scale / 2.0);
-        self.text(text, *at + margin, if is_lit { OPAQUE_PANEL } else { TEXT });
-        at.x += width + cell.x / 2.0;
+        let margin = Vec2::X * (self.cell().x / 2.0 + self.scale / 2.0);
+        self.text(text, area.min + margin, if is_lit { OPAQUE_PANEL } else { TEXT });
         self.clicked(area).is_some()
     }
 

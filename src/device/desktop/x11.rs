@@ -4,8 +4,8 @@
 use super::keymap::Keymap;
 use super::{Desktop, Mouse, TITLE, Tracker};
 use crate::collision::Vec2;
-use crate::device::{InputEvent, Keystroke};
 use crate::device::tracker::HeldKey;
+use crate::device::{InputEvent, Keystroke};
 use std::error::Error;
 use std::hash::{BuildHasher, RandomState};
 use x11rb::connection::Connection;

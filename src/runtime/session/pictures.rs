@@ -32,6 +32,7 @@ impl Session {
 
     /// Pictures of the last `ticks`, one in `every`, played again under the current scripts.
     pub(crate) fn clip(&mut self, ticks: u32, every: u32, hud: Hud) -> Result<Vec<Picture>, Fault> {
+        self.end_preview();
         let Some(Run { game, history }) = &mut self.run else { return Ok(Vec::new()) };
         let now = game.tick();
         history.add_keyframe(game);
@@ -50,6 +51,7 @@ impl Session {
             }
         });
         history.add_keyframe(game);
+        self.begin_preview();
         pictures
     }
 }

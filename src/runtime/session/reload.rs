@@ -82,10 +82,12 @@ impl Session {
             notices.extend(old.world().restarts(&game.content.schema));
         }
         let warnings = game.warnings().to_vec();
+        self.end_preview();
         let swapped = match &mut self.run {
             Some(run) if run.has_begun() => run.carry_over(game),
             _ => Run::start(&self.packs, game, self.seed).map(|run| self.run = Some(run)),
         };
+        self.begin_preview();
         if let Err(fault) = swapped {
             return self.refuse(fault.into());
         }

@@ -1,0 +1,110 @@
+//! Says in words where a timeline stands. [`Step`] says what its slots mean.
+
+use crate::content::{Step, Timeline};
+use crate::pack::Pos;
+
+/// A step that has begun and not ended.
+pub struct RunningStep {
+    /// How many steps it lies inside.
+    pub depth: usize,
+    pub text: String,
+    /// Where it is written.
+    pub pos: Option<Pos>,
+}
+
+/// From the outside in.
+pub fn running_steps(timeline: &Timeline, slots: &[f64], tick: u32) -> Vec<RunningStep> {
+    let mut reader = Reader { timeline, slots, now: f64::from(tick) + 1.0, steps: Vec::new() };
+    reader.add_inside(&timeline.root, 0);
+    if reader.steps.is_empty() {
+        reader.steps.push(RunningStep { depth: 0, text: "ended".to_owned(), pos: None });
+    }
+    reader.steps
+}
+
+struct Reader<'a> {
+    timeline: &'a Timeline,
+    slots: &'a [f64],
+    /// The tick plus one, as slots hold it.
+    now: f64,
+    steps: Vec<RunningStep>,
+}
+
+impl Reader<'_> {
+    /// Adds the steps that run inside a step.
+    fn add_inside(&mut self, step: &Step, depth: usize) {
+        match step {
+            Step::Sequence { slot, steps, written } => {
+                let index = self.slots[*slot] as usize;
+                let Some(current) = steps.get(index) else { return };
+                let (name, place) = &written[index];
+                let text = format!("{name}{}", self.progress(current));
+                self.steps.push(RunningStep { depth, text, pos: Some(place.pos) });
+                self.add_inside(current, depth + 1);
+            }
+            Step::Loop(repeated) => self.add_inside(&repeated.body, depth),
+            Step::Parallel { branches, .. } => {
+                for branch in branches {
+                    self.add_inside(branch, depth);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// What follows a step's name.
+    fn progress(&self, step: &Step) -> String {
+        let slots = self.slots;
+        match step {
+            Step::Sequence { slot, .. } => {
+                let phase = self.timeline.shape.phases.iter().find(|phase| phase.slots.start == *slot);
+                phase.map_or(String::new(), |phase| format!(" {}", phase.name))
+            }
+            Step::Wait { slot, .. } if slots[*slot] > 0.0 => {
+                format!(" {}/{}", self.now - slots[*slot], slots[slot + 1].ceil())
+            }
+            Step::MoveTo(travel) if slots[travel.slot] > 0.0 => {
+                format!(" {}/{}", slots[travel.slot], slots[travel.slot + 1].ceil())
+            }
+            Step::Loop(repeated) => {
+                let pass = slots[repeated.slot] + 1.0;
+                let wanted = slots[repeated.slot + 1] - 1.0;
+                if wanted > 0.0 { format!(", pass {pass}/{wanted}") } else { format!(", pass {pass}") }
+            }
+            _ => String::new(),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Game, Packs};
+
+    #[test]
+    fn each_running_step_says_how_far_it_is_and_where_it_is_written() {
+        let text = "game { timeline = {
+            phase('calm', { wait(2) }),
+            phase('storm', { race {
+              wait(30),
+              loop(5, { wait(10) }) } }) } }";
+        let mut game = Game::load(&Packs::from_files("g", [("game.lua", text)]), 1).unwrap();
+        let mut after = |ticks| {
+            for _ in 0..ticks {
+                game.step(0).unwrap();
+            }
+            let timeline = game.content.game.timeline.as_ref().unwrap();
+            let steps = running_steps(timeline, game.world().timeline_of(None), game.tick());
+            steps.into_iter().map(|step| (step.depth, step.text, step.pos.map(|pos| pos.line))).collect::<Vec<_>>()
+        };
+        let expected = [
+            (0, "phase storm", 3),
+            (1, "race", 3),
+            (2, "wait 14/30", 4),
+            (2, "loop, pass 2/5", 5),
+            (3, "wait 4/10", 5),
+        ];
+        assert_eq!(after(17), expected.map(|(depth, text, line)| (depth, text.to_owned(), Some(line))));
+        assert_eq!(after(30), [(0, "ended".to_owned(), None)]);
+    }
+}
