@@ -14,6 +14,7 @@ const RESTART_DELAY: Duration = Duration::from_millis(750);
 const VOLUME_STEP: i16 = 10;
 
 const POINTER_BUTTONS: [&str; 2] = ["mouse_left", "touch"];
+const OTHER_BUTTONS: [&str; 2] = ["mouse_middle", "mouse_right"];
 const CONFIRM_KEYS: [&str; 2] = ["enter", "kp_enter"];
 const CONTROL_KEYS: [&str; 2] = ["left_ctrl", "right_ctrl"];
 const ALT_KEYS: [&str; 2] = ["left_alt", "right_alt"];
@@ -44,6 +45,7 @@ impl App {
             }
             self.is_rewind_held &= Command::Rewind.keys().any(|key| self.stage.controls.is_down(key));
         }
+        self.pointer.is_other_button_held = OTHER_BUTTONS.iter().any(|name| self.stage.controls.is_down(name));
         if let Some(screen) = input.screen
             && self.mode() == Mode::Menu
         {

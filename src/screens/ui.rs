@@ -43,6 +43,8 @@ pub struct Pointer {
     /// Where the button went down in this frame.
     pub click: Option<Vec2>,
     pub held: bool,
+    /// The middle or the right one.
+    pub is_other_button_held: bool,
     /// The notches that the wheel has turned in this frame, away from the user.
     pub wheel: f64,
 }

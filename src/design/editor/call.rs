@@ -71,7 +71,7 @@ fn nesting(token: &Token) -> i32 {
     }
 }
 
-fn closing_bracket(tokens: &[Token], opening: usize) -> Option<usize> {
+pub fn closing_bracket(tokens: &[Token], opening: usize) -> Option<usize> {
     let mut depth = 0;
     for (index, token) in tokens.iter().enumerate().skip(opening) {
         depth += nesting(token);

@@ -1,20 +1,26 @@
 //! The hitbox editor: what it holds, and what its keys and buttons do.
 
 mod call;
+mod camera;
+mod declaration;
 mod draft;
 mod piece;
 mod rewrite;
+mod shapes;
 mod sidebar;
 #[cfg(test)]
 mod tests;
 mod view;
 
 use crate::check;
-use crate::collision::Vec2;
-use crate::content::{Content, Kind, Sprite};
+use crate::collision::{Aabb, Vec2};
+use crate::content::{Content, DEFAULT_POSE, Kind, Sprite};
 use crate::pack::Sources;
 use crate::runtime::Game;
+use crate::screens::Scroll;
 use crate::world::Look;
+use camera::Camera;
+use declaration::Owner;
 use draft::Draft;
 use piece::Piece;
 use std::sync::Arc;
@@ -23,7 +29,7 @@ const FITTED_BOXES: usize = 6;
 
 /// The selected shape, or one of its handles, is being dragged.
 struct Drag {
-    /// Where in the window the drag began.
+    /// Where the drag began, in the entity's coordinates.
     from: Vec2,
     handle: Option<usize>,
     original: Piece,
@@ -65,7 +71,15 @@ pub struct Editor {
     /// The pieces as they were before each change, oldest first.
     history: Vec<Vec<Piece>>,
     selected: Option<usize>,
+    /// The handle of the selected shape that was last held.
+    handle: Option<usize>,
     drag: Option<Drag>,
+    camera: Camera,
+    /// The part of the area that the last frame showed.
+    shown: Option<Aabb>,
+    list_scroll: Scroll,
+    /// The selection that the list has last scrolled to.
+    revealed: Option<usize>,
     /// What is in the file after a save, until the game has reloaded the file.
     saved: Option<Vec<Piece>>,
     /// The way of leaving that was last refused for the sake of unsaved changes.
@@ -87,8 +101,10 @@ impl Editor {
         let script = game.sources().scripts.get(game.content.kinds[kind].place.pos.script as usize);
         let status = if script.is_some_and(|script| script.file.is_none()) {
             Status::bad("This pack is embedded or zipped, so saving only gives you the Lua to paste.")
+        } else if look.set.is_none() {
+            Status::good("There is no hitbox yet. Add a shape, or press fit.")
         } else {
-            Status::good("Drag a shape to move it, or a handle to resize it.")
+            Status::good("Drag a shape or a handle. The wheel zooms, and a drag beside the shapes pans.")
         };
         let mut editor = Self {
             content: game.content.clone(),
@@ -100,7 +116,12 @@ impl Editor {
             draft: Draft::default(),
             history: Vec::new(),
             selected: None,
+            handle: None,
             drag: None,
+            camera: Camera::default(),
+            shown: None,
+            list_scroll: Scroll::default(),
+            revealed: None,
             saved: None,
             refused: None,
             status,
@@ -116,7 +137,7 @@ impl Editor {
         let sets = self.kind().sets_of(self.pose);
         self.draft = Draft::new(sets.get(self.frame).or(sets.first()));
         self.history.clear();
-        self.selected = None;
+        self.select(None);
         self.drag = None;
         self.saved = None;
     }
@@ -181,7 +202,7 @@ impl Editor {
         if let Some(pieces) = self.history.pop() {
             self.draft.pieces = pieces;
         }
-        self.selected = None;
+        self.select(None);
         self.drag = None;
     }
 
@@ -232,38 +253,15 @@ impl Editor {
         }
     }
 
-    /// A new shape goes in the middle, on a whole pixel.
-    fn new_shape_center(&self) -> Vec2 {
-        let center = self.area().center();
-        Vec2::new(center.x.round(), center.y.round())
-    }
-
-    /// A new shape is about a third as wide as what is shown.
-    fn new_shape_radius(&self) -> f64 {
-        let size = self.area().size();
-        (size.x.min(size.y) / 6.0).ceil()
-    }
-
-    fn add_box(&mut self) {
-        let center = self.new_shape_center();
-        let radius = self.new_shape_radius();
-        self.add("box", &[center.x - radius, center.y - radius, 2.0 * radius, 2.0 * radius]);
-    }
-
-    fn add_circle(&mut self) {
-        let center = self.new_shape_center();
-        self.add("circle", &[center.x, center.y, self.new_shape_radius()]);
-    }
-
-    fn add(&mut self, name: &'static str, numbers: &[f64]) {
-        self.change(|draft| draft.add(name, numbers));
-        self.selected = Some(self.draft.pieces.len() - 1);
+    fn select(&mut self, piece: Option<usize>) {
+        self.selected = piece;
+        self.handle = None;
     }
 
     fn select_next(&mut self) {
         let count = self.draft.pieces.len();
         let next = self.selected.map_or(0, |index| index + 1);
-        self.selected = (count > 0).then(|| next % count);
+        self.select((count > 0).then(|| next % count));
     }
 
     fn nudge(&mut self, by: Vec2) {
@@ -276,7 +274,7 @@ impl Editor {
         if let Some(index) = self.selected
             && !self.draft.is_bounds(&self.draft.pieces[index])
         {
-            self.selected = None;
+            self.select(None);
             self.change(|draft| _ = draft.pieces.remove(index));
         }
     }
@@ -301,7 +299,7 @@ impl Editor {
                 draft.add(name, numbers);
             }
         });
-        self.selected = None;
+        self.select(None);
         self.status = Status::good(format!("Fitted, with an intersection over union of {:.2}.", fit.score));
     }
 
@@ -310,7 +308,11 @@ impl Editor {
             self.status = Status::good("Nothing has changed.");
             return;
         }
-        match self.draft.write(&self.sources) {
+        let kind = self.kind();
+        let has_own_set = kind.sets.iter().any(|sets| sets.pose == self.pose);
+        let pose = if has_own_set { self.pose } else { DEFAULT_POSE };
+        let pose = (!kind.sets.is_empty()).then(|| self.content.schema.poses[pose].as_str());
+        match self.draft.write(&self.sources, &Owner { name: &kind.name, pos: kind.place.pos, pose }) {
             Ok(file) => {
                 self.saved = Some(self.draft.pieces.clone());
                 self.status = Status::good(format!("Saved {file}."));
@@ -340,6 +342,9 @@ impl Editor {
             "s" if with_control => self.save(),
             "z" if with_control => self.undo(),
             "delete" | "backspace" => self.delete(),
+            "equal" => self.camera.zoom_by(1.0),
+            "minus" => self.camera.zoom_by(-1.0),
+            "0" => self.camera.show_whole(),
             "tab" => self.select_next(),
             "escape" | "f3" => self.close(),
             _ => {}

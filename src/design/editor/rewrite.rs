@@ -1,6 +1,7 @@
 //! Writes an edited hitbox set back into its Lua file. Only the numbers and shapes that changed are touched.
 
 use super::call::Call;
+use super::declaration::{Owner, Table};
 use super::draft::Draft;
 use crate::collision::{Hitbox, Shape};
 use crate::content::call_text;
@@ -84,6 +85,91 @@ impl Rewriter<'_> {
         Some(())
     }
 
+    /// A polygon may have gained or lost numbers. They come and go at its end, which leaves its comments in place.
+    fn renumber(&mut self, call: &Call, old: &[f64], new: &[f64]) -> Option<()> {
+        // Adding zero turns -0 into 0.
+        let written = |number: f64| (number + 0.0).to_string();
+        for (at, (&old, &new)) in old.iter().zip(new).enumerate() {
+            if old != new {
+                self.replace(call.numbers[at].clone(), written(new));
+            }
+        }
+        if new.len() > old.len() {
+            let end = call.numbers.last()?.end;
+            self.replace(end..end, new[old.len()..].iter().map(|&number| format!(", {}", written(number))).collect());
+        }
+        for at in new.len()..old.len() {
+            let gap = call.numbers[at - 1].end..call.numbers[at].start;
+            if self.text[gap.clone()].contains("--") {
+                let comma = self.tokens.iter().find(|token| token.span.start >= gap.start)?.span.clone();
+                self.replace(comma, String::new());
+                self.replace(call.numbers[at].clone(), String::new());
+            } else {
+                self.replace(gap.start..call.numbers[at].end, String::new());
+            }
+        }
+        Some(())
+    }
+
+    /// The white space before a token, if the token begins its line.
+    fn indent_of(&self, token: usize) -> Option<&str> {
+        let before = &self.text[..self.tokens[token].span.start];
+        let indent = &before[before.rfind(['\r', '\n'])? + 1..];
+        indent.trim().is_empty().then_some(indent)
+    }
+
+    /// The item gets a line of its own if the closing brace has one.
+    fn append_item(&mut self, table: Table, item: &str) {
+        let last = &self.tokens[table.closing - 1];
+        let end = last.span.end;
+        let needs_comma = !matches!(last.text, "{" | "," | ";");
+        let closing = self.tokens[table.closing].span.start;
+        let Some(closing_indent) = self.indent_of(table.closing) else {
+            let comma = if needs_comma { "," } else { "" };
+            let space = if end == closing { " " } else { "" };
+            return self.replace(end..end, format!("{comma} {item}{space}"));
+        };
+        let line_start = closing - closing_indent.len();
+        let first_indent = self.indent_of(table.opening + 1).filter(|_| !table.is_empty());
+        let indent = first_indent.map_or(format!("{closing_indent}  "), str::to_owned);
+        let line_break =
+            if self.text[..line_start].ends_with("\r\n") { "\r\n" } else { &self.text[line_start - 1..line_start] };
+        let line = format!("{indent}{item},{line_break}");
+        if needs_comma {
+            self.replace(end..end, ",".to_owned());
+        }
+        self.replace(line_start..line_start, line);
+    }
+
+    /// Lists the edits that write the shapes of a set that has none: into its empty table, or else as a new `hitboxes`.
+    /// Gives `None` if the declaration is not written out plainly.
+    fn plan_first_shapes(mut self, draft: &Draft, owner: &Owner) -> Option<Vec<Edit>> {
+        let calls: Vec<String> = draft.pieces.iter().map(|piece| draft.text(piece)).collect();
+        let declaration = Table::of_declaration(&self.tokens, owner)?;
+        let Some(hitboxes) = declaration.value_of(&self.tokens, "hitboxes") else {
+            // With poses but without the field, the sets come from another declaration.
+            if owner.pose.is_some() {
+                return None;
+            }
+            self.append_item(declaration, &format!("hitboxes = {}", draft.lua()));
+            return Some(self.edits);
+        };
+        if text_at(&self.tokens, hitboxes) == "false" && matches!(text_at(&self.tokens, hitboxes + 1), "," | ";" | "}")
+        {
+            self.replace(self.tokens[hitboxes].span.clone(), draft.lua());
+            return Some(self.edits);
+        }
+        let mut set = Table::at(&self.tokens, hitboxes)?;
+        if let Some(pose) = owner.pose {
+            set = Table::at(&self.tokens, set.value_of(&self.tokens, pose)?)?;
+        }
+        if !set.is_empty() {
+            return None;
+        }
+        self.append_item(set, &calls.join(", "));
+        Some(self.edits)
+    }
+
     /// Lists the edits that turn the declared shapes into the draft's. Gives `None` if a shape that has to change is
     /// not written out plainly.
     fn plan(mut self, draft: &Draft) -> Option<Vec<Edit>> {
@@ -95,11 +181,8 @@ impl Rewriter<'_> {
             let call = Call::find(&self.tokens, declared);
             let is_bounds = draft.bounds == Some(index);
             if let Some(piece) = draft.pieces.iter().find(|piece| piece.origin == Some(index)) {
-                for (at, &number) in piece.numbers.iter().enumerate() {
-                    if number != declared.numbers[at] {
-                        // Adding zero turns -0 into 0.
-                        self.replace(call.as_ref()?.numbers[at].clone(), (number + 0.0).to_string());
-                    }
+                if piece.numbers != declared.numbers {
+                    self.renumber(call.as_ref()?, &declared.numbers, &piece.numbers)?;
                 }
             } else if !is_bounds && let Some(shape) = added.pop_front() {
                 // A new shape takes the place of a deleted one, so that the layout stays.
@@ -121,12 +204,11 @@ impl Rewriter<'_> {
 
 impl Draft {
     /// Says which file was written, or why nothing was. `sources` are those that the draft was taken from.
-    pub fn write(&self, sources: &Sources) -> Result<String, String> {
+    pub fn write(&self, sources: &Sources, owner: &Owner) -> Result<String, String> {
         let shapes: Vec<Shape> = self.pieces.iter().filter_map(|piece| self.shape(piece)).collect();
         Hitbox::new(&shapes).map_err(|error| error.to_string())?;
 
-        let first = self.declared.first().ok_or("the type has no shapes yet to put these beside")?;
-        let script = first.place.pos.script;
+        let script = self.declared.first().map_or(owner.pos, |first| first.place.pos).script;
         if self.declared.iter().any(|shape| shape.place.pos.script != script) {
             return Err("its shapes come from more than one file".to_owned());
         }
@@ -139,17 +221,17 @@ impl Draft {
         if read_file(path, limits::SCRIPT_BYTES).ok().as_ref() != Some(&script.bytes) {
             return Err(format!("{label} has changed since these shapes were loaded"));
         }
-        let bytes = self.rewrite_bytes(&script.bytes, label)?;
+        let bytes = self.rewrite_bytes(&script.bytes, label, owner)?;
         write_atomically(path, &bytes).map_err(|error| format!("cannot write {label}: {error}"))?;
         Ok(label.clone())
     }
 
     /// The file keeps its encoding, and its byte order mark if it has one.
-    fn rewrite_bytes(&self, bytes: &[u8], label: &str) -> Result<Vec<u8>, String> {
+    fn rewrite_bytes(&self, bytes: &[u8], label: &str, owner: &Owner) -> Result<Vec<u8>, String> {
         let (encoding, mark_length) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
         let (mark, body) = bytes.split_at(mark_length);
         let (text, _) = encoding.decode_without_bom_handling(body);
-        let text = self.rewrite_text(&text, label)?;
+        let text = self.rewrite_text(&text, label, owner)?;
         let body: Vec<u8> = match encoding.name() {
             "UTF-16LE" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             "UTF-16BE" => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
@@ -158,12 +240,16 @@ impl Draft {
         Ok([mark, &body].concat())
     }
 
-    fn rewrite_text(&self, text: &str, label: &str) -> Result<String, String> {
+    fn rewrite_text(&self, text: &str, label: &str, owner: &Owner) -> Result<String, String> {
         // The tokeniser counts only `\n` as the end of a line. Every byte keeps its place.
         let with_plain_breaks = text.replace("\r\n", " \n").replace('\r', "\n");
         let rewriter = Rewriter { text, tokens: tokens(&with_plain_breaks), edits: Vec::new() };
-        let Some(mut edits) = rewriter.plan(self) else {
-            return Err(format!("its shapes are computed in {label}, not listed as plain numbers"));
+        let mut edits = if self.declared.is_empty() {
+            let why = || format!("the type or its `hitboxes` is computed in {label}, or comes from elsewhere");
+            rewriter.plan_first_shapes(self, owner).ok_or_else(why)?
+        } else {
+            let why = || format!("its shapes are computed in {label}, not listed as plain numbers");
+            rewriter.plan(self).ok_or_else(why)?
         };
         edits.sort_by_key(|edit| edit.bytes.start);
         if edits.windows(2).any(|pair| pair[0].bytes.end > pair[1].bytes.start) {

@@ -1,10 +1,11 @@
 //! The editor's buttons, its list of shapes, and its status.
 
 use super::Editor;
+use super::shapes::NEW_SHAPES;
 use crate::collision::{Aabb, Vec2};
 use crate::content::{Color, DeclaredShape};
-use crate::screens::Ui;
 use crate::screens::ui::{ACCENT, BAD, DIM, GOOD, TEXT, clip, wrap};
+use crate::screens::{ListArea, Ui};
 
 /// The list of shapes leaves at most this many rows to the status.
 const MOST_STATUS_ROWS: usize = 12;
@@ -43,9 +44,11 @@ impl Column<'_> {
         self.ui.button(label, is_lit, &mut self.at, self.room)
     }
 
-    fn is_next_row_clicked(&mut self) -> bool {
-        let row = Aabb::new(self.room.min.x, self.at.y, self.room.size().x, self.ui.cell().y);
-        self.ui.clicked(row).is_some()
+    /// A new row of buttons, with a word in front that says what they do.
+    fn begin_row(&mut self, word: &str) {
+        self.go_down(1.3);
+        self.ui.text(word, self.at, DIM);
+        self.at.x += (word.len() as f64 + 0.5) * self.ui.cell().x;
     }
 }
 
@@ -79,13 +82,29 @@ impl Editor {
         if column.button(&frame, false) {
             self.next_frame();
         }
-        column.go_down(1.3);
-        if column.button("add box", false) {
-            self.add_box();
+        column.begin_row("add");
+        for name in NEW_SHAPES {
+            if column.button(name, false) {
+                self.add_shape(name);
+            }
         }
-        if column.button("add circle", false) {
-            self.add_circle();
+        column.begin_row("corner");
+        if column.button("insert", false) {
+            self.add_corner();
         }
+        if column.button("remove", false) {
+            self.remove_corner();
+        }
+        column.begin_row("zoom");
+        for (label, notches) in [("-", -1.0), ("+", 1.0)] {
+            if column.button(label, false) {
+                self.camera.zoom_by(notches);
+            }
+        }
+        if column.button("whole", false) {
+            self.camera.show_whole();
+        }
+        column.go_down(1.6);
         if column.button("delete", false) {
             self.delete();
         }
@@ -131,14 +150,24 @@ impl Editor {
     /// A list that is too long scrolls to keep the selected shape in sight.
     fn shape_list(&mut self, column: &mut Column) {
         let status_rows = wrap(&self.status.text, column.width()).len().min(MOST_STATUS_ROWS);
-        let rows = column.rows_left().saturating_sub(status_rows + 1).max(1);
-        let first = (self.selected.unwrap_or(0) + 1).saturating_sub(rows);
-        for (index, piece) in self.draft.pieces.iter().enumerate().skip(first).take(rows) {
-            if column.is_next_row_clicked() {
-                self.selected = Some(index);
+        let fitting = column.rows_left().saturating_sub(status_rows + 1).max(1);
+        let cell = column.ui.cell();
+        let room = Aabb::new(column.room.min.x, column.at.y, column.room.size().x, fitting as f64 * cell.y);
+        let list = ListArea { room, fitting, count: self.draft.pieces.len() };
+        if let Some(selected) = self.selected.filter(|_| self.selected != self.revealed) {
+            self.list_scroll.reveal(list, selected);
+        }
+        self.revealed = self.selected;
+        self.list_scroll.operate(column.ui, list);
+        self.list_scroll.draw(column.ui, list);
+        for index in self.list_scroll.visible(list) {
+            let row = Aabb::new(room.min.x, column.at.y, room.size().x, cell.y);
+            if column.ui.clicked(row).is_some() {
+                self.select(Some(index));
             }
             let color = if self.selected == Some(index) { ACCENT } else { TEXT };
-            column.write(&clip(&self.draft.text(piece), column.width()), color);
+            column.ui.cut_text(&self.draft.text(&self.draft.pieces[index]), row, color);
+            column.go_down(1.0);
         }
     }
 }

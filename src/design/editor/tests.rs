@@ -190,3 +190,60 @@ fn a_set_that_another_type_shares_is_named() {
     let [b, c] = ["b", "c"].map(|kind| editor(&Packs::new(dir.path()), kind, "default", 0));
     assert_eq!([b.type_sharing_set(), c.type_sharing_set()], [Some("a"), None]);
 }
+
+#[test]
+fn a_first_hitbox_is_written_in_the_layout_of_its_declaration() {
+    let cases = [
+        ("entity 'a' {}", "entity 'a' { hitboxes = { DOT } }"),
+        ("entity('a', { x = 1 })", "entity('a', { x = 1, hitboxes = { DOT } })"),
+        ("entity 'a' { x = 1, --[[ why ]] }", "entity 'a' { x = 1, hitboxes = { DOT } --[[ why ]] }"),
+        ("enemy \"a\" {\r\n\tx = 1 -- left\r\n}", "enemy \"a\" {\r\n\tx = 1, -- left\r\n\thitboxes = { DOT },\r\n}"),
+        ("entity 'a' {\n  -- soon\n}", "entity 'a' {\n  -- soon\n  hitboxes = { DOT },\n}"),
+        ("entity 'a' { hitboxes = {} }", "entity 'a' { hitboxes = { DOT } }"),
+        ("entity 'a' { ['hitboxes'] = false }", "entity 'a' { ['hitboxes'] = { DOT } }"),
+        (
+            "entity 'a' { hitboxes = { default = {}, b = {} } }",
+            "entity 'a' { hitboxes = { default = { DOT }, b = {} } }",
+        ),
+        (
+            "sprite 'a' { pixels = '#' } entity 'a' { state = { t = { hitboxes = 1 } } }",
+            "sprite 'a' { pixels = '#' } entity 'a' { state = { t = { hitboxes = 1 } }, hitboxes = { DOT } }",
+        ),
+    ];
+    let add = |editor: &mut Editor| editor.change(|draft| draft.add("point", &[1.0, 2.0]));
+    for (before, after) in cases {
+        assert_eq!(edited(before, add), Ok(after.replace("DOT", "point(1, 2)")));
+    }
+    for computed in
+        ["local n = 'a' entity(n) {}", "local t = {} entity('a', t)", "local h = {} entity 'a' { hitboxes = h }"]
+    {
+        assert!(edited(computed, add).unwrap_err().contains("computed"), "{computed}");
+    }
+}
+
+#[test]
+fn every_new_shape_can_be_saved() {
+    for name in super::shapes::NEW_SHAPES {
+        for sprite in ["", "sprite = { pixels = '#' }"] {
+            let after = edited(&format!("entity 'a' {{ {sprite} }}"), |editor| editor.add_shape(name)).unwrap();
+            assert!(after.contains(&format!("hitboxes = {{ {name}")), "{after}");
+        }
+    }
+}
+
+#[test]
+fn a_polygon_gains_and_loses_corners_and_keeps_its_comments() {
+    let file = |corners| format!("entity 'a' {{ hitboxes = {{ polygon {{ {corners} }} }} }}");
+    let insert = |editor: &mut Editor| {
+        editor.select_next();
+        editor.add_corner();
+    };
+    assert_eq!(edited(&file("0, 0, 8, 0, 0, 8"), insert), Ok(file("0, 0, 8, 0, 4, 4, 0, 8")));
+    let remove = |editor: &mut Editor| {
+        editor.select_next();
+        editor.handle = Some(2);
+        editor.remove_corner();
+    };
+    assert_eq!(edited(&file("0, 0, 8, 0, 8, 8, 0, 8"), remove), Ok(file("0, 0, 8, 0, 0, 8")));
+    assert_eq!(edited(&file("0, 0, 8, 0, 8, 8, -- low\n0, 8,"), remove), Ok(file("0, 0, 8, 0, 0, 8 -- low\n,")));
+}

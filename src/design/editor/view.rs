@@ -5,11 +5,13 @@ use super::{Drag, Editor};
 use crate::collision::{self, Aabb, Body, Hitbox, Shape, Vec2};
 use crate::content::{Color, Sprite};
 use crate::runtime::Game;
-use crate::screens::ui::{ACCENT, DIM, OPAQUE_PANEL, TEXT};
+use crate::screens::ui::{ACCENT, DIM, GOOD, OPAQUE_PANEL, RAISED, TEXT};
 use crate::screens::{Ui, View};
 
 /// How near a click must be, in the window's pixels.
 const REACH: f64 = 7.0;
+/// What is shown of a type that has neither art nor shapes.
+const EMPTY_AREA: Aabb = Aabb { min: Vec2::new(-16.0, -16.0), max: Vec2::new(16.0, 16.0) };
 /// In characters.
 const SIDEBAR_WIDTH: f64 = 36.0;
 /// Goes under outlines and handles, so that they show on any art.
@@ -23,12 +25,12 @@ const MOST_GRID_LINES: usize = 4096;
 const LEAST_CELL: f64 = 3.0;
 
 impl Editor {
-    /// What is shown. The area goes by the shapes as they were loaded, so that the view holds still during a drag.
+    /// All that there is to show. The area goes by the shapes as they were loaded, so that the view holds still during a drag.
     pub(super) fn area(&self) -> Aabb {
         let shapes: Vec<Shape> = self.draft.declared.iter().map(|declared| declared.shape.clone()).collect();
         let hitbox = Hitbox::new(&shapes).ok().filter(|hitbox| !hitbox.is_empty());
         let parts = [self.art().map(|art| art.area), hitbox.map(|hitbox| hitbox.extent())];
-        parts.into_iter().flatten().reduce(Aabb::union).unwrap_or_default().grown(3.0)
+        parts.into_iter().flatten().reduce(Aabb::union).unwrap_or(EMPTY_AREA).grown(3.0)
     }
 
     pub fn show(&mut self, ui: &mut Ui, game: &Game) {
@@ -37,11 +39,13 @@ impl Editor {
         let cell = ui.cell();
         ui.canvas.rect(screen, OPAQUE_PANEL);
         let divide = screen.max.x - (SIDEBAR_WIDTH * cell.x).min(screen.max.x / 2.0);
-        self.sidebar(ui, Aabb { min: Vec2::X * divide, max: screen.max }.grown(-cell.x));
 
         let room = Aabb { min: Vec2::ZERO, max: Vec2::new(divide, screen.max.y) };
         let area = self.area();
-        let view = View::fit(area, room);
+        let view = self.camera.operate(ui, area, room);
+        let in_window = Aabb { min: view.to_world(room.min), max: view.to_world(room.max) };
+        let shown = Aabb { min: in_window.min.max(area.min), max: in_window.max.min(area.max) };
+        self.shown = Some(if in_window.meets(&area) { shown } else { in_window });
         if let Some(click) = ui.clicked(room) {
             self.begin_drag(click, view);
         }
@@ -50,30 +54,42 @@ impl Editor {
         ui.canvas.clip = room;
         ui.canvas.rect(view.area(area), self.content.game.background);
         if let Some(art) = self.art() {
-            draw_art(ui, view, art, self.frame);
+            draw_art(ui, view, art, self.frame, shown);
         }
         if view.zoom >= LEAST_GRID_ZOOM {
-            draw_grid(ui, view, area);
+            draw_grid(ui, view, shown);
         }
         self.draw_pieces(ui, view);
         ui.canvas.clip = screen;
+
+        // The sidebar comes last, to cover the lines that reach into it.
+        let sidebar = Aabb { min: Vec2::X * divide, max: screen.max };
+        ui.canvas.rect(sidebar, OPAQUE_PANEL);
+        ui.canvas.rect(Aabb::new(divide, 0.0, ui.scale, screen.max.y), RAISED);
+        self.sidebar(ui, sidebar.grown(-cell.x));
+        ui.draw_tip();
     }
 
-    /// Takes hold of a handle of the selected shape, or else selects the shape under the click.
+    /// Takes hold of a handle of the selected shape, or else selects the shape under the click, or else pans.
     fn begin_drag(&mut self, click: Vec2, view: View) {
         let is_near = |&handle: &Vec2| (view.to_screen(handle) - click).length() <= REACH + 2.0;
         let handle = self.selected.and_then(|index| self.draft.pieces[index].handles().iter().position(is_near));
         if handle.is_none() {
             self.selected = self.piece_at(view.to_world(click), REACH / view.zoom);
         }
-        self.drag = self.selected.map(|index| Drag { from: click, handle, original: self.draft.pieces[index].clone() });
+        self.handle = handle;
+        if self.selected.is_none() {
+            self.camera.grab(click);
+        }
+        let from = view.to_world(click);
+        self.drag = self.selected.map(|index| Drag { from, handle, original: self.draft.pieces[index].clone() });
     }
 
     /// The shape follows the pointer, but the whole drag is one change to undo.
     fn follow_drag(&mut self, ui: &Ui, view: View) {
         let Some(index) = self.selected else { return };
         let Some(drag) = self.drag.take() else { return };
-        let by = (ui.pointer.at - drag.from) * (1.0 / view.zoom);
+        let by = view.to_world(ui.pointer.at) - drag.from;
         let mut dragged = drag.original.clone();
         if by.x.abs().max(by.y.abs()) >= 0.5 {
             dragged.drag(drag.handle, Vec2::new(by.x.round(), by.y.round()));
@@ -122,10 +138,11 @@ impl Editor {
         if let Some(index) = self.selected {
             let piece = &self.draft.pieces[index];
             self.draw_outline(ui, view, piece, ACCENT);
-            for handle in piece.handles() {
+            for (number, handle) in piece.handles().into_iter().enumerate() {
                 let center = Aabb::at(view.to_screen(handle));
                 ui.canvas.rect(center.grown(REACH), SHADOW);
-                ui.canvas.rect(center.grown(REACH - 2.0), ACCENT);
+                let is_chosen_corner = piece.name == "polygon" && self.handle == Some(number);
+                ui.canvas.rect(center.grown(REACH - 2.0), if is_chosen_corner { GOOD } else { ACCENT });
             }
         }
     }
@@ -140,12 +157,18 @@ impl Editor {
 }
 
 /// Draws cell by cell, since the atlas may be a newer version's by now.
-fn draw_art(ui: &mut Ui, view: View, art: &Sprite, frame: usize) {
+fn draw_art(ui: &mut Ui, view: View, art: &Sprite, frame: usize, shown: Aabb) {
     let picture = &art.frames[frame];
     let step = (LEAST_CELL / (view.zoom * art.scale)).ceil() as usize;
     let cell_size = Vec2::new(1.0, 1.0) * (art.scale * step as f64);
-    for y in (0..picture.height).step_by(step) {
-        for x in (0..picture.width).step_by(step) {
+    let first = (shown.min - art.area.min) * (1.0 / art.scale);
+    let last = (shown.max - art.area.min) * (1.0 / art.scale);
+    // The first cell is a multiple of the step, so that the art does not shimmer as it pans.
+    let cells = |first: f64, last: f64, count: usize| {
+        (first as usize / step * step..count.min(last.ceil() as usize)).step_by(step)
+    };
+    for y in cells(first.y, last.y, picture.height) {
+        for x in cells(first.x, last.x, picture.width) {
             let min = art.area.min + Vec2::new(x as f64, y as f64) * art.scale;
             ui.canvas.rect(view.area(Aabb { min, max: min + cell_size }), picture.at(x, y));
         }
