@@ -1,6 +1,7 @@
 //! The runs that scenarios branch off. The spawners are silent in them, so that what a scenario brings comes alone.
 
 use super::random_player::RandomPlayer;
+use super::roles::is_obstacle;
 use super::route::{Route, ToolUse};
 use super::search::Search;
 use super::sightings::Sightings;
@@ -40,11 +41,6 @@ pub struct Baseline {
     pub is_whole: bool,
 }
 
-/// Whether a type is in some pair of `collide`.
-pub fn collides(content: &Content, kind: usize) -> bool {
-    content.pairs.iter().any(|pair| pair.a.contains(&kind) || pair.other().contains(&kind))
-}
-
 /// The tool that makes a spawner bring these types in this order, and then nothing.
 pub fn bring_only(content: &Content, spawner: usize, kinds: &[usize], luck: Luck) -> Tool {
     let types = kinds.iter().map(|&kind| content.kinds[kind].name.clone()).collect();
@@ -53,10 +49,9 @@ pub fn bring_only(content: &Content, spawner: usize, kinds: &[usize], luck: Luck
 
 /// The tools that silence each spawner from the tick that `from` gives. Pickups keep coming: a game may need them.
 pub fn silence(content: &Content, from: impl Fn(usize) -> u32) -> Vec<ToolUse> {
-    let is_hazard = |kind| collides(content, kind) && !content.pickups().contains(&kind);
     let mut tools = Vec::new();
     for (index, spawner) in content.spawners.iter().enumerate() {
-        if spawner.rules.iter().any(|rule| is_hazard(rule.kind)) {
+        if spawner.rules.iter().any(|rule| is_obstacle(content, rule.kind)) {
             tools.push(ToolUse { tick: from(index), tool: bring_only(content, index, &[], Luck::Seeded(0)) });
         }
     }
@@ -237,6 +232,28 @@ impl Baseline {
             }
         }
         Ok(branch)
+    }
+
+    /// The same run for a player who gets no pickup, as far as that can be survived.
+    pub fn without_pickups(&self, pool: &WorkerPool, game: &mut Game) -> Result<Self, Fault> {
+        let content = game.content.clone();
+        game.restart(Self::SEED)?;
+        game.withhold_pickups();
+        let mut route = Route::new(game)?;
+        route.tools = self.route.tools.clone();
+        // A pickup may do its work without a contact, so its spawner is silenced too.
+        for (index, spawner) in content.spawners.iter().enumerate() {
+            if spawner.rules.iter().all(|rule| content.pickups().contains(&rule.kind)) {
+                route.tools.push(ToolUse { tick: 1, tool: bring_only(&content, index, &[], Luck::Seeded(0)) });
+            }
+        }
+        // The same keys are pressed for as long as they work, since a rule may be waiting for them.
+        while route.end() < self.route.end() && !game.is_over() {
+            route.play(game, self.route.input(route.end() + 1))?;
+        }
+        let mut search = Search::assisting(&content, pool.limit(), None);
+        let survives = prolong(&mut search, game, &mut route, self.route.end());
+        Ok(Self { route, rules: self.rules.clone(), is_whole: survives && self.is_whole })
     }
 
     /// Whether the run ended before some rule had its turn, and no other run saw that rule either.

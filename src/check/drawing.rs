@@ -1,28 +1,73 @@
-//! The search draws nothing, so `on_draw` gets a run of its own.
+//! The search draws nothing, so `on_draw` gets a run of its own. That run finds errors and hidden state in drawing,
+//! and collects the art that entities draw.
 
+use super::art::DrawnArt;
 use super::random_player::play_at_random;
+use super::roles;
+use super::workers::WorkerPool;
 use crate::content::Hook;
 use crate::fault::Fault;
 use crate::runtime::{Game, Tool};
 
-const MOST_TICKS: u32 = 1800;
-const TICKS_PER_DRAW: u32 = 3;
+/// Up to this tick the run is drawn often, and after it seldom.
+const EARLY: u32 = 1800;
+const OFTEN: u32 = 3;
+const SELDOM: u32 = 15;
+/// A variable may change and change back, so hidden state is looked for on each of the first ticks, and then at this
+/// interval. It is a prime, so that it keeps step with no counter.
+const AUDIT: u32 = 31;
 
-/// The first error in drawing a run. Every type that has both an `on_draw` and a spawn rule is made to come in it.
-pub fn first_fault(game: &mut Game, seed: u64, ticks: u32, is_late: impl Fn() -> bool) -> Option<Fault> {
-    let content = game.content.clone();
-    let rules = content.spawners.iter().flat_map(|spawner| &spawner.rules);
-    let mut to_spawn = rules.map(|rule| &content.kinds[rule.kind]).filter(|kind| !kind.hooks(Hook::Draw).is_empty());
-    let mut fault = None;
-    // Other errors are for the search to find, which plays by the rules.
-    _ = play_at_random(game, seed, |game| {
-        if game.tick().is_multiple_of(TICKS_PER_DRAW) {
-            fault = game.try_drawing().err();
-            if let Some(kind) = to_spawn.next() {
-                _ = game.apply(&Tool::Spawn(kind.name.clone()));
+#[derive(Default)]
+pub struct DrawnRun {
+    /// The first error in drawing.
+    pub fault: Option<Fault>,
+    pub art: DrawnArt,
+}
+
+impl DrawnRun {
+    /// Every spawn rule that brings a type with an `on_draw` is made to come in the run.
+    pub fn new(pool: &WorkerPool, game: &mut Game, seed: u64, ticks: u32) -> Self {
+        let content = game.content.clone();
+        let draws = |&kind: &usize| {
+            roles::brought_by(&content, kind).into_iter().any(|kind| content.kinds[kind].has_hook(Hook::Draw))
+        };
+        let rules = content.spawners.iter().flat_map(|spawner| &spawner.rules);
+        let mut to_spawn = rules.map(|rule| rule.kind).filter(draws);
+        let mut run = Self::default();
+        // Other errors are for the search to find, which plays by the rules.
+        _ = play_at_random(game, seed, |game| {
+            let tick = game.tick();
+            if tick.is_multiple_of(if tick < EARLY { OFTEN } else { SELDOM }) {
+                run.draw(game);
+                if let Some(kind) = to_spawn.next() {
+                    _ = game.apply(&Tool::Spawn(content.kinds[kind].name.clone()));
+                }
             }
+            if tick < AUDIT || tick.is_multiple_of(AUDIT) {
+                pool.note_hidden_state(game);
+            }
+            run.fault.is_none() && tick < ticks && !pool.is_late()
+        });
+        if run.fault.is_none() && lose(pool, game, seed, ticks).is_ok() {
+            run.draw(game);
         }
-        fault.is_none() && game.tick() < ticks.min(MOST_TICKS) && !is_late()
-    });
-    fault
+        pool.note_hidden_state(game);
+        run
+    }
+
+    fn draw(&mut self, game: &mut Game) {
+        self.fault = game.try_drawing().err();
+        if self.fault.is_none() {
+            self.art.collect(game);
+        }
+    }
+}
+
+/// Plays without input up to game over, which a game draws in a way of its own.
+fn lose(pool: &WorkerPool, game: &mut Game, seed: u64, ticks: u32) -> Result<(), Fault> {
+    game.restart(seed)?;
+    while game.tick() < ticks && !game.is_over() && !pool.is_late() {
+        game.step(0)?;
+    }
+    Ok(())
 }

@@ -1,9 +1,10 @@
 //! One look of one type, as the lint sees it: its pixels and its hitbox on a small grid.
 
+use super::art::{Art, DrawnArt, placed};
 use super::sightings::{Appearance, Sightings, Whereabouts};
-use crate::collision::{self, Aabb, Body, Hitbox, Shape, Vec2};
-use crate::content::{Content, Field, Picture};
-use crate::render::{Atlas, Canvas, PaintBudget, Placement, draw_look, draw_quads};
+use crate::collision::{self, Aabb, Body, Hitbox, Mask, Shape, Vec2};
+use crate::content::{Color, Content, Field, Hook, Picture};
+use crate::render::{Atlas, Canvas, PaintBudget, Placement, Quad, draw_look, draw_quads};
 use crate::world::Look;
 
 /// A row of cells must fit into one `u128`, so figures that are larger than this are compared at a coarser scale.
@@ -16,10 +17,12 @@ pub struct Figure<'a> {
     pub look: Look<'a>,
     pub hitbox: &'a Hitbox,
     pub whereabouts: Whereabouts,
+    /// What its `on_draw` adds to the look.
+    pub drawn: Option<&'a Art>,
 }
 
-/// Every look that a type can collide in.
-pub fn figures<'a>(content: &'a Content, kind: usize, seen: &Sightings) -> Vec<Figure<'a>> {
+/// Every look that a type can collide in. Of a type with an `on_draw`, only those that were seen drawn are known.
+pub fn figures<'a>(content: &'a Content, kind: usize, seen: &Sightings, art: &'a DrawnArt) -> Vec<Figure<'a>> {
     if content.schema.kinds[kind].defaults[Field::Visible as usize] == 0.0 {
         return Vec::new();
     }
@@ -28,12 +31,17 @@ pub fn figures<'a>(content: &'a Content, kind: usize, seen: &Sightings) -> Vec<F
         appearances.push((appearance, seen.of_any_pose(kind)));
     }
     let mut figures = Vec::new();
-    for (Appearance { pose, sprite, .. }, whereabouts) in appearances {
+    for (appearance, whereabouts) in appearances {
+        let Appearance { pose, sprite, .. } = appearance;
+        let drawn = art.of(appearance);
+        if drawn.is_none() && content.kinds[kind].has_hook(Hook::Draw) {
+            continue;
+        }
         let frames = sprite.map_or(vec![0], |sprite| content.sprites[sprite].frames_of(pose));
         for frame in frames.into_iter().take(MOST_FRAMES) {
             let look = Look::new(content, kind, sprite, pose, frame);
             if let Some(set) = look.set {
-                figures.push(Figure { kind, look, hitbox: &set.hitbox, whereabouts: whereabouts.clone() });
+                figures.push(Figure { kind, look, hitbox: &set.hitbox, whereabouts: whereabouts.clone(), drawn });
             }
         }
     }
@@ -80,7 +88,31 @@ pub struct Bitmap {
 impl Figure<'_> {
     /// The box around both the picture and the shapes.
     pub fn area(&self) -> Aabb {
-        self.look.area().union(self.hitbox.extent())
+        let own = self.look.area().union(self.hitbox.extent());
+        self.drawn_body().iter().map(Quad::bounds).fold(own, Aabb::union)
+    }
+
+    fn drawn_body(&self) -> &[Quad] {
+        self.drawn.map_or(&[], |art| &art.body)
+    }
+
+    fn has_own_look(&self) -> bool {
+        self.drawn.is_none_or(|art| art.has_own_look)
+    }
+
+    /// Whether the picture is nothing but the shapes.
+    pub fn is_drawn_as_shapes(&self) -> bool {
+        self.look.sprite.is_none() && self.has_own_look() && self.drawn_body().is_empty()
+    }
+
+    /// Draws the picture, with the entity's position at `anchor`.
+    pub fn draw(&self, canvas: &mut Canvas, atlas: &Atlas, anchor: Vec2, zoom: f64, tint: Color) {
+        if self.has_own_look() {
+            draw_look(canvas, atlas, self.kind, &self.look, Placement::upright(anchor, zoom), tint);
+        }
+        for quad in self.drawn_body() {
+            canvas.push(placed(quad, anchor, zoom));
+        }
     }
 
     /// The figure's shapes, whatever its `bounds` are.
@@ -101,11 +133,13 @@ impl Figure<'_> {
         let height = (area.size().y * zoom).ceil() as usize + 3;
 
         let mut canvas = Canvas::new(Vec2::new(width as f64, height as f64));
-        draw_look(&mut canvas, atlas, self.kind, &self.look, Placement::upright(anchor, zoom), [255; 4]);
-        let mut picture = Picture::filled(width, height, [0; 4]);
-        draw_quads(&mut picture, &canvas.quads, atlas, &mut PaintBudget::default())
-            .expect("the most shapes of a set, on the largest bitmap, are far within the budget");
-        let art = picture.mask();
+        self.draw(&mut canvas, atlas, anchor, zoom, [255; 4]);
+        let art = solid_cells(&canvas, atlas);
+        canvas.quads.clear();
+        for quad in self.drawn.iter().flat_map(|drawn| &drawn.all).filter(|quad| quad.color[3] > 0) {
+            canvas.push(Quad { color: [255; 4], ..placed(quad, anchor, zoom) });
+        }
+        let ever_drawn = solid_cells(&canvas, atlas);
 
         let shapes = self.unclipped();
         let body = Body::new(&shapes, Vec2::ZERO);
@@ -119,7 +153,7 @@ impl Figure<'_> {
                 let center = Vec2::new(x as f64 + 0.5, y as f64 + 0.5);
                 let is_in_shapes = collision::overlaps(&Body::new(&probe, (center - anchor) * (1.0 / zoom)), &body);
                 in_shapes += u32::from(is_in_shapes);
-                if art.get(x, y) {
+                if art.get(x, y) || (is_in_shapes && ever_drawn.get(x, y)) {
                     *row |= 1 << x;
                     art_cells.push(center);
                     in_both += u32::from(is_in_shapes);
@@ -138,6 +172,14 @@ impl Figure<'_> {
             filled: f64::from(in_both) / f64::from(in_shapes.max(1)),
         }
     }
+}
+
+/// A drawing that is too much to paint has no solid cells, and so is not judged.
+fn solid_cells(canvas: &Canvas, atlas: &Atlas) -> Mask {
+    let size = canvas.clip.size();
+    let mut picture = Picture::filled(size.x as usize, size.y as usize, [0; 4]);
+    _ = draw_quads(&mut picture, &canvas.quads, atlas, &mut PaintBudget::default());
+    picture.mask()
 }
 
 impl Bitmap {

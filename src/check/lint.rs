@@ -1,14 +1,15 @@
 //! Findings about hitboxes that do not fit their art, each with a picture.
 
-use super::Finding;
+use super::art::DrawnArt;
 use super::figure::{Figure, figures};
 use super::mismatch::{Mismatch, MismatchKind, worst_mismatches};
 use super::sightings::Sightings;
 use super::workers::WorkerPool;
+use super::{Finding, blame, words};
 use crate::collision::{self, Body, Vec2};
 use crate::content::{Color, Content, Picture};
 use crate::fault::{Fault, Faults};
-use crate::render::{Canvas, PaintBudget, Placement, draw_look, draw_quads};
+use crate::render::{Canvas, PaintBudget, draw_quads};
 use crate::runtime::Game;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
@@ -24,12 +25,13 @@ pub fn all_pairs(
     pool: &WorkerPool,
     content: &Content,
     seen: &Sightings,
+    art: &DrawnArt,
     absent: &[usize],
     deadline: Instant,
 ) -> Result<Vec<Finding>, Faults> {
     let is_late = || Instant::now() > deadline;
     let pairs = colliding_types(content, absent);
-    let by_pair = pool.run("hitboxes", &pairs, |game, &kinds| lint_pair(game, kinds, seen, is_late))?;
+    let by_pair = pool.run("hitboxes", &pairs, |game, &kinds| lint_pair(game, kinds, seen, art, is_late))?;
     let mut findings: Vec<Finding> = by_pair.into_iter().flatten().collect();
     if is_late() {
         let fault = Fault::new("time ran out before all hitboxes were compared; raise --seconds");
@@ -52,16 +54,22 @@ fn colliding_types(content: &Content, absent: &[usize]) -> Vec<[usize; 2]> {
 }
 
 /// One finding of each code at most, for the worst two looks of two types.
-fn lint_pair(game: &Game, kinds: [usize; 2], seen: &Sightings, is_late: impl Fn() -> bool) -> Vec<Finding> {
+fn lint_pair(
+    game: &Game,
+    kinds: [usize; 2],
+    seen: &Sightings,
+    art: &DrawnArt,
+    is_late: impl Fn() -> bool,
+) -> Vec<Finding> {
     let content = &game.content;
-    let [first, second] = kinds.map(|kind| figures(content, kind, seen));
+    let [first, second] = kinds.map(|kind| figures(content, kind, seen, art));
     let pairs = first.iter().flat_map(|a| second.iter().map(move |b| [a, b]));
     let mut worst = BTreeMap::<&str, (Mismatch, [&Figure; 2])>::new();
     for pair in pairs.take_while(|_| !is_late()) {
         for mismatch in worst_mismatches(pair, game.atlas()) {
             let code = mismatch.code();
             let is_accepted =
-                pair.iter().any(|figure| content.kinds[figure.kind].accepts(code, Some(figure.look.pose)));
+                pair.iter().any(|figure| blame::is_accepted(game, code, figure.kind, Some(figure.look.pose)));
             if !is_accepted && worst.get(code).is_none_or(|(known, _)| mismatch.badness > known.badness) {
                 worst.insert(code, (mismatch, pair));
             }
@@ -79,12 +87,18 @@ fn finding(game: &Game, mismatch: &Mismatch, pair: [&Figure; 2]) -> Finding {
         MismatchKind::Missed { share } => {
             format!("{own} can overlap {other} by {:.0}% of the smaller picture without a hit", share * 100.0)
         }
-        MismatchKind::Phantom { pixels } => format!("{own} hits {other} across {pixels:.0} pixels of clear space"),
+        MismatchKind::Phantom { pixels } => {
+            format!("{own} hits {other} across {} of clear space", words::counted(pixels.round() as usize, "pixel"))
+        }
     };
     let code = mismatch.code();
     let help = format!("{}; if it is meant, add accept = {{ \"{code}\" }}", advice(content, mismatch, pair));
     let fault = Fault::new(message).with_help(help);
-    let fault = game.sources().place(fault, content.kinds[culprit.kind].place.pos, "hitboxes");
+    // A mod that meets the game's types must fit them as they are.
+    let pack_of = |kind| game.sources().pack_at(blame::place_of(game, kind, &blame::LOOK).pos);
+    let other_kind = pair[1 - mismatch.culprit].kind;
+    let blamed = if pack_of(other_kind) > pack_of(culprit.kind) { other_kind } else { culprit.kind };
+    let fault = blame::on_type(game, fault, blamed, &blame::LOOK);
     Finding::warning(code, fault).with_picture(picture(game, pair, mismatch.offset))
 }
 
@@ -124,8 +138,7 @@ fn picture(game: &Game, figures: [&Figure; 2], offset: Vec2) -> Result<Picture, 
 
     let mut canvas = Canvas::new(size);
     for (side, figure) in figures.iter().enumerate() {
-        let placement = Placement::upright(positions[side], zoom);
-        draw_look(&mut canvas, game.atlas(), figure.kind, &figure.look, placement, TINTS[side]);
+        figure.draw(&mut canvas, game.atlas(), positions[side], zoom, TINTS[side]);
     }
     for (side, figure) in figures.iter().enumerate() {
         let Some(set) = figure.look.set else { continue };

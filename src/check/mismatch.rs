@@ -49,7 +49,7 @@ impl Mismatch {
 /// The worst miss and the worst phantom hit between two figures, where they have them.
 pub fn worst_mismatches(figures: [&Figure; 2], atlas: &Atlas) -> Vec<Mismatch> {
     // What is drawn as its shapes cannot differ from them.
-    if figures.iter().all(|figure| figure.look.sprite.is_none()) {
+    if figures.iter().all(|figure| figure.is_drawn_as_shapes()) {
         return Vec::new();
     }
     let sizes = figures.map(|figure| figure.area().size());

@@ -4,42 +4,63 @@
 //! and makes one or two spawn rules come. The `survey` has the `search` look for a way through every scenario and
 //! through some whole runs, and `verdict` says what that shows. The `lint` then compares hitboxes with art, at the
 //! positions where the survey saw each type.
+//!
+//! A machine is not a person, so `timing` and `reaction` measure how hard the scenarios are. `unseen`, `harmless`, `idle`
+//! and `skipped` say where surviving proves little, and `blame` finds the pack that can mend a finding.
 
+mod art;
 mod autopilot;
 mod baseline;
+mod blame;
 mod declared;
 mod detour;
 mod drawing;
 mod figure;
 mod finding;
 mod fit;
+mod harmless;
+mod idle;
 mod lint;
 mod mismatch;
 mod pass;
 mod random_player;
+mod reaction;
+mod roles;
 mod route;
 mod scenario;
 mod search;
 mod sightings;
+mod skipped;
 mod survey;
+mod territory;
 mod timing;
+mod unseen;
 mod verdict;
+mod visibility;
+mod window;
+mod words;
 mod workers;
 
 pub use autopilot::Autopilot;
 pub use finding::{Finding, Severity};
 pub use fit::{Fit, fit};
-pub use timing::{EARLIEST, STRIDES, Timing, TimingWindow};
+pub use timing::{Timing, TypeTiming};
 pub use verdict::{Evidence, Verdict};
+pub use window::{EARLIEST, STRIDES, TimingWindow};
+pub use words::counted;
 
 use crate::fault::Faults;
 use crate::limits::REPLAY_TICKS;
 use crate::pack::{Packs, Sources};
+use crate::runtime::Game;
 use baseline::Baseline;
+use drawing::DrawnRun;
+use skipped::Skipped;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 use survey::Survey;
+use timing::Measurement;
 use workers::WorkerPool;
 
 /// How long a whole run is, for a game that does not say.
@@ -60,42 +81,93 @@ pub struct CheckReport {
     pub verdict: Verdict,
     /// How many scenarios were searched.
     pub scenarios: usize,
-    /// By the name of a type: its timing at the earliest and at the latest tick that it comes.
-    pub timings: Vec<(String, Vec<Timing>)>,
+    pub timings: Vec<TypeTiming>,
+    /// Sentences about what was not searched or measured.
+    pub skipped: Vec<String>,
 }
 
 pub fn check(packs: &Packs, settings: &Settings) -> Result<CheckReport, Faults> {
+    let (mut report, game) = examine(packs, settings)?;
+    // Only the game alone can show whether a finding in its own files is due to a mod.
+    if report.findings.iter().any(|finding| blame::may_be_a_mods(&game, finding))
+        && let Ok((alone, _)) = examine(&Packs { is_game_alone: true, ..packs.clone() }, settings)
+    {
+        blame::pass_to_mods(&game, &mut report.findings, &alone.findings);
+    }
+    Ok(report)
+}
+
+/// Gives the report, and the game that it is about.
+fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game), Faults> {
     let pool = WorkerPool::new(Arc::new(Sources::read(packs)?), Instant::now() + settings.time);
     let mut game = pool.load_game()?;
-    let ticks = settings.ticks.or(game.content.game.check_ticks).unwrap_or(USUAL_TICKS).min(REPLAY_TICKS as u32);
+    let content = game.content.clone();
+    let own_ticks = content.game.check_ticks.unwrap_or(USUAL_TICKS).min(REPLAY_TICKS as u32);
+    let ticks = settings.ticks.unwrap_or(own_ticks).min(REPLAY_TICKS as u32);
     let baselines = Baseline::all(&pool, &mut game, ticks)?;
-    let survey = Survey::new(&pool, &game.content, &baselines, &settings.seeds, ticks)?;
-    pool.note_hidden_state(&game);
+    let survey = Survey::new(&pool, &content, &baselines, &settings.seeds, ticks)?;
+    let drawn = DrawnRun::new(&pool, &mut game, Baseline::SEED, ticks);
 
     let missed_a_rule = baselines.iter().any(|baseline| baseline.has_missed_a_rule(&survey.seen));
-    let (verdict, mut findings) = verdict::judge(&pool, packs, &survey, missed_a_rule)?;
-    if let Some(fault) = drawing::first_fault(&mut game, Baseline::SEED, ticks, || pool.is_late()) {
-        findings.push(Finding::error("script-error", fault));
-    }
-    pool.note_hidden_state(&game);
-    for fault in pool.hidden_state() {
-        findings.push(Finding::warning("hidden-state", fault));
-    }
-    for fault in game.warnings() {
-        findings.push(Finding::warning("load-warning", fault.clone()));
-    }
+    let (mut verdict, mut findings) = verdict::judge(&pool, packs, &survey, missed_a_rule)?;
+    findings.extend(drawn.fault.map(|fault| Finding::error("script-error", fault)));
+    findings.extend(game.warnings().iter().map(|fault| Finding::warning("load-warning", fault.clone())));
     let declared = declared::inspect(&game, &survey.seen, &baselines[0]);
     findings.extend(declared.findings);
-    let mut timings = Vec::new();
-    for (kind, of_kind) in survey.timings {
-        findings.extend(timing::finding(&game, kind, &of_kind));
-        timings.push((game.content.kinds[kind].name.clone(), of_kind));
+    for Measurement { kind, timing, .. } in &survey.measurements {
+        findings.extend(timing.as_ref().and_then(|timing| timing::finding(&game, *kind, timing)));
     }
+    findings.extend(reaction::findings(&game, &survey.reactions));
+
+    let mut skipped = Skipped::new(&content);
+    skipped.note_search(&survey, ticks);
+    skipped.note_timing(&survey);
+    skipped.note_art(&survey, &drawn.art);
+
+    // That something never happened means little if the runs were not played to their end.
+    let has_failed = findings.iter().any(|finding| finding.code == "script-error");
+    let is_complete = !has_failed && !pool.is_late();
+    let mut unreported = Vec::new();
+    for kind in unseen::types(&game, &survey.seen, &declared.absent) {
+        if is_complete
+            && !unseen::is_excused(&game, kind, ticks)
+            && !blame::is_accepted(&game, "never-seen", kind, None)
+        {
+            findings.push(unseen::finding(&game, kind, ticks));
+        } else {
+            unreported.push(kind);
+        }
+    }
+    skipped.say_of(unreported, "Nothing is claimed about {}, which never appeared.");
+    if is_complete {
+        let excused = [survey.deadly_types(), declared.clipped].concat();
+        findings.extend(harmless::findings(&mut game, &survey.seen.territories, &excused));
+    }
+    if is_complete && matches!(verdict, Verdict::Survivable(_)) {
+        findings.extend(idle::finding(&pool, &mut game, &settings.seeds, ticks.max(own_ticks)));
+    }
+    if has_failed {
+        skipped.say("`harmless` and `idle` were not looked for, since a script failed.");
+    }
+    if pool.is_late() {
+        skipped.say("Time ran out before all timing, drawing and warnings were checked. Raise --seconds.");
+    }
+
     let lint_deadline = Instant::now() + settings.time;
-    findings.extend(lint::all_pairs(&pool, &game.content, &survey.seen, &declared.absent, lint_deadline)?);
+    findings.extend(lint::all_pairs(&pool, &content, &survey.seen, &drawn.art, &declared.absent, lint_deadline)?);
+
+    // Any of the runs above may have been the first to change something outside the world.
+    pool.note_hidden_state(&game);
+    for fault in pool.hidden_state() {
+        verdict = Verdict::Unknown(verdict::HIDDEN_STATE.to_owned());
+        findings.retain(|finding| !["impossible", "idle"].contains(&finding.code));
+        findings.push(Finding::warning("hidden-state", fault));
+    }
 
     findings.sort_by_key(|finding| finding.level);
     let mut known = BTreeSet::new();
     findings.retain(|finding| known.insert(finding.fault.to_string()));
-    Ok(CheckReport { findings, verdict, scenarios: survey.scenarios, timings })
+    let timings = survey.measurements.into_iter().filter_map(|measured| measured.timing).collect();
+    let report = CheckReport { findings, verdict, scenarios: survey.scenarios, timings, skipped: skipped.sentences };
+    Ok((report, game))
 }

@@ -2,13 +2,14 @@
 //! comes only when it would be allowed to.
 
 use super::baseline::{Baseline, bring_only};
+use super::roles::brought_by;
 use super::route::{Route, ToolUse};
 use super::sightings::Sightings;
 use crate::collision::Vec2;
 use crate::content::{Choice, Content};
 use crate::digest::Digest;
 use crate::runtime::{Game, Luck, Tool};
-use crate::world::Handle;
+use crate::world::{Handle, World};
 
 /// How many ticks a scenario waits for each of its spawns.
 const WAIT_FOR_SPAWN: u32 = 1000;
@@ -102,6 +103,24 @@ impl Journey {
     }
 }
 
+/// Adds to a signature where an entity is, or for a formation where all of its members' types are.
+fn sign(signature: &mut Digest, content: &Content, world: &World, kind: usize, row: usize) {
+    let mut add = |kind, row| {
+        let area = world.outer_box(content, kind, row);
+        for side in [area.min.x, area.min.y, area.max.x, area.max.y] {
+            signature.number(side);
+        }
+    };
+    if content.kinds[kind].formation.is_none() {
+        return add(kind, row);
+    }
+    for member in brought_by(content, kind) {
+        for row in world.tables[member].living() {
+            add(member, row);
+        }
+    }
+}
+
 /// Plays a scenario with a player who cannot be hurt, to learn how long it takes. `None` if its spawns never come.
 fn rehearse(game: &mut Game, route: Route, spawners: &[usize], seen: &mut Sightings) -> Option<Scenario> {
     route.go_to(game, route.end()).ok()?;
@@ -112,17 +131,14 @@ fn rehearse(game: &mut Game, route: Route, spawners: &[usize], seen: &mut Sighti
     // A script's error ends the rehearsal, and the search then comes to that error in earnest.
     while route.try_tick(game, 0).is_ok() && !game.is_over() {
         let world = game.world();
-        seen.observe(&world);
+        seen.observe(&game.content, &world);
         let mut is_any_alive = false;
         for state in spawners.iter().map(|&spawner| &world.spawners[spawner]) {
             last_spawn = last_spawn.max(state.last.unwrap_or(0));
             for &entity in &state.alive {
                 let Some(row) = world.living_row(entity) else { continue };
                 is_any_alive = true;
-                let area = world.outer_box(&game.content, entity.kind(), row);
-                for side in [area.min.x, area.min.y, area.max.x, area.max.y] {
-                    signature.number(side);
-                }
+                sign(&mut signature, &game.content, &world, entity.kind(), row);
                 let position = world.tables[entity.kind()].position(row);
                 match &mut first_spawn {
                     None => first_spawn = Some(Journey { entity, from: position, to: position, ticks: 0 }),

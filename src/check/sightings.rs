@@ -1,7 +1,8 @@
 //! Where each type has been seen, in each pose. The lint compares only what can really meet.
 
+use super::territory::Territories;
 use crate::collision::Vec2;
-use crate::content::Field;
+use crate::content::{Content, Field};
 use crate::world::World;
 use std::collections::BTreeMap;
 
@@ -95,14 +96,18 @@ pub struct Appearance {
 }
 
 #[derive(Clone, Default)]
-pub struct Sightings(BTreeMap<Appearance, Whereabouts>);
+pub struct Sightings {
+    places: BTreeMap<Appearance, Whereabouts>,
+    pub territories: Territories,
+}
 
 impl Sightings {
-    pub fn observe(&mut self, world: &World) {
+    pub fn observe(&mut self, content: &Content, world: &World) {
+        self.territories.observe(content, world);
         for (kind, table) in world.tables.iter().enumerate() {
             for row in (0..table.ids.len()).step_by(table.ids.len() / SAMPLE + 1) {
                 let pose = table.get(Field::Pose, row) as usize;
-                let whereabouts = self.0.entry(Appearance { kind, pose, sprite: table.sprite(row) }).or_default();
+                let whereabouts = self.places.entry(Appearance { kind, pose, sprite: table.sprite(row) }).or_default();
                 // The lint holds everything upright, so it must try all sides of what turns or flips.
                 if table.get(Field::Angle, row) != 0.0 || table.get(Field::FlipX, row) != 0.0 {
                     *whereabouts = Whereabouts::anywhere();
@@ -116,8 +121,9 @@ impl Sightings {
     }
 
     pub fn merge(&mut self, other: &Self) {
-        for (&appearance, whereabouts) in &other.0 {
-            self.0.entry(appearance).or_default().merge(whereabouts);
+        self.territories.merge(&other.territories);
+        for (&appearance, whereabouts) in &other.places {
+            self.places.entry(appearance).or_default().merge(whereabouts);
         }
     }
 
@@ -128,7 +134,9 @@ impl Sightings {
     /// The poses and sprites that a type was seen with, and where.
     pub fn of(&self, kind: usize) -> impl Iterator<Item = (Appearance, &Whereabouts)> {
         let first_of = |kind| Appearance { kind, pose: 0, sprite: None };
-        self.0.range(first_of(kind)..first_of(kind + 1)).map(|(&appearance, whereabouts)| (appearance, whereabouts))
+        self.places
+            .range(first_of(kind)..first_of(kind + 1))
+            .map(|(&appearance, whereabouts)| (appearance, whereabouts))
     }
 
     /// For a pose that was never seen: wherever the type was, or else anywhere.

@@ -1,13 +1,15 @@
 //! Searches scenarios and whole runs, and gathers what came of them.
 
-use super::baseline::{Baseline, collides};
+use super::baseline::Baseline;
 use super::detour::{self, Detour};
 use super::random_player::play_at_random;
+use super::reaction::{Reaction, Stretch};
+use super::roles::{is_in_play, is_obstacle};
 use super::route::Route;
 use super::scenario::{ScenarioPlan, nth_luck};
 use super::search::Outcome;
 use super::sightings::Sightings;
-use super::timing::{self, Timing};
+use super::timing::{self, Measurement};
 use super::workers::WorkerPool;
 use crate::content::Content;
 use crate::fault::{Fault, Faults};
@@ -26,6 +28,8 @@ const PAIR_SCENARIOS: usize = 400;
 /// One rule of a baseline, or two that come one after the other.
 struct Job<'a> {
     baseline: &'a Baseline,
+    /// The same baseline without pickups, if the job is to be timed on that.
+    bare: Option<&'a Baseline>,
     rules: Vec<usize>,
 }
 
@@ -44,8 +48,10 @@ pub struct Survey {
     pub attempts: Vec<Attempt>,
     /// How many scenarios were searched.
     pub scenarios: usize,
-    /// By type: the hardest variant at its earliest and at its latest tick.
-    pub timings: Vec<(usize, Vec<Timing>)>,
+    /// One for each rule that is in play, and was passed alone.
+    pub measurements: Vec<Measurement>,
+    /// Those of the measurements, and those of whole runs.
+    pub reactions: Vec<Reaction>,
     pub seen: Sightings,
     /// Set if time ran out before every scenario was tried.
     pub cut_short: bool,
@@ -63,17 +69,26 @@ impl Survey {
         run_ticks: u32,
     ) -> Result<Self, Faults> {
         let mut survey = Self::default();
-        survey.try_each_rule(pool, baselines)?;
+        survey.try_each_rule(pool, content, baselines)?;
         survey.try_each_pair(pool, content, baselines)?;
         survey.try_whole_runs(pool, seeds, run_ticks)?;
+        survey.watch_for_ambushes(pool, seeds[0], run_ticks)?;
         Ok(survey)
     }
 
-    fn try_each_rule(&mut self, pool: &WorkerPool, baselines: &[Baseline]) -> Result<(), Faults> {
+    fn try_each_rule(&mut self, pool: &WorkerPool, content: &Content, baselines: &[Baseline]) -> Result<(), Faults> {
+        let without_pickups = |game: &mut Game, baseline: &Baseline| {
+            let is_needed = !game.content.pickups().is_empty() && !baseline.rules.is_empty();
+            // An error that only a player without pickups can reach is no finding.
+            is_needed.then(|| baseline.without_pickups(pool, game).ok()).flatten()
+        };
+        let bare_baselines = pool.run("runs without pickups", baselines, without_pickups)?;
         let mut jobs = Vec::new();
-        for baseline in baselines {
-            let own_rules = (0..baseline.rules.len()).filter(|&rule| baseline.rules[rule].is_own);
-            jobs.extend(own_rules.map(|rule| Job { baseline, rules: vec![rule] }));
+        for (baseline, bare) in baselines.iter().zip(&bare_baselines) {
+            for (index, rule) in baseline.rules.iter().enumerate().filter(|(_, rule)| rule.is_own) {
+                let bare = bare.as_ref().filter(|_| is_obstacle(content, rule.kind));
+                jobs.push(Job { baseline, bare, rules: vec![index] });
+            }
         }
         for part in pool.run("each spawn rule", &jobs, |game, job| try_scenarios(pool, game, job, LUCKS))? {
             self.merge(part);
@@ -100,14 +115,15 @@ impl Survey {
     fn pairs<'a>(&self, content: &Content, baseline: &'a Baseline) -> Vec<Job<'a>> {
         let has_failed = |kind: usize| self.attempts.iter().any(|attempt| attempt.forced == [kind]);
         let mut candidates: Vec<_> = baseline.rules.iter().enumerate().collect();
-        candidates
-            .retain(|(_, rule)| collides(content, rule.kind) && !has_failed(rule.kind) && !rule.allowed_at.is_empty());
+        candidates.retain(|(_, rule)| {
+            is_in_play(content, rule.kind) && !has_failed(rule.kind) && !rule.allowed_at.is_empty()
+        });
         let mut jobs = Vec::new();
         for &(first_index, first) in &candidates {
             for &(second_index, second) in &candidates {
                 let is_new_order = first_index < second_index || first.spawner == second.spawner;
                 if is_new_order && (first.is_own || second.is_own) {
-                    jobs.push(Job { baseline, rules: vec![first_index, second_index] });
+                    jobs.push(Job { baseline, bare: None, rules: vec![first_index, second_index] });
                 }
             }
         }
@@ -121,11 +137,14 @@ impl Survey {
             let mut part = Self::default();
             // An error that only an unhurtable player can reach is no finding.
             _ = play_at_random(game, seed, |game| {
-                part.seen.observe(&game.world());
+                part.seen.observe(&game.content, &game.world());
                 game.tick() < run_ticks && !pool.is_late()
             });
             if has_passed {
-                part.attempts.push(search_whole_run(pool, game, seed, run_ticks)?);
+                let attempt = search_whole_run(pool, game, seed, run_ticks)?;
+                // A script's error is in the attempt already.
+                _ = note_types(game, &attempt.route, &mut part.seen);
+                part.attempts.push(attempt);
             }
             Ok(part)
         };
@@ -135,14 +154,56 @@ impl Survey {
         Ok(())
     }
 
+    /// Scenarios show only what spawn rules bring, and only to a player who stands still. So a whole run is watched
+    /// too, once without input and once with random keys.
+    fn watch_for_ambushes(&mut self, pool: &WorkerPool, seed: u64, run_ticks: u32) -> Result<(), Faults> {
+        let watch = |game: &mut Game, &player: &Option<u64>| -> Result<Vec<Reaction>, Fault> {
+            game.restart(seed)?;
+            game.withhold_pickups();
+            let route = Route::new(game)?;
+            Ok(Stretch { route: &route, end: run_ticks, player }.reactions(pool, game))
+        };
+        for reactions in pool.run("reaction times", &[None, Some(0)], watch)? {
+            self.reactions.extend(reactions?);
+        }
+        Ok(())
+    }
+
+    /// The types whose scenarios needed a press, or were not survived.
+    pub fn deadly_types(&self) -> Vec<usize> {
+        let needs_a_press = |measured: &&Measurement| {
+            let window = measured.timing.as_ref().and_then(|timing| timing.worst.window.as_ref());
+            // A game of constant presses needs them whatever comes.
+            window.is_some_and(|window| window.action.is_some() || window.ticks == 0)
+        };
+        let timed = self.measurements.iter().filter(needs_a_press).map(|measured| measured.kind);
+        timed.chain(self.attempts.iter().flat_map(|attempt| attempt.forced.iter().copied())).collect()
+    }
+
     fn merge(&mut self, part: Self) {
         self.attempts.extend(part.attempts);
-        self.timings.extend(part.timings);
+        self.measurements.extend(part.measurements);
+        self.reactions.extend(part.reactions);
         self.detours.extend(part.detours);
         self.seen.merge(&part.seen);
         self.scenarios += part.scenarios;
         self.cut_short |= part.cut_short;
     }
+}
+
+/// Plays a route again, for the types that only a player who can be hurt gets to see.
+fn note_types(game: &mut Game, route: &Route, seen: &mut Sightings) -> Result<(), Fault> {
+    route.go_to(game, 0)?;
+    let mut missing: Vec<usize> = (0..game.content.kinds.len()).filter(|&kind| !seen.includes(kind)).collect();
+    while !missing.is_empty() && game.tick() < route.end() && !game.is_over() {
+        route.try_tick(game, route.input(game.tick() + 1))?;
+        let world = game.world();
+        if missing.iter().any(|&kind| world.tables[kind].count() > 0) {
+            seen.observe(&game.content, &world);
+            missing.retain(|&kind| !seen.includes(kind));
+        }
+    }
+    Ok(())
 }
 
 /// Searches one run from its start to the tick `end`.
@@ -163,13 +224,13 @@ fn search_whole_run(pool: &WorkerPool, game: &mut Game, seed: u64, end: u32) -> 
 
 /// The ticks at which to try a job, each with the kinds of luck to try there.
 fn schedule(content: &Content, job: &Job, luck_count: u64) -> BTreeMap<u32, Vec<Luck>> {
-    let Job { baseline, rules } = job;
+    let Job { baseline, rules, .. } = job;
     let first_lucks = |count| (0..count).map(nth_luck).collect::<Vec<_>>();
     let mut schedule = BTreeMap::new();
     let mut try_at = |ticks: &[u32], lucks: Vec<Luck>| schedule.extend(ticks.iter().map(|&tick| (tick, lucks.clone())));
     match rules[..] {
-        // What collides with nothing only has to be seen once.
-        [rule] if !collides(content, baseline.rules[rule].kind) => {
+        // What has no bearing on survival only has to be seen once.
+        [rule] if !is_in_play(content, baseline.rules[rule].kind) => {
             if let Some(&earliest) = baseline.moments(rules, 2).first() {
                 try_at(&[earliest], first_lucks(1));
             }
@@ -187,14 +248,12 @@ fn schedule(content: &Content, job: &Job, luck_count: u64) -> BTreeMap<u32, Vec<
 /// Tries the scenarios of one job, up to the first that is not survived.
 fn try_scenarios(pool: &WorkerPool, game: &mut Game, job: &Job, luck_count: u64) -> Survey {
     let forced: Vec<usize> = job.rules.iter().map(|&rule| job.baseline.rules[rule].kind).collect();
-    let is_lone_obstacle = forced.len() == 1 && collides(&game.content, forced[0]);
+    let is_timed = forced.len() == 1 && is_in_play(&game.content, forced[0]);
     let schedule = schedule(&game.content, job, luck_count);
     let mut baseline = Cow::Borrowed(job.baseline);
     let mut part = Survey::default();
-    let mut timings = Vec::new();
-    for (number, (&tick, lucks)) in schedule.iter().enumerate() {
-        let is_timed = is_lone_obstacle && (number == 0 || number == schedule.len() - 1);
-        let mut hardest = None;
+    let mut survived = Vec::new();
+    for (&tick, lucks) in &schedule {
         let mut signatures = BTreeSet::new();
         for &luck in lucks {
             if pool.is_late() {
@@ -212,7 +271,7 @@ fn try_scenarios(pool: &WorkerPool, game: &mut Game, job: &Job, luck_count: u64)
             let detour = match outcome {
                 Ok(Outcome::Survived) => {
                     if is_timed {
-                        hardest = timing::harder(pool, game, &scenario, hardest);
+                        survived.push((plan, scenario));
                     }
                     continue;
                 }
@@ -222,7 +281,7 @@ fn try_scenarios(pool: &WorkerPool, game: &mut Game, job: &Job, luck_count: u64)
             match detour {
                 Some(Detour::Found(other)) => {
                     if is_timed && let Some(scenario) = other.scenario(game, plan, &mut part.seen) {
-                        hardest = timing::harder(pool, game, &scenario, hardest);
+                        survived.push((plan, scenario));
                     }
                     baseline = Cow::Owned(other);
                 }
@@ -233,10 +292,11 @@ fn try_scenarios(pool: &WorkerPool, game: &mut Game, job: &Job, luck_count: u64)
                 }
             }
         }
-        timings.extend(hardest);
     }
-    if !timings.is_empty() {
-        part.timings.push((forced[0], timings));
+    if !survived.is_empty() {
+        let measurement = timing::measure(pool, game, forced[0], job.bare, &survived);
+        part.reactions.extend(&measurement.reactions);
+        part.measurements.push(measurement);
     }
     if let Cow::Owned(baseline) = baseline {
         part.detours.push((job.rules[0], baseline));

@@ -1,26 +1,20 @@
-//! How exactly a person must time one press to get past an obstacle.
+//! How hard an obstacle is for a person, over all the ticks at which it may come.
 
-use super::Finding;
+use super::baseline::Baseline;
 use super::pass::first_player_actions;
-use super::route::Route;
-use super::scenario::Scenario;
-use super::search::Search;
+use super::reaction::{Reaction, Stretch};
+use super::scenario::{Scenario, ScenarioPlan};
+use super::sightings::Sightings;
+use super::window::{self, Idling, TIGHT, TimingWindow};
 use super::workers::WorkerPool;
+use super::{Finding, blame, words};
 use crate::content::Content;
 use crate::fault::Fault;
 use crate::runtime::Game;
-use crate::world::Snapshot;
+use std::collections::BTreeSet;
 
-/// With a window of fewer ticks than this, about 70 ms, a person will mostly miss.
-const TIGHT: u32 = 4;
-/// How many ticks before the crash a press is tried.
-pub const EARLIEST: u32 = 60;
-/// For how many ticks the press is held, in the order to try. The later ones are only tried while the window is small.
-const HOLDS: [u32; 7] = [u32::MAX, 4, 1, 7, 10, 15, 25];
-/// The windows that are tried in a game which needs presses all the time.
-pub const STRIDES: [u32; 5] = [8, 6, 4, 3, 2];
 /// With more actions than this, a game is steered, and the timing of a press is no measure of it.
-const MOST_ACTIONS: usize = 3;
+pub const MOST_ACTIONS: usize = 3;
 
 #[derive(Clone)]
 pub struct Timing {
@@ -30,137 +24,192 @@ pub struct Timing {
     pub speed: f64,
     /// `None` if no press is needed.
     pub window: Option<TimingWindow>,
-}
-
-#[derive(Clone)]
-pub struct TimingWindow {
-    /// On how many ticks in a row the best single press works, which is 0 if one press is not enough.
-    /// Where presses are needed all the time, this is the window of each.
-    pub ticks: u32,
-    /// The action of that single press.
-    pub action: Option<String>,
+    /// The fewest ticks from showing to hitting a player who presses nothing, of any variant that comes at this tick.
+    pub reaction: Option<u32>,
 }
 
 impl Timing {
-    fn of(scenario: &Scenario, window: Option<TimingWindow>) -> Self {
-        Self { tick: scenario.route.end() + 1, speed: scenario.speed, window }
-    }
-
     /// Where no press is needed, the window has no end.
-    fn window_ticks(&self) -> u32 {
-        self.window.as_ref().map_or(u32::MAX, |window| window.ticks)
+    fn widest(&self) -> u32 {
+        self.window.as_ref().map_or(u32::MAX, TimingWindow::widest)
     }
 }
 
-fn is_timed(content: &Content) -> bool {
+/// The timings of one type, each for its hardest variant.
+pub struct TypeTiming {
+    pub name: String,
+    pub is_pickup: bool,
+    pub earliest: Timing,
+    pub latest: Timing,
+    /// That with the narrowest window, at any tick.
+    pub worst: Timing,
+    /// The shortest reaction time, at any tick.
+    pub reaction: Option<u32>,
+}
+
+/// All that was measured of one spawn rule.
+pub struct Measurement {
+    pub kind: usize,
+    /// `None` if no scenario could be timed.
+    pub timing: Option<TypeTiming>,
+    pub reactions: Vec<Reaction>,
+    /// Whether some scenario was timed with pickups, since it could not be played or passed without.
+    pub needs_pickups: bool,
+}
+
+pub fn is_timed(content: &Content) -> bool {
     first_player_actions(content).count() <= MOST_ACTIONS
 }
 
-/// The timing of a scenario, or the `known` one if that is at least as hard.
-pub fn harder(pool: &WorkerPool, game: &mut Game, scenario: &Scenario, known: Option<Timing>) -> Option<Timing> {
-    let timing = match of_one_press(pool, game, scenario) {
-        Ok(None) if is_timed(&game.content) => {
-            of_every_press(pool, game, scenario, known.as_ref().map_or(u32::MAX, Timing::window_ticks))
-        }
-        Ok(timing) => timing,
-        Err(_) => None,
-    };
-    known.into_iter().chain(timing).min_by_key(Timing::window_ticks)
+struct Measurer<'a> {
+    pool: &'a WorkerPool,
+    kind: usize,
+    /// The baseline without pickups, until it turns out that the obstacle needs them.
+    bare: Option<&'a Baseline>,
+    /// The signatures of the scenarios that took a search to time. They are timed only once.
+    costly: BTreeSet<u64>,
+    /// Each with the tick of its scenario.
+    reactions: Vec<(u32, Reaction)>,
 }
 
-/// The largest stride up to `most` at which a player gets past, whichever tick the strides begin on.
-fn of_every_press(pool: &WorkerPool, game: &mut Game, scenario: &Scenario, most: u32) -> Option<Timing> {
-    let mut passes = |stride, phase| {
-        let mut search = Search::imprecise(&game.content, pool.limit(), stride, phase);
-        search.reaches(game, &mut scenario.route.clone(), scenario.end)
-    };
-    let stride = STRIDES.into_iter().find(|&stride| stride <= most && (0..stride).all(|phase| passes(stride, phase)));
-    if pool.is_late() {
-        return None;
-    }
-    Some(Timing::of(scenario, Some(TimingWindow { ticks: stride.unwrap_or(1), action: None })))
-}
-
-/// Plays on to the tick `end`. `held` gives the input that follows each tick.
-fn survives(game: &mut Game, route: &Route, end: u32, held: impl Fn(u32) -> u64) -> Result<bool, Fault> {
-    while game.tick() < end && !game.is_over() {
-        route.try_tick(game, held(game.tick()))?;
-    }
-    Ok(!game.is_over())
-}
-
-/// `None` if doing nothing ends the game even without this obstacle, so that a crash says nothing about the obstacle.
-fn of_one_press(pool: &WorkerPool, game: &mut Game, scenario: &Scenario) -> Result<Option<Timing>, Fault> {
-    let route = &scenario.route;
-    let mut without_obstacle = route.clone();
-    without_obstacle.tools.pop();
-    route.go_to(game, route.end())?;
-    let start = game.snapshot()?;
-    if !survives(game, &without_obstacle, scenario.end, |_| 0)? {
-        return Ok(None);
-    }
-    game.restore(&start)?;
-    if survives(game, route, scenario.end, |_| 0)? {
-        return Ok(Some(Timing::of(scenario, None)));
-    }
-
-    let crash = game.tick();
-    let mut moments = Vec::new();
-    game.restore(&start)?;
-    // With state outside the world, the same inputs may end sooner this time.
-    while game.tick() < crash && !game.is_over() {
-        if game.tick() + EARLIEST >= crash {
-            moments.push(game.snapshot()?);
-        }
-        route.try_tick(game, 0)?;
-    }
-    let window = widest_window(pool, game, scenario, &moments)?;
-    Ok(if pool.is_late() { None } else { Some(Timing::of(scenario, Some(window))) })
-}
-
-/// Presses each action at each of the `moments`, and finds the most moments in a row at which the same press works.
-fn widest_window(
+/// Times the scenarios of one rule that were survived. They are in the order of their ticks.
+pub fn measure(
     pool: &WorkerPool,
     game: &mut Game,
-    scenario: &Scenario,
-    moments: &[Snapshot],
-) -> Result<TimingWindow, Fault> {
-    let content = game.content.clone();
-    let mut widest = TimingWindow { ticks: 0, action: None };
-    for hold in HOLDS {
-        for (bit, action) in first_player_actions(&content) {
-            let mut streak = 0;
-            for moment in moments.iter().take_while(|_| !pool.is_late()) {
-                game.restore(moment)?;
-                let held = |tick| if tick - moment.tick() < hold { bit } else { 0 };
-                streak = if survives(game, &scenario.route, scenario.end, held)? { streak + 1 } else { 0 };
-                if streak > widest.ticks {
-                    widest = TimingWindow { ticks: streak, action: Some(action.to_owned()) };
-                }
-            }
-        }
-        if widest.ticks >= 2 * TIGHT {
-            break;
-        }
-    }
-    Ok(widest)
+    kind: usize,
+    bare: Option<&Baseline>,
+    survived: &[(ScenarioPlan, Scenario)],
+) -> Measurement {
+    let mut measurer = Measurer { pool, kind, bare, costly: BTreeSet::new(), reactions: Vec::new() };
+    let timing = measurer.time_all(game, survived);
+    let reactions = measurer.reactions.into_iter().map(|(_, reaction)| reaction).collect();
+    Measurement { kind, timing, reactions, needs_pickups: bare.is_some() && measurer.bare.is_none() }
 }
 
-/// A warning, if the hardest of a type's timings is too tight for a person.
-pub fn finding(game: &Game, kind: usize, timings: &[Timing]) -> Option<Finding> {
-    let kind = &game.content.kinds[kind];
-    let hardest = timings.iter().min_by_key(|timing| timing.window_ticks())?;
-    if hardest.window_ticks() >= TIGHT || !is_timed(&game.content) || kind.accepts("tight", None) {
+impl Measurer<'_> {
+    fn time_all(&mut self, game: &mut Game, survived: &[(ScenarioPlan, Scenario)]) -> Option<TypeTiming> {
+        let moments: Vec<_> = survived.chunk_by(|(a, _), (b, _)| a.tick == b.tick).collect();
+        let (first, later) = moments.split_first()?;
+        let earliest = self.hardest(game, first, None);
+        let mut latest = earliest.clone();
+        let mut between = later;
+        if let Some((last, others)) = later.split_last() {
+            self.costly.clear();
+            latest = self.hardest(game, last, None);
+            between = others;
+        }
+        let mut worst = [earliest.clone(), latest.clone()].into_iter().flatten().min_by_key(Timing::widest);
+        if is_timed(&game.content) {
+            for variants in between {
+                worst = self.hardest(game, variants, worst);
+            }
+        }
+        let worst = worst?;
+        let earliest = earliest.unwrap_or_else(|| worst.clone());
+        let latest = latest.unwrap_or_else(|| worst.clone());
+        Some(TypeTiming {
+            name: game.content.kinds[self.kind].name.clone(),
+            is_pickup: game.content.pickups().contains(&self.kind),
+            earliest: self.with_reaction(earliest),
+            latest: self.with_reaction(latest),
+            worst: self.with_reaction(worst),
+            reaction: self.reactions.iter().map(|(_, reaction)| reaction.ticks).min(),
+        })
+    }
+
+    fn with_reaction(&self, timing: Timing) -> Timing {
+        let of_its_tick = self.reactions.iter().filter(|&&(tick, _)| tick == timing.tick);
+        Timing { reaction: of_its_tick.map(|(_, reaction)| reaction.ticks).min(), ..timing }
+    }
+
+    /// The timing of the hardest variant, or the `known` one if that is at least as hard.
+    fn hardest(
+        &mut self,
+        game: &mut Game,
+        variants: &[(ScenarioPlan, Scenario)],
+        mut known: Option<Timing>,
+    ) -> Option<Timing> {
+        for (plan, usual) in variants {
+            if self.pool.is_late() {
+                break;
+            }
+            let bare = self.without_pickups(game, *plan);
+            let scenario = bare.as_ref().unwrap_or(usual);
+            let stretch = Stretch { route: &scenario.route, end: scenario.end, player: None };
+            self.reactions.extend(stretch.reactions(self.pool, game).into_iter().map(|reaction| (plan.tick, reaction)));
+            let enough = known.as_ref().map_or(u32::MAX, Timing::widest);
+            // A script's error is for the search to find.
+            let timing = self.time(game, scenario, enough).unwrap_or(None).filter(|_| !self.pool.is_late());
+            known = known.into_iter().chain(timing).min_by_key(Timing::widest);
+        }
+        known
+    }
+
+    /// The same scenario for a player without pickups, if the game has any and such a player can get past.
+    fn without_pickups(&mut self, game: &mut Game, plan: ScenarioPlan) -> Option<Scenario> {
+        let scenario = self.bare?.scenario(game, plan, &mut Sightings::default());
+        let passable = scenario.filter(|scenario| {
+            let mut search = self.pool.search(game);
+            search.reaches(game, &mut scenario.route.clone(), scenario.end) || self.pool.is_late()
+        });
+        if passable.is_none() {
+            self.bare = None;
+        }
+        passable
+    }
+
+    /// `None` if the scenario cannot be timed, or if its window is known to be `enough`.
+    fn time(&mut self, game: &mut Game, scenario: &Scenario, enough: u32) -> Result<Option<Timing>, Fault> {
+        if self.costly.contains(&scenario.signature) {
+            return Ok(None);
+        }
+        let window = match window::idle_through(game, scenario)? {
+            Idling::Survives => None,
+            Idling::LosesAnyway if !is_timed(&game.content) => return Ok(None),
+            Idling::LosesAnyway => {
+                self.costly.insert(scenario.signature);
+                let ticks = window::of_every_press(self.pool, game, scenario, enough, 0);
+                Some(TimingWindow { ticks, action: None, each_press: None })
+            }
+            Idling::Crashes(moments) => {
+                let Some(window) = window::of_one_press(self.pool, game, scenario, &moments, enough)? else {
+                    return Ok(None);
+                };
+                Some(self.with_several_presses(game, scenario, window))
+            }
+        };
+        Ok(Some(Timing { tick: scenario.route.end() + 1, speed: scenario.speed, window, reaction: None }))
+    }
+
+    /// Several presses are tried where one is not enough, and where one is hard and a formation may be meant for more.
+    fn with_several_presses(&mut self, game: &mut Game, scenario: &Scenario, single: TimingWindow) -> TimingWindow {
+        let is_formation = game.content.kinds[self.kind].formation.is_some();
+        let needs_more = single.ticks == 0 || (is_formation && single.ticks < 2 * TIGHT);
+        if !needs_more || !is_timed(&game.content) {
+            return single;
+        }
+        self.costly.insert(scenario.signature);
+        let stride = window::of_every_press(self.pool, game, scenario, u32::MAX, scenario.route.end());
+        TimingWindow { each_press: (stride > single.ticks).then_some(stride), ..single }
+    }
+}
+
+/// A warning, if the worst of a type's timings is too tight for a person.
+pub fn finding(game: &Game, kind: usize, timing: &TypeTiming) -> Option<Finding> {
+    let Timing { tick, speed, window, .. } = &timing.worst;
+    let window = window.as_ref()?;
+    if window.widest() >= TIGHT || !is_timed(&game.content) || blame::is_accepted(game, "tight", kind, None) {
         return None;
     }
-    let why = match hardest.window_ticks() {
-        0 => "no single press gets past it".to_owned(),
-        ticks => format!("the press must fall within {ticks} tick(s)"),
+    let within = words::ticks(window.widest());
+    let why = if window.action.is_some() && window.each_press.is_none() {
+        format!("the press must fall within {within}")
+    } else {
+        format!("it takes several presses, and each must fall within {within}")
     };
-    let Timing { tick, speed, .. } = hardest;
-    let name = &kind.name;
+    let name = &timing.name;
     let message = format!("a person will hardly get past `{name}` at tick {tick}, at {speed:.1} pixels a tick: {why}");
     let help = "make it smaller or let it come at another speed; if it is meant, add accept = { \"tight\" }";
     let fault = Fault::new(message).with_help(help.to_owned());
-    Some(Finding::warning("tight", game.sources().place(fault, kind.place.pos, "")))
+    Some(Finding::warning("tight", blame::on_type(game, fault, kind, &[])))
 }

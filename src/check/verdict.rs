@@ -1,11 +1,11 @@
 //! From the searches to a verdict that claims no more than they showed. Every route is played once more in a
 //! freshly loaded game, so that its replay is known to do in `sim` what is said of it.
 
-use super::Finding;
 use super::route::Route;
 use super::search::{DeadEnd, Outcome, touched_by_players};
 use super::survey::{Attempt, Survey};
 use super::workers::WorkerPool;
+use super::{Finding, blame, roles, words};
 use crate::content::{Picture, Spawner};
 use crate::fault::{Fault, Faults};
 use crate::pack::Packs;
@@ -15,6 +15,9 @@ use crate::world::TickInput;
 
 /// The picture of a crash is enlarged until its longer side has this many pixels.
 const PICTURE_SIDE: f64 = 900.0;
+
+/// Why the verdict is `unknown` wherever hidden state was found.
+pub const HIDDEN_STATE: &str = "a script keeps state outside the world, so copies of it cannot be trusted";
 
 /// With this seed, no run outlasts `tick`, whatever is pressed after `from_tick`.
 pub struct Evidence {
@@ -40,7 +43,7 @@ pub fn judge(
 ) -> Result<(Verdict, Vec<Finding>), Faults> {
     let mut tally = Tally { has_hidden_state: !pool.hidden_state().is_empty(), ..Tally::default() };
     if tally.has_hidden_state {
-        tally.doubt("a script keeps state outside the world, so copies of it cannot be trusted");
+        tally.doubt(HIDDEN_STATE);
     }
     for attempt in &survey.attempts {
         let mut game = pool.load_game()?;
@@ -50,6 +53,7 @@ pub fn judge(
             Ok(()) => tally.add(&mut game, attempt, replay),
             Err(fault) => tally.add_script_error(&game, attempt, fault, replay),
         }
+        pool.note_hidden_state(&game);
     }
     if survey.cut_short || missed_a_rule {
         tally.doubt("the search did not get as far as trying every spawn rule");
@@ -116,7 +120,9 @@ impl Tally {
 
     fn add_impossible(&mut self, game: &mut Game, attempt: &Attempt, dead_end: &DeadEnd, replay: Replay) {
         let mut kinds = attempt.forced.clone();
-        kinds.extend(dead_end.culprits().into_iter().filter(|kind| !attempt.forced.contains(kind)));
+        // A formation stands for its members.
+        let brought: Vec<usize> = kinds.iter().flat_map(|&kind| roles::brought_by(&game.content, kind)).collect();
+        kinds.extend(dead_end.culprits().into_iter().filter(|kind| !brought.contains(kind)));
         let obstacles: Vec<String> = kinds.iter().map(|&kind| game.content.kinds[kind].name.clone()).collect();
         if self.evidence.iter().any(|known| known.obstacles == obstacles) {
             return;
@@ -124,13 +130,13 @@ impl Tally {
         let brings_all =
             |spawner: &Spawner| kinds.iter().all(|&kind| spawner.rules.iter().any(|rule| rule.kind == kind));
         let is_sequence = attempt.forced == kinds && game.content.spawners.iter().any(brings_all);
-        let what = list_names(game, &kinds, if is_sequence { "followed by" } else { "with" });
+        let what = list_names(game, &kinds, if is_sequence { "followed by" } else { "together with" });
 
         let evidence = Evidence { seed: attempt.seed, tick: game.tick(), from_tick: dead_end.from_tick, obstacles };
         let Evidence { seed, tick, from_tick, .. } = evidence;
         let fault = Fault::new(format!("nothing gets past {what} at tick {tick}, with seed {seed}"))
             .with_note(format!("every input on every tick after tick {from_tick} was tried"));
-        let finding = Finding::error("impossible", blame(game, fault, &kinds));
+        let finding = Finding::error("impossible", blame::on_latest(game, fault, &kinds));
         self.findings.push(finding.with_picture(crash_picture(game)).with_replay(replay));
         self.evidence.push(evidence);
     }
@@ -138,24 +144,18 @@ impl Tally {
 
 /// For a crash that the search could neither avoid nor prove.
 fn unproven(game: &mut Game, attempt: &Attempt) -> Finding {
-    let kinds = if attempt.forced.is_empty() { touched_by_players(game) } else { attempt.forced.clone() };
+    let mut kinds = if attempt.forced.is_empty() { touched_by_players(game) } else { attempt.forced.clone() };
+    kinds.sort_unstable();
+    kinds.dedup();
     let what = list_names(game, &kinds, "and");
     let fault = Fault::new(format!("no way past {what} was found at tick {}, with seed {}", game.tick(), attempt.seed))
         .with_note("there are too many inputs to try them all".to_owned())
         .with_help("if a counter makes no difference to survival, name it in the game's `check.ignore`".to_owned());
-    Finding::warning("unproven", blame(game, fault, &kinds)).with_picture(crash_picture(game))
+    Finding::warning("unproven", blame::on_latest(game, fault, &kinds)).with_picture(crash_picture(game))
 }
 
 fn list_names(game: &Game, kinds: &[usize], conjunction: &str) -> String {
-    let names: Vec<String> = kinds.iter().map(|&kind| format!("`{}`", game.content.kinds[kind].name)).collect();
-    if names.is_empty() { "the end of the game".to_owned() } else { names.join(&format!(" {conjunction} ")) }
-}
-
-/// Places a fault at the last declared of these types, which is most likely the one that is being worked on.
-fn blame(game: &Game, fault: Fault, kinds: &[usize]) -> Fault {
-    let content = &game.content;
-    let place = kinds.iter().map(|&kind| content.kinds[kind].place.pos).max().unwrap_or(content.game.place.pos);
-    game.sources().place(fault, place, "")
+    if kinds.is_empty() { "the end of the game".to_owned() } else { words::names(&game.content, kinds, conjunction) }
 }
 
 fn crash_picture(game: &mut Game) -> Result<Picture, Fault> {

@@ -74,9 +74,9 @@ impl WorkerPool {
                 let index = next_job.fetch_add(1, Ordering::Relaxed);
                 let Some(job) = jobs.get(index) else { break };
                 done.push((index, work(&mut game, job)));
+                self.note_hidden_state(&game);
                 progress.inc(1);
             }
-            self.note_hidden_state(&game);
             Ok(done)
         };
         let cores = thread::available_parallelism().map_or(1, usize::from);

@@ -1,7 +1,8 @@
 //! `moonbox check`.
 
+use super::timing_table;
 use super::{Failure, Outcome, PackOptions, SetupOptions, print, save};
-use crate::check::{self, CheckReport, Finding, Settings, Severity, Timing, TimingWindow, Verdict};
+use crate::check::{self, CheckReport, Finding, Settings, Severity, Verdict, counted};
 use crate::fault::{Fault, FaultKind, printable};
 use crate::limits;
 use crate::render::png;
@@ -52,6 +53,7 @@ pub fn run(options: &Options) -> Outcome {
             verdict: Verdict::Unknown("the game does not load".to_owned()),
             scenarios: 0,
             timings: Vec::new(),
+            skipped: Vec::new(),
         },
     };
     let mut findings = Vec::new();
@@ -60,7 +62,8 @@ pub fn run(options: &Options) -> Outcome {
     }
     let survival = file_verdict(&report, &findings, &options.out)?;
     if options.json {
-        print(json!({ "findings": findings, "survival": survival, "timing": timings_json(&report) }))?;
+        let timing = timing_table::json(&report.timings);
+        print(json!({ "findings": findings, "survival": survival, "timing": timing, "skipped": report.skipped }))?;
     } else {
         print(printable(&text(&report, &findings, &survival)))?;
     }
@@ -118,46 +121,14 @@ fn file_verdict(report: &CheckReport, findings: &[Json], folder: &Path) -> Resul
     Ok(json)
 }
 
-fn timings_json(report: &CheckReport) -> Json {
-    let mut types = Vec::new();
-    for (name, timings) in &report.timings {
-        let earliest = timings.first().map(timing_json);
-        let latest = timings.last().map(timing_json);
-        types.push(json!({ "type": name, "earliest": earliest, "latest": latest }));
-    }
-    types.into()
-}
-
-fn timing_json(timing: &Timing) -> Json {
-    let ticks = timing.window.as_ref().map(|window| window.ticks);
-    let action = timing.window.as_ref().map(|window| &window.action);
-    json!({ "tick": timing.tick, "speed": timing.speed, "window": ticks, "action": action })
-}
-
-fn timing_text(timing: &Timing) -> String {
-    let window = timing.window.as_ref().map_or_else(|| "needs no press".to_owned(), window_text);
-    format!("{:>4.1} px/tick: {window:<22}", timing.speed)
-}
-
-/// A plus marks the widest window that is measured: the true one may be wider.
-fn window_text(window: &TimingWindow) -> String {
-    let ticks = window.ticks;
-    match &window.action {
-        Some(action) if ticks == check::EARLIEST => format!("{ticks}+ ticks to {action}"),
-        Some(action) => format!("{ticks} ticks to {action}"),
-        None if ticks == 0 => "needs several presses".to_owned(),
-        None if ticks == check::STRIDES[0] => format!("{ticks}+ ticks a press"),
-        None => format!("{ticks} ticks a press"),
-    }
-}
-
 fn text(report: &CheckReport, findings: &[Json], survival: &Json) -> String {
     let mut paragraphs = Vec::new();
     for (finding, json) in report.findings.iter().zip(findings) {
         paragraphs.push(finding_text(finding, json));
     }
-    if report.timings.iter().flat_map(|(_, timings)| timings).any(|timing| timing.window.is_some()) {
-        paragraphs.push(timing_table(report));
+    paragraphs.extend(timing_table::text(&report.timings));
+    if !report.skipped.is_empty() {
+        paragraphs.push(format!("Not checked:\n  {}", report.skipped.join("\n  ")));
     }
     paragraphs.push(verdict_text(report, survival));
     paragraphs.join("\n\n")
@@ -174,23 +145,16 @@ fn finding_text(finding: &Finding, json: &Json) -> String {
     fault.to_string().replacen(':', &format!("[{}]:", finding.code), 1)
 }
 
-fn timing_table(report: &CheckReport) -> String {
-    let width = report.timings.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
-    let mut table = "Timing windows, at the earliest and the latest that each comes:".to_owned();
-    for (name, timings) in &report.timings {
-        let cells: String = timings.iter().map(timing_text).collect();
-        table += &format!("\n  {name:width$}  {}", cells.trim_end());
-    }
-    table
-}
-
 fn verdict_text(report: &CheckReport, survival: &Json) -> String {
     match &report.verdict {
         Verdict::Survivable(runs) => {
             let ticks = runs.first().map_or(0, |run| run.ticks());
             let proof = survival["replay"].as_str().unwrap_or_default();
-            let searched = format!("{} whole runs of {ticks} ticks, and {} scenes", runs.len(), report.scenarios);
-            format!("survivable: {searched} of its spawn rules\nwatch one: moonbox play --replay {proof}")
+            let mut searched = format!("{} of {}", counted(runs.len(), "whole run"), counted(ticks as usize, "tick"));
+            if report.scenarios > 0 {
+                searched += &format!(", and {} of its spawn rules", counted(report.scenarios, "scene"));
+            }
+            format!("survivable: {searched}\nwatch one: moonbox play --replay {proof}")
         }
         Verdict::Impossible(evidence) => {
             let check::Evidence { seed, tick, from_tick, .. } = evidence;

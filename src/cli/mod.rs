@@ -7,6 +7,7 @@ mod play;
 mod setup;
 mod sim;
 mod test;
+mod timing_table;
 mod wrong_word;
 
 use crate::device::{Log, print_line};

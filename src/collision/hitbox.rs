@@ -107,6 +107,17 @@ impl Hitbox {
         self.part_count == 0
     }
 
+    /// The boxes around the parts, without what `bounds` cut off.
+    pub(crate) fn part_boxes(&self) -> Vec<Aabb> {
+        let outer = self.bounds();
+        let mut boxes = Vec::new();
+        self.tree.any(&outer, &mut |part| {
+            boxes.push(Aabb { min: part.bounds.min.max(outer.min), max: part.bounds.max.min(outer.max) });
+            false
+        });
+        boxes
+    }
+
     /// How far any shape can be from the position, at any angle.
     pub(crate) fn reach(&self) -> f64 {
         self.reach

@@ -1,15 +1,17 @@
 //! The `game` declaration.
 
 use super::data::Checked;
+use super::kind::FINDINGS;
 use super::names::StateOf;
 use super::phases::phase_names;
 use super::problems::Fields;
 use super::scalar::ANY;
 use super::schema::read_state;
-use super::{Color, Data, Hooks, Place, Schema, Timeline, keys, parse_color};
+use super::{Color, Data, Hooks, Patches, Place, Schema, Timeline, keys, parse_color};
 use crate::collision::Vec2;
 use crate::fault::Fault;
 use crate::limits;
+use crate::pack::Pos;
 
 #[rustfmt::skip]
 pub const FIELDS: [&str; 15] = [
@@ -37,7 +39,12 @@ pub struct GameDef {
     pub check_ticks: Option<u32>,
     /// Names of types, layers and state fields that make no difference to survival.
     pub check_ignore: Vec<String>,
+    /// How many ticks a person needs to react.
+    pub check_reaction: Option<u32>,
+    /// The findings that are meant, each with where that is said.
+    pub check_accepted: Vec<(&'static str, Pos)>,
     pub place: Place,
+    pub patches: Patches,
 }
 
 /// Reads all of the game but its timeline. The types must be in `schema` already.
@@ -60,15 +67,25 @@ pub fn read(pack_name: &str, fields: &Fields, schema: &mut Schema) -> GameDef {
         on_draw: fields.hooks("on_draw"),
         check_ticks: None,
         check_ignore: Vec::new(),
+        check_reaction: None,
+        check_accepted: Vec::new(),
         place: fields.whole.place.clone(),
+        patches: Patches::of(fields),
     };
     fields.problems.ok(read_actions(fields, schema, &mut game.keys));
     if let Some(check) = fields.get("check") {
-        let check = fields.problems.fields(check, &["ticks", "ignore"]);
+        let check = fields.problems.fields(check, &["ticks", "ignore", "reaction", "accept"]);
         game.check_ticks = check.read("ticks", |data| data.whole(1, ANY)).map(|ticks| ticks as u32);
         game.check_ignore = check.read("ignore", |data| read_ignored(data, schema)).unwrap_or_default();
+        game.check_reaction = check.read("reaction", |data| data.whole(0, ANY)).map(|ticks| ticks as u32);
+        game.check_accepted = check.read("accept", read_accepted).unwrap_or_default();
     }
     game
+}
+
+fn read_accepted(data: &Data) -> Checked<Vec<(&'static str, Pos)>> {
+    let known: Vec<&str> = FINDINGS.into_iter().chain(["idle"]).collect();
+    data.items()?.iter().map(|item| Ok((known[item.one_of("finding", &known)?], item.place.pos))).collect()
 }
 
 fn read_ignored(data: &Data, schema: &Schema) -> Checked<Vec<String>> {

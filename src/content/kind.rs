@@ -7,8 +7,8 @@ use super::phases::phase_names;
 use super::problems::Fields;
 use super::schema::read_state;
 use super::{
-    Callback, Data, Edges, Field, Formation, Group, HitboxSet, Holds, Hooks, Layout, NONE, Part, Place, Role, Scalar,
-    Schema, Sprite, Timeline,
+    Callback, Data, Edges, Field, Formation, Group, HitboxSet, Holds, Hooks, Layout, NONE, Part, Patches, Place, Role,
+    Scalar, Schema, Sprite, Timeline,
 };
 use crate::collision::Vec2;
 use crate::fault::{Fault, suggest};
@@ -29,7 +29,11 @@ const ONLY_IN_DECLARATIONS: [&str; 8] =
     ["layer", "extends", "sprites", "hitboxes", "timeline", "spawn", "state", "accept"];
 
 /// What `check` can report, and so what a declaration can accept.
-const FINDINGS: [&str; 6] = ["missed-hit", "phantom-hit", "clipped-hitbox", "no-hitbox", "never-spawns", "tight"];
+#[rustfmt::skip]
+pub(super) const FINDINGS: [&str; 9] = [
+    "missed-hit", "phantom-hit", "clipped-hitbox", "no-hitbox", "never-spawns", "tight", "never-seen", "ambush",
+    "harmless",
+];
 
 /// The pose `"default"`, which every type has.
 pub const DEFAULT_POSE: usize = 0;
@@ -74,6 +78,7 @@ pub struct Kind {
     /// That of its layer.
     pub role: Role,
     pub place: Place,
+    pub patches: Patches,
     pub sets: Vec<PoseSets>,
     pub sprites: PoseSprites,
     pub timeline: Option<Timeline>,
@@ -158,6 +163,7 @@ pub fn read(outline: KindOutline, fields: &Fields, all_sprites: &[Sprite], schem
         layer,
         role,
         place: fields.whole.place.clone(),
+        patches: Patches::of(fields),
         sets,
         sprites,
         timeline: None,
@@ -262,7 +268,12 @@ fn turn_polar_into_velocity(motion: &Fields, layout: &mut Layout) {
 fn read_accepted(data: &Data, schema: &Schema) -> Checked<Accepted> {
     data.read(|value, name| {
         let mut parts = value.text(name)?.splitn(2, ':').map(|part| Scalar::Text(part.trim()));
-        let code = FINDINGS[parts.next().unwrap_or(value).one_of("finding", &FINDINGS)?];
+        let code = parts.next().unwrap_or(value);
+        if matches!(code, Scalar::Text("idle")) {
+            let help = "write check = { accept = { \"idle\" } } in the game".to_owned();
+            return Err(Fault::new("`idle` is a finding about the game, so a type cannot accept it").with_help(help));
+        }
+        let code = FINDINGS[code.one_of("finding", &FINDINGS)?];
         let pose = parts.next().map(|pose| pose.one_of("pose", &schema.poses)).transpose()?;
         Ok(Accepted { code, pose })
     })

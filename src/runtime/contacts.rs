@@ -5,7 +5,7 @@ use crate::content::{Hook, PairHook, Scalar};
 use crate::fault::{Fault, FaultKind};
 use crate::limits;
 use crate::script::{Arg, ContactView};
-use crate::world::{Detector, Found, Hit, Overload, Reason};
+use crate::world::{Detector, Found, Handle, Hit, Overload, Reason};
 
 /// One contact on its way to the scripts.
 #[derive(Clone, Copy)]
@@ -48,6 +48,11 @@ impl Game {
             world.follow_parents(&self.content);
         }
         Ok(())
+    }
+
+    /// While players cannot be hurt: every two entities that met in the tick just played, even if one was spared.
+    pub(crate) fn meetings(&self) -> Vec<(Handle, Handle)> {
+        self.scratch.borrow().detector.found.hits.iter().map(Hit::entities).collect()
     }
 
     /// Delivers a contact, unless a `before` cancels it.

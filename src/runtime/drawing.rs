@@ -1,12 +1,12 @@
 //! Runs the `on_draw` callbacks, and makes a frame or a picture of the game.
 
 use super::Game;
-use crate::collision::Vec2;
+use crate::collision::{Aabb, Vec2};
 use crate::content::{Field, Hook, Picture};
 use crate::fault::Fault;
-use crate::render::{Canvas, DrawList, Frame, PaintBudget, rasterise};
+use crate::render::{Canvas, DrawList, Frame, PaintBudget, Quad, rasterise};
 use crate::script::{Arg, Drawing};
-use crate::world::EntityRef;
+use crate::world::{EntityRef, Reason};
 
 /// What `draw` can tell a script beyond the world.
 #[derive(Clone, Copy, Default)]
@@ -31,6 +31,31 @@ impl Game {
     pub(crate) fn try_drawing(&mut self) -> Result<(), Fault> {
         self.quietly(|game| game.run_drawers(1.0, Hud::default()))?;
         Ok(())
+    }
+
+    /// What an entity's own `on_draw` draws, on the screen and for a screen's size around it.
+    pub(crate) fn drawn_by(&mut self, entity: EntityRef) -> Result<Vec<Quad>, Fault> {
+        let size = self.content.game.size;
+        let clip = Aabb { min: -size, max: size * 2.0 };
+        self.capture(clip, |game| game.draw_entity(entity, 1.0))
+    }
+
+    /// What the game's own `on_draw` draws, as the world is or as it would be `without` an entity.
+    pub(crate) fn drawn_by_game(&mut self, without: Option<EntityRef>) -> Result<Vec<Quad>, Fault> {
+        let clip = Aabb { min: Vec2::ZERO, max: self.content.game.size };
+        self.trial(|game| {
+            if let Some(entity) = without {
+                game.world_mut().remove(&game.content, entity, Reason::Removed);
+            }
+            game.capture(clip, |game| game.script.call_all(&game.content.game.on_draw, &[Arg::World, Arg::Draw]))
+        })
+    }
+
+    fn capture(&mut self, clip: Aabb, draw: impl FnOnce(&Self) -> Result<(), Fault>) -> Result<Vec<Quad>, Fault> {
+        let list = DrawList { canvas: Canvas { quads: Vec::new(), clip }, ..DrawList::default() };
+        let drawing = Drawing { list, shift: Vec2::ZERO, high_score: 0.0, tick_ms: 0.0 };
+        let list = self.quietly(|game| game.script.draw(drawing, || draw(game)))?;
+        Ok(list.canvas.quads)
     }
 
     /// The game's own pixels, from the software rasteriser. The pictures of a clip share one `budget`.

@@ -208,6 +208,11 @@ impl Game {
         self.world().overrides.is_unhurtable
     }
 
+    /// For the rest of this run, no player touches a pickup. No replay holds this.
+    pub(crate) fn withhold_pickups(&mut self) {
+        self.world_mut().overrides.withholds_pickups = true;
+    }
+
     /// Whether `check` has told some spawner to bring types that it has not brought yet.
     pub(crate) fn has_queued_spawns(&self) -> bool {
         self.world().overrides.spawn_queues.values().any(|queue| !queue.is_empty())

@@ -29,7 +29,7 @@
 ---@field players? moonbox.Actions[] In place of `actions`, for several players.
 ---@field state? table<string, any> The world's own fields, with their defaults.
 ---@field timeline? moonbox.Steps
----@field check? { ticks?: integer, ignore?: string[] } How long a whole run is, and what survival does not depend on.
+---@field check? { ticks?: integer, ignore?: string[], reaction?: integer, accept?: string[] } For `moonbox check`.
 ---@field on_start? fun(world: moonbox.World)
 ---@field on_tick? fun(world: moonbox.World)
 ---@field on_tick_end? fun(world: moonbox.World)

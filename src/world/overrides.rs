@@ -11,6 +11,8 @@ use std::collections::BTreeMap;
 pub struct Overrides {
     /// F4: nothing hurts a player, and the game does not end.
     pub is_unhurtable: bool,
+    /// Set by `check` while it measures: no player touches a pickup.
+    pub withholds_pickups: bool,
     /// Set by `check`, by spawner: the only types that it will still bring, in order.
     pub spawn_queues: BTreeMap<usize, Vec<usize>>,
 }
@@ -42,6 +44,12 @@ impl World {
         let is_harmful = |entity| role(entity) == Role::Hazard || self.get(entity, Field::Damage) != NONE;
         let hurts = |attacker, victim| role(victim) == Role::Player && is_harmful(attacker);
         self.overrides.is_unhurtable && (hurts(a, b) || hurts(b, a))
+    }
+
+    /// Whether a contact is dropped because it would give a player a pickup.
+    pub(super) fn withholds_a_pickup(&self, content: &Content, sides: [EntityRef; 2]) -> bool {
+        let has_role = |role| sides.iter().any(|entity| content.kinds[entity.kind()].role == role);
+        self.overrides.withholds_pickups && has_role(Role::Player) && has_role(Role::Pickup)
     }
 
     /// Ends the run once this tick has finished.

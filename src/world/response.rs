@@ -19,7 +19,9 @@ impl World {
         let is_in_play = |entity: EntityRef| {
             self.is_alive(entity) && !self.halted.contains(&entity.handle) && !self.is_orphan(entity)
         };
-        hit.sides().into_iter().all(is_in_play) && !self.spares_a_player(content, hit.sides())
+        hit.sides().into_iter().all(is_in_play)
+            && !self.spares_a_player(content, hit.sides())
+            && !self.withholds_a_pickup(content, hit.sides())
     }
 
     /// Moves an entity back to where it was at `time` within the tick, and drops its later contacts in this tick.

@@ -1,0 +1,86 @@
+//! Whose a finding is: who may accept it, and where it can be mended.
+
+use super::Finding;
+use crate::content::Place;
+use crate::fault::Fault;
+use crate::pack::Pos;
+use crate::runtime::Game;
+
+/// The fields that make up the picture and the hitboxes of a type.
+pub const LOOK: [&str; 4] = ["hitboxes", "sprite", "sprites", "on_draw"];
+
+/// The findings that a mod can bring upon the game's own types, without naming them.
+#[rustfmt::skip]
+const SIDE_EFFECTS: [&str; 9] = [
+    "impossible", "unproven", "tight", "ambush", "harmless", "idle", "never-spawns", "missed-hit", "phantom-hit",
+];
+
+/// Whether a type accepts a finding, or the game does for it. What a pack accepts does not cover later packs.
+pub fn is_accepted(game: &Game, code: &str, kind: usize, pose: Option<usize>) -> bool {
+    let sources = game.sources();
+    let owner = sources.pack_at(place_of(game, kind, &[]).pos);
+    let covers = |&(accepted, pos): &(&str, Pos)| accepted == code && sources.pack_at(pos) >= owner;
+    game.content.kinds[kind].accepts(code, pose) || game.content.game.check_accepted.iter().any(covers)
+}
+
+/// Whether the game accepts a finding for which no type is to blame.
+pub fn is_accepted_by_game(game: &Game, code: &str) -> bool {
+    game.content.game.check_accepted.iter().any(|&(accepted, _)| accepted == code)
+}
+
+/// Where a later pack has changed one of these fields of a type, or else the declaration. With no fields, all count.
+pub fn place_of(game: &Game, kind: usize, fields: &[&str]) -> Place {
+    let kind = &game.content.kinds[kind];
+    let matters = |field: &str| fields.contains(&field) || (fields.is_empty() && field != "accept");
+    let declared = Place { path: fields.first().copied().unwrap_or_default().into(), ..Place::at(kind.place.pos) };
+    kind.patches.latest(matters).cloned().unwrap_or(declared)
+}
+
+/// Points a fault at the [place](place_of) of a type.
+pub fn on_type(game: &Game, fault: Fault, kind: usize, fields: &[&str]) -> Fault {
+    let place = place_of(game, kind, fields);
+    game.sources().place(fault, place.pos, &place.path)
+}
+
+/// Points a fault at the last written of these types, which is most likely the one that is being worked on.
+pub fn on_latest(game: &Game, fault: Fault, kinds: &[usize]) -> Fault {
+    match kinds.iter().max_by_key(|&&kind| place_of(game, kind, &[]).pos) {
+        Some(&kind) => on_type(game, fault, kind, &[]),
+        None => game.sources().place(fault, game.content.game.place.pos, ""),
+    }
+}
+
+/// Whether a finding points into the game's own files, although a mod may have caused it.
+pub fn may_be_a_mods(game: &Game, finding: &Finding) -> bool {
+    let sources = game.sources();
+    let mut own_scripts = sources.scripts.iter().filter(|script| script.pack == sources.game_pack());
+    !sources.mod_names().is_empty()
+        && SIDE_EFFECTS.contains(&finding.code)
+        && own_scripts.any(|script| finding.fault.file() == Some(&script.label))
+}
+
+/// Moves to a mod each finding that the game does not have `alone`.
+pub fn pass_to_mods(game: &Game, findings: &mut [Finding], alone: &[Finding]) {
+    let Some(suspect) = likeliest_change(game) else { return };
+    for finding in findings.iter_mut().filter(|finding| may_be_a_mods(game, finding)) {
+        let place = (finding.fault.file(), finding.fault.line());
+        if alone.iter().any(|own| own.code == finding.code && (own.fault.file(), own.fault.line()) == place) {
+            continue;
+        }
+        let note = "the game does not have this finding without its mods".to_owned();
+        finding.fault = game.sources().place(finding.fault.clone().with_note(note), suspect.pos, &suspect.path);
+    }
+}
+
+/// The last change that a mod made to a player or to the game, or else the start of the last mod.
+fn likeliest_change(game: &Game) -> Option<Place> {
+    let content = &game.content;
+    let sources = game.sources();
+    let of_players = content.players().iter().map(|&kind| &content.kinds[kind].patches);
+    let changes = of_players.chain([&content.game.patches]).filter_map(|patches| patches.latest(|_| true));
+    if let Some(change) = changes.max_by_key(|place| place.pos) {
+        return Some(change.clone());
+    }
+    let script = sources.scripts.iter().rposition(|script| script.pack != sources.game_pack() && !script.is_library)?;
+    Some(Place::at(Pos { script: script as u32, line: 1 }))
+}

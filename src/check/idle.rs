@@ -1,0 +1,31 @@
+//! Finds out whether a game is survived without any input, in which case surviving it shows little.
+
+use super::workers::WorkerPool;
+use super::{Finding, blame, words};
+use crate::fault::Fault;
+use crate::runtime::Game;
+
+/// A warning, if no run with one of these seeds ends within `ticks`. One lucky seed is not the game's fault.
+pub fn finding(pool: &WorkerPool, game: &mut Game, seeds: &[u64], ticks: u32) -> Option<Finding> {
+    let takes_input = !game.content.schema.actions.is_empty();
+    if !takes_input || blame::is_accepted_by_game(game, "idle") {
+        return None;
+    }
+    if !seeds.iter().all(|&seed| survives(pool, game, seed, ticks).unwrap_or(false)) {
+        return None;
+    }
+    let help = "if the game waits for a key, start past that with --set or --at; if its dangers come later, raise \
+        `check.ticks`; if it is meant, add check = { accept = { \"idle\" } }";
+    let fault = Fault::new(format!("the game was survived for {} with no input at all", words::ticks(ticks)))
+        .with_note("the search presses keys only to avoid losing, so it has seen no more than this".to_owned())
+        .with_help(help.to_owned());
+    Some(Finding::warning("idle", blame::on_latest(game, fault, &[])))
+}
+
+fn survives(pool: &WorkerPool, game: &mut Game, seed: u64, ticks: u32) -> Result<bool, Fault> {
+    game.restart(seed)?;
+    while game.tick() < ticks && !game.is_over() && !pool.is_late() {
+        game.step(0)?;
+    }
+    Ok(game.tick() == ticks && !game.is_over())
+}
