@@ -161,7 +161,7 @@ enemy "witch" {
       ........s...s........
     ]],
   },
-  hitboxes = { circle(0, 2, 14) },
+  hitboxes = { circle(0, 2, 14), box(-21, 6, 42, 6) },
   state = { is_guarded = true },
 
   timeline = {

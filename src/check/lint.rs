@@ -11,6 +11,7 @@ use crate::content::{Color, Content, Picture};
 use crate::fault::{Fault, Faults};
 use crate::render::{Canvas, PaintBudget, draw_quads};
 use crate::runtime::Game;
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Instant;
 
@@ -97,7 +98,12 @@ fn finding(game: &Game, mismatch: &Mismatch, pair: [&Figure; 2]) -> Finding {
     // A mod that meets the game's types must fit them as they are.
     let pack_of = |kind| game.sources().pack_at(blame::place_of(game, kind, &blame::LOOK).pos);
     let other_kind = pair[1 - mismatch.culprit].kind;
-    let blamed = if pack_of(other_kind) > pack_of(culprit.kind) { other_kind } else { culprit.kind };
+    let blamed = match pack_of(other_kind).cmp(&pack_of(culprit.kind)) {
+        Ordering::Greater => other_kind,
+        // Shapes that are their own picture cannot be made to fit it better.
+        Ordering::Equal if culprit.is_drawn_as_shapes() => other_kind,
+        _ => culprit.kind,
+    };
     let fault = blame::on_type(game, fault, blamed, &blame::LOOK);
     Finding::warning(code, fault).with_picture(picture(game, pair, mismatch.offset))
 }

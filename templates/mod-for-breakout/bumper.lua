@@ -1,12 +1,11 @@
 -- Something new in the ball's way. Change anything here and save: the running game takes it up.
--- The ball bounces off anything in the layer `solid`.
+-- The ball bounces off anything in the layer `solid`. Keep a solid still: one that moves can run over the ball.
 entity "bumper" {
   layer = "solid",
-  x = 80,
   y = 105,
   color = "#c77dff",
   hitboxes = { circle(0, 0, 8) },
-  timeline = loop { move_to(240, 105, 240, "in_out"), move_to(80, 105, 240, "in_out") },
+  timeline = loop { set { alpha = 1 }, wait(30), set { alpha = 0.7 }, wait(30) },
   on_hit = function(_, _, world, contact)
     if contact.began then
       world.score = world.score + 5
@@ -16,6 +15,7 @@ entity "bumper" {
 
 patch "game" {
   on_start = function(world)
-    world:spawn("bumper")
+    world:spawn("bumper", { x = 80 })
+    world:spawn("bumper", { x = 240 })
   end,
 }

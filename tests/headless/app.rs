@@ -344,6 +344,50 @@ fn the_menu_switches_a_mod_and_the_game_and_leads_back() {
 }
 
 #[test]
+fn the_menu_offers_the_users_own_mods_and_each_game_keeps_its_own() {
+    let spawning =
+        |name| format!("entity '{name}' {{}} patch 'game' {{ on_start = function(w) w:spawn('{name}') end }}");
+    let dir = Dir::with(&[
+        ("mods/flag/pack.toml", "requires = { runner = '1' }"),
+        ("mods/flag/flag.lua", &spawning("flag")),
+        ("given.lua", &spawning("given")),
+    ]);
+    let mut host = Host::in_memory();
+    host.storage = Storage::in_folder(dir.path(""));
+    let mut player = Player::with(Config::new(Packs::new("runner").with_mod(dir.path("given.lua"))), host);
+    player.tap("escape");
+    player.choose("Mods");
+    player.choose("flag");
+    player.choose("Back");
+    player.choose("Play storm");
+    player.tap("escape");
+    player.choose("Mods");
+    assert_eq!(player.app.menu_selection().unwrap(), "witch", "a mod for another game is not offered");
+    player.choose("Back");
+    player.choose("Play runner");
+    assert_eq!([player.count_of("flag"), player.count_of("given")], [1, 1]);
+
+    player.tap("escape");
+    player.choose("Mods");
+    player.choose("given");
+    assert!(player.count_of("flag") == 1 && player.count_of("given").is_null());
+}
+
+#[test]
+fn f4_outlasts_a_restart_until_it_is_pressed_again() {
+    let mut player = Player::playing();
+    player.tap("f4");
+    player.wait(5);
+    player.tap("f5");
+    player.wait(120);
+    assert_eq!((player.tick(), player.game().is_over()), (120, false));
+    player.tap("f4");
+    player.tap("f5");
+    player.finish_run_with(3);
+    assert_eq!(player.app.high_score(), 3.0);
+}
+
+#[test]
 fn the_pointer_works_the_menu_and_its_click_does_not_reach_the_game() {
     let mut player = Player::playing();
     player.wait(5);
@@ -592,6 +636,8 @@ fn no_run_of_keys_clicks_and_screen_sizes_panics() {
         8 => (prop::sample::select(KEYS), any::<bool>()).prop_map(|(name, down)| key(name, down)),
         2 => (-50.0..1400.0, -50.0..800.0).prop_map(|(x, y)| InputEvent::Pointer(Vec2::new(x, y))),
         1 => Just(InputEvent::LostFocus),
+        1 => (-9.0..9.0).prop_map(InputEvent::Wheel),
+        1 => prop::sample::select(vec!['7', '-', '"', 'é']).prop_map(InputEvent::Text),
     ];
     let screen = prop::sample::select(vec![SCREEN, Vec2::new(300.0, 900.0), Vec2::new(40.0, 30.0), Vec2::ZERO]);
     crate::for_all(30, (screen, prop::collection::vec(event, 400)), |(screen, events)| {

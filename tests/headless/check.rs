@@ -7,15 +7,15 @@ use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
 /// `--seconds` is wall time, and no verdict here may depend on the speed of the machine.
-const NO_HURRY: &str = "--seconds 1000000";
+pub const NO_HURRY: &str = "--seconds 1000000";
 
-fn codes(report: &Json) -> Vec<&str> {
+pub fn codes(report: &Json) -> Vec<&str> {
     report["findings"].as_array().unwrap().iter().map(|finding| finding["code"].as_str().unwrap()).collect()
 }
 
 /// Runs a check, and holds its verdict to what its replays do in `sim`.
 #[track_caller]
-fn check(dir: &Dir, arguments: &str) -> Json {
+pub fn check(dir: &Dir, arguments: &str) -> Json {
     let ran = dir.run(&format!("check {arguments} --json {NO_HURRY}"));
     let (report, replay) = (ran.json(), |run: &Json| dir.sim(&format!("--replay {}", run["replay"].as_str().unwrap())));
     let survival = &report["survival"];
@@ -47,9 +47,16 @@ fn runner_with(name: &str) -> Json {
 
 #[test]
 fn the_bundled_games_and_example_mods_pass_without_a_finding() {
-    for packs in
-        ["runner", "runner --mod boulder --mod shield --mod trap", "shooter --mod spinner", "breakout", "storm"]
-    {
+    let cases = [
+        "runner",
+        "runner --mod boulder --mod shield --mod trap",
+        "runner --mod ledge --mod chasm --mod wings --mod gems --mod oasis",
+        "shooter --mod spinner",
+        "breakout",
+        "storm",
+        "storm --mod witch --seeds 1",
+    ];
+    for packs in cases {
         let report = check(&Dir::new(), &format!("{packs} --strict"));
         assert!(report["survival"]["verdict"] == "survivable" && codes(&report).is_empty(), "{packs}: {report}");
     }

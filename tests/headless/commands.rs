@@ -137,12 +137,13 @@ fn what_new_writes_passes_its_tests_and_the_check() {
         ("mod m", "runner --mod m"),
         ("mod shooter2 --for shooter", "shooter --mod shooter2"),
         ("mod m --for breakout", "breakout --mod m"),
+        ("mod m --for storm", "storm --mod m"),
     ];
     for (what, packs) in cases {
         let dir = Dir::new();
         dir.run(&format!("new {what}")).failed(0, &["moonbox play", packs.split(' ').next_back().unwrap()]);
         dir.run(&format!("test {packs}")).passed();
-        dir.run(&format!("check {packs} --strict --seeds 1 --ticks 900")).succeeded();
+        dir.run(&format!("check {packs} --strict --seeds 1 --ticks 900 {}", crate::check::NO_HURRY)).succeeded();
         let folder = packs.split(' ').next_back().unwrap();
         assert!(
             dir.read(&format!("{folder}/.luarc.json")).contains(".moonbox")

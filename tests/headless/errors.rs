@@ -44,7 +44,7 @@ fn in_declarations() {
         ("enemy 'a' { gravity = 1 }", &["motion = { gravity"]),
         ("enemy 'a' { sprite = 'frog.png' }", &["sprite = { image = \"frog.png\" }"]),
         ("enemy 'a' { timeline = { set { phase = 2 } } }", &["state = { phase"]),
-        ("enemy 'a' { timeline = { move_to(range(5, 9), 1, 1) } }", &["`move_to`: expected", "a function"]),
+        ("enemy 'a' { timeline = { move_to('far', 1, 1) } }", &["`move_to`: expected", "a function"]),
         ("enemy 'a' { timeline = loop(fire('rock'), wait(5)) }", &["`loop`: expected", "loop(times, steps)"]),
         ("enemy 'a' { timeline = { wait(1), fire } }", &["`fire` is named here, but not called"]),
         ("patch 'game' { on_tick = math.sin }", &["`sin`: expected a number"]),

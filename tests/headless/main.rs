@@ -15,6 +15,7 @@ mod digest;
 mod docs;
 mod downloads;
 mod errors;
+mod fairness;
 mod files;
 mod flipping;
 mod fuzz;

@@ -205,23 +205,13 @@ fn a_pack_reaches_nothing_outside() {
     ]);
     std::fs::copy(crate::common::repo("assets/runner/cloud.png"), dir.path("secret.png")).unwrap();
     let absolute = format!("sprite 's' {{ image = [[{}]] }}", dir.path("secret.png").display());
-    let names = [
-        "io",
-        "os",
-        "debug",
-        "package",
-        "load",
-        "loadfile",
-        "dofile",
-        "collectgarbage",
-        "string.dump",
-        "('').dump",
-        "shared",
-    ]
-    .map(|name| format!("local x = {name}"));
+    let names =
+        ["io", "os", "debug", "package", "load", "loadfile", "dofile", "collectgarbage", "string.dump", "shared"]
+            .map(|name| format!("local x = {name}"));
     let attempts = [
         "require '../secret'",
         "require 'secret'",
+        "('').dump(function() end)",
         "sprite 's' { image = '../secret.png' }",
         "sprite 's' { image = '..\\\\secret.png' }",
         &absolute,

@@ -8,6 +8,7 @@ mod common;
 mod desk;
 mod screen;
 
+mod design;
 mod drawing;
 mod focus;
 mod keyboard;

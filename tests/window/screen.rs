@@ -10,6 +10,7 @@ pub const GOOD: Rgb = [90, 230, 150];
 pub const DIM: Rgb = [146, 152, 178];
 pub const ERROR_RED: Rgb = [255, 96, 110];
 pub const HIT_RED: Rgb = [255, 20, 60];
+pub const OUTLINE: Rgb = [0, 150, 255];
 pub const RUNNER_SKY: Rgb = [0xec, 0xd3, 0xa0];
 
 #[derive(Clone, Copy, Debug, PartialEq)]

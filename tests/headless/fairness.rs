@@ -1,0 +1,183 @@
+//! What `moonbox check` says beyond survival: how hard a game is for a person, what was not seen, and whose fault it is.
+
+use crate::check::{NO_HURRY, check, codes};
+use crate::common::Dir;
+use serde_json::Value as Json;
+
+/// A bar that appears on the dino's head.
+const ZAP: &str = "obstacle 'zap' { y = 96, hitboxes = { box(0, 0, 40, 6) }, spawn = { x = 60 } }";
+
+/// It shows only when it is so many ticks from the dino's nose.
+fn lurker(ticks: u32, more: &str) -> String {
+    format!(
+        "obstacle 'lurker' {{ y = 110, visible = false, hitboxes = {{ box(0, 0, 20, 30) }}, spawn = {{}}, {more}
+           on_tick = function(self, world) self.visible = self.x < 94 + {ticks} * world.speed end }}"
+    )
+}
+
+fn runner_with(code: &str, arguments: &str) -> Json {
+    check(&Dir::with(&[("m.lua", code)]), &format!("runner {arguments} --mod m.lua --seeds 1"))
+}
+
+fn game(code: &str, arguments: &str) -> Json {
+    check(&Dir::with(&[("g.lua", code)]), &format!("g.lua {arguments}"))
+}
+
+#[track_caller]
+fn timing_of<'a>(report: &'a Json, name: &str) -> &'a Json {
+    let mut timings = report["timing"].as_array().unwrap().iter();
+    timings.find(|timing| timing["type"] == name).unwrap_or_else(|| panic!("`{name}` was not timed: {report}"))
+}
+
+fn says_it_skipped(report: &Json, words: &str) -> bool {
+    report["skipped"].as_array().unwrap().iter().any(|sentence| sentence.as_str().unwrap().contains(words))
+}
+
+#[test]
+fn what_hits_before_a_person_can_react_is_an_ambush() {
+    let report = runner_with(&lurker(3, ""), "--ticks 600");
+    assert_eq!(codes(&report), ["ambush"]);
+    assert!(timing_of(&report, "lurker")["reaction"].as_u64().unwrap() <= 6, "{report}");
+    assert!(timing_of(&report, "cactus_small")["reaction"].as_u64().unwrap() > 30, "{report}");
+
+    let never_shown = "obstacle 'air' { y = 110, alpha = 0, hitboxes = { box(0, 0, 20, 30) }, spawn = {} }";
+    let report = runner_with(never_shown, "--ticks 600");
+    assert!(report["findings"][0]["message"].as_str().unwrap().contains("before it can be seen"), "{report}");
+}
+
+#[test]
+fn an_ambush_can_be_announced_accepted_or_allowed_by_the_game() {
+    let marked = " patch 'game' { on_draw = function(world, draw)
+        local lurker = world:first('lurker')
+        if lurker then draw:rect(lurker.x, 100, 20, 4, { color = '#f00' }) end end }";
+    let cases = [
+        lurker(25, ""),
+        lurker(3, "") + marked,
+        lurker(3, "accept = { 'ambush' },"),
+        lurker(8, "") + " patch 'game' { check = { reaction = 5 } }",
+    ];
+    for code in cases {
+        let report = runner_with(&code, "--ticks 600");
+        assert!(codes(&report).is_empty(), "{code}: {report}");
+    }
+}
+
+#[test]
+fn a_power_up_hides_no_tight_window() {
+    let alone = runner_with(ZAP, "");
+    let shielded = runner_with(ZAP, "--mod shield");
+    assert!(codes(&alone).contains(&"tight"), "{alone}");
+    assert_eq!(codes(&shielded), codes(&alone));
+    for name in ["zap", "cactus_large"] {
+        assert_eq!(timing_of(&shielded, name)["worst"]["window"], timing_of(&alone, name)["worst"]["window"]);
+    }
+}
+
+#[test]
+fn the_worst_window_may_lie_between_the_first_speed_and_the_last() {
+    let gate =
+        "obstacle 'gate' { y = -70, spawn = { gap = 300 }, hitboxes = { box(0, 0, 20, 85), box(0, 175, 20, 85) },
+        on_tick = function(self) self.y = -70 + math.sin(self.age / 10.5) * 27 end }";
+    let report = runner_with(gate, "");
+    let window = |when: &str| timing_of(&report, "gate")[when]["window"].as_u64().unwrap();
+    assert!(window("earliest") > 4 && window("latest") > 4 && window("worst") <= 4, "{report}");
+}
+
+#[test]
+fn a_danger_that_never_came_is_named() {
+    let wall = |score: u32, more: &str| {
+        format!(
+            "obstacle 'wall' {{ x = 620, hitboxes = {{ box(0, 0, 20, 150) }}, {more} }}
+             patch 'game' {{ state = {{ came = false }}, on_tick = function(w)
+               if w.score >= {score} and not w.came then w.came = true w:spawn('wall') end end }}"
+        )
+    };
+    let report = runner_with(&wall(20_000, ""), "");
+    assert!(codes(&report) == ["never-seen"] && report["findings"][0]["file"] == "m.lua", "{report}");
+
+    let accepted = runner_with(&wall(20_000, "accept = { 'never-seen' }"), "");
+    assert!(codes(&accepted).is_empty() && says_it_skipped(&accepted, "`wall`, which never appeared"), "{accepted}");
+    assert_eq!(codes(&runner_with(&wall(5, ""), "--ticks 600")), ["impossible"]);
+}
+
+#[test]
+fn an_obstacle_out_of_every_players_reach_is_harmless() {
+    let at = |y: i32| format!("obstacle 'slab' {{ y = {y}, hitboxes = {{ box(0, 0, 50, 13) }}, spawn = {{}} }}");
+    for y in [137, -100] {
+        assert_eq!(codes(&runner_with(&at(y), "--ticks 600")), ["harmless"], "{y}");
+    }
+    // Only a dino that jumps gets up there.
+    assert_eq!(codes(&runner_with(&at(10), "--ticks 600")), [""; 0]);
+}
+
+#[test]
+fn a_game_that_waits_at_its_title_is_idle() {
+    let title = "game { actions = { ok = 'space' }, state = { playing = false }, check = { ticks = 200 },
+        on_tick = function(w) w.playing = w.playing or w:pressed('ok') if w.playing then w:game_over() end end }";
+    assert_eq!(codes(&game(title, "")), ["idle"]);
+    assert_eq!(codes(&game(title, "--set playing=true")), ["impossible"]);
+    assert_eq!(codes(&game(&title.replace("ticks = 200", "ticks = 200, accept = { 'idle' }"), "")), [""; 0]);
+    let strict = format!("check g.lua --strict {NO_HURRY}");
+    Dir::with(&[("g.lua", title)]).run(&strict).failed(1, &["warning[idle]", "200 ticks with no input"]);
+}
+
+#[test]
+fn hidden_state_in_any_callback_makes_the_verdict_unknown() {
+    for hook in ["on_draw", "on_tick_end"] {
+        let code =
+            format!("local calls = 0 game {{ check = {{ ticks = 99 }}, {hook} = function() calls = calls + 1 end }}");
+        let report = game(&code, "");
+        assert!(report["survival"]["verdict"] == "unknown" && codes(&report) == ["hidden-state"], "{hook}: {report}");
+    }
+}
+
+#[test]
+fn what_on_draw_draws_is_the_picture_that_a_hitbox_must_fit() {
+    let with_art = |size: u32, hitbox: &str| {
+        let code = format!(
+            "obstacle 'drawn' {{ y = 100, visible = true, color = '#0000', hitboxes = {{ {hitbox} }}, spawn = {{}},
+               on_draw = function(self, _, draw) draw:rect(self.x, self.y, {size}, {size}, {{ color = '#f00' }}) end }}"
+        );
+        runner_with(&code, "--ticks 600")
+    };
+    assert_eq!(codes(&with_art(36, "box(1, 1, 34, 34)")), [""; 0]);
+    assert!(codes(&with_art(36, "box(16, 32, 4, 4)")).contains(&"missed-hit"));
+    assert!(codes(&with_art(6, "box(0, 0, 36, 36)")).contains(&"phantom-hit"));
+}
+
+#[test]
+fn a_finding_is_blamed_on_the_mod_that_brought_it_about() {
+    let cases = [
+        ("\npatch 'cactus_small' { alpha = 0 }", "ambush"),
+        ("\npatch 'game' { on_tick = function(w) w:first('dino').y = 93 end }", "impossible"),
+    ];
+    for (code, expected) in cases {
+        let report = runner_with(code, "--ticks 600");
+        assert!(codes(&report).contains(&expected), "{code}: {report}");
+        for finding in report["findings"].as_array().unwrap() {
+            assert!(finding["file"] == "m.lua" && finding["line"] == 2, "{code}: {finding}");
+        }
+    }
+}
+
+#[test]
+fn a_formation_is_searched_and_timed_as_one_obstacle() {
+    let row = |step: u32| {
+        format!(
+            "formation 'row' {{ layer = 'obstacle', spawn = {{ gap = 300, when = function(w) return w.speed < 7 end }},
+               members = {{ {{ 'post', x = 0 }}, {{ 'post', x = {step} }}, {{ 'post', x = 2 * {step} }} }} }}
+             obstacle 'post' {{ y = 60, hitboxes = {{ box(0, 10, 8, 70) }} }}"
+        )
+    };
+    let wide = runner_with(&row(400), "--ticks 600");
+    assert!(codes(&wide).is_empty() && timing_of(&wide, "row")["worst"]["each_press"].is_u64(), "{wide}");
+    assert_eq!(runner_with(&row(75), "--ticks 600")["survival"]["obstacles"][0], "row");
+}
+
+#[test]
+fn what_was_left_out_is_said() {
+    let cut = check(&Dir::new(), "runner --seeds 1 --ticks 300");
+    assert!(says_it_skipped(&cut, "Runs were cut to 300 ticks"), "{cut}");
+    let steered = Dir::new().run(&format!("check storm --seeds 1 --ticks 600 {NO_HURRY}")).succeeded();
+    assert!(steered.out.contains("Timing was not judged"), "{}", steered.out);
+}
