@@ -129,7 +129,9 @@ impl Overlay<'_> {
     fn outline_shape(&mut self, kind: usize, row: usize, shape: &Shape, width: f64, color: Color) {
         let look = self.world.look(self.content, kind, row);
         let view = self.view_of(&look, kind, row, Some(shape));
-        let to_screen = |point| view.to_screen(self.world.to_world(&look, kind, row, point));
+        // A line of even width reaches a pixel further right and down than left and up, and should straddle the edge.
+        let back = if width % 2.0 == 0.0 { Vec2::new(1.0, 1.0) } else { Vec2::ZERO };
+        let to_screen = |point| view.to_screen(self.world.to_world(&look, kind, row, point)) - back;
         match *shape {
             Shape::Circle { center, radius } => {
                 self.ui.canvas.outline(&circle_corners(to_screen(center), radius * view.zoom), width, color);

@@ -2,7 +2,7 @@
 
 use crate::common::{Dir, eventually, repo};
 use crate::desk::{Desk, Setup};
-use crate::screen::{ACCENT, Area, DIM, ERROR_RED, OUTLINE, Point, TEXT};
+use crate::screen::{ACCENT, Area, DIM, ERROR_RED, GOOD, OUTLINE, Point};
 
 /// Prints the witch's phase in the place of a pose, and the count of markers in the place of a score.
 const WITCH_PROBE: &str = "entity 'marker' { edges = 'none' }
@@ -60,14 +60,14 @@ fn the_witch_stays_in_her_third_phase_through_saves_and_a_loop() {
 fn a_typed_value_is_checked_written_and_kept_in_the_replay() {
     let mut desk = game_with("", "");
     desk.act("key F2");
-    desk.click_text("score");
+    desk.point_at(desk.find_text("score", DIM).center(), "click 1");
     desk.act("type many");
     desk.act("key Return");
     desk.until_shown(ERROR_RED, true);
     desk.act("key Escape");
     desk.until_shown(ERROR_RED, false);
 
-    desk.click_text("size");
+    desk.point_at(desk.find_text("size", GOOD).center(), "click 1");
     desk.act("type 42");
     assert_eq!(desk.stands_still().score, 3);
     desk.act("key Return");
@@ -84,8 +84,8 @@ fn long_values_and_many_fields_push_nothing_out_of_reach() {
     let desk = game_with(&format!("a_map = ('#...'):rep(400), {many} zenith = 1"), "");
     desk.act("key F2");
     desk.find_text("Microseconds a tick", ACCENT);
-    desk.point_at(desk.find_text("field_10", TEXT).center(), "click --repeat 40 --delay 5 5");
-    desk.find_text("zenith", TEXT);
+    desk.point_at(desk.find_text("field_10", GOOD).center(), "click --repeat 40 --delay 5 5");
+    desk.find_text("zenith", GOOD);
 }
 
 #[test]
@@ -103,7 +103,9 @@ fn f1_outlines_the_entity_on_screen_however_many_are_off_it() {
         w:spawn('tile', { x = 140.4, y = 70.6 })
       end,";
     let desk = game_with("", spawns);
-    let tile = Area::around(&desk.shot().points_of([0x80, 0x20, 0x20])).unwrap();
+    let tile_color = [0x80, 0x20, 0x20];
+    desk.until_shown(tile_color, true);
+    let tile = Area::around(&desk.shot().points_of(tile_color)).unwrap();
     desk.act("key F1");
     desk.until_shown(OUTLINE, true);
     let outline = Area::around(&desk.shot().points_of(OUTLINE)).unwrap();
