@@ -282,8 +282,10 @@ impl App {
                     self.modes.close_page();
                 }
                 let stays_unhurtable = is_same_game && self.stage.is_unhurtable();
-                self.menu.catalog.remember(&packs);
-                self.stage.switch(packs);
+                if !self.stage.switch(packs) {
+                    return;
+                }
+                self.menu.catalog.remember(self.stage.session.packs());
                 if stays_unhurtable {
                     self.stage.make_unhurtable();
                 }

@@ -146,21 +146,35 @@ impl Stage {
         self.notices.add(format!("warning: {}", fault.message()), ACCENT);
     }
 
-    /// Ends the run, and plays other packs.
-    pub fn switch(&mut self, packs: Packs) {
-        self.keep_run();
-        self.session = open_session(packs.clone(), &self.config, &self.host);
+    /// Ends the run, and plays other packs. A change of mods that does not load is refused, and the run goes on.
+    /// Says whether the packs were taken.
+    pub fn switch(&mut self, packs: Packs) -> bool {
+        let changes_only_mods = packs.game == self.session.packs().game;
+        let mut session = open_session(packs.clone(), &self.config, &self.host);
         // `--at` or `--set` may name something of a mod that has just been switched off.
-        let is_misused = self.session.faults().is_some_and(|faults| faults.0[0].kind() == FaultKind::Usage);
-        if is_misused && !packs.setup.is_empty() {
-            self.session = open_session(Packs { setup: Setup::default(), ..packs }, &self.config, &self.host);
+        let is_misused = session.faults().is_some_and(|faults| faults.0[0].kind() == FaultKind::Usage);
+        let drops_setup = is_misused && !packs.setup.is_empty();
+        if drops_setup {
+            session = open_session(Packs { setup: Setup::default(), ..packs }, &self.config, &self.host);
+        }
+        let would_cost_the_game = changes_only_mods && self.session.game().is_some() && session.game().is_none();
+        if let Some(faults) = session.faults().filter(|_| would_cost_the_game) {
+            let fault = &faults.0[0];
+            self.log(fault);
+            self.notices.add(format!("the mods stay as they were: {}", fault.message()), ACCENT);
+            return false;
+        }
+        if drops_setup {
             self.announce("--at and --set are left out, since they do not fit these mods".to_owned());
         }
+        self.keep_run();
+        self.session = session;
         self.followed = Followed::default();
         if self.config.input.is_replay() {
             self.config.input = InputSource::Live;
         }
         self.follow_version();
+        true
     }
 
     pub fn restart(&mut self) {

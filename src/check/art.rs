@@ -74,12 +74,18 @@ impl DrawnArt {
         let position = game.world().table(entity).position(entity.row);
         let drawn = game.drawn_by(entity).unwrap_or_default();
         let quads: Vec<Quad> = drawn.iter().take(MOST_QUADS).map(|quad| placed(quad, -position, 1.0)).collect();
-        let body = body_among(&quads, set.hitbox.extent());
+        let has_own_look = visibility::has_own_look(&content, &game.world(), entity);
+        let hitbox = set.hitbox.extent();
+        let mut body = body_among(&quads, hitbox);
+        // With nothing at all to see on the hitbox, whatever is drawn elsewhere will be taken for the entity.
+        if !has_own_look && !quads.iter().any(|quad| quad.bounds().meets(&hitbox)) {
+            body = quads.iter().filter(|quad| is_opaque(quad)).copied().collect();
+        }
         if art.samples == 0 || covered(&body) < covered(&art.body) {
             art.body = body;
         }
         art.all.extend(quads);
-        art.has_own_look |= visibility::has_own_look(&content, &game.world(), entity);
+        art.has_own_look |= has_own_look;
         art.samples += 1;
         art.next_tick = game.tick() + TICKS_APART;
     }
@@ -92,6 +98,10 @@ pub fn placed(quad: &Quad, offset: Vec2, zoom: f64) -> Quad {
     Quad::new(corner + offset, across, down, quad.region, quad.color)
 }
 
+fn is_opaque(quad: &Quad) -> bool {
+    quad.color[3] >= OPAQUE
+}
+
 fn covered(quads: &[Quad]) -> f64 {
     quads.iter().map(|quad| quad.bounds().size()).map(|size| size.x * size.y).sum()
 }
@@ -99,7 +109,7 @@ fn covered(quads: &[Quad]) -> f64 {
 /// The opaque quads that lie on the hitbox, and those that touch these, and so on.
 fn body_among(quads: &[Quad], hitbox: Aabb) -> Vec<Quad> {
     let inside = hitbox.grown(-0.5);
-    let opaque = quads.iter().filter(|quad| quad.color[3] >= OPAQUE);
+    let opaque = quads.iter().filter(|quad| is_opaque(quad));
     let (mut body, mut others): (Vec<Quad>, Vec<Quad>) = opaque.partition(|quad| quad.bounds().meets(&inside));
     let mut next = 0;
     while let Some(area) = body.get(next).map(Quad::bounds) {

@@ -59,28 +59,29 @@ pub fn may_be_a_mods(game: &Game, finding: &Finding) -> bool {
         && own_scripts.any(|script| finding.fault.file() == Some(&script.label))
 }
 
-/// Moves to a mod each finding that the game does not have `alone`.
-pub fn pass_to_mods(game: &Game, findings: &mut [Finding], alone: &[Finding]) {
-    let Some(suspect) = likeliest_change(game) else { return };
-    for finding in findings.iter_mut().filter(|finding| may_be_a_mods(game, finding)) {
-        let place = (finding.fault.file(), finding.fault.line());
-        if alone.iter().any(|own| own.code == finding.code && (own.fault.file(), own.fault.line()) == place) {
-            continue;
-        }
-        let note = "the game does not have this finding without its mods".to_owned();
-        finding.fault = game.sources().place(finding.fault.clone().with_note(note), suspect.pos, &suspect.path);
-    }
+/// Whether another check has made the same finding. Its ticks and figures may differ.
+pub fn is_among(finding: &Finding, others: &[Finding]) -> bool {
+    let place = (finding.fault.file(), finding.fault.line());
+    others.iter().any(|other| other.code == finding.code && (other.fault.file(), other.fault.line()) == place)
 }
 
-/// The last change that a mod made to a player or to the game, or else the start of the last mod.
+/// Moves a finding to the last mod of a game, if it has any mod.
+pub fn pass_to_last_mod(game: &Game, finding: &mut Finding) {
+    let sources = game.sources();
+    let Some(suspect) = likeliest_change(game) else { return };
+    let name = sources.pack_name(sources.pack_at(suspect.pos));
+    let note = format!("this finding comes with the mod `{name}`; the line is a guess");
+    finding.fault = sources.place(finding.fault.clone().with_note(note), suspect.pos, &suspect.path);
+}
+
+/// The last change that the last mod made to a player or to the game, or else the start of its last script.
 fn likeliest_change(game: &Game) -> Option<Place> {
     let content = &game.content;
     let sources = game.sources();
+    let script = sources.scripts.iter().rposition(|script| script.pack != sources.game_pack() && !script.is_library)?;
+    let start = Pos { script: script as u32, line: 1 };
     let of_players = content.players().iter().map(|&kind| &content.kinds[kind].patches);
     let changes = of_players.chain([&content.game.patches]).filter_map(|patches| patches.latest(|_| true));
-    if let Some(change) = changes.max_by_key(|place| place.pos) {
-        return Some(change.clone());
-    }
-    let script = sources.scripts.iter().rposition(|script| script.pack != sources.game_pack() && !script.is_library)?;
-    Some(Place::at(Pos { script: script as u32, line: 1 }))
+    let own_changes = changes.filter(|place| sources.pack_at(place.pos) == sources.pack_at(start));
+    Some(own_changes.max_by_key(|place| place.pos).cloned().unwrap_or(Place::at(start)))
 }

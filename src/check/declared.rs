@@ -51,7 +51,7 @@ pub fn inspect(game: &Game, seen: &Sightings, silent: &Baseline) -> Inspection {
         let Mentions { uses, heirs } = mentions.get(name).copied().unwrap_or_default();
         if has_rule && silent.is_whole {
             let waited = words::ticks(silent.route.end());
-            let message = format!("`{name}` did not spawn in {waited}, although it was asked for");
+            let message = format!("`{name}` was not allowed to spawn at any time in {waited}");
             warn("never-spawns", message, "look at its `weight`, `when` and `after`, and at its spawner", &["spawn"]);
             inspection.absent.push(index);
         } else if !has_rule && uses == 1 {

@@ -106,6 +106,10 @@ fn aftermath(game: &mut Game, kind: usize, is_spawned: bool) -> Result<(u32, BTr
     }
     let mut appeared = BTreeSet::new();
     while game.tick() < CLEARING && !game.is_over() {
+        // The game's own scripts may bring the type, also in the run that should be without it.
+        if !is_spawned {
+            game.remove_all(kind);
+        }
         game.step(0)?;
         let world = game.world();
         appeared.extend((0..world.tables.len()).filter(|&other| world.tables[other].count() > 0));

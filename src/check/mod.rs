@@ -88,11 +88,22 @@ pub struct CheckReport {
 
 pub fn check(packs: &Packs, settings: &Settings) -> Result<CheckReport, Faults> {
     let (mut report, game) = examine(packs, settings)?;
-    // Only the game alone can show whether a finding in its own files is due to a mod.
-    if report.findings.iter().any(|finding| blame::may_be_a_mods(&game, finding))
-        && let Ok((alone, _)) = examine(&Packs { is_game_alone: true, ..packs.clone() }, settings)
-    {
-        blame::pass_to_mods(&game, &mut report.findings, &alone.findings);
+    // A finding in the game's own files may be due to a mod. Adding the mods one by one shows to which.
+    let mut unexplained: Vec<&mut Finding> =
+        report.findings.iter_mut().filter(|finding| blame::may_be_a_mods(&game, finding)).collect();
+    for count in 0..game.sources().mod_names().len() {
+        if unexplained.is_empty() {
+            break;
+        }
+        let Ok((fewer, smaller_game)) = examine(&Packs { most_mods: Some(count), ..packs.clone() }, settings) else {
+            continue;
+        };
+        for finding in unexplained.extract_if(.., |finding| blame::is_among(finding, &fewer.findings)) {
+            blame::pass_to_last_mod(&smaller_game, finding);
+        }
+    }
+    for finding in unexplained {
+        blame::pass_to_last_mod(&game, finding);
     }
     Ok(report)
 }
@@ -121,6 +132,7 @@ fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game), Fa
 
     let mut skipped = Skipped::new(&content);
     skipped.note_search(&survey, ticks);
+    skipped.note_phases(&survey);
     skipped.note_timing(&survey);
     skipped.note_art(&survey, &drawn.art);
 

@@ -20,6 +20,8 @@ const USUAL_REACTION: u32 = 15;
 const BESIDE: f64 = 4.0;
 /// No more entities than this are watched, of each type.
 const MOST_WATCHED: usize = 100;
+/// The fields that decide whether a type shows.
+const SHOWING: [&str; 6] = ["visible", "alpha", "color", "sprite", "sprites", "on_draw"];
 
 #[derive(Clone, Copy)]
 pub struct Reaction {
@@ -112,6 +114,7 @@ impl Stretch<'_> {
         while !watched.is_empty() && !game.is_over() && !pool.is_late() {
             let tick = game.tick() + 1;
             let held = next_input(game);
+            self.look_for_heralds(game, held, &mut watched)?;
             for (&handle, entity) in &mut watched {
                 entity.look_at(game, handle, start.tick());
                 let ticks = entity.visible_since.map_or(0, |since| tick - since);
@@ -122,29 +125,38 @@ impl Stretch<'_> {
                 }
             }
             watched.retain(|_, entity| !entity.meetings.is_empty());
-            self.play_tick(game, held, &mut watched)?;
+            self.route.try_tick(game, held)?;
         }
         Ok(())
     }
 
-    /// Plays a tick, and looks for the heralds of the watched entities that it spawns.
-    fn play_tick(&self, game: &mut Game, held: u64, watched: &mut BTreeMap<Handle, Watched>) -> Result<(), Fault> {
+    /// Looks for the heralds of the watched entities that the next tick spawns. That must be done before the tick: a
+    /// shell is gone once it has burst, and what it brings may hit at once.
+    fn look_for_heralds(
+        &self,
+        game: &mut Game,
+        held: u64,
+        watched: &mut BTreeMap<Handle, Watched>,
+    ) -> Result<(), Fault> {
         let tick = game.tick() + 1;
         let mut newcomers: Vec<_> = watched.iter_mut().filter(|(_, entity)| entity.born == tick).collect();
         if newcomers.is_empty() {
-            return self.route.try_tick(game, held);
+            return Ok(());
         }
-        // A shell is gone once it has burst, so heralds are looked for in the world before the tick.
-        let before = game.snapshot()?;
-        self.route.try_tick(game, held)?;
-        for (handle, newcomer) in &mut newcomers {
-            let Some(entity) = game.world().find_living(**handle) else { continue };
-            let area = visibility::area_of(game, entity);
-            newcomer.popped_up = visibility::is_wholly_on_screen(game, entity);
-            newcomer.visible_since = game.trial(|game| {
-                game.restore(&before)?;
-                Ok(herald_since(game, handle.kind(), area))
-            })?;
+        let mut areas = BTreeMap::new();
+        let scenery = game.trial(|game| {
+            self.route.try_tick(game, held)?;
+            for (handle, newcomer) in &mut newcomers {
+                let Some(entity) = game.world().find(**handle) else { continue };
+                areas.insert(**handle, visibility::area_of(game, entity));
+                newcomer.popped_up = visibility::is_wholly_on_screen(game, entity);
+            }
+            Ok(scenery(game))
+        })?;
+        for (handle, newcomer) in newcomers {
+            if let Some(&area) = areas.get(handle) {
+                newcomer.visible_since = herald_since(game, handle.kind(), area, &scenery);
+            }
         }
         Ok(())
     }
@@ -193,15 +205,28 @@ fn is_visible(game: &mut Game, entity: EntityRef) -> bool {
     visibility::is_shown(game, entity) || visibility::is_drawn_by_game(game, entity)
 }
 
+/// The living entities that a spawner has brought for show, such as clouds.
+fn scenery(game: &Game) -> BTreeSet<Handle> {
+    let world = game.world();
+    let mut scenery = BTreeSet::new();
+    for (index, kind) in game.content.kinds.iter().enumerate() {
+        if kind.role == Role::None && kind.timeline.is_none() && roles::has_rule(&game.content, index) {
+            let table = &world.tables[index];
+            scenery.extend(table.living().map(|row| table.ids[row]));
+        }
+    }
+    scenery
+}
+
 /// A new entity is no surprise if it comes out of something that shows: a gun, a shell that bursts or a warning sign.
-/// This gives the tick on which the oldest such thing was spawned.
-fn herald_since(game: &mut Game, newcomer: usize, area: Aabb) -> Option<u32> {
+/// This gives the tick on which the oldest such thing was spawned. `scenery` is that of the next tick, so
+/// a sign that gives way to the newcomer is not among it.
+fn herald_since(game: &mut Game, newcomer: usize, area: Aabb, scenery: &BTreeSet<Handle>) -> Option<u32> {
     let content = game.content.clone();
     let beside = area.grown(BESIDE);
     let mut oldest = None;
     for (index, kind) in content.kinds.iter().enumerate() {
-        let is_scenery = kind.role == Role::None && roles::has_rule(&content, index);
-        if index == newcomer || is_scenery || matches!(kind.role, Role::Player | Role::Pickup) {
+        if index == newcomer || matches!(kind.role, Role::Player | Role::Pickup) {
             continue;
         }
         let acts = kind.role == Role::Hazard || kind.timeline.is_some();
@@ -212,6 +237,7 @@ fn herald_since(game: &mut Game, newcomer: usize, area: Aabb) -> Option<u32> {
             // What has stood there since the start, such as the ground, announces nothing.
             let may_announce = (acts || born > 0) && born < oldest.unwrap_or(game.tick());
             if may_announce
+                && !scenery.contains(&entity.handle)
                 && visibility::area_of(game, entity).meets(&beside)
                 && visibility::shown_area(game, entity).is_some()
             {
@@ -241,5 +267,9 @@ fn ambush(game: &Game, reaction: &Reaction, needed: u32) -> Finding {
     let fault = Fault::new(format!("`{name}` can hit {when}, and a person needs {} to react", words::ticks(needed)))
         .with_note(format!("it did so at tick {}", reaction.tick))
         .with_help("show it sooner or from further away; if it is meant, add accept = { \"ambush\" }".to_owned());
-    Finding::warning("ambush", blame::on_type(game, fault, reaction.kind, &[]))
+    // Of several mods that patch the type, one that changes how it shows is the likeliest cause.
+    let patches = &game.content.kinds[reaction.kind].patches;
+    let is_restyled = patches.latest(|field| SHOWING.contains(&field)).is_some();
+    let fields: &[&str] = if is_restyled { &SHOWING } else { &[] };
+    Finding::warning("ambush", blame::on_type(game, fault, reaction.kind, fields))
 }

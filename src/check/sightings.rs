@@ -3,8 +3,8 @@
 use super::territory::Territories;
 use crate::collision::Vec2;
 use crate::content::{Content, Field};
-use crate::world::World;
-use std::collections::BTreeMap;
+use crate::world::{EntityRef, World};
+use std::collections::{BTreeMap, BTreeSet};
 
 /// With more different values than this, a coordinate counts as free between its extremes.
 const MOST_VALUES: usize = 8;
@@ -99,13 +99,17 @@ pub struct Appearance {
 pub struct Sightings {
     places: BTreeMap<Appearance, Whereabouts>,
     pub territories: Territories,
+    /// The names of phases, by their type or with `None` for the game.
+    phases: BTreeMap<Option<usize>, BTreeSet<String>>,
 }
 
 impl Sightings {
     pub fn observe(&mut self, content: &Content, world: &World) {
         self.territories.observe(content, world);
+        self.observe_phase(world, None);
         for (kind, table) in world.tables.iter().enumerate() {
             for row in (0..table.ids.len()).step_by(table.ids.len() / SAMPLE + 1) {
+                self.observe_phase(world, Some(table.entity(row)));
                 let pose = table.get(Field::Pose, row) as usize;
                 let whereabouts = self.places.entry(Appearance { kind, pose, sprite: table.sprite(row) }).or_default();
                 // The lint holds everything upright, so it must try all sides of what turns or flips.
@@ -120,8 +124,25 @@ impl Sightings {
         }
     }
 
+    fn observe_phase(&mut self, world: &World, owner: Option<EntityRef>) {
+        if let Some(phase) = world.phase(owner) {
+            let names = self.phases.entry(owner.map(EntityRef::kind)).or_default();
+            if !names.contains(&phase.name) {
+                names.insert(phase.name.clone());
+            }
+        }
+    }
+
+    /// `kind` is `None` for the game.
+    pub fn includes_phase(&self, kind: Option<usize>, name: &str) -> bool {
+        self.phases.get(&kind).is_some_and(|names| names.contains(name))
+    }
+
     pub fn merge(&mut self, other: &Self) {
         self.territories.merge(&other.territories);
+        for (&kind, names) in &other.phases {
+            self.phases.entry(kind).or_default().extend(names.iter().cloned());
+        }
         for (&appearance, whereabouts) in &other.places {
             self.places.entry(appearance).or_default().merge(whereabouts);
         }

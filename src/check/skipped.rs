@@ -33,7 +33,21 @@ impl<'a> Skipped<'a> {
             self.say(format!("Runs were cut to {}, of the {own} that the game asks for.", words::ticks(run_ticks)));
         }
         if survey.attempts.iter().all(|attempt| !attempt.forced.is_empty()) {
-            self.say("No whole run was searched, since a scene was not survived.");
+            self.say("No whole run was searched, since no way was found through one of the scenes.");
+        }
+    }
+
+    /// The phases that the game, or a type that appeared, was never seen in.
+    pub fn note_phases(&mut self, survey: &Survey) {
+        let content = self.content;
+        let appeared = (0..content.kinds.len()).filter(|&kind| survey.seen.includes(kind));
+        for kind in appeared.map(Some).chain([None]) {
+            let owner = kind.map_or("game", |kind| &content.kinds[kind].name);
+            for phase in &content.schema.layout(kind).phase_names {
+                if !survey.seen.includes_phase(kind, phase) {
+                    self.say(format!("`{owner}` was never seen in its phase `{phase}`. Try --at {owner}:{phase}."));
+                }
+            }
         }
     }
 
@@ -53,7 +67,7 @@ impl<'a> Skipped<'a> {
         let is_covered = |kind: usize| is_timed(kind) || roles::formations_with(content, kind).any(is_timed);
         let untimed = obstacles.into_iter().filter(|&kind| !is_covered(kind));
         let (ruled, scripted): (Vec<usize>, Vec<usize>) = untimed.partition(|&kind| roles::has_rule(content, kind));
-        self.say_of(ruled, "Timing was not measured for {}, for want of a way past in every scene.");
+        self.say_of(ruled, "Timing was not measured for {}, since not every scene was searched and survived.");
         let scripted = scripted.into_iter().filter(|&kind| roles::is_harmful(content, kind));
         self.say_of(scripted, "Timing was not measured for {}, which no spawn rule brings.");
 
@@ -73,7 +87,8 @@ impl<'a> Skipped<'a> {
             let has_art = survey.seen.of(kind).all(|(appearance, _)| art.of(appearance).is_some());
             content.kinds[kind].has_hook(Hook::Draw) && roles::collides(content, kind) && !has_art
         };
-        let sentence = "Hitboxes were not compared with art in every pose of {}, for want of seeing `on_draw` draw it.";
+        let sentence = "The `on_draw` of {} was not compared with hitboxes in every pose: it counts only while the entity is \
+            upright, on the screen and `visible`.";
         self.say_of((0..content.kinds.len()).filter(lacks_art), sentence);
     }
 }

@@ -191,14 +191,17 @@ impl Survey {
     }
 }
 
-/// Plays a route again, for the types that only a player who can be hurt gets to see.
+/// Plays a route again, for the types and phases that only a player who can be hurt gets to see.
 fn note_types(game: &mut Game, route: &Route, seen: &mut Sightings) -> Result<(), Fault> {
     route.go_to(game, 0)?;
     let mut missing: Vec<usize> = (0..game.content.kinds.len()).filter(|&kind| !seen.includes(kind)).collect();
-    while !missing.is_empty() && game.tick() < route.end() && !game.is_over() {
+    let schema = &game.content.schema;
+    let has_phases =
+        schema.kinds.iter().map(|layout| &**layout).chain([&schema.game]).any(|layout| !layout.phase_names.is_empty());
+    while (has_phases || !missing.is_empty()) && game.tick() < route.end() && !game.is_over() {
         route.try_tick(game, route.input(game.tick() + 1))?;
         let world = game.world();
-        if missing.iter().any(|&kind| world.tables[kind].count() > 0) {
+        if has_phases || missing.iter().any(|&kind| world.tables[kind].count() > 0) {
             seen.observe(&game.content, &world);
             missing.retain(|&kind| !seen.includes(kind));
         }

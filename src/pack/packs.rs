@@ -25,8 +25,8 @@ pub struct Packs {
     pub(crate) game: PathBuf,
     pub(crate) mods: Vec<PathBuf>,
     pub(crate) tests: bool,
-    /// Whether to load the game without any mod, even those in its `mods` folder.
-    pub(crate) is_game_alone: bool,
+    /// Only so many mods are loaded, counting those in the game's `mods` folder first.
+    pub(crate) most_mods: Option<usize>,
     pub(crate) setup: Setup,
     /// The names in `game` and `mods` that stand for bytes. They win over files and bundled packs.
     pub(crate) in_memory: BTreeMap<PathBuf, PackBytes>,
@@ -128,9 +128,6 @@ impl Packs {
     /// Opens the game, the packs in its `mods` folder and the other mods. One that is named twice is opened once.
     pub(super) fn open_all(&self) -> Result<Vec<Pack>, Fault> {
         let mut game = self.open(&self.game, true)?;
-        if self.is_game_alone {
-            return Ok(vec![game]);
-        }
         let mut mods = game.inner_mods()?;
         for path in &self.mods {
             mods.push(self.open(path, false)?);
@@ -148,6 +145,9 @@ impl Packs {
                 }
                 Some(_the_same_pack) => {}
             }
+        }
+        if let Some(most) = self.most_mods {
+            packs.truncate(1 + most);
         }
         Ok(packs)
     }

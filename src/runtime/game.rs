@@ -6,7 +6,7 @@ use crate::fault::{Fault, Faults, suggest};
 use crate::pack::{Packs, Pos, Sources};
 use crate::render::{Atlas, Frame};
 use crate::script::{Arg, Script, Test};
-use crate::world::{Relevant, Snapshot, TickInput, World};
+use crate::world::{Reason, Relevant, Snapshot, TickInput, World};
 use std::cell::{Ref, RefCell, RefMut};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -211,6 +211,16 @@ impl Game {
     /// For the rest of this run, no player touches a pickup. No replay holds this.
     pub(crate) fn withhold_pickups(&mut self) {
         self.world_mut().overrides.withholds_pickups = true;
+    }
+
+    /// Removes every entity of a type, between two ticks. No replay holds this.
+    pub(crate) fn remove_all(&mut self, kind: usize) {
+        let mut world = self.world_mut();
+        let rows: Vec<usize> = world.tables[kind].living().collect();
+        for row in rows {
+            let entity = world.tables[kind].entity(row);
+            world.remove(&self.content, entity, Reason::Removed);
+        }
     }
 
     /// Whether `check` has told some spawner to bring types that it has not brought yet.

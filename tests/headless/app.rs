@@ -374,6 +374,20 @@ fn the_menu_offers_the_users_own_mods_and_each_game_keeps_its_own() {
 }
 
 #[test]
+fn a_mod_that_does_not_load_is_refused_by_the_menu_and_the_run_goes_on() {
+    let dir = Dir::with(&[("mods/broken.lua", "patch 'nothing' {}")]);
+    let mut player = Player::storing_in(&Storage::in_folder(dir.path("")));
+    player.wait(5);
+    player.tap("escape");
+    for item in ["Mods", "broken", "Back", "Resume"] {
+        player.choose(item);
+    }
+    player.wait(5);
+    assert_eq!(player.state(), (Mode::Playing, 10));
+    assert!(player.log.take()[0].contains("broken.lua:1"));
+}
+
+#[test]
 fn f4_outlasts_a_restart_until_it_is_pressed_again() {
     let mut player = Player::playing();
     player.tap("f4");

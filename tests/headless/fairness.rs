@@ -63,6 +63,58 @@ fn an_ambush_can_be_announced_accepted_or_allowed_by_the_game() {
 }
 
 #[test]
+fn a_strike_is_no_ambush_if_a_sign_stood_in_its_place_for_long_enough() {
+    let strike = "obstacle 'strike' { y = 110, hitboxes = { box(0, 0, 20, 30) } }";
+    let on_the_player = |ticks: u32| {
+        format!(
+            "{strike} patch 'game' {{ timeline = {{ wait(30), emit('sign', {{ x = 70, y = 110 }}) }} }}
+             entity 'sign' {{ hitboxes = {{ box(0, 0, 20, 30) }}, timeline = {{ wait({ticks}), emit('strike'), vanish() }} }}"
+        )
+    };
+    let from_the_track = format!(
+        "{strike} entity 'sign' {{ y = 110, hitboxes = {{ box(0, 0, 20, 30) }}, spawn = {{ by = 'track', weight = 3 }},
+           on_tick = function(self, world) self.vx = -6
+             if self.x < 130 then world:spawn('strike', {{ x = self.x }}) self:remove() end end }}"
+    );
+    for (code, is_ambush) in [(on_the_player(60), false), (on_the_player(5), true), (from_the_track, false)] {
+        let report = runner_with(&code, "--ticks 600");
+        assert_eq!(codes(&report).contains(&"ambush"), is_ambush, "{code}: {report}");
+    }
+}
+
+#[test]
+fn a_boss_that_only_shoots_is_not_harmless_and_its_unreached_phase_is_named() {
+    let boss = "bullet 'dot' { hitboxes = { circle(0, 0, 3) } }
+        enemy 'gun' { x = 320, y = 60, hitboxes = { circle(0, 0, 12) }, timeline = {
+          phase('one', { wait(9) }),
+          phase('two', loop { fire('dot', { aim = 'player', speed = 2 }), wait(60) }),
+          phase('three', { wait(9) }) } }
+        patch 'game' { on_start = function(w) w:first('eye'):remove() w:spawn('gun') end }";
+    let report = check(&Dir::with(&[("m.lua", boss)]), "storm --mod m.lua --seeds 1");
+    assert!(codes(&report).is_empty(), "{report}");
+    let is_named = ["one", "two", "three"].map(|phase| says_it_skipped(&report, &format!("--at gun:{phase}")));
+    assert_eq!(is_named, [false, false, true]);
+}
+
+#[test]
+fn of_several_mods_the_one_that_causes_a_finding_gets_it() {
+    let cases = [
+        ("patch 'cactus_small' { visible = false }", "patch 'cactus_small' { spawn = { weight = 2 } }"),
+        (
+            "patch 'game' { on_tick = function(w) for e in w:each('cactus_large') do e.visible = false end end }",
+            "patch 'dino' { z = 5 }",
+        ),
+    ];
+    for (guilty, innocent) in cases {
+        let dir = Dir::with(&[("guilty.lua", guilty), ("innocent.lua", innocent)]);
+        for mods in ["--mod guilty.lua --mod innocent.lua", "--mod innocent.lua --mod guilty.lua"] {
+            let report = check(&dir, &format!("runner {mods} --seeds 1 --ticks 400"));
+            assert!(codes(&report) == ["ambush"] && report["findings"][0]["file"] == "guilty.lua", "{mods}: {report}");
+        }
+    }
+}
+
+#[test]
 fn a_power_up_hides_no_tight_window() {
     let alone = runner_with(ZAP, "");
     let shielded = runner_with(ZAP, "--mod shield");
@@ -143,6 +195,7 @@ fn what_on_draw_draws_is_the_picture_that_a_hitbox_must_fit() {
     assert_eq!(codes(&with_art(36, "box(1, 1, 34, 34)")), [""; 0]);
     assert!(codes(&with_art(36, "box(16, 32, 4, 4)")).contains(&"missed-hit"));
     assert!(codes(&with_art(6, "box(0, 0, 36, 36)")).contains(&"phantom-hit"));
+    assert!(codes(&with_art(20, "box(60, 20, 20, 20)")).contains(&"phantom-hit"));
 }
 
 #[test]
