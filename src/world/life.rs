@@ -103,11 +103,26 @@ impl World {
         if self.tables[kind].is_unused(Field::Lifetime) {
             return;
         }
-        for row in 0..self.tables[kind].settled {
-            if f64::from(self.age(kind, row)) >= self.tables[kind].get(Field::Lifetime, row) {
-                self.remove(content, self.tables[kind].entity(row), Reason::Lifetime);
-            }
+        let mut from = 0;
+        while let Some(row) = self.next_expired(kind, from) {
+            self.remove(content, self.tables[kind].entity(row), Reason::Lifetime);
+            from = row + 1;
         }
+    }
+
+    /// Kept apart from the removing, so that the walk over the many that live on is a tight loop.
+    fn next_expired(&self, kind: usize, from: usize) -> Option<usize> {
+        let table = &self.tables[kind];
+        let now = self.globals.tick;
+        let mut ages = table.born[from..table.settled].iter().map(|born| f64::from(now - born));
+        let offset = match table.column(Field::Lifetime) {
+            Some(lifetimes) => ages.zip(&lifetimes[from..]).position(|(age, &lifetime)| age >= lifetime),
+            None => {
+                let lifetime = table.layout.default_of(Field::Lifetime);
+                ages.position(|age| age >= lifetime)
+            }
+        };
+        Some(from + offset?)
     }
 }
 
