@@ -47,7 +47,7 @@ pub use fit::{Fit, fit};
 pub use timing::{Timing, TypeTiming};
 pub use verdict::{Evidence, Verdict};
 pub use window::{EARLIEST, STRIDES, TimingWindow};
-pub use words::counted;
+pub use words::{counted, ticks};
 
 use crate::fault::Faults;
 use crate::limits::REPLAY_TICKS;

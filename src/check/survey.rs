@@ -195,9 +195,7 @@ impl Survey {
 fn note_types(game: &mut Game, route: &Route, seen: &mut Sightings) -> Result<(), Fault> {
     route.go_to(game, 0)?;
     let mut missing: Vec<usize> = (0..game.content.kinds.len()).filter(|&kind| !seen.includes(kind)).collect();
-    let schema = &game.content.schema;
-    let has_phases =
-        schema.kinds.iter().map(|layout| &**layout).chain([&schema.game]).any(|layout| !layout.phase_names.is_empty());
+    let has_phases = game.content.schema.layouts().any(|layout| !layout.phase_names.is_empty());
     while (has_phases || !missing.is_empty()) && game.tick() < route.end() && !game.is_over() {
         route.try_tick(game, route.input(game.tick() + 1))?;
         let world = game.world();

@@ -1,6 +1,6 @@
 //! The timings of `moonbox check`, as a table and as JSON.
 
-use crate::check::{EARLIEST, STRIDES, Timing, TimingWindow, TypeTiming, counted};
+use crate::check::{EARLIEST, STRIDES, Timing, TimingWindow, TypeTiming, ticks};
 use serde_json::{Value as Json, json};
 
 const HEADINGS: [&str; 5] = ["", "at its earliest", "at its latest", "at its worst", "time to react"];
@@ -54,10 +54,6 @@ fn row(timing: &TypeTiming) -> [String; 5] {
     let [earliest, latest, worst] = [&timing.earliest, &timing.latest, &timing.worst].map(timing_text);
     let reaction = timing.reaction.map_or("-".to_owned(), ticks);
     [timing.name.clone(), earliest, latest, worst, reaction]
-}
-
-fn ticks(count: u32) -> String {
-    counted(count as usize, "tick")
 }
 
 fn timing_text(timing: &Timing) -> String {

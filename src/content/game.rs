@@ -89,8 +89,7 @@ fn read_accepted(data: &Data) -> Checked<Vec<(&'static str, Pos)>> {
 }
 
 fn read_ignored(data: &Data, schema: &Schema) -> Checked<Vec<String>> {
-    let layouts = schema.kinds.iter().map(|layout| &**layout).chain([&schema.game]);
-    let state = layouts.flat_map(|layout| &layout.state).map(|field| &field.name);
+    let state = schema.layouts().flat_map(|layout| &layout.state).map(|field| &field.name);
     let known: Vec<&str> = state.chain(&schema.selectors).map(String::as_str).chain(["score"]).collect();
     data.items()?.iter().map(|item| Ok(known[item.one_of("name", &known)?].to_owned())).collect()
 }

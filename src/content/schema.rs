@@ -40,6 +40,11 @@ impl Schema {
         kind.map_or(&self.game, |kind| &self.kinds[kind])
     }
 
+    /// Those of all types, and then the game's.
+    pub fn layouts(&self) -> impl Iterator<Item = &Layout> + Clone {
+        self.kinds.iter().map(|layout| &**layout).chain([&self.game])
+    }
+
     /// Whether scripts do without a built-in on this type, because the packs have their own use for its name.
     ///
     /// A field that only other types declare reads as nil, and scripts tell types apart by that. So the name is the

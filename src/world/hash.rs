@@ -44,7 +44,7 @@ impl Relevant {
                 kinds[kind] = false;
             }
         }
-        let layouts = schema.kinds.iter().map(|layout| &**layout).chain([&schema.game]);
+        let layouts = schema.layouts();
         let state_of = |layout: &Layout| layout.state.iter().map(|field| !is_ignored(&field.name)).collect();
         Self {
             kinds,

@@ -54,7 +54,12 @@ fn rawset(host: &Host, stack: Stack) -> Guarded {
     }
     stack.set_top(3);
     if stack.is_table(stack.push_entry_of(Registry::Behind, 1)) {
-        stack.call_prelude("assign", || (1..=3).for_each(|argument| stack.push_copy(argument)))?;
+        stack.call_prelude("assign", || {
+            // The table, the key and the value.
+            for argument in 1..=3 {
+                stack.push_copy(argument);
+            }
+        })?;
         stack.set_top(1);
         return Ok(Some(1));
     }
