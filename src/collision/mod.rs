@@ -18,6 +18,7 @@
 //! ```
 
 mod body;
+mod box_tree;
 mod broad;
 mod convex;
 mod edge;
@@ -36,6 +37,7 @@ mod tree;
 mod vector;
 
 pub use body::Body;
+pub(crate) use box_tree::BoxTree;
 pub use broad::{BroadPhase, Proxy};
 pub(crate) use convex::disc_time;
 pub use hitbox::Hitbox;

@@ -158,6 +158,32 @@ impl Aabb {
         self.union(self.moved(travel))
     }
 
+    /// The square of the distance from a point to the nearest point of the box.
+    #[inline]
+    pub(crate) fn squared_distance_to(&self, point: Vec2) -> f64 {
+        (point.max(self.min).min(self.max) - point).squared()
+    }
+
+    /// The share of its travel after which this box first meets another, if it does.
+    #[inline]
+    pub(crate) fn time_of_meeting(&self, other: &Self, travel: Vec2) -> Option<f64> {
+        let low = other.min - self.max;
+        let high = other.max - self.min;
+        let mut enter = 0.0_f64;
+        let mut exit = 1.0_f64;
+        for (low, high, speed) in [(low.x, high.x, travel.x), (low.y, high.y, travel.y)] {
+            if low > speed.max(0.0) || high < speed.min(0.0) {
+                return None;
+            }
+            if speed != 0.0 {
+                let [near, far] = if speed > 0.0 { [low, high] } else { [high, low] };
+                enter = enter.max(near / speed);
+                exit = exit.min(far / speed);
+            }
+        }
+        (enter <= exit).then_some(enter)
+    }
+
     pub(crate) fn corners(&self) -> [Vec2; 4] {
         [self.min, Vec2::new(self.max.x, self.min.y), self.max, Vec2::new(self.min.x, self.max.y)]
     }

@@ -21,9 +21,14 @@ pub struct Fan {
 }
 
 impl World {
+    fn position_of_nearest(&mut self, kinds: &[usize], from: Vec2, except: Handle) -> Option<Vec2> {
+        let nearest = self.nearest(kinds, from, f64::INFINITY, except)?;
+        Some(self.table(nearest).position(nearest.row))
+    }
+
     /// Works out a fan of the type `bullet`, from an entity or with `None` from the origin. Takes `vx` and `vy` out
     /// of `edits` if they are those of the fan's middle, and so not fields of every bullet.
-    pub fn aim_fan(&self, content: &Content, shooter: Option<EntityRef>, bullet: usize, edits: &mut Edits) -> Fan {
+    pub fn aim_fan(&mut self, content: &Content, shooter: Option<EntityRef>, bullet: usize, edits: &mut Edits) -> Fan {
         let options = edits.fan;
         let mut from = Vec2::new(options.x.unwrap_or(0.0), options.y.unwrap_or(0.0));
         if let Some(shooter) = shooter {
@@ -40,7 +45,7 @@ impl World {
             None => options.direction.unwrap_or(own.degrees()),
             Some(aim) => {
                 let except = shooter.map_or(Handle::WORLD, |shooter| shooter.handle);
-                let target = self.nearest(&content.selectors[aim], from, except);
+                let target = self.position_of_nearest(&content.selectors[aim], from, except);
                 options.direction.unwrap_or(0.0) + target.map_or(BEARING_OF_NOTHING, |at| (at - from).degrees())
             }
         };
@@ -65,7 +70,7 @@ impl World {
     pub fn aim(&mut self, content: &Content, entity: EntityRef, target: usize, edits: &Edits) {
         let from = self.table(entity).position(entity.row);
         let before = self.table(entity).polar(entity.row);
-        let direction = match self.nearest(&content.selectors[target], from, entity.handle) {
+        let direction = match self.position_of_nearest(&content.selectors[target], from, entity.handle) {
             Some(at) if at != from => (at - from).degrees() + edits.fan.direction.unwrap_or(0.0),
             _ => before.direction,
         };

@@ -1,9 +1,9 @@
 //! What an entity looks like and is hit by right now: its sprite, frame and hitbox set, placed in the world.
 
-use super::{Table, World};
+use super::{Handle, Table, World};
 use crate::collision::{Aabb, Body, Hitbox, Shape, Vec2};
 use crate::content::{Content, Field, HitboxSet, NONE, Sprite};
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 #[derive(Clone, Copy)]
 pub struct Look<'a> {
@@ -80,6 +80,12 @@ impl World {
     pub fn body<'a>(&self, content: &'a Content, kind: usize, row: usize) -> Option<Body<'a>> {
         let look = self.look(content, kind, row);
         Some(look.place(&look.set?.hitbox, &self.tables[kind], row))
+    }
+
+    /// The tag of one of an entity's shapes.
+    pub fn tag<'a>(&self, content: &'a Content, handle: Handle, shape: usize) -> Option<&'a Arc<str>> {
+        let set = self.look(content, handle.kind(), self.find(handle)?.row).set;
+        set?.shapes.get(shape)?.tag.as_ref()
     }
 
     /// Where a point of the entity's own coordinates is in the world.

@@ -3,6 +3,10 @@
 use super::{EntityRef, Handle, World};
 use crate::collision::{self, Aabb, Body, Contact, Vec2};
 use crate::content::Content;
+use std::cell::Cell;
+
+/// More than rounding can lose at the largest position.
+pub(super) const MARGIN: f64 = 1e-2;
 
 impl World {
     /// The oldest living entity of these types that was spawned after `after`.
@@ -40,19 +44,10 @@ impl World {
         into.sort_by_key(|entity| entity.handle);
     }
 
-    /// The living entities of these types that could reach into `area`.
-    fn bodies_near<'a>(
-        &'a self,
-        content: &'a Content,
-        kinds: &'a [usize],
-        area: Aabb,
-    ) -> impl Iterator<Item = (EntityRef, Body<'a>)> {
-        kinds.iter().flat_map(move |&kind| {
-            let table = &self.tables[kind];
-            let near = area.grown(self.reach(content, kind) + 1e-3);
-            let rows = table.living().filter(move |&row| near.meets(&Aabb::at(table.position(row))));
-            rows.filter_map(move |row| Some((table.entity(row), self.body(content, kind, row)?)))
-        })
+    pub(super) fn refresh_indexes(&mut self, kinds: &[usize]) {
+        for &kind in kinds {
+            self.tables[kind].refresh_index();
+        }
     }
 
     /// Whether two entities are alive and overlap now.
@@ -62,18 +57,68 @@ impl World {
     }
 
     /// The entities that overlap `shape`, in spawn order.
-    pub fn overlapping(&self, content: &Content, shape: &Body, kinds: &[usize]) -> Vec<Handle> {
-        let near = self.bodies_near(content, kinds, shape.bounds());
-        let overlapping = near.filter(|(_, body)| collision::overlaps(shape, body));
-        let mut found: Vec<Handle> = overlapping.map(|(entity, _)| entity.handle).collect();
+    pub fn overlapping(&mut self, content: &Content, shape: &Body, kinds: &[usize]) -> Vec<Handle> {
+        self.refresh_indexes(kinds);
+        let mut found = Vec::new();
+        for &kind in kinds.iter().filter(|&&kind| self.tables[kind].count() > 0) {
+            let near = shape.bounds().grown(self.reach(content, kind) + MARGIN);
+            self.tables[kind].search(
+                |positions| near.meets(positions).then_some(0.0),
+                |row| {
+                    if self.body(content, kind, row).is_some_and(|body| collision::overlaps(shape, &body)) {
+                        found.push(self.tables[kind].ids[row]);
+                    }
+                },
+            );
+        }
         found.sort_unstable();
         found
     }
 
-    /// The first entity on a ray, with the contact as the ray sees it.
-    pub fn raycast(&self, content: &Content, from: Vec2, to: Vec2, kinds: &[usize]) -> Option<(EntityRef, Contact)> {
-        let near = self.bodies_near(content, kinds, Aabb::around(&[from, to]));
-        let hits = near.filter_map(|(entity, body)| Some((entity, collision::raycast(from, to, &body)?)));
-        hits.min_by(|(a, on_a), (b, on_b)| on_a.time.total_cmp(&on_b.time).then(a.handle.cmp(&b.handle)))
+    /// The first entity on a ray, with the contact as the ray sees it. Of several at once, it is the oldest.
+    pub fn raycast(&mut self, content: &Content, from: Vec2, to: Vec2, kinds: &[usize]) -> Option<(Handle, Contact)> {
+        self.refresh_indexes(kinds);
+        let first: Cell<Option<(Handle, Contact)>> = Cell::new(None);
+        let is_in_time = |time: &f64| first.get().is_none_or(|(_, contact)| *time <= contact.time);
+        let consider = |handle: Handle, contact: Contact| {
+            if first.get().is_none_or(|(known, earliest)| (contact.time, handle) < (earliest.time, known)) {
+                first.set(Some((handle, contact)));
+            }
+        };
+        for &kind in kinds.iter().filter(|&&kind| self.tables[kind].count() > 0) {
+            let near = Aabb::at(from).grown(self.reach(content, kind) + MARGIN);
+            self.tables[kind].search(
+                |positions| near.time_of_meeting(positions, to - from).filter(is_in_time),
+                |row| {
+                    let body = self.body(content, kind, row);
+                    if let Some(contact) = body.and_then(|body| collision::raycast(from, to, &body)) {
+                        consider(self.tables[kind].ids[row], contact);
+                    }
+                },
+            );
+        }
+        first.get()
+    }
+
+    /// The living entity of these types whose position is nearest, and within `range`. Of several, it is the oldest.
+    pub fn nearest(&mut self, kinds: &[usize], from: Vec2, range: f64, except: Handle) -> Option<EntityRef> {
+        self.refresh_indexes(kinds);
+        let least = Cell::new(range * range);
+        let mut nearest: Option<EntityRef> = None;
+        for table in kinds.iter().map(|&kind| &self.tables[kind]) {
+            table.search(
+                |positions| Some(positions.squared_distance_to(from)).filter(|&squared| squared <= least.get()),
+                |row| {
+                    let squared = (table.position(row) - from).squared();
+                    let handle = table.ids[row];
+                    let is_better = squared < least.get() || nearest.is_none_or(|nearest| handle < nearest.handle);
+                    if is_better && handle != except {
+                        least.set(squared);
+                        nearest = Some(table.entity(row));
+                    }
+                },
+            );
+        }
+        nearest
     }
 }

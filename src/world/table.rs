@@ -1,8 +1,9 @@
 //! The entities of one type, in spawn order. A field gets a column only once some entity differs
 //! from the type's default, so a plain bullet is little more than its position and velocity.
 
+use super::index::{Columns, RowIndex};
 use super::{EntityRef, Handle, Slot, Value};
-use crate::collision::Vec2;
+use crate::collision::{Aabb, Vec2};
 use crate::content::{Field, FieldValue, Layout, NONE};
 use std::ops::Range;
 use std::sync::Arc;
@@ -48,6 +49,8 @@ pub struct Table {
     pub(super) first_living: usize,
     /// Nothing has moved in this tick yet, so `FromX` and `FromY` need not be filled in yet either.
     unmoved: bool,
+    /// It is not copied.
+    index: RowIndex,
 }
 
 impl Clone for Table {
@@ -76,6 +79,7 @@ impl Clone for Table {
         self.dead = other.dead;
         self.unmoved = other.unmoved;
         self.first_living = other.first_living;
+        self.index.forget();
     }
 }
 
@@ -96,6 +100,7 @@ impl Table {
             dead: 0,
             first_living: 0,
             unmoved: false,
+            index: RowIndex::default(),
         }
     }
 
@@ -151,6 +156,9 @@ impl Table {
         if self.unmoved && row < self.settled && matches!(field, Field::X | Field::Y | Field::FromX | Field::FromY) {
             self.note_start();
         }
+        if matches!(field, Field::X | Field::Y) {
+            self.index.note_move(row);
+        }
         match self.columns.get_mut(usize::from(self.slots[field as usize])) {
             Some(column) => column[row] = value,
             None => self.set_first(field, row, value),
@@ -199,6 +207,23 @@ impl Table {
     pub fn set_position(&mut self, row: usize, to: Vec2) {
         self.set(Field::X, row, to.x);
         self.set(Field::Y, row, to.y);
+    }
+
+    /// Call before [`search`](Self::search), which is right without it, but slow.
+    #[inline]
+    pub(super) fn refresh_index(&mut self) {
+        self.index.refresh(positions(&self.columns));
+    }
+
+    /// Visits, in no order, the living rows whose position `distance` gives a number for. It is also asked about boxes
+    /// around several positions, and nearer boxes are searched first.
+    #[inline]
+    pub(super) fn search(&self, distance: impl Fn(&Aabb) -> Option<f64>, mut visit: impl FnMut(usize)) {
+        self.index.search(positions(&self.columns), distance, |row| {
+            if self.is_alive(row) {
+                visit(row);
+            }
+        });
     }
 
     /// Where an entity began the tick.
@@ -317,6 +342,7 @@ impl Table {
 
     /// Along x and along y. The caller must move every row.
     pub(super) fn axes(&mut self) -> [Axis<'_>; 2] {
+        self.index.note_all_moved();
         let settled = self.settled;
         let unmoved = std::mem::take(&mut self.unmoved);
         let [x, y, vx, vy, from_x, from_y, ..] = &mut self.columns[..] else { unreachable!("the table has rows") };
@@ -363,12 +389,22 @@ impl Table {
             keep(column, &kept, 1);
         }
         self.first_living = 0;
+        self.index.forget();
         std::mem::take(&mut self.dead)
     }
 
     pub fn bytes(&self) -> usize {
         let row = 17 + 8 * self.columns.len() + 16 * self.layout.state.len() + 8 * self.layout.timeline.slots;
         size_of::<Self>() + 40 * self.columns.len() + row * self.ids.len()
+    }
+}
+
+/// A table that has never had a row has no columns.
+#[inline]
+fn positions(columns: &[Vec<f64>]) -> Columns<'_> {
+    match columns {
+        [x, y, ..] => [x, y],
+        _ => [&[], &[]],
     }
 }
 

@@ -9,6 +9,7 @@ mod fields;
 mod formation;
 mod given;
 mod method;
+mod queries;
 mod spawn;
 mod testing;
 mod unknown;

@@ -44,7 +44,7 @@ pub fn spawn(stack: Stack, kind: usize, prepare: impl FnOnce(EntityRef) -> Resul
 pub fn fire(stack: Stack, shooter: Option<EntityRef>, kind: usize, given: &mut Given) -> Result<(), Fault> {
     let host = stack.host();
     given.check_new_look(stack, kind)?;
-    let fan = host.world.borrow().aim_fan(host.content(), shooter, kind, &mut given.edits);
+    let fan = host.world.borrow_mut().aim_fan(host.content(), shooter, kind, &mut given.edits);
     for index in 0..fan.count {
         stack.check()?;
         spawn(stack, kind, |bullet| {

@@ -2,14 +2,13 @@
 
 use super::method::{Method, TableField, field};
 use super::unknown::{Owner, read_only, unknown_member};
-use super::{ContactView, Given, spawn};
-use crate::collision::{Body, Vec2};
-use crate::content::{Cue, Place, Scalar, check_score};
+use super::{Given, queries, spawn};
+use crate::content::{Cue, Scalar, check_score};
 use crate::fault::{Fault, suggest};
 use crate::script::host::{Host, Member, Native, Returns, Stack};
 use crate::script::lua::Index;
 use crate::script::state::{check_state, push_state, store_state};
-use crate::script::value::{Object, Reader};
+use crate::script::value::Object;
 use crate::world::{Handle, Slot, Value, WORLD_PROPERTIES};
 use std::collections::BTreeSet;
 
@@ -44,21 +43,28 @@ pub const METHODS: &[Method] = &[
         doc: "Whether their hitboxes overlap now.",
         parameters: &["a moonbox.Entity", "b moonbox.Entity"],
         results: &["boolean"],
-        run: touching,
+        run: queries::touching,
     },
     Method {
         name: "query",
         doc: "The entities that overlap a shape now.",
         parameters: &["shape moonbox.Shape", SELECTOR],
         results: &["moonbox.Entity[]"],
-        run: query,
+        run: queries::query,
     },
     Method {
         name: "raycast",
         doc: "The first entity on a line, or nil.",
         parameters: &["x1 number", "y1 number", "x2 number", "y2 number", SELECTOR],
         results: &["moonbox.Entity?", "moonbox.Contact"],
-        run: raycast,
+        run: queries::raycast,
+    },
+    Method {
+        name: "nearest",
+        doc: "The entity whose position is nearest to a point, or nil.",
+        parameters: &["x number", "y number", SELECTOR, "range? number", "except? moonbox.Entity"],
+        results: &["moonbox.Entity?"],
+        run: queries::nearest,
     },
     Method {
         name: "held",
@@ -154,7 +160,7 @@ pub fn write(host: &Host, stack: Stack) -> Result<(), Fault> {
 
 /// The types that the layer or type named at `index` stands for.
 #[inline]
-fn kinds(stack: Stack<'_>, index: Index) -> Result<&[usize], Fault> {
+pub fn kinds(stack: Stack<'_>, index: Index) -> Result<&[usize], Fault> {
     let content = stack.host().content();
     Ok(&content.selectors[content.selector(stack.scalar(index).get())?])
 }
@@ -206,40 +212,6 @@ fn count(host: &Host, stack: Stack) -> Returns {
     let world = host.world.borrow();
     let count: usize = kinds(stack, 2)?.iter().map(|&kind| world.tables[kind].count()).sum();
     stack.give(Scalar::Int(count as i64))
-}
-
-fn touching(host: &Host, stack: Stack) -> Returns {
-    let a = stack.entity(2, "touching")?;
-    let b = stack.entity(3, "touching")?;
-    stack.give(Scalar::Bool(host.world.borrow().are_touching(host.content(), a, b)))
-}
-
-fn query(host: &Host, stack: Stack) -> Returns {
-    let kinds = kinds(stack, 3)?;
-    let shape = Reader::new(stack, "", &mut 0).read(2, Place::default())?;
-    let hitbox = shape.lone_hitbox(&host.sources)?;
-    let found = host.world.borrow().overlapping(host.content(), &Body::new(&hitbox, Vec2::ZERO), kinds);
-    let list = stack.push_table(found.len(), 0);
-    for (handle, position) in found.into_iter().zip(1..) {
-        Object::Entity(handle).push(stack);
-        stack.set_at(list, position);
-    }
-    Ok(1)
-}
-
-fn raycast(host: &Host, stack: Stack) -> Returns {
-    let from = Vec2::new(stack.number(2, "x1")?, stack.number(3, "y1")?);
-    let to = Vec2::new(stack.number(4, "x2")?, stack.number(5, "y2")?);
-    let world = host.world.borrow();
-    let Some((entity, contact)) = world.raycast(host.content(), from, to, kinds(stack, 6)?) else {
-        return stack.give(Scalar::Nil);
-    };
-    // A ray has no tag of its own, so both names give the tag of what it hit.
-    let set = world.look(host.content(), entity.kind(), entity.row).set;
-    let tag = set.and_then(|set| set.shapes[contact.shapes[1]].tag.as_deref());
-    Object::Entity(entity.handle).push(stack);
-    ContactView { contact, tags: [tag; 2], began: true, is_thin: false }.push(stack);
-    Ok(2)
 }
 
 /// The input bit of the action named at `index`, for the player after it. `None` if only other players have it.

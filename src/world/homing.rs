@@ -1,4 +1,7 @@
-//! Finding the nearest entity.
+//! The targets of homing, arranged anew in each tick.
+//!
+//! Of two targets that are equally near, this tree's shape decides which is found, and stored replays depend on that.
+//! So homing cannot use the tables' own indexes, which find the older.
 
 use super::{Handle, World};
 use crate::collision::{Aabb, Vec2};
@@ -90,14 +93,5 @@ impl World {
         arrange(&mut targets, 0);
         let area = targets.iter().map(|target| Aabb::at(target.at)).reduce(Aabb::union).unwrap_or_default();
         TargetTree { targets, area }
-    }
-
-    /// The position of the nearest entity of these types, for a single question.
-    pub(super) fn nearest(&self, kinds: &[usize], from: Vec2, except: Handle) -> Option<Vec2> {
-        let mut search = Search::new(from, except);
-        for target in self.targets(kinds) {
-            search.consider(target);
-        }
-        search.best.map(|best| best.at)
     }
 }
