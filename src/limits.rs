@@ -23,6 +23,16 @@ pub const SOUND_RATE: u32 = 384_000;
 pub const SOUND_FRAMES: usize = 3 * 60 * 60 * 48_000;
 pub const SCREEN_SIDE: usize = 8192;
 
+/// The images of all maps together.
+pub const MAP_PIXELS: usize = 32 * MIB;
+/// All layers of all maps together.
+pub const MAP_CELLS: usize = 16_000_000;
+/// The different tiles of one map, where flipped and solid ones count apart.
+pub const MAP_TILES: usize = 131_072;
+pub const MAP_LAYERS: usize = 256;
+/// The least and the most of the camera's.
+pub const ZOOM: [f64; 2] = [1.0 / 16.0, 64.0];
+
 pub const TYPES: usize = 2000;
 pub const STATE_FIELDS: usize = 1000;
 pub const ACTIONS: usize = 64;
@@ -40,6 +50,8 @@ pub const LUA_BYTES: usize = 256 * MIB;
 pub const STRING_BYTES: usize = 64 * MIB;
 /// Callbacks inside callbacks, as when `on_spawn` spawns.
 pub const CALL_DEPTH: u32 = 40;
+/// In one tick, as when `on_enter` goes on to another scene.
+pub const SCENE_CHANGES: usize = 16;
 pub const ATTACH_DEPTH: usize = 64;
 /// Numbers in built-in fields. Beyond this a double no longer holds thousandths of a pixel.
 pub const MAGNITUDE: f64 = 1e12;

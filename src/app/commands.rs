@@ -114,6 +114,7 @@ pub fn help_rows() -> Vec<Row> {
         let separator = if labels.contains(&",") { " and " } else { ", " };
         rows.push(Row { left: labels.join(separator), right: shortcut.help.to_owned() });
     }
+    rows.push(Row { left: "In F2".to_owned(), right: "the wheel zooms, the right button pans".to_owned() });
     rows.push(Row { left: "In F3".to_owned(), right: "arrows, Tab, Del, - = 0, Ctrl+Z, Ctrl+S".to_owned() });
     rows
 }

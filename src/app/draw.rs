@@ -6,6 +6,7 @@ use super::{App, FrameOutput, Mode};
 use crate::collision::{Aabb, Vec2};
 use crate::design::Split;
 use crate::device::{GameLayer, Layers};
+use crate::runtime::Hud;
 use crate::screens::ui::ACCENT;
 use crate::screens::{self, ErrorPanel, Ui};
 
@@ -25,7 +26,7 @@ impl App {
         // The picture for an LED panel has run the drawing already.
         if has_screen || !self.stage.has_panel() {
             let blend = if has_screen { self.blend() } else { 1.0 };
-            let hud = self.stage.hud();
+            let hud = Hud { free_view: self.designer.begin_frame(), ..self.stage.hud() };
             self.stage.session.draw(&mut output.game, blend, hud);
         }
     }
@@ -96,7 +97,7 @@ impl App {
 
         let game_layer = game.map(|game| GameLayer {
             frame: std::mem::take(&mut output.game),
-            area: split.game.area(Aabb { min: Vec2::ZERO, max: game.content.game.size }),
+            area: self.designer.game_area(game, split),
             looks_like_leds: game.content.game.led,
         });
         let atlas = game.map_or(&self.fonts, |game| game.atlas()).clone();

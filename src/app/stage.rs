@@ -93,7 +93,7 @@ impl Stage {
     }
 
     pub fn hud(&self) -> Hud {
-        Hud { high_score: self.records.saved().high_score, tick_ms: self.tick_ms }
+        Hud { high_score: self.records.saved().high_score, tick_ms: self.tick_ms, free_view: None }
     }
 
     pub fn situation(&self) -> Situation<'_> {

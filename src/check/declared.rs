@@ -24,7 +24,7 @@ pub fn inspect(game: &Game, seen: &Sightings, silent: &Baseline) -> Inspection {
     let content = &game.content;
     let mentions = count_strings(game.sources());
     let mut inspection = Inspection::default();
-    for (index, kind) in content.kinds.iter().enumerate() {
+    for (index, kind) in content.declared_kinds().iter().enumerate() {
         let clipped = clipped_hitboxes(game, index);
         if !clipped.is_empty() {
             inspection.clipped.push(index);
@@ -54,7 +54,7 @@ pub fn inspect(game: &Game, seen: &Sightings, silent: &Baseline) -> Inspection {
             let message = format!("`{name}` was not allowed to spawn at any time in {waited}");
             warn("never-spawns", message, "look at its `weight`, `when` and `after`, and at its spawner", &["spawn"]);
             inspection.absent.push(index);
-        } else if !has_rule && uses == 1 {
+        } else if !has_rule && uses == 1 && !roles::is_on_a_map(content, index) {
             // A type that is only there to be extended is not meant to come.
             if heirs == 0 {
                 let message = format!("`{name}` has no `spawn` table, and no script names it");

@@ -4,7 +4,6 @@ use super::baseline::{Baseline, CLEARING, silence};
 use super::pass::first_player_actions;
 use super::territory::{Territories, Territory};
 use super::{Finding, blame, roles};
-use crate::collision::{Aabb, Vec2};
 use crate::content::{Content, Role};
 use crate::fault::Fault;
 use crate::runtime::{Game, Tool};
@@ -60,12 +59,14 @@ fn is_out_of_reach(content: &Content, seen: &Territories, kind: usize) -> bool {
     !players.is_empty() && !players.iter().any(can_meet)
 }
 
-/// A player that moves along both axes is taken to get everywhere on the screen, since no test run would.
+/// A player that moves along both axes is taken to get everywhere in the world, since no test run would.
 fn reach(content: &Content, player: &Territory) -> Territory {
     let mut reach = player.clone();
     let travel = player.positions.unwrap_or_default().size();
     if travel.x > 0.0 && travel.y > 0.0 {
-        reach.add(Aabb { min: Vec2::ZERO, max: content.game.size });
+        for venue in content.scenes.iter().map(|scene| &scene.venue).chain([&content.game.venue]) {
+            reach.add(venue.bounds);
+        }
     }
     reach
 }

@@ -8,7 +8,8 @@ use crate::runtime::Game;
 /// A warning, if no run with one of these seeds ends within `ticks`. One lucky seed is not the game's fault.
 pub fn finding(pool: &WorkerPool, game: &mut Game, seeds: &[u64], ticks: u32) -> Option<Finding> {
     let takes_input = !game.content.schema.actions.is_empty();
-    if !takes_input || blame::is_accepted_by_game(game, "idle") {
+    // Standing still is no way to reach a goal.
+    if !takes_input || !game.content.goals.is_empty() || blame::is_accepted_by_game(game, "idle") {
         return None;
     }
     if !seeds.iter().all(|&seed| survives(pool, game, seed, ticks).unwrap_or(false)) {

@@ -42,7 +42,7 @@ pub fn all_pairs(
 }
 
 fn colliding_types(content: &Content, absent: &[usize]) -> Vec<[usize; 2]> {
-    let is_present = |kind: &&usize| !absent.contains(kind);
+    let is_present = |kind: &&usize| !absent.contains(kind) && !content.kinds[**kind].is_tile;
     let mut pairs = BTreeSet::new();
     for pair in &content.pairs {
         for &a in pair.a.iter().filter(is_present) {
@@ -156,7 +156,8 @@ fn picture(game: &Game, figures: [&Figure; 2], offset: Vec2) -> Result<Picture, 
             canvas.outline(&set.hitbox.bounds().corners().map(place), 1.0, OUTLINES[side]);
         }
     }
-    let mut picture = Picture::filled((size.x as usize).max(1), (size.y as usize).max(1), game.content.game.background);
+    let mut picture =
+        Picture::filled((size.x as usize).max(1), (size.y as usize).max(1), game.content.game.venue.background);
     draw_quads(&mut picture, &canvas.quads, game.atlas(), &mut PaintBudget::default())?;
     Ok(picture)
 }

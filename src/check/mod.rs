@@ -7,6 +7,8 @@
 //!
 //! A machine is not a person, so `timing` and `reaction` measure how hard the scenarios are. `unseen`, `harmless`, `idle`
 //! and `skipped` say where surviving proves little, and `blame` finds the pack that can mend a finding.
+//!
+//! `goals` is a search of its own, for a way to each declared goal.
 
 mod art;
 mod autopilot;
@@ -18,6 +20,7 @@ mod drawing;
 mod figure;
 mod finding;
 mod fit;
+mod goals;
 mod harmless;
 mod idle;
 mod lint;
@@ -44,6 +47,7 @@ mod workers;
 pub use autopilot::Autopilot;
 pub use finding::{Finding, Severity};
 pub use fit::{Fit, fit};
+pub use goals::{GoalReport, GoalVerdict};
 pub use timing::{Timing, TypeTiming};
 pub use verdict::{Evidence, Verdict};
 pub use window::{EARLIEST, STRIDES, TimingWindow};
@@ -71,7 +75,7 @@ pub struct Settings {
     pub seeds: Vec<u64>,
     /// The length of a whole run, in place of the game's own.
     pub ticks: Option<u32>,
-    /// For the search, and again for the lint.
+    /// For the search, again for the goals, and again for the lint.
     pub time: Duration,
 }
 
@@ -82,6 +86,7 @@ pub struct CheckReport {
     /// How many scenarios were searched.
     pub scenarios: usize,
     pub timings: Vec<TypeTiming>,
+    pub goals: Vec<GoalReport>,
     /// Sentences about what was not searched or measured.
     pub skipped: Vec<String>,
 }
@@ -116,11 +121,15 @@ fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game), Fa
     let own_ticks = content.game.check_ticks.unwrap_or(USUAL_TICKS).min(REPLAY_TICKS as u32);
     let ticks = settings.ticks.unwrap_or(own_ticks).min(REPLAY_TICKS as u32);
     let baselines = Baseline::all(&pool, &mut game, ticks)?;
-    let survey = Survey::new(&pool, &content, &baselines, &settings.seeds, ticks)?;
+    let mut survey = Survey::new(&pool, &content, &baselines, &settings.seeds, ticks)?;
     let drawn = DrawnRun::new(&pool, &mut game, Baseline::SEED, ticks);
 
     let missed_a_rule = baselines.iter().any(|baseline| baseline.has_missed_a_rule(&survey.seen));
     let (mut verdict, mut findings) = verdict::judge(&pool, packs, &survey, missed_a_rule)?;
+    let was_late = pool.is_late();
+    let mut goals = goals::search_all(&pool, &game, packs, settings)?;
+    findings.append(&mut goals.findings);
+    survey.seen.merge(&goals.seen);
     findings.extend(drawn.fault.map(|fault| Finding::error("script-error", fault)));
     findings.extend(game.warnings().iter().map(|fault| Finding::warning("load-warning", fault.clone())));
     let declared = declared::inspect(&game, &survey.seen, &baselines[0]);
@@ -136,21 +145,16 @@ fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game), Fa
     skipped.note_timing(&survey);
     skipped.note_art(&survey, &drawn.art);
 
-    // That something never happened means little if the runs were not played to their end.
     let has_failed = findings.iter().any(|finding| finding.code == "script-error");
-    let is_complete = !has_failed && !pool.is_late();
-    let mut unreported = Vec::new();
-    for kind in unseen::types(&game, &survey.seen, &declared.absent) {
-        if is_complete
-            && !unseen::is_excused(&game, kind, ticks)
-            && !blame::is_accepted(&game, "never-seen", kind, None)
-        {
-            findings.push(unseen::finding(&game, kind, ticks));
-        } else {
-            unreported.push(kind);
-        }
-    }
-    skipped.say_of(unreported, "Nothing is claimed about {}, which never appeared.");
+    // That something never happened means little if the runs were not played to their end.
+    let is_complete = !has_failed && !was_late;
+    findings.extend(unseen::findings(
+        &game,
+        &survey.seen,
+        &declared.absent,
+        is_complete.then_some(ticks),
+        &mut skipped,
+    ));
     if is_complete {
         let excused = [survey.deadly_types(), declared.clipped].concat();
         findings.extend(harmless::findings(&mut game, &survey.seen.territories, &excused));
@@ -158,12 +162,7 @@ fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game), Fa
     if is_complete && matches!(verdict, Verdict::Survivable(_)) {
         findings.extend(idle::finding(&pool, &mut game, &settings.seeds, ticks.max(own_ticks)));
     }
-    if has_failed {
-        skipped.say("`harmless` and `idle` were not looked for, since a script failed.");
-    }
-    if pool.is_late() {
-        skipped.say("Time ran out before all timing, drawing and warnings were checked. Raise --seconds.");
-    }
+    skipped.note_breaks(has_failed, was_late || (content.goals.is_empty() && pool.is_late()));
 
     let lint_deadline = Instant::now() + settings.time;
     findings.extend(lint::all_pairs(&pool, &content, &survey.seen, &drawn.art, &declared.absent, lint_deadline)?);
@@ -180,6 +179,7 @@ fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game), Fa
     let mut known = BTreeSet::new();
     findings.retain(|finding| known.insert(finding.fault.to_string()));
     let timings = survey.measurements.into_iter().filter_map(|measured| measured.timing).collect();
-    let report = CheckReport { findings, verdict, scenarios: survey.scenarios, timings, skipped: skipped.sentences };
+    let (scenarios, skipped) = (survey.scenarios, skipped.sentences);
+    let report = CheckReport { findings, verdict, scenarios, timings, goals: goals.reports, skipped };
     Ok((report, game))
 }

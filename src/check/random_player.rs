@@ -28,9 +28,14 @@ impl RandomPlayer {
 }
 
 /// Plays a new run with a random player who cannot be hurt, for as long as `goes_on` says so between ticks.
-pub fn play_at_random(game: &mut Game, seed: u64, mut goes_on: impl FnMut(&mut Game) -> bool) -> Result<(), Fault> {
-    let mut player = RandomPlayer::new(seed);
+pub fn play_at_random(game: &mut Game, seed: u64, goes_on: impl FnMut(&mut Game) -> bool) -> Result<(), Fault> {
     game.restart(seed)?;
+    play_on_at_random(game, seed, goes_on)
+}
+
+/// The same for a run that has begun.
+pub fn play_on_at_random(game: &mut Game, seed: u64, mut goes_on: impl FnMut(&mut Game) -> bool) -> Result<(), Fault> {
+    let mut player = RandomPlayer::new(seed);
     game.apply(&Tool::Unhurtable(true))?;
     while goes_on(game) && !game.is_over() {
         game.step(player.next_input(game))?;

@@ -52,3 +52,7 @@ pub fn is_obstacle(content: &Content, kind: usize) -> bool {
 pub fn has_rule(content: &Content, kind: usize) -> bool {
     content.spawners.iter().flat_map(|spawner| &spawner.rules).any(|rule| rule.kind == kind)
 }
+
+pub fn is_on_a_map(content: &Content, kind: usize) -> bool {
+    content.maps.all.iter().flat_map(|map| &map.spawns.members).any(|member| member.kind == kind)
+}

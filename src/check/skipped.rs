@@ -37,6 +37,15 @@ impl<'a> Skipped<'a> {
         }
     }
 
+    pub fn note_breaks(&mut self, has_failed: bool, is_late: bool) {
+        if has_failed {
+            self.say("`harmless` and `idle` were not looked for, since a script failed.");
+        }
+        if is_late {
+            self.say("Time ran out before all timing, drawing and warnings were checked. Raise --seconds.");
+        }
+    }
+
     /// The phases that the game, or a type that appeared, was never seen in.
     pub fn note_phases(&mut self, survey: &Survey) {
         let content = self.content;

@@ -2,7 +2,7 @@
 
 use super::baseline::Baseline;
 use super::detour::{self, Detour};
-use super::random_player::play_at_random;
+use super::random_player::{play_at_random, play_on_at_random};
 use super::reaction::{Reaction, Stretch};
 use super::roles::{is_in_play, is_obstacle};
 use super::route::Route;
@@ -22,6 +22,8 @@ const BRIEF_MOMENTS: usize = 25;
 /// At this many of those ticks, a rule alone is tried with [`LUCKS`] kinds of luck.
 const THOROUGH_MOMENTS: usize = 5;
 const LUCKS: u64 = 12;
+/// How many ticks of each declared scene are looked at.
+const GLIMPSE: u32 = 600;
 /// About how many scenarios the pairs of rules share between them.
 const PAIR_SCENARIOS: usize = 400;
 
@@ -73,6 +75,7 @@ impl Survey {
         survey.try_each_pair(pool, content, baselines)?;
         survey.try_whole_runs(pool, seeds, run_ticks)?;
         survey.watch_for_ambushes(pool, seeds[0], run_ticks)?;
+        survey.look_into_scenes(pool, content, seeds[0], run_ticks.min(GLIMPSE))?;
         Ok(survey)
     }
 
@@ -165,6 +168,25 @@ impl Survey {
         };
         for reactions in pool.run("reaction times", &[None, Some(0)], watch)? {
             self.reactions.extend(reactions?);
+        }
+        Ok(())
+    }
+
+    /// Plays the start of each declared scene at random, since no run may get there.
+    fn look_into_scenes(&mut self, pool: &WorkerPool, content: &Content, seed: u64, ticks: u32) -> Result<(), Faults> {
+        let glimpse = |game: &mut Game, &scene: &usize| {
+            let mut seen = Sightings::default();
+            // A scene may count on what earlier ones have done, so an error here is no finding.
+            _ = game.restart_in(Some(scene), seed).and_then(|()| {
+                play_on_at_random(game, seed, |game| {
+                    seen.observe(&game.content, &game.world());
+                    game.tick() < ticks && !pool.is_late()
+                })
+            });
+            seen
+        };
+        for seen in pool.run("scenes", &Vec::from_iter(0..content.scenes.len()), glimpse)? {
+            self.seen.merge(&seen);
         }
         Ok(())
     }

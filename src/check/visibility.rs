@@ -11,13 +11,16 @@ const FAINT: f64 = 0.05;
 /// What the game draws for an entity must be within this many pixels of it, or of where it will enter the screen.
 const NEAR: f64 = 16.0;
 
-fn screen(content: &Content) -> Aabb {
-    Aabb { min: Vec2::ZERO, max: content.game.size }
+/// The part of the world in which an entity would be on the screen.
+fn screen(game: &Game, entity: EntityRef) -> Aabb {
+    let projection = game.lens(1.0, None).of_entity(game.world().get(entity, Field::Parallax));
+    projection.area_back(Aabb { min: Vec2::ZERO, max: game.content.game.size })
 }
 
 /// Whether an area shows on the screen. A point covers the pixel to its right and below it.
-fn shows(content: &Content, area: Aabb) -> bool {
-    let size = content.game.size;
+fn shows(screen: Aabb, area: Aabb) -> bool {
+    let size = screen.size();
+    let area = area.moved(-screen.min);
     let is_inside = |low: f64, high: f64, side: f64| low < side && (high > 0.0 || low >= 0.0);
     is_inside(area.min.x, area.max.x, size.x) && is_inside(area.min.y, area.max.y, size.y)
 }
@@ -45,11 +48,11 @@ pub fn area_of(game: &Game, entity: EntityRef) -> Aabb {
 }
 
 pub fn is_on_screen(game: &Game, entity: EntityRef) -> bool {
-    shows(&game.content, area_of(game, entity))
+    shows(screen(game, entity), area_of(game, entity))
 }
 
 pub fn is_wholly_on_screen(game: &Game, entity: EntityRef) -> bool {
-    let screen = screen(&game.content);
+    let screen = screen(game, entity);
     screen.union(area_of(game, entity)) == screen
 }
 
@@ -63,7 +66,7 @@ pub fn shown_area(game: &mut Game, entity: EntityRef) -> Option<Aabb> {
         // An error in drawing is reported by the run that draws.
         let quads = game.drawn_by(entity).unwrap_or_default();
         let drawn = quads.iter().filter(|quad| can_be_noticed(quad)).map(Quad::bounds);
-        areas.extend(drawn.filter(|&area| shows(&game.content, area)));
+        areas.extend(drawn.filter(|&area| shows(game.world().in_view(&game.content), area)));
     }
     areas.into_iter().reduce(Aabb::union)
 }
@@ -83,11 +86,12 @@ pub fn is_shown(game: &mut Game, entity: EntityRef) -> bool {
 
 /// Whether the game's `on_draw` draws something near an entity that it would not draw without it.
 pub fn is_drawn_by_game(game: &mut Game, entity: EntityRef) -> bool {
-    if game.content.game.on_draw.is_empty() {
+    if game.content.game.on_draw.is_empty() && game.content.scenes.iter().all(|scene| scene.on_draw.is_empty()) {
         return false;
     }
     let area = area_of(game, entity);
-    let onto_screen = |point: Vec2| point.max(Vec2::ZERO).min(game.content.game.size);
+    let in_view = game.world().in_view(&game.content);
+    let onto_screen = |point: Vec2| point.max(in_view.min).min(in_view.max);
     let near = Aabb { min: onto_screen(area.min), max: onto_screen(area.max) }.grown(NEAR);
     let mut drawn_near = |without| {
         let mut quads = game.drawn_by_game(without).unwrap_or_default();

@@ -13,7 +13,11 @@ pub fn ticks(count: u32) -> String {
 
 /// "`a`", "`a` and `b`" or "`a`, `b` and `c`", with `conjunction` in place of "and".
 pub fn names(content: &Content, kinds: &[usize], conjunction: &str) -> String {
-    let names: Vec<String> = kinds.iter().map(|&kind| format!("`{}`", content.kinds[kind].name)).collect();
+    let name = |&kind: &usize| match content.layer_name(kind).filter(|_| content.kinds[kind].is_tile) {
+        Some(layer) => format!("the tiles of `{layer}`"),
+        None => format!("`{}`", content.kinds[kind].name),
+    };
+    let names: Vec<String> = kinds.iter().map(name).collect();
     match &names[..] {
         [others @ .., last] if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
         _ => names.concat(),

@@ -2,10 +2,12 @@
 
 use super::timing_table;
 use super::{Failure, Outcome, PackOptions, SetupOptions, print, save};
-use crate::check::{self, CheckReport, Finding, Settings, Severity, Verdict, counted};
+use crate::check::{self, CheckReport, Finding, GoalReport, GoalVerdict, Settings, Severity, Verdict, counted};
+use crate::content::Picture;
 use crate::fault::{Fault, FaultKind, printable};
 use crate::limits;
 use crate::render::png;
+use crate::runtime::Replay;
 use clap::{Args, value_parser};
 use serde_json::{Value as Json, json};
 use std::path::{Path, PathBuf};
@@ -53,6 +55,7 @@ pub fn run(options: &Options) -> Outcome {
             verdict: Verdict::Unknown("the game does not load".to_owned()),
             scenarios: 0,
             timings: Vec::new(),
+            goals: Vec::new(),
             skipped: Vec::new(),
         },
     };
@@ -61,11 +64,18 @@ pub fn run(options: &Options) -> Outcome {
         findings.push(file_finding(finding, number, &options.out)?);
     }
     let survival = file_verdict(&report, &findings, &options.out)?;
+    let mut goals = Vec::new();
+    for (goal, number) in report.goals.iter().zip(1..) {
+        goals.push(file_goal(goal, number, &options.out)?);
+    }
     if options.json {
         let timing = timing_table::json(&report.timings);
-        print(json!({ "findings": findings, "survival": survival, "timing": timing, "skipped": report.skipped }))?;
+        let skipped = &report.skipped;
+        print(
+            json!({ "findings": findings, "survival": survival, "goals": goals, "timing": timing, "skipped": skipped }),
+        )?;
     } else {
-        print(printable(&text(&report, &findings, &survival)))?;
+        print(printable(&text(&report, &findings, &goals, &survival)))?;
     }
     let fails = |finding: &Finding| options.strict || finding.level == Severity::Error;
     if report.findings.iter().any(fails) { Err(Failure::Reported) } else { Ok(()) }
@@ -83,16 +93,35 @@ fn file_finding(finding: &Finding, number: usize, folder: &Path) -> Result<Json,
     let level = if *level == Severity::Error { "error" } else { "warning" };
     let mut json =
         json!({ "code": code, "level": level, "file": fault.file(), "line": fault.line(), "message": fault.message() });
+    file_evidence(&format!("{number}-{code}"), picture.as_ref(), replay.as_ref(), folder, &mut json)?;
+    Ok(json)
+}
+
+/// Writes a picture and a replay under one name, and adds their paths to `json`.
+fn file_evidence(
+    name: &str,
+    picture: Option<&Picture>,
+    replay: Option<&Replay>,
+    folder: &Path,
+    json: &mut Json,
+) -> Result<(), Fault> {
     if let Some(picture) = picture {
-        let path = path_in(folder, format!("{number}-{code}.png"))?;
+        let path = path_in(folder, format!("{name}.png"))?;
         save(&path, png(picture))?;
         json["picture"] = path.to_string_lossy().into();
     }
     if let Some(replay) = replay {
-        let path = path_in(folder, format!("{number}-{code}.replay"))?;
+        let path = path_in(folder, format!("{name}.replay"))?;
         replay.save(&path)?;
         json["replay"] = path.to_string_lossy().into();
     }
+    Ok(())
+}
+
+/// Writes a goal's replay and picture, and gives its JSON.
+fn file_goal(goal: &GoalReport, number: usize, folder: &Path) -> Result<Json, Fault> {
+    let mut json = json!({ "name": goal.name, "verdict": goal.verdict.name() });
+    file_evidence(&format!("goal-{number}"), goal.picture.as_ref(), goal.replay.as_ref(), folder, &mut json)?;
     Ok(json)
 }
 
@@ -121,7 +150,7 @@ fn file_verdict(report: &CheckReport, findings: &[Json], folder: &Path) -> Resul
     Ok(json)
 }
 
-fn text(report: &CheckReport, findings: &[Json], survival: &Json) -> String {
+fn text(report: &CheckReport, findings: &[Json], goals: &[Json], survival: &Json) -> String {
     let mut paragraphs = Vec::new();
     for (finding, json) in report.findings.iter().zip(findings) {
         paragraphs.push(finding_text(finding, json));
@@ -130,8 +159,21 @@ fn text(report: &CheckReport, findings: &[Json], survival: &Json) -> String {
     if !report.skipped.is_empty() {
         paragraphs.push(format!("Not checked:\n  {}", report.skipped.join("\n  ")));
     }
+    if !goals.is_empty() {
+        let lines: Vec<String> = report.goals.iter().zip(goals).map(|(goal, json)| goal_text(goal, json)).collect();
+        paragraphs.push(format!("Goals:\n  {}", lines.join("\n  ")));
+    }
     paragraphs.push(verdict_text(report, survival));
     paragraphs.join("\n\n")
+}
+
+fn goal_text(goal: &GoalReport, json: &Json) -> String {
+    match (&goal.replay, json["replay"].as_str()) {
+        (Some(replay), Some(path)) if goal.verdict == GoalVerdict::Reached => {
+            format!("{}: reached in {}\n    moonbox play --replay {path}", goal.name, check::ticks(replay.ticks()))
+        }
+        _ => format!("{}: {}", goal.name, goal.verdict.name()),
+    }
 }
 
 /// The fault, with the finding's code after its level and the files that were written for it as notes.

@@ -1,4 +1,4 @@
-//! `--at` and `--set`, which `play`, `sim` and `check` share.
+//! `--scene`, `--at` and `--set`, which `play`, `sim` and `check` share.
 
 use super::Failure;
 use crate::fault::Fault;
@@ -8,6 +8,9 @@ use clap::Args;
 
 #[derive(Args, Clone)]
 pub struct SetupOptions {
+    /// Start in this scene
+    #[arg(long, value_name = "NAME")]
+    scene: Option<String>,
     /// Start with the oldest of a type in a phase, spawning one if there is none; game:PHASE for the game's timeline
     #[arg(long, value_name = "TYPE:PHASE", value_parser = parse_at)]
     at: Vec<(String, String)>,
@@ -32,13 +35,13 @@ fn parse_set(text: &str) -> Result<(String, String), &'static str> {
 impl SetupOptions {
     /// A replay starts as it was recorded, whichever packs it is played with.
     pub fn added_to(&self, packs: Packs, replay: Option<&Replay>) -> Result<Packs, Failure> {
-        let given = Setup { fields: self.set.clone(), phases: self.at.clone() };
+        let given = Setup { fields: self.set.clone(), phases: self.at.clone(), scene: self.scene.clone() };
         match replay {
             None => Ok(Packs { setup: given, ..packs }),
             Some(replay) if given.is_empty() => Ok(Packs { setup: replay.setup.clone(), ..packs }),
-            Some(_) => {
-                Err(Failure::Usage(Fault::new("--at and --set cannot be used with --replay, which has its own")))
-            }
+            Some(_) => Err(Failure::Usage(Fault::new(
+                "--scene, --at and --set cannot be used with --replay, which has its own",
+            ))),
         }
     }
 }

@@ -1,5 +1,6 @@
 use super::transform::Transform;
-use super::{Aabb, Hitbox, Vec2};
+use super::{Aabb, Hitbox, Shape, Vec2};
+use std::sync::LazyLock;
 
 /// A hitbox somewhere in the world, and how it got there during one step.
 #[derive(Clone, Copy, Debug)]
@@ -24,6 +25,12 @@ impl<'a> Body<'a> {
     #[inline]
     pub fn new(hitbox: &'a Hitbox, position: Vec2) -> Self {
         Self { hitbox, from: position, position, angle: 0.0, rotation: Vec2::X, turn: 0.0, mirror: None }
+    }
+
+    /// A point that stands still.
+    pub(crate) fn point(position: Vec2) -> Self {
+        static TIP: LazyLock<Hitbox> = LazyLock::new(|| Hitbox::new(&[Shape::point(0.0, 0.0)]).expect("it is valid"));
+        Self::new(&TIP, position)
     }
 
     /// The body began the step at `from` and moved in a straight line.
@@ -56,6 +63,12 @@ impl<'a> Body<'a> {
         self.transform(Vec2::ZERO).cover(&self.hitbox.bounds()).moved(self.position)
     }
 
+    /// The upright box around all its shapes at the end of the step, whatever the outer box.
+    #[inline]
+    pub(crate) fn extent(&self) -> Aabb {
+        self.transform(Vec2::ZERO).cover(&self.hitbox.extent()).moved(self.position)
+    }
+
     /// An upright box around all that can hit during the step.
     #[inline]
     pub fn swept_bounds(&self) -> Aabb {
@@ -77,6 +90,24 @@ impl<'a> Body<'a> {
 
     pub(crate) fn hitbox(&self) -> &'a Hitbox {
         self.hitbox
+    }
+
+    /// Where the body ends the step.
+    #[inline]
+    pub(crate) fn position(&self) -> Vec2 {
+        self.position
+    }
+
+    /// Where the body began the step.
+    #[inline]
+    pub(crate) fn start(&self) -> Vec2 {
+        self.from
+    }
+
+    /// The same body, standing somewhere else.
+    #[inline]
+    pub(crate) fn standing_at(self, position: Vec2) -> Self {
+        Self { from: position, position, turn: 0.0, ..self }
     }
 
     /// The same body, standing where it ended the step.

@@ -17,6 +17,7 @@
 //! # Ok::<(), moonbox::collision::ShapeError>(())
 //! ```
 
+mod approach;
 mod body;
 mod box_tree;
 mod broad;
@@ -36,6 +37,7 @@ mod transform;
 mod tree;
 mod vector;
 
+pub(crate) use approach::{Approach, Stop, approach};
 pub use body::Body;
 pub(crate) use box_tree::BoxTree;
 pub use broad::{BroadPhase, Proxy};

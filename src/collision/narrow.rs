@@ -4,8 +4,7 @@ use super::body::Period;
 use super::convex;
 use super::manifold::Manifold;
 use super::meeting::Meeting;
-use super::{Body, Hitbox, Shape, Vec2};
-use std::sync::LazyLock;
+use super::{Body, Hitbox, Vec2};
 
 /// How two bodies met.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,10 +74,9 @@ pub fn sweep(a: &Body, b: &Body) -> Option<Contact> {
 /// # Ok::<(), moonbox::collision::ShapeError>(())
 /// ```
 pub fn raycast(from: Vec2, to: Vec2, body: &Body) -> Option<Contact> {
-    static TIP: LazyLock<Hitbox> = LazyLock::new(|| Hitbox::new(&[Shape::point(0.0, 0.0)]).expect("a point is valid"));
-    let tip = Body::new(&TIP, to).coming_from(from);
+    let tip = Body::point(to).coming_from(from);
     // A sweep ignores what it leaves at once, but a ray that starts on a segment does meet it.
-    straight_contact(&Body::new(&TIP, from), &body.at_rest()).or_else(|| straight_contact(&tip, &body.at_rest()))
+    straight_contact(&Body::point(from), &body.at_rest()).or_else(|| straight_contact(&tip, &body.at_rest()))
 }
 
 /// A body that turns is tested in `count` substeps, in each of which it only moves straight.

@@ -1,4 +1,4 @@
-use super::{Mask, Vec2};
+use super::{Aabb, Mask, Vec2};
 use std::fmt;
 
 /// One piece of a [`Hitbox`](super::Hitbox), relative to its owner's position.
@@ -58,6 +58,36 @@ impl Shape {
 
     pub fn capsule(x1: f64, y1: f64, x2: f64, y2: f64, radius: f64) -> Self {
         Self::Capsule { from: Vec2::new(x1, y1), to: Vec2::new(x2, y2), radius }
+    }
+}
+
+impl Shape {
+    /// The shape with its points moved, turned, mirrored or stretched. What is round stays round, and pixels only move.
+    pub(crate) fn mapped(&self, map: impl Fn(Vec2) -> Vec2) -> Self {
+        let scaled = |radius: f64| (map(Vec2::X * radius) - map(Vec2::ZERO)).length();
+        match *self {
+            Self::Point(at) => Self::Point(map(at)),
+            Self::Circle { center, radius } => Self::Circle { center: map(center), radius: scaled(radius) },
+            Self::Segment(from, to) => Self::Segment(map(from), map(to)),
+            Self::Capsule { from, to, radius } => {
+                Self::Capsule { from: map(from), to: map(to), radius: scaled(radius) }
+            }
+            Self::Polygon(ref corners) => Self::Polygon(corners.iter().copied().map(map).collect()),
+            Self::Pixels { ref mask, corner, scale } => Self::Pixels { mask: mask.clone(), corner: map(corner), scale },
+            Self::Obb { center, size, angle } => {
+                let upright = Aabb { min: size * -0.5, max: size * 0.5 };
+                Self::Polygon(upright.corners().map(|at| map(center + at.turned(Vec2::from_degrees(angle)))).to_vec())
+            }
+            Self::Rect { corner, size } => {
+                let corners = Aabb { min: corner, max: corner + size }.corners().map(map);
+                let around = Aabb::around(&corners);
+                if corners.iter().all(|corner| around.corners().contains(corner)) {
+                    Self::Rect { corner: around.min, size: around.size() }
+                } else {
+                    Self::Polygon(corners.to_vec())
+                }
+            }
+        }
     }
 }
 

@@ -1,13 +1,16 @@
 //! From the declarations that the scripts made to [`Content`], part by part.
 
+use super::data::Checked;
 use super::declarations::Named;
 use super::kind::{KindOutline, PoseSprites};
 use super::layers::LayerUses;
+use super::map::{MapDrafts, MapOutline, TileKinds};
 use super::problems::{Fields, Problems};
+use super::scene::GivenVenue;
 use super::spawner::Joiner;
 use super::{
-    Content, Data, DataValue, Declaration, Declare, Kind, Role, Schema, Sprite, Timeline, formation, game, kind,
-    layers, pairs, sound, spawner, sprite, timeline,
+    Content, Data, DataValue, Declaration, Declare, Kind, Role, Scene, Schema, Sprite, Timeline, formation, game, goal,
+    kind, layers, pairs, scene, sound, spawner, sprite, timeline,
 };
 use crate::fault::{Fault, FaultKind, Faults};
 use crate::limits;
@@ -54,16 +57,25 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
             DeclaredType { name: &declared.name, fields, is_formation: declared.is_formation }
         })
         .collect();
-    let layers = find_layers(named, &game_fields, collides);
+    let drafts = MapDrafts::read(named.of(Declare::Tilemap), problems);
+    let layers = find_layers(named, &game_fields, collides, &drafts);
+    let tile_layers = drafts.tile_layers(&layers);
+    let tile_names: Vec<String> = tile_layers.iter().map(|layer| name_of_tiles(*layer, &layers)).collect();
     let roles = layers::read_roles(&game_fields, &layers);
     let mut schema = Schema {
-        selectors: [named.names(Declare::Entity), layers.clone()].concat(),
+        selectors: [named.names(Declare::Entity), tile_names.clone(), layers.clone()].concat(),
         poses: vec!["default".to_owned()],
         sounds: named.names(Declare::Sound),
         spawners: named.names(Declare::Spawner),
+        scenes: named.names(Declare::Scene),
+        tile_kinds: tile_layers.len(),
         ..Schema::default()
     };
-    let (sprite_tables, own_sprites) = find_sprites(named, &types, &mut schema);
+    let (mut sprite_tables, own_sprites) = find_sprites(named, &types, &mut schema);
+    for (name, data) in drafts.sprite_uses().into_iter().filter(|(_, data)| data.as_table().is_some()) {
+        schema.sprites.push(name);
+        sprite_tables.push(data);
+    }
     let sprites = read_sprites(&sprite_tables, &mut schema, problems);
 
     let mut kinds = Vec::new();
@@ -79,8 +91,43 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
         schema.kinds.push(Arc::new(layout));
         kinds.push(kind);
     }
+    let mut tile_kinds =
+        TileKinds { by_layer: Vec::new(), solid_layer: layers.iter().position(|name| name == "solid") };
+    let first_map = named.of(Declare::Tilemap).next().unwrap_or(game);
+    for (&layer, name) in tile_layers.iter().zip(&tile_names) {
+        let role = layer.map_or(Role::None, |layer| roles[layer]);
+        let (kind, layout) = kind::for_tiles(name, layer, role, &first_map.table.place);
+        tile_kinds.by_layer.push((layer, kinds.len()));
+        schema.kinds.push(Arc::new(layout));
+        kinds.push(kind);
+    }
+    if kinds.len() > limits::TYPES {
+        let message = format!("more than {} types, where each layer with tiles counts as one", limits::TYPES);
+        problems.add(first_map.table.problem(Fault::past_limit(message)));
+    }
+    let shared_sprites = named.names(Declare::Sprite);
+    let sprite_of = |data: &Data| match sprite_tables.iter().position(|&table| std::ptr::eq(table, data)) {
+        Some(own) => Ok(own),
+        None => named_sprite(data, &shared_sprites),
+    };
+    let (maps, spawns) = drafts.finish(&tile_kinds, schema.kind_names(), &layers, &sprites, &sprite_of);
+    schema.maps = maps.all.iter().map(MapOutline::of).collect();
+
     let pack_name = problems.sources.pack_name(problems.sources.game_pack());
-    let game = game::read(pack_name, &game_fields, &mut schema);
+    let venue = GivenVenue::NOTHING.changed_by(&game_fields, &schema, &maps);
+    let game = game::read(pack_name, &game_fields, venue, &maps, &mut schema);
+    let read_scene = |declared: &Declaration| {
+        let fields = problems.fields(&declared.table, &scene::FIELDS);
+        Scene::new(&fields, venue.changed_by(&fields, &schema, &maps).complete(game.size, &maps))
+    };
+    let scenes: Vec<Scene> = named.of(Declare::Scene).map(read_scene).collect();
+    let venues = [&game.venue].into_iter().chain(scenes.iter().map(|scene| &scene.venue));
+    schema.zooms = venues.map(|venue| venue.camera.zoom).collect();
+    let pairs = pairs::read(collides, &kinds, &schema, problems);
+    let responders = pairs::responders(&pairs, &kinds);
+    for responder in &responders {
+        kinds[responder.kind].responds = true;
+    }
 
     let mut spawners: Vec<_> =
         named.of(Declare::Spawner).map(|declared| spawner::read(declared, &layers, problems)).collect();
@@ -97,10 +144,14 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
     let mut content = Content {
         selectors: each_type.chain(each_layer).collect(),
         selectors_by_name: schema.selectors.iter().cloned().zip(0..).collect(),
-        players: kinds_where(&kinds, |kind| kind.role == Role::Player),
-        pickups: kinds_where(&kinds, |kind| kind.role == Role::Pickup),
+        players: kinds_where(&kinds, |kind| kind.role == Role::Player && !kind.is_tile),
+        pickups: kinds_where(&kinds, |kind| kind.role == Role::Pickup && !kind.is_tile),
         formations: kinds_where(&kinds, |kind| kind.formation.is_some()),
-        pairs: pairs::read(collides, &kinds, &schema, problems),
+        pairs,
+        responders,
+        maps,
+        scenes,
+        goals: named.of(Declare::Goal).filter_map(|declared| goal::read(declared, &schema, problems)).collect(),
         sounds: sound::read_all(named.of(Declare::Sound).map(|declared| &declared.table), problems),
         schema: Arc::new(schema),
         game,
@@ -111,19 +162,35 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
     };
     add_timelines(&mut content, &game_fields, &types);
     add_members(&mut content, &types);
+    spawns.check(&mut content, problems);
     content
+}
+
+/// No declared type can have a colon in its name.
+fn name_of_tiles(layer: Option<usize>, layers: &[String]) -> String {
+    format!("tile:{}", layer.map_or("", |layer| &layers[layer]))
+}
+
+fn named_sprite(data: &Data, shared: &[String]) -> Checked<usize> {
+    match &data.value {
+        DataValue::Text(file) if file.contains('.') && !shared.iter().any(|name| **name == **file) => {
+            let help = format!("for a file, write sprite = {{ image = {file:?} }}");
+            Err(data.problem(Fault::new(format!("unknown sprite `{file}`")).about(file).with_help(help)))
+        }
+        _ => data.one_of("sprite", shared),
+    }
 }
 
 fn kinds_where(kinds: &[Kind], is_wanted: impl Fn(&Kind) -> bool) -> Vec<usize> {
     (0..kinds.len()).filter(|&index| is_wanted(&kinds[index])).collect()
 }
 
-fn find_layers(named: &Named, game: &Fields, collides: &[&Declaration]) -> Vec<String> {
+fn find_layers(named: &Named, game: &Fields, collides: &[&Declaration], maps: &MapDrafts) -> Vec<String> {
     let layers_of = |what| named.of(what).filter_map(|declared| declared.field("layer"));
     let sides = collides.iter().flat_map(|collide| &collide.sides);
     let uses = LayerUses {
         listed: game.read("layers", Data::list).unwrap_or_default(),
-        joined: layers_of(Declare::Entity).collect(),
+        joined: layers_of(Declare::Entity).chain(maps.layer_uses()).collect(),
         referred: layers_of(Declare::Spawner).chain(sides).collect(),
     };
     let types: Vec<_> = named.of(Declare::Entity).map(|declared| (declared.name.as_str(), &declared.table)).collect();
@@ -147,11 +214,7 @@ fn find_sprites<'d>(
                 tables.push(data);
                 Ok(tables.len() - 1)
             }
-            DataValue::Text(file) if file.contains('.') && !shared.iter().any(|name| **name == **file) => {
-                let help = format!("for a file, write sprite = {{ image = {file:?} }}");
-                Err(data.problem(Fault::new(format!("unknown sprite `{file}`")).about(file).with_help(help)))
-            }
-            _ => data.one_of("sprite", &shared),
+            _ => named_sprite(data, &shared),
         });
         let mut by_pose = Vec::new();
         for (pose, data) in fields.read("sprites", Data::entries).unwrap_or_default() {

@@ -33,3 +33,9 @@ pub fn color_name([red, green, blue, alpha]: Color) -> String {
     let opacity = if alpha == 255 { String::new() } else { format!("{alpha:02x}") };
     format!("#{red:02x}{green:02x}{blue:02x}{opacity}")
 }
+
+/// Multiplies two colours, channel by channel.
+#[inline]
+pub fn tinted(color: Color, tint: Color) -> Color {
+    std::array::from_fn(|channel| ((u16::from(color[channel]) * u16::from(tint[channel]) + 127) / 255) as u8)
+}

@@ -16,6 +16,9 @@ pub enum Declare {
     Sprite,
     Sound,
     Spawner,
+    Tilemap,
+    Scene,
+    Goal,
     Patch,
     Collide,
 }
@@ -42,6 +45,9 @@ impl Declaration {
             Declare::Sprite => Some(format!("sprite:{name}")),
             Declare::Sound => Some(format!("sound:{name}")),
             Declare::Spawner => Some(format!("spawner:{name}")),
+            Declare::Tilemap => Some(format!("tilemap:{name}")),
+            Declare::Scene => Some(format!("scene:{name}")),
+            Declare::Goal => Some(format!("goal:{name}")),
             Declare::Patch | Declare::Collide => None,
         }
     }
@@ -83,7 +89,9 @@ impl Named {
             let Some(key) = declaration.key() else { continue };
             let Declaration { name, table, .. } = declaration;
             if declaration.what != Declare::Game {
-                if key == "game" || name.is_empty() || name.contains(':') {
+                // A goal's name is a sentence.
+                let has_a_colon = name.contains(':') && declaration.what != Declare::Goal;
+                if key == "game" || name.is_empty() || has_a_colon {
                     let message = format!("`{name}` cannot be a name: it is empty, holds `:`, or is `game`");
                     problems.add(table.problem(Fault::new(message).about(name)));
                     continue;

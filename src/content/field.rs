@@ -36,12 +36,15 @@ fields! {
     Z = number("z").released(8).doc("Higher is in front.");
     Visible = flag("visible").default(1.0).released(26);
     Color = color("color").released(24).doc("Tints the sprite, or fills the shapes if there is none.");
+    Parallax = number("parallax").default(1.0).doc("How much the camera moves its picture; 0 fixes it to the screen.");
     Alpha = number("alpha").default(1.0).released(9);
     Hp = number("hp").optional().released(10).doc("The entity dies when this is used up.");
     Damage = number("damage").optional().released(11).doc("Taken from the other's `hp` in a contact, which spends it.");
     Pierce = flag("pierce").released(27).doc("The entity is not spent, and hurts only when a contact begins.");
     Lifetime = number("lifetime").at_least(0.0).optional().released(12).doc("The age at which it is removed.");
-    Edges = choice("edges", "edge rule", &Edges::NAMES).released(28).doc("What happens at the edge of the screen.");
+    Edges = choice("edges", "edge rule", &Edges::NAMES).released(28).doc("What happens at the bounds of the world.");
+    OneWay = flag("one_way").doc("What slides or bounces against it is stopped only from above.");
+    Persistent = flag("persistent").doc("It stays when the scene changes.");
     Sprite = name("sprite", NameList::Sprites).optional().released(29);
     Pose = name("pose", NameList::Poses).released(30).doc("Selects the hitbox set and the animation of that name.");
     PoseAge = internal("pose_age").released(31).doc("The entity's age when it took its pose.");
@@ -71,6 +74,12 @@ fields! {
     Formation = link("formation");
     FormationDx = internal("formation_dx");
     FormationDy = internal("formation_dy");
+
+    // What a slider touches.
+    StandingOn = link("standing_on");
+    OnCeiling = internal("on_ceiling");
+    OnWall = internal("on_wall").doc("-1 for a wall to its left, and 1 for one to its right.");
+    Dropping = internal("dropping").doc("Set by `drop`, until the next move.");
 
     // Stands for a field of some later release, in the tests of what that may not break.
     #[cfg(test)]

@@ -1,7 +1,7 @@
 //! A formation is a type that brings others. Its own entity has no look, no hitboxes and no layer. It stands for the
 //! whole where one entity is expected, as in a spawner's `place` and `ready`.
 
-use super::data::Checked;
+use super::data::{Checked, Problem};
 use super::options::OptionReader;
 use super::problems::Problems;
 use super::{Content, Data, DataTable, DataValue, Field, Options, Place};
@@ -36,24 +36,25 @@ pub fn read(members: &Data, content: &Content, problems: &Problems) -> Checked<F
     }
     let members: Vec<Member> =
         list.iter().filter_map(|member| problems.ok(read_member(member, content, problems))).collect();
+    for member in members.iter().filter(|member| content.kinds[member.kind].formation.is_some()) {
+        let fault = Fault::new("a formation cannot be a member of a formation");
+        problems.add(Problem { fault, place: member.place.clone() });
+    }
     let whole = members.iter().map(|member| member.area(content)).reduce(Aabb::union).unwrap_or_default();
     Ok(Formation { members, size: whole.size() })
 }
 
 /// `{ "type", field = value }`, or only the type's name.
-fn read_member(data: &Data, content: &Content, problems: &Problems) -> Checked<Member> {
+pub fn read_member(data: &Data, content: &Content, problems: &Problems) -> Checked<Member> {
     let (name, keys) = match data.as_table() {
         None => (data, Default::default()),
         Some(DataTable { list, keys, .. }) if list.len() == 1 => (&list[0], keys.clone()),
         Some(_) => {
-            let fault = Fault::new("a member is one type's name, and then its fields");
+            let fault = Fault::new("expected one type's name, and then its fields");
             return Err(data.problem(fault.with_help("write { \"cactus\", x = 40 }".to_owned())));
         }
     };
     let kind = name.one_of("type", content.schema.kind_names())?;
-    if content.kinds[kind].formation.is_some() {
-        return Err(name.error("a formation cannot be a member of a formation"));
-    }
     let fields =
         Data { value: DataValue::Table(DataTable { keys, ..DataTable::default() }), place: data.place.clone() };
     let options = OptionReader { content, problems, kind: Some(kind), is_fan: false }.read(&fields)?;

@@ -2,30 +2,33 @@
 
 use super::data::Checked;
 use super::kind::FINDINGS;
+use super::map::Maps;
 use super::names::StateOf;
 use super::phases::phase_names;
 use super::problems::Fields;
 use super::scalar::ANY;
+use super::scene::GivenVenue;
 use super::schema::read_state;
-use super::{Color, Data, Hooks, Patches, Place, Schema, Timeline, keys, parse_color};
+use super::{Data, Hooks, Patches, Place, Schema, Timeline, Venue, keys};
 use crate::collision::Vec2;
 use crate::fault::Fault;
 use crate::limits;
 use crate::pack::Pos;
 
 #[rustfmt::skip]
-pub const FIELDS: [&str; 15] = [
+pub const FIELDS: [&str; 19] = [
     "title", "size", "background", "look", "layers", "roles", "actions", "players", "state", "timeline", "check",
-    "on_start", "on_tick", "on_tick_end", "on_draw",
+    "on_start", "on_tick", "on_tick_end", "on_draw", "map", "bounds", "camera", "first",
 ];
 
 const USUAL_SIZE: [f64; 2] = [320.0, 180.0];
-const USUAL_BACKGROUND: Color = [32, 32, 48, 255];
 
 pub struct GameDef {
     pub title: String,
     pub size: Vec2,
-    pub background: Color,
+    /// Where play takes place outside any scene.
+    pub venue: Venue,
+    pub first_scene: Option<usize>,
     /// Whether the window shows each pixel as a round LED.
     pub led: bool,
     /// The keys of each action, by input bit.
@@ -48,16 +51,16 @@ pub struct GameDef {
 }
 
 /// Reads all of the game but its timeline. The types must be in `schema` already.
-pub fn read(pack_name: &str, fields: &Fields, schema: &mut Schema) -> GameDef {
+pub fn read(pack_name: &str, fields: &Fields, venue: GivenVenue, maps: &Maps, schema: &mut Schema) -> GameDef {
     let side = |data: &Data| data.whole(1, limits::SCREEN_SIDE).map(|side| side as f64);
     let [width, height] = fields.read("size", |data| data.pair(side)).unwrap_or(USUAL_SIZE);
-    let [red, green, blue, _] = fields.read("background", |data| data.read(parse_color)).unwrap_or(USUAL_BACKGROUND);
     schema.game.state = read_state(fields, StateOf::Game);
     schema.game.phase_names = fields.get("timeline").map(phase_names).unwrap_or_default();
     let mut game = GameDef {
         title: fields.read("title", Data::text).unwrap_or(pack_name).replace(char::is_control, " "),
         size: Vec2::new(width, height),
-        background: [red, green, blue, 255],
+        venue: venue.complete(Vec2::new(width, height), maps),
+        first_scene: fields.read("first", |data| data.one_of("scene", &schema.scenes)),
         led: fields.read("look", |data| data.one_of("look", &["pixels", "led"])) == Some(1),
         keys: Vec::new(),
         timeline: None,
@@ -90,7 +93,7 @@ fn read_accepted(data: &Data) -> Checked<Vec<(&'static str, Pos)>> {
 
 fn read_ignored(data: &Data, schema: &Schema) -> Checked<Vec<String>> {
     let state = schema.layouts().flat_map(|layout| &layout.state).map(|field| &field.name);
-    let known: Vec<&str> = state.chain(&schema.selectors).map(String::as_str).chain(["score"]).collect();
+    let known: Vec<&str> = state.chain(&schema.selectors).map(String::as_str).chain(["score", "camera"]).collect();
     data.items()?.iter().map(|item| Ok(known[item.one_of("name", &known)?].to_owned())).collect()
 }
 

@@ -21,10 +21,11 @@ pub enum Hook {
     Death,
     Remove,
     Draw,
+    Crush,
 }
 
 /// In the order of [`Hook`].
-const HOOKS: [&str; 6] = ["on_spawn", "on_tick", "on_hit", "on_death", "on_remove", "on_draw"];
+const HOOKS: [&str; 7] = ["on_spawn", "on_tick", "on_hit", "on_death", "on_remove", "on_draw", "on_crush"];
 const ONLY_IN_DECLARATIONS: [&str; 8] =
     ["layer", "extends", "sprites", "hitboxes", "timeline", "spawn", "state", "accept"];
 
@@ -83,7 +84,11 @@ pub struct Kind {
     pub sprites: PoseSprites,
     pub timeline: Option<Timeline>,
     pub formation: Option<Formation>,
-    hooks: [Hooks; 6],
+    /// Whether the type has no entities, and stands for the tiles of its layer.
+    pub is_tile: bool,
+    /// Whether it slides or bounces against anything.
+    pub responds: bool,
+    hooks: [Hooks; 7],
     accepted: Vec<Accepted>,
     /// How far a hitbox can be from the position, when not mirrored.
     pub reach: f64,
@@ -168,6 +173,8 @@ pub fn read(outline: KindOutline, fields: &Fields, all_sprites: &[Sprite], schem
         sprites,
         timeline: None,
         formation: is_formation.then(Formation::default),
+        is_tile: false,
+        responds: false,
         hooks: HOOKS.map(|name| fields.hooks(name)),
         accepted: fields.read("accept", read_accepted).unwrap_or_default(),
         reach,
@@ -277,4 +284,25 @@ fn read_accepted(data: &Data, schema: &Schema) -> Checked<Accepted> {
         let pose = parts.next().map(|pose| pose.one_of("pose", &schema.poses)).transpose()?;
         Ok(Accepted { code, pose })
     })
+}
+
+/// The type that stands for the tiles of a layer. `place` is where the first map is declared.
+pub fn for_tiles(name: &str, layer: Option<usize>, role: Role, place: &Place) -> (Kind, Layout) {
+    let kind = Kind {
+        name: name.to_owned(),
+        layer,
+        role,
+        place: place.clone(),
+        patches: Patches::default(),
+        sets: Vec::new(),
+        sprites: PoseSprites::default(),
+        timeline: None,
+        formation: None,
+        is_tile: true,
+        responds: false,
+        hooks: Default::default(),
+        accepted: Vec::new(),
+        reach: 0.0,
+    };
+    (kind, Layout { name: name.to_owned(), ..Layout::default() })
 }

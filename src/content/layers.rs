@@ -10,6 +10,7 @@ pub const LAYERS: [&str; 5] = ["player", "obstacle", "enemy", "bullet", "pickup"
 
 /// Built-in layers from after release e98b7b7. A type of the same name takes the place of one.
 const LATER_LAYERS: &[&str] = &[
+    "solid",
     #[cfg(test)]
     "scenery",
 ];

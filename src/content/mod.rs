@@ -11,12 +11,14 @@ mod field;
 mod field_def;
 mod formation;
 mod game;
+mod goal;
 mod hitboxes;
 mod image;
 pub mod keys;
 mod kind;
 mod lacking;
 mod layers;
+pub mod map;
 mod merge;
 mod names;
 mod options;
@@ -25,6 +27,7 @@ mod patches;
 mod phases;
 mod problems;
 mod scalar;
+mod scene;
 mod schema;
 mod shape;
 mod sound;
@@ -34,7 +37,7 @@ mod sprite;
 mod timeline;
 
 pub use build::build;
-pub use color::{Color, color_name, parse_color};
+pub use color::{Color, color_name, parse_color, tinted};
 pub use data::{Call, Callback, Data, DataTable, DataValue, Hooks, Key, Place};
 pub use declarations::{Declaration, Declare};
 pub use edits::{Edits, FanOption, Setting, check_score};
@@ -42,16 +45,18 @@ pub use field::{Edges, Field};
 pub use field_def::{FieldDef, FieldValue, Group, Hashing, Holds, NONE, Part};
 pub use formation::{Formation, Member};
 pub use game::GameDef;
+pub use goal::{Aim, Goal};
 pub use hitboxes::HitboxSet;
 pub use image::{Grid, Picture, load_image};
 pub use kind::{DEFAULT_POSE, Hook, Kind};
 pub use lacking::in_place_of;
 pub use layers::{LAYERS, Role};
 pub use options::{Destination, Options, Varying};
-pub use pairs::{Pair, PairHook};
+pub use pairs::{Pair, PairHook, Responder, Response};
 pub use patches::Patches;
 pub use phases::{Carried, Phase, TimelineShape};
 pub use scalar::Scalar;
+pub use scene::{CameraDef, Scene, Venue};
 pub use schema::{Layout, Schema};
 pub use shape::{DeclaredShape, SHAPES, call_text, shape_from_call};
 pub use sound::{Cue, Recording, Sound, Source, Tone, Wave};
@@ -73,6 +78,11 @@ pub struct Content {
     pub sounds: Vec<Sound>,
     pub spawners: Vec<Spawner>,
     pub pairs: Vec<Pair>,
+    /// The types that slide or bounce, each after those that it does so against.
+    pub responders: Vec<Responder>,
+    pub maps: map::Maps,
+    pub scenes: Vec<Scene>,
+    pub goals: Vec<Goal>,
     /// The types that each name stands for: first every type, then every layer.
     pub selectors: Vec<Vec<usize>>,
     selectors_by_name: FxHashMap<String, usize>,
@@ -85,6 +95,17 @@ pub struct Content {
 impl Content {
     pub fn layer_name(&self, kind: usize) -> Option<&str> {
         self.kinds[kind].layer.map(|layer| self.schema.layer_name(layer))
+    }
+
+    /// That of a scene, or with `None` of the game.
+    #[inline]
+    pub fn venue(&self, scene: Option<usize>) -> &Venue {
+        scene.map_or(&self.game.venue, |scene| &self.scenes[scene].venue)
+    }
+
+    /// The types that scripts have declared. Those after them stand for tiles.
+    pub fn declared_kinds(&self) -> &[Kind] {
+        &self.kinds[..self.schema.kind_names().len()]
     }
 
     /// The types whose layer has the role [`Role::Player`].
@@ -117,7 +138,7 @@ impl Content {
     #[inline]
     pub fn kind_named(&self, value: Scalar) -> Result<usize, Fault> {
         match self.selector(value) {
-            Ok(index) if index < self.kinds.len() => Ok(index),
+            Ok(index) if index < self.declared_kinds().len() => Ok(index),
             _ => value.one_of("type", self.schema.kind_names()),
         }
     }
@@ -174,7 +195,7 @@ impl Content {
 
 /// The fields that each kind of table may have, by its class in the editor's definitions.
 #[cfg(test)]
-pub fn field_names() -> [(&'static str, Vec<&'static str>); 9] {
+pub fn field_names() -> [(&'static str, Vec<&'static str>); 14] {
     [
         ("GameFields", game::FIELDS.to_vec()),
         ("EntityFields", kind::field_names()),
@@ -184,6 +205,11 @@ pub fn field_names() -> [(&'static str, Vec<&'static str>); 9] {
         ("SpawnerFields", spawner::FIELDS.to_vec()),
         ("Rule", RULE_FIELDS.to_vec()),
         ("CollideFields", pairs::FIELDS.to_vec()),
+        ("TilemapFields", map::FIELDS.to_vec()),
+        ("TileFields", map::TILE_FIELDS.to_vec()),
+        ("SceneFields", scene::FIELDS.to_vec()),
+        ("CameraFields", scene::CAMERA_FIELDS.to_vec()),
+        ("GoalFields", goal::FIELDS.to_vec()),
         ("FireOptions", FanOption::NAMES.to_vec()),
     ]
 }

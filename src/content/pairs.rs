@@ -1,10 +1,38 @@
 //! `collide` declarations, added up into the pairs of groups that are tested.
 
-use super::problems::Problems;
+use super::problems::{Fields, Problems};
 use super::{Callback, Data, Declaration, Hook, Kind, Place, Schema};
+use crate::collision::Vec2;
 use std::collections::{BTreeMap, BTreeSet};
 
-pub const FIELDS: [&str; 3] = ["swept", "before", "on_hit"];
+pub const FIELDS: [&str; 6] = ["swept", "before", "on_hit", "respond", "max_slope", "bounce"];
+
+/// In degrees.
+const USUAL_MAX_SLOPE: f64 = 50.0;
+const STEEPEST_FLOOR: f64 = 85.0;
+
+/// What the first of a pair does about the second.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Response {
+    Slide {
+        /// The steepest floor, as a unit vector.
+        max_slope: Vec2,
+    },
+    Bounce {
+        /// The share of the speed that is kept.
+        kept: f64,
+    },
+    Push,
+}
+
+/// A type that slides or bounces.
+pub struct Responder {
+    pub kind: usize,
+    /// Those of a lower rank move first, so that what stands on them can keep up.
+    pub rank: usize,
+    /// Each by the pair's index, and the side of it that the type is on.
+    pub pairs: Vec<(usize, usize)>,
+}
 
 /// Two groups of types that collide. No two types meet in more than one pair.
 pub struct Pair {
@@ -12,6 +40,8 @@ pub struct Pair {
     /// `None` when the group collides with itself.
     pub b: Option<Vec<usize>>,
     pub swept: bool,
+    /// That of `a` to `b`, and that of `b` to `a`. The contacts of a pair with a response are found on the way.
+    pub responses: [Option<Response>; 2],
     /// In the order to call them.
     pub before: Vec<PairHook>,
     pub on_hit: Vec<PairHook>,
@@ -32,9 +62,42 @@ impl Pair {
         self.b.as_ref().unwrap_or(&self.a)
     }
 
+    /// `a` for 0, and the other group for 1.
+    pub fn side(&self, side: usize) -> &[usize] {
+        if side == 0 { &self.a } else { self.other() }
+    }
+
+    pub fn has_response(&self) -> bool {
+        self.responses != [None; 2]
+    }
+
+    pub fn pushes(&self) -> bool {
+        self.responses[0] == Some(Response::Push)
+    }
+
+    /// Takes a rule's response for one side. Both sides push, or neither does.
+    fn respond(&mut self, side: usize, response: Option<Response>) {
+        if self.pushes() {
+            self.responses = [None; 2];
+        }
+        self.responses[side] = response;
+        if response == Some(Response::Push) || self.b.is_none() {
+            self.responses = [response; 2];
+        }
+    }
+
     fn new(a: Vec<usize>, b: Option<Vec<usize>>, kinds: &[Kind], place: &Place) -> Self {
         let heard = a.iter().chain(b.iter().flatten()).any(|&kind| kinds[kind].has_hook(Hook::Hit));
-        Self { a, b, swept: true, before: Vec::new(), on_hit: Vec::new(), heard, place: place.clone() }
+        Self {
+            a,
+            b,
+            swept: true,
+            responses: [None; 2],
+            before: Vec::new(),
+            on_hit: Vec::new(),
+            heard,
+            place: place.clone(),
+        }
     }
 
     fn add(&mut self, rule: &Rule, is_swapped: bool) {
@@ -56,6 +119,8 @@ struct Rule<'d> {
     /// Each a type or a layer, by its place among the selectors.
     sides: [usize; 2],
     swept: Option<bool>,
+    /// The inner `None` takes an earlier response away.
+    response: Option<Option<Response>>,
     before: Option<Callback>,
     on_hit: Option<Callback>,
     place: &'d Place,
@@ -66,8 +131,46 @@ fn read_rule<'d>(declared: &'d Declaration, schema: &Schema, problems: &Problems
     let swept = fields.flag("swept");
     let before = fields.read("before", Data::callback);
     let on_hit = fields.read("on_hit", Data::callback);
+    let response = read_response(&fields);
     let [first, second] = [0, 1].map(|side| problems.ok(declared.sides[side].one_of("layer", &schema.selectors)));
-    Some(Rule { sides: [first?, second?], swept, before, on_hit, place: &declared.table.place })
+    Some(Rule { sides: [first?, second?], swept, response, before, on_hit, place: &declared.table.place })
+}
+
+impl Response {
+    fn sliding(max_slope: f64) -> Self {
+        Self::Slide { max_slope: Vec2::from_degrees(max_slope) }
+    }
+
+    /// What becomes of a response where the other is a tile, which cannot give way.
+    pub fn against_tiles(self) -> Self {
+        if self == Self::Push { Self::sliding(0.0) } else { self }
+    }
+
+    /// The steepest surface that counts as a floor, as a unit vector.
+    pub fn max_slope(self) -> Vec2 {
+        match self {
+            Self::Slide { max_slope } => max_slope,
+            _ => Vec2::from_degrees(USUAL_MAX_SLOPE),
+        }
+    }
+}
+
+fn read_response(fields: &Fields) -> Option<Option<Response>> {
+    const NAMES: [&str; 3] = ["slide", "bounce", "push"];
+    let name = fields.read("respond", |data| data.one_of("response", &NAMES)).map(|index| NAMES[index]);
+    for (option, owner) in [("max_slope", "slide"), ("bounce", "bounce")] {
+        if let Some(data) = fields.get(option).filter(|_| name != Some(owner)) {
+            fields.problems.add(data.error(format!("`{option}` needs respond = \"{owner}\" beside it")));
+        }
+    }
+    let max_slope = fields.read("max_slope", |data| data.within(0.0, STEEPEST_FLOOR));
+    let kept = fields.read("bounce", |data| data.within(0.0, 100.0));
+    fields.raw("respond")?;
+    Some(name.map(|name| match name {
+        "slide" => Response::sliding(max_slope.unwrap_or(USUAL_MAX_SLOPE)),
+        "bounce" => Response::Bounce { kept: kept.unwrap_or(1.0) },
+        _ => Response::Push,
+    }))
 }
 
 /// The types of each group, under its selector. A type that some rule names on its own is a group of one, apart from
@@ -101,14 +204,51 @@ pub fn read(declared: &[&Declaration], kinds: &[Kind], schema: &Schema, problems
         for &first in &firsts {
             for &second in &seconds {
                 let key @ [a, b] = [first.min(second), first.max(second)];
-                if !done.insert(key) {
-                    continue;
-                }
                 let new_pair =
                     || Pair::new(groups[&a].clone(), (a != b).then(|| groups[&b].clone()), kinds, rule.place);
-                pairs.entry(key).or_insert_with(new_pair).add(rule, first > second);
+                let pair = pairs.entry(key).or_insert_with(new_pair);
+                if done.insert(key) {
+                    pair.add(rule, first > second);
+                }
+                if let Some(response) = rule.response {
+                    pair.respond(usize::from(first > second), response);
+                }
             }
         }
     }
     pairs.into_values().collect()
+}
+
+/// The types that slide or bounce, by their ranks.
+pub fn responders(pairs: &[Pair], kinds: &[Kind]) -> Vec<Responder> {
+    /// A longer chain of types that stand on each other moves in some order that is not the best.
+    const RANKS: usize = 8;
+    let mut sides_of: BTreeMap<usize, Vec<(usize, usize)>> = BTreeMap::new();
+    let mut one_sided = Vec::new();
+    for (index, pair) in pairs.iter().enumerate() {
+        for side in 0..if pair.b.is_some() { 2 } else { 1 } {
+            let has_tiles = || pair.side(1 - side).iter().any(|&kind| kinds[kind].is_tile);
+            if pair.responses[side].is_none() || (pair.pushes() && !has_tiles()) {
+                continue;
+            }
+            for &kind in pair.side(side).iter().filter(|&&kind| !kinds[kind].is_tile) {
+                sides_of.entry(kind).or_default().push((index, side));
+            }
+            one_sided.extend(pair.responses[1 - side].is_none().then_some((pair, side)));
+        }
+    }
+    let mut ranks = vec![0; kinds.len()];
+    for _ in 0..RANKS {
+        for &(pair, side) in &one_sided {
+            let below = pair.side(1 - side).iter().filter(|kind| sides_of.contains_key(kind));
+            let least = below.map(|&kind| ranks[kind] + 1).max().unwrap_or(0);
+            for &kind in pair.side(side) {
+                ranks[kind] = ranks[kind].max(least);
+            }
+        }
+    }
+    let mut responders: Vec<_> =
+        sides_of.into_iter().map(|(kind, pairs)| Responder { kind, rank: ranks[kind], pairs }).collect();
+    responders.sort_by_key(|responder| responder.rank);
+    responders
 }

@@ -1,6 +1,7 @@
 //! What is needed to read a world: the names and defaults behind its numbers. A snapshot keeps its
 //! schema, which lets a later version of the scripts take it over.
 
+use super::map::MapOutline;
 use super::names::{self, StateOf};
 use super::problems::Fields;
 use super::{Data, Field, NONE, Scalar, TimelineShape};
@@ -20,6 +21,12 @@ pub struct Schema {
     pub sprites: Vec<String>,
     pub sounds: Vec<String>,
     pub spawners: Vec<String>,
+    pub scenes: Vec<String>,
+    /// The camera's, as the game and then each scene declares it.
+    pub zooms: Vec<f64>,
+    pub maps: Vec<MapOutline>,
+    /// How many of the types, at their end, stand for the tiles of a layer.
+    pub tile_kinds: usize,
     /// By input bit: the name, and the player counted from 1.
     pub actions: Vec<(String, usize)>,
     /// The names in the `state` of every type.
@@ -31,8 +38,14 @@ impl Schema {
         &self.selectors[self.kinds.len() + layer]
     }
 
+    /// Those of the types that scripts have declared.
     pub fn kind_names(&self) -> &[String] {
-        &self.selectors[..self.kinds.len()]
+        &self.selectors[..self.kinds.len() - self.tile_kinds]
+    }
+
+    /// The declared zoom of a scene, or with `None` of the game.
+    pub fn zoom_of(&self, scene: Option<usize>) -> f64 {
+        self.zooms[scene.map_or(0, |scene| scene + 1)]
     }
 
     /// The layout of a type, or with `None` of the world.

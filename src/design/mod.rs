@@ -2,9 +2,11 @@
 
 mod editor;
 mod entry;
+mod free_look;
 mod inspector;
 mod list;
 mod overlay;
+mod pan_zoom;
 mod panel;
 mod profile;
 mod spawners;
@@ -18,15 +20,14 @@ pub use time::Time;
 
 use crate::collision::{Aabb, Vec2};
 use crate::pack::Pos;
+use crate::render::FreeView;
 use crate::runtime::{Game, Session, Tool};
 use crate::screens::Ui;
 use crate::world::Handle;
+use free_look::FreeLook;
 use inspector::Inspector;
 use list::List;
 use std::time::Duration;
-
-/// How near to an entity a click must be, in the window's pixels.
-const PICK_REACH: f64 = 6.0;
 
 #[derive(Default)]
 pub struct Designer {
@@ -34,6 +35,7 @@ pub struct Designer {
     pub is_open: bool,
     pub time: Time,
     pub editor: Option<Editor>,
+    free_look: FreeLook,
     inspector: Inspector,
     /// What a player last touched.
     last_hit: Option<Handle>,
@@ -50,6 +52,19 @@ impl Designer {
     /// `cell` is the room of one character.
     pub fn split(&self, screen: Aabb, game_size: Vec2, cell: Vec2) -> Split {
         if self.is_open { Split::with_panel(screen, game_size, cell) } else { Split::without_panel(screen, game_size) }
+    }
+
+    /// The view to draw this frame with, unless it is the camera's.
+    pub fn begin_frame(&mut self) -> Option<FreeView> {
+        if !self.is_open {
+            self.free_look.reset();
+        }
+        self.free_look.begin_frame()
+    }
+
+    /// The part of the window that this frame of the game is for.
+    pub fn game_area(&self, game: &Game, split: Split) -> Aabb {
+        self.free_look.picture(game, split.game, 1.0).area()
     }
 
     pub fn toggle_unhurtable(&mut self, session: &mut Session) {
@@ -148,24 +163,25 @@ impl Designer {
         self.profile.update(game, self.is_open);
         self.last_hit = touched_by_player(game).or(self.last_hit);
 
-        let view = split.game;
-        let picture = overlay::Picture { view, blend };
+        let picture = self.free_look.picture(game, split.game, blend);
         let screen = ui.screen();
-        let shown = view.area(Aabb { min: Vec2::ZERO, max: game.content.game.size });
+        let shown = picture.area();
         ui.canvas.clip = shown;
         if self.shows_hitboxes || self.is_open {
+            overlay::tiles(ui, game, picture);
             overlay::hitboxes(ui, game, picture);
         }
         if self.is_open {
+            self.free_look.operate(ui, game, picture, split.game_room);
             if let Some(click) = ui.clicked(shown) {
-                self.inspector.select(inspector::pick(game, view.to_world(click), PICK_REACH / view.zoom));
+                self.inspector.select(inspector::pick(game, picture, click));
             }
             let selected = self.inspector.selected(game);
             // Only a moment that has been played has inputs to look ahead with.
             if self.time.is_frozen || self.time.is_looping() {
                 let start = trails::Start { version, tick: game.tick(), edits, selected };
                 self.trails.update(game, replay, start, stopwatch);
-                self.trails.draw(ui, view, start.tick);
+                self.trails.draw(ui, picture.view(1.0), start.tick);
             }
             if let Some(selected) = selected {
                 overlay::selection(ui, game, picture, selected);
@@ -195,5 +211,5 @@ fn touched_by_player(game: &Game) -> Option<Handle> {
         (false, true) => Some(a),
         _ => None,
     };
-    game.world().touching.iter().filter_map(other_side).max()
+    game.world().touching.iter().filter_map(other_side).filter(|other| !other.is_tile()).max()
 }

@@ -1,5 +1,6 @@
 //! Hitboxes over the running game.
 
+use super::free_look::Picture;
 use crate::collision::{self, Aabb, Contact, Shape, Vec2};
 use crate::content::{Color, Content, Field};
 use crate::render::snap;
@@ -7,8 +8,12 @@ use crate::runtime::Game;
 use crate::screens::ui::{ACCENT, DIM, OPAQUE_PANEL, clip};
 use crate::screens::{Ui, View};
 use crate::world::{Handle, Look, World};
+use rustc_hash::FxHashSet;
 
 const SHAPE: Color = [0, 150, 255, 255];
+const TILE: Color = [0, 150, 255, 150];
+/// In the window's pixels. The outlines of smaller tiles would hide the map.
+const SMALLEST_OUTLINED_TILE: f64 = 8.0;
 const TOUCHING: Color = [255, 140, 0, 255];
 pub const HIT: Color = [255, 20, 60, 255];
 const BOUNDS_ALPHA: u8 = 130;
@@ -19,12 +24,30 @@ const CROWD: usize = 100;
 /// Once the overlay has this many quads, the remaining entities get only their outer box, to keep the window quick.
 const MOST_DETAILED_QUADS: usize = 200_000;
 
-/// Where and when the game is drawn.
-#[derive(Clone, Copy)]
-pub struct Picture {
-    pub view: View,
-    /// How far it is from the last tick to this one.
-    pub blend: f64,
+/// Outlines the shapes of the tiles on screen. Of one that stops things only from above, it is the top.
+pub fn tiles(ui: &mut Ui, game: &Game, picture: Picture) {
+    let world = game.world();
+    let view = picture.view(1.0);
+    let in_view = Aabb { min: view.to_world(ui.canvas.clip.min), max: view.to_world(ui.canvas.clip.max) };
+    let Some(map) = world.map(&game.content) else { return };
+    let grids = map.layers.iter().filter_map(|layer| layer.cells.grid());
+    if grids.into_iter().any(|grid| grid.cell.x.min(grid.cell.y) * view.zoom < SMALLEST_OUTLINED_TILE) {
+        return;
+    }
+    let touched: FxHashSet<Handle> = world.touching.iter().map(|&(_, newer)| newer).filter(|it| it.is_tile()).collect();
+    world.tiles_along(map, in_view, Vec2::ZERO, &1.0.into(), |placed, _| {
+        let (width, color) = if touched.contains(&placed.handle) { (2.0, TOUCHING) } else { (1.0, TILE) };
+        let to_screen = |point| view.to_screen(placed.corner + point);
+        for shape in placed.tile.shapes.iter().flat_map(|shapes| &shapes.shapes) {
+            match *shape {
+                _ if ui.canvas.quads.len() >= MOST_DETAILED_QUADS => {}
+                Shape::Rect { corner, size } if placed.tile.is_one_way => {
+                    ui.canvas.line(to_screen(corner), to_screen(corner + Vec2::X * size.x), 2.0, color);
+                }
+                _ => ui.canvas.shape(shape, to_screen, width, color),
+            }
+        }
+    });
 }
 
 /// Outlines every entity on screen. Those that touch something change colour, and the two shapes that met stand out.
@@ -65,6 +88,7 @@ impl Overlay<'_> {
     /// `shape` matters only without a sprite, when each shape is a picture of its own.
     fn view_of(&self, look: &Look, kind: usize, row: usize, shape: Option<&Shape>) -> View {
         let table = &self.world.tables[kind];
+        let parallax = table.get(Field::Parallax, row);
         let mut shift = (table.start(row) - table.position(row)) * (1.0 - self.picture.blend);
         let corner = match (look.sprite, shape) {
             (Some((_, sprite)), _) => sprite.area.min,
@@ -73,9 +97,11 @@ impl Overlay<'_> {
         };
         if table.get(Field::Angle, row) % 90.0 == 0.0 {
             let corner = self.world.to_world(look, kind, row, corner);
-            shift = snap(corner + shift) - corner;
+            let scale = self.picture.lens.of_entity(parallax).scale;
+            shift = snap((corner + shift) * scale) * (1.0 / scale) - corner;
         }
-        View { origin: self.picture.view.to_screen(shift), ..self.picture.view }
+        let view = self.picture.view(parallax);
+        View { origin: view.to_screen(shift), ..view }
     }
 
     /// The upright box around the sprite, or else the shapes, in the window.

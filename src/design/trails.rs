@@ -2,6 +2,7 @@
 
 use super::overlay::HIT;
 use crate::collision::{Aabb, Vec2};
+use crate::content::Role;
 use crate::runtime::{Game, Replay};
 use crate::screens::ui::BAD;
 use crate::screens::{Ui, View};
@@ -83,7 +84,10 @@ impl Trails {
 
         let is_followed = |handle: Handle| is_player(handle) || Some(handle) == selected;
         for &(a, b) in &world.touching {
-            if self.hit.is_none() && (is_followed(a) || is_followed(b)) && !touching_at_start.contains(&(a, b)) {
+            // Each tile of a floor is a new contact, and none is a hit.
+            let is_ground = b.is_tile() && game.content.kinds[b.kind()].role == Role::None;
+            let is_new = !is_ground && !touching_at_start.contains(&(a, b));
+            if self.hit.is_none() && (is_followed(a) || is_followed(b)) && is_new {
                 self.hit = Some(Hit { tick, areas: [a, b].into_iter().filter_map(area_of).collect() });
             }
         }

@@ -29,6 +29,7 @@ pub use found::{FoundMod, mods_in};
 pub use locate::{Token, text_at, tokens};
 pub use mentions::{Mention, Usage, is_slip_for};
 pub use packs::{Packs, Setup};
+pub use paths::folded;
 pub use scan::{Change, Reading, SETTLE};
 pub use sources::{Pos, SourceFile, Sources};
 pub use watch::{Watch, Watcher};

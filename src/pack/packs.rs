@@ -39,11 +39,13 @@ pub struct Setup {
     pub fields: Vec<(String, String)>,
     /// Each type, or `game`, with the phase to put it in.
     pub phases: Vec<(String, String)>,
+    /// The scene to start in, in place of the game's `first`.
+    pub scene: Option<String>,
 }
 
 impl Setup {
     pub fn is_empty(&self) -> bool {
-        self.fields.is_empty() && self.phases.is_empty()
+        self.fields.is_empty() && self.phases.is_empty() && self.scene.is_none()
     }
 }
 

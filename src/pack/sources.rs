@@ -188,6 +188,16 @@ impl Sources {
         found.clone().map(|asset| asset.bytes)
     }
 
+    /// How messages show an asset that has been read.
+    pub fn asset_label(&self, from: usize, path: &str) -> String {
+        let (pack, path) = self.qualified(from, path).unwrap_or((from, path));
+        let assets = self.assets();
+        match assets.get(&(pack, path.to_owned())).and_then(|asset| asset.as_ref().ok()?.file()) {
+            Some(file) => file.strip_prefix(".").unwrap_or(file).display().to_string(),
+            None => format!("{}/{path}", self.packs[pack].label),
+        }
+    }
+
     pub(super) fn assets(&self) -> MutexGuard<'_, Assets> {
         self.assets.lock().unwrap_or_else(PoisonError::into_inner)
     }

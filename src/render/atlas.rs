@@ -4,6 +4,8 @@ use super::Font;
 use super::font::GLYPHS;
 use super::packer::RowPacker;
 use super::stamp::{Silhouette, Stamp};
+use crate::collision::Shape;
+use crate::content::map::Cut;
 use crate::content::{Color, Content, HitboxSet, Kind, Picture, Sprite};
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
@@ -56,6 +58,7 @@ const SMALL_FONT_TOP: usize = 10;
 const WHITE_BLOCK: Region = Region::new(480, 0, 3, 3);
 /// The middle of the white block, so that a sample that strays is white too.
 pub const WHITE: Region = Region::new(481, 1, 1, 1);
+const LEAST_WIDTH: usize = 1024;
 /// All silhouettes together get about this many pixels.
 const SILHOUETTE_PIXELS: usize = 8 << 20;
 
@@ -67,6 +70,9 @@ pub struct Atlas {
     frames: Vec<Vec<Region>>,
     /// By type and hitbox set.
     stamps: Vec<Vec<Vec<Stamp>>>,
+    /// As the maps number their images, and their tiles that are drawn as shapes.
+    map_images: Vec<Region>,
+    tile_stamps: Vec<Vec<Stamp>>,
     silhouettes: Vec<Silhouette>,
     picture: OnceLock<Picture>,
     /// For each sprite frame. Only the software rasteriser asks.
@@ -76,7 +82,7 @@ pub struct Atlas {
 impl Atlas {
     /// Without content, the atlas holds only the fonts.
     pub fn new(content: Option<&Arc<Content>>) -> Self {
-        let mut atlas = Self::with_width(content, least_width(content.map_or(&[], |content| &content.sprites)));
+        let mut atlas = Self::with_width(content, content.map_or(LEAST_WIDTH, |content| least_width(content)));
         // A graphics card limits both sides of a texture to one power of two, so the atlas should fit the least square.
         while atlas.height > atlas.width {
             atlas = Self::with_width(content, atlas.width * 2);
@@ -88,15 +94,27 @@ impl Atlas {
         let sprites = content.map_or(&[][..], |content| &content.sprites);
         let kinds = content.map_or(&[][..], |content| &content.kinds);
         let mut packer = RowPacker::new(width, HEADER_ROWS);
+        let maps = content.map(|content| &content.maps);
+        let images = maps.map_or(&[][..], |maps| &maps.images);
+        let drawn_shapes = maps.map_or(&[][..], |maps| &maps.drawn_shapes);
+        let map_images =
+            place_tallest_first(images, |image| image.height, |image| packer.place(image.width, image.height));
         let frames = place_frames(sprites, &mut packer);
-        let mut silhouettes = Vec::new();
-        let stamps = place_stamps(kinds, &mut packer, &mut silhouettes);
+        let of_kinds = kinds.iter().flat_map(|kind| kind.all_sets()).map(|set| set.shapes.len());
+        let shape_count: usize = of_kinds.chain(drawn_shapes.iter().map(Vec::len)).sum();
+        let longest_side = (SILHOUETTE_PIXELS / shape_count.max(1)).isqrt().clamp(2, 512);
+        let mut stamper = Stamper { packer: &mut packer, longest_side, silhouettes: Vec::new() };
+        let stamps = kinds.iter().map(|kind| stamper.of_kind(kind)).collect();
+        let tile_stamps = drawn_shapes.iter().map(|shapes| stamper.of_shapes(shapes.iter())).collect();
+        let silhouettes = stamper.silhouettes;
         Self {
             content: content.cloned(),
             width,
             height: packer.height(),
             frames,
             stamps,
+            map_images,
+            tile_stamps,
             silhouettes,
             picture: OnceLock::new(),
             texels: OnceLock::new(),
@@ -109,6 +127,16 @@ impl Atlas {
 
     pub(super) fn stamps(&self, kind: usize, set: &HitboxSet) -> &[Stamp] {
         &self.stamps[kind][set.index]
+    }
+
+    pub(super) fn tile_stamps(&self, index: usize) -> &[Stamp] {
+        &self.tile_stamps[index]
+    }
+
+    #[inline]
+    pub(super) fn cut(&self, cut: Cut) -> Region {
+        let image = self.map_images[cut.image as usize];
+        Region { x: image.x + cut.x, y: image.y + cut.y, width: cut.width, height: cut.height }
     }
 
     /// A character that the fonts lack is shown as a question mark.
@@ -146,6 +174,9 @@ impl Atlas {
         for (frame, region) in self.sprite_frames() {
             paste(&mut atlas, frame, region);
         }
+        for (image, &region) in self.content.iter().flat_map(|content| &content.maps.images).zip(&self.map_images) {
+            paste(&mut atlas, image, region);
+        }
         for silhouette in &self.silhouettes {
             paste(&mut atlas, &silhouette.picture(), silhouette.region);
         }
@@ -154,47 +185,64 @@ impl Atlas {
 }
 
 /// No narrower atlas could hold the frames in a square.
-fn least_width(sprites: &[Sprite]) -> usize {
-    let frames = || sprites.iter().flat_map(|sprite| &sprite.frames);
+fn least_width(content: &Content) -> usize {
+    let frames = || content.sprites.iter().flat_map(|sprite| &sprite.frames).chain(&content.maps.images);
     let area: usize = frames().map(|frame| (frame.width + 1) * (frame.height + 1)).sum();
     let widest = frames().map(|frame| frame.width).max().unwrap_or(0);
-    widest.max(area.isqrt()).max(1024).next_power_of_two()
+    widest.max(area.isqrt()).max(LEAST_WIDTH).next_power_of_two()
+}
+
+/// That order wastes least. The places are in the order of `items`.
+fn place_tallest_first<T, P: Clone + Default>(
+    items: &[T],
+    height: impl Fn(&T) -> usize,
+    mut place: impl FnMut(&T) -> P,
+) -> Vec<P> {
+    let mut order: Vec<usize> = (0..items.len()).collect();
+    order.sort_by_key(|&index| std::cmp::Reverse(height(&items[index])));
+    let mut places = vec![P::default(); items.len()];
+    for index in order {
+        places[index] = place(&items[index]);
+    }
+    places
 }
 
 fn place_frames(sprites: &[Sprite], packer: &mut RowPacker) -> Vec<Vec<Region>> {
-    // Tallest first wastes least.
-    let mut order: Vec<usize> = (0..sprites.len()).collect();
-    order.sort_by_key(|&sprite| std::cmp::Reverse(sprites[sprite].frames[0].height));
-    let mut regions = vec![Vec::new(); sprites.len()];
-    for sprite in order {
-        regions[sprite] = sprites[sprite].frames.iter().map(|frame| packer.place(frame.width, frame.height)).collect();
-    }
-    regions
+    let place = |sprite: &Sprite| sprite.frames.iter().map(|frame| packer.place(frame.width, frame.height)).collect();
+    place_tallest_first(sprites, |sprite| sprite.frames[0].height, place)
 }
 
-fn place_stamps(kinds: &[Kind], packer: &mut RowPacker, silhouettes: &mut Vec<Silhouette>) -> Vec<Vec<Vec<Stamp>>> {
-    let shape_count: usize = kinds.iter().flat_map(|kind| kind.all_sets()).map(|set| set.shapes.len()).sum();
-    let longest_side = (SILHOUETTE_PIXELS / shape_count.max(1)).isqrt().clamp(2, 512);
-    let mut by_kind = Vec::new();
-    for kind in kinds {
+/// Makes the stamps of shapes, and takes room for those that need a picture.
+struct Stamper<'a> {
+    packer: &'a mut RowPacker,
+    longest_side: usize,
+    silhouettes: Vec<Silhouette>,
+}
+
+impl Stamper<'_> {
+    /// By hitbox set.
+    fn of_kind(&mut self, kind: &Kind) -> Vec<Vec<Stamp>> {
         let set_count = kind.all_sets().map(|set| set.index + 1).max().unwrap_or(0);
         let mut by_set = vec![Vec::new(); set_count];
         // A type that takes its hitbox from its pixels has a sprite to draw.
         for set in kind.all_sets().filter(|_| !kind.uses_pixels()) {
-            let mut stamps = Vec::new();
-            for declared in &set.shapes {
-                if let Some(stamp) = Stamp::solid(&declared.shape) {
-                    stamps.push(stamp);
-                } else if let Some(silhouette) = Silhouette::place(&declared.shape, longest_side, packer) {
-                    stamps.push(silhouette.stamp());
-                    silhouettes.push(silhouette);
-                }
-            }
-            by_set[set.index] = stamps;
+            by_set[set.index] = self.of_shapes(set.shapes.iter().map(|declared| &declared.shape));
         }
-        by_kind.push(by_set);
+        by_set
     }
-    by_kind
+
+    fn of_shapes<'s>(&mut self, shapes: impl Iterator<Item = &'s Shape>) -> Vec<Stamp> {
+        let mut stamps = Vec::new();
+        for shape in shapes {
+            if let Some(stamp) = Stamp::solid(shape) {
+                stamps.push(stamp);
+            } else if let Some(silhouette) = Silhouette::place(shape, self.longest_side, self.packer) {
+                stamps.push(silhouette.stamp());
+                self.silhouettes.push(silhouette);
+            }
+        }
+        stamps
+    }
 }
 
 /// Copies a picture into the atlas, from the top left corner of `region` on.

@@ -1,7 +1,7 @@
 //! Quads, and the drawing operations that make them.
 
 use super::atlas::{Region, WHITE};
-use super::{Atlas, Font};
+use super::{Atlas, Font, snap};
 use crate::collision::{Aabb, Mask, Shape, Vec2};
 use crate::content::Color;
 
@@ -32,12 +32,6 @@ impl Quad {
     pub(super) fn area(&self) -> f64 {
         f64::from(self.across[0] * self.down[1] - self.across[1] * self.down[0]).abs()
     }
-}
-
-/// To the nearest pixel, halves going right and down.
-#[inline]
-pub fn snap(at: Vec2) -> Vec2 {
-    Vec2::new((at.x + 0.5).floor(), (at.y + 0.5).floor())
 }
 
 #[derive(Clone, Copy)]

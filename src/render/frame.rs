@@ -1,9 +1,10 @@
-//! Puts the entities and the scripts' own drawing in order: by `z`, then as they were spawned.
+//! Puts the map, the entities and the scripts' own drawing in order: by `z`, then as they were spawned.
 
-use super::canvas::snap;
+use super::map::LayerPainter;
 use super::stamp::Stamp;
-use super::{Atlas, Canvas, DrawList, Placement, Quad, draw_look};
+use super::{Atlas, Canvas, DrawList, Lens, Placement, Projection, Quad, draw_look, snap};
 use crate::collision::{Aabb, Vec2};
+use crate::content::map::{MapLayer, Tilemap};
 use crate::content::{Color, Content, Field};
 use crate::cpu::vectorised;
 use crate::limits::FRAME_QUADS;
@@ -20,26 +21,53 @@ pub struct Frame {
     pub inverted: bool,
 }
 
+/// What a frame is made from.
+#[derive(Clone, Copy)]
+pub struct Subject<'a> {
+    pub world: &'a World,
+    pub content: &'a Content,
+    pub atlas: &'a Atlas,
+    pub lens: Lens,
+    /// From 0, where things began the tick, to 1, where they ended it.
+    pub blend: f64,
+}
+
+/// What is drawn in one go. Among those of one `z`, the map is at the back and the scripts' drawing in front.
+enum Coat<'a> {
+    Map(&'a Tilemap, &'a MapLayer),
+    Entities(&'a [Run]),
+    Drawn(&'a [Quad]),
+}
+
 impl Frame {
-    /// `blend` runs from 0, where things began the tick, to 1, where they ended it.
-    pub fn compose(&mut self, world: &World, content: &Content, atlas: &Atlas, drawn: &mut DrawList, blend: f64) {
-        self.background = content.game.background;
+    pub fn compose(&mut self, subject: Subject, drawn: &DrawList) {
+        let Subject { world, content, atlas, lens, .. } = subject;
+        self.background = world.venue(content).background;
         self.inverted = drawn.inverted;
-        self.canvas.clip = Aabb { min: Vec2::ZERO, max: content.game.size };
+        self.canvas.clip = Aabb { min: Vec2::ZERO, max: lens.size };
         self.canvas.quads.clear();
 
-        let shared = (0..world.tables.len()).map(|kind| shared_quad(world, content, atlas, kind)).collect();
-        let mut painter = EntityPainter { world, content, atlas, blend, shared, queue: BinaryHeap::new() };
-        drawn.layers.sort_by(|a, b| a.z.total_cmp(&b.z));
-        let mut layers = drawn.layers.iter().peekable();
-        for same_z in runs_by_z(world).chunk_by(|a, b| a.z == b.z) {
-            while let Some(layer) = layers.next_if(|layer| layer.z < same_z[0].z) {
-                self.canvas.quads.extend_from_slice(&drawn.canvas.quads[layer.quads.clone()]);
-            }
-            painter.draw_in_spawn_order(&mut self.canvas, same_z);
+        let runs = runs_by_z(world);
+        let mut coats = Vec::new();
+        if let Some(map) = world.map(content) {
+            let shown = map.layers.iter().filter(|layer| layer.look.is_visible);
+            coats.extend(shown.map(|layer| (layer.look.z, Coat::Map(map, layer))));
         }
-        for layer in layers {
-            self.canvas.quads.extend_from_slice(&drawn.canvas.quads[layer.quads.clone()]);
+        coats.extend(runs.chunk_by(|a, b| a.z == b.z).map(|same_z| (same_z[0].z, Coat::Entities(same_z))));
+        coats.extend(drawn.layers.iter().map(|layer| (layer.z, Coat::Drawn(&drawn.canvas.quads[layer.quads.clone()]))));
+        coats.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+
+        let shared = (0..world.tables.len()).map(|kind| shared_quad(subject, kind)).collect();
+        let mut painter = EntityPainter { subject, shared, queue: BinaryHeap::new() };
+        for (_, coat) in coats {
+            match coat {
+                Coat::Map(map, layer) => {
+                    let projection = lens.with_parallax(layer.look.parallax);
+                    LayerPainter { world, content, atlas, map, layer, projection }.draw(&mut self.canvas);
+                }
+                Coat::Entities(runs) => painter.draw_in_spawn_order(&mut self.canvas, runs),
+                Coat::Drawn(quads) => self.canvas.quads.extend_from_slice(quads),
+            }
         }
     }
 }
@@ -78,10 +106,7 @@ struct Remainder {
 }
 
 struct EntityPainter<'a> {
-    world: &'a World,
-    content: &'a Content,
-    atlas: &'a Atlas,
-    blend: f64,
+    subject: Subject<'a>,
     /// By type.
     shared: Vec<Option<SharedQuad>>,
     queue: BinaryHeap<Reverse<Remainder>>,
@@ -90,7 +115,7 @@ struct EntityPainter<'a> {
 impl EntityPainter<'_> {
     /// Merges runs: the one with the oldest entity is drawn until another run has an older one.
     fn draw_in_spawn_order(&mut self, canvas: &mut Canvas, runs: &[Run]) {
-        let tables = &self.world.tables;
+        let tables = &self.subject.world.tables;
         self.queue.extend(runs.iter().map(|Run { kind, rows, .. }| {
             Reverse(Remainder { oldest: tables[*kind].ids[rows.start], start: rows.start, end: rows.end })
         }));
@@ -101,8 +126,8 @@ impl EntityPainter<'_> {
                 Some(Reverse(next)) => start + table.ids[start..end].iter().take_while(|&&id| id < next.oldest).count(),
                 None => end,
             };
-            if let Some(SharedQuad { quad, offset }) = self.shared[kind] {
-                stamp_rows(canvas, table, start..stop, quad, offset, self.blend);
+            if let Some(shared) = self.shared[kind] {
+                stamp_rows(canvas, table, start..stop, shared, self.subject.blend);
             } else {
                 for row in start..stop {
                     self.draw_entity(canvas, kind, row);
@@ -115,16 +140,19 @@ impl EntityPainter<'_> {
     }
 
     fn draw_entity(&self, canvas: &mut Canvas, kind: usize, row: usize) {
-        let table = &self.world.tables[kind];
+        let Subject { world, content, atlas, lens, blend } = self.subject;
+        let table = &world.tables[kind];
         if table.is_alive(row) && table.get(Field::Visible, row) != 0.0 && canvas.quads.len() < FRAME_QUADS {
+            let Projection { scale, shift } = lens.of_entity(table.get(Field::Parallax, row));
             let placement = Placement {
-                position: table.start(row).lerp(table.position(row), self.blend),
+                position: table.start(row).lerp(table.position(row), blend) * scale,
+                shift,
                 angle: table.get(Field::Angle, row),
                 flip_x: table.get(Field::FlipX, row) != 0.0,
-                scale: 1.0,
+                scale,
             };
-            let look = self.world.look(self.content, kind, row);
-            draw_look(canvas, self.atlas, kind, &look, placement, tint(table, row));
+            let look = world.look(content, kind, row);
+            draw_look(canvas, atlas, kind, &look, placement, tint(table, row));
         }
     }
 }
@@ -140,12 +168,15 @@ struct SharedQuad {
     quad: Quad,
     /// From an entity's position to the quad's corner, in full precision.
     offset: Vec2,
+    projection: Projection,
 }
 
-fn shared_quad(world: &World, content: &Content, atlas: &Atlas, kind: usize) -> Option<SharedQuad> {
+fn shared_quad(subject: Subject, kind: usize) -> Option<SharedQuad> {
+    let Subject { world, content, atlas, lens, .. } = subject;
     let table = &world.tables[kind];
     let is_shared = |field| table.shared(field).is_some();
-    let look_alike = [Field::Sprite, Field::Pose, Field::Color, Field::Alpha].into_iter().all(is_shared);
+    let look_alike =
+        [Field::Sprite, Field::Pose, Field::Color, Field::Alpha, Field::Parallax].into_iter().all(is_shared);
     let are_plain = [Field::Angle, Field::FlipX, Field::Visible].into_iter().all(|field| table.is_unused(field));
     let are_all_alive = table.count() == table.ids.len();
     if !look_alike || !are_plain || !are_all_alive || table.count() == 0 {
@@ -159,17 +190,21 @@ fn shared_quad(world: &World, content: &Content, atlas: &Atlas, kind: usize) -> 
         (None, Some([stamp])) if stamp.across.y == 0.0 && stamp.across.x > 0.0 => *stamp,
         _ => return None,
     };
-    let quad = Quad::new(Vec2::ZERO, stamp.across, stamp.down, stamp.region, tint(table, 0));
-    Some(SharedQuad { quad, offset: stamp.corner })
+    let projection = lens.of_entity(table.get(Field::Parallax, 0));
+    let [across, down] = [stamp.across, stamp.down].map(|side| side * projection.scale);
+    let quad = Quad::new(Vec2::ZERO, across, down, stamp.region, tint(table, 0));
+    Some(SharedQuad { quad, offset: stamp.corner, projection })
 }
 
 vectorised! {
     targets("x86_64+avx2");
     /// The loop behind a cloud of bullets.
-    fn stamp_rows(canvas: &mut Canvas, table: &Table, rows: Range<usize>, quad: Quad, offset: Vec2, blend: f64) {
+    fn stamp_rows(canvas: &mut Canvas, table: &Table, rows: Range<usize>, shared: SharedQuad, blend: f64) {
+        let SharedQuad { quad, offset, projection } = shared;
         let visible = Aabb { min: canvas.clip.min - quad.bounds().max, max: canvas.clip.max };
         for row in rows {
-            let corner = snap(table.start(row).lerp(table.position(row), blend) + offset);
+            let corner = table.start(row).lerp(table.position(row), blend) + offset;
+            let corner = snap(corner * projection.scale) - projection.shift;
             if visible.meets(&Aabb::at(corner)) {
                 canvas.quads.push(Quad { corner: [corner.x as f32, corner.y as f32], ..quad });
             }

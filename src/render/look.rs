@@ -1,8 +1,7 @@
 //! Draws what one entity looks like: a frame of its sprite, or else its shapes.
 
-use super::canvas::snap;
 use super::stamp::Stamp;
-use super::{Atlas, Canvas, Quad};
+use super::{Atlas, Canvas, Quad, snap};
 use crate::collision::Vec2;
 use crate::content::Color;
 use crate::world::Look;
@@ -11,6 +10,8 @@ use crate::world::Look;
 #[derive(Clone, Copy)]
 pub struct Placement {
     pub position: Vec2,
+    /// Whole pixels that are taken off after rounding, so that a picture which the camera follows holds still.
+    pub shift: Vec2,
     /// In degrees.
     pub angle: f64,
     pub flip_x: bool,
@@ -19,14 +20,14 @@ pub struct Placement {
 
 impl Placement {
     pub fn upright(position: Vec2, scale: f64) -> Self {
-        Self { position, angle: 0.0, flip_x: false, scale }
+        Self { position, shift: Vec2::ZERO, angle: 0.0, flip_x: false, scale }
     }
 }
 
 /// `kind` says whose shapes to draw, and matters only to a look without a sprite.
 #[inline]
 pub fn draw_look(canvas: &mut Canvas, atlas: &Atlas, kind: usize, look: &Look, placement: Placement, color: Color) {
-    let Placement { position, angle, flip_x, scale } = placement;
+    let Placement { position, shift, angle, flip_x, scale } = placement;
     let rotation = Vec2::from_degrees(angle) * scale;
     let mirror_x = look.mirror_x();
     let transform = |vector: Vec2| Vec2::new(if flip_x { -vector.x } else { vector.x }, vector.y).turned(rotation);
@@ -37,7 +38,7 @@ pub fn draw_look(canvas: &mut Canvas, atlas: &Atlas, kind: usize, look: &Look, p
         let down = transform(stamp.down);
         // Upright pictures sit on whole pixels. Turned ones are nudged off pixel centres, where GPUs differ.
         let corner = if across.x * across.y == 0.0 { snap(corner) } else { corner + Vec2::new(0.013, 0.007) };
-        canvas.push(Quad::new(corner, across, down, stamp.region, color));
+        canvas.push(Quad::new(corner - shift, across, down, stamp.region, color));
     };
     if let Some((index, sprite)) = look.sprite {
         put(&Stamp::upright(sprite.area, atlas.frame(index, look.frame)));

@@ -8,7 +8,7 @@ use super::budget::{PaintBudget, cost};
 use super::footprint::{Footprint, PixelRect};
 use super::occlusion::Occlusion;
 use super::{Atlas, Frame, Quad};
-use crate::content::{Color, Picture};
+use crate::content::{Color, Picture, tinted};
 use crate::fault::Fault;
 
 /// The pixels of a frame, unless they are more work than is left in `budget`.
@@ -148,11 +148,6 @@ fn paint(target: &mut Picture, visible: &VisibleQuad, atlas: &Atlas) {
             }
         }
     }
-}
-
-#[inline]
-fn tinted(texel: Color, tint: Color) -> Color {
-    std::array::from_fn(|channel| ((u16::from(texel[channel]) * u16::from(tint[channel]) + 127) / 255) as u8)
 }
 
 #[inline]

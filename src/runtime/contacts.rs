@@ -5,7 +5,7 @@ use crate::content::{Hook, PairHook, Scalar};
 use crate::fault::{Fault, FaultKind};
 use crate::limits;
 use crate::script::{Arg, ContactView};
-use crate::world::{Detector, Found, Handle, Hit, Overload, Reason};
+use crate::world::{Detail, Detector, Found, Handle, Hit, Overload, Reason};
 
 /// One contact on its way to the scripts.
 #[derive(Clone, Copy)]
@@ -13,6 +13,19 @@ struct Delivery<'a> {
     hit: &'a Hit,
     /// As `a` sees it. `None` if no script listens.
     view: Option<ContactView<'a>>,
+}
+
+impl<'a> Delivery<'a> {
+    #[inline]
+    fn new(hit: &'a Hit, detail: Option<&'a Detail>, began: bool) -> Self {
+        let view = detail.map(|detail| ContactView {
+            contact: detail.contact,
+            tags: [0, 1].map(|side| detail.tags[side].as_deref()),
+            began,
+            is_thin: detail.is_thin,
+        });
+        Self { hit, view }
+    }
 }
 
 impl Game {
@@ -25,7 +38,7 @@ impl Game {
             self.world_mut().touching.sort_unstable();
         }
         let mut dropped = Vec::new();
-        let mut cancelled = Vec::new();
+        let mut cancelled = std::mem::take(&mut found.cancelled);
         for hit in &found.hits {
             if !self.world().is_contact_due(&self.content, hit) {
                 dropped.push(hit.entities());
@@ -55,34 +68,50 @@ impl Game {
         self.scratch.borrow().detector.found.hits.iter().map(Hit::entities).collect()
     }
 
-    /// Delivers a contact, unless a `before` cancels it.
-    fn offer(&self, found: &Found, hit: &Hit) -> Result<Outcome, Fault> {
+    /// Whether two entities were apart in the last tick, and whether none of their contacts has been delivered since
+    /// they last were.
+    fn history_of(&self, hit: &Hit) -> (bool, bool) {
         let world = self.world();
         let were_apart = world.touching.binary_search(&hit.entities()).is_err();
-        let is_first = were_apart || world.cancelled.binary_search(&hit.entities()).is_ok();
-        drop(world);
-        let view = |began| {
-            found.detail(hit).map(|detail| ContactView {
-                contact: detail.contact,
-                tags: [0, 1].map(|side| detail.tags[side].as_deref()),
-                began,
-                is_thin: detail.is_thin,
-            })
-        };
-        for &hook in &self.content.pairs[hit.pair as usize].before {
-            if self.tell(Delivery { hit, view: view(were_apart) }, hook)? == Answer::Cancel {
-                return Ok(if is_first { Outcome::YetToBegin } else { Outcome::Begun });
+        (were_apart, were_apart || world.cancelled.binary_search(&hit.entities()).is_ok())
+    }
+
+    fn is_cancelled(&self, delivery: Delivery) -> Result<bool, Fault> {
+        for &hook in &self.content.pairs[delivery.hit.pair as usize].before {
+            if self.tell(delivery, hook)? == Answer::Cancel {
+                return Ok(true);
             }
         }
-        self.deliver(Delivery { hit, view: view(is_first) }, is_first)?;
+        Ok(false)
+    }
+
+    /// Asks `before` about a contact whose response is yet to be made. One that it cancels is noted in `found`.
+    pub(super) fn allows_response(&self, hit: &Hit, detail: &Detail, found: &mut Found) -> Result<bool, Fault> {
+        let (were_apart, is_first) = self.history_of(hit);
+        let is_cancelled = self.is_cancelled(Delivery::new(hit, Some(detail), were_apart))?;
+        if is_cancelled {
+            found.touching.push(hit.entities());
+            found.cancelled.extend(is_first.then(|| hit.entities()));
+        }
+        Ok(!is_cancelled)
+    }
+
+    /// Delivers a contact, unless a `before` cancels it.
+    fn offer(&self, found: &Found, hit: &Hit) -> Result<Outcome, Fault> {
+        let (were_apart, is_first) = self.history_of(hit);
+        let was_asked = self.content.pairs[hit.pair as usize].has_response();
+        if !was_asked && self.is_cancelled(Delivery::new(hit, found.detail(hit), were_apart))? {
+            return Ok(if is_first { Outcome::YetToBegin } else { Outcome::Begun });
+        }
+        self.deliver(Delivery::new(hit, found.detail(hit), is_first), is_first)?;
         Ok(Outcome::Begun)
     }
 
     fn deliver(&self, delivery: Delivery, began: bool) -> Result<(), Fault> {
         let hit = delivery.hit;
         let [a, b] = hit.sides();
-        let is_a_spent = self.world_mut().strike(a, b, began);
-        let is_b_spent = self.world_mut().strike(b, a, began);
+        let is_a_spent = self.world_mut().strike(&self.content, a, b, began);
+        let is_b_spent = self.world_mut().strike(&self.content, b, a, began);
         for &hook in &self.content.pairs[hit.pair as usize].on_hit {
             self.tell(delivery, hook)?;
         }
@@ -114,11 +143,14 @@ impl Game {
         })
     }
 
-    fn too_many_contacts(&self, overload: Overload) -> Fault {
+    pub(super) fn too_many_contacts(&self, overload: Overload) -> Fault {
         let pair = &self.content.pairs[overload.pair];
         let world = self.world();
         let most_numerous = |kinds: &[usize]| {
             let kind = kinds.iter().copied().max_by_key(|&kind| world.tables[kind].count()).unwrap_or(0);
+            if self.content.kinds[kind].is_tile {
+                return "tiles".to_owned();
+            }
             format!("{} `{}`", world.tables[kind].count(), self.content.kinds[kind].name)
         };
         let message = format!(

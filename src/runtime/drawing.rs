@@ -1,11 +1,11 @@
 //! Runs the `on_draw` callbacks, and makes a frame or a picture of the game.
 
 use super::Game;
-use crate::collision::{Aabb, Vec2};
+use crate::collision::Aabb;
 use crate::content::{Field, Hook, Picture};
 use crate::fault::Fault;
-use crate::render::{Canvas, DrawList, Frame, PaintBudget, Quad, rasterise};
-use crate::script::{Arg, Drawing};
+use crate::render::{Canvas, DrawList, Frame, FreeView, Lens, PaintBudget, Projection, Quad, Subject, rasterise};
+use crate::script::{Arg, Drawer, Drawing};
 use crate::world::{EntityRef, Reason};
 
 /// What `draw` can tell a script beyond the world.
@@ -13,18 +13,31 @@ use crate::world::{EntityRef, Reason};
 pub struct Hud {
     pub high_score: f64,
     pub tick_ms: f64,
+    /// Design mode's own look at the world.
+    pub free_view: Option<FreeView>,
 }
 
 impl Game {
     /// Composes the frame that lies `blend` of the way from the last tick to this one. If an `on_draw` fails, the frame
     /// is complete but for what callbacks draw.
     pub(crate) fn draw(&mut self, frame: &mut Frame, blend: f64, hud: Hud) -> Result<(), Fault> {
-        let (mut list, result) = match self.run_drawers(blend, hud) {
+        let (list, result) = match self.run_drawers(blend, hud) {
             Ok(list) => (list, Ok(())),
             Err(fault) => (DrawList::default(), Err(fault)),
         };
-        frame.compose(&self.world(), &self.content, self.atlas(), &mut list, blend);
+        self.compose(frame, &list, blend, hud.free_view);
         result
+    }
+
+    /// Makes a frame of the world and of what has been `drawn`, without calling any script.
+    pub(crate) fn compose(&self, frame: &mut Frame, drawn: &DrawList, blend: f64, free_view: Option<FreeView>) {
+        let lens = self.lens(blend, free_view);
+        frame
+            .compose(Subject { world: &self.world(), content: &self.content, atlas: self.atlas(), lens, blend }, drawn);
+    }
+
+    pub(crate) fn lens(&self, blend: f64, free_view: Option<FreeView>) -> Lens {
+        Lens::new(self.world().shot(&self.content, blend), self.content.game.size, free_view)
     }
 
     /// Runs the `on_draw` callbacks quietly, only to see whether they fail.
@@ -33,27 +46,29 @@ impl Game {
         Ok(())
     }
 
-    /// What an entity's own `on_draw` draws, on the screen and for a screen's size around it.
+    /// What an entity's own `on_draw` draws, in the world's pixels, for a screen's size around what is in view.
     pub(crate) fn drawn_by(&mut self, entity: EntityRef) -> Result<Vec<Quad>, Fault> {
         let size = self.content.game.size;
-        let clip = Aabb { min: -size, max: size * 2.0 };
+        let in_view = self.world().in_view(&self.content);
+        let clip = Aabb { min: in_view.min - size, max: in_view.max + size };
         self.capture(clip, |game| game.draw_entity(entity, 1.0))
     }
 
-    /// What the game's own `on_draw` draws, as the world is or as it would be `without` an entity.
+    /// The same for the game's own `on_draw` and what is in view, as the world is or as it would be `without` an entity.
     pub(crate) fn drawn_by_game(&mut self, without: Option<EntityRef>) -> Result<Vec<Quad>, Fault> {
-        let clip = Aabb { min: Vec2::ZERO, max: self.content.game.size };
+        let clip = self.world().in_view(&self.content);
         self.trial(|game| {
             if let Some(entity) = without {
                 game.world_mut().remove(&game.content, entity, Reason::Removed);
             }
-            game.capture(clip, |game| game.script.call_all(&game.content.game.on_draw, &[Arg::World, Arg::Draw]))
+            game.capture(clip, Self::draw_game)
         })
     }
 
     fn capture(&mut self, clip: Aabb, draw: impl FnOnce(&Self) -> Result<(), Fault>) -> Result<Vec<Quad>, Fault> {
         let list = DrawList { canvas: Canvas { quads: Vec::new(), clip }, ..DrawList::default() };
-        let drawing = Drawing { list, shift: Vec2::ZERO, high_score: 0.0, tick_ms: 0.0 };
+        let lens = self.lens(1.0, Some(FreeView { size: clip.size(), world: Projection::default() }));
+        let drawing = Drawing { list, lens, ..Drawing::default() };
         let list = self.quietly(|game| game.script.draw(drawing, || draw(game)))?;
         Ok(list.canvas.quads)
     }
@@ -70,15 +85,21 @@ impl Game {
         let drawers = &mut self.scratch.borrow_mut().order;
         let kinds = (0..content.kinds.len()).filter(|&kind| content.kinds[kind].has_hook(Hook::Draw));
         self.world().in_order(kinds, drawers);
-        let list = DrawList { canvas: Canvas::new(content.game.size), ..DrawList::default() };
-        let drawing = Drawing { list, shift: Vec2::ZERO, high_score: hud.high_score, tick_ms: hud.tick_ms };
+        let lens = self.lens(blend, hud.free_view);
+        let list = DrawList { canvas: Canvas::new(lens.size), ..DrawList::default() };
+        let drawing = Drawing { list, lens, drawer: Drawer::Game, high_score: hud.high_score, tick_ms: hud.tick_ms };
         self.script.draw(drawing, || {
             for &entity in drawers.iter() {
                 self.draw_entity(entity, blend)?;
             }
-            self.script.shift_drawing(Vec2::ZERO);
-            self.script.call_all(&content.game.on_draw, &[Arg::World, Arg::Draw])
+            self.draw_game()
         })
+    }
+
+    fn draw_game(&self) -> Result<(), Fault> {
+        self.script.set_drawer(Drawer::Game);
+        self.script.call_all(&self.content.game.on_draw, &[Arg::World, Arg::Draw])?;
+        self.call_scene(|scene| &scene.on_draw, &[Arg::World, Arg::Draw])
     }
 
     fn draw_entity(&self, entity: EntityRef, blend: f64) -> Result<(), Fault> {
@@ -87,7 +108,8 @@ impl Game {
             return Ok(());
         }
         let table = world.table(entity);
-        self.script.shift_drawing((table.start(entity.row) - table.position(entity.row)) * (1.0 - blend));
+        let shift = (table.start(entity.row) - table.position(entity.row)) * (1.0 - blend);
+        self.script.set_drawer(Drawer::Entity { shift, parallax: table.get(Field::Parallax, entity.row) });
         drop(world);
         self.script.hint(entity.row);
         let hooks = self.content.kinds[entity.kind()].hooks(Hook::Draw);

@@ -6,7 +6,7 @@ use crate::fault::{Fault, Faults, suggest};
 use crate::pack::{Packs, Pos, Sources};
 use crate::render::{Atlas, Frame};
 use crate::script::{Arg, Script, Test};
-use crate::world::{Reason, Relevant, Snapshot, TickInput, World};
+use crate::world::{Handle, Reason, Relevant, Snapshot, TickInput, World};
 use std::cell::{Ref, RefCell, RefMut};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -73,11 +73,20 @@ impl Game {
 
     /// Starts a new run, at tick 0.
     pub fn restart(&mut self, seed: u64) -> Result<(), Fault> {
+        self.restart_in(self.first_scene()?, seed)
+    }
+
+    pub(crate) fn restart_in(&mut self, scene: Option<usize>, seed: u64) -> Result<(), Fault> {
         self.put_in_place(&Snapshot::at_the_start(&self.content.schema, seed))?;
         let _stretch = self.script.start_stretch();
+        self.set_the_stage(scene)?;
         self.script.call_all(&self.content.game.on_start, &[Arg::World])?;
+        self.call_scene(|scene| &scene.on_enter, &[Arg::World])?;
         self.set_up(&self.sources.setup)?;
         self.finish_removals()?;
+        self.world_mut().follow_with_camera(&self.content);
+        self.change_scenes()?;
+        self.world_mut().settle_camera(&self.content);
         self.script.audit_state()
     }
 
@@ -231,6 +240,27 @@ impl Game {
     /// A hash of only what is `relevant`, by which a search knows worlds that it has met before.
     pub(crate) fn search_key(&self, relevant: &Relevant) -> Result<u64, Fault> {
         Ok(self.world().hash(&self.script.heap()?, Some(relevant)))
+    }
+
+    /// Asks one of a goal's conditions.
+    pub(crate) fn judge(&self, condition: Callback) -> Result<bool, Fault> {
+        self.script.judge(condition)
+    }
+
+    /// Adds to `relevant` what has been made use of since the last call, and says whether there was anything new.
+    pub(crate) fn widen(&self, relevant: &mut Relevant) -> bool {
+        let before = (relevant.tick, relevant.camera);
+        let (has_read_the_clock, has_read_the_camera) = self.script.take_what_was_read();
+        relevant.tick = relevant.tick || has_read_the_clock || self.world().goes_by_the_clock(&self.content);
+        relevant.camera |= has_read_the_camera;
+        (relevant.tick, relevant.camera) != before
+    }
+
+    /// The entities and tiles of these types that an entity overlaps now.
+    pub(crate) fn overlapped_by(&self, handle: Handle, kinds: &[usize]) -> Vec<Handle> {
+        let mut world = self.world_mut();
+        let body = world.body_of(&self.content, handle);
+        body.map_or(Vec::new(), |body| world.overlapping(&self.content, &body, kinds))
     }
 
     /// Goes on measuring into `profile`, or with `None` stops. Gives what was being measured into until now.

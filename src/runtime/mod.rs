@@ -9,6 +9,8 @@ mod growth_tests;
 mod history;
 mod replay;
 mod report;
+mod responses;
+mod scenes;
 mod session;
 mod setup;
 mod spawners;

@@ -4,7 +4,7 @@ use super::Game;
 use crate::content::{Content, Group, Layout, Part, color_name};
 use crate::fault::{Fault, shorten};
 use crate::limits;
-use crate::world::{ENTITY_PROPERTIES, EntityRef, Handle, Heap, Item, Reading, Slot, Value, World};
+use crate::world::{ENTITY_PROPERTIES, EntityRef, Handle, Heap, Item, PlacedTile, Reading, Slot, Value, World};
 use serde_json::{Map, Value as Json, json};
 
 /// Tables that share their parts can stand for a huge tree, so only so many entries are written.
@@ -22,19 +22,29 @@ struct Writer<'a> {
     entries_left: usize,
 }
 
-fn plain(value: Value) -> Json {
+/// A slider's own properties, which would only be noise on other entities.
+const FOOTING: [&str; 4] = ["on_floor", "on_ceiling", "on_wall", "standing_on"];
+
+fn plain(value: Value, content: &Content) -> Json {
     match value {
         Value::Nil | Value::Boxed => Json::Null,
         Value::Bool(flag) => flag.into(),
         Value::Int(number) => number.into(),
         Value::Float(number) => number.into(),
-        Value::Entity(handle) => json!({ "entity": handle.id() }),
+        Value::Entity(handle) => match PlacedTile::of(content, handle) {
+            Some((placed, _)) => {
+                let [x, y] = [placed.corner.x, placed.corner.y].map(|side| plain(Value::natural(side), content));
+                json!({ "tile": placed.tile.key.to_string(), "x": x, "y": y })
+            }
+            None => json!({ "entity": handle.id() }),
+        },
     }
 }
 
-fn built_in(reading: Reading) -> Json {
+fn built_in(reading: Reading, content: &Content) -> Json {
     match reading {
-        Reading::Plain(value) => plain(value),
+        Reading::Plain(value) => plain(value, content),
+        Reading::Camera => Json::Null,
         Reading::Text(text) => text.into(),
         Reading::Color(color) => color_name(color).into(),
     }
@@ -43,7 +53,7 @@ fn built_in(reading: Reading) -> Json {
 impl Writer<'_> {
     fn item(&mut self, item: Item) -> Json {
         match item {
-            Item::Plain(value) => plain(value),
+            Item::Plain(value) => plain(value, self.content),
             Item::Constant(_) | Item::Default => Json::Null,
             Item::Table(index) if self.open.contains(&index) => "<cycle>".into(),
             _ if self.entries_left == 0 || self.open.len() == limits::NESTING => "<left out>".into(),
@@ -97,7 +107,7 @@ impl Writer<'_> {
 
     fn group(&self, entity: EntityRef, group: Group) -> Map<String, Json> {
         let value = |part: Part| match part {
-            Part::Field(field) => built_in(self.world.read(entity, field)),
+            Part::Field(field) => built_in(self.world.read(entity, field), self.content),
             Part::Group(inner) => self.group(entity, inner).into(),
         };
         group.parts().map(|part| (part.name().to_owned(), value(part))).collect()
@@ -107,7 +117,10 @@ impl Writer<'_> {
         let mut fields = self.group(entity, Group::Entity);
         // Only the living are listed.
         for property in ENTITY_PROPERTIES.iter().filter(|property| property.name != "alive") {
-            fields.insert(property.name.to_owned(), built_in((property.read)(self.world, self.content, entity)));
+            if self.content.kinds[entity.kind()].responds || !FOOTING.contains(&property.name) {
+                let reading = (property.read)(self.world, self.content, entity);
+                fields.insert(property.name.to_owned(), built_in(reading, self.content));
+            }
         }
         fields.retain(|name, _| !self.world.schema.hides_built_in(entity.kind(), name));
         if self.world.table(entity).layout.phase_names.is_empty() {
@@ -154,7 +167,7 @@ impl Game {
                 "seed": globals.seed,
                 "ticks": globals.tick,
                 "over": globals.over,
-                "score": plain(globals.score),
+                "score": plain(globals.score, writer.content),
                 "contacts": globals.contacts,
                 "counts": counts,
                 "state": writer.game_state(),
@@ -163,6 +176,11 @@ impl Game {
             if !writer.world.schema.game.phase_names.is_empty() {
                 summary["phase"] = writer.world.phase(None).map(|phase| phase.name.as_str()).into();
             }
+            let camera = globals.camera.now;
+            let number = |number| plain(Value::natural(number), writer.content);
+            summary["camera"] =
+                json!({ "x": number(camera.position.x), "y": number(camera.position.y), "zoom": number(camera.zoom) });
+            summary["scene"] = globals.scene.map(|scene| writer.world.schema.scenes[scene].as_str()).into();
             if with_entities {
                 summary["entities"] = writer.entities();
             }

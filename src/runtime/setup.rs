@@ -1,7 +1,7 @@
 //! Setting fields and phases from outside, by their names: `--set` and `--at` at the start, and the inspector in play.
 
 use super::Game;
-use crate::content::{Data, DataTable, DataValue, Key, Options, Place};
+use crate::content::{Data, DataTable, DataValue, Key, Options, Place, Scalar};
 use crate::fault::{Fault, FaultKind};
 use crate::pack::Setup;
 use crate::world::{EntityRef, Handle};
@@ -33,6 +33,13 @@ fn data_of(json: Json) -> Data {
 }
 
 impl Game {
+    /// The one that `--scene` names, or else the game's `first`.
+    pub(crate) fn first_scene(&self) -> Result<Option<usize>, Fault> {
+        let Some(name) = &self.sources().setup.scene else { return Ok(self.content.game.first_scene) };
+        let scene = Scalar::Text(name).one_of("scene", &self.content.schema.scenes);
+        scene.map(Some).map_err(|fault| fault.of_kind(FaultKind::Usage).with_note(format!("in --scene {name}")))
+    }
+
     /// Does what the command line asked for, after `on_start`. Fields come first, since a new entity may read them.
     pub(super) fn set_up(&self, setup: &Setup) -> Result<(), Fault> {
         let as_usage = |flag: String| {
@@ -53,7 +60,7 @@ impl Game {
 
     fn put_in_phase(&self, owner: &str, phase: &str) -> Result<(), Fault> {
         let kind = if owner == "game" { None } else { Some(self.kind_named(owner)?) };
-        let phase = self.content.schema.layout(kind).phase_named(crate::content::Scalar::Text(phase))?;
+        let phase = self.content.schema.layout(kind).phase_named(Scalar::Text(phase))?;
         let entity = kind.map(|kind| self.oldest_or_new(kind)).transpose()?;
         self.world_mut().start_phase(entity, phase);
         Ok(())

@@ -4,7 +4,7 @@ use super::Game;
 use crate::content::{Hook, Scalar};
 use crate::fault::{Fault, FaultKind};
 use crate::script::Arg;
-use crate::world::{Detector, EntityRef, Handle, TickInput};
+use crate::world::{Detector, EntityRef, Handle, Movers, Pushes, TickInput};
 use std::time::Instant;
 
 pub const PHASES: [&str; 6] = ["game script", "entity scripts", "motion", "spawners", "contacts", "tick end"];
@@ -13,6 +13,8 @@ pub const PHASES: [&str; 6] = ["game script", "entity scripts", "motion", "spawn
 #[derive(Default)]
 pub struct Scratch {
     pub detector: Detector,
+    pub movers: Movers,
+    pub pushes: Pushes,
     /// The entities whose turn is coming, in spawn order.
     pub order: Vec<EntityRef>,
     /// The slots of the timeline that is being played.
@@ -53,32 +55,37 @@ impl Game {
         if self.is_over() {
             return Ok(());
         }
-        let Scratch { detector, order, slots } = &mut *self.scratch.borrow_mut();
+        let scratch = &mut *self.scratch.borrow_mut();
         let stretch = self.script.start_stretch();
         let mut stopwatch = Stopwatch::new(self);
         self.world_mut().begin_tick(input);
         // Listed now, so that what the game spawns in this tick first acts in the next.
-        self.list_scripted(order);
+        self.list_scripted(&mut scratch.order);
 
-        self.run_game_script(slots)?;
+        self.run_game_script(&mut scratch.slots)?;
         stopwatch.end_phase();
 
-        self.run_entity_scripts(order, slots)?;
+        self.run_entity_scripts(&scratch.order, &mut scratch.slots)?;
         self.finish_deaths(None)?;
         stopwatch.end_phase();
 
         self.move_entities()?;
+        self.run_responses(scratch)?;
         stopwatch.end_phase();
 
         self.run_spawners()?;
         stopwatch.end_phase();
 
-        self.run_contacts(detector)?;
+        self.run_contacts(&mut scratch.detector)?;
         self.world_mut().remove_departed(&self.content);
         stopwatch.end_phase();
 
+        self.world_mut().follow_with_camera(&self.content);
         self.script.call_all(&self.content.game.on_tick_end, &[Arg::World])?;
+        self.call_scene(|scene| &scene.on_tick_end, &[Arg::World])?;
         self.finish_removals()?;
+        self.change_scenes()?;
+        self.world_mut().settle_camera(&self.content);
         drop(stretch);
         self.script.audit_state()?;
         stopwatch.end_phase();
@@ -95,7 +102,8 @@ impl Game {
         if let Some(timeline) = &self.content.game.timeline {
             self.play_timeline(timeline, None, slots)?;
         }
-        self.script.call_all(&self.content.game.on_tick, &[Arg::World])
+        self.script.call_all(&self.content.game.on_tick, &[Arg::World])?;
+        self.call_scene(|scene| &scene.on_tick, &[Arg::World])
     }
 
     fn run_entity_scripts(&self, entities: &[EntityRef], slots: &mut Vec<f64>) -> Result<(), Fault> {

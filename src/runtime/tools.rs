@@ -97,12 +97,12 @@ impl Game {
 
     /// A type that declares no position would appear in the corner, where it is hard to see.
     fn spawn_in_view(&self, kind: usize) -> Result<(), Fault> {
-        let size = self.content.game.size;
+        let view = self.world().in_view(&self.content);
         self.script.spawn(kind, |entity| {
             let mut world = self.world_mut();
             let table = world.table_mut(entity);
             if table.position(entity.row) == Vec2::ZERO {
-                table.set_position(entity.row, Vec2::new(size.x / 2.0, size.y / 3.0));
+                table.set_position(entity.row, view.min + Vec2::new(view.size().x / 2.0, view.size().y / 3.0));
             }
             Ok(())
         })?;

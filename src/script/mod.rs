@@ -21,4 +21,4 @@ mod value;
 
 pub use api::{ContactView, definitions};
 pub use facade::{Arg, Script};
-pub use host::{Drawing, Stream, Test};
+pub use host::{Drawer, Drawing, Stream, Test};

@@ -4,7 +4,7 @@
 
 ---@alias moonbox.Color string # "#rgb", "#rgba", "#rrggbb" or "#rrggbbaa"
 ---@alias moonbox.Edges "remove"|"wrap"|"bounce"|"clamp"|"none"
----@alias moonbox.Reason "removed"|"died"|"spent"|"lifetime"|"edge"|"parent"
+---@alias moonbox.Reason "removed"|"died"|"spent"|"lifetime"|"edge"|"parent"|"scene"
 ---@alias moonbox.Number number|moonbox.Range|fun(self: moonbox.Entity, world: moonbox.World, i: integer): number
 ---@alias moonbox.Steps moonbox.Step|moonbox.Steps[]|fun(self: moonbox.Entity, world: moonbox.World, i: integer)
 ---@alias moonbox.Actions table<string, string|string[]|false>
@@ -22,6 +22,10 @@
 ---@field title? string
 ---@field size? integer[] { width, height }; 320 by 180 unless given.
 ---@field background? moonbox.Color
+---@field map? string|false The name of a tilemap.
+---@field bounds? number[]|false { width, height } of the world; the map's unless given, or else `size`.
+---@field camera? moonbox.CameraFields|false
+---@field first? string|false The scene to begin in.
 ---@field look? "pixels"|"led" How the window enlarges the game's pixels.
 ---@field layers? string[] Layers that may have no type yet.
 ---@field roles? table<string, "player"|"hazard"|"pickup"|"none"|false> What the tools take each layer for.
@@ -34,6 +38,53 @@
 ---@field on_tick? fun(world: moonbox.World)
 ---@field on_tick_end? fun(world: moonbox.World)
 ---@field on_draw? fun(world: moonbox.World, draw: moonbox.Draw)
+
+---@class moonbox.CameraFields
+---@field follow? string|false A type or layer, whose oldest entity is kept in the middle.
+---@field ease? number The share of the way that it goes in a tick; 1 unless given.
+---@field deadzone? number[]|false { width, height } of a box in the middle, in which its target moves freely.
+---@field zoom? number
+
+---@class moonbox.SceneFields
+---@field map? string|false What is left out is as the game has it.
+---@field bounds? number[]|false
+---@field camera? moonbox.CameraFields|false
+---@field background? moonbox.Color
+---@field on_enter? fun(world: moonbox.World) Runs once the map's entities are there.
+---@field on_leave? fun(world: moonbox.World)
+---@field on_tick? fun(world: moonbox.World)
+---@field on_tick_end? fun(world: moonbox.World)
+---@field on_draw? fun(world: moonbox.World, draw: moonbox.Draw)
+
+---@class moonbox.TilemapFields
+---@field rows? string|string[] A character for each cell. `.` and a space are empty.
+---@field file? string A .tmx, .ldtk or .txt file in the pack.
+---@field tile? integer|integer[] The size of a text map's cells; 16 unless given.
+---@field level? string Of an LDtk project; the first unless given.
+---@field solid? string|string[] The layers of an editor's map whose cells are solid.
+---@field legend? table<string|integer, string|moonbox.TileFields|table|false> A tile, or the type to spawn.
+---@field layers? table<string, { z?: number, parallax?: number|number[], visible?: boolean }|false>
+
+---@class moonbox.TileFields
+---@field sprite? string|moonbox.SpriteFields
+---@field frame? integer
+---@field flip_x? boolean Of the sprite only.
+---@field flip_y? boolean
+---@field color? moonbox.Color Tints the sprite, or fills the shape if there is none.
+---@field solid? boolean|"top"|moonbox.Shape|moonbox.Shape[]
+---@field one_way? boolean
+---@field layer? string For a tile that is not solid, but meets things.
+---@field hitboxes? moonbox.Shape|moonbox.Shape[] The whole cell unless given.
+---@field damage? number
+---@field properties? table<string, any>
+---@field [string] any Any other field is a property too.
+
+---@class moonbox.GoalFields
+---@field scene? string Where the search begins.
+---@field reach? string|fun(world: moonbox.World): any A type or layer for a player to touch, or a condition.
+---@field reach_each? string A player must touch every one that is there at the start.
+---@field within? integer In ticks; 18,000 unless given.
+---@field fail? fun(world: moonbox.World): any Ends an attempt, as game over does.
 
 ---@class moonbox.EntityFields: moonbox.BuiltInFields
 ---@field layer? string|false
@@ -50,6 +101,7 @@
 ---@field on_hit? moonbox.OnPair
 ---@field on_death? fun(self: moonbox.Entity, world: moonbox.World, killer: moonbox.Entity?)
 ---@field on_remove? fun(self: moonbox.Entity, world: moonbox.World, reason: moonbox.Reason)
+---@field on_crush? fun(self: moonbox.Entity, world: moonbox.World, by: moonbox.Entity|moonbox.Tile)
 ---@field on_draw? fun(self: moonbox.Entity, world: moonbox.World, draw: moonbox.Draw)
 
 ---@class moonbox.FormationFields
@@ -104,6 +156,9 @@
 
 ---@class moonbox.CollideFields
 ---@field swept? boolean Whether the whole path of a tick is tested; true unless given.
+---@field respond? "slide"|"bounce"|"push"|false What the first does about the second.
+---@field max_slope? number For "slide": the steepest floor, in degrees; 50 unless given.
+---@field bounce? number For "bounce": the share of its speed that it keeps; 1 unless given.
 ---@field before? moonbox.OnPair Returning false cancels the contact.
 ---@field on_hit? moonbox.OnPair
 
@@ -161,7 +216,22 @@ function sound(name) end
 ---@return fun(fields: moonbox.SpawnerFields)
 function spawner(name) end
 
----Changes a declaration: a type, "game", "spawner:name", "sprite:name" or "sound:name".
+---Declares a map, from text, Tiled or LDtk.
+---@param name string
+---@return fun(fields: moonbox.TilemapFields)
+function tilemap(name) end
+
+---Declares a level or a screen, for `world:go`.
+---@param name string
+---@return fun(fields: moonbox.SceneFields)
+function scene(name) end
+
+---Declares something that `moonbox check` is to find a way to.
+---@param name string
+---@return fun(fields: moonbox.GoalFields)
+function goal(name) end
+
+---Changes a declaration: a type, "game", or another as in "sprite:name" and "tilemap:name".
 ---@param name string
 ---@return fun(fields: table)
 function patch(name) end

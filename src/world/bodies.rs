@@ -1,7 +1,8 @@
 //! The entities as the search for contacts sees them: boxes for the broad phase, and bodies for the exact test.
 
+use super::bends::BentBody;
 use super::contacts::Detail;
-use super::{Handle, Look, Table, World};
+use super::{EntityRef, Handle, Look, Table, World};
 use crate::collision::{self, Aabb, Body, Contact, Positions, Proxy, Vec2};
 use crate::content::{Content, Field};
 use crate::cpu::vectorised;
@@ -45,7 +46,7 @@ pub struct BodyId(pub u32);
 
 impl BodyId {
     #[inline(always)]
-    fn new(kind: usize, row: usize) -> Self {
+    pub fn new(kind: usize, row: usize) -> Self {
         Self((kind as u32) << ROW_BITS | row as u32)
     }
 
@@ -79,7 +80,7 @@ impl Path {
 pub struct TypeBodies<'a> {
     pub table: &'a Table,
     look: Option<Look<'a>>,
-    /// The body of all of them, but for its position, when none turns or is mirrored.
+    /// The body of all of them, but for its position, when none turns, is mirrored or has a bent path.
     pub plain: Option<Body<'a>>,
     /// Their radius, when each is just a circle on its position.
     radius: Option<f64>,
@@ -93,7 +94,7 @@ impl<'a> TypeBodies<'a> {
         let table = &world.tables[kind];
         let look = world.shared_look(content, kind);
         let is_upright = [Field::Angle, Field::FromAngle, Field::FlipX].iter().all(|&field| table.is_unused(field));
-        let set = look.and_then(|look| look.set).filter(|_| is_upright);
+        let set = look.and_then(|look| look.set).filter(|_| is_upright && !world.bends.has_any(kind));
         let column = |field| table.column(field).unwrap_or_default();
         Self {
             table,
@@ -163,6 +164,11 @@ impl<'a> Bodies<'a> {
         x[id.row()].to_bits() ^ y[id.row()].to_bits() ^ self.handle(id).0
     }
 
+    #[inline(always)]
+    pub fn entity(&self, id: BodyId) -> EntityRef {
+        self.types[id.kind()].table.entity(id.row())
+    }
+
     fn look(&self, id: BodyId) -> Look<'a> {
         self.types[id.kind()].look.unwrap_or_else(|| self.world.look(self.content, id.kind(), id.row()))
     }
@@ -198,29 +204,65 @@ impl<'a> Bodies<'a> {
         spare.as_ref()
     }
 
+    /// The body with the bends of its path, which count only in a sweep.
+    pub fn bent_body(&self, id: BodyId, swept: bool) -> Option<BentBody<'a>> {
+        let bends = if swept { self.world.bends.of(self.handle(id)) } else { &[] };
+        Some(BentBody { body: *self.body(id, swept, &mut None)?, bends })
+    }
+
+    #[inline(always)]
+    fn is_bent(&self, id: BodyId) -> bool {
+        self.types[id.kind()].plain.is_none() && !self.world.bends.of(self.handle(id)).is_empty()
+    }
+
+    #[cold]
+    fn sweep_bent(&self, a: BodyId, b: BodyId) -> Option<Contact> {
+        BentBody::legs([self.bent_body(a, true)?, self.bent_body(b, true)?]).find_map(|leg| {
+            let contact = collision::sweep(&leg.bodies[0], &leg.bodies[1])?;
+            Some(Contact { time: leg.time_at(contact.time), ..contact })
+        })
+    }
+
+    /// How two bodies first meet.
+    pub fn sweep(&self, a: BodyId, b: BodyId, swept: bool) -> Option<Contact> {
+        if swept && (self.is_bent(a) || self.is_bent(b)) {
+            return self.sweep_bent(a, b);
+        }
+        collision::sweep(self.body(a, swept, &mut None)?, self.body(b, swept, &mut None)?)
+    }
+
+    /// The sum of their radii, if both are just circles on their positions.
+    #[inline(always)]
+    pub fn radii(&self, a: BodyId, b: BodyId) -> Option<f64> {
+        Some(self.types[a.kind()].radius? + self.types[b.kind()].radius?).filter(|&radii| radii > 0.0)
+    }
+
+    /// Where one body is as seen from another: at the start of the tick, and at its end.
+    #[inline(always)]
+    pub fn apart(&self, a: BodyId, b: BodyId, swept: bool) -> [Vec2; 2] {
+        let a_path = self.types[a.kind()].path(a.row(), swept);
+        let b_path = self.types[b.kind()].path(b.row(), swept);
+        [a_path.from - b_path.from, a_path.to - b_path.to]
+    }
+
     #[inline(always)]
     pub fn time_of_impact(&self, a: BodyId, b: BodyId, swept: bool) -> Option<f64> {
-        let first = &self.types[a.kind()];
-        let second = &self.types[b.kind()];
-        if let (Some(first_radius), Some(second_radius)) = (first.radius, second.radius)
-            && first_radius + second_radius > 0.0
-        {
-            let a_path = first.path(a.row(), swept);
-            let b_path = second.path(b.row(), swept);
-            let apart = a_path.from - b_path.from;
-            return collision::disc_time(apart, first_radius + second_radius, a_path.to - b_path.to - apart);
+        if let Some(radii) = self.radii(a, b) {
+            let [before, now] = self.apart(a, b, swept);
+            return collision::disc_time(before, radii, now - before);
+        }
+        if swept && (self.is_bent(a) || self.is_bent(b)) {
+            return self.sweep_bent(a, b).map(|contact| contact.time);
         }
         collision::time_of_impact(self.body(a, swept, &mut None)?, self.body(b, swept, &mut None)?)
     }
 
     pub fn detail(&self, a: BodyId, b: BodyId, swept: bool, time: f64) -> Option<Detail> {
-        let [a_spare, b_spare] = &mut [None, None];
-        let first = self.body(a, swept, a_spare)?;
-        let second = self.body(b, swept, b_spare)?;
-        let contact = collision::sweep(first, second)?;
-        let tag = |id, side: usize| self.look(id).set?.shapes[contact.shapes[side]].tag.clone();
-        let is_thin = first.hitbox().is_thin() && second.hitbox().is_thin();
-        Some(Detail { contact: Contact { time, ..contact }, tags: [tag(a, 0), tag(b, 1)], is_thin })
+        let contact = self.sweep(a, b, swept)?;
+        let sets = [self.look(a).set?, self.look(b).set?];
+        let tags = [0, 1].map(|side| sets[side].shapes[contact.shapes[side]].tag.clone());
+        let is_thin = sets.iter().all(|set| set.hitbox.is_thin());
+        Some(Detail { contact: Contact { time, ..contact }, tags, is_thin })
     }
 
     /// Adds the box that each living entity of a type covers.
@@ -242,6 +284,10 @@ impl<'a> Bodies<'a> {
             return;
         }
         let living = rows.filter(|&row| of_type.table.is_alive(row)).map(|row| BodyId::new(kind, row));
+        if self.world.bends.has_any(kind) {
+            into.extend(living.filter_map(|id| Some(Proxy::new(self.bent_body(id, swept)?.swept_bounds(), id.0))));
+            return;
+        }
         into.extend(living.filter_map(|id| Some(Proxy::new(self.body(id, swept, &mut None)?.swept_bounds(), id.0))));
     }
 }

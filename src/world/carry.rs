@@ -3,6 +3,7 @@
 use super::snapshot::{Heap, Item, Snapshot};
 use super::spawners::{SpawnerState, Streak};
 use super::{Globals, Handle, Slot, Table, Value, World};
+use crate::content::map::CellRef;
 use crate::content::{Carried, Content, Field, Holds, Layout, NONE, Schema};
 use std::collections::BTreeSet;
 
@@ -31,7 +32,30 @@ impl Carrier<'_> {
     }
 
     fn handle(&self, old: Handle) -> Handle {
-        Handle::new(old.id(), self.kind(old.kind()))
+        let Some((cell, tile)) = old.cell_and_tile() else { return Handle::new(old.id(), self.kind(old.kind())) };
+        match self.tile(cell, tile).filter(|_| old.kind() != Handle::GONE) {
+            Some((cell, tile)) => Handle::of_tile(cell.number(), tile, cell.map.tiles[tile as usize].kind),
+            None => Handle::new(old.id(), Handle::GONE),
+        }
+    }
+
+    /// A cell and a tile in the new version's maps.
+    fn tile(&self, cell: u32, tile: u32) -> Option<(CellRef<'_>, u32)> {
+        self.old.world.schema.maps.iter().find_map(|map| map.carry(cell, tile, &self.content.maps))
+    }
+
+    /// Call once the globals have been carried over.
+    fn venue(&self, world: &mut World) {
+        let old = &self.old.world;
+        let scene = |scene: Option<usize>| position(&self.content.schema.scenes, &old.schema.scenes[scene?]);
+        world.globals.scene = scene(old.globals.scene);
+        world.globals.next_scene = scene(old.globals.next_scene);
+        let declared = world.venue(self.content).camera;
+        world.globals.camera = old.globals.camera.carried(old.schema.zoom_of(old.globals.scene), &declared);
+        world.globals.tile_edits = Default::default();
+        for (cell, tile) in old.globals.tile_edits.all().filter_map(|(cell, tile)| self.tile(cell, tile)) {
+            world.set_tile(cell, tile);
+        }
     }
 
     fn pairs(&self, old: &[(Handle, Handle)]) -> Vec<(Handle, Handle)> {
@@ -186,6 +210,11 @@ impl World {
     /// What this world would lose under another version, in words.
     pub(crate) fn losses(&self, schema: &Schema) -> Vec<String> {
         let mut losses = lost_fields(&self.schema.game, &schema.game);
+        if let Some(name) = self.globals.scene.map(|scene| &self.schema.scenes[scene])
+            && !schema.scenes.contains(name)
+        {
+            losses.push(format!("left the scene `{name}`: it is gone"));
+        }
         for table in self.tables.iter().filter(|table| table.count() > 0) {
             let name = &table.layout.name;
             match position(schema.kind_names(), name) {
@@ -213,6 +242,7 @@ impl Snapshot {
             }
         }
         carrier.globals(&mut world);
+        carrier.venue(&mut world);
         carrier.spawners(&mut world);
         let mut heap = std::mem::take(&mut carrier.heap);
         heap.change_handles(|handle| carrier.handle(handle));

@@ -1,7 +1,7 @@
 //! Finds the tick's contacts for every declared pair.
 
 use super::bodies::{Bodies, BodyId, Proxies};
-use super::{EntityRef, Handle, World};
+use super::{EntityRef, Handle, World, tile_contacts};
 use crate::collision::{BroadPhase, Contact, Sieve};
 use crate::content::{Content, Field, Pair};
 use crate::meter::Meter;
@@ -15,7 +15,7 @@ const OUTNUMBERED: usize = 8;
 /// About what the broad phase takes for each box.
 const NANOSECONDS_PER_BOX: usize = 12;
 
-/// Two entities that touched. `a` is from the pair's first group, or is the older if there is only one.
+/// Two entities, or an entity and a tile, that touched. `a` is from the pair's first group, or is the older if there is only one.
 #[derive(Clone, Copy)]
 pub struct Hit {
     pub time: f64,
@@ -28,6 +28,11 @@ pub struct Hit {
 }
 
 impl Hit {
+    #[inline(always)]
+    pub fn new(pair: usize, [a, b]: [EntityRef; 2], time: f64) -> Self {
+        Self { time, a: a.handle, b: b.handle, rows: [a.row as u32, b.row as u32], pair: pair as u32, detail: u32::MAX }
+    }
+
     /// The two in spawn order.
     pub fn entities(&self) -> (Handle, Handle) {
         (self.a.min(self.b), self.a.max(self.b))
@@ -48,6 +53,14 @@ pub struct Detail {
     pub is_thin: bool,
 }
 
+impl Detail {
+    /// As `b` sees it.
+    pub(super) fn flipped(self) -> Self {
+        let [own, other] = self.tags;
+        Self { contact: self.contact.flipped(), tags: [other, own], ..self }
+    }
+}
+
 /// This pair of groups produced too many contacts, or took too long.
 pub struct Overload {
     pub pair: usize,
@@ -59,10 +72,40 @@ pub struct Found {
     pub hits: Vec<Hit>,
     /// Every two entities that touched.
     pub touching: Vec<(Handle, Handle)>,
+    /// Those of them whose response a `before` has cancelled, and that were yet to begin.
+    pub cancelled: Vec<(Handle, Handle)>,
     details: Vec<Detail>,
 }
 
 impl Found {
+    pub fn clear(&mut self) {
+        self.hits.clear();
+        self.touching.clear();
+        self.cancelled.clear();
+        self.details.clear();
+    }
+
+    /// Keeps the earliest contact of each two entities.
+    pub(super) fn drop_repeats(&mut self) {
+        self.hits.sort_by_key(|hit| (hit.entities(), hit.time.to_bits()));
+        self.hits.dedup_by_key(|hit| hit.entities());
+        self.touching.sort_unstable();
+        self.touching.dedup();
+    }
+
+    /// `detail` is needed only if a script listens.
+    #[inline(always)]
+    pub(super) fn add(&mut self, mut hit: Hit, has_effect: bool, detail: Option<Detail>) {
+        self.touching.push(hit.entities());
+        if let Some(detail) = detail {
+            hit.detail = self.details.len() as u32;
+            self.details.push(detail);
+        }
+        if has_effect {
+            self.hits.push(hit);
+        }
+    }
+
     pub fn detail(&self, hit: &Hit) -> Option<&Detail> {
         self.details.get(hit.detail as usize)
     }
@@ -72,32 +115,47 @@ impl Found {
 #[derive(Default)]
 pub struct Detector {
     pub found: Found,
-    broad: BroadPhase,
+    pub(super) broad: BroadPhase,
     sieve: Sieve,
     /// For the two groups of a pair.
-    proxies: [Proxies; 2],
+    pub(super) proxies: [Proxies; 2],
     sifted_rows: Vec<u32>,
 }
 
+impl World {
+    /// How many entities each side of a pair has.
+    pub(super) fn counts(&self, pair: &Pair) -> [usize; 2] {
+        [0, 1].map(|side| pair.side(side).iter().map(|&kind| self.tables[kind].count()).sum())
+    }
+
+    /// Whether the contacts of a pair need to be delivered, leaving aside the damage of tiles.
+    pub(super) fn has_effect(&self, pair: &Pair) -> bool {
+        let does_damage = || pair.a.iter().chain(pair.other()).any(|&kind| self.tables[kind].is_used(Field::Damage));
+        // A contact that F4 drops is not counted, so then even those without an effect must be looked at.
+        pair.heard || self.overrides.is_unhurtable || does_damage()
+    }
+}
+
 impl Detector {
+    /// Adds to what has been `found` by the responses, whose pairs are not tested again.
     pub fn find(&mut self, world: &mut World, content: &Content, meter: &Meter) -> Result<(), Overload> {
-        self.found.hits.clear();
-        self.found.details.clear();
-        self.found.touching.clear();
         world.halted.clear();
         for table in &mut world.tables {
             table.pin_starts();
         }
-        let count = |kinds: &[usize]| kinds.iter().map(|&kind| world.tables[kind].count()).sum::<usize>();
         let mut bodies = None;
-        for (index, pair) in content.pairs.iter().enumerate() {
-            let counts = [count(&pair.a), count(pair.other())];
-            if counts.contains(&0) {
+        for (index, pair) in content.pairs.iter().enumerate().filter(|(_, pair)| !pair.has_response()) {
+            let counts = world.counts(pair);
+            if counts == [0, 0] || (counts.contains(&0) && world.map(content).is_none()) {
                 continue;
             }
             let bodies = bodies.get_or_insert_with(|| Bodies::new(world, content));
-            self.gather(bodies, pair, counts);
-            if self.test(bodies, index, meter).is_break() {
+            let mut flow = tile_contacts::find(bodies, index, meter, &mut self.found);
+            if flow.is_continue() && !counts.contains(&0) {
+                self.gather(bodies, pair, counts);
+                flow = self.test(bodies, index, meter);
+            }
+            if flow.is_break() {
                 return Err(Overload { pair: index });
             }
         }
@@ -106,7 +164,7 @@ impl Detector {
     }
 
     /// Fills `proxies` with the members of each group that might touch the other.
-    fn gather(&mut self, bodies: &mut Bodies, pair: &Pair, counts: [usize; 2]) {
+    pub(super) fn gather(&mut self, bodies: &mut Bodies, pair: &Pair, counts: [usize; 2]) {
         let groups = [&pair.a[..], pair.b.as_deref().unwrap_or_default()];
         let swept = pair.swept;
         let few = usize::from(counts[1] < counts[0]);
@@ -121,7 +179,7 @@ impl Detector {
         }
         for &kind in groups[many] {
             let of_type = &bodies.types[kind];
-            if !sifts || of_type.table.ids.len() < CROWD {
+            if !sifts || of_type.table.ids.len() < CROWD || bodies.world.bends.has_any(kind) {
                 bodies.bound_all(kind, swept, crowd);
                 continue;
             }
@@ -140,11 +198,8 @@ impl Detector {
     /// Tests the boxes that [`gather`](Self::gather) left, for the pair with this index.
     fn test(&mut self, bodies: &Bodies, index: usize, meter: &Meter) -> ControlFlow<()> {
         let pair = &bodies.content.pairs[index];
-        let does_damage =
-            pair.a.iter().chain(pair.other()).any(|&kind| bodies.types[kind].table.is_used(Field::Damage));
-        // A contact that F4 drops is not counted, so then even those without an effect must be looked at.
-        let has_effect = pair.heard || does_damage || bodies.world.overrides.is_unhurtable;
-        let mut narrow = NarrowPhase { bodies, pair, index: index as u32, has_effect, meter, found: &mut self.found };
+        let has_effect = bodies.world.has_effect(pair);
+        let mut narrow = NarrowPhase { bodies, pair, index, has_effect, meter, found: &mut self.found };
         let first = self.proxies[0].list();
         let second = pair.b.as_ref().map(|_| self.proxies[1].list());
         let broad = &mut self.broad;
@@ -168,7 +223,7 @@ impl Detector {
 struct NarrowPhase<'a> {
     bodies: &'a Bodies<'a>,
     pair: &'a Pair,
-    index: u32,
+    index: usize,
     has_effect: bool,
     meter: &'a Meter,
     found: &'a mut Found,
@@ -201,23 +256,8 @@ impl NarrowPhase<'_> {
 
     #[inline(always)]
     fn add(&mut self, a: BodyId, b: BodyId, time: f64) {
-        let mut hit = Hit {
-            time,
-            a: self.bodies.handle(a),
-            b: self.bodies.handle(b),
-            rows: [a.row() as u32, b.row() as u32],
-            pair: self.index,
-            detail: u32::MAX,
-        };
-        self.found.touching.push(hit.entities());
-        if self.pair.heard
-            && let Some(detail) = self.bodies.detail(a, b, self.pair.swept, time)
-        {
-            hit.detail = self.found.details.len() as u32;
-            self.found.details.push(detail);
-        }
-        if self.has_effect {
-            self.found.hits.push(hit);
-        }
+        let hit = Hit::new(self.index, [a, b].map(|id| self.bodies.entity(id)), time);
+        let detail = if self.pair.heard { self.bodies.detail(a, b, self.pair.swept, time) } else { None };
+        self.found.add(hit, self.has_effect, detail);
     }
 }

@@ -1,4 +1,4 @@
-//! What happens at the edge of the screen.
+//! What happens at the bounds of the world.
 
 use super::table::SEEN;
 use super::{Reason, Table, World};
@@ -29,14 +29,15 @@ impl SafeRange {
     }
 }
 
-fn is_on_screen(outer: Aabb, size: Vec2) -> bool {
+fn is_in_bounds(outer: Aabb, bounds: Aabb) -> bool {
     let is_inside = |low: f64, high: f64, size: f64| low < size && (high > 0.0 || low >= 0.0);
-    is_inside(outer.min.x, outer.max.x, size.x) && is_inside(outer.min.y, outer.max.y, size.y)
+    let outer = outer.moved(-bounds.min);
+    is_inside(outer.min.x, outer.max.x, bounds.size().x) && is_inside(outer.min.y, outer.max.y, bounds.size().y)
 }
 
-/// How far a box must move to be wholly on screen.
-fn way_back(outer: Aabb, size: Vec2) -> Vec2 {
-    (-outer.min).max(Vec2::ZERO) + (size - outer.max).min(Vec2::ZERO)
+/// How far a box must move to be wholly in bounds.
+fn way_back(outer: Aabb, bounds: Aabb) -> Vec2 {
+    (bounds.min - outer.min).max(Vec2::ZERO) + (bounds.max - outer.max).min(Vec2::ZERO)
 }
 
 /// A bounce along one axis.
@@ -68,7 +69,7 @@ impl Table {
         if self.get(Field::Parent, row) == NONE { Edges::from_stored(self.get(Field::Edges, row)) } else { Edges::None }
     }
 
-    /// Notes that the rows of a chunk have been on screen, except those with a bit in `near`.
+    /// Notes that the rows of a chunk have been in bounds, except those with a bit in `near`.
     #[inline]
     fn mark_seen(&mut self, rows: Range<usize>, near: u64) {
         let shared = self.shared(Field::Edges).map(Edges::from_stored);
@@ -98,7 +99,7 @@ impl World {
     pub fn remove_departed(&mut self, content: &Content) {
         for index in 0..self.departing.len() {
             let entity = self.departing[index];
-            if !is_on_screen(self.outer_box(content, entity.kind(), entity.row), content.game.size) {
+            if !is_in_bounds(self.outer_box(content, entity.kind(), entity.row), self.bounds(content)) {
                 self.remove(content, entity, Reason::Edge);
             }
         }
@@ -111,7 +112,8 @@ impl World {
             Some(Edges::Wrap) => 0.0,
             _ => self.reach(content, kind),
         };
-        [content.game.size.x, content.game.size.y].map(|side| SafeRange { low: margin, high: side - margin })
+        let Aabb { min, max } = self.bounds(content);
+        [(min.x, max.x), (min.y, max.y)].map(|(low, high)| SafeRange { low: low + margin, high: high - margin })
     }
 
     /// Nearly all entities are well inside, so this goes by the bits that the move has left in `near_edge`.
@@ -128,19 +130,29 @@ impl World {
         }
     }
 
-    fn at_edge(&mut self, content: &Content, kind: usize, row: usize) {
-        let size = content.game.size;
+    /// Holds the move of one that is about to slide inside, so that solids have the last word on where it ends.
+    pub(super) fn clamp_early(&mut self, content: &Content, kind: usize, row: usize) {
+        if self.tables[kind].edge_rule(row) == Edges::Clamp {
+            self.at_edge(content, kind, row);
+        }
+    }
+
+    pub(super) fn at_edge(&mut self, content: &Content, kind: usize, row: usize) {
+        let bounds = self.bounds(content);
         let at = self.tables[kind].position(row);
         match self.tables[kind].edge_rule(row) {
             Edges::None => {}
             Edges::Wrap => {
-                let wrapped = Vec2::new(at.x.rem_euclid(size.x), at.y.rem_euclid(size.y));
+                let wrap = |at: f64, low: f64, high: f64| {
+                    if (low..high).contains(&at) { at } else { low + (at - low).rem_euclid(high - low) }
+                };
+                let wrapped = Vec2::new(wrap(at.x, bounds.min.x, bounds.max.x), wrap(at.y, bounds.min.y, bounds.max.y));
                 if wrapped != at {
                     self.tables[kind].teleport(row, wrapped);
                 }
             }
             Edges::Clamp => {
-                let back = way_back(self.outer_box(content, kind, row), size);
+                let back = way_back(self.outer_box(content, kind, row), bounds);
                 self.tables[kind].set_position(row, at + back);
             }
             Edges::Bounce => self.bounce(content, kind, row),
@@ -150,8 +162,8 @@ impl World {
 
     fn bounce(&mut self, content: &Content, kind: usize, row: usize) {
         let outer = self.outer_box(content, kind, row);
-        let back = way_back(outer, content.game.size);
-        let room = content.game.size - outer.size();
+        let back = way_back(outer, self.bounds(content));
+        let room = self.bounds(content).size() - outer.size();
         let table = &mut self.tables[kind];
         let velocity = table.velocity(row);
         let x = Bounce::new(back.x, velocity.x, room.x);
@@ -161,19 +173,19 @@ impl World {
     }
 
     fn notice_departure(&mut self, content: &Content, kind: usize, row: usize) {
-        let size = content.game.size;
+        let bounds = self.bounds(content);
         let outer = self.outer_box(content, kind, row);
         let table = &mut self.tables[kind];
-        if is_on_screen(outer, size) {
+        if is_in_bounds(outer, bounds) {
             table.flags[row] |= SEEN;
             return;
         }
         let from = table.start(row);
         let at = table.position(row);
-        let was_on_screen = table.flags[row] & SEEN != 0 || is_on_screen(outer.moved(from - at), size);
-        let surroundings = Aabb { min: Vec2::ZERO, max: size }.grown(size.x.max(size.y).max(256.0));
-        let is_lost = !surroundings.meets(&outer) && (at - from).dot(way_back(outer, size)) < 0.0;
-        if was_on_screen || is_lost {
+        let was_in_bounds = table.flags[row] & SEEN != 0 || is_in_bounds(outer.moved(from - at), bounds);
+        let surroundings = bounds.grown(bounds.size().x.max(bounds.size().y).max(256.0));
+        let is_lost = !surroundings.meets(&outer) && (at - from).dot(way_back(outer, bounds)) < 0.0;
+        if was_in_bounds || is_lost {
             self.departing.push(table.entity(row));
         }
     }

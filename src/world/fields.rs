@@ -11,6 +11,8 @@ pub enum Reading<'a> {
     Plain(Value),
     Text(&'a str),
     Color(Color),
+    /// `world.camera`, which has fields of its own.
+    Camera,
 }
 
 impl World {
@@ -87,5 +89,6 @@ impl World {
         table.write(entity.row, x);
         table.write(entity.row, y);
         table.set_start(entity.row, crate::collision::Vec2::new(x.stored, y.stored));
+        self.lose_footing(entity);
     }
 }

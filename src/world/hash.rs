@@ -3,8 +3,10 @@
 //! Stored replays hold these hashes, so what release e98b7b7 hashed, and in which order, must stay as it is. Whatever
 //! is added to the world may enter the hash only while a game makes use of it.
 
+use super::camera::Framing;
 use super::snapshot::{Heap, HeapHasher};
 use super::{Handle, Slot, Table, Value, World};
+use crate::collision::Vec2;
 use crate::content::{Content, Field, Hashing, Holds, Layout, NONE};
 use crate::digest::Digest;
 use std::sync::LazyLock;
@@ -31,13 +33,23 @@ pub struct Relevant {
     /// For each type, and last for the world.
     state: Vec<Vec<bool>>,
     score: bool,
+    pub camera: bool,
+    pub tick: bool,
 }
 
 impl Relevant {
     /// Everything that the game does not say to ignore. Leaving the score out is only a guess.
     pub fn new(content: &Content, with_score: bool) -> Self {
+        Self::ignoring(content, &content.game.check_ignore, with_score)
+    }
+
+    pub fn everything(content: &Content) -> Self {
+        Self::ignoring(content, &[], true)
+    }
+
+    fn ignoring(content: &Content, names: &[String], with_score: bool) -> Self {
         let schema = &content.schema;
-        let is_ignored = |name: &str| content.game.check_ignore.iter().any(|ignored| ignored == name);
+        let is_ignored = |name: &str| names.iter().any(|ignored| ignored == name);
         let mut kinds = vec![true; content.kinds.len()];
         for (_, members) in schema.selectors.iter().zip(&content.selectors).filter(|(name, _)| is_ignored(name)) {
             for &kind in members {
@@ -51,11 +63,23 @@ impl Relevant {
             clocks: content.kinds.iter().map(|kind| kind.differs_by_frame()).collect(),
             state: layouts.map(state_of).collect(),
             score: with_score && !is_ignored("score"),
+            camera: !is_ignored("camera"),
+            tick: true,
         }
     }
 }
 
 impl World {
+    /// Whether the engine's own rules would do anything else with this world at another tick.
+    pub fn goes_by_the_clock(&self, content: &Content) -> bool {
+        let is_timed = |(kind, table): (usize, &Table)| {
+            let declared = &content.kinds[kind];
+            let has_timed_field = [Field::Lifetime, Field::WaveAmplitude].iter().any(|&field| table.is_used(field));
+            !table.ids.is_empty() && (declared.timeline.is_some() || declared.differs_by_frame() || has_timed_field)
+        };
+        content.game.timeline.is_some() || !self.spawners.is_empty() || self.tables.iter().enumerate().any(is_timed)
+    }
+
     /// Of everything, or of what is `relevant`.
     pub fn hash(&self, heap: &Heap, relevant: Option<&Relevant>) -> u64 {
         let words = Words { world: self, is_search_key: relevant.is_some() };
@@ -85,7 +109,7 @@ struct Words<'a> {
 impl Words<'_> {
     /// A search key must not depend on how many entities have come and gone, so it knows them by their rows.
     fn entity(self, handle: Handle) -> u64 {
-        if !self.is_search_key {
+        if !self.is_search_key || handle.is_tile() {
             return handle.id();
         }
         self.world.find(handle).map_or(0, |entity| Handle::new(entity.row as u64 + 1, handle.kind()).0)
@@ -129,7 +153,9 @@ impl Hasher<'_> {
     fn globals(&mut self) {
         let world = self.world;
         let globals = &world.globals;
-        self.digest.word(globals.tick.into());
+        if self.relevant.is_none_or(|relevant| relevant.tick) {
+            self.digest.word(globals.tick.into());
+        }
         self.digest.word(u64::from(globals.over) | u64::from(world.overrides.is_unhurtable) << 1);
         self.digest.word(globals.input.buttons);
         self.digest.word(globals.random.state);
@@ -144,6 +170,24 @@ impl Hasher<'_> {
         }
         self.state(world.tables.len(), Handle::WORLD, &world.state);
         self.timeline(&world.timeline);
+        self.venue();
+    }
+
+    /// Each part counts only where a game has made use of it.
+    fn venue(&mut self) {
+        let globals = &self.world.globals;
+        for scene in [globals.scene, globals.next_scene].into_iter().flatten() {
+            self.digest.bytes(self.world.schema.scenes[scene].as_bytes());
+        }
+        let Framing { position, zoom, .. } = globals.camera.now;
+        if (position != Vec2::ZERO || zoom != 1.0) && self.relevant.is_none_or(|relevant| relevant.camera) {
+            for number in [position.x, position.y, zoom] {
+                self.digest.number(number);
+            }
+        }
+        if globals.tile_edits.hash() != 0 {
+            self.digest.word(globals.tile_edits.hash());
+        }
     }
 
     /// `index` is the owner's type, or for the world one past the last.

@@ -1,6 +1,6 @@
 //! How entities come and go: spawning, damage, dying and removal.
 
-use super::{EntityRef, Handle, World};
+use super::{EntityRef, Handle, PlacedTile, World};
 use crate::content::{Content, Field, Hook, NONE};
 use crate::fault::Fault;
 use crate::limits;
@@ -14,6 +14,7 @@ pub enum Reason {
     Lifetime,
     Edge,
     Parent,
+    Scene,
 }
 
 impl Reason {
@@ -25,6 +26,7 @@ impl Reason {
             Self::Lifetime => "lifetime",
             Self::Edge => "edge",
             Self::Parent => "parent",
+            Self::Scene => "scene",
         }
     }
 }
@@ -56,16 +58,27 @@ impl World {
     }
 
     /// One side's share of a contact. `began` is whether the two were apart before. Says whether the attacker is spent.
-    pub fn strike(&mut self, attacker: EntityRef, victim: EntityRef, began: bool) -> bool {
-        let damage = self.get(attacker, Field::Damage);
-        let pierces = self.get(attacker, Field::Pierce) != 0.0;
+    pub fn strike(&mut self, content: &Content, attacker: EntityRef, victim: EntityRef, began: bool) -> bool {
+        let damage = self.damage(content, attacker);
+        let pierces = self.get(attacker, Field::Pierce) != 0.0 || attacker.handle.is_tile();
         if damage == NONE || (pierces && !began) {
             return false;
         }
-        let left = self.get(victim, Field::Hp) - damage;
-        self.table_mut(victim).set(Field::Hp, victim.row, left);
-        self.notice_hp(victim);
+        if !victim.handle.is_tile() {
+            let left = self.get(victim, Field::Hp) - damage;
+            self.table_mut(victim).set(Field::Hp, victim.row, left);
+            self.notice_hp(victim);
+        }
         !pierces
+    }
+
+    /// That of an entity or a tile, or [`NONE`].
+    #[inline]
+    pub(super) fn damage(&self, content: &Content, attacker: EntityRef) -> f64 {
+        if !attacker.handle.is_tile() {
+            return self.get(attacker, Field::Damage);
+        }
+        PlacedTile::of(content, attacker.handle).and_then(|(placed, _)| placed.tile.damage).unwrap_or(NONE)
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! What an entity looks like and is hit by right now: its sprite, frame and hitbox set, placed in the world.
 
-use super::{Handle, Table, World};
+use super::{Handle, PlacedTile, Table, World};
 use crate::collision::{Aabb, Body, Hitbox, Shape, Vec2};
 use crate::content::{Content, Field, HitboxSet, NONE, Sprite};
 use std::sync::{Arc, LazyLock};
@@ -82,8 +82,19 @@ impl World {
         Some(look.place(&look.set?.hitbox, &self.tables[kind], row))
     }
 
-    /// The tag of one of an entity's shapes.
+    /// The hitboxes of a living entity, or the shapes of a tile.
+    pub fn body_of<'a>(&self, content: &'a Content, handle: Handle) -> Option<Body<'a>> {
+        match PlacedTile::of(content, handle) {
+            Some((placed, _)) => placed.body().filter(|_| self.has_tile(content, handle)),
+            None => self.body(content, handle.kind(), self.living_row(handle)?),
+        }
+    }
+
+    /// The tag of one of the shapes of an entity or a tile.
     pub fn tag<'a>(&self, content: &'a Content, handle: Handle, shape: usize) -> Option<&'a Arc<str>> {
+        if let Some((placed, _)) = PlacedTile::of(content, handle) {
+            return placed.tag(shape);
+        }
         let set = self.look(content, handle.kind(), self.find(handle)?.row).set;
         set?.shapes.get(shape)?.tag.as_ref()
     }

@@ -1,9 +1,12 @@
 //! All that changes during play, as plain data in columns, and the rules that change it. Nothing here knows of Lua.
 
 mod attach;
+mod bends;
 mod bodies;
+mod camera;
 mod carry;
 mod contacts;
+mod delivery;
 mod edges;
 mod fan;
 mod fields;
@@ -21,12 +24,17 @@ mod properties;
 mod query;
 mod random;
 mod response;
+mod scenes;
 mod snapshot;
 mod spawners;
 mod table;
+mod tile_contacts;
+mod tile_edits;
+mod tiles;
 mod value;
 
-pub use contacts::{Detector, Found, Hit, Overload};
+pub use camera::{Shot, snap};
+pub use contacts::{Detail, Detector, Found, Hit, Overload};
 pub use fields::Reading;
 pub use hash::Relevant;
 pub use input::{Latch, TickInput};
@@ -35,16 +43,21 @@ pub use look::Look;
 pub use phases::Playing;
 pub use properties::{ENTITY_PROPERTIES, Property, WORLD_PROPERTIES};
 pub use random::Random;
+pub use response::{Crush, Movers, Pushes};
 pub use snapshot::{Heap, HeapTable, Item, Snapshot};
 pub use table::Table;
+pub use tiles::PlacedTile;
 pub use value::{EntityRef, Handle, Slot, Value};
 
 use crate::content::Schema;
 use crate::digest::Digest;
+use bends::Bends;
+use camera::Camera;
 use overrides::Overrides;
 use rustc_hash::FxHashSet;
 use spawners::SpawnerState;
 use std::sync::Arc;
+use tile_edits::TileEdits;
 
 /// The part of the world that is not in a table.
 #[derive(Clone, Default)]
@@ -57,6 +70,11 @@ pub struct Globals {
     pub input: TickInput,
     pub last_input: TickInput,
     pub music: Option<usize>,
+    pub scene: Option<usize>,
+    /// The one that `go` has asked for.
+    pub next_scene: Option<usize>,
+    pub camera: Camera,
+    pub tile_edits: TileEdits,
     /// Entity pairs that touched, summed over ticks.
     pub contacts: u64,
     /// The tick after which the tables in `state` are next searched for what is not data.
@@ -93,7 +111,8 @@ pub struct World {
     pub playing: Option<Playing>,
     /// Entities that `stop_at` has taken out of the later contacts.
     halted: FxHashSet<Handle>,
-    /// Entities that have left the screen.
+    bends: Bends,
+    /// Entities that have left the bounds.
     departing: Vec<EntityRef>,
     /// For each axis, a bit for each row that may be at an edge.
     near_edge: [Vec<u64>; 2],
@@ -122,6 +141,7 @@ impl Clone for World {
         self.leaving.clone_from(&other.leaving);
         self.dying.clone_from(&other.dying);
         self.playing = None;
+        self.bends.clear();
         self.halted.clear();
     }
 }
@@ -212,6 +232,7 @@ impl World {
         for table in &mut self.tables {
             table.begin_tick();
         }
+        self.globals.camera.begin_tick();
         self.departing.clear();
         self.halted.clear();
     }
@@ -225,6 +246,7 @@ impl World {
             self.globals.rows -= dropped;
             self.globals.values -= dropped * table.values_per_row();
         }
+        self.bends.clear();
         self.halted.clear();
     }
 
@@ -251,7 +273,8 @@ impl World {
             + size_of_val(&self.state[..])
             + size_of_val(&self.timeline[..])
             + size_of_val(&self.touching[..])
-            + size_of_val(&self.cancelled[..]);
+            + size_of_val(&self.cancelled[..])
+            + self.globals.tile_edits.bytes();
         own + spawners.chain(self.tables.iter().map(Table::bytes)).sum::<usize>()
     }
 }

@@ -212,7 +212,10 @@ impl World {
         for kind in 0..self.tables.len() {
             if self.tables[kind].settled > 0 {
                 self.move_table(content, kind);
-                self.apply_edges(content, kind);
+                // What slides or bounces meets the edges where its way really ends.
+                if !content.kinds[kind].responds {
+                    self.apply_edges(content, kind);
+                }
                 let table = &mut self.tables[kind];
                 table.face(0..table.settled);
                 self.expire(content, kind);

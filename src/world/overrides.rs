@@ -4,7 +4,7 @@
 //! here.
 
 use super::{EntityRef, World};
-use crate::content::{Content, Field, NONE, Role};
+use crate::content::{Content, NONE, Role};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Default)]
@@ -41,7 +41,7 @@ impl World {
     /// Whether a contact is dropped because it would hurt a player. Floors, balls and pickups must still work.
     pub(super) fn spares_a_player(&self, content: &Content, [a, b]: [EntityRef; 2]) -> bool {
         let role = |entity: EntityRef| content.kinds[entity.kind()].role;
-        let is_harmful = |entity| role(entity) == Role::Hazard || self.get(entity, Field::Damage) != NONE;
+        let is_harmful = |entity| role(entity) == Role::Hazard || self.damage(content, entity) != NONE;
         let hurts = |attacker, victim| role(victim) == Role::Player && is_harmful(attacker);
         self.overrides.is_unhurtable && (hurts(a, b) || hurts(b, a))
     }

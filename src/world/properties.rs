@@ -3,7 +3,7 @@
 
 use super::{EntityRef, Reading, Value, World};
 use crate::collision::Vec2;
-use crate::content::Content;
+use crate::content::{Content, Field};
 
 /// A value that is worked out when it is read.
 pub struct Property<Subject> {
@@ -25,7 +25,7 @@ fn phase(world: &World, owner: Option<EntityRef>) -> Reading<'_> {
     world.phase(owner).map_or(Reading::Plain(Value::Nil), |phase| Reading::Text(&phase.name))
 }
 
-pub static ENTITY_PROPERTIES: [Property<EntityRef>; 8] = [
+pub static ENTITY_PROPERTIES: [Property<EntityRef>; 12] = [
     Property {
         name: "phase",
         lua_type: "string?",
@@ -74,9 +74,46 @@ pub static ENTITY_PROPERTIES: [Property<EntityRef>; 8] = [
         doc: "",
         read: |world, content, entity| Reading::Plain(Value::natural(size(world, content, entity).y)),
     },
+    Property {
+        name: "on_floor",
+        lua_type: "boolean",
+        doc: "What it touches after its last slide.",
+        read: |world, _, entity| Reading::Plain(Value::Bool(world.standing_on(entity).is_some())),
+    },
+    Property {
+        name: "on_ceiling",
+        lua_type: "boolean",
+        doc: "",
+        read: |world, _, entity| Reading::Plain(Value::Bool(world.get(entity, Field::OnCeiling) != 0.0)),
+    },
+    Property {
+        name: "on_wall",
+        lua_type: r#""left"|"right"|false"#,
+        doc: "The side that the wall is on.",
+        read: |world, _, entity| match world.get(entity, Field::OnWall) {
+            0.0 => Reading::Plain(Value::Bool(false)),
+            side => Reading::Text(if side < 0.0 { "left" } else { "right" }),
+        },
+    },
+    Property {
+        name: "standing_on",
+        lua_type: "moonbox.Entity|moonbox.Tile|nil",
+        doc: "",
+        read: |world, _, entity| Reading::Plain(world.standing_on(entity).map_or(Value::Nil, Value::Entity)),
+    },
 ];
 
-pub static WORLD_PROPERTIES: [Property<()>; 6] = [
+pub static WORLD_PROPERTIES: [Property<()>; 8] = [
+    Property {
+        name: "scene",
+        lua_type: "string?",
+        doc: "The name of the scene that is in play.",
+        read: |world, _, ()| match world.globals.scene {
+            Some(scene) => Reading::Text(&world.schema.scenes[scene]),
+            None => Reading::Plain(Value::Nil),
+        },
+    },
+    Property { name: "camera", lua_type: "moonbox.Camera", doc: "", read: |_, _, ()| Reading::Camera },
     Property {
         name: "phase",
         lua_type: "string?",

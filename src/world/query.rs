@@ -1,8 +1,9 @@
 //! Questions about which entities there are, and where.
 
-use super::{EntityRef, Handle, World};
+use super::{EntityRef, Handle, PlacedTile, World};
 use crate::collision::{self, Aabb, Body, Contact, Vec2};
 use crate::content::Content;
+use crate::content::map::Tilemap;
 use std::cell::Cell;
 
 /// More than rounding can lose at the largest position.
@@ -52,11 +53,15 @@ impl World {
 
     /// Whether two entities are alive and overlap now.
     pub fn are_touching(&self, content: &Content, a: Handle, b: Handle) -> bool {
-        let body = |handle: Handle| self.body(content, handle.kind(), self.living_row(handle)?);
-        body(a).zip(body(b)).is_some_and(|(a, b)| collision::overlaps(&a, &b))
+        self.body_of(content, a).zip(self.body_of(content, b)).is_some_and(|(a, b)| collision::overlaps(&a, &b))
     }
 
-    /// The entities that overlap `shape`, in spawn order.
+    /// The map, if some of these types stand for its tiles.
+    pub fn map_among<'a>(&self, content: &'a Content, kinds: &[usize]) -> Option<&'a Tilemap> {
+        self.map(content).filter(|_| kinds.last().is_some_and(|&kind| content.kinds[kind].is_tile))
+    }
+
+    /// The entities that overlap `shape`, in spawn order, and then the tiles.
     pub fn overlapping(&mut self, content: &Content, shape: &Body, kinds: &[usize]) -> Vec<Handle> {
         self.refresh_indexes(kinds);
         let mut found = Vec::new();
@@ -71,14 +76,19 @@ impl World {
                 },
             );
         }
+        if let Some(map) = self.map_among(content, kinds) {
+            let add = |placed: PlacedTile, _: &Body, _| found.push(placed.handle);
+            self.tiles_met_by(map, kinds, shape, &Cell::new(1.0), collision::time_of_impact, add);
+        }
         found.sort_unstable();
         found
     }
 
-    /// The first entity on a ray, with the contact as the ray sees it. Of several at once, it is the oldest.
+    /// The first entity or tile on a ray, with the contact as the ray sees it. Of several at once, it is the oldest.
     pub fn raycast(&mut self, content: &Content, from: Vec2, to: Vec2, kinds: &[usize]) -> Option<(Handle, Contact)> {
         self.refresh_indexes(kinds);
-        let first: Cell<Option<(Handle, Contact)>> = Cell::new(None);
+        let ray = Body::point(to).coming_from(from);
+        let first = Cell::new(self.map_among(content, kinds).and_then(|map| self.raycast_tiles(map, kinds, &ray)));
         let is_in_time = |time: &f64| first.get().is_none_or(|(_, contact)| *time <= contact.time);
         let consider = |handle: Handle, contact: Contact| {
             if first.get().is_none_or(|(known, earliest)| (contact.time, handle) < (earliest.time, known)) {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 // An entity's flags. The hash of a world holds them.
 const DEAD: u8 = 1;
-/// The entity has been on screen.
+/// The entity has been in bounds.
 pub(super) const SEEN: u8 = 2;
 /// `move_to` has placed the entity in this tick, so its own motion must not. Cleared by the move.
 pub(super) const STEERED: u8 = 4;

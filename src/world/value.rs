@@ -1,12 +1,18 @@
 //! How entities are referred to, and what their `state` fields hold.
 
 use crate::content::{Data, Scalar};
+use crate::limits;
 
-/// An entity: its id, which is never reused, above the number of its type. Handles sort in spawn order.
+/// An entity: its id, which is never reused, above the number of its type. Handles sort in spawn order, and then
+/// come those of tiles.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Handle(pub u64);
 
 const KIND_BITS: u32 = 11;
+/// A tile's id is this bit, then the number of its cell, then that of the tile. The handle still fits in a double.
+const TILE_MARK: u64 = 1 << 41;
+const TILE_BITS: u32 = 17;
+const _: () = assert!(limits::MAP_TILES <= 1 << TILE_BITS && limits::MAP_CELLS as u64 <= TILE_MARK >> TILE_BITS);
 
 impl Handle {
     pub const WORLD: Self = Self(0);
@@ -15,6 +21,24 @@ impl Handle {
 
     pub fn new(id: u64, kind: usize) -> Self {
         Self(id << KIND_BITS | kind as u64)
+    }
+
+    /// A tile is known by where it is and what it is, so it can be read after it has left its cell.
+    #[inline]
+    pub fn of_tile(cell: u32, tile: u32, kind: usize) -> Self {
+        Self::new(TILE_MARK | u64::from(cell) << TILE_BITS | u64::from(tile), kind)
+    }
+
+    #[inline(always)]
+    pub fn is_tile(self) -> bool {
+        self.id() & TILE_MARK != 0
+    }
+
+    /// The numbers of the cell and of the tile, if this is a tile.
+    #[inline]
+    pub fn cell_and_tile(self) -> Option<(u32, u32)> {
+        let numbers = self.id() & !TILE_MARK;
+        self.is_tile().then_some(((numbers >> TILE_BITS) as u32, (numbers & ((1 << TILE_BITS) - 1)) as u32))
     }
 
     pub fn id(self) -> u64 {

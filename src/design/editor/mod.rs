@@ -1,7 +1,6 @@
 //! The hitbox editor: what it holds, and what its keys and buttons do.
 
 mod call;
-mod camera;
 mod declaration;
 mod draft;
 mod piece;
@@ -12,6 +11,7 @@ mod sidebar;
 mod tests;
 mod view;
 
+use super::pan_zoom::PanZoom;
 use crate::check;
 use crate::collision::{Aabb, Vec2};
 use crate::content::{Content, DEFAULT_POSE, Kind, Sprite};
@@ -19,7 +19,6 @@ use crate::pack::Sources;
 use crate::runtime::Game;
 use crate::screens::Scroll;
 use crate::world::Look;
-use camera::Camera;
 use declaration::Owner;
 use draft::Draft;
 use piece::Piece;
@@ -74,7 +73,7 @@ pub struct Editor {
     /// The handle of the selected shape that was last held.
     handle: Option<usize>,
     drag: Option<Drag>,
-    camera: Camera,
+    camera: PanZoom,
     /// The part of the area that the last frame showed.
     shown: Option<Aabb>,
     list_scroll: Scroll,
@@ -118,7 +117,7 @@ impl Editor {
             selected: None,
             handle: None,
             drag: None,
-            camera: Camera::default(),
+            camera: PanZoom::default(),
             shown: None,
             list_scroll: Scroll::default(),
             revealed: None,
@@ -344,7 +343,7 @@ impl Editor {
             "delete" | "backspace" => self.delete(),
             "equal" => self.camera.zoom_by(1.0),
             "minus" => self.camera.zoom_by(-1.0),
-            "0" => self.camera.show_whole(),
+            "0" => self.camera.reset(),
             "tab" => self.select_next(),
             "escape" | "f3" => self.close(),
             _ => {}

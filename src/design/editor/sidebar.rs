@@ -102,7 +102,7 @@ impl Editor {
             }
         }
         if column.button("whole", false) {
-            self.camera.show_whole();
+            self.camera.reset();
         }
         column.go_down(1.6);
         if column.button("delete", false) {

@@ -42,7 +42,8 @@ impl Editor {
 
         let room = Aabb { min: Vec2::ZERO, max: Vec2::new(divide, screen.max.y) };
         let area = self.area();
-        let view = self.camera.operate(ui, area, room);
+        let fitted = View::fit(area, room);
+        let view = self.camera.operate(ui, fitted, fitted.zoom / 8.0, room);
         let in_window = Aabb { min: view.to_world(room.min), max: view.to_world(room.max) };
         let shown = Aabb { min: in_window.min.max(area.min), max: in_window.max.min(area.max) };
         self.shown = Some(if in_window.meets(&area) { shown } else { in_window });
@@ -52,7 +53,7 @@ impl Editor {
         self.follow_drag(ui, view);
 
         ui.canvas.clip = room;
-        ui.canvas.rect(view.area(area), self.content.game.background);
+        ui.canvas.rect(view.area(area), self.content.game.venue.background);
         if let Some(art) = self.art() {
             draw_art(ui, view, art, self.frame, shown);
         }

@@ -4,15 +4,20 @@ mod fields;
 mod position;
 
 use super::entry::Entry;
+use super::free_look::Picture;
 use super::list::{Action, Button, List, Row};
 use crate::collision::{Aabb, Vec2};
+use crate::content::Field;
 use crate::runtime::{Game, Tool};
 use crate::screens::Ui;
 use crate::screens::ui::{BAD, DIM, GOOD, Line, wrap};
 use crate::world::{EntityRef, Handle};
 
-/// The smallest entity within `reach` of a point, so that a backdrop never hides what is in front of it.
-pub fn pick(game: &Game, point: Vec2, reach: f64) -> Option<Handle> {
+/// How near to an entity a click must be, in the window's pixels.
+const PICK_REACH: f64 = 6.0;
+
+/// The smallest entity near a point of the window, so that a backdrop never hides what is in front of it.
+pub fn pick(game: &Game, picture: Picture, point: Vec2) -> Option<Handle> {
     let world = game.world();
     let mut picked = None;
     let mut picked_size = f64::INFINITY;
@@ -22,9 +27,10 @@ pub fn pick(game: &Game, point: Vec2, reach: f64) -> Option<Handle> {
             continue;
         }
         for row in table.living() {
-            let area = world.visible_box(&game.content, kind, row);
+            let view = picture.view(table.get(Field::Parallax, row));
+            let area = view.area(world.visible_box(&game.content, kind, row));
             let size = area.size().squared();
-            if area.grown(reach).meets(&Aabb::at(point)) && (picked.is_none() || size < picked_size) {
+            if area.grown(PICK_REACH).meets(&Aabb::at(point)) && (picked.is_none() || size < picked_size) {
                 picked = Some(table.ids[row]);
                 picked_size = size;
             }

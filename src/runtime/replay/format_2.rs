@@ -37,6 +37,7 @@ const SECTIONS: &[Section] = &[
     Section { name: "packs", need: Need::Required, write: write_packs, read: read_packs },
     Section { name: "run", need: Need::Required, write: write_run, read: read_run },
     Section { name: "setup", need: Need::Required, write: write_setup, read: read_setup },
+    Section { name: "scene", need: Need::Required, write: write_scene, read: read_scene },
     Section { name: "buttons", need: Need::Required, write: write_buttons, read: read_buttons },
     Section { name: "tools", need: Need::Required, write: write_tools, read: read_tools },
     Section { name: "hashes", need: Need::Optional, write: write_hashes, read: read_hashes },
@@ -154,7 +155,7 @@ fn read_run(body: &mut Reader, replay: &mut Replay) -> Result<(), Unreadable> {
 }
 
 fn write_setup(replay: &Replay) -> Written {
-    if replay.setup.is_empty() {
+    if replay.setup.fields.is_empty() && replay.setup.phases.is_empty() {
         return Ok(None);
     }
     body_of((&replay.setup.fields, &replay.setup.phases))
@@ -163,6 +164,15 @@ fn write_setup(replay: &Replay) -> Written {
 fn read_setup(body: &mut Reader, replay: &mut Replay) -> Result<(), Unreadable> {
     replay.setup.fields = body.value()?;
     replay.setup.phases = body.value()?;
+    Ok(())
+}
+
+fn write_scene(replay: &Replay) -> Written {
+    replay.setup.scene.as_ref().map_or(Ok(None), body_of)
+}
+
+fn read_scene(body: &mut Reader, replay: &mut Replay) -> Result<(), Unreadable> {
+    replay.setup.scene = Some(body.value()?);
     Ok(())
 }
 

@@ -11,7 +11,7 @@ impl Session {
     pub(crate) fn draw(&mut self, frame: &mut Frame, blend: f64, hud: Hud) {
         let Some(Run { game, .. }) = &mut self.run else { return };
         if self.halt.as_ref().is_some_and(|halt| halt.is_from_drawing) {
-            frame.compose(&game.world(), &game.content, game.atlas(), &mut Default::default(), 1.0);
+            game.compose(frame, &Default::default(), 1.0, hud.free_view);
         } else if let Err(fault) = game.draw(frame, blend, hud) {
             self.halt_at(fault, true);
         }

@@ -2,7 +2,7 @@
 //! from the tables that the engine itself goes by.
 
 use super::method::{Method, TableField};
-use super::{contact, draw, entity, world};
+use super::{camera, contact, draw, entity, tiles, world};
 use crate::content::{FieldDef, Group, Holds, NONE, Part};
 use crate::world::{ENTITY_PROPERTIES, Property, WORLD_PROPERTIES};
 
@@ -22,7 +22,10 @@ pub fn definitions() -> String {
     sections.push(object("Entity", of_entity.chain([own_state("The type's")]), entity::METHODS));
     let of_draw = draw::PROPERTIES.iter().map(|property| format!("{} {}", property.name, property.description));
     sections.push(object("Draw", of_draw, draw::METHODS));
+    sections.push(object("Camera", table_fields(&camera::FIELDS, ""), camera::METHODS));
 
+    let properties_of_tile = "[string] any Its properties.".to_owned();
+    sections.push(class("Tile", table_fields(&tiles::FIELDS, "").chain([properties_of_tile])));
     sections.push(class("Contact", table_fields(&contact::FIELDS, "")));
     sections.push(class("PlayOptions", table_fields(&world::PLAY_OPTIONS, "?")));
     sections.push(class("DrawOptions", table_fields(&draw::OPTIONS, "?")));

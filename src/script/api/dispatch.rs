@@ -1,7 +1,7 @@
 //! Takes `object.name` and `object:method()` to the code that answers them. One metatable serves every object.
 
 use super::method::Method;
-use super::{contact, draw, entity, fields, world};
+use super::{camera, contact, draw, entity, fields, tiles, world};
 use crate::content::{Content, Group, Layout, Scalar};
 use crate::fault::Fault;
 use crate::script::host::{Host, Member, Members, Names, Native, Returns, Stack};
@@ -19,11 +19,13 @@ struct Class {
 const ENTITY: usize = 0;
 const WORLD: usize = 1;
 const DRAW: usize = 2;
+const CAMERA: usize = 3;
 
-static CLASSES: [Class; 3] = [
+static CLASSES: [Class; 4] = [
     Class { variable: "self", methods: entity::METHODS },
     Class { variable: "world", methods: world::METHODS },
     Class { variable: "draw", methods: draw::METHODS },
+    Class { variable: "world.camera", methods: camera::METHODS },
 ];
 
 /// Gives objects and contacts their metatables.
@@ -56,10 +58,12 @@ pub fn members(stack: Stack, content: &Content) -> Members {
         .chain(state_fields(&schema.game));
     let of_draw =
         register_methods(stack, DRAW).chain(properties(draw::PROPERTIES.iter().map(|property| property.name)));
+    let of_camera = register_methods(stack, CAMERA).chain(properties(camera::FIELDS.iter().map(|field| field.name)));
     Members {
         kinds: (0..schema.kinds.len()).map(of_kind).collect(),
         world: Names::new(stack, of_world),
         draw: Names::new(stack, of_draw),
+        camera: Names::new(stack, of_camera),
     }
 }
 
@@ -90,6 +94,7 @@ fn call_method(host: &Host, stack: Stack) -> Returns {
         Some(Object::Entity(_)) => class == ENTITY,
         Some(Object::World) => class == WORLD,
         Some(Object::Draw) => class == DRAW,
+        Some(Object::Camera) => class == CAMERA,
         _ => false,
     };
     if !is_receiver {
@@ -131,7 +136,9 @@ fn assign(host: &Host, stack: Stack) -> Returns {
 #[inline(never)]
 fn index_any(host: &Host, stack: Stack) -> Returns {
     match Object::at(stack, 1) {
+        Some(Object::Entity(handle)) if handle.is_tile() => tiles::read(host, stack, handle),
         Some(Object::Entity(handle)) => fields::read(host, stack, handle),
+        Some(Object::Camera) => camera::read(host, stack),
         Some(Object::Group(handle, group)) => fields::read_in_group(host, stack, handle, group),
         Some(Object::World) => world::read(host, stack),
         Some(Object::Draw) | None => draw::read(host, stack),
@@ -142,7 +149,9 @@ fn index_any(host: &Host, stack: Stack) -> Returns {
 #[inline(never)]
 fn assign_any(host: &Host, stack: Stack) -> Returns {
     match Object::at(stack, 1) {
+        Some(Object::Entity(handle)) if handle.is_tile() => Err(tiles::unchangeable()),
         Some(Object::Entity(handle)) => fields::write(host, stack, handle),
+        Some(Object::Camera) => camera::write(host, stack),
         Some(Object::Group(handle, group)) => fields::write_in_group(host, stack, handle, group),
         Some(Object::World) => world::write(host, stack),
         Some(Object::Draw) | None => Err(Fault::new("`draw` cannot be changed")),
@@ -152,6 +161,8 @@ fn assign_any(host: &Host, stack: Stack) -> Returns {
 
 fn describe(host: &Host, stack: Stack) -> Returns {
     match Object::at(stack, 1) {
+        Some(Object::Entity(handle)) if handle.is_tile() => stack.push_str(&tiles::describe(host, handle)),
+        Some(Object::Camera) => stack.push_str("camera"),
         Some(Object::Entity(handle)) => {
             let kind = host.content().kinds.get(handle.kind()).map_or("entity", |kind| &kind.name);
             stack.push_str(&format!("{kind}#{}", handle.id()));

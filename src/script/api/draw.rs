@@ -6,8 +6,8 @@ use crate::collision::{Aabb, Vec2};
 use crate::content::{Color, DEFAULT_POSE, Scalar, parse_color};
 use crate::fault::Fault;
 use crate::limits::{self, MAGNITUDE};
-use crate::render::{Canvas, Font, Placement, TextStyle, draw_look};
-use crate::script::host::{Drawing, Host, Member, Returns, Stack};
+use crate::render::{Canvas, Font, Placement, Projection, TextStyle, draw_look};
+use crate::script::host::{Drawer, Drawing, Host, Member, Returns, Stack};
 use crate::script::lua::Index;
 use crate::world::{Look, Value};
 
@@ -76,7 +76,7 @@ pub const PROPERTIES: [DrawProperty; 2] = [
     },
 ];
 
-pub const OPTIONS: [TableField; 11] = [
+pub const OPTIONS: [TableField; 12] = [
     field("color", "moonbox.Color"),
     field("alpha", "number"),
     field("z", "number Above all entities unless given."),
@@ -88,6 +88,7 @@ pub const OPTIONS: [TableField; 11] = [
     field("flip_x", "boolean"),
     field("width", "number Of lines and outlines."),
     field("fill", "boolean"),
+    field("space", r#""world"|"screen" The world's for an entity and the screen's for the game, unless given."#),
 ];
 
 /// Pushes the member that argument 2 names.
@@ -115,6 +116,10 @@ struct Style {
     flip_x: bool,
     width: f64,
     fill: bool,
+    is_in_world: Option<bool>,
+    /// From the coordinates that are given to those of the canvas.
+    projection: Projection,
+    shift: Vec2,
 }
 
 impl Style {
@@ -129,6 +134,9 @@ impl Style {
         flip_x: false,
         width: 1.0,
         fill: true,
+        is_in_world: None,
+        projection: Projection { scale: 1.0, shift: Vec2::ZERO },
+        shift: Vec2::ZERO,
     };
 
     fn read(stack: Stack, options: Index) -> Result<Self, Fault> {
@@ -141,7 +149,25 @@ impl Style {
             })?;
             style.color[3] = (f64::from(style.color[3]) * style.alpha + 0.5) as u8;
         }
+        let Drawing { lens, drawer, .. } = &*stack.host().drawing.borrow();
+        (style.projection, style.shift) = match (*drawer, style.is_in_world) {
+            (Drawer::Entity { shift, parallax }, None | Some(true)) => (lens.of_entity(parallax), shift),
+            (Drawer::Game, Some(true)) => (lens.world(), Vec2::ZERO),
+            _ => (lens.screen(), Vec2::ZERO),
+        };
+        style.scale *= style.projection.scale;
+        style.width *= style.projection.scale;
         Ok(style)
+    }
+
+    /// The position at `index`, on the canvas.
+    fn point(&self, stack: Stack, index: Index) -> Result<Vec2, Fault> {
+        let given = Vec2::new(stack.number(index, "x")?, stack.number(index + 1, "y")?);
+        Ok(self.projection.point(given + self.shift))
+    }
+
+    fn length(&self, stack: Stack, index: Index, name: &str) -> Result<f64, Fault> {
+        Ok(stack.scalar(index).get().within(name, 0.0, MAGNITUDE)? * self.projection.scale)
     }
 
     fn set(&mut self, name: &str, value: Scalar) -> Result<(), Fault> {
@@ -158,6 +184,7 @@ impl Style {
             "flip_x" => self.flip_x = value.flag(name)?,
             "width" => self.width = value.within(name, 0.0, MAGNITUDE)?,
             "fill" => self.fill = value.flag(name)?,
+            "space" => self.is_in_world = Some(value.one_of("space", &["world", "screen"])? == 0),
             _ => unreachable!("`{name}` is listed among the options, but not read"),
         }
         Ok(())
@@ -166,16 +193,6 @@ impl Style {
 
 fn check_is_drawing(host: &Host) -> Result<(), Fault> {
     if host.is_drawing.get() { Ok(()) } else { Err(Fault::new("`draw` can only be used inside `on_draw`")) }
-}
-
-/// A position, moved along with its entity when a frame falls between two ticks.
-fn point(stack: Stack, index: Index) -> Result<Vec2, Fault> {
-    let given = Vec2::new(stack.number(index, "x")?, stack.number(index + 1, "y")?);
-    Ok(given + stack.host().drawing.borrow().shift)
-}
-
-fn length(stack: Stack, index: Index, name: &str) -> Result<f64, Fault> {
-    stack.scalar(index).get().within(name, 0.0, MAGNITUDE)
 }
 
 fn paint(host: &Host, style: &Style, draw: impl FnOnce(&mut Canvas)) -> Returns {
@@ -193,7 +210,7 @@ fn paint(host: &Host, style: &Style, draw: impl FnOnce(&mut Canvas)) -> Returns 
 
 fn text(host: &Host, stack: Stack) -> Returns {
     let style = Style::read(stack, 5)?;
-    let at = point(stack, 3)?;
+    let at = style.point(stack, 3)?;
     let text = stack.as_text(2).ok_or_else(|| stack.mismatch(2, "text", "a string or a number"))?;
     if text.len() > LONGEST_TEXT {
         return Err(Fault::past_limit(format!("`text` may be at most {LONGEST_TEXT} bytes long")).about("text"));
@@ -205,7 +222,7 @@ fn text(host: &Host, stack: Stack) -> Returns {
 
 fn sprite(host: &Host, stack: Stack) -> Returns {
     let style = Style::read(stack, 5)?;
-    let at = point(stack, 3)?;
+    let at = style.point(stack, 3)?;
     let index = stack.one_of(2, "sprite", &host.content().schema.sprites)?;
     let sprite = &host.content().sprites[index];
     let mut frame = 0;
@@ -214,15 +231,16 @@ fn sprite(host: &Host, stack: Stack) -> Returns {
     }
     let look = Look { sprite: Some((index, sprite)), pose: DEFAULT_POSE, frame, set: None };
     let position = at - Vec2::X * (sprite.area.size().x * style.scale * style.align);
-    let placement = Placement { position, angle: style.angle, flip_x: style.flip_x, scale: style.scale };
+    let placement =
+        Placement { position, shift: Vec2::ZERO, angle: style.angle, flip_x: style.flip_x, scale: style.scale };
     paint(host, &style, |canvas| draw_look(canvas, &host.loaded().atlas, 0, &look, placement, style.color))
 }
 
 fn rect(host: &Host, stack: Stack) -> Returns {
     let style = Style::read(stack, 6)?;
-    let at = point(stack, 2)?;
-    let width = length(stack, 4, "w")?;
-    let height = length(stack, 5, "h")?;
+    let at = style.point(stack, 2)?;
+    let width = style.length(stack, 4, "w")?;
+    let height = style.length(stack, 5, "h")?;
     let left = at.x - width * style.align;
     let top = at.y;
     let edge = style.width;
@@ -241,16 +259,16 @@ fn rect(host: &Host, stack: Stack) -> Returns {
 
 fn circle(host: &Host, stack: Stack) -> Returns {
     let style = Style::read(stack, 5)?;
-    let center = point(stack, 2)?;
-    let radius = length(stack, 4, "r")?;
+    let center = style.point(stack, 2)?;
+    let radius = style.length(stack, 4, "r")?;
     let inner_radius = if style.fill { 0.0 } else { (radius - style.width).max(0.0) };
     paint(host, &style, |canvas| canvas.ring(center, radius, inner_radius, style.color))
 }
 
 fn line(host: &Host, stack: Stack) -> Returns {
     let style = Style::read(stack, 6)?;
-    let from = point(stack, 2)?;
-    let to = point(stack, 4)?;
+    let from = style.point(stack, 2)?;
+    let to = style.point(stack, 4)?;
     paint(host, &style, |canvas| canvas.line(from, to, style.width, style.color))
 }
 

@@ -33,6 +33,13 @@ pub const METHODS: &[Method] = &[
         run: stop_at,
     },
     Method {
+        name: "drop",
+        doc: "Lets the entity fall through the one-way floor that it stands on.",
+        parameters: &[],
+        results: &[],
+        run: drop_through,
+    },
+    Method {
         name: "fire",
         doc: "Fires a fan of bullets.",
         parameters: &["kind string", "options? moonbox.FireOptions"],
@@ -87,6 +94,15 @@ fn stop_at(host: &Host, stack: Stack) -> Returns {
     let time = stack.scalar(stack.push_field(2, "time")).get().within("contact.time", 0.0, 1.0)?;
     let is_thin = stack.is_truthy(stack.push_field(2, contact::THIN));
     world.stop_at(entity, time, is_thin);
+    Ok(0)
+}
+
+fn drop_through(host: &Host, stack: Stack) -> Returns {
+    let mut world = host.world_mut()?;
+    let entity = receiver(stack, &world)?;
+    if host.content().kinds[entity.kind()].responds {
+        world.table_mut(entity).set(Field::Dropping, entity.row, 1.0);
+    }
     Ok(0)
 }
 

@@ -91,7 +91,9 @@ pub fn read(host: &Host, stack: Stack, handle: Handle) -> Result<(), Fault> {
         }
         Some(Member::Method(slot)) => stack.push_registered(slot),
         Some(Member::Property(index)) => {
-            stack.push_reading((ENTITY_PROPERTIES[usize::from(index)].read)(&world, host.content(), entity));
+            let property = &ENTITY_PROPERTIES[usize::from(index)];
+            host.has_read_the_clock.update(|before| before || property.name == "age");
+            stack.push_reading((property.read)(&world, host.content(), entity));
         }
         None => read_undeclared(host, stack, entity.kind())?,
     }

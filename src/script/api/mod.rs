@@ -1,5 +1,6 @@
 //! What callbacks can do with entities, `world` and `draw`. A native reads its arguments, and calls a rule in `world/`.
 
+mod camera;
 mod contact;
 mod definitions;
 mod dispatch;
@@ -12,6 +13,7 @@ mod method;
 mod queries;
 mod spawn;
 mod testing;
+mod tiles;
 mod unknown;
 mod world;
 
@@ -21,3 +23,4 @@ pub use dispatch::{install, members};
 pub use given::Given;
 pub use spawn::{fire, spawn};
 pub use testing::NATIVES as TEST_NATIVES;
+pub use tiles::spawn_from_map;

@@ -11,6 +11,7 @@ pub enum Owner {
     Kind(usize),
     World,
     Draw,
+    Camera,
 }
 
 /// The fault for the key at `key`. `written` is the value that the script tried to store there.
@@ -21,6 +22,7 @@ pub fn unknown_member(stack: Stack, owner: Owner, key: Index, written: Option<In
         Owner::Kind(kind) => (loaded.content.kinds[kind].name.as_str(), &loaded.members.kinds[kind]),
         Owner::World => ("world", &loaded.members.world),
         Owner::Draw => ("draw", &loaded.members.draw),
+        Owner::Camera => ("camera", &loaded.members.camera),
     };
     let name = match stack.scalar(key).get() {
         Scalar::Text(name) => shorten(name, 80),
@@ -37,7 +39,7 @@ pub fn unknown_member(stack: Stack, owner: Owner, key: Index, written: Option<In
     let instead = in_place_of(&name).filter(|_| !is_slip);
     let is_function = written.is_some_and(|value| stack.type_of(value) == Type::Function);
     let help = match owner {
-        Owner::Draw => suggest(&name, names.sorted()),
+        Owner::Draw | Owner::Camera => suggest(&name, names.sorted()),
         _ if instead.is_some() => instead.map(str::to_owned),
         _ if is_function => Some("a field cannot hold a function; write a local function, and call that".to_owned()),
         Owner::Kind(_) if is_called(stack, &name) && loaded.members.world.has(&name) => {
@@ -84,6 +86,11 @@ fn slip_or_declare(name: &str, names: &Names, declare: &str, is_written: bool) -
 #[cold]
 pub fn read_only(stack: Stack, key: Index) -> Fault {
     let name = stack.string(key, "").unwrap_or_default();
-    let help = (name == "over").then(|| "call world:game_over()".to_owned());
-    Fault::new(format!("`{name}` is read-only")).about(&name).with_help(help)
+    let help = match name.as_str() {
+        "over" => Some("call world:game_over()"),
+        "scene" => Some("call world:go(name)"),
+        "camera" => Some("write its fields, such as world.camera.x"),
+        _ => None,
+    };
+    Fault::new(format!("`{name}` is read-only")).about(&name).with_help(help.map(str::to_owned))
 }

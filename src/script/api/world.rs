@@ -2,7 +2,7 @@
 
 use super::method::{Method, TableField, field};
 use super::unknown::{Owner, read_only, unknown_member};
-use super::{Given, queries, spawn};
+use super::{Given, queries, spawn, tiles};
 use crate::content::{Cue, Scalar, check_score};
 use crate::fault::{Fault, suggest};
 use crate::script::host::{Host, Member, Native, Returns, Stack};
@@ -13,6 +13,7 @@ use crate::world::{Handle, Slot, Value, WORLD_PROPERTIES};
 use std::collections::BTreeSet;
 
 const SELECTOR: &str = "name string A layer or type.";
+const MAP_LAYER: &str = "layer? string One of the layers of an editor's map.";
 const ACTION: &[&str] = &["action string", "player? integer"];
 
 pub const METHODS: &[Method] = &[
@@ -47,14 +48,14 @@ pub const METHODS: &[Method] = &[
     },
     Method {
         name: "query",
-        doc: "The entities that overlap a shape now.",
+        doc: "The entities that overlap a shape now, and then the tiles.",
         parameters: &["shape moonbox.Shape", SELECTOR],
         results: &["moonbox.Entity[]"],
         run: queries::query,
     },
     Method {
         name: "raycast",
-        doc: "The first entity on a line, or nil.",
+        doc: "The first entity or tile on a line, or nil.",
         parameters: &["x1 number", "y1 number", "x2 number", "y2 number", SELECTOR],
         results: &["moonbox.Entity?", "moonbox.Contact"],
         run: queries::raycast,
@@ -65,6 +66,34 @@ pub const METHODS: &[Method] = &[
         parameters: &["x number", "y number", SELECTOR, "range? number", "except? moonbox.Entity"],
         results: &["moonbox.Entity?"],
         run: queries::nearest,
+    },
+    Method {
+        name: "tile",
+        doc: "The tile at a point, or nil.",
+        parameters: &["x number", "y number", MAP_LAYER],
+        results: &["moonbox.Tile?"],
+        run: tiles::tile,
+    },
+    Method {
+        name: "set_tile",
+        doc: "Puts a tile in the cell at a point, or with false none. Says whether there is a cell.",
+        parameters: &["x number", "y number", "key string|integer|false", MAP_LAYER],
+        results: &["boolean"],
+        run: tiles::set_tile,
+    },
+    Method {
+        name: "bounds",
+        doc: "The world's left, top, width and height.",
+        parameters: &[],
+        results: &["number", "number", "number", "number"],
+        run: bounds,
+    },
+    Method {
+        name: "go",
+        doc: "At the end of the tick, removes all that is not `persistent` and enters a scene.",
+        parameters: &["scene string"],
+        results: &[],
+        run: go,
     },
     Method {
         name: "held",
@@ -129,7 +158,9 @@ pub fn read(host: &Host, stack: Stack) -> Result<(), Fault> {
             push_state(stack, slot, world.state[slot.field])?;
         }
         Some(Member::Property(index)) => {
-            stack.push_reading((WORLD_PROPERTIES[usize::from(index)].read)(&world, host.content(), ()));
+            let property = &WORLD_PROPERTIES[usize::from(index)];
+            host.has_read_the_clock.update(|before| before || property.name == "tick");
+            stack.push_reading((property.read)(&world, host.content(), ()));
         }
         Some(Member::Part(_)) | None => return Err(unknown_member(stack, Owner::World, 2, None)),
     }
@@ -265,6 +296,20 @@ fn music(host: &Host, stack: Stack) -> Returns {
     let sounds = &host.content().schema.sounds;
     let sound = if stack.is_truthy(2) { Some(stack.one_of(2, "sound", sounds)?) } else { None };
     host.world_mut()?.globals.music = sound;
+    Ok(0)
+}
+
+fn bounds(host: &Host, stack: Stack) -> Returns {
+    let bounds = host.world.borrow().bounds(host.content());
+    for number in [bounds.min.x, bounds.min.y, bounds.size().x, bounds.size().y] {
+        stack.push_value(Value::natural(number));
+    }
+    Ok(4)
+}
+
+fn go(host: &Host, stack: Stack) -> Returns {
+    let scene = stack.one_of(2, "scene", &host.content().schema.scenes)?;
+    host.world_mut()?.globals.next_scene = Some(scene);
     Ok(0)
 }
 

@@ -7,11 +7,10 @@ mod testing;
 
 pub use callbacks::Arg;
 
-use super::host::{Drawing, Host, Registry, Stack, Stream, Test};
+use super::host::{Drawer, Drawing, Host, Registry, Stack, Stream, Test};
 use super::load::{self, Watched};
 use super::lua::{Stretch, Vm};
 use super::state;
-use crate::collision::Vec2;
 use crate::content::{Callback, Content, Cue, Place};
 use crate::fault::{Fault, Faults};
 use crate::meter::Meter;
@@ -122,9 +121,22 @@ impl Script {
         result.map(|()| drawing.list)
     }
 
-    /// Moves what is drawn next, so that it keeps up with its entity between two ticks.
-    pub fn shift_drawing(&self, by: Vec2) {
-        self.host().drawing.borrow_mut().shift = by;
+    /// Asks a condition about the world, which it cannot change.
+    pub fn judge(&self, condition: Callback) -> Result<bool, Fault> {
+        let mut answer = false;
+        self.host().is_judging.set(true);
+        let asked = self.draw(Drawing::default(), || self.ask(condition, &[Arg::World]).map(|given| answer = given));
+        self.host().is_judging.set(false);
+        asked.map(|_| answer)
+    }
+
+    /// Whether any script has read `tick` or `age`, and whether any has read the camera, since the last call.
+    pub fn take_what_was_read(&self) -> (bool, bool) {
+        (self.host().has_read_the_clock.take(), self.host().has_read_the_camera.take())
+    }
+
+    pub fn set_drawer(&self, drawer: Drawer) {
+        self.host().drawing.borrow_mut().drawer = drawer;
     }
 
     /// A warning for each thing that the scripts have done and that a rewind would not repeat.

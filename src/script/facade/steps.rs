@@ -2,6 +2,7 @@
 //! for strings and tables in `state`, and for `on_spawn`.
 
 use super::{Arg, Script};
+use crate::content::map::Spawns;
 use crate::content::{Action, Options, Verb};
 use crate::fault::Fault;
 use crate::script::api::{self, Given};
@@ -11,6 +12,10 @@ impl Script {
     /// `prepare` gets the new entity, between the defaults and `on_spawn`.
     pub fn spawn(&self, kind: usize, prepare: impl FnOnce(EntityRef) -> Result<(), Fault>) -> Result<Handle, Fault> {
         api::spawn(self.stack(), kind, prepare)
+    }
+
+    pub fn spawn_from_map(&self, spawns: &Spawns) -> Result<(), Fault> {
+        api::spawn_from_map(self.stack(), spawns)
     }
 
     /// Runs a step of the timeline of an entity, or with `None` of the game. Its functions are called with `args`.

@@ -25,6 +25,7 @@ pub struct Members {
     pub kinds: Vec<Names>,
     pub world: Names,
     pub draw: Names,
+    pub camera: Names,
 }
 
 #[derive(Clone, Copy)]

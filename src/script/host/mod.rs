@@ -11,7 +11,7 @@ pub use errors::{pass_on, take_noted};
 pub use loading::{Begun, Loading, Module, Test};
 pub use members::{Member, Members, Names};
 pub use messages::{PRELUDE_CHUNK, syntax_fault};
-pub use output::{Drawing, Output};
+pub use output::{Drawer, Drawing, Output};
 pub use registry::{Registered, Registry};
 
 use super::lua::{self, Birth, Index, Location};
@@ -99,7 +99,13 @@ pub struct Host {
     /// The fields in which a script has taken the length of a list with holes.
     pub measured_holes: RefCell<BTreeSet<StateField>>,
 
+    /// What scripts have looked at so far. A search may leave the rest out of its keys.
+    pub has_read_the_clock: Cell<bool>,
+    pub has_read_the_camera: Cell<bool>,
+
+    /// Set while the world is read-only: in `on_draw`, and in the conditions of a goal.
     pub is_drawing: Cell<bool>,
+    pub is_judging: Cell<bool>,
     pub drawing: RefCell<Drawing>,
     pub output: Output,
     /// What a test holds down.
@@ -124,7 +130,10 @@ impl Host {
             row_hint: Cell::new(0),
             stream: Cell::new(Stream::Throwaway(Random::default())),
             measured_holes: RefCell::default(),
+            has_read_the_clock: Cell::new(false),
+            has_read_the_camera: Cell::new(false),
             is_drawing: Cell::new(false),
+            is_judging: Cell::new(false),
             drawing: RefCell::default(),
             output: Output::default(),
             test_input: RefCell::default(),
@@ -145,7 +154,11 @@ impl Host {
     /// The world, for a script that wants to change it.
     #[inline]
     pub fn world_mut(&self) -> Result<RefMut<'_, World>, Fault> {
-        if self.is_drawing.get() { Err(changed_while_drawing()) } else { Ok(self.world.borrow_mut()) }
+        if self.is_drawing.get() {
+            Err(changed_while_read_only(self.is_judging.get()))
+        } else {
+            Ok(self.world.borrow_mut())
+        }
     }
 
     /// Finds an entity, until the end of the tick in which it is removed.
@@ -190,12 +203,16 @@ pub fn chunk_name(sources: &Sources, index: usize) -> String {
 }
 
 #[cold]
-fn changed_while_drawing() -> Fault {
-    Fault::new("drawing cannot change the world").with_help("do this in `on_tick`".to_owned())
+fn changed_while_read_only(is_judging: bool) -> Fault {
+    let who = if is_judging { "a goal" } else { "drawing" };
+    Fault::new(format!("{who} cannot change the world")).with_help("do this in `on_tick`".to_owned())
 }
 
 #[cold]
 pub fn gone(handle: Handle) -> Fault {
+    if handle.is_tile() {
+        return Fault::new("this needs an entity, and was given a tile");
+    }
     Fault::new(format!("entity {} was removed in an earlier tick; only its `id` and `alive` can be read", handle.id()))
         .with_help("test `.alive` before using an entity that was stored".to_owned())
 }

@@ -4,7 +4,7 @@ use crate::collision::Vec2;
 use crate::content::Cue;
 use crate::fault::{printable, shorten};
 use crate::limits;
-use crate::render::DrawList;
+use crate::render::{DrawList, Lens};
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::io::Write;
@@ -19,10 +19,22 @@ const MOST_CUES: usize = 64;
 #[derive(Default)]
 pub struct Drawing {
     pub list: DrawList,
-    /// Added to every position, so that it keeps up with its entity between two ticks.
-    pub shift: Vec2,
+    pub lens: Lens,
+    pub drawer: Drawer,
     pub high_score: f64,
     pub tick_ms: f64,
+}
+
+/// Whose `on_draw` is running.
+#[derive(Clone, Copy, Default)]
+pub enum Drawer {
+    #[default]
+    Game,
+    Entity {
+        /// Added to every position in the world, so that it keeps up with the entity between two ticks.
+        shift: Vec2,
+        parallax: f64,
+    },
 }
 
 #[derive(Default)]

@@ -15,12 +15,15 @@ const LONGEST_NAME: usize = 200;
 const TIME_FOR_EACH_VALUE: Duration = Duration::from_micros(3);
 
 /// The functions that take a name and then a table. Those named after [`LAYERS`] do too, and declare an entity.
-const NAMED: [(&str, Declare); 6] = [
+const NAMED: [(&str, Declare); 9] = [
     ("entity", Declare::Entity),
     ("formation", Declare::Entity),
     ("sprite", Declare::Sprite),
     ("sound", Declare::Sound),
     ("spawner", Declare::Spawner),
+    ("tilemap", Declare::Tilemap),
+    ("scene", Declare::Scene),
+    ("goal", Declare::Goal),
     ("patch", Declare::Patch),
 ];
 

@@ -129,6 +129,7 @@ impl<'a> Stack<'a> {
         match reading {
             Reading::Plain(value) => self.push_value(value),
             Reading::Text(text) => self.push_str(text),
+            Reading::Camera => Object::Camera.push(self),
             Reading::Color(color) => self.push_str(&color_name(color)),
         }
     }

@@ -1,4 +1,4 @@
-//! Entities, `world` and `draw` are light userdata: a number, with nothing allocated in Lua.
+//! Entities, tiles, `world`, its camera and `draw` are light userdata: a number, with nothing allocated in Lua.
 
 use crate::content::Group;
 use crate::script::host::Stack;
@@ -15,13 +15,15 @@ const GROUPS: u64 = 3;
 
 /// A number that is no object, and that no script can get hold of.
 pub const PROBE_MARK: u64 = (1 << TAG_BITS) - 1;
-const _: () = assert!(GROUPS + Group::ALL.len() as u64 <= PROBE_MARK);
+const CAMERA: u64 = PROBE_MARK - 1;
+const _: () = assert!(GROUPS + Group::ALL.len() as u64 <= CAMERA);
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Object {
     Entity(Handle),
     World,
     Draw,
+    Camera,
     /// `self.motion`, or one of the tables inside it.
     Group(Handle, Group),
 }
@@ -33,6 +35,7 @@ impl Object {
             Self::Entity(handle) => handle.0 << TAG_BITS | ENTITY,
             Self::World => WORLD,
             Self::Draw => DRAW,
+            Self::Camera => CAMERA,
             Self::Group(handle, group) => handle.0 << TAG_BITS | (GROUPS + group as u64),
         }
     }
@@ -51,6 +54,7 @@ impl Object {
             ENTITY => Some(Self::Entity(Self::handle_in(bits))),
             WORLD => Some(Self::World),
             DRAW => Some(Self::Draw),
+            CAMERA => Some(Self::Camera),
             tag => Some(Self::Group(Self::handle_in(bits), *Group::ALL.get((tag - GROUPS) as usize)?)),
         }
     }
@@ -62,7 +66,9 @@ impl Object {
 
     pub fn describe(self) -> &'static str {
         match self {
+            Self::Entity(handle) if handle.is_tile() => "a tile",
             Self::Entity(_) => "an entity",
+            Self::Camera => "the camera",
             Self::World => "the world",
             Self::Draw => "`draw`",
             Self::Group(..) => "an entity's `motion`",

@@ -1,5 +1,6 @@
 //! Which of a tick's contacts still count when their turn comes, and `stop_at`.
 
+use super::bends::position_at;
 use super::{EntityRef, Hit, World};
 use crate::collision::Vec2;
 use crate::content::Content;
@@ -17,6 +18,9 @@ impl World {
     /// Whether a contact is still to be delivered, after what the earlier ones of the tick have done.
     pub fn is_contact_due(&self, content: &Content, hit: &Hit) -> bool {
         let is_in_play = |entity: EntityRef| {
+            if entity.handle.is_tile() {
+                return self.has_tile(content, entity.handle);
+            }
             self.is_alive(entity) && !self.halted.contains(&entity.handle) && !self.is_orphan(entity)
         };
         hit.sides().into_iter().all(is_in_play)
@@ -31,10 +35,10 @@ impl World {
         if !is_first_stop || time >= 1.0 {
             return;
         }
-        let table = self.table_mut(entity);
+        let table = &mut self.tables[entity.kind()];
         let from = table.start(entity.row);
         let to = table.position(entity.row);
-        let at = from.lerp(to, time);
+        let at = position_at([from, to], self.bends.of(entity.handle), time);
         let clearance = if is_thin && from != to { (from - to).unit() * THIN_CLEARANCE } else { Vec2::ZERO };
         table.set_position(entity.row, Vec2::new(tidy(at.x), tidy(at.y)) + clearance);
     }

@@ -1,0 +1,250 @@
+//! Goes back to a place that the player has got to, plays on at random for a second or two, and keeps what is new.
+
+use super::Outcome;
+use super::archive::{Inputs, Node, Place, Shelf};
+use super::milestones::Milestones;
+use super::picture::Ground;
+use super::player::Player;
+use super::quest::{Progress, Quest, Standing, player_box};
+use crate::collision::{Aabb, Vec2};
+use crate::fault::Fault;
+use crate::runtime::Game;
+use crate::world::{Handle, Random};
+use std::rc::Rc;
+use std::time::Instant;
+
+/// How long the search plays on after it last found something new.
+const OUTING: u32 = 60;
+/// While the player stays in one place, the world is looked at once in so many ticks.
+const GLANCE: u32 = 10;
+/// The search gives up after this many ticks without news, and this many more for each place.
+const LEAST_PATIENCE: u64 = 60_000;
+const PATIENCE_FOR_A_PLACE: u64 = 600;
+/// A way must be this many ticks quicker to take the place of another.
+const QUICKER: i64 = 20;
+const MOST_BYTES: usize = 768 << 20;
+
+pub struct Explored {
+    pub outcome: Outcome,
+    /// How many places the player got to.
+    pub places: usize,
+    /// The input of the run that came nearest.
+    pub nearest: Vec<u64>,
+}
+
+struct Explorer<'a> {
+    quest: &'a Quest<'a>,
+    ground: &'a mut Ground,
+    random: Random,
+    /// The side of a cell, in pixels.
+    cell: f64,
+    /// The quickest way to each place.
+    quickest: Shelf,
+    /// Some later way there. It meets lifts and guards at other moments.
+    latest: Shelf,
+    /// For `reach_each`, the way with the most targets, by their weights.
+    richest: Shelf,
+    weights: Vec<i64>,
+    by_milestone: Vec<Shelf>,
+    milestones: Milestones,
+    passed: Vec<(usize, i64)>,
+    /// What the entries take, if none shares its world with another.
+    bytes: usize,
+    /// Ticks played: in all, when there was last news, and when the weights last changed.
+    work: u64,
+    news_at: u64,
+    weighed_at: u64,
+    most_targets: usize,
+    highest_score: f64,
+}
+
+/// The game must be at its start.
+pub fn explore(game: &mut Game, quest: &Quest, ground: &mut Ground, deadline: Instant) -> Result<Explored, Fault> {
+    let size = player_box(game).map_or(Vec2::ZERO, |area| area.size());
+    let milestones = Milestones::new(game);
+    let mut explorer = Explorer {
+        quest,
+        ground,
+        random: Random::new(1),
+        cell: size.x.max(size.y).clamp(8.0, 64.0),
+        quickest: Shelf::default(),
+        latest: Shelf::default(),
+        richest: Shelf::default(),
+        weights: vec![1; quest.target_count()],
+        by_milestone: (0..milestones.count()).map(|_| Shelf::default()).collect(),
+        milestones,
+        passed: Vec::new(),
+        bytes: 0,
+        work: 0,
+        news_at: 0,
+        weighed_at: 0,
+        most_targets: 0,
+        highest_score: game.score(),
+    };
+    let place = explorer.place(game, player_box(game));
+    explorer.keep_if_new(game, place, &Inputs::default(), &Progress::default(), Player::default())?;
+    let mut outcome = None;
+    while outcome.is_none() && explorer.has_patience() && Instant::now() < deadline {
+        explorer.reweigh_if_stuck();
+        let node = explorer.choose();
+        outcome = explorer.go_on_from(game, &node)?;
+    }
+    let nearest = explorer.richest.best(true).or(explorer.quickest.best(false));
+    Ok(Explored {
+        outcome: outcome.unwrap_or(Outcome::GaveUp),
+        places: explorer.quickest.len(),
+        nearest: nearest.map(|node| node.inputs.by_tick()).unwrap_or_default(),
+    })
+}
+
+impl Explorer<'_> {
+    fn patience(&self) -> u64 {
+        LEAST_PATIENCE + PATIENCE_FOR_A_PLACE * self.quickest.len() as u64
+    }
+
+    fn has_patience(&self) -> bool {
+        let rounds = if self.weights.is_empty() { 1 } else { 3 };
+        self.work - self.news_at < rounds * self.patience()
+    }
+
+    /// The richest run may have left a target behind for good. So what it lacks comes to count for more.
+    fn reweigh_if_stuck(&mut self) {
+        if self.work - self.news_at.max(self.weighed_at) < self.patience() / 8 {
+            return;
+        }
+        self.weighed_at = self.work;
+        let Some(best) = self.richest.best(true).cloned() else { return };
+        let all: i64 = self.weights.len() as i64;
+        for (_, weight) in self.weights.iter_mut().enumerate().filter(|&(target, _)| !best.progress.has(target)) {
+            *weight += all;
+        }
+        let weights = &self.weights;
+        self.richest.judge_again(|node| wealth(&node.progress, weights));
+    }
+
+    fn choose(&mut self) -> Rc<Node> {
+        let random = &mut self.random;
+        if self.richest.len() > 0 && random.index(3) > 0 {
+            return self.richest.choose(random, true);
+        }
+        let mut in_use: Vec<&mut Shelf> = self.by_milestone.iter_mut().filter(|shelf| shelf.len() > 0).collect();
+        match random.index(10) {
+            0..4 if !in_use.is_empty() => in_use.swap_remove(random.index(in_use.len())).choose(random, true),
+            4..6 => self.latest.choose(random, false),
+            _ => self.quickest.choose(random, false),
+        }
+    }
+
+    /// Far outside the bounds there is nothing to find, so all of that is the nearest place to them.
+    fn place(&self, game: &Game, player: Option<Aabb>) -> Place {
+        let world = game.world();
+        let bounds = world.bounds(&game.content).grown(4.0 * self.cell);
+        let at = player.map_or(Vec2::ZERO, |area| area.center()).max(bounds.min).min(bounds.max);
+        let oldest = world.next_after(game.content.players(), Handle::WORLD);
+        Place {
+            scene: world.globals.scene,
+            cell: [at.x, at.y].map(|side| (side / self.cell).floor() as i32),
+            is_standing: oldest.is_some_and(|player| world.standing_on(player).is_some()),
+        }
+    }
+
+    /// Gives an outcome if that ends the search.
+    fn go_on_from(&mut self, game: &mut Game, node: &Node) -> Result<Option<Outcome>, Fault> {
+        game.restore(&node.snapshot)?;
+        let actions = game.content.schema.actions.len();
+        let mut inputs = node.inputs.clone();
+        let mut progress = node.progress.clone();
+        let mut player = node.player;
+        player.resume(&mut self.random, actions);
+        let mut last_place = None;
+        let mut ticks_left = OUTING;
+        while ticks_left > 0 {
+            ticks_left -= u32::from(!player.is_waiting());
+            let held = player.next_input(&mut self.random, actions);
+            inputs.push(held);
+            self.work += 1 + game.world().population() as u64 / 200;
+            match game.step(held).and_then(|()| self.quest.judge(game, &mut progress)) {
+                Ok(Standing::Open) => {}
+                Ok(Standing::Lost) => break,
+                Ok(Standing::Reached) => return Ok(Some(Outcome::Way(inputs.by_tick()))),
+                Err(fault) => return Ok(Some(Outcome::Failed(inputs.by_tick(), fault))),
+            }
+            let area = player_box(game);
+            self.ground.note(game, area);
+            let place = self.place(game, area);
+            if last_place.replace(place) != Some(place) || game.tick().is_multiple_of(GLANCE) {
+                let news_before = self.news_at;
+                self.keep_if_new(game, place, &inputs, &progress, player)?;
+                if self.news_at != news_before {
+                    ticks_left = OUTING;
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Puts the world on each shelf on which it is the best for its place.
+    fn keep_if_new(
+        &mut self,
+        game: &Game,
+        place: Place,
+        inputs: &Inputs,
+        progress: &Progress,
+        player: Player,
+    ) -> Result<(), Fault> {
+        let quickness = -i64::from(game.tick());
+        let known = self.quickest.merit_at(place);
+        let is_quicker = known.is_none_or(|known| quickness > known + QUICKER);
+        let is_latest = known.is_none() || self.random.index(40) == 0;
+        let wealth = wealth(progress, &self.weights);
+        let is_richer = wealth > self.richest.merit_at(place).unwrap_or(0);
+        self.milestones.passed(game, &mut self.passed);
+        let is_full = self.bytes > MOST_BYTES;
+        self.passed.retain(|&(milestone, merit)| {
+            self.by_milestone[milestone].merit_at(place).map_or(!is_full, |known| merit > known)
+        });
+        if !(is_quicker || is_latest || is_richer || !self.passed.is_empty()) || (is_full && known.is_none()) {
+            return Ok(());
+        }
+
+        let at = player_box(game).unwrap_or_default().center();
+        let distance = self.quest.distance_from(at, progress) / self.cell;
+        let (inputs, progress) = (inputs.clone(), progress.clone());
+        let node = Rc::new(Node { snapshot: game.snapshot()?, inputs, progress, player, distance });
+        let is_first_milestone = self.passed.iter().any(|&(milestone, _)| self.by_milestone[milestone].len() == 0);
+        if known.is_none()
+            || is_first_milestone
+            || node.progress.count() > self.most_targets
+            || game.score() > self.highest_score
+        {
+            self.news_at = self.work;
+            self.most_targets = self.most_targets.max(node.progress.count());
+            self.highest_score = self.highest_score.max(game.score());
+        }
+        let mut has_grown = false;
+        let mut put = |shelf: &mut Shelf, merit: i64, is_news: bool| {
+            has_grown |= shelf.merit_at(place).is_none();
+            shelf.put(place, node.clone(), merit, is_news);
+        };
+        if is_quicker {
+            put(&mut self.quickest, quickness, known.is_none());
+        }
+        if is_latest {
+            put(&mut self.latest, 0, known.is_none());
+        }
+        if is_richer {
+            put(&mut self.richest, wealth, true);
+        }
+        for &(milestone, merit) in &self.passed {
+            put(&mut self.by_milestone[milestone], merit, true);
+        }
+        if has_grown {
+            self.bytes += node.snapshot.bytes() + node.inputs.bytes();
+        }
+        Ok(())
+    }
+}
+
+fn wealth(progress: &Progress, weights: &[i64]) -> i64 {
+    weights.iter().enumerate().filter(|&(target, _)| progress.has(target)).map(|(_, weight)| weight).sum()
+}

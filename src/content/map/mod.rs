@@ -1,0 +1,125 @@
+//! Tile maps. `text`, `tiled` and `ldtk` each read one format into a `draft`. `build` lays the declaration and its
+//! `legend` over that, and `spawns` checks the objects against the types.
+
+mod art;
+mod build;
+mod draft;
+mod files;
+mod layer;
+mod ldtk;
+mod legend;
+mod outline;
+mod spawns;
+mod text;
+mod tiled;
+
+pub use art::{Art, ArtSource, Cut, Placing};
+#[cfg(test)]
+pub use build::FIELDS;
+pub use build::{MapDrafts, TileKinds};
+pub use layer::{Cells, Grid, MapLayer};
+#[cfg(test)]
+pub use legend::FIELDS as TILE_FIELDS;
+pub use outline::MapOutline;
+pub use spawns::Spawns;
+
+use super::{Color, Data, Key, Picture};
+use crate::collision::{Aabb, Hitbox, Shape, Vec2};
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+/// The number of the tile in a cell that has none.
+pub const EMPTY: u32 = 0;
+
+/// All the maps of a game.
+#[derive(Default)]
+pub struct Maps {
+    pub all: Vec<Tilemap>,
+    /// Whole tilesets and image layers. A [`Cut`] is a part of one.
+    pub images: Vec<Picture>,
+    /// The shapes of each tile that is drawn as its shapes.
+    pub drawn_shapes: Vec<Vec<Shape>>,
+    /// Those of all tiles.
+    pub property_names: BTreeSet<String>,
+    /// Whether any tile has `damage`.
+    pub do_damage: bool,
+}
+
+pub struct Tilemap {
+    pub name: String,
+    pub bounds: Aabb,
+    pub background: Option<Color>,
+    /// From back to front.
+    pub layers: Vec<MapLayer>,
+    /// By the number that cells hold.
+    pub tiles: Vec<Tile>,
+    /// The tile that each key stands for: in a layer that is not solid, and in one that is.
+    pub by_key: [BTreeMap<Key, u32>; 2],
+    pub spawns: Spawns,
+}
+
+/// What a cell can hold.
+pub struct Tile {
+    pub key: Key,
+    /// The type that stands for the tiles of its layer. It has no entities, but lets tiles take part in pairs.
+    pub kind: usize,
+    /// `None` for a tile that is in no layer, and so meets nothing.
+    pub shapes: Option<Arc<TileShapes>>,
+    pub is_one_way: bool,
+    pub damage: Option<f64>,
+    pub art: Option<Art>,
+    pub properties: Arc<Properties>,
+}
+
+pub type Properties = BTreeMap<String, Data>;
+
+/// Relative to the top left of the cell.
+pub struct TileShapes {
+    pub shapes: Vec<Shape>,
+    pub tags: Vec<Option<Arc<str>>>,
+    pub hitbox: Hitbox,
+}
+
+/// One cell of one layer of one map.
+#[derive(Clone, Copy)]
+pub struct CellRef<'a> {
+    pub map: &'a Tilemap,
+    pub layer: &'a MapLayer,
+    pub index: usize,
+}
+
+impl CellRef<'_> {
+    /// Its number among the cells of all maps.
+    #[inline]
+    pub fn number(self) -> u32 {
+        self.layer.first_cell + self.index as u32
+    }
+
+    pub fn area(self) -> Aabb {
+        self.layer.cells.area_of(self.index)
+    }
+
+    /// The top left, which shapes are relative to.
+    #[inline]
+    pub fn corner(self) -> Vec2 {
+        self.area().min
+    }
+}
+
+impl Maps {
+    /// The cell with this [number](CellRef::number).
+    pub fn cell(&self, number: u32) -> Option<CellRef<'_>> {
+        let mut layers = self.all.iter().flat_map(|map| map.layers.iter().map(move |layer| (map, layer)));
+        layers.find_map(|(map, layer)| {
+            let index = number.checked_sub(layer.first_cell)? as usize;
+            (index < layer.cells.tiles().len()).then_some(CellRef { map, layer, index })
+        })
+    }
+}
+
+impl Tilemap {
+    /// The tile that a key stands for in one of the map's layers.
+    pub fn tile_with_key(&self, layer: &MapLayer, key: &Key) -> Option<u32> {
+        self.by_key[usize::from(layer.is_solid)].get(key).copied()
+    }
+}

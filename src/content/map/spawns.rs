@@ -1,0 +1,107 @@
+//! The entities that a map brings: those of its legend, and an editor's objects.
+
+use super::Properties;
+use super::draft::{DraftObject, table_data};
+use crate::collision::Vec2;
+use crate::content::data::Problem;
+use crate::content::formation::read_member;
+use crate::content::options::OptionReader;
+use crate::content::problems::Problems;
+use crate::content::{Content, Data, DataTable, DataValue, Group, Member, Options, Place};
+use crate::pack::folded;
+
+/// An editor repeats a mistake in every copy of an object, and each fault takes a search of the file.
+const MOST_FAULTS: usize = 5;
+
+#[derive(Default)]
+pub struct Spawns {
+    /// Each a type with its fields.
+    pub members: Vec<Member>,
+    /// In the order of spawning: a place among the members, and the position.
+    pub placed: Vec<(usize, Vec2)>,
+}
+
+/// A type with its fields, before those can be checked.
+pub enum Wanted<'d> {
+    /// An entry of the legend.
+    Entry(&'d Data),
+    /// An object, with the legend's entry for its class or else the type of that name.
+    Object(Box<DraftObject>, Result<&'d Data, usize>),
+}
+
+/// The key of an entry that names the tile to leave in the cell.
+pub const UNDER: &str = "under";
+
+pub fn check(wanted: &[Wanted], content: &Content, problems: &Problems) -> Vec<Member> {
+    let mut faults = 0;
+    let mut members = Vec::new();
+    for wanted in wanted {
+        let member = match wanted {
+            Wanted::Entry(entry) => problems.ok(read_entry(entry, content, problems)),
+            Wanted::Object(..) if faults >= MOST_FAULTS => None,
+            Wanted::Object(object, entry) => {
+                let member = read_object(object, *entry, content, problems);
+                faults += usize::from(member.is_none());
+                member
+            }
+        };
+        // The load fails if one is missing, so its numbers no longer matter.
+        members.extend(member);
+    }
+    members
+}
+
+fn read_entry(entry: &Data, content: &Content, problems: &Problems) -> Result<Member, Problem> {
+    let mut entry = entry.clone();
+    if let DataValue::Table(DataTable { keys, .. }) = &mut entry.value {
+        keys.retain(|key, _| !key.is(UNDER));
+    }
+    read_member(&entry, content, problems)
+}
+
+fn read_object(
+    object: &DraftObject,
+    entry: Result<&Data, usize>,
+    content: &Content,
+    problems: &Problems,
+) -> Option<Member> {
+    let mut fields = Properties::new();
+    let kind = match entry {
+        Err(kind) => kind,
+        Ok(entry) => {
+            let own = entry.as_table().into_iter().flat_map(|table| &table.keys).filter(|(key, _)| !key.is(UNDER));
+            fields.extend(own.map(|(key, value)| (key.to_string(), value.clone())));
+            problems.ok(read_entry(entry, content, problems))?.kind
+        }
+    };
+    let layout = &content.schema.kinds[kind];
+    let offered = object.offered.iter().filter(|(name, _)| layout.state_index(name).is_some());
+    fields.extend(offered.map(|(name, value)| (name.clone(), value.clone())));
+    for (name, value) in &object.fields {
+        fields.insert(field_meant_by(name, kind, content), with_paths(value, name));
+    }
+
+    // The faults are gathered apart, since they belong in the map's file.
+    let own_problems = Problems::new(problems.sources);
+    let reader = OptionReader { content, problems: &own_problems, kind: Some(kind), is_fan: false };
+    let options: Option<Options> = own_problems.ok(reader.read(&table_data(fields)));
+    let Some(fault) = own_problems.finish().into_iter().next() else {
+        return Some(Member { kind, options: options?, place: content.kinds[kind].place.clone() });
+    };
+    let fault = fault.with_note(format!("the properties of a `{}` are its fields", object.class));
+    problems.add(Problem { fault: object.spot.blame(fault), place: Place::default() });
+    None
+}
+
+/// Editors like to begin names with a capital.
+fn field_meant_by(name: &str, kind: usize, content: &Content) -> String {
+    let state = content.schema.kinds[kind].state.iter().map(|field| field.name.as_str());
+    let known: Vec<&str> = state.chain(Group::Entity.parts().map(|part| part.name()).collect::<Vec<_>>()).collect();
+    let alike = || known.iter().find(|known| folded(known) == folded(name.trim()));
+    known.iter().find(|known| **known == name).or_else(alike).map_or(name, |known| known).to_owned()
+}
+
+/// A message names a value by its path.
+fn with_paths(value: &Data, name: &str) -> Data {
+    Data { value: value.value.clone(), place: Place { path: name.into(), ..Place::default() } }
+}

@@ -1,0 +1,127 @@
+//! A venue is where play takes place: a map, the bounds of the world and the camera. The game has one, and so has
+//! each `scene`.
+
+use super::data::Checked;
+use super::map::Maps;
+use super::problems::Fields;
+use super::{Color, Data, Hooks, Place, Schema, parse_color};
+use crate::collision::{Aabb, Vec2};
+use crate::limits::{self, MAGNITUDE};
+
+#[rustfmt::skip]
+pub const FIELDS: [&str; 9] = [
+    "map", "bounds", "camera", "background", "on_enter", "on_leave", "on_tick", "on_tick_end", "on_draw",
+];
+pub const CAMERA_FIELDS: [&str; 4] = ["follow", "ease", "deadzone", "zoom"];
+
+const USUAL_BACKGROUND: Color = [32, 32, 48, 255];
+
+#[derive(Clone, Copy)]
+pub struct CameraDef {
+    /// A type or layer, by its place among the selectors.
+    pub follow: Option<usize>,
+    pub ease: f64,
+    /// The size of the box in the middle of the view within which the camera lets its target move.
+    pub deadzone: Vec2,
+    pub zoom: f64,
+}
+
+pub struct Venue {
+    pub map: Option<usize>,
+    pub bounds: Aabb,
+    pub camera: CameraDef,
+    pub background: Color,
+}
+
+pub struct Scene {
+    pub venue: Venue,
+    pub on_enter: Hooks,
+    pub on_leave: Hooks,
+    pub on_tick: Hooks,
+    pub on_tick_end: Hooks,
+    pub on_draw: Hooks,
+    pub place: Place,
+}
+
+/// What a declaration says of its venue, together with what it takes from the game.
+#[derive(Clone, Copy)]
+pub struct GivenVenue {
+    map: Option<usize>,
+    bounds: Option<Vec2>,
+    camera: CameraDef,
+    background: Option<Color>,
+}
+
+impl GivenVenue {
+    pub const NOTHING: Self = Self {
+        map: None,
+        bounds: None,
+        camera: CameraDef { follow: None, ease: 1.0, deadzone: Vec2::ZERO, zoom: 1.0 },
+        background: None,
+    };
+
+    /// A field that is left out stays as it is, and `false` clears it.
+    pub fn changed_by(self, fields: &Fields, schema: &Schema, maps: &Maps) -> Self {
+        let names: Vec<&str> = maps.all.iter().map(|map| map.name.as_str()).collect();
+        let size = |data: &Data| data.pair(|side| side.within(1.0, MAGNITUDE)).map(|[x, y]| Vec2::new(x, y));
+        let camera = match fields.raw("camera") {
+            None => self.camera,
+            Some(data) if data.is_false() => Self::NOTHING.camera,
+            Some(data) => self.camera.changed_by(&fields.problems.fields(data, &CAMERA_FIELDS), schema),
+        };
+        // A map of its own brings its own bounds.
+        let bounds = self.bounds.filter(|_| fields.get("map").is_none());
+        Self {
+            map: changed(self.map, fields, "map", |data| data.one_of("tilemap", &names)),
+            bounds: changed(bounds, fields, "bounds", size),
+            camera,
+            background: changed(self.background, fields, "background", |data| data.read(parse_color)),
+        }
+    }
+
+    /// `screen` is the game's size.
+    pub fn complete(self, screen: Vec2, maps: &Maps) -> Venue {
+        let map = self.map.map(|map| &maps.all[map]);
+        let from_the_origin = |size| Aabb { min: Vec2::ZERO, max: size };
+        let bounds = self.bounds.map(from_the_origin).or(map.map(|map| map.bounds));
+        let background = self.background.or(map.and_then(|map| map.background));
+        let [red, green, blue, _] = background.unwrap_or(USUAL_BACKGROUND);
+        Venue {
+            map: self.map,
+            bounds: bounds.unwrap_or(from_the_origin(screen)),
+            camera: self.camera,
+            background: [red, green, blue, 255],
+        }
+    }
+}
+
+fn changed<T>(old: Option<T>, fields: &Fields, name: &str, read: impl FnOnce(&Data) -> Checked<T>) -> Option<T> {
+    if fields.raw(name).is_some() { fields.read(name, read) } else { old }
+}
+
+impl CameraDef {
+    fn changed_by(self, fields: &Fields, schema: &Schema) -> Self {
+        let size = |data: &Data| data.pair(|side| side.within(0.0, MAGNITUDE)).map(|[x, y]| Vec2::new(x, y));
+        let [least_zoom, most_zoom] = limits::ZOOM;
+        Self {
+            follow: changed(self.follow, fields, "follow", |data| data.one_of("type or layer", &schema.selectors)),
+            ease: fields.read("ease", |data| data.within(0.0, 1.0)).unwrap_or(self.ease),
+            deadzone: changed(Some(self.deadzone), fields, "deadzone", size).unwrap_or_default(),
+            zoom: fields.read("zoom", |data| data.within(least_zoom, most_zoom)).unwrap_or(self.zoom),
+        }
+    }
+}
+
+impl Scene {
+    pub fn new(fields: &Fields, venue: Venue) -> Self {
+        Self {
+            venue,
+            on_enter: fields.hooks("on_enter"),
+            on_leave: fields.hooks("on_leave"),
+            on_tick: fields.hooks("on_tick"),
+            on_tick_end: fields.hooks("on_tick_end"),
+            on_draw: fields.hooks("on_draw"),
+            place: fields.whole.place.clone(),
+        }
+    }
+}

@@ -1,0 +1,100 @@
+//! From the world to the canvas: the camera, parallax, and the free view of design mode.
+
+use super::snap;
+use crate::collision::{Aabb, Vec2};
+use crate::limits;
+use crate::world::Shot;
+
+/// A point is on the canvas at `point * scale - shift`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Projection {
+    pub scale: f64,
+    /// In whole pixels, so that nothing changes its shape as it scrolls.
+    pub shift: Vec2,
+}
+
+impl Default for Projection {
+    fn default() -> Self {
+        Self { scale: 1.0, shift: Vec2::ZERO }
+    }
+}
+
+impl Projection {
+    #[inline(always)]
+    pub fn point(self, point: Vec2) -> Vec2 {
+        point * self.scale - self.shift
+    }
+
+    pub fn area(self, area: Aabb) -> Aabb {
+        Aabb { min: self.point(area.min), max: self.point(area.max) }
+    }
+
+    /// The point that is shown at a place of the canvas.
+    pub fn back(self, place: Vec2) -> Vec2 {
+        (place + self.shift) * (1.0 / self.scale)
+    }
+
+    pub fn area_back(self, area: Aabb) -> Aabb {
+        Aabb { min: self.back(area.min), max: self.back(area.max) }
+    }
+
+    /// This one, and then another.
+    fn then(self, outer: Self) -> Self {
+        Self { scale: self.scale * outer.scale, shift: snap(self.shift * outer.scale + outer.shift) }
+    }
+}
+
+/// A look at the world that is not the camera's.
+#[derive(Clone, Copy, PartialEq)]
+pub struct FreeView {
+    /// Of the canvas.
+    pub size: Vec2,
+    pub world: Projection,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Lens {
+    /// Of the canvas.
+    pub size: Vec2,
+    /// From the world to the game's screen.
+    camera: Projection,
+    /// From the game's screen to the canvas.
+    screen: Projection,
+    /// The two together, without the rounding between them.
+    world: Projection,
+}
+
+impl Lens {
+    pub fn new(shot: Shot, game_size: Vec2, free: Option<FreeView>) -> Self {
+        let camera = Projection { scale: shot.zoom, shift: shot.shift };
+        let Some(FreeView { size, world }) = free else {
+            return Self { size: game_size, camera, screen: Projection::default(), world: camera };
+        };
+        let scale = world.scale / camera.scale;
+        Self { size, camera, screen: Projection { scale, shift: snap(world.shift - camera.shift * scale) }, world }
+    }
+
+    pub fn world(&self) -> Projection {
+        self.world
+    }
+
+    pub fn screen(&self) -> Projection {
+        self.screen
+    }
+
+    /// For what the camera moves by this share, along x and along y.
+    #[inline]
+    pub fn with_parallax(&self, parallax: Vec2) -> Projection {
+        if parallax == Vec2::new(1.0, 1.0) {
+            return self.world;
+        }
+        let Projection { scale, shift } = self.camera;
+        let scale = (1.0 + (scale - 1.0) * parallax.x.max(parallax.y)).clamp(limits::ZOOM[0], limits::ZOOM[1]);
+        Projection { scale, shift: snap(Vec2::new(shift.x * parallax.x, shift.y * parallax.y)) }.then(self.screen)
+    }
+
+    #[inline]
+    pub fn of_entity(&self, parallax: f64) -> Projection {
+        self.with_parallax(Vec2::new(parallax, parallax))
+    }
+}

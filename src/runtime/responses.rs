@@ -1,0 +1,87 @@
+//! Runs `push`, `slide` and `bounce`, and asks the scripts wherever a `before` has a say.
+
+use super::Game;
+use super::tick::Scratch;
+use crate::content::Hook;
+use crate::fault::{Fault, FaultKind};
+use crate::script::Arg;
+use crate::world::{Crush, Detector, EntityRef, Found, Handle, Movers, Pushes};
+
+impl Game {
+    /// Their contacts wait in the detector, to be delivered with all the others.
+    pub(super) fn run_responses(&self, scratch: &mut Scratch) -> Result<(), Fault> {
+        let Scratch { detector, movers, pushes, .. } = scratch;
+        detector.found.clear();
+        if self.content.pairs.iter().any(|pair| !pair.before.is_empty() && pair.has_response()) {
+            self.world_mut().touching.sort_unstable();
+        }
+        if self.content.pairs.iter().any(|pair| pair.pushes()) {
+            self.push_apart(pushes, detector)?;
+        }
+        if self.content.responders.is_empty() {
+            return Ok(());
+        }
+        let count = movers.begin(&mut self.world_mut(), &self.content);
+        for turn in 0..count {
+            let entity = movers.entity(turn);
+            self.move_among_solids(movers, entity, &mut detector.found)?;
+            if self.script.meter().is_spent() {
+                let fault = Fault::new("the tick ran out of time while these were sliding or bouncing");
+                let place = &self.content.kinds[entity.kind()].place;
+                return Err(self.script.blame(fault.of_kind(FaultKind::Time), place));
+            }
+        }
+        movers.finish(&mut self.world_mut(), &self.content, &mut detector.found);
+        self.tell_the_crushed(&movers.crushes)
+    }
+
+    fn push_apart(&self, pushes: &mut Pushes, detector: &mut Detector) -> Result<(), Fault> {
+        let searched = pushes.find(&mut self.world_mut(), &self.content, detector, self.script.meter());
+        searched.map_err(|overload| self.too_many_contacts(overload))?;
+        let in_doubt = pushes.in_doubt(&self.world(), &self.content);
+        let mut refused = Vec::new();
+        for (place, hit, detail) in in_doubt {
+            if !self.allows_response(&hit, &detail, &mut detector.found)? {
+                refused.push(place);
+            }
+        }
+        let mut world = self.world_mut();
+        pushes.carry_out(&mut world, &self.content, &refused, &mut detector.found);
+        world.follow_parents(&self.content);
+        Ok(())
+    }
+
+    /// A `before` may refuse a solid, or change the mover. So the way is planned again after each one that is asked.
+    #[inline]
+    fn move_among_solids(&self, movers: &mut Movers, entity: EntityRef, found: &mut Found) -> Result<(), Fault> {
+        let mut asked: Vec<Handle> = Vec::new();
+        let mut refused = Vec::new();
+        loop {
+            let mut world = self.world_mut();
+            let plan = movers.plan(&mut world, &self.content, entity, &refused);
+            let in_doubt = plan.iter().flat_map(|plan| &plan.meetings).find(|meeting| {
+                !self.content.pairs[meeting.rule.pair].before.is_empty() && !asked.contains(&meeting.solid.handle)
+            });
+            let Some(meeting) = in_doubt else {
+                movers.carry_out(&mut world, &self.content, entity, plan.as_ref(), found);
+                return Ok(());
+            };
+            let detail = meeting.detail(&world, &self.content, entity);
+            drop(world);
+            asked.push(meeting.solid.handle);
+            if !self.allows_response(&meeting.hit(entity), &detail, found)? {
+                refused.push(meeting.solid.handle);
+            }
+        }
+    }
+
+    fn tell_the_crushed(&self, crushes: &[Crush]) -> Result<(), Fault> {
+        for &Crush { entity, by } in crushes {
+            if self.world().find_living(entity).is_some() {
+                let args = [Arg::Entity(entity), Arg::World, Arg::Entity(by)];
+                self.script.call_all(self.content.kinds[entity.kind()].hooks(Hook::Crush), &args)?;
+            }
+        }
+        self.finish_deaths(None)
+    }
+}

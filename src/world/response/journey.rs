@@ -1,0 +1,209 @@
+//! One mover's way through a tick. It only reads the world, so it can be made again if a script refuses a contact.
+
+use super::course::{Choice, Circumstances, Course};
+use super::footing::{FEELER, Feel, Footing, tidy};
+use super::surroundings::{AT_ONCE, Moment, Rule, Solid, Surroundings, Touch, Touches};
+use crate::collision::Vec2;
+use crate::content::{Field, Response};
+use crate::world::bends::Bend;
+use crate::world::{EntityRef, Handle};
+use smallvec::SmallVec;
+
+/// After so many stops in one tick, a mover stays where it is.
+const MOST_STOPS: usize = 48;
+
+/// A solid that the mover ran into.
+#[derive(Clone, Copy)]
+pub struct Meeting {
+    pub solid: EntityRef,
+    pub rule: Rule,
+    pub time: f64,
+    /// Toward the mover.
+    pub normal: Vec2,
+    /// Where the mover and the solid were.
+    pub positions: [Vec2; 2],
+}
+
+#[derive(Default)]
+pub struct Plan {
+    pub end: Vec2,
+    pub velocity: Vec2,
+    pub footing: Footing,
+    /// One for each solid.
+    pub meetings: SmallVec<[Meeting; 2]>,
+    pub bends: SmallVec<[Bend; 2]>,
+    pub crushed_by: Option<Handle>,
+}
+
+pub struct Journey<'a> {
+    around: Surroundings<'a>,
+    entity: EntityRef,
+    at: Vec2,
+    time: f64,
+    course: Course,
+    /// How far slopes have lifted the mover.
+    climbed: f64,
+    plan: Plan,
+}
+
+impl<'a> Journey<'a> {
+    pub fn plan(around: Surroundings<'a>, entity: EntityRef) -> Plan {
+        let world = around.world;
+        let table = world.table(entity);
+        let at = table.start(entity.row);
+        let own_move = table.position(entity.row) - at;
+        let floor = world.standing_on(entity);
+        let carried = floor.and_then(|floor| around.solid(floor)).map_or(Vec2::ZERO, |floor| floor.travel);
+        let wanted = own_move + carried;
+        let course = Course { heading: wanted, wanted, velocity: table.velocity(entity.row) };
+        let mut journey = Self { around, entity, at, time: 0.0, course, climbed: 0.0, plan: Plan::default() };
+
+        let is_dropping = table.get(Field::Dropping, entity.row) != 0.0;
+        if is_dropping {
+            let feel = journey.around.feel(at, Moment::START);
+            journey.around.passed.extend(feel.one_way_floors().map(|solid| solid.entity.handle));
+        }
+        journey.travel(floor.is_some());
+        let keeps_to_the_floor = floor.is_some() && own_move.y >= 0.0 && !is_dropping;
+        let walked = journey.at.x - at.x - carried.x;
+        journey.arrive(keeps_to_the_floor.then_some(walked), own_move.x)
+    }
+
+    fn travel(&mut self, was_on_floor: bool) {
+        let gravity = self.around.world.get(self.entity, Field::Gravity);
+        let mut touches = Touches::new();
+        for stop in 0..MOST_STOPS {
+            let duration = 1.0 - self.time;
+            let travel = self.course.heading * duration;
+            let cast = self.around.cast(self.at, travel, Moment { time: self.time, duration });
+            if stop == 0 && !cast.inside.is_empty() {
+                self.get_out_of(&cast.inside, Moment::START);
+                continue;
+            }
+            self.advance(travel * cast.share, duration * cast.share);
+            if cast.touches.is_empty() {
+                return;
+            }
+            if cast.share * (1.0 + travel.x.abs() + travel.y.abs()) > AT_ONCE {
+                touches.clear();
+                self.plan.bends.push(Bend { time: self.time, at: self.at });
+            }
+            touches.extend_from_slice(&cast.touches);
+            self.turn(&mut touches, Circumstances { gravity, walks: gravity > 0.0 || was_on_floor, time: self.time });
+        }
+    }
+
+    fn advance(&mut self, by: Vec2, duration: f64) {
+        self.at = self.at + by;
+        self.time += duration;
+        self.climbed += (self.course.wanted.y - self.course.heading.y).max(0.0) * duration;
+    }
+
+    /// Takes the course that the surfaces leave. If they leave none, the one that closes in goes through the mover.
+    fn turn(&mut self, touches: &mut Touches<'a>, circumstances: Circumstances) {
+        while !touches.is_empty() {
+            if let Some(Choice { course, normals }) = self.course.after(touches, circumstances) {
+                self.course = course;
+                return self.note_meetings(touches, normals);
+            }
+            let closing = |touch: &&Touch| (touch.solid.is_one_way, touch.solid.travel.dot(touch.stop.normal));
+            let closers = touches.iter().filter(|touch| closing(touch).1 > 0.0);
+            let fastest = closers.max_by(|a, b| closing(a).partial_cmp(&closing(b)).expect("speeds are numbers"));
+            let Some(&Touch { solid, stop }) = fastest else {
+                self.course = Course { heading: Vec2::ZERO, wanted: Vec2::ZERO, velocity: Vec2::ZERO };
+                return;
+            };
+            self.pass_through(solid, stop.normal);
+            touches.retain(|touch| touch.solid.entity != solid.entity);
+            self.course.heading = self.course.wanted;
+        }
+    }
+
+    fn pass_through(&mut self, solid: Solid, normal: Vec2) {
+        self.around.passed.push(solid.entity.handle);
+        if !solid.is_one_way {
+            self.meet(solid, normal);
+            self.plan.crushed_by.get_or_insert(solid.entity.handle);
+        }
+    }
+
+    /// The corner of the next tile in a floor or a wall is no contact.
+    fn note_meetings(&mut self, touches: &[Touch], normals: [Vec2; 2]) {
+        for followed in normals {
+            let is_followed = |touch: &&Touch| touch.normals().any(|normal| normal.dot(followed) > 1.0 - 1e-6);
+            let has_face = touches.iter().filter(is_followed).any(|touch| !touch.is_corner());
+            for touch in touches.iter().filter(is_followed).filter(|touch| !(has_face && touch.is_corner())) {
+                self.meet(touch.solid, followed);
+            }
+        }
+    }
+
+    fn meet(&mut self, solid: Solid, normal: Vec2) {
+        if self.plan.meetings.iter().all(|meeting| meeting.solid != solid.entity) {
+            let positions = [self.at, solid.at(self.time).position()];
+            let time = self.time.min(1.0);
+            self.plan.meetings.push(Meeting { solid: solid.entity, rule: *solid.rule, time, normal, positions });
+        }
+    }
+
+    fn get_out_of(&mut self, inside: &[Solid<'a>], moment: Moment) {
+        let Some(shift) = self.around.way_out(self.at, inside, moment) else {
+            for &solid in inside {
+                let away = self.at + self.around.own_box.center() - solid.body.bounds().center();
+                self.pass_through(solid, away.unit());
+            }
+            return;
+        };
+        self.at = self.at + shift;
+        for &solid in inside {
+            self.meet(solid, shift.unit());
+        }
+    }
+
+    /// `walked` is how far a mover that keeps to the floor has gone along it.
+    fn arrive(mut self, walked: Option<f64>, heading: f64) -> Plan {
+        self.time = 1.0;
+        let mut feel = self.settle();
+        if !feel.inside().is_empty() {
+            self.get_out_of(feel.inside(), Moment::END);
+            feel = self.settle();
+        }
+        if let Some(walked) = walked.filter(|_| !feel.has_floor() && self.course.velocity.y >= 0.0)
+            && self.stick_to_floor(walked)
+        {
+            feel = self.settle();
+        }
+        let velocity = self.course.velocity;
+        let footing = self.around.footing(self.at, &feel, velocity, heading);
+        Plan { end: self.at + feel.nudge(), velocity, footing, ..self.plan }
+    }
+
+    fn settle(&mut self) -> Feel<'a> {
+        self.at = tidy(self.at);
+        self.around.feel(self.at, Moment::END)
+    }
+
+    /// Takes a mover down to a slope that it has walked off. Says whether there was one.
+    fn stick_to_floor(&mut self, walked: f64) -> bool {
+        let rules = self.around.rules.for_tiles.iter().chain(&self.around.rules.for_entities);
+        let steepness = rules.filter_map(|rule| match rule.response {
+            Response::Slide { max_slope } => Some(max_slope.y / max_slope.x),
+            _ => None,
+        });
+        let furthest = walked.abs() * steepness.fold(0.0, f64::max) + self.climbed + FEELER;
+        let down = self.around.cast(self.at, Vec2::Y * furthest, Moment::END);
+        let slides = |touch: &&Touch| matches!(touch.solid.rule.response, Response::Slide { .. });
+        let Some(floor) = down.touches.iter().filter(slides).find(|touch| touch.is_floor()) else { return false };
+        let drop = furthest * down.share;
+        let landing = self.at + Vec2::Y * drop;
+        // Looking back from there, a slope shows as a floor, and a ledge as a wall or as nothing.
+        let back = || self.around.cast(landing, Vec2::X * -walked, Moment::END);
+        if drop > self.climbed + FEELER && !back().touches.iter().any(Touch::is_floor) {
+            return false;
+        }
+        self.at = landing;
+        self.course.velocity.y = 0.0;
+        self.meet(floor.solid, floor.stop.normal);
+        true
+    }
+}

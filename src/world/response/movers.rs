@@ -1,0 +1,226 @@
+//! Takes the entities that slide or bounce in order, and writes what becomes of them into the world.
+
+use super::journey::{Journey, Meeting, Plan};
+use super::surroundings::{Rule, Rules, SolidKind, Surroundings};
+use crate::collision::{self, Contact, Vec2};
+use crate::content::{Content, Field, NONE, Responder};
+use crate::world::{Detail, EntityRef, Found, Handle, Hit, PlacedTile, World};
+
+/// How far a body is pressed into a solid, to learn where and with which shapes they touch.
+const PRESSED_IN: f64 = 1.0 / 256.0;
+
+pub struct Crush {
+    pub entity: Handle,
+    pub by: Handle,
+}
+
+/// Keep it between ticks: it reuses its memory.
+#[derive(Default)]
+pub struct Movers {
+    /// Both are by type.
+    rules: Vec<Rules>,
+    solids: Vec<SolidKind>,
+    /// By pair.
+    have_effect: Vec<bool>,
+    /// What stands on something comes after it.
+    order: Vec<EntityRef>,
+    pub crushes: Vec<Crush>,
+}
+
+fn rules_of(responder: &Responder, content: &Content) -> Rules {
+    let mut rules = Rules::default();
+    for &(index, side) in &responder.pairs {
+        let pair = &content.pairs[index];
+        let Some(response) = pair.responses[side] else { continue };
+        for &kind in pair.side(1 - side) {
+            let is_tile = content.kinds[kind].is_tile;
+            let response = if is_tile { response.against_tiles() } else { response };
+            // A slope of exactly `max_slope` is a floor, whatever rounding does to its normal.
+            let least_upward = response.max_slope().x - 1e-9;
+            let is_mutual = pair.responses[1 - side].is_some();
+            let rule =
+                Rule { kind, pair: index, side, response, least_upward, is_mutual, is_one_group: pair.b.is_none() };
+            if is_tile {
+                rules.for_tiles.push(rule);
+            } else if !pair.pushes() {
+                rules.for_entities.push(rule);
+            }
+        }
+    }
+    rules
+}
+
+impl Movers {
+    /// Call once motion has moved everything. Gives how many are to move again.
+    pub fn begin(&mut self, world: &mut World, content: &Content) -> usize {
+        if self.rules.is_empty() {
+            self.rules.resize_with(content.kinds.len(), Rules::default);
+            self.solids.resize(content.kinds.len(), SolidKind::default());
+            for responder in &content.responders {
+                self.rules[responder.kind] = rules_of(responder, content);
+            }
+        }
+        self.crushes.clear();
+        self.order.clear();
+        for same_rank in content.responders.chunk_by(|a, b| a.rank == b.rank) {
+            let first = self.order.len();
+            for responder in same_rank {
+                self.list_movers(world, content, responder.kind);
+            }
+            let mut rules = same_rank.iter().flat_map(|responder| &self.rules[responder.kind].for_entities);
+            if rules.any(|rule| rule.is_mutual) {
+                let height = |entity: &EntityRef| world.table(*entity).start(entity.row).y;
+                self.order[first..].sort_by(|a, b| height(b).total_cmp(&height(a)).then(a.handle.cmp(&b.handle)));
+            }
+        }
+        self.measure_solids(world, content);
+        self.have_effect.clear();
+        self.have_effect.extend(content.pairs.iter().map(|pair| pair.has_response() && world.has_effect(pair)));
+        self.order.len()
+    }
+
+    fn list_movers(&mut self, world: &mut World, content: &Content, kind: usize) {
+        let is_waiting = &mut self.solids[kind].is_waiting;
+        is_waiting.clear();
+        for row in 0..world.tables[kind].settled {
+            let table = &world.tables[kind];
+            // An attached entity goes where its parent goes.
+            let moves = table.is_alive(row) && table.get(Field::Parent, row) == NONE;
+            is_waiting.push(moves);
+            if moves {
+                self.order.push(table.entity(row));
+                world.clamp_early(content, kind, row);
+            }
+        }
+    }
+
+    fn measure_solids(&mut self, world: &World, content: &Content) {
+        let rules = content.responders.iter().flat_map(|responder| &self.rules[responder.kind].for_entities);
+        let mut kinds: Vec<usize> = rules.map(|rule| rule.kind).collect();
+        kinds.sort_unstable();
+        kinds.dedup();
+        for kind in kinds.into_iter().filter(|&kind| world.tables[kind].count() > 0) {
+            let table = &world.tables[kind];
+            let travels = (0..table.settled).map(|row| longer_side(table.position(row) - table.start(row)));
+            self.solids[kind].travel = travels.fold(0.0, f64::max);
+            self.solids[kind].reach = world.reach(content, kind);
+        }
+    }
+
+    pub fn entity(&self, turn: usize) -> EntityRef {
+        self.order[turn]
+    }
+
+    /// The way of an entity, if it passes through the `refused`. `None` if it has no hitbox, or is gone.
+    pub fn plan(&self, world: &mut World, content: &Content, entity: EntityRef, refused: &[Handle]) -> Option<Plan> {
+        let rules = &self.rules[entity.kind()];
+        for rule in &rules.for_entities {
+            world.tables[rule.kind].refresh_index();
+        }
+        let body = world.body(content, entity.kind(), entity.row).filter(|_| world.is_alive(entity))?;
+        let around = Surroundings {
+            world,
+            content,
+            map: world.map(content).filter(|_| !rules.for_tiles.is_empty()),
+            rules,
+            kinds: &self.solids,
+            mover: entity.handle,
+            body,
+            own_box: body.standing_at(Vec2::ZERO).extent(),
+            passed: refused.into(),
+        };
+        Some(Journey::plan(around, entity))
+    }
+
+    /// Moves an entity by its plan, and adds its contacts to `found`.
+    pub fn carry_out(
+        &mut self,
+        world: &mut World,
+        content: &Content,
+        entity: EntityRef,
+        plan: Option<&Plan>,
+        found: &mut Found,
+    ) {
+        let row = entity.row;
+        self.solids[entity.kind()].is_waiting[row] = false;
+        world.table_mut(entity).set(Field::Dropping, row, 0.0);
+        let Some(plan) = plan else { return world.lose_footing(entity) };
+        for meeting in &plan.meetings {
+            self.add_contact(world, content, entity, meeting, found);
+        }
+        self.crushes.extend(plan.crushed_by.map(|by| Crush { entity: entity.handle, by }));
+
+        let table = &mut world.tables[entity.kind()];
+        let start = table.start(row);
+        table.set_position(row, plan.end);
+        table.set_velocity(row, plan.velocity);
+        table.set(Field::StandingOn, row, plan.footing.standing_on.map_or(NONE, |floor| floor.0 as f64));
+        table.set(Field::OnCeiling, row, f64::from(u8::from(plan.footing.is_on_ceiling)));
+        table.set(Field::OnWall, row, plan.footing.wall);
+        table.face(row..row + 1);
+        world.bends.note(entity.handle, [start, plan.end], &plan.bends);
+        let travel = &mut self.solids[entity.kind()].travel;
+        *travel = travel.max(longer_side(plan.end - start));
+    }
+
+    fn add_contact(&self, world: &World, content: &Content, entity: EntityRef, meeting: &Meeting, found: &mut Found) {
+        let hit = meeting.hit(entity);
+        let has_effect =
+            self.have_effect[meeting.rule.pair] || (content.maps.do_damage && meeting.solid.handle.is_tile());
+        let is_heard = content.pairs[meeting.rule.pair].heard;
+        found.add(hit, has_effect, is_heard.then(|| meeting.detail(world, content, entity)));
+    }
+
+    /// Call when all have moved.
+    pub fn finish(&self, world: &mut World, content: &Content, found: &mut Found) {
+        for entity in &self.order {
+            world.at_edge(content, entity.kind(), entity.row);
+        }
+        world.follow_parents(content);
+        // Two that respond to each other have each reported their contact.
+        if self.rules.iter().flat_map(|rules| &rules.for_entities).any(|rule| rule.is_mutual) {
+            found.drop_repeats();
+        }
+    }
+}
+
+fn longer_side(travel: Vec2) -> f64 {
+    travel.x.abs().max(travel.y.abs())
+}
+
+impl Meeting {
+    /// Whether the pair has the solid first.
+    fn is_reversed(&self, mover: EntityRef) -> bool {
+        if self.rule.is_one_group { self.solid.handle < mover.handle } else { self.rule.side == 1 }
+    }
+
+    pub fn hit(&self, mover: EntityRef) -> Hit {
+        let sides = if self.is_reversed(mover) { [self.solid, mover] } else { [mover, self.solid] };
+        Hit::new(self.rule.pair, sides, self.time + 0.0)
+    }
+
+    /// As the `a` of its [`hit`](Self::hit) sees it.
+    pub fn detail(&self, world: &World, content: &Content, mover: EntityRef) -> Detail {
+        let [at, solid_at] = self.positions;
+        let inward = self.normal * -PRESSED_IN;
+        let solid = match PlacedTile::of(content, self.solid.handle) {
+            Some((placed, _)) => placed.body(),
+            None => world.body(content, self.solid.kind(), self.solid.row),
+        };
+        let bodies = world.body(content, mover.kind(), mover.row).zip(solid);
+        let pressed = bodies.and_then(|(own, solid)| {
+            collision::sweep(&own.standing_at(at + inward).coming_from(at - inward), &solid.standing_at(solid_at))
+        });
+        // Where only corners meet, pressing finds nothing.
+        let nearest_corner = || {
+            let solid = solid.map(|solid| solid.standing_at(solid_at).bounds()).unwrap_or_default();
+            bodies.map_or(at, |(own, _)| own.standing_at(at).bounds().center().max(solid.min).min(solid.max))
+        };
+        let shapes = pressed.map_or([0; 2], |pressed| pressed.shapes);
+        let point = pressed.map_or_else(nearest_corner, |pressed| pressed.point);
+        let contact = Contact { point, normal: self.normal + Vec2::ZERO, depth: 0.0, time: self.time, shapes };
+        let tag = |entity: EntityRef, shape| world.tag(content, entity.handle, shape).cloned();
+        let detail = Detail { contact, tags: [tag(mover, shapes[0]), tag(self.solid, shapes[1])], is_thin: false };
+        if self.is_reversed(mover) { detail.flipped() } else { detail }
+    }
+}

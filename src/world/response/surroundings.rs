@@ -1,0 +1,262 @@
+//! The solids around one mover, and how far it gets among them.
+
+use crate::collision::{Aabb, Approach, Body, Stop, Vec2, approach};
+use crate::content::map::Tilemap;
+use crate::content::{Content, Field, Response};
+use crate::world::query::MARGIN;
+use crate::world::{EntityRef, Handle, World};
+use smallvec::SmallVec;
+use std::cell::Cell;
+
+/// Stops that are no further apart than this come at once.
+pub const AT_ONCE: f64 = 1e-7;
+/// A one-way solid stops from above what is no steeper than 50°, or than the mover can walk.
+const ONE_WAY_FLOOR: f64 = 0.64;
+
+/// How a type of mover responds to a type of solid.
+#[derive(Clone, Copy)]
+pub struct Rule {
+    pub kind: usize,
+    pub pair: usize,
+    /// The mover's side of the pair.
+    pub side: usize,
+    pub response: Response,
+    /// The least that a floor's normal points up, and a ceiling's down.
+    pub least_upward: f64,
+    /// Whether the solid responds to the mover too.
+    pub is_mutual: bool,
+    pub is_one_group: bool,
+}
+
+impl Rule {
+    #[inline]
+    pub fn is_floor(&self, normal: Vec2) -> bool {
+        -normal.y >= self.least_upward
+    }
+
+    #[inline]
+    pub fn is_ceiling(&self, normal: Vec2) -> bool {
+        normal.y >= self.least_upward
+    }
+}
+
+/// All that one type of mover responds to.
+#[derive(Default)]
+pub struct Rules {
+    pub for_tiles: Vec<Rule>,
+    pub for_entities: Vec<Rule>,
+}
+
+/// What is known in this tick about the entities of one type, as solids.
+#[derive(Clone, Default)]
+pub struct SolidKind {
+    /// How far their shapes are from their positions, and how far any has moved.
+    pub reach: f64,
+    pub travel: f64,
+    /// For a type that responds, by row: whether its move is yet to be made again.
+    pub is_waiting: Vec<bool>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Solid<'a> {
+    pub entity: EntityRef,
+    pub rule: &'a Rule,
+    /// Where it ends the tick.
+    pub body: Body<'a>,
+    /// How far it moves in the tick.
+    pub travel: Vec2,
+    pub is_one_way: bool,
+    /// It has yet to move, and will then be lifted by what is under it.
+    gives_way_upward: bool,
+}
+
+impl<'a> Solid<'a> {
+    #[inline]
+    pub fn at(&self, time: f64) -> Body<'a> {
+        self.body.standing_at(self.body.position() - self.travel * (1.0 - time))
+    }
+
+    /// What is left of a stop, given from which sides this solid stops anything.
+    #[inline]
+    fn admit(&self, stop: Stop) -> Option<Stop> {
+        let is_solid_from = |normal: &Vec2| match self.is_one_way {
+            true => -normal.y >= self.rule.least_upward.min(ONE_WAY_FLOOR),
+            false => !(self.gives_way_upward && self.rule.is_ceiling(*normal)),
+        };
+        let mut normals = [Some(stop.normal), stop.other_normal].into_iter().flatten().filter(is_solid_from);
+        let normal = normals.next()?;
+        let Some(other) = normals.next() else {
+            // A corner stays a corner, so that the side of a wall beside it comes first.
+            return Some(Stop { normal, other_normal: stop.other_normal.map(|_| normal), ..stop });
+        };
+        // The top of a steep tile is a level point, where the slope goes on into the next. Nothing stands on that.
+        for (level, steep) in [(normal, other), (other, normal)] {
+            if self.rule.is_floor(level) && !self.rule.is_floor(steep) && steep.y < 0.0 {
+                return Some(Stop { normal: steep, other_normal: None, ..stop });
+            }
+        }
+        Some(stop)
+    }
+}
+
+/// A solid that stops the mover.
+#[derive(Clone, Copy)]
+pub struct Touch<'a> {
+    pub solid: Solid<'a>,
+    pub stop: Stop,
+}
+
+impl Touch<'_> {
+    /// Where corner meets corner, there are two.
+    #[inline]
+    pub fn normals(&self) -> impl Iterator<Item = Vec2> + use<> {
+        [Some(self.stop.normal), self.stop.other_normal].into_iter().flatten()
+    }
+
+    #[inline]
+    pub fn is_corner(&self) -> bool {
+        self.stop.other_normal.is_some()
+    }
+
+    pub fn is_floor(&self) -> bool {
+        self.normals().any(|normal| self.solid.rule.is_floor(normal))
+    }
+}
+
+pub type Touches<'a> = SmallVec<[Touch<'a>; 4]>;
+pub type Solids<'a> = SmallVec<[Solid<'a>; 4]>;
+
+/// How far a body got.
+#[derive(Default)]
+pub struct Cast<'a> {
+    /// The share of the travel that is free.
+    pub share: f64,
+    /// All that stops it there, oldest first.
+    pub touches: Touches<'a>,
+    /// The solids that it was inside to begin with, and that therefore did not stop it.
+    pub inside: Solids<'a>,
+}
+
+/// When a cast is made.
+#[derive(Clone, Copy)]
+pub struct Moment {
+    pub time: f64,
+    /// How much of the tick passes meanwhile, so that solids move.
+    pub duration: f64,
+}
+
+impl Moment {
+    pub const START: Self = Self { time: 0.0, duration: 0.0 };
+    pub const END: Self = Self { time: 1.0, duration: 0.0 };
+}
+
+pub struct Surroundings<'a> {
+    pub world: &'a World,
+    pub content: &'a Content,
+    /// `None` if the mover responds to no tile.
+    pub map: Option<&'a Tilemap>,
+    pub rules: &'a Rules,
+    pub kinds: &'a [SolidKind],
+    pub mover: Handle,
+    pub body: Body<'a>,
+    /// The body's box, relative to its position.
+    pub own_box: Aabb,
+    /// The solids that the mover passes through in this tick.
+    pub passed: SmallVec<[Handle; 4]>,
+}
+
+impl<'a> Surroundings<'a> {
+    /// An entity as a solid, if the mover responds to it.
+    pub fn solid(&self, handle: Handle) -> Option<Solid<'a>> {
+        let rule = self.rules.for_entities.iter().find(|rule| rule.kind == handle.kind())?;
+        self.solid_in_row(rule, self.world.living_row(handle)?)
+    }
+
+    fn solid_in_row(&self, rule: &'a Rule, row: usize) -> Option<Solid<'a>> {
+        let table = &self.world.tables[rule.kind];
+        let body = self.world.body(self.content, rule.kind, row)?;
+        let is_waiting = self.kinds[rule.kind].is_waiting.get(row) == Some(&true);
+        let end = if is_waiting { table.start(row) } else { table.position(row) };
+        Some(Solid {
+            entity: table.entity(row),
+            rule,
+            body: body.standing_at(end),
+            travel: end - table.start(row),
+            is_one_way: table.get(Field::OneWay, row) != 0.0,
+            gives_way_upward: is_waiting && rule.is_mutual,
+        })
+    }
+
+    /// Visits, in no order, the solids that a travelling box may touch. Those past the share `limit` may be left out.
+    #[inline]
+    pub fn each_near(&self, area: Aabb, travel: Vec2, limit: &Cell<f64>, mut visit: impl FnMut(Solid<'a>)) {
+        let mut offer = |solid: Solid<'a>| {
+            if solid.entity.handle != self.mover && !self.passed.contains(&solid.entity.handle) {
+                visit(solid);
+            }
+        };
+        if let Some(map) = self.map {
+            self.world.tiles_along(map, area, travel, limit, |placed, body| {
+                if let Some(rule) = self.rules.for_tiles.iter().find(|rule| rule.kind == placed.tile.kind) {
+                    let (entity, is_one_way) = (placed.entity(), placed.tile.is_one_way);
+                    offer(Solid { entity, rule, body, travel: Vec2::ZERO, is_one_way, gives_way_upward: false });
+                }
+            });
+        }
+        for rule in &self.rules.for_entities {
+            let kind = &self.kinds[rule.kind];
+            let near = area.swept(travel).grown(kind.reach + kind.travel + MARGIN);
+            self.world.tables[rule.kind].search(
+                |positions| near.meets(positions).then_some(0.0),
+                |row| self.solid_in_row(rule, row).into_iter().for_each(&mut offer),
+            );
+        }
+    }
+
+    /// Adds to a cast what one solid does to it.
+    #[inline]
+    pub fn try_solid(&self, solid: Solid<'a>, at: Vec2, travel: Vec2, moment: Moment, cast: &mut Cast<'a>) {
+        let closing = travel - solid.travel * moment.duration;
+        let mover = self.body.standing_at(at);
+        approach(&mover, &solid.at(moment.time), closing, solid.is_one_way, |found| match found {
+            Approach::Stopped(stop) => {
+                if let Some(stop) = solid.admit(stop) {
+                    cast.share = cast.share.min(stop.share);
+                    cast.touches.push(Touch { solid, stop });
+                }
+            }
+            Approach::Inside if solid.is_one_way => {}
+            Approach::Inside => cast.inside.push(solid),
+        });
+    }
+
+    /// Moves the body from `at` until something stops it.
+    #[inline]
+    pub fn cast(&self, at: Vec2, travel: Vec2, moment: Moment) -> Cast<'a> {
+        let mut cast = Cast { share: 1.0, ..Cast::default() };
+        let slack = AT_ONCE / travel.x.abs().max(travel.y.abs()).max(1.0);
+        let limit = Cell::new(1.0);
+        self.each_near(self.own_box.moved(at), travel, &limit, |solid| {
+            self.try_solid(solid, at, travel, moment, &mut cast);
+            limit.set(cast.share + slack);
+        });
+        cast.finish(slack);
+        cast
+    }
+}
+
+impl Cast<'_> {
+    /// Keeps the first stops only. The order in which solids were found must not show in any result.
+    #[inline]
+    pub fn finish(&mut self, slack: f64) {
+        if self.touches.len() > 1 {
+            let last = self.share + slack;
+            self.touches.retain(|touch| touch.stop.share <= last);
+            self.touches.sort_by_key(|touch| touch.solid.entity.handle);
+        }
+        if self.inside.len() > 1 {
+            self.inside.sort_by_key(|solid| solid.entity.handle);
+            self.inside.dedup_by_key(|solid| solid.entity.handle);
+        }
+    }
+}
