@@ -4,9 +4,11 @@
 mod drawing;
 mod memory;
 mod parry;
+mod rapier;
 mod reload;
 mod report;
 mod ticks;
+mod worlds;
 
 use report::Report;
 use std::process::Command;
@@ -47,7 +49,7 @@ fn main() {
     if words == [drawing::CHILD] {
         return drawing::child();
     }
-    let groups: [(&str, Group); 10] = [
+    let groups: [(&str, Group); 14] = [
         ("storm", |report| ticks::against_peers(report, "storm")),
         ("crowd", |report| ticks::against_peers(report, "crowd")),
         ("variants", ticks::variants),
@@ -56,6 +58,10 @@ fn main() {
         ("scale", ticks::scale),
         ("churn", ticks::churn),
         ("history", ticks::history),
+        ("maps", worlds::large_map),
+        ("sliding", worlds::sliding),
+        ("pushing", worlds::pushing),
+        ("queries", worlds::queries),
         ("drawing", drawing::run),
         ("reload", reload::run),
     ];

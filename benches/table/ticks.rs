@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Instant;
 use tempfile::TempDir;
 
-const TICKS: u32 = 200;
+pub const TICKS: u32 = 200;
 const ROUNDS: usize = 9;
 
 pub fn scene(name: &str) -> String {
@@ -14,7 +14,7 @@ pub fn scene(name: &str) -> String {
 }
 
 /// A folder that holds a scene with some of its text replaced.
-fn changed_scene(name: &str, changes: &[(&str, &str)]) -> TempDir {
+pub fn changed_scene(name: &str, changes: &[(&str, &str)]) -> TempDir {
     let mut text = std::fs::read_to_string(scene(name)).unwrap();
     for (from, to) in changes {
         text = text.replace(from, to);
@@ -25,7 +25,7 @@ fn changed_scene(name: &str, changes: &[(&str, &str)]) -> TempDir {
 }
 
 /// Gives the milliseconds of one tick.
-fn timed(ticks: u32, mut tick: impl FnMut()) -> f64 {
+pub fn timed(ticks: u32, mut tick: impl FnMut()) -> f64 {
     let started = Instant::now();
     for _ in 0..ticks {
         tick();
@@ -33,7 +33,7 @@ fn timed(ticks: u32, mut tick: impl FnMut()) -> f64 {
     started.elapsed().as_secs_f64() * 1000.0 / f64::from(ticks)
 }
 
-fn ours(packs: &Packs) -> Run {
+pub fn ours(packs: &Packs) -> Run {
     let mut game = Game::load(packs, 1).unwrap();
     let ms = timed(TICKS, || game.step(0).unwrap());
     let summary: serde_json::Value = serde_json::from_str(&game.report(false).unwrap()).unwrap();
@@ -45,7 +45,7 @@ fn luajit(script: &str, arguments: &[&str]) -> Run {
 }
 
 /// Each runner's best round. The runners take turns, so that a busy spell hits all alike.
-fn race<const N: usize>(runners: [&dyn Fn() -> Run; N]) -> [Run; N] {
+pub fn race<const N: usize>(runners: [&dyn Fn() -> Run; N]) -> [Run; N] {
     let mut best = runners.map(|run| run());
     for _ in 1..ROUNDS {
         for (best, run) in best.iter_mut().zip(runners) {

@@ -15,6 +15,8 @@ const SKIN: f64 = 1e-6;
 const DEEP: f64 = 1e-4;
 /// A smaller gap is none, so that a body at rest does not move by its last bits.
 const TOUCHING: f64 = 1e-8;
+/// A normal that leans no more than this is that of a level face.
+const LEVEL: f64 = 1e-3;
 /// A point or a segment moves as if it were this thick, or it would slip through the seam between two solids.
 const THICKNESS_OF_THIN: f64 = 1.0 / 1024.0;
 
@@ -109,8 +111,12 @@ fn between_parts(
             let still = Convex { points: &place(other_part, &other), radius: other_part.radius };
             let is_round = moving.radius + still.radius > THICKNESS_OF_THIN;
             let approach = if is_round { round(&moving, &still, travel) } else { sharp(&moving, &still, travel) };
-            if let Some(approach) = approach {
-                found(approach);
+            // Something round that is on its way through a row of planks would catch on the corner of the next.
+            let is_plank = is_feet_only && other_part.is_box && other.is_upright();
+            match approach {
+                Some(Approach::Stopped(stop)) if is_plank && is_round && stop.normal.x.abs() > LEVEL => {}
+                Some(approach) => found(approach),
+                None => {}
             }
             false
         })

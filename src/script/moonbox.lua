@@ -436,12 +436,15 @@ function Test:release(action, player) end
 ---@field z? number Higher is in front.
 ---@field visible? boolean
 ---@field color? moonbox.Color Tints the sprite, or fills the shapes if there is none.
+---@field parallax? number How much the camera moves its picture; 0 fixes it to the screen.
 ---@field alpha? number
 ---@field hp? number|false The entity dies when this is used up.
 ---@field damage? number|false Taken from the other's `hp` in a contact, which spends it.
 ---@field pierce? boolean The entity is not spent, and hurts only when a contact begins.
 ---@field lifetime? number|false The age at which it is removed.
----@field edges? "remove"|"wrap"|"bounce"|"clamp"|"none" What happens at the edge of the screen.
+---@field edges? "remove"|"wrap"|"bounce"|"clamp"|"none" What happens at the bounds of the world.
+---@field one_way? boolean What slides or bounces against it is stopped only from above.
+---@field persistent? boolean It stays when the scene changes.
 ---@field sprite? string|false
 ---@field pose? string Selects the hitbox set and the animation of that name.
 ---@field motion? moonbox.Motion|false Acts before the position moves, and costs no Lua.
@@ -469,6 +472,8 @@ function Test:release(action, player) end
 ---@field turn? number
 
 ---@class moonbox.World
+---@field scene string? The name of the scene that is in play.
+---@field camera moonbox.Camera
 ---@field phase string? The phase that the game's timeline is in. Writing it jumps there.
 ---@field tick integer 1 is the first tick of play.
 ---@field score number Scripts can write it.
@@ -505,13 +510,13 @@ function World:count(name) end
 ---@return boolean
 function World:touching(a, b) end
 
----The entities that overlap a shape now.
+---The entities that overlap a shape now, and then the tiles.
 ---@param shape moonbox.Shape
 ---@param name string A layer or type.
 ---@return moonbox.Entity[]
 function World:query(shape, name) end
 
----The first entity on a line, or nil.
+---The first entity or tile on a line, or nil.
 ---@param x1 number
 ---@param y1 number
 ---@param x2 number
@@ -520,6 +525,41 @@ function World:query(shape, name) end
 ---@return moonbox.Entity?
 ---@return moonbox.Contact
 function World:raycast(x1, y1, x2, y2, name) end
+
+---The entity whose position is nearest to a point, or nil.
+---@param x number
+---@param y number
+---@param name string A layer or type.
+---@param range? number
+---@param except? moonbox.Entity
+---@return moonbox.Entity?
+function World:nearest(x, y, name, range, except) end
+
+---The tile at a point, or nil.
+---@param x number
+---@param y number
+---@param layer? string One of the layers of an editor's map.
+---@return moonbox.Tile?
+function World:tile(x, y, layer) end
+
+---Puts a tile in the cell at a point, or with false none. Says whether there is a cell.
+---@param x number
+---@param y number
+---@param key string|integer|false
+---@param layer? string One of the layers of an editor's map.
+---@return boolean
+function World:set_tile(x, y, key, layer) end
+
+---The world's left, top, width and height.
+---@return number
+---@return number
+---@return number
+---@return number
+function World:bounds() end
+
+---At the end of the tick, removes all that is not `persistent` and enters a scene.
+---@param scene string
+function World:go(scene) end
 
 ---Whether an action is down.
 ---@param action string
@@ -560,6 +600,10 @@ function World:game_over() end
 ---@field alive boolean
 ---@field width number Of the sprite's frame, or else of the hitboxes.
 ---@field height number
+---@field on_floor boolean What it touches after its last slide.
+---@field on_ceiling boolean
+---@field on_wall "left"|"right"|false The side that the wall is on.
+---@field standing_on moonbox.Entity|moonbox.Tile|nil
 ---@field x number
 ---@field y number
 ---@field vx number
@@ -569,12 +613,15 @@ function World:game_over() end
 ---@field z number Higher is in front.
 ---@field visible boolean
 ---@field color moonbox.Color Tints the sprite, or fills the shapes if there is none.
+---@field parallax number How much the camera moves its picture; 0 fixes it to the screen.
 ---@field alpha number
 ---@field hp number The entity dies when this is used up.
 ---@field damage number Taken from the other's `hp` in a contact, which spends it.
 ---@field pierce boolean The entity is not spent, and hurts only when a contact begins.
 ---@field lifetime number The age at which it is removed.
----@field edges "remove"|"wrap"|"bounce"|"clamp"|"none" What happens at the edge of the screen.
+---@field edges "remove"|"wrap"|"bounce"|"clamp"|"none" What happens at the bounds of the world.
+---@field one_way boolean What slides or bounces against it is stopped only from above.
+---@field persistent boolean It stays when the scene changes.
 ---@field sprite string
 ---@field pose string Selects the hitbox set and the animation of that name.
 ---@field motion moonbox.Motion Acts before the position moves, and costs no Lua.
@@ -601,6 +648,9 @@ function Entity:detach() end
 ---Moves the entity back to the moment of a contact, and drops its later contacts in this tick.
 ---@param contact moonbox.Contact
 function Entity:stop_at(contact) end
+
+---Lets the entity fall through the one-way floor that it stands on.
+function Entity:drop() end
 
 ---Fires a fan of bullets.
 ---@param kind string
@@ -652,6 +702,29 @@ function Draw:line(x1, y1, x2, y2, options) end
 ---Inverts the colours of the whole frame.
 function Draw:invert() end
 
+---@class moonbox.Camera
+---@field x number The top left of the view, in the world.
+---@field y number
+---@field zoom number How many pixels of the screen one of the world takes.
+local Camera = {}
+
+---Shakes the picture, less and less. The camera itself stays where it is.
+---@param pixels number
+---@param ticks integer
+function Camera:shake(pixels, ticks) end
+
+---@class moonbox.Tile
+---@field key string|integer Its character in a text map; in an editor's, its class or else its number.
+---@field layer string?
+---@field x number The top left of its cell.
+---@field y number
+---@field width number Of its cell.
+---@field height number
+---@field one_way boolean
+---@field damage number?
+---@field alive boolean Whether it is still in its cell.
+---@field [string] any Its properties.
+
 ---@class moonbox.Contact
 ---@field x number
 ---@field y number
@@ -680,3 +753,4 @@ function Draw:invert() end
 ---@field flip_x? boolean
 ---@field width? number Of lines and outlines.
 ---@field fill? boolean
+---@field space? "world"|"screen" The world's for an entity and the screen's for the game, unless given.

@@ -208,3 +208,44 @@ impl World {
         Shot { zoom: between.zoom, shift: between.shown + snap(shake.offset(self.globals.tick)) }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Game, Packs};
+
+    /// For each of four frames a tick: where the hero is on the screen, and where the picture begins.
+    fn frames(camera: &str, speed: f64) -> Vec<[f64; 2]> {
+        let script = format!(
+            "game {{ bounds = {{ 9000, 180 }}, camera = {{ follow = 'hero', {camera} }},
+               on_start = function(world) world:spawn('hero') end }}
+             player 'hero' {{ x = 500.3, vx = {speed}, hitboxes = {{ box(-2.5, 0, 5, 5) }} }}"
+        );
+        let mut game = Game::load(&Packs::from_files("g", [("game.lua", script)]), 1).unwrap();
+        let mut frames = Vec::new();
+        for _ in 0..400 {
+            game.step(0).unwrap();
+            let world = game.world();
+            for blend in [0.25, 0.5, 0.75, 1.0] {
+                let shot = world.shot(&game.content, blend);
+                let corner = world.tables[0].start(0).lerp(world.tables[0].position(0), blend) - Vec2::X * 2.5;
+                frames.push([snap(corner * shot.zoom).x - shot.shift.x, shot.shift.x]);
+            }
+        }
+        frames
+    }
+
+    #[test]
+    fn a_followed_sprite_holds_still_while_the_ground_scrolls_evenly() {
+        for camera in ["", "ease = 0.15", "ease = 0.1, deadzone = { 25, 9 }", "zoom = 1.5, ease = 0.3"] {
+            for speed in [0.3, 1.0, 1.7, 4.4] {
+                let frames = frames(camera, speed);
+                let steady = &frames[1000..];
+                assert!(steady.iter().all(|frame| frame[0] == steady[0][0]), "{camera} at {speed}");
+                let is_even = |[a, b]: &[[f64; 2]; 2]| (0.0..=(1.5 * speed / 4.0).ceil()).contains(&(b[1] - a[1]));
+                assert!(steady.array_windows().all(is_even), "{camera} at {speed}");
+                assert!(frames.array_windows().all(|[a, b]| b[1] >= a[1]), "{camera} at {speed}");
+            }
+        }
+    }
+}

@@ -136,6 +136,8 @@ fn what_new_writes_passes_its_tests_and_the_check() {
         ("game g --from Shooter", "g"),
         ("mod m", "runner --mod m"),
         ("mod shooter2 --for shooter", "shooter --mod shooter2"),
+        ("mod m --for cavern", "cavern --mod m"),
+        ("game g --from cavern", "g"),
         ("mod m --for breakout", "breakout --mod m"),
         ("mod m --for storm", "storm --mod m"),
     ];

@@ -91,7 +91,8 @@ fn every_link_leads_somewhere() {
             let has_anchor = || {
                 read(&target).lines().any(|line| {
                     line.starts_with('#')
-                        && line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-") == anchor
+                        && line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-").replace(',', "")
+                            == anchor
                 })
             };
             assert!(target.exists() && (anchor.is_empty() || has_anchor()), "{link} in {path:?}");
@@ -155,8 +156,10 @@ fn the_reference_names_all_that_is_defined_and_every_option() {
             .map(str::to_owned)
             .collect()
     };
-    let (reference, commands) =
-        (words(&["lua", "collision", "packs", "sprites", "sound", "input"]), words(&["commands"]));
+    let (reference, commands) = (
+        words(&["lua", "collision", "worlds", "checking", "packs", "sprites", "sound", "input"]),
+        words(&["commands"]),
+    );
     let definitions = read(repo("src/script/moonbox.lua"));
     let classes = definitions.lines().filter_map(class_begun_by);
     for class in classes.chain([""]) {

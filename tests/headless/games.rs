@@ -17,7 +17,7 @@ fn classic_cases_passed(script: &str) -> usize {
 
 #[test]
 fn every_pack_passes_its_own_tests() {
-    for pack in ["runner", "shooter", "breakout", "storm", "@tests/packs/lab"] {
+    for pack in ["runner", "shooter", "breakout", "storm", "cavern", "@tests/packs/lab", "@tests/packs/worlds"] {
         Dir::new().run(&format!("test {pack}")).passed();
     }
 }

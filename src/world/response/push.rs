@@ -13,7 +13,11 @@ use std::ops::ControlFlow;
 
 const ROUNDS: usize = 4;
 /// How many pixels of its move an entity gives up for each that it is inside one ahead of it.
-const BRAKING: f64 = 2.0;
+const BRAKING: f64 = 6.0;
+/// Two that are on the move may stay this far in each other, as shares of their pace and of their distance. Parting
+/// them wholly would release the brakes on every other tick, and the crowd would tremble.
+const SLACK_OF_PACE: f64 = 0.3;
+const SLACK_OF_DISTANCE: f64 = 0.06;
 
 /// Two entities that must end the tick at least `distance` apart along `normal`.
 #[derive(Clone, Copy)]
@@ -33,6 +37,8 @@ struct Member {
     id: BodyId,
     from: Vec2,
     to: Vec2,
+    /// The length of its own move.
+    pace: f64,
     /// How deep it began in those ahead of it, times the length of its move.
     blocked: f64,
     /// An attached entity, or one that is new in this tick, holds its place.
@@ -102,6 +108,7 @@ impl Pushes {
                 id: BodyId::new(kind, row),
                 from: table.start(row),
                 to: table.position(row),
+                pace: (table.position(row) - table.start(row)).length(),
                 blocked: 0.0,
                 is_fixed: row >= table.settled || table.get(Field::Parent, row) != NONE,
             }));
@@ -208,16 +215,18 @@ impl Pushes {
     }
 
     fn brake(&mut self) {
-        for push in &self.all {
+        for push in &mut self.all {
             let [a, b] = push.members.map(|member| member as usize);
             let depth = (push.distance - (self.members[a].from - self.members[b].from).dot(push.normal)).max(0.0);
+            let pace = self.members[a].pace.max(self.members[b].pace);
+            push.distance -= depth.min(SLACK_OF_PACE * pace).min(SLACK_OF_DISTANCE * push.distance.abs());
             for (member, ahead) in [(a, -push.normal), (b, push.normal)] {
                 let member = &mut self.members[member];
                 member.blocked += depth * (member.to - member.from).dot(ahead).max(0.0);
             }
         }
         for member in self.members.iter_mut().filter(|member| member.blocked > 0.0 && !member.is_fixed) {
-            let given_up = BRAKING * member.blocked / (member.to - member.from).squared();
+            let given_up = BRAKING * member.blocked / (member.pace * member.pace);
             member.to = member.to.lerp(member.from, given_up.min(1.0));
         }
     }

@@ -1,0 +1,84 @@
+//! The walkers of `sliders.lua` on rapier2d's character controller.
+
+use crate::Run;
+use crate::ticks::timed;
+use rapier2d::control::{CharacterLength, KinematicCharacterController};
+use rapier2d::prelude::*;
+
+const CELL: f32 = 16.0;
+const GRAVITY: f32 = 0.3;
+
+#[derive(Clone, Copy)]
+struct Walker {
+    /// Its middle.
+    at: Vector,
+    velocity: Vector,
+}
+
+pub struct Scene {
+    world: PhysicsWorld,
+    walkers: Vec<Walker>,
+    width: f32,
+}
+
+impl Scene {
+    /// Each run of blocks in a row is one collider, which spares the controller the seams.
+    pub fn new(rows: &[String], entities: &[serde_json::Value]) -> Self {
+        let mut world = PhysicsWorld::new();
+        for (row, text) in rows.iter().enumerate() {
+            let mut corner = Vector::new(0.0, row as f32 * CELL);
+            for run in text.as_bytes().chunk_by(|a, b| a == b && *a == b'#') {
+                let size = Vector::new(run.len() as f32 * CELL, CELL);
+                let slope = |top: f32| {
+                    ColliderBuilder::triangle(corner + Vector::Y * CELL, corner + size, corner + Vector::X * top)
+                };
+                let collider = match run[0] {
+                    b'#' => Some(ColliderBuilder::cuboid(size.x / 2.0, CELL / 2.0).translation(corner + size / 2.0)),
+                    b'/' => Some(slope(CELL)),
+                    b'\\' => Some(slope(0.0)),
+                    _ => None,
+                };
+                if let Some(collider) = collider {
+                    world.insert_collider(collider, None);
+                }
+                corner.x += size.x;
+            }
+        }
+        world.step();
+        let walker = |entity: &serde_json::Value| {
+            let [x, y, vx] = ["x", "y", "vx"].map(|field| entity[field].as_f64().unwrap() as f32);
+            Walker { at: Vector::new(x + 5.0, y + 7.0), velocity: Vector::X * vx }
+        };
+        Self { world, walkers: entities.iter().map(walker).collect(), width: rows[0].len() as f32 * CELL }
+    }
+
+    /// The count is of those that end on the ground.
+    pub fn run(&self, ticks: u32) -> Run {
+        let controller = KinematicCharacterController {
+            up: -Vector::Y,
+            max_slope_climb_angle: 50_f32.to_radians(),
+            min_slope_slide_angle: 50_f32.to_radians(),
+            snap_to_ground: Some(CharacterLength::Absolute(3.0)),
+            ..Default::default()
+        };
+        let shape = Cuboid::new(Vector::new(5.0, 7.0));
+        let queries = self.world.query_pipeline();
+        let mut walkers = self.walkers.clone();
+        let mut count = 0;
+        let ms = timed(ticks, || {
+            count = 0;
+            for walker in &mut walkers {
+                walker.velocity.y += GRAVITY;
+                let pose = Pose::from_translation(walker.at);
+                let moved = controller.move_shape(1.0, &queries, &shape, &pose, walker.velocity, |_| {});
+                walker.at += moved.translation;
+                walker.at.x = walker.at.x.rem_euclid(self.width);
+                if moved.grounded {
+                    walker.velocity.y = 0.0;
+                    count += 1;
+                }
+            }
+        });
+        Run { ms, count }
+    }
+}

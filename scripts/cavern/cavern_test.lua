@@ -1,0 +1,66 @@
+-- moonbox test cavern
+
+---Puts the hero at rest somewhere.
+local function hero_at(t, x, y)
+  local hero = t.world:first("hero")
+  hero:teleport(x, y)
+  hero.vx, hero.vy = 0, 0
+  return hero
+end
+
+local function height_of_jump(t, held_ticks)
+  local hero = hero_at(t, 32, 160)
+  t:step(2)
+  t:press("jump")
+  local highest = hero.y
+  for tick = 1, 60 do
+    t:step()
+    highest = math.min(highest, hero.y)
+    if tick == held_ticks then
+      t:release("jump")
+    end
+  end
+  return 160 - highest
+end
+
+test("a held jump clears three tiles, and a tap much less", function(t)
+  assert(height_of_jump(t, 2) < 20)
+  local height = height_of_jump(t, 50)
+  assert(height > 48 and height < 64)
+end)
+
+test("the hero runs over the hill and collects what lies on the way", function(t)
+  t:press("right")
+  t:step(125)
+  assert(t.world:first("hero").y == 128 and t.world.coins == 3 and t.world.camera.x > 0)
+end)
+
+test("a beetle is stomped from above, and hurts from the side", function(t)
+  local beetle = t.world:first("beetle")
+  hero_at(t, beetle.x - 6, beetle.y - 20)
+  t:step(20)
+  assert(not beetle.alive and t.world.mishaps == 0)
+  beetle = t.world:first("beetle")
+  hero_at(t, beetle.x - 20, beetle.y)
+  t:step(30)
+  assert(beetle.alive and t.world.mishaps == 1)
+end)
+
+test("spikes send the hero back to the last lantern", function(t)
+  local lantern = t.world:first("lantern")
+  hero_at(t, lantern.x, lantern.y)
+  t:step()
+  local hero = hero_at(t, 800, 170)
+  t:step(30)
+  assert(t.world.mishaps == 1 and hero.x == lantern.x and lantern.pose == "lit")
+end)
+
+test("each door leads on, and the last ends the game", function(t)
+  for _, name in ipairs { "cave", "mine", "well" } do
+    assert(t.world.scene == name and not t.world.over)
+    local door = t.world:first("door")
+    hero_at(t, door.x, door.y)
+    t:step()
+  end
+  assert(t.world.over)
+end)

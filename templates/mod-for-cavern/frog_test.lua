@@ -1,0 +1,7 @@
+test("the frog lands on the hill, and then leaps", function(t)
+  local frog = t.world:first("frog")
+  t:step(60)
+  assert(frog.on_floor)
+  t:step(40)
+  assert(frog.y < 120)
+end)
