@@ -165,7 +165,7 @@ impl Stage {
             return false;
         }
         if drops_setup {
-            self.announce("--at and --set are left out, since they do not fit these mods".to_owned());
+            self.announce("--scene, --at and --set are left out, since they do not fit these mods".to_owned());
         }
         self.keep_run();
         self.session = session;

@@ -4,13 +4,11 @@
 /// What to do in place of a field, method or global of this name.
 pub fn in_place_of(name: &str) -> Option<&'static str> {
     Some(match name.to_ascii_lowercase().trim_start_matches("get_").trim_start_matches("set_") {
-        "camera" | "zoom" | "viewport" | "parallax" | "shake" => {
-            "there is no camera: the world is one screen, so move the entities to scroll it"
+        "zoom" | "viewport" | "shake" => "use the camera: world.camera.zoom = 2, or world.camera:shake(pixels, ticks)",
+        "tile" | "tiles" | "tileset" => {
+            "declare a `tilemap`, name it as the `map` of a scene, and ask world:tile(x, y)"
         }
-        "tilemap" | "tileset" | "tile" | "map" => "there are no tile maps: spawn an entity for each tile in `on_start`",
-        "scene" | "scenes" => {
-            "there are no scenes: branch in the game's `on_tick` and `on_draw`, or use its `timeline`"
-        }
+        "scenes" => "declare each `scene`, and go to one with world:go(name)",
         "mouse" | "mouse_x" | "mouse_y" | "pointer" | "cursor" | "touch" => {
             "scripts cannot see where the pointer is; its buttons are keys, as in actions = { fire = \"mouse_left\" }"
         }
@@ -30,9 +28,10 @@ pub fn in_place_of(name: &str) -> Option<&'static str> {
         "animation" | "animate" => "set `pose`, which plays the sprite's animation of that name",
         "image" | "texture" => "a picture is a sprite, as in sprite = { image = \"hero.png\" }",
         "collider" | "hitbox" | "shape" => "use `hitboxes`, as in hitboxes = { box(0, 0, 8, 8) }",
-        "solid" | "physics" | "rigidbody" | "on_floor" | "is_on_floor" | "move_and_slide" => {
-            "nothing is solid by itself: name the pair in `collide`, and call self:stop_at(contact) in `on_hit`"
+        "solid" | "physics" | "rigidbody" | "move_and_slide" => {
+            "nothing is solid by itself: write collide(\"hero\", \"solid\", { respond = \"slide\" })"
         }
+        "is_on_floor" => "a body that slides has `on_floor`",
         "tween" => "use the step move_to(x, y, ticks, ease) in a `timeline`",
         "particles" | "emitter" => "fire small entities that have a `lifetime` and no hitboxes",
         "shader" | "blend" => "there are no shaders or blend modes; there are `color`, `alpha` and draw:invert()",

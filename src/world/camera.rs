@@ -61,6 +61,13 @@ fn by_axis<const N: usize>(vectors: [Vec2; N], of: impl Fn([f64; N]) -> f64) -> 
     Vec2::new(of(vectors.map(|vector| vector.x)), of(vectors.map(|vector| vector.y)))
 }
 
+/// A camera that lags behind its target takes its share of each pixel that the target moves. Thus neither of them
+/// steps back within a tick.
+fn in_step([moved, whole_move, from, to, otherwise]: [f64; 5]) -> f64 {
+    let share = (to - from) / whole_move;
+    if share > 0.0 && share <= 1.0 { from + (moved * share).round() } else { otherwise }
+}
+
 impl Camera {
     pub(super) fn new(declared: &CameraDef) -> Self {
         let mut camera = Self::default();
@@ -184,15 +191,18 @@ impl World {
     /// Rounding the camera and its target apart would make the target hop between two pixels of the screen. So the
     /// target's place on the screen is rounded, and the camera goes where that puts it.
     fn anchored(&self, content: &Content, target: Option<EntityRef>, framing: Framing, blend: f64) -> Vec2 {
-        let corner_of = |target: EntityRef| {
-            let table = self.table(target);
-            let offset = self.visible_box(content, target.kind(), target.row).min - table.position(target.row);
-            table.start(target.row).lerp(table.position(target.row), blend) + offset
-        };
-        let Some(corner) = target.map(corner_of) else { return snap(framing.position * framing.zoom) };
+        let Some(target) = target else { return snap(framing.position * framing.zoom) };
+        let corner = self.corner(content, target, blend);
         // A steady distance is often exactly a half, where the last bits would decide.
         let on_screen = (corner - framing.position) * framing.zoom + Vec2::new(1e-3, 1e-3);
         snap(corner * framing.zoom) - snap(on_screen)
+    }
+
+    /// The top left of what is seen of an entity, `blend` of the way through the tick.
+    fn corner(&self, content: &Content, entity: EntityRef, blend: f64) -> Vec2 {
+        let table = self.table(entity);
+        let offset = self.visible_box(content, entity.kind(), entity.row).min - table.position(entity.row);
+        table.start(entity.row).lerp(table.position(entity.row), blend) + offset
     }
 
     /// For the frame that lies `blend` of the way from the last tick to this one.
@@ -202,8 +212,14 @@ impl World {
         if blend < 1.0 && before != now {
             between.position = before.position.lerp(now.position, blend);
             between.zoom = before.zoom + (now.zoom - before.zoom) * blend;
-            let anchored = self.anchored(content, self.followed(content), between, blend);
+            let target = self.followed(content);
+            let anchored = self.anchored(content, target, between, blend);
             between.shown = anchored.max(before.shown.min(now.shown)).min(before.shown.max(now.shown));
+            if let Some(target) = target.filter(|_| before.zoom == now.zoom) {
+                let [start, at, end] =
+                    [0.0, blend, 1.0].map(|blend| snap(self.corner(content, target, blend) * now.zoom));
+                between.shown = by_axis([at - start, end - start, before.shown, now.shown, between.shown], in_step);
+            }
         }
         Shot { zoom: between.zoom, shift: between.shown + snap(shake.offset(self.globals.tick)) }
     }

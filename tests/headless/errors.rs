@@ -100,7 +100,7 @@ fn what_is_lacking_is_not_answered_with_state() {
         format!("entity 'a' {{}} game {{ on_tick = function(world) local e = world:spawn('a') {line} end }}")
     };
     let cases = [
-        (in_play("world.camera.x = 1"), "there is no camera"),
+        (in_play("world.zoom = 2"), "world.camera.zoom"),
         (in_play("local x, y = world:pointer()"), "mouse_left"),
         (in_play("e.x = world.dt"), "1/60"),
         (in_play("e.scale = 2"), "draw:sprite"),
@@ -111,11 +111,11 @@ fn what_is_lacking_is_not_answered_with_state() {
         (in_play("e.think = function() end"), "local function"),
         (in_play("world:spawn('a', { velocity = 3 })"), "`vx`"),
         (in_play("io.write('a')"), "print"),
-        ("game { camera = {} }".to_owned(), "there is no camera"),
+        ("game { zoom = 2 }".to_owned(), "camera"),
         ("game { update = function() end }".to_owned(), "`on_tick`"),
         ("game {} entity 'a' { on_land = function() end }".to_owned(), "on_spawn, "),
         ("game {} entity 'a' { timeline = { set { opacity = 0 } } }".to_owned(), "`alpha`"),
-        ("game {} tilemap 'a' {}".to_owned(), "no tile maps"),
+        ("game {} tileset 'a' {}".to_owned(), "`tilemap`"),
     ];
     for (game, help) in cases {
         let ran = Dir::with(&[("g.lua", &game)]).run("sim g.lua --ticks 1").failed(1, &["g.lua:1", help]);

@@ -105,8 +105,8 @@ fn within_and_fail_end_an_attempt() {
 
 #[test]
 fn a_gate_that_opens_by_the_clock_is_not_taken_for_a_wall() {
-    let more = "patch 'gate' { on_tick = function(self, world) if world.tick == 3000 then self:remove() end end }
-        goal 'late' { reach = 'door', within = 3100 } goal 'early' { reach = 'door', within = 200 }";
+    let more = "patch 'gate' { on_tick = function(self, world) if world.tick == 400 then self:remove() end end }
+        goal 'late' { reach = 'door', within = 500 } goal 'early' { reach = 'door', within = 200 }";
     let report = level("#####\n#PGD#\n#####", more).run(&format!("check g.lua {CHECK}")).failed(1, &[]).json();
     assert_eq!(verdicts(&report), ["reached", "unreachable"]);
 }

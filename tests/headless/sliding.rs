@@ -25,7 +25,7 @@ game { map = "room", actions = { left = "a", right = "d", jump = "w", dash = "s"
   on_tick_end = function(world)
     for body in world:each("player") do
       for _, solid in ipairs(world:query(box(body.x - 20, body.y - 20, 50, 50), "solid")) do
-        if not solid.one_way and world:touching(body, solid) and (solid.key or body.crushed ~= world.tick) then
+        if not solid.one_way and world:touching(body, solid) and (solid.type ~= "lift" or body.crushed ~= world.tick) then
           world.inside = world.inside + 1
         end
       end
