@@ -124,12 +124,14 @@ fn between_parts(
 }
 
 fn sharp(moving: &Convex, still: &Convex, travel: Vec2) -> Option<Approach> {
-    let padding = if moving.points.len() > 2 { 0.0 } else { THICKNESS_OF_THIN };
+    let thickness = if moving.points.len() > 2 { 0.0 } else { THICKNESS_OF_THIN };
     let mut faces = SmallVec::<[Face; 16]>::new();
     for axis in convex::axes(moving, still).map(Vec2::unit) {
         if faces.iter().any(|face| face.normal == axis) {
             continue;
         }
+        // That of a small square. The same on every axis would put a step at the foot of each slope.
+        let padding = thickness * (axis.x.abs() + axis.y.abs());
         let own = moving.project(axis);
         let other = still.project(axis);
         faces.push(Face { normal: axis, gap: own.low - other.high - padding });

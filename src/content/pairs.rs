@@ -1,8 +1,10 @@
 //! `collide` declarations, added up into the pairs of groups that are tested.
 
+use super::data::Problem;
 use super::problems::{Fields, Problems};
 use super::{Callback, Data, Declaration, Hook, Kind, Place, Schema};
 use crate::collision::Vec2;
+use crate::fault::Fault;
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const FIELDS: [&str; 6] = ["swept", "before", "on_hit", "respond", "max_slope", "bounce"];
@@ -200,6 +202,15 @@ pub fn read(declared: &[&Declaration], kinds: &[Kind], schema: &Schema, problems
     let mut pairs: BTreeMap<[usize; 2], Pair> = BTreeMap::new();
     for rule in &rules {
         let [firsts, seconds] = rule.sides.map(groups_in);
+        let has_tiles = |side: &[usize]| side.iter().flat_map(|group| &groups[group]).any(|&kind| kinds[kind].is_tile);
+        let moves_the_first = matches!(rule.response, Some(Some(Response::Slide { .. } | Response::Bounce { .. })));
+        if moves_the_first && has_tiles(&firsts) && !has_tiles(&seconds) {
+            let [first, second] = rule.sides.map(|side| &schema.selectors[side]);
+            let fault =
+                Fault::new(format!("it is the first of a pair that responds, and the tiles of `{first}` cannot"));
+            let fault = fault.with_help(format!("write collide(\"{second}\", \"{first}\", ...)"));
+            problems.add(Problem { fault: fault.warning(), place: rule.place.clone() });
+        }
         let mut done = BTreeSet::new();
         for &first in &firsts {
             for &second in &seconds {

@@ -1,5 +1,6 @@
 //! Sliding among random tiles and lifts, with random input. `tests/packs/worlds` has the cases one by one.
 
+use crate::common::Dir;
 use crate::for_all;
 use moonbox::{Game, Packs};
 use proptest::prelude::*;
@@ -99,8 +100,8 @@ fn a_slider_is_never_inside_a_solid() {
 }
 
 #[test]
-fn without_a_response_the_same_count_finds_bodies_inside() {
-    for_all(3, cases(), |case| assert!(!case.mishaps(false).contains(&0)));
+fn without_a_response_the_same_count_finds_bodies_outside() {
+    for_all(3, cases(), |case| assert!(case.mishaps(false)[1] > 0));
 }
 
 #[test]
@@ -118,4 +119,12 @@ fn a_rewind_on_every_tick_changes_nothing() {
             assert_eq!(rewound.hash().unwrap(), straight.hash().unwrap());
         }
     });
+}
+
+#[test]
+fn a_pair_the_wrong_way_round_is_a_warning() {
+    let game = "tilemap 'm' { rows = '#', legend = { ['#'] = { solid = true } } } game { map = 'm' } player 'hero' {}
+        collide('solid', 'hero', { respond = 'slide' })";
+    let warning = Dir::with(&[("g.lua", game)]).run("sim g.lua --ticks 1").succeeded().err;
+    assert!(warning.contains("g.lua:2") && warning.contains(r#"collide("hero", "solid""#), "{warning}");
 }

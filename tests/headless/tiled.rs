@@ -81,7 +81,7 @@ fn room(map: &str, more: &str) -> Dir {
 #[test]
 fn objects_spawn_with_their_properties_and_tiles_have_their_own_shapes() {
     let tests = "test('shapes', function(t)
-        local function height_at(x) return select(2, t.world:raycast(x, -5, x, 30, 'solid')).y end
+        local function height_at(x) return (select(2, t.world:raycast(x, -5, x, 30, 'solid')).y + 1e-9) // 1 end
         assert(height_at(4) == 8 and height_at(10) == 14 and height_at(22) == 14 and height_at(45) == 0)
         assert(t.world:tile(10, 10).key == 'Ramp' and t.world:tile(10, 10).grip == 0.5 and t.world:tile(1, 9).key == 1)
       end)";

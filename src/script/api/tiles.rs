@@ -156,7 +156,9 @@ pub fn set_tile(host: &Host, stack: Stack) -> Returns {
 fn unknown_key(map: &Tilemap, key: &Key) -> Fault {
     let known: BTreeSet<String> = map.by_key.iter().flat_map(|tiles| tiles.keys()).map(Key::to_string).collect();
     let name = shorten(&key.to_string(), 80);
-    Fault::new(format!("the map `{}` has no tile `{name}`", map.name)).with_help(suggest(&name, &known))
+    let means_empty = matches!(name.trim(), "" | "." | "0");
+    let help = if means_empty { Some("`false` empties a cell".to_owned()) } else { suggest(&name, &known) };
+    Fault::new(format!("the map `{}` has no tile `{name}`", map.name)).with_help(help)
 }
 
 /// A function among the fields is called with `(world, world, i)`, where `i` counts the map's entities.

@@ -12,7 +12,8 @@ impl<'a> Surroundings<'a> {
         let mover = self.body.standing_at(at);
         let own_normals = inside.iter().filter_map(|solid| collision::contact(&mover, &solid.at(moment.time)));
         let directions = [-Vec2::Y, -Vec2::X, Vec2::X, Vec2::Y].into_iter().chain(own_normals.map(|met| met.normal));
-        let center = Body::point(at + self.own_box.center());
+        // A little off the middle, which may lie exactly between two tiles.
+        let center = Body::point(at + self.own_box.center() + Vec2::new(1e-3, 7e-4));
         let is_buried = inside.iter().any(|solid| {
             solid.travel == Vec2::ZERO && (collision::overlaps(&center, &solid.body) || solid.body.hitbox().is_thin())
         });

@@ -1,7 +1,7 @@
 //! What a mover touches at the end of its way, and the last bits of where that is.
 
 use super::surroundings::{Cast, Moment, Solid, Solids, Surroundings, Touch};
-use crate::collision::Vec2;
+use crate::collision::{Stop, Vec2};
 use crate::world::Handle;
 use std::cell::Cell;
 
@@ -9,6 +9,7 @@ use std::cell::Cell;
 pub const FEELER: f64 = 1.0 / 8192.0;
 /// A body rests this far off a surface where rounding could otherwise put it inside.
 const CLEARANCE: f64 = 1e-9;
+const MOST_NUDGE: f64 = 1e-5;
 
 #[derive(Clone, Copy, Default)]
 pub struct Footing {
@@ -33,6 +34,22 @@ pub fn tidy(at: Vec2) -> Vec2 {
         if (coordinate - rounded).abs() < 2e-8 { rounded } else { coordinate }
     };
     Vec2::new(tidy(at.x), tidy(at.y))
+}
+
+/// The gap to keep to a surface. A body can lie exactly against an upright or level one.
+fn gap_wanted(stop: Stop) -> f64 {
+    if stop.gap == 0.0 && stop.normal.x * stop.normal.y == 0.0 { 0.0 } else { CLEARANCE }
+}
+
+fn is_clear(stop: Stop, shift: Vec2) -> bool {
+    let mut normals = [Some(stop.normal), stop.other_normal].into_iter().flatten();
+    normals.any(|normal| stop.gap + shift.dot(normal) >= gap_wanted(stop) / 4.0)
+}
+
+/// The shift that gives two surfaces their gaps. It is no number if they are parallel.
+fn off_both(first: Stop, second: Stop) -> Vec2 {
+    let [first_need, second_need] = [first, second].map(|stop| (gap_wanted(stop) - stop.gap).max(0.0));
+    (second.normal.perp() * -first_need + first.normal.perp() * second_need) * (1.0 / first.normal.cross(second.normal))
 }
 
 impl<'a> Surroundings<'a> {
@@ -96,8 +113,23 @@ impl<'a> Feel<'a> {
         self.below.touches.iter().map(|touch| touch.solid).filter(|solid| solid.is_one_way)
     }
 
-    /// The shift that leaves the body wholly outside all that it touches. A floor moves it up only, or it would creep.
+    /// The shift that leaves the body wholly outside all that it touches.
     pub fn nudge(&self) -> Vec2 {
+        let plain = self.nudge_by_sides();
+        let sides = [&self.below, &self.above, &self.left, &self.right];
+        let stops = || sides.into_iter().flat_map(|side| &side.touches).map(|touch| touch.stop);
+        let frees = |shift: &Vec2| stops().all(|stop| is_clear(stop, *shift));
+        if plain == Vec2::ZERO || frees(&plain) {
+            return plain;
+        }
+        // In a wedge, the way off one surface leads into another. So the body backs out along both.
+        let along_two = stops().flat_map(|first| stops().map(move |second| off_both(first, second)));
+        let small = along_two.filter(|shift| shift.length() < MOST_NUDGE).filter(frees);
+        small.min_by(|a, b| a.length().total_cmp(&b.length())).unwrap_or(plain)
+    }
+
+    /// A floor moves the body up only, or it would creep.
+    fn nudge_by_sides(&self) -> Vec2 {
         let need = |side: &Cast, axis: Vec2, is_upright: bool| {
             let needs = side.touches.iter().filter_map(|touch| {
                 let normal = touch.stop.normal;

@@ -11,6 +11,8 @@ use smallvec::SmallVec;
 
 /// After so many stops in one tick, a mover stays where it is.
 const MOST_STOPS: usize = 48;
+/// In pixels. It keeps a small mover at an ordinary speed from stopping at the top of each tile of a slope.
+const LEAST_OVERSHOOT: f64 = 4.0;
 
 /// A solid that the mover ran into.
 #[derive(Clone, Copy)]
@@ -73,7 +75,8 @@ impl<'a> Journey<'a> {
         let gravity = self.around.world.get(self.entity, Field::Gravity);
         let mut touches = Touches::new();
         for stop in 0..MOST_STOPS {
-            let duration = 1.0 - self.time;
+            let duration = (1.0 - self.time).min(self.climb_lasts(&touches));
+            let is_last_leg = duration == 1.0 - self.time;
             let travel = self.course.heading * duration;
             let cast = self.around.cast(self.at, travel, Moment { time: self.time, duration });
             if stop == 0 && !cast.inside.is_empty() {
@@ -81,8 +84,14 @@ impl<'a> Journey<'a> {
                 continue;
             }
             self.advance(travel * cast.share, duration * cast.share);
-            if cast.touches.is_empty() {
+            if cast.touches.is_empty() && is_last_leg {
                 return;
+            }
+            if cast.touches.is_empty() {
+                self.plan.bends.push(Bend { time: self.time, at: self.at });
+                self.course.heading = self.course.wanted;
+                touches.clear();
+                continue;
             }
             if cast.share * (1.0 + travel.x.abs() + travel.y.abs()) > AT_ONCE {
                 touches.clear();
@@ -91,6 +100,15 @@ impl<'a> Journey<'a> {
             touches.extend_from_slice(&cast.touches);
             self.turn(&mut touches, Circumstances { gravity, walks: gravity > 0.0 || was_on_floor, time: self.time });
         }
+    }
+
+    /// The time until the mover is well above the slopes that lift it. A fast one would go on rising.
+    fn climb_lasts(&self, touches: &[Touch]) -> f64 {
+        let rise = self.course.wanted.y - self.course.heading.y;
+        let own = self.around.own_box.moved(self.at);
+        let heights = touches.iter().map(|touch| own.max.y - touch.solid.at(self.time).bounds().min.y);
+        let height = heights.fold(0.0, f64::max) + own.size().y + LEAST_OVERSHOOT;
+        if rise > 0.0 { height / rise } else { f64::INFINITY }
     }
 
     fn advance(&mut self, by: Vec2, duration: f64) {

@@ -220,7 +220,11 @@ impl Pushes {
             let depth = (push.distance - (self.members[a].from - self.members[b].from).dot(push.normal)).max(0.0);
             let pace = self.members[a].pace.max(self.members[b].pace);
             push.distance -= depth.min(SLACK_OF_PACE * pace).min(SLACK_OF_DISTANCE * push.distance.abs());
-            for (member, ahead) in [(a, -push.normal), (b, push.normal)] {
+            for (member, other, ahead) in [(a, b, -push.normal), (b, a, push.normal)] {
+                // A crate presses on nothing by itself, so a row of them is no crowd.
+                if self.members[other].pace == 0.0 && !self.members[other].is_fixed {
+                    continue;
+                }
                 let member = &mut self.members[member];
                 member.blocked += depth * (member.to - member.from).dot(ahead).max(0.0);
             }

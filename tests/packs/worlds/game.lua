@@ -37,6 +37,7 @@ for name, shapes in pairs {
   hero = { box(0, 0, 10, 14) },
   round = { circle(5, 9, 5) },
   pill = { capsule(5, 5, 5, 9, 5) },
+  dot = { point(5, 14) },
   stack = { box(2, 0, 6, 6), box(0, 6, 10, 8) },
 } do
   player(name) {

@@ -70,3 +70,11 @@ test("a crowd presses nobody into a wall", function(t)
     t:step()
   end
 end)
+
+test("a row that is pushed from behind keeps moving", function(t)
+  t.world:spawn("blob", { x = 100, y = 50, vx = 1.5 })
+  t.world:spawn("blob", { x = 108, y = 50 })
+  local last = t.world:spawn("blob", { x = 116, y = 50 })
+  t:step(200)
+  assert(math.abs(last.x - 216) < 2)
+end)

@@ -265,3 +265,27 @@ test("edges act where the slide ends", function(t)
   t:step()
   assert(hero.x == 0 and hero.y == 450 and other.y == 450)
 end)
+
+test("what is buried with its middle on a seam comes out", function(t)
+  build(t.world, { ".", ".", "########" })
+  local hero = t.world:spawn("hero", { x = 27, y = 28 })
+  t:step(5)
+  assert(hero.x == 27 and hero.y == 18)
+end)
+
+test("a point climbs from one slope to the next", function(t)
+  build(t.world, { ".", "..../#", ".../##", "######" })
+  local dot = t.world:spawn("dot", { x = 3, y = 33, run = 1 })
+  t:step(80)
+  assert(near(dot.x, 83) and dot.y < 2 and dot.on_floor)
+end)
+
+test("a hill does not throw a very fast walker over a wall", function(t)
+  local far = ("."):rep(50) .. "#"
+  build(t.world, { far, far, far, far, far, "...../" .. ("#"):rep(45), ("#"):rep(51) })
+  local hero = t.world:spawn("hero", { x = 10, y = 82 })
+  t:step(2)
+  hero.run = 1000
+  t:step()
+  assert(hero.x == 790 and hero.y == 66)
+end)

@@ -176,11 +176,12 @@ impl<'a, 'd> MapBuilder<'a, 'd> {
         if !entry.properties.is_empty() {
             Arc::make_mut(&mut properties).extend(entry.properties.clone());
         }
+        let one_way = ["one_way", "oneway", "one-way"].into_iter().find_map(|name| properties.get(name));
         let mut tile = Tile {
             key: draft.keys().next().unwrap_or(Key::Int(0)),
             kind: self.kinds.of(layer),
             shapes: layer.and_then(|_| entry.shapes_of(draft)),
-            is_one_way: entry.is_one_way.unwrap_or(properties.get("one_way").is_some_and(|flag| !flag.is_false())),
+            is_one_way: entry.is_one_way.unwrap_or(one_way.is_some_and(|flag| !flag.is_false())),
             damage: entry.damage.or_else(|| properties.get("damage")?.number().ok()),
             art: entry.art_of(draft, self.known.sprites, &mut drawn_shapes),
             properties,
