@@ -52,7 +52,7 @@ impl Scene {
         Self { world, walkers: entities.iter().map(walker).collect(), width: rows[0].len() as f32 * CELL }
     }
 
-    /// The count is of those that end on the ground.
+    /// The count is of those that have been on the ground in the last few ticks.
     pub fn run(&self, ticks: u32) -> Run {
         let controller = KinematicCharacterController {
             up: -Vector::Y,
@@ -64,9 +64,7 @@ impl Scene {
         let shape = Cuboid::new(Vector::new(5.0, 7.0));
         let queries = self.world.query_pipeline();
         let mut walkers = self.walkers.clone();
-        let mut count = 0;
         let ms = timed(ticks, || {
-            count = 0;
             for walker in &mut walkers {
                 walker.velocity.y += GRAVITY;
                 let pose = Pose::from_translation(walker.at);
@@ -75,10 +73,9 @@ impl Scene {
                 walker.at.x = walker.at.x.rem_euclid(self.width);
                 if moved.grounded {
                     walker.velocity.y = 0.0;
-                    count += 1;
                 }
             }
         });
-        Run { ms, count }
+        Run { ms, count: walkers.iter().filter(|walker| walker.velocity.y < 5.0 * GRAVITY).count() as u64 }
     }
 }
