@@ -36,6 +36,7 @@ pub const ZOOM: [f64; 2] = [1.0 / 16.0, 64.0];
 pub const TYPES: usize = 2000;
 pub const STATE_FIELDS: usize = 1000;
 pub const ACTIONS: usize = 64;
+pub const AXES: usize = 8;
 pub const SHAPES: usize = 1024;
 pub const MASK_SIDE: usize = 512;
 pub const NESTING: usize = 64;
@@ -52,6 +53,16 @@ pub const STRING_BYTES: usize = 64 * MIB;
 pub const CALL_DEPTH: u32 = 40;
 /// In one tick, as when `on_enter` goes on to another scene.
 pub const SCENE_CHANGES: usize = 16;
+pub const PUSHED_SCENES: usize = 16;
+pub const MENU_ITEMS: usize = 200;
+/// `world.saved`, as JSON.
+pub const SAVED_BYTES: usize = 256 << 10;
+pub const SAVED_NESTING: usize = 32;
+pub const TRAIL_TICKS: usize = 600;
+pub const BURST_PARTICLES: usize = 100_000;
+/// Past this, the oldest burst makes room.
+pub const BURSTS: usize = 20_000;
+pub const FONT_SIZE: f64 = 256.0;
 pub const ATTACH_DEPTH: usize = 64;
 /// Numbers in built-in fields. Beyond this a double no longer holds thousandths of a pixel.
 pub const MAGNITUDE: f64 = 1e12;

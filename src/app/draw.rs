@@ -3,12 +3,13 @@
 use super::commands::help_rows;
 use super::frame::Request;
 use super::{App, FrameOutput, Mode};
-use crate::collision::{Aabb, Vec2};
+use crate::check::player_box;
+use crate::collision::Vec2;
 use crate::design::Split;
 use crate::device::{GameLayer, Layers};
-use crate::runtime::Hud;
+use crate::runtime::{Game, Hud};
 use crate::screens::ui::ACCENT;
-use crate::screens::{self, ErrorPanel, Ui};
+use crate::screens::{self, Ending, ErrorPanel, Ui};
 
 /// How the screen is shared out in one frame, and the overlay so far.
 pub struct ScreenLayout {
@@ -41,7 +42,20 @@ impl App {
             room.max.y = errors.top;
         }
         let game_size = self.stage.session.game().map_or(Vec2::new(1.0, 1.0), |game| game.content.game.size);
-        ScreenLayout { split: self.designer.split(room, game_size, ui.cell()), ui, errors }
+        let is_whole = self.stage.records.saved().whole_pixels;
+        ScreenLayout { split: self.designer.split(room, game_size, ui.cell(), is_whole), ui, errors }
+    }
+
+    /// A pointer that holds still is at another place of the game once the window has changed.
+    pub(super) fn follow_layout(&mut self, layout: &ScreenLayout, output: &mut FrameOutput) {
+        self.game_view = Some(layout.split.game);
+        if self.stage.controls.pointer.is_some() {
+            self.aim_in_game();
+        }
+        if let Some(game) = self.stage.session.game().filter(|game| game.content.game.title != self.title) {
+            self.title = game.content.game.title.clone();
+            output.requests.push(Request::Title(self.title.clone()));
+        }
     }
 
     fn error_panel(&self, ui: &Ui) -> Option<ErrorPanel> {
@@ -82,7 +96,7 @@ impl App {
         let game = self.stage.session.game();
         match (self.mode(), game) {
             (Mode::Start, Some(game)) => screens::start(&mut ui, &game.content.game.title, &self.stage.controls),
-            (Mode::Playing, Some(_)) => self.draw_status(&mut ui, split.game_room),
+            (Mode::Playing, Some(game)) => self.draw_status(&mut ui, split, game),
             _ => {}
         }
         if let Some(errors) = errors {
@@ -105,10 +119,14 @@ impl App {
     }
 
     /// Game over, or whatever is unusual about time.
-    fn draw_status(&self, ui: &mut Ui, game_room: Aabb) {
+    fn draw_status(&self, ui: &mut Ui, split: Split, game: &Game) {
         let time = &self.designer.time;
         if self.stage.session.is_over() && !time.is_looping() {
-            return screens::game_over(ui, game_room, &self.stage.score_line());
+            let world = game.world();
+            let view = world.in_view(&game.content);
+            let is_player_low = player_box(game).is_none_or(|player| player.center().y > view.center().y);
+            let ending = Ending { won: world.globals.flow.ending.as_deref(), score: self.stage.score_line() };
+            return screens::ending(ui, split.game_room, is_player_low, &ending);
         }
         // The panel's buttons show the rest.
         if self.designer.is_open {

@@ -27,6 +27,7 @@ fn present(window: &mut Window, output: &FrameOutput) -> FrameReport {
         match request {
             Request::ToggleFullscreen => window.toggle_fullscreen(),
             Request::Copy(text) => window.copy(text),
+            Request::Title(title) => window.set_title(title),
         }
     }
     let started = uptime();
@@ -41,6 +42,7 @@ impl App {
     /// closes, and it does if the display is lost; the score and the replay are stored first.
     pub fn run_in_window(self, mut after_frame: impl FnMut(FrameReport) -> bool + 'static) -> Result<(), Fault> {
         // The application is never borrowed during a call to the window, since any such call may find the display gone.
+        let title = self.session().game().map(|game| game.content.game.title.clone());
         let app = Rc::new(RefCell::new(self));
         let display_lost = {
             let app = app.clone();
@@ -58,7 +60,7 @@ impl App {
             }
             goes_on
         };
-        Window::run(frame, display_lost)?;
+        Window::run(title, frame, display_lost)?;
         outcome.try_recv().unwrap_or(Ok(()))
     }
 

@@ -30,6 +30,7 @@ impl<'a> FrameInput<'a> {
 pub(super) enum Request {
     ToggleFullscreen,
     Copy(String),
+    Title(String),
 }
 
 /// What a frame leaves for the window. Use one for every frame, since it reuses its memory.

@@ -63,6 +63,7 @@ impl App {
             InputEvent::Pointer(at) => {
                 self.pointer.at = at;
                 self.pointer.moved = true;
+                self.aim_in_game();
             }
             InputEvent::Wheel(notches) if notches.is_finite() => self.pointer.wheel += notches,
             InputEvent::Button { name, down, .. } if POINTER_BUTTONS.contains(&name) => {
@@ -100,8 +101,15 @@ impl App {
                 self.lose_focus();
             }
             InputEvent::Text(character) => self.designer.type_character(character),
+            InputEvent::Stick { .. } => self.stage.controls.feed(event),
             InputEvent::Wheel(_) | InputEvent::Quit => {}
         }
+    }
+
+    /// Without a window, a pointer's place is taken to be on the game's screen already.
+    pub(super) fn aim_in_game(&mut self) {
+        let at = self.game_view.map_or(self.pointer.at, |view| view.to_world(self.pointer.at));
+        self.stage.controls.pointer = Some(at);
     }
 
     /// For an event that does not say which modifiers came with it.
@@ -294,6 +302,7 @@ impl App {
             }
             Choice::Quieter => self.change_volume(-VOLUME_STEP),
             Choice::Louder => self.change_volume(VOLUME_STEP),
+            Choice::WholePixels => self.stage.change_settings(|saved| saved.whole_pixels ^= true),
             Choice::Mute => {
                 self.stage.change_settings(|saved| saved.muted ^= true);
                 self.announce_volume();

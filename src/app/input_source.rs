@@ -91,7 +91,7 @@ impl InputSource {
                     **pilot = Autopilot::default();
                 }
                 *planned_from = Some(now + 1);
-                return Turn { input: TickInput::holding(pilot.steer(game)), tools: Vec::new() };
+                return Turn { input: pilot.steer(game), tools: Vec::new() };
             }
             Self::Live | Self::PendingReplay(_) => {}
         }

@@ -23,6 +23,7 @@ mod frame;
 mod input;
 mod input_source;
 mod mode;
+mod progress;
 mod records;
 mod stage;
 #[cfg(test)]
@@ -42,7 +43,7 @@ use crate::fault::Fault;
 use crate::render::Atlas;
 use crate::runtime::{Clock, Session};
 use crate::screens::ui::TEXT;
-use crate::screens::{Catalog, Menu, Pointer};
+use crate::screens::{Catalog, Menu, Pointer, View};
 use mode::Modes;
 use stage::Stage;
 use std::sync::Arc;
@@ -63,13 +64,17 @@ pub struct App {
     is_quitting: bool,
     /// Holds only the fonts, for when no game has loaded.
     fonts: Arc<Atlas>,
+    /// Where the last frame showed the game.
+    game_view: Option<View>,
+    /// That of the window.
+    title: String,
 }
 
 impl App {
     /// A game that cannot load is not an error here: the error panel shows, and the game starts when it is mended.
     pub fn new(config: Config, host: Host) -> Self {
         let shows_start_screen = config.shows_start_screen && !config.is_unattended;
-        Self {
+        let mut app = Self {
             modes: Modes::new(if shows_start_screen { Mode::Start } else { Mode::Playing }),
             menu: Menu::new(Catalog::new(config.packs.clone(), host.mod_folders())),
             stage: Stage::open(config, host),
@@ -80,13 +85,18 @@ impl App {
             is_rewind_held: false,
             is_quitting: false,
             fonts: Arc::new(Atlas::new(None)),
-        }
+            game_view: None,
+            title: String::new(),
+        };
+        app.give_way_to_own_title();
+        app
     }
 
     /// Does the work of one frame, and leaves in `output` what there is to show. Says whether to go on: if not, call
     /// [`finish`](Self::finish).
     pub fn frame(&mut self, input: FrameInput, output: &mut FrameOutput) -> bool {
         output.requests.clear();
+        self.give_way_to_own_title();
         self.take_input(input, output);
 
         output.ticks = self.advance(input.elapsed);
@@ -96,6 +106,7 @@ impl App {
         self.compose_game(output, input.screen.is_some());
         if let Some(screen) = input.screen {
             let mut layout = self.lay_out(screen);
+            self.follow_layout(&layout, output);
             self.operate_tools(&mut layout, output);
             self.draw_screens(layout, output);
         }
@@ -105,6 +116,14 @@ impl App {
             self.stage.notices.add(text, TEXT);
         }
         !self.is_quitting && !self.stage.is_done()
+    }
+
+    /// A game that has a first scene begins there, and not with our start screen.
+    fn give_way_to_own_title(&mut self) {
+        let has_first_scene = self.stage.session.game().is_some_and(|game| game.content.game.first_scene.is_some());
+        if has_first_scene && self.modes.base() == Mode::Start {
+            self.modes.enter(Mode::Playing);
+        }
     }
 
     /// Stores the score and the replay, and waits for pictures that are being written. Fails if the recording that

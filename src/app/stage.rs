@@ -1,6 +1,7 @@
 //! Connects a session to its host: keys to input, sounds to the speaker, events to the log, and runs to the records.
 //! It knows nothing of modes or screens.
 
+use super::progress::ProgressKeeper;
 use super::records::{Records, is_fair};
 use super::{Config, Host, InputSource};
 use crate::device::{Controls, Saved};
@@ -46,6 +47,7 @@ pub struct Stage {
     pub session: Session,
     pub controls: Controls,
     pub records: Records,
+    progress: ProgressKeeper,
     pub notices: Notices,
     followed: Followed,
     tick_ms: f64,
@@ -55,8 +57,8 @@ fn next_seed(config: &Config, host: &Host) -> u64 {
     config.seed.unwrap_or_else(host.pick_seed)
 }
 
-fn open_session(packs: Packs, config: &Config, host: &Host) -> Session {
-    let mut session = Session::open(packs, next_seed(config, host));
+fn open_session(packs: Packs, config: &Config, host: &Host, progress: &ProgressKeeper) -> Session {
+    let mut session = Session::open_with(packs, next_seed(config, host), progress.source());
     session.watch(host.watch);
     session
 }
@@ -66,8 +68,10 @@ impl Stage {
         if let Some(replay) = config.input.replay() {
             config.seed = Some(replay.seed);
         }
+        let progress = ProgressKeeper::new(host.storage.clone());
         let mut stage = Self {
-            session: open_session(config.packs.clone(), &config, &host),
+            session: open_session(config.packs.clone(), &config, &host, &progress),
+            progress,
             controls: Controls::default(),
             records: Records::new(host.storage.clone(), config.record.clone()),
             notices: Notices::default(),
@@ -148,14 +152,18 @@ impl Stage {
 
     /// Ends the run, and plays other packs. A change of mods that does not load is refused, and the run goes on.
     /// Says whether the packs were taken.
-    pub fn switch(&mut self, packs: Packs) -> bool {
+    pub fn switch(&mut self, mut packs: Packs) -> bool {
         let changes_only_mods = packs.game == self.session.packs().game;
-        let mut session = open_session(packs.clone(), &self.config, &self.host);
+        if self.config.input.is_replay() {
+            packs.setup.saved = None;
+        }
+        let mut session = open_session(packs.clone(), &self.config, &self.host, &self.progress);
         // `--at` or `--set` may name something of a mod that has just been switched off.
         let is_misused = session.faults().is_some_and(|faults| faults.0[0].kind() == FaultKind::Usage);
         let drops_setup = is_misused && !packs.setup.is_empty();
         if drops_setup {
-            session = open_session(Packs { setup: Setup::default(), ..packs }, &self.config, &self.host);
+            session =
+                open_session(Packs { setup: Setup::default(), ..packs }, &self.config, &self.host, &self.progress);
         }
         let would_cost_the_game = changes_only_mods && self.session.game().is_some() && session.game().is_none();
         if let Some(faults) = session.faults().filter(|_| would_cost_the_game) {
@@ -165,7 +173,7 @@ impl Stage {
             return false;
         }
         if drops_setup {
-            self.announce("--scene, --at and --set are left out, since they do not fit these mods".to_owned());
+            self.announce("--scene, --saved, --at and --set are left out, since they do not fit these mods".to_owned());
         }
         self.keep_run();
         self.session = session;
@@ -225,16 +233,30 @@ impl Stage {
             self.config.input.forget_plan();
         }
 
+        let saved_before = self.session.game().filter(|_| self.is_live()).and_then(ProgressKeeper::before_tick);
         let started = self.now();
-        self.session.step_with(turn.input);
+        let has_played = self.session.step_with(turn.input);
         let milliseconds = self.now().saturating_sub(started).as_secs_f64() * 1000.0;
         self.tick_ms += (milliseconds - self.tick_ms) * TICK_TIME_SMOOTHING;
+
+        if let Some((game, before)) = self.session.game().zip(saved_before).filter(|_| has_played) {
+            self.progress.after_tick(game, &before);
+        }
+        self.keep_earlier_score();
 
         // A world that cannot be hashed is not compared.
         if let Some(game) = self.session.game()
             && let Ok(Some(warning)) = self.config.input.compare(game)
         {
             self.announce(warning);
+        }
+    }
+
+    /// A script's `restart` ends a run without stopping the session.
+    fn keep_earlier_score(&mut self) {
+        let Some(best) = self.session.game().map(|game| game.world().globals.flow.earlier_best) else { return };
+        if best > self.records.saved().high_score && is_fair(&self.session, &self.config.input) {
+            self.records.change(|saved| saved.high_score = saved.high_score.max(best));
         }
     }
 
@@ -251,6 +273,7 @@ impl Stage {
             self.keep_run();
         }
         self.records.update(elapsed);
+        self.progress.update(elapsed);
         self.report();
     }
 
@@ -326,7 +349,7 @@ impl Stage {
                 }
             }
         }
-        for fault in self.records.take_warnings() {
+        for fault in self.records.take_warnings().into_iter().chain(self.progress.take_warnings()) {
             self.warn(&fault);
         }
         for text in self.host.captures.take_reports() {
@@ -372,6 +395,7 @@ impl Stage {
     pub fn finish(&mut self) -> Result<(), Fault> {
         self.records.keep_run(&self.session, &self.config.input);
         let recorded = self.records.finish();
+        self.progress.write();
         self.report();
         for text in self.host.captures.finish() {
             self.log(text);

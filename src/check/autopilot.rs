@@ -1,9 +1,11 @@
 //! Lets the search play, a little ahead of the running game.
 
+use super::inputs::input_for;
 use super::route::Route;
 use super::search::{Limit, Search};
 use crate::fault::Fault;
 use crate::runtime::Game;
+use crate::world::TickInput;
 
 /// How many ticks ahead of the game the plan should reach.
 const LOOK_AHEAD: u32 = 100;
@@ -24,9 +26,10 @@ struct Plan {
 
 impl Autopilot {
     /// What to hold in the game's next tick.
-    pub fn steer(&mut self, game: &mut Game) -> u64 {
+    pub fn steer(&mut self, game: &mut Game) -> TickInput {
         // A script's error is left for the game itself to come to and report.
-        game.trial(|game| self.think(game)).unwrap_or(0)
+        let held = game.trial(|game| self.think(game)).unwrap_or(0);
+        input_for(game, held)
     }
 
     fn think(&mut self, game: &mut Game) -> Result<u64, Fault> {

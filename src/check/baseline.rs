@@ -248,7 +248,7 @@ impl Baseline {
             }
         }
         // The same keys are pressed for as long as they work, since a rule may be waiting for them.
-        while route.end() < self.route.end() && !game.is_over() {
+        while route.end() < self.route.end() && !game.has_lost() {
             route.play(game, self.route.input(route.end() + 1))?;
         }
         let mut search = Search::assisting(&content, pool.limit(), None);

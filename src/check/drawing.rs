@@ -67,7 +67,7 @@ impl DrawnRun {
 fn lose(pool: &WorkerPool, game: &mut Game, seed: u64, ticks: u32) -> Result<(), Fault> {
     game.restart(seed)?;
     while game.tick() < ticks && !game.is_over() && !pool.is_late() {
-        game.step(0)?;
+        super::inputs::step(game, 0)?;
     }
     Ok(())
 }

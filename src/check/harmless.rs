@@ -1,6 +1,7 @@
 //! Finds the obstacles that could never touch a player.
 
 use super::baseline::{Baseline, CLEARING, silence};
+use super::inputs::step;
 use super::pass::first_player_actions;
 use super::territory::{Territories, Territory};
 use super::{Finding, blame, roles};
@@ -79,7 +80,7 @@ fn explore(game: &mut Game, seen: &mut Territories) -> Result<(), Fault> {
             game.restart(Baseline::SEED)?;
             game.apply(&Tool::Unhurtable(true))?;
             for tick in 1..=EXPLORING {
-                game.step(if tick.is_multiple_of(rhythm) { 0 } else { bit })?;
+                step(game, if tick.is_multiple_of(rhythm) { 0 } else { bit })?;
                 seen.observe(&content, &game.world());
             }
         }
@@ -111,7 +112,7 @@ fn aftermath(game: &mut Game, kind: usize, is_spawned: bool) -> Result<(u32, BTr
         if !is_spawned {
             game.remove_all(kind);
         }
-        game.step(0)?;
+        step(game, 0)?;
         let world = game.world();
         appeared.extend((0..world.tables.len()).filter(|&other| world.tables[other].count() > 0));
     }

@@ -51,7 +51,7 @@ impl Pass {
 
     /// The inputs to try, fewest keys first. There are none if they are too many to list.
     pub fn inputs(self, content: &Content) -> Vec<u64> {
-        let actions = &content.schema.actions;
+        let actions = &content.samples;
         if self.is_exhaustive() {
             if actions.len() > MOST_ACTIONS {
                 return Vec::new();
@@ -72,8 +72,8 @@ impl Pass {
     }
 }
 
-/// The input bit and the name of each action of player 1.
+/// The bit and the name of each sample of player 1.
 pub fn first_player_actions(content: &Content) -> impl Iterator<Item = (u64, &str)> {
-    let actions = content.schema.actions.iter().enumerate();
-    actions.filter(|(_, (_, player))| *player == 1).map(|(index, (name, _))| (1 << index, name.as_str()))
+    let samples = content.samples.iter().enumerate();
+    samples.filter(|(_, sample)| sample.player == 1).map(|(index, sample)| (1 << index, sample.name.as_str()))
 }

@@ -1,5 +1,6 @@
 //! A player who presses keys at random.
 
+use super::inputs::step;
 use crate::fault::Fault;
 use crate::runtime::{Game, Tool};
 use crate::world::Random;
@@ -19,7 +20,7 @@ impl RandomPlayer {
 
     /// What to hold in the game's next tick.
     pub fn next_input(&mut self, game: &Game) -> u64 {
-        let actions = game.content.schema.actions.len();
+        let actions = game.content.samples.len();
         if actions > 0 && self.random.index(self.pace) == 0 {
             self.held ^= 1 << self.random.index(actions);
         }
@@ -38,7 +39,8 @@ pub fn play_on_at_random(game: &mut Game, seed: u64, mut goes_on: impl FnMut(&mu
     let mut player = RandomPlayer::new(seed);
     game.apply(&Tool::Unhurtable(true))?;
     while goes_on(game) && !game.is_over() {
-        game.step(player.next_input(game))?;
+        let held = player.next_input(game);
+        step(game, held)?;
     }
     Ok(())
 }

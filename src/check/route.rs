@@ -1,5 +1,6 @@
 //! One way through a game: its inputs, and enough snapshots to come back to any tick of it.
 
+use super::inputs::step;
 use crate::fault::Fault;
 use crate::runtime::{Game, Tool};
 use crate::world::Snapshot;
@@ -49,7 +50,11 @@ impl Route {
         for tool in self.tools_at(game.tick() + 1) {
             game.apply(tool)?;
         }
-        game.step(held)
+        if game.has_won() {
+            game.pass_time();
+            return Ok(());
+        }
+        step(game, held)
     }
 
     /// Adds a tick, even one that fails. The game must be at the end of the route.

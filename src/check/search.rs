@@ -4,6 +4,7 @@
 //! for a way past that tick: coarsely at first, and at last with every input on every tick. Worlds that are
 //! known to be lost are remembered by their hash, so backing up further costs only what is new.
 
+use super::inputs::samples_in;
 use super::pass::{Combinations, Pass};
 use super::random_player::RandomPlayer;
 use super::route::Route;
@@ -138,7 +139,11 @@ pub fn touched_by_players(game: &Game) -> Vec<usize> {
 
 impl Search {
     pub fn new(content: &Content, limit: Limit) -> Self {
-        Self::with_passes(content, limit, &[Pass::COARSE, Pass::FINE, Pass::EXHAUSTIVE, Pass::FAR_BACK])
+        // Where trying every sample proves nothing, it is not worth its time.
+        match content.are_samples_complete() {
+            true => Self::with_passes(content, limit, &[Pass::COARSE, Pass::FINE, Pass::EXHAUSTIVE, Pass::FAR_BACK]),
+            false => Self::with_passes(content, limit, &[Pass::COARSE, Pass::FINE, Pass::FAR_BACK]),
+        }
     }
 
     /// A search that finds easy ways and proves nothing.
@@ -186,7 +191,7 @@ impl Search {
     pub fn extend(&mut self, game: &mut Game, route: &mut Route, end: u32) -> Result<Outcome, Fault> {
         route.go_to(game, route.end())?;
         loop {
-            while game.tick() < end && !game.is_over() {
+            while game.tick() < end && !game.has_lost() {
                 let held = self.random_player.as_mut().map_or(0, |player| player.next_input(game));
                 route.play(game, held)?;
                 self.spent += tick_cost(game);
@@ -194,7 +199,7 @@ impl Search {
                     return Ok(Outcome::OutOfBudget);
                 }
             }
-            if !game.is_over() {
+            if !game.has_lost() {
                 return Ok(Outcome::Survived);
             }
             if self.stops_at_hidden_state && !game.hidden_state().is_empty() {
@@ -269,7 +274,7 @@ impl Search {
         self.path.clear();
         loop {
             // The world that the game is in is a loss, the goal, known to be lost, or a new node.
-            if game.is_over() {
+            if game.has_lost() {
                 self.dead_end.note_loss(game, root, &self.path);
             } else if game.tick() >= goal {
                 return Ok(Found::Way);
@@ -302,7 +307,7 @@ impl Search {
             }
 
             // Hold that input until the next decision. Keeping the same keys down comes first, as it does to a person.
-            let held_before = node.snapshot.world.globals.input.buttons;
+            let held_before = samples_in(node.snapshot.world.globals.input, &game.content);
             let first = inputs.iter().position(|&held| held == held_before).unwrap_or(0);
             let held = inputs[(first + node.tried) % inputs.len()];
             node.tried += 1;
@@ -312,7 +317,7 @@ impl Search {
                 self.spent += cost;
                 self.path.push(held);
                 route.try_tick(game, held)?;
-                if game.is_over() {
+                if game.has_lost() {
                     break;
                 }
             }

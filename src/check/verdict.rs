@@ -1,6 +1,7 @@
 //! From the searches to a verdict that claims no more than they showed. Every route is played once more in a
 //! freshly loaded game, so that its replay is known to do in `sim` what is said of it.
 
+use super::inputs::input_for;
 use super::route::Route;
 use super::search::{DeadEnd, Outcome, touched_by_players};
 use super::survey::{Attempt, Survey};
@@ -11,7 +12,6 @@ use crate::fault::{Fault, Faults};
 use crate::pack::Packs;
 use crate::render::PaintBudget;
 use crate::runtime::{Game, Hud, Replay};
-use crate::world::TickInput;
 
 /// The picture of a crash is enlarged until its longer side has this many pixels.
 const PICTURE_SIDE: f64 = 900.0;
@@ -72,7 +72,7 @@ fn record(game: &mut Game, route: &Route, replay: &mut Replay) -> Result<(), Fau
         if game.is_over() {
             break;
         }
-        replay.record(game, TickInput::holding(route.input(tick)), route.tools_at(tick).cloned())?;
+        replay.record(game, input_for(game, route.input(tick)), route.tools_at(tick).cloned())?;
     }
     Ok(())
 }
@@ -103,9 +103,9 @@ impl Tally {
 
     /// `game` is where the attempt's replay ended.
     fn add(&mut self, game: &mut Game, attempt: &Attempt, replay: Replay) {
-        let is_true_crash = game.is_over() && !self.has_hidden_state;
+        let is_true_crash = game.has_lost() && !self.has_hidden_state;
         match &attempt.outcome {
-            Ok(Outcome::Survived) if !game.is_over() => self.survived.push(replay),
+            Ok(Outcome::Survived) if !game.has_lost() => self.survived.push(replay),
             Ok(Outcome::Impossible(dead_end)) if is_true_crash => self.add_impossible(game, attempt, dead_end, replay),
             Ok(Outcome::OutOfBudget) => {
                 if is_true_crash && self.findings.iter().all(|known| known.code != "unproven") {
@@ -148,8 +148,12 @@ fn unproven(game: &mut Game, attempt: &Attempt) -> Finding {
     kinds.sort_unstable();
     kinds.dedup();
     let what = list_names(game, &kinds, "and");
+    let why = match game.content.are_samples_complete() {
+        true => "there are too many inputs to try them all",
+        false => "sticks and the pointer are tried in only eight directions",
+    };
     let fault = Fault::new(format!("no way past {what} was found at tick {}, with seed {}", game.tick(), attempt.seed))
-        .with_note("there are too many inputs to try them all".to_owned())
+        .with_note(why.to_owned())
         .with_help("if a counter makes no difference to survival, name it in the game's `check.ignore`".to_owned());
     Finding::warning("unproven", blame::on_latest(game, fault, &kinds)).with_picture(crash_picture(game))
 }

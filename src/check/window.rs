@@ -47,10 +47,10 @@ pub enum Idling {
 
 /// Plays on to the tick `end`. `held` gives the input that follows each tick.
 fn survives(game: &mut Game, route: &Route, end: u32, held: impl Fn(u32) -> u64) -> Result<bool, Fault> {
-    while game.tick() < end && !game.is_over() {
+    while game.tick() < end && !game.has_lost() {
         route.try_tick(game, held(game.tick()))?;
     }
-    Ok(!game.is_over())
+    Ok(!game.has_lost())
 }
 
 pub fn idle_through(game: &mut Game, scenario: &Scenario) -> Result<Idling, Fault> {
@@ -73,7 +73,7 @@ pub fn idle_through(game: &mut Game, scenario: &Scenario) -> Result<Idling, Faul
     let mut moments = Vec::new();
     game.restore(&start)?;
     // With state outside the world, the same inputs may end sooner this time.
-    while game.tick() < crash && !game.is_over() {
+    while game.tick() < crash && !game.has_lost() {
         if game.tick() + EARLIEST >= crash {
             moments.push(game.snapshot()?);
         }

@@ -4,6 +4,7 @@ mod check;
 mod fit;
 mod new;
 mod play;
+mod scripted_input;
 mod setup;
 mod sim;
 mod test;

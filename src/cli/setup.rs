@@ -1,6 +1,7 @@
-//! `--scene`, `--at` and `--set`, which `play`, `sim` and `check` share.
+//! `--scene`, `--saved`, `--at` and `--set`, which `play`, `sim` and `check` share.
 
 use super::Failure;
+use crate::content::saved;
 use crate::fault::Fault;
 use crate::pack::{Packs, Setup};
 use crate::runtime::Replay;
@@ -11,6 +12,9 @@ pub struct SetupOptions {
     /// Start in this scene
     #[arg(long, value_name = "NAME")]
     scene: Option<String>,
+    /// Start with this in world.saved, in place of what is stored
+    #[arg(long, value_name = "JSON", value_parser = parse_saved)]
+    saved: Option<String>,
     /// Start with the oldest of a type in a phase, spawning one if there is none; game:PHASE for the game's timeline
     #[arg(long, value_name = "TYPE:PHASE", value_parser = parse_at)]
     at: Vec<(String, String)>,
@@ -32,15 +36,24 @@ fn parse_set(text: &str) -> Result<(String, String), &'static str> {
     halves(text, '=').ok_or("expected FIELD=VALUE, such as speed=9")
 }
 
+fn parse_saved(text: &str) -> Result<String, String> {
+    saved::parse(text).map(|_| text.to_owned()).map_err(|fault| fault.message().to_owned())
+}
+
 impl SetupOptions {
     /// A replay starts as it was recorded, whichever packs it is played with.
     pub fn added_to(&self, packs: Packs, replay: Option<&Replay>) -> Result<Packs, Failure> {
-        let given = Setup { fields: self.set.clone(), phases: self.at.clone(), scene: self.scene.clone() };
+        let given = Setup {
+            fields: self.set.clone(),
+            phases: self.at.clone(),
+            scene: self.scene.clone(),
+            saved: self.saved.clone(),
+        };
         match replay {
             None => Ok(Packs { setup: given, ..packs }),
             Some(replay) if given.is_empty() => Ok(Packs { setup: replay.setup.clone(), ..packs }),
             Some(_) => Err(Failure::Usage(Fault::new(
-                "--scene, --at and --set cannot be used with --replay, which has its own",
+                "--scene, --saved, --at and --set cannot be used with --replay, which has its own",
             ))),
         }
     }

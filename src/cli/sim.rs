@@ -1,5 +1,6 @@
 //! `moonbox sim`.
 
+use super::scripted_input::{InputOptions, ScriptedInput};
 use super::{Failure, Outcome, PackOptions, SetupOptions, log, log_all, open_replay, print, save};
 use crate::app::InputSource;
 use crate::content::Picture;
@@ -7,9 +8,7 @@ use crate::fault::Fault;
 use crate::limits;
 use crate::render::{Gif, PaintBudget, png};
 use crate::runtime::{Game, Hud, Replay};
-use crate::world::TickInput;
 use clap::{Args, value_parser};
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 /// Ten minutes: where a game that never ends stops, if no `--ticks` is given.
@@ -27,9 +26,8 @@ pub struct Options {
     /// Stop after this many ticks, if the game is not over by then [default: 36000, or the replay's length]
     #[arg(long, value_parser = value_parser!(u32).range(..=limits::REPLAY_TICKS as i64))]
     ticks: Option<u32>,
-    /// Hold an action from one tick to another, both included: jump@30-45, or fire:2@1-600 for player 2
-    #[arg(long, value_name = "ACTION@FROM-TO", value_parser = parse_press, conflicts_with = "replay")]
-    press: Vec<Press>,
+    #[command(flatten)]
+    input: InputOptions,
     /// Play the inputs of a recorded run
     #[arg(long, value_name = "FILE")]
     replay: Option<PathBuf>,
@@ -53,39 +51,6 @@ pub struct Options {
     scale: u8,
 }
 
-#[derive(Clone)]
-struct Press {
-    action: String,
-    player: usize,
-    ticks: RangeInclusive<u32>,
-}
-
-impl Press {
-    fn parse(text: &str) -> Option<Self> {
-        let (who, when) = text.rsplit_once('@')?;
-        let (action, player) = who.rsplit_once(':').unwrap_or((who, "1"));
-        let (from, to) = when.split_once('-').unwrap_or((when, when));
-        let from = from.trim().parse().ok()?;
-        let to = if to.trim().is_empty() { u32::MAX } else { to.trim().parse().ok()? };
-        let player = player.trim().parse().ok()?;
-        (from <= to).then(|| Self { action: action.trim().to_owned(), player, ticks: from..=to })
-    }
-
-    fn resolve(&self, game: &Game) -> Result<Hold, Fault> {
-        Ok(Hold { buttons: game.action(&self.action, self.player)?, ticks: self.ticks.clone() })
-    }
-}
-
-fn parse_press(text: &str) -> Result<Press, String> {
-    Press::parse(text).ok_or_else(|| "expected ACTION@FROM-TO, such as jump@30-45".to_owned())
-}
-
-/// A [`Press`] whose action the game knows.
-struct Hold {
-    buttons: u64,
-    ticks: RangeInclusive<u32>,
-}
-
 fn check_scale(game: &Game, scale: u8) -> Result<(), Fault> {
     let size = game.content.game.size;
     let most = limits::SCREEN_SIDE;
@@ -105,14 +70,16 @@ pub fn run(options: &Options) -> Outcome {
     let ticks = options.ticks.or(replay.as_ref().map(Replay::ticks)).unwrap_or(DEFAULT_TICKS);
     let game = Game::load(&packs, seed)?;
     log_all(game.warnings());
-    let holds: Result<_, _> = options.press.iter().map(|press| press.resolve(&game)).collect();
-    let holds = holds.map_err(Failure::Usage)?;
+    let input = ScriptedInput::new(&options.input, &game).map_err(Failure::Usage)?;
+    if replay.is_none() {
+        game.check_saved_names(&game.saved_at_start).map_err(Failure::Usage)?;
+    }
     check_scale(&game, options.scale).map_err(Failure::Usage)?;
     let mut source = InputSource::replay_or_live(replay);
     log_all(source.attach(&game));
 
     let recording = options.record.as_ref().map(|_| Replay::begin(&packs, &game));
-    let mut simulation = Simulation { options, game, holds, source, recording, clip: Gif::default() };
+    let mut simulation = Simulation { options, game, input, source, recording, clip: Gif::default() };
     let played = simulation.play(ticks);
     // A run that failed is the one most worth keeping.
     simulation.save_recording(played.is_ok())?;
@@ -123,7 +90,7 @@ pub fn run(options: &Options) -> Outcome {
 struct Simulation<'a> {
     options: &'a Options,
     game: Game,
-    holds: Vec<Hold>,
+    input: ScriptedInput,
     source: InputSource,
     recording: Option<Replay>,
     clip: Gif,
@@ -147,14 +114,8 @@ impl Simulation<'_> {
         }
     }
 
-    /// What `--press` holds in a tick.
-    fn pressed_in(&self, tick: u32) -> TickInput {
-        let held = self.holds.iter().filter(|hold| hold.ticks.contains(&tick));
-        TickInput::holding(held.fold(0, |buttons, hold| buttons | hold.buttons))
-    }
-
     fn step(&mut self) -> Result<(), Fault> {
-        let pressed = self.pressed_in(self.game.tick() + 1);
+        let pressed = self.input.next(&self.game);
         let turn = self.source.next(&mut self.game, pressed);
         if let Some(recording) = &mut self.recording {
             recording.record(&mut self.game, turn.input, turn.tools)?;
@@ -196,6 +157,7 @@ impl Simulation<'_> {
         {
             log(fault.warning());
         }
+        log_all(self.game.glyph_warnings());
         log_all(self.game.hidden_state());
         let mut summary = self.game.summary(options.entities)?;
         if self.source.is_replay() {

@@ -50,6 +50,15 @@ struct Face {
 /// step. With `is_feet_only`, only the lowest parts of the mover count.
 #[inline]
 pub fn approach(mover: &Body, solid: &Body, travel: Vec2, is_feet_only: bool, mut found: impl FnMut(Approach)) {
+    if mover.is_either_stretched(solid) {
+        let mut test = |mover: &Body, solid: &Body| approach_plainly(mover, solid, travel, is_feet_only, &mut found);
+        return Body::with_real_shapes([mover, solid], &mut test);
+    }
+    approach_plainly(mover, solid, travel, is_feet_only, &mut found);
+}
+
+#[inline]
+fn approach_plainly(mover: &Body, solid: &Body, travel: Vec2, is_feet_only: bool, found: &mut impl FnMut(Approach)) {
     // Relative to the solid, so that large positions lose no precision.
     let own = mover.transform(mover.position - solid.position);
     let other = solid.transform(Vec2::ZERO);
@@ -59,7 +68,7 @@ pub fn approach(mover: &Body, solid: &Body, travel: Vec2, is_feet_only: bool, mu
         }
         return;
     }
-    between_parts([mover, solid], [own, other], travel, is_feet_only, &mut found);
+    between_parts([mover, solid], [own, other], travel, is_feet_only, found);
 }
 
 /// The body, if it is nothing but one upright box.

@@ -1,5 +1,5 @@
 use super::transform::Transform;
-use super::{Aabb, Hitbox, Shape, Vec2};
+use super::{Aabb, Hitbox, Shape, Stretch, Vec2};
 use std::sync::LazyLock;
 
 /// A hitbox somewhere in the world, and how it got there during one step.
@@ -15,6 +15,8 @@ pub struct Body<'a> {
     turn: f64,
     /// The x of the line that the shapes are mirrored about.
     mirror: Option<f64>,
+    /// Comes before the mirroring and the turn.
+    stretch: Option<Stretch>,
 }
 
 /// The most substeps that a turning body is tested in.
@@ -24,7 +26,7 @@ impl<'a> Body<'a> {
     /// A body that stands still.
     #[inline]
     pub fn new(hitbox: &'a Hitbox, position: Vec2) -> Self {
-        Self { hitbox, from: position, position, angle: 0.0, rotation: Vec2::X, turn: 0.0, mirror: None }
+        Self { hitbox, from: position, position, angle: 0.0, rotation: Vec2::X, turn: 0.0, mirror: None, stretch: None }
     }
 
     /// A point that stands still.
@@ -57,23 +59,51 @@ impl<'a> Body<'a> {
         Self { mirror: Some(x), ..self }
     }
 
+    #[inline]
+    pub(crate) fn stretched(self, stretch: Stretch) -> Self {
+        Self { stretch: Some(stretch), ..self }
+    }
+
+    /// Whether a test of the two needs [`with_real_shapes`](Self::with_real_shapes).
+    #[inline(always)]
+    pub(super) fn is_either_stretched(&self, other: &Body) -> bool {
+        self.stretch.is_some() || other.stretch.is_some()
+    }
+
+    /// Runs a test on two bodies whose hitboxes have their stretch built in.
+    #[cold]
+    pub(super) fn with_real_shapes<T>(bodies: [&Body; 2], test: &mut dyn FnMut(&Body, &Body) -> T) -> T {
+        let copies = bodies.map(|body| body.stretch.map(|stretch| body.hitbox.stretched(stretch)));
+        let [a, b] = [0, 1].map(|side| {
+            let hitbox = copies[side].as_ref().unwrap_or(bodies[side].hitbox);
+            Body { hitbox, stretch: None, ..*bodies[side] }
+        });
+        test(&a, &b)
+    }
+
+    /// What a box of the hitbox's own coordinates covers, relative to the position.
+    #[inline]
+    fn cover(&self, area: Aabb) -> Aabb {
+        self.transform(Vec2::ZERO).cover(&self.stretch.map_or(area, |stretch| stretch.area(area)))
+    }
+
     /// The upright box around the body's outer box, at the end of the step.
     #[inline]
     pub fn bounds(&self) -> Aabb {
-        self.transform(Vec2::ZERO).cover(&self.hitbox.bounds()).moved(self.position)
+        self.cover(self.hitbox.bounds()).moved(self.position)
     }
 
     /// The upright box around all its shapes at the end of the step, whatever the outer box.
     #[inline]
     pub(crate) fn extent(&self) -> Aabb {
-        self.transform(Vec2::ZERO).cover(&self.hitbox.extent()).moved(self.position)
+        self.cover(self.hitbox.extent()).moved(self.position)
     }
 
     /// An upright box around all that can hit during the step.
     #[inline]
     pub fn swept_bounds(&self) -> Aabb {
         let around = Aabb::default().grown(self.reach());
-        let turned = self.transform(Vec2::ZERO).cover(&self.hitbox.bounds());
+        let turned = self.cover(self.hitbox.bounds());
         // The corners of a turned box reach further than any shape in it.
         let local = if self.substeps() == 1 {
             Aabb { min: turned.min.max(around.min), max: turned.max.min(around.max) }
@@ -85,7 +115,7 @@ impl<'a> Body<'a> {
 
     /// Where a point of the hitbox is at the end of the step.
     pub fn to_world(&self, point: Vec2) -> Vec2 {
-        self.transform(self.position).point(point)
+        self.transform(self.position).point(self.stretch.map_or(point, |stretch| stretch.point(point)))
     }
 
     pub(crate) fn hitbox(&self) -> &'a Hitbox {
@@ -119,7 +149,8 @@ impl<'a> Body<'a> {
     /// How far any shape can be from the position.
     #[inline]
     pub(super) fn reach(&self) -> f64 {
-        self.hitbox.reach + 2.0 * self.mirror.map_or(0.0, f64::abs)
+        let own = self.stretch.map_or(self.hitbox.reach, |stretch| stretch.reach(self.hitbox.reach));
+        own + 2.0 * self.mirror.map_or(0.0, f64::abs)
     }
 
     /// How many parts the step is tested in: so many that in each the tip of a turning body moves no further than the
@@ -130,7 +161,8 @@ impl<'a> Body<'a> {
             return 1;
         }
         let arc = self.turn.abs().to_radians() * self.reach();
-        let thickness = self.hitbox.thickness.max(1.0);
+        let thinned = self.stretch.map_or(1.0, |stretch| stretch.scale.x.abs().min(stretch.scale.y.abs()));
+        let thickness = (self.hitbox.thickness * thinned).max(1.0);
         if arc <= thickness { 1 } else { (arc / thickness).ceil().min(MAX_SUBSTEPS) as usize }
     }
 

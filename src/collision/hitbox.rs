@@ -1,6 +1,6 @@
 use super::convex::Convex;
 use super::tree::Tree;
-use super::{Aabb, Shape, ShapeError, Vec2, polygon};
+use super::{Aabb, Shape, ShapeError, Stretch, Vec2, polygon};
 use smallvec::SmallVec;
 
 /// Every shape comes down to these: a convex core of one, two or more corners, padded by a radius.
@@ -75,6 +75,28 @@ impl Hitbox {
         for (index, shape) in shapes.iter().enumerate() {
             add_parts(shape, index, &mut parts)?;
         }
+        Ok(Self::of_parts(parts))
+    }
+
+    /// A band of this half width along a path. It is all one shape.
+    pub(crate) fn ribbon(path: &[Vec2], radius: f64) -> Self {
+        Self::of_parts(path.windows(2).map(|ends| Part::new(ends, radius, 0)).collect())
+    }
+
+    pub(super) fn stretched(&self, stretch: Stretch) -> Self {
+        let mut parts = Vec::with_capacity(self.part_count);
+        self.tree.each(&mut |part| {
+            let (corners, radius) = match part.is_box {
+                true => (stretch.area(part.bounds).corners().to_vec(), 0.0),
+                false => stretch.convex(&part.points, part.radius),
+            };
+            parts.push(Part::new(&corners, radius, part.shape));
+        });
+        let stretched = Self::of_parts(parts);
+        if self.is_clipped { stretched.with_bounds(stretch.area(self.bounds())) } else { stretched }
+    }
+
+    fn of_parts(parts: Vec<Part>) -> Self {
         let disc = match &parts[..] {
             [only] if only.points.len() == 1 => Some(Disc { center: only.points[0], radius: only.radius }),
             _ => None,
@@ -85,7 +107,7 @@ impl Hitbox {
         let part_count = parts.len();
         let tree = Tree::new(parts);
         let outer = Part::new(&tree.bounds.corners(), 0.0, 0);
-        Ok(Self { tree, outer, is_clipped: false, disc, part_count, reach, thickness })
+        Self { tree, outer, is_clipped: false, disc, part_count, reach, thickness }
     }
 
     /// Replaces the computed outer box. A hit then needs this box and a shape to overlap at the same instant.

@@ -101,6 +101,9 @@ fn is_simpler(a: &Hitbox, b: &Hitbox) -> bool {
 
 #[inline]
 fn straight_time(a: &Body, b: &Body) -> Option<f64> {
+    if a.is_either_stretched(b) {
+        return Body::with_real_shapes([a, b], &mut straight_time);
+    }
     if let Some(a_radius) = a.hitbox.radius()
         && let Some(b_radius) = b.hitbox.radius()
         && a_radius + b_radius > 0.0
@@ -158,6 +161,9 @@ impl FirstHit {
 }
 
 fn straight_contact(a: &Body, b: &Body) -> Option<Contact> {
+    if a.is_either_stretched(b) {
+        return Body::with_real_shapes([a, b], &mut straight_contact);
+    }
     if !is_simpler(a.hitbox, b.hitbox) {
         return straight_contact(b, a).map(Contact::flipped);
     }

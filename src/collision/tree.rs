@@ -34,6 +34,15 @@ impl Tree {
             || (!self.halves.is_empty() && self.any_below(area, visit))
     }
 
+    pub fn each(&self, visit: &mut impl FnMut(&Part)) {
+        for part in &self.parts {
+            visit(part);
+        }
+        for half in &self.halves {
+            half.each(visit);
+        }
+    }
+
     fn any_below(&self, area: &Aabb, visit: &mut impl FnMut(&Part) -> bool) -> bool {
         self.halves.iter().any(|half| half.bounds.meets(area) && half.any(area, visit))
     }

@@ -5,12 +5,13 @@ use super::declarations::Named;
 use super::kind::{KindOutline, PoseSprites};
 use super::layers::LayerUses;
 use super::map::{MapDrafts, MapOutline, TileKinds};
+use super::phases::phase_names;
 use super::problems::{Fields, Problems};
 use super::scene::GivenVenue;
 use super::spawner::Joiner;
 use super::{
-    Content, Data, DataValue, Declaration, Declare, Kind, Role, Scene, Schema, Sprite, Timeline, formation, game, goal,
-    kind, layers, pairs, scene, sound, spawner, sprite, timeline,
+    Content, Data, DataValue, Declaration, Declare, Kind, Role, Scene, Schema, Sprite, Timeline, font, formation, game,
+    goal, kind, layers, pairs, particles, samples, scene, sound, spawner, sprite, timeline,
 };
 use crate::fault::{Fault, FaultKind, Faults};
 use crate::limits;
@@ -68,6 +69,8 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
         sounds: named.names(Declare::Sound),
         spawners: named.names(Declare::Spawner),
         scenes: named.names(Declare::Scene),
+        particles: named.names(Declare::Particles),
+        fonts: [named.names(Declare::Font), font::BUILT_IN.map(str::to_owned).to_vec()].concat(),
         tile_kinds: tile_layers.len(),
         ..Schema::default()
     };
@@ -113,14 +116,14 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
     let (maps, spawns) = drafts.finish(&tile_kinds, schema.kind_names(), &layers, &sprites, &sprite_of);
     schema.maps = maps.all.iter().map(MapOutline::of).collect();
 
-    let pack_name = problems.sources.pack_name(problems.sources.game_pack());
+    let scene_fields: Vec<Fields> =
+        named.of(Declare::Scene).map(|declared| problems.fields(&declared.table, &scene::FIELDS)).collect();
+    let has_menus = scene_fields.iter().any(|fields| fields.get("menu").is_some());
     let venue = GivenVenue::NOTHING.changed_by(&game_fields, &schema, &maps);
-    let game = game::read(pack_name, &game_fields, venue, &maps, &mut schema);
-    let read_scene = |declared: &Declaration| {
-        let fields = problems.fields(&declared.table, &scene::FIELDS);
-        Scene::new(&fields, venue.changed_by(&fields, &schema, &maps).complete(game.size, &maps))
-    };
-    let scenes: Vec<Scene> = named.of(Declare::Scene).map(read_scene).collect();
+    let game = game::read(&game_fields, venue, &maps, has_menus, &mut schema);
+    let read_scene =
+        |fields| Scene::new(fields, venue.changed_by(fields, &schema, &maps).complete(game.size, &maps), &schema);
+    let scenes: Vec<Scene> = scene_fields.iter().map(read_scene).collect();
     let venues = [&game.venue].into_iter().chain(scenes.iter().map(|scene| &scene.venue));
     schema.zooms = venues.map(|venue| venue.camera.zoom).collect();
     let pairs = pairs::read(collides, &kinds, &schema, problems);
@@ -153,6 +156,9 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
         scenes,
         goals: named.of(Declare::Goal).filter_map(|declared| goal::read(declared, &schema, problems)).collect(),
         sounds: sound::read_all(named.of(Declare::Sound).map(|declared| &declared.table), problems),
+        particles: named.of(Declare::Particles).map(|them| particles::read(&them.table, &schema, problems)).collect(),
+        fonts: named.of(Declare::Font).filter_map(|it| problems.ok(font::read(&it.table, problems))).collect(),
+        samples: samples::list(&game, &schema),
         schema: Arc::new(schema),
         game,
         kinds,
@@ -160,7 +166,7 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
         spawners,
         warnings: Vec::new(),
     };
-    add_timelines(&mut content, &game_fields, &types);
+    add_timelines(&mut content, &game_fields, &scene_fields, &types);
     add_members(&mut content, &types);
     spawns.check(&mut content, problems);
     content
@@ -249,11 +255,17 @@ fn read_sprites(tables: &[&Data], schema: &mut Schema, problems: &Problems) -> V
 }
 
 /// Timelines come last, because their steps are checked against all the rest.
-fn add_timelines(content: &mut Content, game: &Fields, types: &[DeclaredType]) {
+fn add_timelines(content: &mut Content, game: &Fields, scenes: &[Fields], types: &[DeclaredType]) {
     let compile = |owner, fields: &Fields| {
         fields.read("timeline", |data| timeline::compile(data, owner, content, fields.problems))
     };
     let of_game = compile(None, game);
+    let of_scenes: Vec<_> = scenes.iter().map(|fields| compile(None, fields)).collect();
+    for timeline in scenes.iter().filter_map(|fields| fields.get("timeline")) {
+        if !phase_names(timeline).is_empty() {
+            game.problems.add(timeline.error("a scene's timeline cannot have phases; make each a scene of its own"));
+        }
+    }
     let of_types: Vec<_> =
         types.iter().enumerate().map(|(kind, declared)| compile(Some(kind), &declared.fields)).collect();
 
@@ -263,6 +275,10 @@ fn add_timelines(content: &mut Content, game: &Fields, types: &[DeclaredType]) {
     let schema = Arc::get_mut(&mut content.schema).expect(UNSHARED);
     schema.game.timeline = shape(&of_game);
     content.game.timeline = of_game;
+    for (scene, timeline) in content.scenes.iter_mut().zip(of_scenes) {
+        schema.scene_timelines.push(shape(&timeline));
+        scene.timeline = timeline;
+    }
     for (kind, timeline) in of_types.into_iter().enumerate() {
         Arc::get_mut(&mut schema.kinds[kind]).expect(UNSHARED).timeline = shape(&timeline);
         content.kinds[kind].timeline = timeline;

@@ -19,6 +19,8 @@ pub enum Declare {
     Tilemap,
     Scene,
     Goal,
+    Particles,
+    Font,
     Patch,
     Collide,
 }
@@ -48,6 +50,8 @@ impl Declaration {
             Declare::Tilemap => Some(format!("tilemap:{name}")),
             Declare::Scene => Some(format!("scene:{name}")),
             Declare::Goal => Some(format!("goal:{name}")),
+            Declare::Particles => Some(format!("particles:{name}")),
+            Declare::Font => Some(format!("font:{name}")),
             Declare::Patch | Declare::Collide => None,
         }
     }

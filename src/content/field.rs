@@ -3,6 +3,10 @@
 
 use super::field_def::{FieldDef, Group, NameList, choice, color, flag, internal, link, name, number};
 
+const MOST_SCALE: f64 = 1024.0;
+/// The values of [`Field::Blend`].
+pub const BLENDS: [&str; 2] = ["normal", "add"];
+
 /// Makes the enum and the list of definitions from one list, so that they cannot differ.
 macro_rules! fields {
     ($($(#[$attribute:meta])* $field:ident = $definition:expr;)*) => {
@@ -33,11 +37,18 @@ fields! {
 
     Angle = number("angle").released(7).doc("Turns the sprite and the hitboxes.");
     FlipX = flag("flip_x").released(25).doc("Mirrors the sprite and the hitboxes.");
+    FlipY = flag("flip_y").doc("Turns the sprite and the hitboxes upside down.");
+    Scale = number("scale").between(0.0, MOST_SCALE).default(1.0).doc("Of the sprite and the hitboxes, about the position.");
+    ScaleX = number("scale_x").between(-MOST_SCALE, MOST_SCALE).default(1.0).doc("Multiplies `scale` across.");
+    ScaleY = number("scale_y").between(-MOST_SCALE, MOST_SCALE).default(1.0).doc("Multiplies `scale` down.");
     Z = number("z").released(8).doc("Higher is in front.");
     Visible = flag("visible").default(1.0).released(26);
     Color = color("color").released(24).doc("Tints the sprite, or fills the shapes if there is none.");
     Parallax = number("parallax").default(1.0).doc("How much the camera moves its picture; 0 fixes it to the screen.");
     Alpha = number("alpha").default(1.0).released(9);
+    Blend = choice("blend", "blend mode", &BLENDS).doc("\"add\" brightens what lies behind, so that it glows.");
+    FlashColor = internal("flash_color").unhashed();
+    FlashUntil = internal("flash_until").unhashed().doc("The age up to which it is drawn in that one colour.");
     Hp = number("hp").optional().released(10).doc("The entity dies when this is used up.");
     Damage = number("damage").optional().released(11).doc("Taken from the other's `hp` in a contact, which spends it.");
     Pierce = flag("pierce").released(27).doc("The entity is not spent, and hurts only when a contact begins.");

@@ -8,7 +8,7 @@ use super::problems::Fields;
 use super::schema::read_state;
 use super::{
     Callback, Data, Edges, Field, Formation, Group, HitboxSet, Holds, Hooks, Layout, NONE, Part, Patches, Place, Role,
-    Scalar, Schema, Sprite, Timeline,
+    Scalar, Schema, Sprite, Timeline, Trail, trail,
 };
 use crate::collision::Vec2;
 use crate::fault::{Fault, suggest};
@@ -26,8 +26,8 @@ pub enum Hook {
 
 /// In the order of [`Hook`].
 const HOOKS: [&str; 7] = ["on_spawn", "on_tick", "on_hit", "on_death", "on_remove", "on_draw", "on_crush"];
-const ONLY_IN_DECLARATIONS: [&str; 8] =
-    ["layer", "extends", "sprites", "hitboxes", "timeline", "spawn", "state", "accept"];
+const ONLY_IN_DECLARATIONS: [&str; 9] =
+    ["layer", "extends", "sprites", "hitboxes", "timeline", "spawn", "state", "accept", "trail"];
 
 /// What `check` can report, and so what a declaration can accept.
 #[rustfmt::skip]
@@ -84,6 +84,7 @@ pub struct Kind {
     pub sprites: PoseSprites,
     pub timeline: Option<Timeline>,
     pub formation: Option<Formation>,
+    pub trail: Option<Trail>,
     /// Whether the type has no entities, and stands for the tiles of its layer.
     pub is_tile: bool,
     /// Whether it slides or bounces against anything.
@@ -117,6 +118,12 @@ impl Kind {
 
     pub fn all_sets(&self) -> impl Iterator<Item = &HitboxSet> {
         self.sets.iter().flat_map(|sets| &sets.frames)
+    }
+
+    /// Its trail, unless that is only a picture.
+    #[inline]
+    pub fn hitting_trail(&self) -> Option<Trail> {
+        self.trail.filter(|trail| trail.hits)
     }
 
     pub fn differs_by_frame(&self) -> bool {
@@ -173,6 +180,7 @@ pub fn read(outline: KindOutline, fields: &Fields, all_sprites: &[Sprite], schem
         sprites,
         timeline: None,
         formation: is_formation.then(Formation::default),
+        trail: fields.read("trail", |data| trail::read(data, fields.problems)),
         is_tile: false,
         responds: false,
         hooks: HOOKS.map(|name| fields.hooks(name)),
@@ -181,6 +189,7 @@ pub fn read(outline: KindOutline, fields: &Fields, all_sprites: &[Sprite], schem
     };
 
     let mut layout = Layout { name: name.to_owned(), state: read_state(fields, StateOf::Type), ..Layout::default() };
+    layout.trail_ticks = kind.trail.map_or(0, |trail| trail.ticks);
     layout.declared = Group::Entity.names().filter(|name| fields.raw(name).is_some()).collect();
     layout.phase_names = fields.get("timeline").map(phase_names).unwrap_or_default();
     layout.declared.extend((!layout.phase_names.is_empty()).then_some("phase"));
@@ -298,6 +307,7 @@ pub fn for_tiles(name: &str, layer: Option<usize>, role: Role, place: &Place) ->
         sprites: PoseSprites::default(),
         timeline: None,
         formation: None,
+        trail: None,
         is_tile: true,
         responds: false,
         hooks: Default::default(),

@@ -9,22 +9,21 @@ pub fn in_place_of(name: &str) -> Option<&'static str> {
             "declare a `tilemap`, name it as the `map` of a scene, and ask world:tile(x, y)"
         }
         "scenes" => "declare each `scene`, and go to one with world:go(name)",
-        "mouse" | "mouse_x" | "mouse_y" | "pointer" | "cursor" | "touch" => {
-            "scripts cannot see where the pointer is; its buttons are keys, as in actions = { fire = \"mouse_left\" }"
+        "mouse" | "mouse_x" | "mouse_y" | "cursor" | "touch" => {
+            "add `pointer = true` to the game, and ask world:pointer(); its buttons are keys, such as \"mouse_left\""
         }
-        "axis" | "axes" | "joystick" | "gamepad" | "keyboard" | "input" => {
-            "name keys and pad buttons in the game's `actions`, and ask world:held(action)"
+        "joystick" | "gamepad" | "keyboard" | "input" => {
+            "name keys and pad buttons in the game's `actions` and `axes`, and ask world:held and world:axis"
         }
         "dt" | "delta" | "delta_time" | "fps" => "every tick is 1/60 of a second, and world.tick counts them",
-        "saved" | "save" | "storage" => "only the high score outlasts a run: it is the best world.score",
-        "scale" | "scale_x" | "scale_y" | "flip_y" => {
-            "an entity can only be turned by `angle` and mirrored by `flip_x`; draw:sprite has the option `scale`"
+        "saved" | "save" | "storage" => {
+            "declare what outlasts a run in the game, as saved = { level = 1 }, and write world.saved.level"
         }
         "rotation" | "rotate" => "use `angle`, in degrees",
         "position" | "pos" => "use `x` and `y`",
         "velocity" | "vel" => "use `vx` and `vy`",
         "opacity" => "use `alpha`, from 0 to 1",
-        "tint" | "flash" => "set `color`, which tints the sprite",
+        "tint" => "set `color`, which tints the sprite",
         "animation" | "animate" => "set `pose`, which plays the sprite's animation of that name",
         "image" | "texture" => "a picture is a sprite, as in sprite = { image = \"hero.png\" }",
         "collider" | "hitbox" | "shape" => "use `hitboxes`, as in hitboxes = { box(0, 0, 8, 8) }",
@@ -32,12 +31,10 @@ pub fn in_place_of(name: &str) -> Option<&'static str> {
             "nothing is solid by itself: write collide(\"hero\", \"solid\", { respond = \"slide\" })"
         }
         "is_on_floor" => "a body that slides has `on_floor`",
-        "tween" => "use the step move_to(x, y, ticks, ease) in a `timeline`",
-        "particles" | "emitter" => "fire small entities that have a `lifetime` and no hitboxes",
-        "shader" | "blend" => "there are no shaders or blend modes; there are `color`, `alpha` and draw:invert()",
-        "font" => "there are two fonts, chosen by the option `font` of draw:text",
+        "emitter" => "declare `particles`, and call world:burst(name, x, y)",
+        "shader" | "glow" => "there are no shaders; there are `color`, `alpha`, blend = \"add\" and draw:invert()",
         "destroy" | "kill" | "delete" | "die" => "use self:remove()",
-        "restart" | "quit" | "exit" | "win" => "world:game_over() ends a run, and the player begins the next",
+        "quit" | "exit" => "world:win() and world:game_over() end a run, and the player quits from the menu",
         "update" | "on_update" => "the callback for each tick is `on_tick`",
         "on_collide" | "on_collision" => "use `on_hit`, and name the pair in `collide`",
         _ => return None,

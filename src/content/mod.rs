@@ -9,23 +9,29 @@ mod declarations;
 mod edits;
 mod field;
 mod field_def;
+mod font;
 mod formation;
 mod game;
 mod goal;
 mod hitboxes;
 mod image;
+mod inputs;
 pub mod keys;
 mod kind;
 mod lacking;
 mod layers;
 pub mod map;
+mod menu;
 mod merge;
 mod names;
 mod options;
 mod pairs;
+mod particles;
 mod patches;
 mod phases;
 mod problems;
+mod samples;
+pub mod saved;
 mod scalar;
 mod scene;
 mod schema;
@@ -35,26 +41,33 @@ mod span;
 mod spawner;
 mod sprite;
 mod timeline;
+mod trail;
+mod tween;
 
 pub use build::build;
 pub use color::{Color, color_name, parse_color, tinted};
 pub use data::{Call, Callback, Data, DataTable, DataValue, Hooks, Key, Place};
 pub use declarations::{Declaration, Declare};
 pub use edits::{Edits, FanOption, Setting, check_score};
-pub use field::{Edges, Field};
+pub use field::{BLENDS, Edges, Field};
 pub use field_def::{FieldDef, FieldValue, Group, Hashing, Holds, NONE, Part};
+pub use font::{FontFile, Glyph};
 pub use formation::{Formation, Member};
 pub use game::GameDef;
 pub use goal::{Aim, Goal};
 pub use hitboxes::HitboxSet;
 pub use image::{Grid, Picture, load_image};
+pub use inputs::{DIRECTIONS, Inputs};
 pub use kind::{DEFAULT_POSE, Hook, Kind};
 pub use lacking::in_place_of;
 pub use layers::{LAYERS, Role};
+pub use menu::{Label, Menu};
 pub use options::{Destination, Options, Varying};
 pub use pairs::{Pair, PairHook, Responder, Response};
+pub use particles::Particles;
 pub use patches::Patches;
 pub use phases::{Carried, Phase, TimelineShape};
+pub use samples::{Sample, Sampled};
 pub use scalar::Scalar;
 pub use scene::{CameraDef, Scene, Venue};
 pub use schema::{Layout, Schema};
@@ -64,6 +77,8 @@ pub use span::Span;
 pub use spawner::{Choice, RULE_FIELDS, RuleId, SpawnRule, Spawner};
 pub use sprite::Sprite;
 pub use timeline::{Action, Loop, MoveTo, Number, STEPS, Step, Timeline, Verb};
+pub use trail::Trail;
+pub use tween::{Tween, Tweened};
 
 use crate::fault::Fault;
 use rustc_hash::FxHashMap;
@@ -83,6 +98,9 @@ pub struct Content {
     pub maps: map::Maps,
     pub scenes: Vec<Scene>,
     pub goals: Vec<Goal>,
+    pub particles: Vec<Particles>,
+    pub fonts: Vec<FontFile>,
+    pub samples: Vec<Sample>,
     /// The types that each name stands for: first every type, then every layer.
     pub selectors: Vec<Vec<usize>>,
     selectors_by_name: FxHashMap<String, usize>,
@@ -116,6 +134,11 @@ impl Content {
     /// The types whose layer has the role [`Role::Pickup`].
     pub fn pickups(&self) -> &[usize] {
         &self.pickups
+    }
+
+    /// Whether trying all of the samples leaves out no input that matters.
+    pub fn are_samples_complete(&self) -> bool {
+        self.samples.iter().all(|sample| matches!(sample.input, Sampled::Action(_)))
     }
 
     /// The types that are formations.
@@ -195,7 +218,7 @@ impl Content {
 
 /// The fields that each kind of table may have, by its class in the editor's definitions.
 #[cfg(test)]
-pub fn field_names() -> [(&'static str, Vec<&'static str>); 14] {
+pub fn field_names() -> [(&'static str, Vec<&'static str>); 19] {
     [
         ("GameFields", game::FIELDS.to_vec()),
         ("EntityFields", kind::field_names()),
@@ -210,6 +233,11 @@ pub fn field_names() -> [(&'static str, Vec<&'static str>); 14] {
         ("SceneFields", scene::FIELDS.to_vec()),
         ("CameraFields", scene::CAMERA_FIELDS.to_vec()),
         ("GoalFields", goal::FIELDS.to_vec()),
+        ("AxisFields", inputs::AXIS_FIELDS.to_vec()),
+        ("MenuFields", menu::FIELDS.to_vec()),
+        ("TrailFields", trail::FIELDS.to_vec()),
+        ("ParticleFields", particles::FIELDS.to_vec()),
+        ("FontFields", font::FIELDS.to_vec()),
         ("FireOptions", FanOption::NAMES.to_vec()),
     ]
 }

@@ -111,7 +111,7 @@ impl OptionReader<'_> {
         Ok(options)
     }
 
-    fn destination(&self, name: &str) -> Result<Destination, Fault> {
+    pub(super) fn destination(&self, name: &str) -> Result<Destination, Fault> {
         let schema = &self.content.schema;
         if let Some(option) = FanOption::named(name).filter(|_| self.is_fan) {
             return Ok(Destination::Setting(Setting::Fan(option)));

@@ -4,13 +4,14 @@
 use super::data::Checked;
 use super::map::Maps;
 use super::problems::Fields;
-use super::{Color, Data, Hooks, Place, Schema, parse_color};
+use super::{Color, Data, Hooks, Menu, Place, Schema, Timeline, menu, parse_color};
 use crate::collision::{Aabb, Vec2};
 use crate::limits::{self, MAGNITUDE};
 
 #[rustfmt::skip]
-pub const FIELDS: [&str; 9] = [
+pub const FIELDS: [&str; 12] = [
     "map", "bounds", "camera", "background", "on_enter", "on_leave", "on_tick", "on_tick_end", "on_draw",
+    "timeline", "menu", "spawners",
 ];
 pub const CAMERA_FIELDS: [&str; 4] = ["follow", "ease", "deadzone", "zoom"];
 
@@ -35,6 +36,13 @@ pub struct Venue {
 
 pub struct Scene {
     pub venue: Venue,
+    /// Its own `background`, which is laid over what lies under it when it is pushed.
+    pub veil: Option<Color>,
+    pub has_own_map: bool,
+    pub timeline: Option<Timeline>,
+    pub menu: Option<Menu>,
+    /// Those that run in it, if it says.
+    pub spawners: Option<Vec<usize>>,
     pub on_enter: Hooks,
     pub on_leave: Hooks,
     pub on_tick: Hooks,
@@ -113,9 +121,19 @@ impl CameraDef {
 }
 
 impl Scene {
-    pub fn new(fields: &Fields, venue: Venue) -> Self {
+    /// Reads all but the timeline.
+    pub fn new(fields: &Fields, venue: Venue, schema: &Schema) -> Self {
+        let spawners = |data: &Data| match data.is_false() {
+            true => Ok(Vec::new()),
+            false => data.items()?.iter().map(|name| name.one_of("spawner", &schema.spawners)).collect(),
+        };
         Self {
             venue,
+            veil: fields.get("background").and_then(|data| data.read(parse_color).ok()),
+            has_own_map: fields.get("map").is_some(),
+            timeline: None,
+            menu: fields.read("menu", |data| menu::read(data, schema, fields.problems)),
+            spawners: fields.raw("spawners").and_then(|data| fields.problems.ok(spawners(data))),
             on_enter: fields.hooks("on_enter"),
             on_leave: fields.hooks("on_leave"),
             on_tick: fields.hooks("on_tick"),

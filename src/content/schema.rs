@@ -8,6 +8,7 @@ use super::{Data, Field, NONE, Scalar, TimelineShape};
 use crate::fault::Fault;
 use crate::limits;
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 #[derive(Default)]
@@ -29,6 +30,16 @@ pub struct Schema {
     pub tile_kinds: usize,
     /// By input bit: the name, and the player counted from 1.
     pub actions: Vec<(String, usize)>,
+    /// Named in the same way.
+    pub axes: Vec<(String, usize)>,
+    /// Whether the pointer is part of the input.
+    pub follows_pointer: bool,
+    /// Which of the world's state fields is `saved`.
+    pub saved: Option<usize>,
+    pub scene_timelines: Vec<TimelineShape>,
+    pub particles: Vec<String>,
+    /// Those that are declared, and then the built-in ones.
+    pub fonts: Vec<String>,
     /// The names in the `state` of every type.
     pub state_names: FxHashSet<String>,
 }
@@ -36,6 +47,21 @@ pub struct Schema {
 impl Schema {
     pub fn layer_name(&self, layer: usize) -> &str {
         &self.selectors[self.kinds.len() + layer]
+    }
+
+    pub fn action_bit(&self, name: &str, player: usize) -> Option<usize> {
+        self.actions.iter().position(|(known, owner)| known == name && *owner == player)
+    }
+
+    /// The index of the axis that a value names. `None` if only other players have it.
+    pub fn axis(&self, name: Scalar, player: usize) -> Result<Option<usize>, Fault> {
+        if self.axes.is_empty() {
+            let help = r#"declare axes = { move = { keys = { "a", "d", "w", "s" }, stick = "left" } } in the game"#;
+            return Err(Fault::new("the game has no axes").with_help(help.to_owned()));
+        }
+        let names: SmallVec<[&str; limits::AXES]> = self.axes.iter().map(|(name, _)| name.as_str()).collect();
+        let name = names[name.one_of("axis", &names)?];
+        Ok(self.axes.iter().position(|(known, owner)| known == name && *owner == player))
     }
 
     /// Those of the types that scripts have declared.
@@ -82,6 +108,8 @@ pub struct Layout {
     pub timeline: TimelineShape,
     /// Those of the timeline's phases, which are known before it is compiled.
     pub phase_names: Vec<String>,
+    /// How many of its past positions an entity remembers.
+    pub trail_ticks: usize,
 }
 
 impl Default for Layout {
@@ -94,6 +122,7 @@ impl Default for Layout {
             state: Vec::new(),
             timeline: TimelineShape::default(),
             phase_names: Vec::new(),
+            trail_ticks: 0,
         }
     }
 }

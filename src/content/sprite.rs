@@ -18,8 +18,8 @@ pub struct Sprite {
     pub scale: f64,
     /// What a frame covers, relative to the entity's position.
     pub area: Aabb,
-    /// The x of the line that `flip_x` mirrors about, relative to the entity's position.
-    pub mirror_x: f64,
+    /// The point that `flip_x` and `flip_y` mirror about, relative to the entity's position.
+    pub mirror: Vec2,
     /// By pose.
     animations: Vec<(usize, Animation)>,
     /// What the image file plays in a pose without an animation.
@@ -64,7 +64,7 @@ impl Sprite {
             frames: vec![Picture::filled(1, 1, [0; 4])],
             scale: 1.0,
             area: Aabb::default(),
-            mirror_x: 0.0,
+            mirror: Vec2::ZERO,
             animations: Vec::new(),
             autoplay: None,
         }
@@ -112,12 +112,12 @@ pub fn read(data: &Data, poses: &mut Vec<String>, problems: &Problems) -> Sprite
         Err(_) => data.pair(Data::number).map(|[x, y]| Vec2::new(x, y)),
     });
     let area = Aabb { min: Vec2::ZERO, max: size }.moved(-origin.unwrap_or_default());
-    let mirror_x = match fields.read("flip_about", read_flip_about) {
-        Some(FlipAbout::Origin) => 0.0,
-        Some(FlipAbout::Center) | None => area.center().x,
+    let mirror = match fields.read("flip_about", read_flip_about) {
+        Some(FlipAbout::Origin) => Vec2::ZERO,
+        Some(FlipAbout::Center) | None => area.center(),
     };
     let animations = animations.into_iter().map(|(name, animation)| (intern(poses, &name), animation)).collect();
-    Sprite { frames, scale, area, mirror_x, animations, autoplay }
+    Sprite { frames, scale, area, mirror, animations, autoplay }
 }
 
 #[derive(Clone, Copy)]

@@ -6,20 +6,21 @@ use super::options::OptionReader;
 use super::phases::Turn;
 use super::problems::Problems;
 use super::scalar::ANY;
-use super::{Callback, Content, Data, DataValue, Options, Phase, Place, Scalar, TimelineShape, Varying};
+use super::{Callback, Content, Data, DataValue, Options, Phase, Place, Scalar, TimelineShape, Tween, Varying, tween};
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::limits::{self, MAGNITUDE};
 use std::ops::Range;
 
 /// The constructors, with how each is written.
-pub const STEPS: [(&str, &str); 12] = [
+pub const STEPS: [(&str, &str); 13] = [
     ("wait", "wait(ticks)"),
     ("wait_until", "wait_until(function(self, world) ... end)"),
     ("loop", "loop(steps) or loop(times, steps)"),
     ("together", "together { steps, steps }"),
     ("race", "race { steps, steps }"),
     ("move_to", "move_to(x, y, ticks) or move_to(x, y, ticks, ease)"),
+    ("tween", "tween({ field = value }, ticks) or tween({ field = value }, ticks, ease)"),
     ("set", "set { field = value }"),
     ("emit", "emit(\"type\", fields)"),
     ("fire", "fire(\"type\", options)"),
@@ -59,6 +60,7 @@ pub enum Step {
         is_race: bool,
     },
     MoveTo(Box<MoveTo>),
+    Tween(Box<Tween>),
     Act(Box<Action>),
     Call(Callback),
     Vanish,
@@ -112,7 +114,7 @@ pub enum Number {
 }
 
 impl Number {
-    fn read(data: &Data, least: f64) -> Checked<Self> {
+    pub(super) fn read(data: &Data, least: f64) -> Checked<Self> {
         Ok(match Varying::read(data, |end| end.within(least, MAGNITUDE).map(drop))? {
             Some(source) => Self::Computed { source, least, place: data.place.clone() },
             None => Self::Fixed(data.within(least, MAGNITUDE)?),
@@ -303,6 +305,7 @@ impl Compiler<'_> {
                 ticks: Number::read(ticks, 0.0)?,
                 ease: ease.first().map_or(Ok(Ease::Linear), Ease::read)?,
             }))),
+            ("tween", [table, ticks, ease @ ..]) if ease.len() < 2 => self.tween(table, ticks, ease.first(), data),
             ("set", [table]) => self.action(Verb::Set, Some(table), data),
             ("emit" | "fire", [kind, table @ ..]) if table.len() < 2 => {
                 let kind = kind.one_of("type", self.content.schema.kind_names())?;
@@ -314,6 +317,22 @@ impl Compiler<'_> {
             }
             _ => Err(data.expected("a step")),
         }
+    }
+
+    fn tween(&mut self, table: &Data, ticks: &Data, ease: Option<&Data>, step: &Data) -> Checked<Step> {
+        let reader = OptionReader { content: self.content, problems: self.problems, kind: self.owner, is_fan: false };
+        let tracks = tween::read_tracks(table, &reader)?;
+        self.structure.word(tracks.len() as u64);
+        for (name, _) in table.entries()? {
+            self.structure.bytes(name.as_bytes());
+        }
+        Ok(Step::Tween(Box::new(Tween {
+            slot: self.take_slots(2 + 2 * tracks.len()),
+            tracks,
+            ticks: Number::read(ticks, 0.0)?,
+            ease: ease.map_or(Ok(Ease::Linear), Ease::read)?,
+            place: step.place.clone(),
+        })))
     }
 
     fn repeat(&mut self, times: Option<Number>, body: &Data, step: &Data) -> Checked<Step> {

@@ -2,7 +2,7 @@
 
 use crate::collision::{Aabb, Vec2};
 use crate::screens::Ui;
-use crate::screens::ui::{ACCENT, OPAQUE_PANEL, RAISED, TEXT};
+use crate::screens::ui::{ACCENT, OPAQUE_PANEL, RAISED, TEXT, length};
 
 #[derive(Clone)]
 pub struct Entry {
@@ -59,9 +59,8 @@ impl Entry {
         let cell = ui.cell();
         let columns = ui.columns(area.size().x) - 1;
         let first = self.cursor.saturating_sub(columns);
-        // The font has only ASCII, and the cursor needs one cell for each character.
-        let in_font =
-            |&character: &char| if character.is_ascii_graphic() || character == ' ' { character } else { '?' };
+        // The cursor needs one cell for each character.
+        let in_font = |&character: &char| if length(&format!("a{character}")) == 2 { character } else { '□' };
         let shown: String = self.characters[first..].iter().take(columns).map(in_font).collect();
 
         let margin = Vec2::X * (2.0 * ui.scale);

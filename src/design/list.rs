@@ -3,7 +3,7 @@
 use super::entry::Entry;
 use crate::collision::{Aabb, Vec2};
 use crate::content::Color;
-use crate::screens::ui::{ACCENT, DIM, Line, RAISED, TEXT, clip};
+use crate::screens::ui::{ACCENT, DIM, Line, RAISED, TEXT, clip, length};
 use crate::screens::{ListArea, Scroll, Ui};
 use crate::world::Handle;
 
@@ -23,6 +23,7 @@ pub enum Action {
     },
     Jump(String),
     Spawn(String),
+    Go(String),
     ToggleAllFields,
 }
 
@@ -66,7 +67,7 @@ impl Row {
         let mut used = 0.0;
         for mut button in buttons {
             button.label = clip(&button.label, columns - 1);
-            let width = (button.label.len() + 1) as f64;
+            let width = (length(&button.label) + 1) as f64;
             if used + width > columns as f64 {
                 rows.push(Self::Buttons(std::mem::take(&mut row)));
                 used = 0.0;
@@ -124,7 +125,7 @@ fn show_row(ui: &mut Ui, row: &Row, area: Aabb) -> Option<Action> {
         Row::Text(line) => ui.cut_text(&line.text, area, line.color),
         Row::Remarked(line, remark) => {
             let remark = clip(remark, columns / 2);
-            let left = Aabb { max: area.max - Vec2::X * ((remark.len() + 1) as f64 * ui.cell().x), ..area };
+            let left = Aabb { max: area.max - Vec2::X * ((length(&remark) + 1) as f64 * ui.cell().x), ..area };
             ui.cut_text(&line.text, left, line.color);
             ui.aligned(&remark, Vec2::new(area.max.x, area.min.y), 1.0, DIM);
         }
@@ -150,7 +151,7 @@ fn show_row(ui: &mut Ui, row: &Row, area: Aabb) -> Option<Action> {
 /// Gives the room that is left for the value. Values stand in one column, except after a long name.
 fn show_name(ui: &mut Ui, name: &str, color: Color, area: Aabb) -> Aabb {
     let columns = ui.columns(area.size().x);
-    let name_columns = name.len().clamp(columns * 2 / 5, columns * 2 / 3);
+    let name_columns = length(name).clamp(columns * 2 / 5, columns * 2 / 3);
     let edge = area.min.x + name_columns as f64 * ui.cell().x;
     ui.cut_text(name, Aabb { max: Vec2::new(edge, area.max.y), ..area }, color);
     Aabb { min: Vec2::new(edge + ui.cell().x, area.min.y), ..area }
@@ -161,7 +162,7 @@ fn show_buttons(ui: &mut Ui, buttons: &[Button], area: Aabb) -> Option<Action> {
     let mut action = None;
     let mut left = area.min.x;
     for button in buttons {
-        let width = (button.label.len() + 1) as f64 * cell.x;
+        let width = (length(&button.label) + 1) as f64 * cell.x;
         if ui.button_in(&button.label, button.is_lit, Aabb::new(left, area.min.y, width, cell.y)) {
             action = Some(button.action.clone());
         }

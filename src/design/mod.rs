@@ -49,9 +49,13 @@ pub struct Designer {
 }
 
 impl Designer {
-    /// `cell` is the room of one character.
-    pub fn split(&self, screen: Aabb, game_size: Vec2, cell: Vec2) -> Split {
-        if self.is_open { Split::with_panel(screen, game_size, cell) } else { Split::without_panel(screen, game_size) }
+    /// `cell` is the room of one character. `is_whole` asks for a whole zoom, even if that leaves a margin.
+    pub fn split(&self, screen: Aabb, game_size: Vec2, cell: Vec2, is_whole: bool) -> Split {
+        if self.is_open {
+            Split::with_panel(screen, game_size, cell)
+        } else {
+            Split::without_panel(screen, game_size, is_whole)
+        }
     }
 
     /// The view to draw this frame with, unless it is the camera's.

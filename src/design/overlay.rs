@@ -127,6 +127,9 @@ impl Overlay<'_> {
     /// Outlines an entity's shapes, and its `bounds` if it has declared any.
     fn outline_entity(&mut self, kind: usize, row: usize, width: f64, color: Color) {
         let look = self.world.look(self.content, kind, row);
+        if self.content.kinds[kind].hitting_trail().is_some() && self.has_room_for_detail() {
+            self.outline_trail(kind, row, color);
+        }
         let Some(set) = look.set else {
             if look.sprite.is_some() && self.world.tables[kind].get(Field::Visible, row) != 0.0 {
                 self.ui.canvas.outline(&self.visible_box(kind, row).corners(), 1.0, NO_HITBOX);
@@ -145,6 +148,17 @@ impl Overlay<'_> {
         }
     }
 
+    fn outline_trail(&mut self, kind: usize, row: usize, color: Color) {
+        let view = self.picture.view(self.world.tables[kind].get(Field::Parallax, row));
+        let radius = self.world.trail_width(self.content, kind, row) / 2.0;
+        for &[from, to] in self.world.tables[kind].path(row).array_windows() {
+            let aside = (to - from).unit().perp() * radius;
+            for side in [aside, -aside] {
+                self.ui.canvas.line(view.to_screen(from + side), view.to_screen(to + side), 1.0, color);
+            }
+        }
+    }
+
     fn mark_shape(&mut self, kind: usize, row: usize, shape: usize) {
         let set = self.world.look(self.content, kind, row).set.filter(|_| self.has_room_for_detail());
         if let Some(declared) = set.and_then(|set| set.shapes.get(shape)) {
@@ -159,7 +173,7 @@ impl Overlay<'_> {
         let back = if width % 2.0 == 0.0 { Vec2::new(1.0, 1.0) } else { Vec2::ZERO };
         let to_screen = |point| view.to_screen(self.world.to_world(&look, kind, row, point)) - back;
         match *shape {
-            Shape::Circle { center, radius } => {
+            Shape::Circle { center, radius } if self.world.tables[kind].is_unstretched() => {
                 self.ui.canvas.outline(&circle_corners(to_screen(center), radius * view.zoom), width, color);
             }
             _ => self.ui.canvas.shape(shape, to_screen, width, color),

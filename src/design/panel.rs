@@ -116,6 +116,7 @@ impl Designer {
                 }
             }
             Action::Jump(phase) => self.use_tool(session, Tool::Jump { entity, phase }),
+            Action::Go(scene) => self.use_tool(session, Tool::Go(scene)),
             Action::Spawn(name) => {
                 // The entity may well come off screen, where nothing else would show it.
                 if session.is_running() {

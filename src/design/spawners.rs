@@ -1,4 +1,4 @@
-//! The list of what can be spawned, and of how the spawners stand.
+//! The list of the scenes, of what can be spawned, and of how the spawners stand.
 
 use super::list::{Action, Button, Row};
 use crate::runtime::Game;
@@ -9,6 +9,15 @@ pub fn rows(game: &mut Game, columns: usize) -> Vec<Row> {
     // The types that were declared last, a mod's, come first.
     let names = game.content.schema.kind_names().iter().rev();
     let mut rows = Row::of_buttons(names.map(|name| Button::new(name, Action::Spawn(name.clone()))), columns);
+    let scenes = &game.content.schema.scenes;
+    if !scenes.is_empty() {
+        let now = game.world().globals.scene;
+        let button = |(index, name): (usize, &String)| Button {
+            is_lit: now == Some(index),
+            ..Button::new(format!("go {name}"), Action::Go(name.clone()))
+        };
+        rows.splice(0..0, Row::of_buttons(scenes.iter().enumerate().map(button), columns));
+    }
     rows.extend(standings(game, columns));
     rows
 }

@@ -33,8 +33,9 @@ fn centered(size: Vec2, zoom: f64, room: Aabb) -> View {
 }
 
 impl Split {
-    pub fn without_panel(screen: Aabb, game_size: Vec2) -> Self {
-        let game = View::fit(Aabb { min: Vec2::ZERO, max: game_size }, screen);
+    pub fn without_panel(screen: Aabb, game_size: Vec2, is_whole: bool) -> Self {
+        let filling = (screen.size().x / game_size.x).min(screen.size().y / game_size.y).max(1e-6);
+        let game = centered(game_size, if is_whole && filling >= 1.0 { filling.floor() } else { filling }, screen);
         Self { game, game_room: screen, panel: Aabb::default(), sidebar: None }
     }
 

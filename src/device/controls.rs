@@ -2,15 +2,32 @@
 
 use super::layout::Layout;
 use super::{InputEvent, Keystroke, Saved};
+use crate::collision::Vec2;
+use crate::content::{DIRECTIONS, Place};
 use crate::runtime::Game;
 use crate::world::{Latch, TickInput};
+use std::collections::BTreeMap;
 
-/// The keys and buttons of one action of one player.
+/// A stick that is tilted less than this is at rest.
+const DEAD_ZONE: f64 = 0.2;
+
+/// The keys and buttons of one action of one player, or of one direction of an axis.
 #[derive(Clone)]
 pub struct Binding {
     pub action: String,
     pub player: usize,
     pub keys: Vec<&'static str>,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    /// By its input bit.
+    Action(usize),
+    /// The same, for an action that only menus use.
+    Menu(usize),
+    /// One direction of an axis.
+    Axis(usize, Vec2),
 }
 
 impl Binding {
@@ -38,24 +55,47 @@ impl Button {
 
 #[derive(Default)]
 pub struct Controls {
-    /// By input bit.
+    /// As the game's files list them, player by player.
     pub bindings: Vec<Binding>,
     pub layout: Layout,
     down: Vec<Button>,
     latch: Latch,
+    /// By axis: the player and the stick that tilt it.
+    stick_of_axis: Vec<Option<(usize, usize)>>,
+    tilts: BTreeMap<(usize, usize), Vec2>,
+    screen: Vec2,
+    /// On the game's screen, once it has been anywhere.
+    pub pointer: Option<Vec2>,
 }
 
 impl Controls {
     /// Takes a game's keys, except where the player has chosen others.
     pub fn bind(&mut self, game: &Game, saved: &Saved) {
-        self.bindings.clear();
-        for ((action, player), declared) in game.content.schema.actions.iter().zip(&game.content.game.keys) {
-            let mut binding = Binding { action: action.clone(), player: *player, keys: declared.clone() };
+        let (schema, inputs) = (&game.content.schema, &game.content.game.inputs);
+        let mut placed: Vec<(Option<&Place>, Binding)> = Vec::new();
+        for (bit, ((action, player), declared)) in schema.actions.iter().zip(&inputs.actions).enumerate() {
+            let purpose = if declared.place.is_some() { Purpose::Action(bit) } else { Purpose::Menu(bit) };
+            let binding = Binding { action: action.clone(), player: *player, keys: declared.keys.clone(), purpose };
+            placed.push((declared.place.as_ref(), binding));
+        }
+        self.stick_of_axis.clear();
+        for (axis, ((name, player), declared)) in schema.axes.iter().zip(&inputs.axes).enumerate() {
+            self.stick_of_axis.push(declared.stick.map(|stick| (*player, stick)));
+            for ((side, way), keys) in DIRECTIONS.into_iter().zip(&declared.keys).filter(|(_, keys)| !keys.is_empty()) {
+                let (action, purpose) = (format!("{name} {side}"), Purpose::Axis(axis, way));
+                placed.push((Some(&declared.place), Binding { action, player: *player, keys: keys.clone(), purpose }));
+            }
+        }
+        // Lua forgets the order in which a table's fields are written, so the files are asked.
+        let offset_of = |place: &Place| (place.pos.script, game.sources().offset_of(place.pos, &place.path));
+        placed.sort_by_cached_key(|(place, binding)| (place.is_none(), binding.player, place.map(offset_of)));
+        self.bindings = placed.into_iter().map(|(_, binding)| binding).collect();
+        for binding in &mut self.bindings {
             if let Some(chosen) = saved.keys.get(&binding.name()) {
                 binding.keys = chosen.iter().filter_map(|name| self.layout.key_of_setting(name)).collect();
             }
-            self.bindings.push(binding);
         }
+        self.screen = game.content.game.size;
         self.update_latch();
     }
 
@@ -71,6 +111,10 @@ impl Controls {
             // A key that repeats is down, even if it went down in another window.
             InputEvent::Key(Keystroke { name, .. }) | InputEvent::Repeat(name) => {
                 self.set_down(Button { name, pad: 0 }, true);
+            }
+            InputEvent::Stick { pad, stick, tilt } if tilt.length().is_finite() => {
+                let beyond = (tilt.length() - DEAD_ZONE).max(0.0) / (1.0 - DEAD_ZONE);
+                self.tilts.insert((pad, stick), if beyond > 0.0 { tilt.unit() * beyond } else { Vec2::ZERO });
             }
             // The window will not hear of keys that come up while it is away.
             InputEvent::LostFocus => self.down.retain(|button| button.is_on_pad()),
@@ -88,17 +132,38 @@ impl Controls {
 
     fn update_latch(&mut self) {
         let mut held = 0;
-        for (bit, binding) in self.bindings.iter().enumerate() {
-            if self.down.iter().any(|&button| binding.accepts(button)) {
+        for binding in self.held_bindings() {
+            if let Purpose::Action(bit) | Purpose::Menu(bit) = binding.purpose {
                 held |= 1 << bit;
             }
         }
         self.latch.update(held);
     }
 
+    fn held_bindings(&self) -> impl Iterator<Item = &Binding> {
+        self.bindings.iter().filter(|binding| self.down.iter().any(|&button| binding.accepts(button)))
+    }
+
+    /// A stick that is tilted counts in place of the keys, some of which it may press itself.
+    fn tilt_of(&self, axis: usize) -> Vec2 {
+        let of_stick = self.stick_of_axis[axis].and_then(|stick| self.tilts.get(&stick));
+        let of_keys = self.held_bindings().fold(Vec2::ZERO, |sum, binding| match binding.purpose {
+            Purpose::Axis(own, way) if own == axis => sum + way,
+            _ => sum,
+        });
+        of_stick.copied().filter(|&tilt| tilt != Vec2::ZERO).unwrap_or(of_keys)
+    }
+
     /// The input of the next tick.
     pub fn take_input(&mut self) -> TickInput {
-        TickInput::holding(self.latch.take())
+        let mut input = TickInput::holding(self.latch.take());
+        for axis in 0..self.stick_of_axis.len() {
+            input.tilt(axis, self.tilt_of(axis));
+        }
+        if let Some(at) = self.pointer {
+            input.point(at, self.screen);
+        }
+        input
     }
 
     /// Forgets taps that were made while the game stood still.

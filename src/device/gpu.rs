@@ -86,12 +86,12 @@ impl Pipeline {
             VertexAttribute::with_buffer("down", VertexFormat::Float2, 1),
             VertexAttribute::with_buffer("region", VertexFormat::Short4, 1),
             VertexAttribute::with_buffer("color", VertexFormat::Byte4, 1),
+            VertexAttribute::with_buffer("manner", VertexFormat::Byte4, 1),
         ];
         let mut params = PipelineParams::default();
         if matches!(self, Self::Sprites) {
             let behind = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
-            let by_alpha = BlendFactor::Value(BlendValue::SourceAlpha);
-            params.color_blend = Some(BlendState::new(Equation::Add, by_alpha, behind));
+            params.color_blend = Some(BlendState::new(Equation::Add, BlendFactor::One, behind));
             params.alpha_blend = Some(BlendState::new(Equation::Add, BlendFactor::One, behind));
         }
         gl.new_pipeline(&layouts, &attributes, shader, params)

@@ -22,6 +22,15 @@ pub enum InputEvent {
     KeyLabel { name: &'static str, label: Option<char> },
     /// The pointer moved to this place, in the window's pixels.
     Pointer(Vec2),
+    /// A pad's stick moved.
+    Stick {
+        /// Counted from 1.
+        pad: usize,
+        /// 0 for the left one, and 1 for the right.
+        stick: usize,
+        /// From -1 to 1 each way, with y down.
+        tilt: Vec2,
+    },
     /// The wheel turned by so many notches, away from the user if positive.
     Wheel(f64),
     /// A key typed this character. It follows the key's own event.

@@ -13,6 +13,7 @@ mod log;
 mod mixer;
 #[cfg_attr(all(target_os = "linux", not(feature = "gamepad")), path = "no_pads.rs")]
 mod pads;
+mod progress;
 mod saved;
 mod speaker;
 mod stdout;
@@ -25,13 +26,14 @@ mod tracker;
 mod window;
 
 pub use captures::Captures;
-pub use controls::{Binding, Controls};
+pub use controls::{Binding, Controls, Purpose};
 pub use gpu::{GameLayer, Layers};
 pub use input::{InputEvent, Keystroke, Modifiers};
 pub use led::{Panel, PanelAddress, Wiring};
 pub use log::Log;
 pub use mixer::Mixer;
 pub use pads::Pads;
+pub use progress::Progress;
 pub use saved::Saved;
 pub use speaker::Speaker;
 pub use stdout::print_line;

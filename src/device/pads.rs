@@ -1,6 +1,7 @@
 //! Gamepads, through gilrs.
 
 use super::InputEvent;
+use crate::collision::Vec2;
 use crate::content::keys::PAD;
 use gilrs::{Axis, Button, EventType, Gilrs};
 use std::collections::BTreeSet;
@@ -37,6 +38,8 @@ struct Pad {
     id: usize,
     by_buttons: BTreeSet<&'static str>,
     by_stick: BTreeSet<&'static str>,
+    /// The left stick and the right.
+    tilts: [Vec2; 2],
 }
 
 fn set_held(held: &mut BTreeSet<&'static str>, name: &'static str, is_down: bool) {
@@ -60,6 +63,13 @@ impl Pad {
                 }
             }
             Change::Axis(axis, value) => {
+                match axis {
+                    Axis::LeftStickX => self.tilts[0].x = value.into(),
+                    Axis::LeftStickY => self.tilts[0].y = (-value).into(),
+                    Axis::RightStickX => self.tilts[1].x = value.into(),
+                    Axis::RightStickY => self.tilts[1].y = (-value).into(),
+                    _ => {}
+                }
                 for (name, tilt) in sides_of(axis).into_iter().flatten().zip([-value, value]) {
                     let threshold = if self.by_stick.contains(name) { RELEASE_TILT } else { PRESS_TILT };
                     set_held(&mut self.by_stick, name, tilt > threshold);
@@ -68,6 +78,7 @@ impl Pad {
             Change::Gone => {
                 self.by_buttons.clear();
                 self.by_stick.clear();
+                self.tilts = Default::default();
             }
         }
     }
@@ -117,6 +128,7 @@ impl Pads {
         let own_seat = self.seats.iter().position(|seat| seat.as_ref().is_some_and(|pad| pad.id == id));
         let mut pad = own_seat.and_then(|seat| self.seats[seat].take()).unwrap_or(Pad { id, ..Pad::default() });
         let before = pad.held();
+        let tilts_before = pad.tilts;
         pad.apply(change);
         let after = pad.held();
         // A throttle or a drifting stick reports all the time, and must not become player 1.
@@ -129,6 +141,9 @@ impl Pads {
         }
         for &name in after.difference(&before) {
             events.push(InputEvent::Button { name, pad: seat + 1, down: true });
+        }
+        for (stick, tilt) in pad.tilts.into_iter().enumerate().filter(|&(stick, tilt)| tilt != tilts_before[stick]) {
+            events.push(InputEvent::Stick { pad: seat + 1, stick, tilt });
         }
         if !matches!(change, Change::Gone) {
             self.seats[seat] = Some(pad);
@@ -176,6 +191,17 @@ mod tests {
     }
 
     #[test]
+    fn both_sticks_are_reported_with_y_down_and_rest_when_the_pad_goes() {
+        let events = events_of(&[
+            (1, Change::Button(Button::South, true)),
+            (1, Change::Axis(Axis::RightStickY, 0.5)),
+            (1, Change::Gone),
+        ]);
+        let right = |y| InputEvent::Stick { pad: 1, stick: 1, tilt: Vec2::new(0.0, y) };
+        assert_eq!([events[1], events[3]], [right(-0.5), right(0.0)]);
+    }
+
+    #[test]
     fn a_device_that_only_jitters_takes_no_seat() {
         let events = events_of(&[
             (1, Change::Axis(Axis::Unknown, 0.9)),
@@ -196,7 +222,10 @@ mod tests {
             (1, Change::Button(Button::DPadLeft, false)),
         ];
         let left = |down| InputEvent::Button { name: "pad_left", pad: 1, down };
-        assert_eq!(events_of(&changes[..3]), [left(true)]);
-        assert_eq!(events_of(&changes), [left(true), left(false)]);
+        let buttons_of = |changes| {
+            Vec::from_iter(events_of(changes).into_iter().filter(|event| matches!(event, InputEvent::Button { .. })))
+        };
+        assert_eq!(buttons_of(&changes[..3]), [left(true)]);
+        assert_eq!(buttons_of(&changes), [left(true), left(false)]);
     }
 }

@@ -6,9 +6,11 @@ attribute vec2 across;
 attribute vec2 down;
 attribute vec4 region;
 attribute vec4 color;
+attribute vec4 manner;
 uniform vec4 to_clip;
 varying highp vec2 texel;
 varying lowp vec4 tint;
+varying lowp vec2 glows_and_is_flat;
 varying highp float zoom;
 
 void main() {
@@ -16,4 +18,5 @@ void main() {
     texel = region.xy + region.zw * unit;
     zoom = across.x / max(region.z, 1.0);
     tint = color / 255.0;
+    glows_and_is_flat = manner.xy;
 }

@@ -6,7 +6,8 @@ use crate::pack::decode;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
-const VERSION: i64 = 1;
+/// Version 2 adds `whole_pixels`. A file without it stays at 1, which older releases can read.
+const VERSION: i64 = 2;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -19,6 +20,9 @@ pub struct Saved {
     /// In percent.
     pub volume: u8,
     pub muted: bool,
+    /// Whether the game is enlarged by a whole number only.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub whole_pixels: bool,
     /// The keys that the player has chosen, by action.
     pub keys: BTreeMap<String, Vec<String>>,
 }
@@ -33,6 +37,7 @@ impl Default for Saved {
             high_score: 0.0,
             volume: 70,
             muted: false,
+            whole_pixels: false,
             keys: BTreeMap::new(),
         }
     }
@@ -46,7 +51,7 @@ pub enum Unusable {
 
 impl Saved {
     pub(super) fn new(game: String, mods: Vec<String>) -> Self {
-        Self { version: VERSION, game, mods, ..Self::default() }
+        Self { version: 1, game, mods, ..Self::default() }
     }
 
     pub(super) fn parse(bytes: &[u8], label: &str) -> Result<Self, Unusable> {
@@ -64,7 +69,7 @@ impl Saved {
         };
         let saved: Self = toml::from_str(text)
             .map_err(|error| damaged(error.message()).at_bytes(text, error.span().unwrap_or_default()))?;
-        if saved.version != VERSION || !saved.high_score.is_finite() || saved.volume > 100 {
+        if saved.version < 1 || !saved.high_score.is_finite() || saved.volume > 100 {
             return Err(damaged("they need `version = 1`, a finite `high_score` and a `volume` up to 100"));
         }
         for name in saved.keys.values().flatten() {
@@ -86,6 +91,9 @@ impl Saved {
         if self.muted == base.muted {
             self.muted = theirs.muted;
         }
+        if self.whole_pixels == base.whole_pixels {
+            self.whole_pixels = theirs.whole_pixels;
+        }
         for action in base.keys.keys().chain(theirs.keys.keys()) {
             if self.keys.get(action) == base.keys.get(action) {
                 match theirs.keys.get(action) {
@@ -96,8 +104,12 @@ impl Saved {
         }
     }
 
+    pub(super) fn to_text(&self) -> Result<String, toml::ser::Error> {
+        toml::to_string(&Self { version: if self.whole_pixels { VERSION } else { 1 }, ..self.clone() })
+    }
+
     /// With the owner's names of `other`, since those in a file are only a remark.
     pub(super) fn named_as(self, other: &Self) -> Self {
-        Self { game: other.game.clone(), mods: other.mods.clone(), ..self }
+        Self { version: other.version, game: other.game.clone(), mods: other.mods.clone(), ..self }
     }
 }

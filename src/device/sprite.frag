@@ -4,7 +4,11 @@ uniform sampler2D picture;
 uniform vec2 picture_size;
 varying highp vec2 texel;
 varying lowp vec4 tint;
+varying lowp vec2 glows_and_is_flat;
 
 void main() {
-    gl_FragColor = texture2D(picture, texel / picture_size) * tint;
+    vec4 ink = texture2D(picture, texel / picture_size);
+    ink = vec4(max(ink.rgb, glows_and_is_flat.y), ink.a) * tint;
+    // The colour is multiplied by alpha here. With an alpha of 0 it then covers nothing, so glow needs no other pass.
+    gl_FragColor = vec4(ink.rgb * ink.a, ink.a * (1.0 - glows_and_is_flat.x));
 }

@@ -109,7 +109,15 @@ impl Storage {
         Ok(())
     }
 
-    pub(crate) fn rename(&self, _lock: &Lock, from: &str, to: &str) -> io::Result<()> {
+    /// Renames a damaged file to `stem` and a number, and says where it is now.
+    pub(crate) fn set_aside(&self, lock: &Lock, name: &str, stem: &str) -> io::Result<String> {
+        let mut names = (1..).map(|number| format!("{stem}.damaged-{number}"));
+        let aside = names.find(|name| !self.has(name)).unwrap_or_default();
+        self.rename(lock, name, &aside)?;
+        Ok(self.label(&aside))
+    }
+
+    fn rename(&self, _lock: &Lock, from: &str, to: &str) -> io::Result<()> {
         match &self.0 {
             Place::Folder(folder) => fs::rename(folder.join(from), folder.join(to))?,
             Place::Memory(memory) => {

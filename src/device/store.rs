@@ -10,7 +10,7 @@ use std::io;
 use std::time::Duration;
 
 /// A copy that was suspended while it held the lock must not hang this one.
-const PATIENCE: Duration = Duration::from_secs(2);
+pub(super) const PATIENCE: Duration = Duration::from_secs(2);
 
 pub struct Store {
     storage: Storage,
@@ -26,7 +26,7 @@ pub struct Store {
     pub troubles: Vec<Fault>,
 }
 
-fn game_name(sources: &Sources) -> &str {
+pub(super) fn game_name(sources: &Sources) -> &str {
     sources.pack_name(sources.game_pack())
 }
 
@@ -37,7 +37,7 @@ fn sorted_mod_names(sources: &Sources) -> Vec<String> {
 }
 
 /// A pack's name may be anything, so only its plain letters go into a path, and a hash tells the rest.
-fn file_stem(sources: &Sources) -> String {
+pub(super) fn file_stem(sources: &Sources) -> String {
     let game = game_name(sources);
     let mut hash = Digest::of(0, game.as_bytes());
     for name in sorted_mod_names(sources) {
@@ -139,23 +139,15 @@ impl Store {
                 Err(io::Error::other(format!("a newer Moonbox wrote this file, in format version {version}")))
             }
             Some(Err(Unusable::Damaged(fault))) => {
-                let aside = self.set_aside(lock)?;
+                let aside = self.storage.set_aside(lock, &self.file_name(), &self.stem)?;
                 self.troubles.push(fault.with_note(format!("the file was set aside as {aside}")).warning());
                 Ok(false)
             }
         }
     }
 
-    /// Renames the file, and says where it is now.
-    fn set_aside(&self, lock: &Lock) -> io::Result<String> {
-        let mut names = (1..).map(|number| format!("{}.damaged-{number}", self.stem));
-        let aside = names.find(|name| !self.storage.has(name)).unwrap_or_default();
-        self.storage.rename(lock, &self.file_name(), &aside)?;
-        Ok(self.storage.label(&aside))
-    }
-
     fn write(&mut self, lock: &Lock) -> io::Result<()> {
-        let text = toml::to_string(&self.saved).map_err(io::Error::other)?;
+        let text = self.saved.to_text().map_err(io::Error::other)?;
         self.storage.write(lock, &self.file_name(), text.as_bytes())?;
         self.stored = self.saved.clone();
         Ok(())

@@ -44,12 +44,13 @@ impl Window {
     /// there. If the display goes away, `display_lost` is called, perhaps from inside a method of the window, and then
     /// the process exits.
     pub fn run(
+        title: Option<String>,
         mut frame: impl FnMut(&mut Self, Duration) -> bool + 'static,
         display_lost: impl FnOnce() + 'static,
     ) -> Result<(), Fault> {
         let desktop = desktop::open();
         let conf = Conf {
-            window_title: desktop.first_title(),
+            window_title: desktop.first_title(title.as_deref().unwrap_or(desktop::TITLE)),
             window_width: 1280,
             window_height: 720,
             high_dpi: true,
@@ -137,6 +138,10 @@ impl Window {
     pub fn toggle_fullscreen(&mut self) {
         self.is_fullscreen = !self.is_fullscreen;
         self.desktop.set_fullscreen(self.is_fullscreen);
+    }
+
+    pub fn set_title(&self, title: &str) {
+        self.desktop.set_title(title);
     }
 
     pub fn copy(&self, text: &str) {

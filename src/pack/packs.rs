@@ -41,11 +41,13 @@ pub struct Setup {
     pub phases: Vec<(String, String)>,
     /// The scene to start in, in place of the game's `first`.
     pub scene: Option<String>,
+    /// What `world.saved` starts with, as JSON, in place of what is stored.
+    pub saved: Option<String>,
 }
 
 impl Setup {
     pub fn is_empty(&self) -> bool {
-        self.fields.is_empty() && self.phases.is_empty() && self.scene.is_none()
+        self.fields.is_empty() && self.phases.is_empty() && self.scene.is_none() && self.saved.is_none()
     }
 }
 

@@ -217,6 +217,12 @@ impl Sources {
             .map_or_else(String::new, |script| format!("{}:{}", script.label, pos.line))
     }
 
+    /// Where in its file the field `path` is, of the table that opens at a line.
+    pub fn offset_of(&self, pos: Pos, path: &str) -> Option<usize> {
+        let script = self.scripts.get(pos.script as usize)?;
+        locate::field(&locate::tokens(&script.text), pos.line, path).map(|span| span.start)
+    }
+
     /// Points a fault at a line, or at the field `path` of the table that opens there.
     pub fn place(&self, fault: Fault, pos: Pos, path: &str) -> Fault {
         let Some(script) = self.scripts.get(pos.script as usize).filter(|_| pos.line > 0) else { return fault };

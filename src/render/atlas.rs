@@ -1,8 +1,9 @@
 //! One picture that holds every sprite frame, shape and glyph. It is laid out at once and painted on demand.
 
 use super::Font;
-use super::font::GLYPHS;
+use super::font::{SHEET_HEIGHT, SHEET_WIDTH};
 use super::packer::RowPacker;
+use super::particles::Variety;
 use super::stamp::{Silhouette, Stamp};
 use crate::collision::Shape;
 use crate::content::map::Cut;
@@ -53,11 +54,10 @@ impl Texels {
 }
 
 /// The fonts and a white block come first, in the same place in every atlas, and take this many rows.
-const HEADER_ROWS: usize = 16;
-const SMALL_FONT_TOP: usize = 10;
-const WHITE_BLOCK: Region = Region::new(480, 0, 3, 3);
+const HEADER_ROWS: usize = SHEET_HEIGHT;
+const WHITE_BLOCK: Region = Region::new(SHEET_WIDTH + 1, 0, 3, 3);
 /// The middle of the white block, so that a sample that strays is white too.
-pub const WHITE: Region = Region::new(481, 1, 1, 1);
+pub const WHITE: Region = Region::new(SHEET_WIDTH + 2, 1, 1, 1);
 const LEAST_WIDTH: usize = 1024;
 /// All silhouettes together get about this many pixels.
 const SILHOUETTE_PIXELS: usize = 8 << 20;
@@ -74,6 +74,8 @@ pub struct Atlas {
     map_images: Vec<Region>,
     tile_stamps: Vec<Vec<Stamp>>,
     silhouettes: Vec<Silhouette>,
+    /// By kind of particles.
+    varieties: Vec<Variety>,
     picture: OnceLock<Picture>,
     /// For each sprite frame. Only the software rasteriser asks.
     texels: OnceLock<FxHashMap<Region, Texels>>,
@@ -116,6 +118,7 @@ impl Atlas {
             map_images,
             tile_stamps,
             silhouettes,
+            varieties: content.iter().flat_map(|content| &content.particles).map(|_| Variety::default()).collect(),
             picture: OnceLock::new(),
             texels: OnceLock::new(),
         }
@@ -129,6 +132,10 @@ impl Atlas {
         &self.stamps[kind][set.index]
     }
 
+    pub(super) fn variety(&self, kind: usize) -> &Variety {
+        &self.varieties[kind]
+    }
+
     pub(super) fn tile_stamps(&self, index: usize) -> &[Stamp] {
         &self.tile_stamps[index]
     }
@@ -137,14 +144,6 @@ impl Atlas {
     pub(super) fn cut(&self, cut: Cut) -> Region {
         let image = self.map_images[cut.image as usize];
         Region { x: image.x + cut.x, y: image.y + cut.y, width: cut.width, height: cut.height }
-    }
-
-    /// A character that the fonts lack is shown as a question mark.
-    pub(super) fn glyph(font: Font, character: u8) -> Region {
-        let index = usize::from(character.wrapping_sub(b' '));
-        let index = if index < GLYPHS { index } else { usize::from(b'?' - b' ') };
-        let top = if font == Font::Normal { 0 } else { SMALL_FONT_TOP };
-        Region::new(index * font.glyph_width(), top, font.glyph_width(), font.glyph_height())
     }
 
     pub(super) fn texels(&self, region: Region) -> Texels {
@@ -166,8 +165,8 @@ impl Atlas {
 
     fn paint(&self) -> Picture {
         let mut atlas = Picture::filled(self.width, self.height, [0; 4]);
-        for font in [Font::Normal, Font::Small] {
-            paste(&mut atlas, &font.sheet(), Self::glyph(font, b' '));
+        for (region, glyph) in [Font::Normal, Font::Small].into_iter().flat_map(Font::pictures) {
+            paste(&mut atlas, glyph, *region);
         }
         let white = Picture::filled(WHITE_BLOCK.width.into(), WHITE_BLOCK.height.into(), [255; 4]);
         paste(&mut atlas, &white, WHITE_BLOCK);

@@ -1,9 +1,10 @@
 //! Quads, and the drawing operations that make them.
 
 use super::atlas::{Region, WHITE};
-use super::{Atlas, Font, snap};
+use super::snap;
 use crate::collision::{Aabb, Mask, Shape, Vec2};
 use crate::content::Color;
+use crate::limits::FRAME_QUADS;
 
 /// A parallelogram that shows a region of the atlas. The GPU reads these as they are.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -14,13 +15,31 @@ pub struct Quad {
     pub down: [f32; 2],
     pub region: Region,
     pub color: Color,
+    pub manner: Manner,
+}
+
+/// How a quad's colour gets into the picture. The GPU reads it as four bytes.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[repr(C)]
+pub struct Manner {
+    /// It is added to what lies behind, and covers nothing.
+    pub glows: bool,
+    /// Only the outline of the region counts, and not its colours.
+    pub is_flat: bool,
+    unused: [u8; 2],
+}
+
+impl Manner {
+    pub const fn new(glows: bool, is_flat: bool) -> Self {
+        Self { glows, is_flat, unused: [0; 2] }
+    }
 }
 
 impl Quad {
     #[inline]
     pub fn new(corner: Vec2, across: Vec2, down: Vec2, region: Region, color: Color) -> Self {
         let [corner, across, down] = [corner, across, down].map(|v| [v.x as f32, v.y as f32]);
-        Self { corner, across, down, region, color }
+        Self { corner, across, down, region, color, manner: Manner::default() }
     }
 
     #[inline]
@@ -32,14 +51,6 @@ impl Quad {
     pub(super) fn area(&self) -> f64 {
         f64::from(self.across[0] * self.down[1] - self.across[1] * self.down[0]).abs()
     }
-}
-
-#[derive(Clone, Copy)]
-pub struct TextStyle {
-    pub font: Font,
-    pub scale: f64,
-    /// 0 for left, 0.5 for centred and 1 for right.
-    pub align: f64,
 }
 
 #[derive(Default)]
@@ -144,20 +155,54 @@ impl Canvas {
         }
     }
 
-    /// Other writing systems are spelt out in Latin letters.
-    pub fn text(&mut self, text: &str, at: Vec2, style: TextStyle, color: Color) {
-        let TextStyle { font, scale, align } = style;
-        let across = Vec2::X * (font.glyph_width() as f64 * scale);
-        let down = Vec2::Y * (font.glyph_height() as f64 * scale);
-        for (row, line) in text.lines().enumerate() {
-            let line = deunicode::deunicode_with_tofu_cow(line, "?");
-            let length = (line.len() as f64 * font.advance() - 1.0) * scale;
-            let start = snap(at + Vec2::new(-length * align, row as f64 * font.line_height() * scale));
-            for (column, character) in line.bytes().enumerate() {
-                if !character.is_ascii_whitespace() {
-                    let corner = start + Vec2::X * (column as f64 * font.advance() * scale);
-                    self.push(Quad::new(corner, across, down, Atlas::glyph(font, character), color));
+    /// The edge of a box, this thick toward its inside.
+    pub fn frame(&mut self, area: Aabb, edge: f64, color: Color) {
+        let (Vec2 { x: left, y: top }, Vec2 { x: width, y: height }) = (area.min, area.size());
+        if 2.0 * edge >= width.min(height) {
+            return self.rect(area, color);
+        }
+        // The top and the left, then the bottom and the right.
+        for side in [0.0, 1.0] {
+            self.rect(Aabb::new(left, top + side * (height - edge), width, edge), color);
+            self.rect(Aabb::new(left + side * (width - edge), top + edge, edge, height - 2.0 * edge), color);
+        }
+    }
+
+    /// Fills the pixels whose centres have an odd number of edges to their left, so any corners will do.
+    pub fn polygon(&mut self, corners: &[Vec2], color: Color) {
+        let bounds = Aabb::around(corners);
+        let top = bounds.min.y.floor().max(self.clip.min.y);
+        let bottom = bounds.max.y.ceil().min(self.clip.max.y);
+        let mut crossings = Vec::new();
+        for row in top as i64..bottom as i64 {
+            let y = row as f64 + 0.5;
+            crossings.clear();
+            for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+                if (from.y <= y) != (to.y <= y) {
+                    crossings.push(from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y));
                 }
+            }
+            crossings.sort_by(f64::total_cmp);
+            for span in crossings.chunks_exact(2) {
+                self.rect(Aabb::new(span[0], row as f64, span[1] - span[0], 1.0), color);
+            }
+            if self.is_full() {
+                return;
+            }
+        }
+    }
+
+    /// What can make very many quads in one call stops here.
+    pub(super) fn is_full(&self) -> bool {
+        self.quads.len() >= FRAME_QUADS
+    }
+
+    /// Gives the quads from `first` on a manner.
+    #[inline]
+    pub fn set_manner(&mut self, first: usize, manner: Manner) {
+        if manner != Manner::default() {
+            for quad in &mut self.quads[first..] {
+                quad.manner = manner;
             }
         }
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 /// Neighbouring quads of the canvas that were drawn with the same `z`.
 pub struct DrawLayer {
+    pub depth: usize,
     pub z: f64,
     pub quads: Range<usize>,
 }
@@ -14,6 +15,8 @@ pub struct DrawList {
     pub canvas: Canvas,
     pub layers: Vec<DrawLayer>,
     pub inverted: bool,
+    /// That of the scene that is being drawn.
+    pub depth: usize,
     /// The pixels covered so far. One that is covered twice counts twice.
     pub coverage: f64,
 }
@@ -27,8 +30,8 @@ impl DrawList {
         let areas = self.canvas.quads[start..].iter().map(|quad| quad.area().min(screen.x * screen.y));
         self.coverage += areas.sum::<f64>();
         match self.layers.last_mut() {
-            Some(last) if last.z == z => last.quads.end = end,
-            _ => self.layers.push(DrawLayer { z, quads: start..end }),
+            Some(last) if (last.depth, last.z) == (self.depth, z) => last.quads.end = end,
+            _ => self.layers.push(DrawLayer { depth: self.depth, z, quads: start..end }),
         }
     }
 }

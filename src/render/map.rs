@@ -103,7 +103,7 @@ impl LayerPainter<'_> {
 
     #[inline]
     fn draw_placed(&self, canvas: &mut Canvas, art: &Art, placing: Placing, origin: Vec2) {
-        let tick = self.world.globals.tick;
+        let tick = self.world.venue_clock();
         let color = tinted(art.color, self.layer.look.color);
         let region = match &art.source {
             ArtSource::Plain => WHITE,

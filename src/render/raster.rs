@@ -7,7 +7,7 @@ use super::atlas::Texels;
 use super::budget::{PaintBudget, cost};
 use super::footprint::{Footprint, PixelRect};
 use super::occlusion::Occlusion;
-use super::{Atlas, Frame, Quad};
+use super::{Atlas, Frame, Manner, Quad};
 use crate::content::{Color, Picture, tinted};
 use crate::fault::Fault;
 
@@ -50,6 +50,7 @@ impl Brush {
     fn of(quad: &Quad, atlas: &Atlas) -> Self {
         match atlas.texels(quad.region) {
             _ if quad.color[3] == 0 => Self::Plain(quad.color),
+            _ if quad.manner != Manner::default() => Self::Textured { is_opaque: false },
             Texels::Uniform(texel) => Self::Plain(tinted(texel, quad.color)),
             Texels::Opaque => Self::Textured { is_opaque: quad.color[3] == 255 },
             Texels::Mixed => Self::Textured { is_opaque: false },
@@ -142,7 +143,9 @@ fn paint(target: &mut Picture, visible: &VisibleQuad, atlas: &Atlas) {
                 for (pixel, column) in pixels.iter_mut().zip(columns) {
                     let texel = quad.region.sample(texture, footprint.locate(column, row));
                     if texel[3] != 0 {
-                        *pixel = blended(*pixel, tinted(texel, quad.color));
+                        let texel = if quad.manner.is_flat { [255, 255, 255, texel[3]] } else { texel };
+                        let ink = tinted(texel, quad.color);
+                        *pixel = if quad.manner.glows { brightened(*pixel, ink) } else { blended(*pixel, ink) };
                     }
                 }
             }
@@ -157,6 +160,12 @@ fn blended(below: Color, [red, green, blue, alpha]: Color) -> Color {
     std::array::from_fn(|channel| {
         ((ink[channel] * alpha + u16::from(below[channel]) * (255 - alpha) + 127) / 255) as u8
     })
+}
+
+#[inline]
+fn brightened(below: Color, [red, green, blue, alpha]: Color) -> Color {
+    let light = tinted([red, green, blue, 0], [alpha; 4]);
+    std::array::from_fn(|channel| below[channel].saturating_add(light[channel]))
 }
 
 #[cfg(test)]
@@ -206,7 +215,7 @@ mod tests {
             down.x = 0.0;
         }
         let corner = Vec2::new(random.index(300) as f64 - 20.0, random.index(100) as f64 - 20.0) * grain;
-        let region: Region = [WHITE, WHITE, Atlas::glyph(Font::Normal, b'R')][random.index(3)];
+        let region: Region = [WHITE, WHITE, Font::Normal.missing().region][random.index(3)];
         let mut color: Color = std::array::from_fn(|_| random.index(256) as u8);
         color[3] = [color[3], 0, 255, 255][random.index(4)];
         Quad::new(corner, across, down, region, color)

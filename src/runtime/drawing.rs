@@ -1,7 +1,7 @@
 //! Runs the `on_draw` callbacks, and makes a frame or a picture of the game.
 
 use super::Game;
-use crate::collision::Aabb;
+use crate::collision::{Aabb, Vec2};
 use crate::content::{Field, Hook, Picture};
 use crate::fault::Fault;
 use crate::render::{Canvas, DrawList, Frame, FreeView, Lens, PaintBudget, Projection, Quad, Subject, rasterise};
@@ -89,17 +89,35 @@ impl Game {
         let list = DrawList { canvas: Canvas::new(lens.size), ..DrawList::default() };
         let drawing = Drawing { list, lens, drawer: Drawer::Game, high_score: hud.high_score, tick_ms: hud.tick_ms };
         self.script.draw(drawing, || {
-            for &entity in drawers.iter() {
-                self.draw_entity(entity, blend)?;
+            let mut drawers = drawers.iter().peekable();
+            let top = self.world().depth();
+            for depth in 0..=top {
+                let stopped_at = self.world().globals.flow.pushed.get(depth).map(|pushed| pushed.tick);
+                self.script.begin_drawing_scene(depth, stopped_at.unwrap_or(self.world().tick_of_run()));
+                while let Some(&entity) = drawers.next_if(|entity| self.world().depth_of(entity.handle) == depth) {
+                    self.draw_entity(entity, blend)?;
+                }
+                if depth == 0 { self.draw_game()? } else { self.draw_pushed(depth)? }
             }
-            self.draw_game()
+            self.draw_menu()
         })
+    }
+
+    fn draw_pushed(&self, depth: usize) -> Result<(), Fault> {
+        let scene = &self.content.scenes[self.world().globals.flow.pushed[depth - 1].scene];
+        if let Some(veil) = scene.veil {
+            let whole = Aabb { min: Vec2::ZERO, max: self.content.game.size };
+            self.script.paint(f64::NEG_INFINITY, |canvas, screen| canvas.rect(screen.area(whole), veil));
+        }
+        self.script.set_drawer(Drawer::Game);
+        self.script.call_all(&scene.on_draw, &[Arg::World, Arg::Draw])
     }
 
     fn draw_game(&self) -> Result<(), Fault> {
         self.script.set_drawer(Drawer::Game);
         self.script.call_all(&self.content.game.on_draw, &[Arg::World, Arg::Draw])?;
-        self.call_scene(|scene| &scene.on_draw, &[Arg::World, Arg::Draw])
+        let scene = self.world().globals.scene;
+        self.script.call_all(scene.map_or(&[], |scene| &self.content.scenes[scene].on_draw), &[Arg::World, Arg::Draw])
     }
 
     fn draw_entity(&self, entity: EntityRef, blend: f64) -> Result<(), Fault> {

@@ -1,12 +1,13 @@
 //! A loaded game: starting it, copying it, and asking about it.
 
 use super::tick::{PHASES, Scratch};
+use crate::content::saved::{self, SavedData};
 use crate::content::{Callback, Content, Cue, Scalar};
-use crate::fault::{Fault, Faults, suggest};
+use crate::fault::{Fault, FaultKind, Faults, suggest};
 use crate::pack::{Packs, Pos, Sources};
 use crate::render::{Atlas, Frame};
-use crate::script::{Arg, Script, Test};
-use crate::world::{Handle, Reason, Relevant, Snapshot, TickInput, World};
+use crate::script::{Script, Test};
+use crate::world::{Handle, InputNames, Reason, Relevant, Snapshot, TickInput, World};
 use std::cell::{Ref, RefCell, RefMut};
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -36,6 +37,8 @@ pub struct Game {
     /// Shared with the scripts, so it must not be borrowed while one runs.
     world: Rc<RefCell<World>>,
     pub(super) script: Script,
+    /// What each run finds in `world.saved`, besides the defaults.
+    pub(crate) saved_at_start: SavedData,
     pub(super) scratch: RefCell<Scratch>,
     /// Time spent in each phase, while that is being measured.
     pub(super) phase_times: RefCell<Option<[Duration; PHASES.len()]>>,
@@ -60,7 +63,9 @@ impl Game {
     pub(crate) fn unstarted(sources: &Arc<Sources>, is_quiet: bool) -> Result<Self, Faults> {
         let world = Rc::default();
         let script = Script::load(sources, &world, is_quiet).map_err(|faults| sources.with_wrong_game_first(faults))?;
+        let given = sources.setup.saved.as_deref().map(saved::parse).transpose();
         Ok(Self {
+            saved_at_start: given.map_err(|fault| fault.of_kind(FaultKind::Usage))?.unwrap_or_default(),
             content: script.content().clone(),
             sources: sources.clone(),
             atlas: script.atlas().clone(),
@@ -79,15 +84,23 @@ impl Game {
     pub(crate) fn restart_in(&mut self, scene: Option<usize>, seed: u64) -> Result<(), Fault> {
         self.put_in_place(&Snapshot::at_the_start(&self.content.schema, seed))?;
         let _stretch = self.script.start_stretch();
-        self.set_the_stage(scene)?;
-        self.script.call_all(&self.content.game.on_start, &[Arg::World])?;
-        self.call_scene(|scene| &scene.on_enter, &[Arg::World])?;
-        self.set_up(&self.sources.setup)?;
-        self.finish_removals()?;
-        self.world_mut().follow_with_camera(&self.content);
+        self.begin_run(scene, &self.saved_at_start)?;
         self.change_scenes()?;
         self.world_mut().settle_camera(&self.content);
+        self.audit()
+    }
+
+    /// Fails if a script has put something into `state` or `saved` that they cannot hold.
+    pub(super) fn audit(&self) -> Result<(), Fault> {
+        if self.script.take_saved_touched() {
+            self.script.saved()?;
+        }
         self.script.audit_state()
+    }
+
+    /// `world.saved` as it is now.
+    pub(crate) fn saved(&self) -> Result<SavedData, Fault> {
+        self.script.saved()
     }
 
     /// The bit that holds an action down in [`step`](Self::step). Players count from 1.
@@ -107,6 +120,20 @@ impl Game {
 
     pub fn is_over(&self) -> bool {
         self.world().globals.over
+    }
+
+    /// Whether the run has ended with `world:win`.
+    pub fn has_won(&self) -> bool {
+        self.world().globals.flow.ending.is_some()
+    }
+
+    pub(crate) fn has_lost(&self) -> bool {
+        self.is_over() && !self.has_won()
+    }
+
+    /// Lets a tick go by after a win, so that a search can count the win as lasting.
+    pub(crate) fn pass_time(&mut self) {
+        self.world_mut().stand_still(TickInput::default());
     }
 
     pub fn score(&self) -> f64 {
@@ -139,12 +166,14 @@ impl Game {
         if Arc::ptr_eq(&snapshot.world.schema, &self.content.schema) {
             self.put_in_place(snapshot)
         } else {
-            self.put_in_place(&snapshot.carried_to(&self.content))
+            self.put_in_place(&snapshot.carried_to(&self.content))?;
+            // This version may declare other fields.
+            self.script.set_saved(&self.script.saved_as_it_is()?)
         }
     }
 
     /// The snapshot must be of this very version of the scripts.
-    fn put_in_place(&self, snapshot: &Snapshot) -> Result<(), Fault> {
+    pub(super) fn put_in_place(&self, snapshot: &Snapshot) -> Result<(), Fault> {
         self.world_mut().clone_from(&snapshot.world);
         self.script.restore_heap(&snapshot.heap)
     }
@@ -167,7 +196,8 @@ impl Game {
     /// Takes a copy of the world of an older version, if this one can manage a draw and a tick on it.
     pub(super) fn take_over(&mut self, older: &Self, next_input: TickInput) -> Result<(), Fault> {
         self.restore(&Snapshot { heap: older.script.heap_for(&self.script)?, world: older.world().clone() })?;
-        let input = next_input.carried(&older.content.schema.actions, &self.content.schema);
+        self.saved_at_start = older.saved_at_start.clone();
+        let input = next_input.carried(InputNames::of(&older.content.schema), &self.content.schema);
         self.trial(|game| {
             game.draw(&mut Frame::default(), 1.0, super::Hud::default())?;
             game.step_with(input)?;
@@ -197,6 +227,11 @@ impl Game {
     /// A warning for each thing that the scripts have done and that a rewind would not repeat.
     pub(crate) fn hidden_state(&self) -> Vec<Fault> {
         self.script.hidden_state()
+    }
+
+    /// One for each font that has been asked for a character that it lacks.
+    pub(crate) fn glyph_warnings(&self) -> Vec<Fault> {
+        self.script.glyph_warnings()
     }
 
     /// The last lines that scripts have printed.

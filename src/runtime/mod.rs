@@ -7,6 +7,7 @@ mod game;
 #[cfg(test)]
 mod growth_tests;
 mod history;
+mod menus;
 mod replay;
 mod report;
 mod responses;
@@ -18,12 +19,13 @@ mod testing;
 mod tick;
 mod timeline;
 mod tools;
+mod tween;
 
 pub use clock::Clock;
 pub use drawing::Hud;
 pub use game::Game;
 pub use replay::{Playback, Replay};
-pub use session::{Event, Session};
+pub use session::{Event, SavedSource, Session};
 
 pub use tick::PHASES;
 pub use tools::{Luck, Tool};

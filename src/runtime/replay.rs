@@ -11,9 +11,10 @@ mod reader;
 pub use playback::Playback;
 
 use super::{Game, Tool};
+use crate::content::saved;
 use crate::fault::Fault;
 use crate::pack::{Packs, Setup};
-use crate::world::TickInput;
+use crate::world::{InputNames, TickInput};
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
@@ -39,6 +40,8 @@ pub struct Replay {
     pub setup: Setup,
     /// The action and the player that each bit of the buttons stands for.
     actions: Vec<(String, usize)>,
+    /// The same for the axes.
+    axes: Vec<(String, usize)>,
     /// The input of ticks 1, 2 and so on.
     inputs: Vec<TickInput>,
     /// In the order of their ticks.
@@ -83,6 +86,10 @@ impl Replay {
     pub fn begin(packs: &Packs, game: &Game) -> Self {
         let mut replay =
             Self { seed: game.world().globals.seed, setup: game.sources().setup.clone(), ..Self::default() };
+        if game.content.schema.saved.is_some() {
+            replay.setup.saved =
+                serde_json::to_string(&saved::completed(&game.content.game.saved, &game.saved_at_start)).ok();
+        }
         replay.name_packs(packs);
         replay.adopt(game);
         replay
@@ -98,11 +105,13 @@ impl Replay {
     /// Makes this a recording for another version of the scripts, which may number the actions differently.
     pub fn adopt(&mut self, game: &Game) {
         let schema = &game.content.schema;
-        if self.actions != schema.actions {
+        if self.actions != schema.actions || self.axes != schema.axes {
+            let old = InputNames { actions: &self.actions, axes: &self.axes };
             for run in self.inputs.chunk_by_mut(|a, b| a == b) {
-                run.fill(run[0].carried(&self.actions, schema));
+                run.fill(run[0].carried(old, schema));
             }
             self.actions = schema.actions.clone();
+            self.axes = schema.axes.clone();
         }
         self.fingerprint = game.sources().fingerprint();
     }

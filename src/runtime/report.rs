@@ -102,7 +102,11 @@ impl Writer<'_> {
     }
 
     fn game_state(&mut self) -> Map<String, Json> {
-        self.state(Handle::WORLD, &self.world.schema.game, &self.world.state)
+        let mut state = self.state(Handle::WORLD, &self.world.schema.game, &self.world.state);
+        if self.world.schema.saved.is_some() {
+            state.remove("saved");
+        }
+        state
     }
 
     fn group(&self, entity: EntityRef, group: Group) -> Map<String, Json> {
@@ -159,6 +163,7 @@ impl Game {
 
     pub(crate) fn summary(&self, with_entities: bool) -> Result<Json, Fault> {
         let hash = self.hash()?;
+        let saved = self.saved()?;
         self.write(|writer| {
             let globals = &writer.world.globals;
             let in_play = writer.world.tables.iter().filter(|table| table.count() > 0);
@@ -180,7 +185,10 @@ impl Game {
             let number = |number| plain(Value::natural(number), writer.content);
             summary["camera"] =
                 json!({ "x": number(camera.position.x), "y": number(camera.position.y), "zoom": number(camera.zoom) });
-            summary["scene"] = globals.scene.map(|scene| writer.world.schema.scenes[scene].as_str()).into();
+            let scene = writer.world.scene_at(writer.world.depth());
+            summary["scene"] = scene.map(|scene| writer.world.schema.scenes[scene].as_str()).into();
+            summary["won"] = globals.flow.ending.is_some().into();
+            summary["saved"] = saved.into();
             if with_entities {
                 summary["entities"] = writer.entities();
             }

@@ -1,48 +1,128 @@
-//! Entering and leaving scenes.
+//! Beginning a run, and entering and leaving scenes.
 
 use super::Game;
-use crate::content::{Callback, Scene};
+use crate::content::saved::SavedData;
+use crate::content::{Callback, Place, Scene};
 use crate::fault::Fault;
 use crate::limits;
 use crate::script::Arg;
+use crate::world::{Request, Snapshot};
 
 impl Game {
-    /// Calls one of the callbacks of the scene that is in play, with `args`.
+    /// Calls one of the callbacks of the scene on top, with `args`.
     pub(super) fn call_scene(&self, hooks: fn(&Scene) -> &[Callback], args: &[Arg]) -> Result<(), Fault> {
-        let scene = self.world().scene(&self.content);
+        let scene = self.world().top_scene(&self.content);
         self.script.call_all(scene.map_or(&[], hooks), args)
     }
 
+    /// Fills an empty world.
+    pub(super) fn begin_run(&self, scene: Option<usize>, saved: &SavedData) -> Result<(), Fault> {
+        self.script.set_saved(saved)?;
+        self.set_the_stage(scene)?;
+        self.script.call_all(&self.content.game.on_start, &[Arg::World])?;
+        self.call_scene(|scene| &scene.on_enter, &[Arg::World])?;
+        self.set_up(&self.sources().setup)?;
+        self.finish_removals()?;
+        self.world_mut().follow_with_camera(&self.content);
+        Ok(())
+    }
+
     /// Puts a scene's map in play, or with `None` the game's, and spawns what is on it.
-    pub(super) fn set_the_stage(&self, scene: Option<usize>) -> Result<(), Fault> {
+    fn set_the_stage(&self, scene: Option<usize>) -> Result<(), Fault> {
         self.world_mut().begin_scene(&self.content, scene);
         let map = self.world().map(&self.content);
         map.map_or(Ok(()), |map| self.script.spawn_from_map(&map.spawns))
     }
 
-    /// Goes where `world:go` has asked. A scene may ask again as it is entered.
+    /// Does what `go`, `push`, `pop` and `restart` have asked for. A scene may ask again as it is entered.
     pub(super) fn change_scenes(&self) -> Result<(), Fault> {
-        for _ in 0..limits::SCENE_CHANGES {
-            if self.world().globals.next_scene.is_none() {
+        for _ in 0..=limits::SCENE_CHANGES {
+            let mut world = self.world_mut();
+            let globals = &mut world.globals;
+            let goes = globals.next_scene.is_some() && !globals.flow.requests.contains(&Request::Restart);
+            if !goes && globals.flow.requests.is_empty() {
                 return Ok(());
             }
-            self.call_scene(|scene| &scene.on_leave, &[Arg::World])?;
-            let next = self.world_mut().globals.next_scene.take();
-            // What an `on_remove` spawns belongs to the old scene too.
-            for _ in 0..2 {
-                self.world_mut().clear_scene(&self.content);
-                self.finish_removals()?;
+            let request = (!goes).then(|| globals.flow.requests.remove(0));
+            drop(world);
+            match request {
+                None => self.go()?,
+                Some(Request::Push(scene)) => self.push(scene)?,
+                Some(Request::Pop) => self.pop()?,
+                Some(Request::Restart) => self.begin_again()?,
             }
-            // A boss that goes to the ending when it is removed must not turn every way out into that one.
-            self.world_mut().globals.next_scene = None;
-            self.set_the_stage(next)?;
-            self.call_scene(|scene| &scene.on_enter, &[Arg::World])?;
-            self.finish_removals()?;
-            self.world_mut().follow_with_camera(&self.content);
         }
-        let Some(next) = self.world().globals.next_scene else { return Ok(()) };
-        let fault = Fault::past_limit(format!("the scene has changed {} times in one tick", limits::SCENE_CHANGES));
+        let fault =
+            Fault::past_limit(format!("the scene has changed more than {} times in one tick", limits::SCENE_CHANGES));
         let help = "do scenes go to each other in `on_enter`?".to_owned();
-        Err(self.script.blame(fault.with_help(help), &self.content.scenes[next].place))
+        Err(self.script.blame(fault.with_help(help), self.place_of_scene()))
+    }
+
+    fn place_of_scene(&self) -> &Place {
+        self.world().top_scene(&self.content).map_or(&self.content.game.place, |scene| &scene.place)
+    }
+
+    fn go(&self) -> Result<(), Fault> {
+        while self.world().depth() > 0 {
+            self.pop()?;
+        }
+        self.call_scene(|scene| &scene.on_leave, &[Arg::World])?;
+        let next = self.world().globals.next_scene;
+        self.clear_scene()?;
+        self.world_mut().globals.next_scene = None;
+        self.set_the_stage(next)?;
+        self.call_scene(|scene| &scene.on_enter, &[Arg::World])?;
+        self.finish_removals()?;
+        self.world_mut().follow_with_camera(&self.content);
+        Ok(())
+    }
+
+    fn clear_scene(&self) -> Result<(), Fault> {
+        let asked = {
+            let globals = &self.world().globals;
+            (globals.next_scene, globals.flow.requests.clone())
+        };
+        // What an `on_remove` spawns belongs to the old scene too.
+        for _ in 0..2 {
+            self.world_mut().clear_scene(&self.content);
+            self.finish_removals()?;
+        }
+        // A boss that goes to the ending when it is removed must not turn every way out into that one.
+        let globals = &mut self.world_mut().globals;
+        (globals.next_scene, globals.flow.requests) = asked;
+        Ok(())
+    }
+
+    fn push(&self, scene: usize) -> Result<(), Fault> {
+        self.world_mut().push_scene(scene);
+        self.call_scene(|scene| &scene.on_enter, &[Arg::World])?;
+        self.finish_removals()
+    }
+
+    fn pop(&self) -> Result<(), Fault> {
+        if self.world().depth() > 0 {
+            self.call_scene(|scene| &scene.on_leave, &[Arg::World])?;
+            self.clear_scene()?;
+            self.world_mut().pop_scene();
+        }
+        Ok(())
+    }
+
+    /// `world:restart()`.
+    fn begin_again(&self) -> Result<(), Fault> {
+        let saved = self.script.saved()?;
+        let mut fresh = Snapshot::at_the_start(&self.content.schema, self.world().globals.seed);
+        fresh.world.follow_on_from(&self.world());
+        self.put_in_place(&fresh)?;
+        self.begin_run(self.first_scene()?, &saved)
+    }
+
+    /// Design mode's button for a scene. A reload may have taken the scene away since.
+    pub(super) fn jump_to_scene(&self, name: &str) -> Result<(), Fault> {
+        let _stretch = self.script.start_stretch();
+        self.world_mut().globals.next_scene = self.content.schema.scenes.iter().position(|known| known == name);
+        self.change_scenes()?;
+        self.world_mut().settle_camera(&self.content);
+        Ok(())
     }
 }

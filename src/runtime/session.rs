@@ -6,6 +6,7 @@ mod tools;
 
 use super::history::History;
 use super::{Game, Replay, Tool};
+use crate::content::saved::SavedData;
 use crate::fault::{Fault, Faults};
 use crate::limits;
 use crate::pack::{Packs, Reading, Sources, Watcher};
@@ -30,6 +31,9 @@ pub enum Event {
     Failed(Faults),
 }
 
+/// Gives what is stored of `world.saved` for a game with its mods.
+pub type SavedSource = Box<dyn Fn(&Sources) -> SavedData>;
+
 /// A game and its past.
 struct Run {
     game: Game,
@@ -37,7 +41,10 @@ struct Run {
 }
 
 impl Run {
-    fn start(packs: &Packs, mut game: Game, seed: u64) -> Result<Self, Fault> {
+    fn start(packs: &Packs, mut game: Game, seed: u64, stored: &SavedSource) -> Result<Self, Fault> {
+        if packs.setup.saved.is_none() && game.content.schema.saved.is_some() {
+            game.saved_at_start = stored(game.sources());
+        }
         game.restart(seed)?;
         let history = History::new(Replay::begin(packs, &game), &game, limits::HISTORY_BYTES)?;
         Ok(Self { game, history })
@@ -66,6 +73,7 @@ struct Halt {
 pub struct Session {
     packs: Packs,
     seed: u64,
+    stored: SavedSource,
     /// `None` until some version has loaded and started.
     run: Option<Run>,
     watcher: Watcher,
@@ -88,7 +96,12 @@ pub struct Session {
 impl Session {
     /// A game that cannot load is not an error here: it starts when its files are mended.
     pub fn open(packs: Packs, seed: u64) -> Self {
+        Self::open_with(packs, seed, Box::new(|_| SavedData::new()))
+    }
+
+    pub(crate) fn open_with(packs: Packs, seed: u64, stored: SavedSource) -> Self {
         let mut session = Self {
+            stored,
             newest: Sources::read(&packs).map(Arc::new),
             packs,
             seed,
@@ -119,12 +132,12 @@ impl Session {
         let has_newer_version = self.held_version.take().is_some() || self.refusal.is_some();
         if has_newer_version
             && let Ok(game) = self.newest_game()
-            && let Ok(run) = Run::start(&self.packs, game, seed)
+            && let Ok(run) = Run::start(&self.packs, game, seed, &self.stored)
         {
             self.run = Some(run);
             self.refusal = None;
         } else if let Some(old) = self.run.take() {
-            match Run::start(&self.packs, old.game, seed) {
+            match Run::start(&self.packs, old.game, seed, &self.stored) {
                 Ok(run) => self.run = Some(run),
                 Err(fault) => self.refuse(fault.into()),
             }
@@ -170,7 +183,8 @@ impl Session {
             return false;
         }
         let tools = self.take_tools();
-        let has_played = self.attempt(|history, game| history.play(game, input, tools));
+        let has_played =
+            self.attempt(|history, game| history.play(game, input.limited_to(&game.content.schema), tools));
         if let Some(game) = self.game()
             && (game.tick().is_multiple_of(HIDDEN_STATE_TICKS) || game.is_over())
         {

@@ -1,6 +1,7 @@
 //! Setting fields and phases from outside, by their names: `--set` and `--at` at the start, and the inspector in play.
 
 use super::Game;
+use crate::content::saved::SavedData;
 use crate::content::{Data, DataTable, DataValue, Key, Options, Place, Scalar};
 use crate::fault::{Fault, FaultKind};
 use crate::pack::Setup;
@@ -38,6 +39,15 @@ impl Game {
         let Some(name) = &self.sources().setup.scene else { return Ok(self.content.game.first_scene) };
         let scene = Scalar::Text(name).one_of("scene", &self.content.schema.scenes);
         scene.map(Some).map_err(|fault| fault.of_kind(FaultKind::Usage).with_note(format!("in --scene {name}")))
+    }
+
+    /// For `saved` that someone has typed, where a name that is not declared is a slip.
+    pub(crate) fn check_saved_names(&self, given: &SavedData) -> Result<(), Fault> {
+        let declared: Vec<&String> = self.content.game.saved.keys().collect();
+        if declared.is_empty() && !given.is_empty() {
+            return Err(Fault::new("the game declares no `saved`"));
+        }
+        given.keys().try_for_each(|name| Scalar::Text(name).one_of("saved field", &declared).map(drop))
     }
 
     /// Does what the command line asked for, after `on_start`. Fields come first, since a new entity may read them.

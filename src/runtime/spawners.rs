@@ -14,6 +14,7 @@ pub enum Blocked {
     Limit(usize),
     NotReady,
     Silenced,
+    OtherScene,
     NoWeight,
     Repeats(usize),
     When,
@@ -39,6 +40,7 @@ impl fmt::Display for Blocked {
             Self::Limit(limit) => write!(f, "at its limit of {limit}"),
             Self::NotReady => write!(f, "`ready` says no"),
             Self::Silenced => write!(f, "silenced by check"),
+            Self::OtherScene => write!(f, "does not run in this scene"),
             Self::NoWeight => write!(f, "its weight is 0"),
             Self::Repeats(count) => write!(f, "came {count} times in a row"),
             Self::When => write!(f, "`when` says no"),
@@ -134,10 +136,13 @@ impl Game {
         if world.overrides.silences(index) {
             return Ok(Some(Blocked::Silenced));
         }
+        if !world.spawner_runs(&self.content, index) {
+            return Ok(Some(Blocked::OtherScene));
+        }
         let rested = world.spawners[index].last.map_or(0, |last| last.saturating_add(spawner.every));
-        let due = rested.max(spawner.start);
-        if world.globals.tick < due {
-            return Ok(Some(Blocked::Until(due)));
+        let due = rested.max(spawner.start.saturating_add(world.globals.flow.state.began));
+        if world.clock() < due {
+            return Ok(Some(Blocked::Until(due.saturating_add(world.globals.flow.lag))));
         }
         let alive = world.living_spawns(index);
         if alive.len() >= spawner.limit {
@@ -153,12 +158,14 @@ impl Game {
         let rule = &spawner.rules[id.rule];
         let is_held_back = self.world().overrides.holds_back(id.spawner, rule.kind);
         let streak = self.world().spawners[id.spawner].streak;
+        let after = rule.after.saturating_add(self.world().globals.flow.state.began);
+        let (clock, lag) = (self.world().clock(), self.world().globals.flow.lag);
         Ok(if is_held_back {
             Some(Blocked::Silenced)
         } else if rule.weight == 0.0 {
             Some(Blocked::NoWeight)
-        } else if self.tick() < rule.after {
-            Some(Blocked::Until(rule.after))
+        } else if clock < after {
+            Some(Blocked::Until(after.saturating_add(lag)))
         } else if streak.kind == rule.kind && streak.length >= spawner.max_repeat {
             Some(Blocked::Repeats(streak.length))
         } else if self.refuses(&rule.when, &[Arg::World])? {

@@ -1,7 +1,7 @@
 //! Runs a pack's tests.
 
 use super::Game;
-use crate::content::Place;
+use crate::content::{Place, Scalar};
 use crate::fault::Fault;
 use crate::limits::TEST_TICKS;
 
@@ -13,7 +13,13 @@ impl Game {
     }
 
     fn drive_test(&mut self, index: usize, seed: u64) -> Result<(), Fault> {
-        self.restart(seed)?;
+        let test = &self.tests()[index];
+        let scene = test.scene.as_deref().map(|name| Scalar::Text(name).one_of("scene", &self.content.schema.scenes));
+        let scene = scene.transpose()?.or(self.content.game.first_scene);
+        let saved = test.saved.clone().unwrap_or_default();
+        self.check_saved_names(&saved)?;
+        self.saved_at_start = saved;
+        self.restart_in(scene, seed)?;
         self.script.begin_test(&self.tests()[index])?;
         let mut asked = 0;
         while let Some(ticks) = self.script.resume_test()? {

@@ -55,10 +55,14 @@ impl Game {
         if self.is_over() {
             return Ok(());
         }
+        if self.world().globals.flow.frozen > 0 {
+            self.world_mut().stand_still(input);
+            return Ok(());
+        }
         let scratch = &mut *self.scratch.borrow_mut();
         let stretch = self.script.start_stretch();
         let mut stopwatch = Stopwatch::new(self);
-        self.world_mut().begin_tick(input);
+        self.begin_tick(input);
         // Listed now, so that what the game spawns in this tick first acts in the next.
         self.list_scripted(&mut scratch.order);
 
@@ -69,41 +73,66 @@ impl Game {
         self.finish_deaths(None)?;
         stopwatch.end_phase();
 
-        self.move_entities()?;
-        self.run_responses(scratch)?;
+        let is_anyone_awake = !self.world().is_everyone_asleep();
+        if is_anyone_awake {
+            self.move_entities()?;
+            self.run_responses(scratch)?;
+            self.world_mut().extend_trails();
+        }
         stopwatch.end_phase();
 
         self.run_spawners()?;
         stopwatch.end_phase();
 
-        self.run_contacts(&mut scratch.detector)?;
-        self.world_mut().remove_departed(&self.content);
+        if is_anyone_awake {
+            self.run_contacts(&mut scratch.detector)?;
+            self.world_mut().remove_departed(&self.content);
+        }
         stopwatch.end_phase();
 
         self.world_mut().follow_with_camera(&self.content);
-        self.script.call_all(&self.content.game.on_tick_end, &[Arg::World])?;
+        if self.world().depth() == 0 {
+            self.script.call_all(&self.content.game.on_tick_end, &[Arg::World])?;
+        }
         self.call_scene(|scene| &scene.on_tick_end, &[Arg::World])?;
         self.finish_removals()?;
         self.change_scenes()?;
         self.world_mut().settle_camera(&self.content);
         drop(stretch);
-        self.script.audit_state()?;
+        self.audit()?;
         stopwatch.end_phase();
         Ok(())
+    }
+
+    fn begin_tick(&self, input: TickInput) {
+        let mut world = self.world_mut();
+        world.begin_tick(input);
+        let depth = world.depth();
+        world.bursts.advance(&self.content, depth);
     }
 
     fn list_scripted(&self, into: &mut Vec<EntityRef>) {
         let kinds = &self.content.kinds;
         let is_scripted = |&kind: &usize| kinds[kind].timeline.is_some() || kinds[kind].has_hook(Hook::Tick);
-        self.world().in_order((0..kinds.len()).filter(is_scripted), into);
+        let world = self.world();
+        world.in_order((0..kinds.len()).filter(is_scripted), into);
+        into.drain(..into.partition_point(|entity| world.is_asleep(entity.handle)));
     }
 
+    /// The game's own script lies under every pushed scene, and stands still with the rest.
     fn run_game_script(&self, slots: &mut Vec<f64>) -> Result<(), Fault> {
-        if let Some(timeline) = &self.content.game.timeline {
-            self.play_timeline(timeline, None, slots)?;
+        if self.world().depth() == 0 {
+            if let Some(timeline) = &self.content.game.timeline {
+                self.play_timeline(timeline, None, slots)?;
+            }
+            self.script.call_all(&self.content.game.on_tick, &[Arg::World])?;
         }
-        self.script.call_all(&self.content.game.on_tick, &[Arg::World])?;
-        self.call_scene(|scene| &scene.on_tick, &[Arg::World])
+        let scene = self.world().top_scene(&self.content);
+        if let Some(timeline) = scene.and_then(|scene| scene.timeline.as_ref()) {
+            self.play_scene_timeline(timeline, slots)?;
+        }
+        self.call_scene(|scene| &scene.on_tick, &[Arg::World])?;
+        self.run_menu()
     }
 
     fn run_entity_scripts(&self, entities: &[EntityRef], slots: &mut Vec<f64>) -> Result<(), Fault> {

@@ -3,7 +3,7 @@
 
 use super::Game;
 use crate::collision::Vec2;
-use crate::content::{Action, Loop, MoveTo, Number, Scalar, Step, Timeline, Varying};
+use crate::content::{Action, Loop, MoveTo, Number, Scalar, Step, Timeline, Tween, Varying};
 use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
 use crate::script::Arg;
@@ -19,7 +19,7 @@ impl Game {
     ) -> Result<(), Fault> {
         // The slots are played in a copy, because scripts need the world meanwhile.
         let mut world = self.world_mut();
-        let now = f64::from(world.globals.tick) + 1.0;
+        let now = f64::from(world.clock()) + 1.0;
         slots.clear();
         slots.extend_from_slice(world.timeline_mut(owner));
         let has_phases = !timeline.shape.phases.is_empty();
@@ -35,12 +35,21 @@ impl Game {
         }
         Ok(())
     }
+
+    /// The same for the timeline of the scene on top.
+    pub(super) fn play_scene_timeline(&self, timeline: &Timeline, slots: &mut Vec<f64>) -> Result<(), Fault> {
+        let now = f64::from(self.world().clock()) + 1.0;
+        slots.clone_from(&self.world().globals.flow.state.timeline);
+        Player { game: self, owner: None, now, slots, has_phases: false }.play(&timeline.root, 1)?;
+        self.world_mut().globals.flow.state.timeline.clone_from(slots);
+        Ok(())
+    }
 }
 
 struct Player<'a> {
     game: &'a Game,
     owner: Option<EntityRef>,
-    /// The tick plus one, as slots hold it, so that 0 can mean "not begun".
+    /// The clock plus one, as slots hold it, so that 0 can mean "not begun".
     now: f64,
     slots: &'a mut [f64],
     has_phases: bool,
@@ -103,6 +112,7 @@ impl Player<'_> {
             Step::Loop(repeated) => self.repeat(repeated, pass),
             Step::Parallel { slot, branches, is_race } => self.side_by_side(*slot, branches, *is_race, pass),
             Step::MoveTo(travel) => self.travel(travel, pass),
+            Step::Tween(tween) => self.tween(tween, pass),
             Step::Act(action) => self.act(action, pass),
             Step::Call(callback) => self.game.script.call(*callback, &self.args(pass)).map(|()| true),
             Step::Vanish => {
@@ -184,6 +194,30 @@ impl Player<'_> {
             script.check_limits().map_err(|fault| script.blame(fault, place))?;
         }
         Ok(true)
+    }
+
+    /// It takes its time as `move_to` does.
+    fn tween(&mut self, tween: &Tween, pass: i64) -> Ended {
+        let game = self.game;
+        let blame = |fault| game.script.blame(fault, &tween.place);
+        let [done, length] = [tween.slot, tween.slot + 1];
+        let tracks = || tween.tracks.iter().zip((tween.slot + 2..).step_by(2));
+        if self.slots[done] == 0.0 {
+            self.slots[length] = self.number(&tween.ticks, pass)?;
+            for (track, from) in tracks() {
+                self.slots[from + 1] = self.number(&track.to, pass)?;
+                self.slots[from] = game.tweened_value(self.owner, track.subject).map_err(blame)?;
+            }
+        } else if self.slots[done] >= self.slots[length] {
+            return Ok(true);
+        }
+        self.slots[done] += 1.0;
+        let share = tween.ease.apply((self.slots[done] / self.slots[length]).min(1.0));
+        for (track, from) in tracks() {
+            game.set_tweened(self.owner, track.subject, [self.slots[from], self.slots[from + 1]], share)
+                .map_err(blame)?;
+        }
+        Ok(self.slots[length] == 0.0)
     }
 
     fn travel(&mut self, travel: &MoveTo, pass: i64) -> Ended {

@@ -29,6 +29,8 @@ pub enum Tool {
         entity: Option<u64>,
         phase: String,
     },
+    /// Goes to a scene.
+    Go(String),
 }
 
 /// How a scripted spawner's random numbers fall.
@@ -65,6 +67,7 @@ impl Game {
             }
             Tool::Edit { entity, field, value } => self.edit(*entity, field, value)?,
             Tool::Jump { entity, phase } => self.jump(*entity, phase),
+            Tool::Go(scene) => self.jump_to_scene(scene)?,
             Tool::Spawn(name) => {
                 // A reload may have taken the type away since.
                 if let Ok(kind) = self.kind_named(name) {

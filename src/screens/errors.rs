@@ -1,10 +1,11 @@
 //! The error panel.
 
 use super::Ui;
-use super::ui::{ACCENT, BAD, DIM, GOOD, Line, TEXT, TextSize, clip, wrap};
+use super::ui::{ACCENT, BAD, DIM, GOOD, Line, TEXT, TextSize, clip, length, wrap};
 use crate::collision::{Aabb, Vec2};
 use crate::content::Color;
 use crate::fault::Faults;
+use crate::render::clusters;
 use std::ops::Range;
 use unicode_width::UnicodeWidthChar;
 
@@ -18,25 +19,22 @@ fn carets(line: &str) -> Option<Range<usize>> {
     Some(start..start + line.matches('^').count())
 }
 
-/// Where a column of the terminal lies once the font has respelt `source`. In the terminal, a Chinese character takes
-/// two columns.
-fn respelt_column(source: &str, column: usize) -> usize {
+/// The cell of the font that a column of the terminal lies in. In the terminal, a Chinese character takes two columns.
+fn cell_of_column(source: &str, column: usize) -> usize {
     let mut used = 0;
     let before = source.chars().take_while(|&character| {
         used += character.width().unwrap_or(0);
         used <= column
     });
-    // The bar keeps the space that respelling puts between two words.
-    let with_bar: String = before.chain(['|']).collect();
-    clip(&with_bar, usize::MAX).len() - 1
+    length(&before.collect::<String>())
 }
 
-/// A source line and its carets as the font spells them. They are not wrapped, and scroll together.
+/// A source line and its carets. They are not wrapped, and scroll together.
 fn underlined(source: &str, carets: Range<usize>, columns: usize) -> [Line; 2] {
-    let from = respelt_column(source, carets.start);
-    let to = respelt_column(source, carets.end);
+    let from = cell_of_column(source, carets.start);
+    let to = cell_of_column(source, carets.end);
     let hidden = (from + 20).saturating_sub(columns).min(from);
-    let scrolled = |text: String| clip(text.get(hidden..).unwrap_or_default(), columns);
+    let scrolled = |text: String| clip(&clusters(&text).skip(hidden).collect::<String>(), columns);
     let marks = " ".repeat(from) + &"^".repeat((to - from).max(1));
     [Line::new(scrolled(clip(source, usize::MAX)), TEXT), Line::new(scrolled(marks), BAD)]
 }
@@ -110,12 +108,14 @@ mod tests {
     use crate::fault::Fault;
 
     #[test]
-    fn carets_follow_respelt_text_and_hidden_errors_are_counted() {
+    fn carets_follow_wide_text_and_hidden_errors_are_counted() {
         let source = "enemy \"中文 Юя\" { hitboxs = {} }";
         let at = source.find("hitboxs").unwrap();
         let fault = Fault::new("unknown field").in_file("a.lua").at_bytes(source, at..at + 7);
         let lines = error_lines(&Faults(vec![fault; 7]), TextSize { columns: 80, rows: 8 });
-        assert_eq!(lines[2].text.find("hitboxs"), lines[3].text.find("^^^^^^^"));
+        let before = lines[2].text.split("hitboxs").next().unwrap();
+        assert!(before.contains("中文 Юя"));
+        assert_eq!(Some(before.chars().count()), lines[3].text.find("^^^^^^^"));
         assert_eq!(lines[7].text, "... all 7 errors are in the terminal");
     }
 }

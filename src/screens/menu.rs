@@ -1,11 +1,11 @@
 //! The pause menu: games, mods, volume and keys.
 
 use super::catalog::short_name;
-use super::ui::{ACCENT, DIM, GOOD, RAISED, TEXT, TextSize, clip};
+use super::ui::{ACCENT, DIM, GOOD, RAISED, TEXT, TextSize, clip, length};
 use super::{Catalog, ListArea, Scroll, Ui};
 use crate::collision::{Aabb, Vec2};
 use crate::content::keys::{self, PAD};
-use crate::device::{Binding, Controls, Saved};
+use crate::device::{Binding, Controls, Purpose, Saved};
 use crate::pack::Packs;
 use std::ops::Range;
 
@@ -19,6 +19,7 @@ pub enum Choice {
     Quieter,
     Louder,
     Mute,
+    WholePixels,
     /// `action` is the action's name in the settings.
     Bind {
         action: String,
@@ -105,7 +106,11 @@ pub struct Menu {
 
 /// Another action that has one of the keys of `binding`. Each player has a pad of their own, but they share the keyboard.
 fn sharing_a_key<'a>(binding: &Binding, controls: &'a Controls) -> Option<&'a Binding> {
-    let shares = |other: &Binding| binding.keys.iter().any(|key| !PAD.contains(key) && other.keys.contains(key));
+    let is_for_menus = |binding: &Binding| matches!(binding.purpose, Purpose::Menu(_));
+    let shares = |other: &Binding| {
+        let has_a_key = binding.keys.iter().any(|key| !PAD.contains(key) && other.keys.contains(key));
+        has_a_key && is_for_menus(binding) == is_for_menus(other)
+    };
     controls.bindings.iter().find(|other| other.name() != binding.name() && shares(other))
 }
 
@@ -169,6 +174,8 @@ impl Menu {
         items.push(Item::new("Mods", mods_on, Effect::Open(Page::Mods)));
         let volume = if saved.muted { "< muted >".to_owned() } else { format!("< {}% >", saved.volume) };
         items.push(Item::new("Volume", volume, Effect::Volume));
+        let picture = if saved.whole_pixels { "whole pixels" } else { "fills window" };
+        items.push(Item::new("Picture", picture, Effect::Choose(Choice::WholePixels)));
         items.push(Item::new("Keys", "", Effect::Open(Page::Keys)));
         items.push(Item::new("Quit", "", Effect::Choose(Choice::Quit)));
         items
@@ -323,9 +330,9 @@ impl Menu {
             if is_selected {
                 ui.canvas.rect(area, RAISED);
             }
-            let kept_for_value = if self.page == Page::Mods { items[index].value.len() + 3 } else { 11 };
+            let kept_for_value = if self.page == Page::Mods { length(&items[index].value) + 3 } else { 11 };
             let name = clip(&items[index].name, columns.saturating_sub(kept_for_value));
-            let value = clip(&items[index].value, columns.saturating_sub(name.len() + 3));
+            let value = clip(&items[index].value, columns.saturating_sub(length(&name) + 3));
             ui.text(&name, area.min + margin, if is_selected { ACCENT } else { TEXT });
             ui.aligned(
                 &value,

@@ -12,6 +12,6 @@ pub use catalog::{Catalog, ModFolder};
 pub use errors::ErrorPanel;
 pub use menu::{Choice, Menu, Situation};
 pub use notices::Notices;
-pub use pages::{Row, game_over, help, start};
+pub use pages::{Ending, Row, ending, help, start};
 pub use scroll::{ListArea, Scroll};
 pub use ui::{Pointer, Ui, View};

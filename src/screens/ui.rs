@@ -2,7 +2,7 @@
 
 use crate::collision::{Aabb, Vec2};
 use crate::content::Color;
-use crate::render::{Canvas, Font, TextStyle};
+use crate::render::{Canvas, TextStyle, clusters, composed};
 
 pub const TEXT: Color = [232, 234, 244, 255];
 pub const DIM: Color = [146, 152, 178, 255];
@@ -117,13 +117,13 @@ impl Ui {
 
     /// `at` is the top of the line; `align` is 0 for left, 0.5 for centred and 1 for right.
     pub fn aligned(&mut self, text: &str, at: Vec2, align: f64, color: Color) {
-        let style = TextStyle { font: Font::Normal, scale: self.scale, align };
+        let style = TextStyle::plain(self.scale, align);
         self.canvas.text(text, at + Vec2::Y * (2.0 * self.scale), style, color);
     }
 
     /// Text on a backing of its own, so that the text reads over anything.
     pub fn label(&mut self, text: &str, at: Vec2, color: Color) {
-        let size = Vec2::new((text.len() + 1) as f64 * self.cell().x, self.cell().y);
+        let size = Vec2::new((length(text) + 1) as f64 * self.cell().x, self.cell().y);
         let at = at.min(self.screen().max - size).max(Vec2::ZERO);
         self.canvas.rect(Aabb { min: at, max: at + size }, PANEL);
         self.text(text, at + Vec2::X * (self.cell().x / 2.0), color);
@@ -144,7 +144,7 @@ impl Ui {
         let cell = self.cell();
         let mut lines = wrap(&text, self.columns(self.screen().max.x * 0.75));
         lines.truncate(self.rows().saturating_sub(1));
-        let columns = lines.iter().map(String::len).max().unwrap_or(0);
+        let columns = lines.iter().map(|line| length(line)).max().unwrap_or(0);
         let size = Vec2::new((columns + 1) as f64 * cell.x, lines.len() as f64 * cell.y);
         let corner = (self.pointer.at + cell).min(self.screen().max - size).max(Vec2::ZERO);
         let area = Aabb { min: corner, max: corner + size };
@@ -172,7 +172,7 @@ impl Ui {
     /// Moves `at` on to where the next button goes, which is the next line if `room` is used up.
     pub fn button(&mut self, text: &str, is_lit: bool, at: &mut Vec2, room: Aabb) -> bool {
         let cell = self.cell();
-        let width = (text.len() + 1) as f64 * cell.x;
+        let width = (length(text) + 1) as f64 * cell.x;
         if at.x + width > room.max.x && at.x > room.min.x {
             *at = Vec2::new(room.min.x, at.y + cell.y * 1.3);
         }
@@ -197,7 +197,7 @@ impl Ui {
     /// The room that [`dialog`](Self::dialog) gives, without drawing anything.
     pub fn dialog_room(&self, title: &str, size: TextSize) -> Aabb {
         let cell = self.cell();
-        let columns = size.columns.max(2 * self.dialog_title(title).len());
+        let columns = size.columns.max(2 * length(&self.dialog_title(title)));
         let whole = Vec2::new(columns as f64 * cell.x, (size.rows as f64 + TITLE_ROWS) * cell.y);
         let corner = (self.screen().center() - whole * 0.5).max(cell * 0.5);
         Aabb { min: corner + Vec2::Y * (TITLE_ROWS * cell.y), max: corner + whole }
@@ -212,30 +212,41 @@ impl Ui {
         self.canvas.rect(panel.grown(self.scale), RAISED);
         self.canvas.rect(panel, OPAQUE_PANEL);
         let top_middle = corner + Vec2::X * (room.size().x / 2.0);
-        let style = TextStyle { font: Font::Normal, scale: 2.0 * self.scale, align: 0.5 };
+        let style = TextStyle::plain(2.0 * self.scale, 0.5);
         self.canvas.text(&self.dialog_title(title), top_middle, style, ACCENT);
         room
     }
 }
 
-/// Text as the font shows it, cut to so many characters.
-pub fn clip(text: &str, columns: usize) -> String {
-    let text = deunicode::deunicode_with_tofu(text, "?").replace(['\n', '\t'], " ");
-    if text.len() <= columns { text } else { format!("{}..", &text[..columns.saturating_sub(2)]) }
+/// How many cells a line of text takes.
+pub fn length(text: &str) -> usize {
+    clusters(&composed(text)).count()
 }
 
-/// Text as the font shows it, broken into lines, at spaces or slashes where there are any.
+/// Text on one line, cut to so many cells.
+pub fn clip(text: &str, columns: usize) -> String {
+    let text = composed(text).replace(['\n', '\t'], " ");
+    if length(&text) <= columns {
+        text
+    } else {
+        clusters(&text).take(columns.saturating_sub(2)).chain([".."]).collect()
+    }
+}
+
+/// Text broken into lines, at spaces or slashes where there are any.
 pub fn wrap(text: &str, columns: usize) -> Vec<String> {
     let mut lines = Vec::new();
     for line in text.lines().map(|line| clip(line, usize::MAX)) {
-        let mut rest = &line[..];
+        let cells: Vec<&str> = clusters(&line).collect();
+        let mut rest = &cells[..];
         while rest.len() > columns {
-            let last_mark = |mark| rest[..=columns].rfind(mark).filter(|&at| at > columns / 3);
-            let end = last_mark(' ').or_else(|| last_mark('/')).unwrap_or(columns);
-            lines.push(rest[..end].to_owned());
-            rest = rest[end..].trim_start();
+            let last_mark =
+                |mark| rest[..=columns].iter().rposition(|&cell| cell == mark).filter(|&at| at > columns / 3);
+            let end = last_mark(" ").or_else(|| last_mark("/")).unwrap_or(columns);
+            lines.push(rest[..end].concat());
+            rest = &rest[end + rest[end..].iter().take_while(|&&cell| cell == " ").count()..];
         }
-        lines.push(rest.to_owned());
+        lines.push(rest.concat());
     }
     lines
 }

@@ -31,6 +31,9 @@
 ---@field roles? table<string, "player"|"hazard"|"pickup"|"none"|false> What the tools take each layer for.
 ---@field actions? moonbox.Actions The keys of each action.
 ---@field players? moonbox.Actions[] In place of `actions`, for several players.
+---@field axes? table<string, moonbox.AxisFields|false>|table<string, moonbox.AxisFields>[] Or a list, by player.
+---@field pointer? boolean Whether scripts may ask where it is.
+---@field saved? table<string, any> What outlasts a run, with its defaults.
 ---@field state? table<string, any> The world's own fields, with their defaults.
 ---@field timeline? moonbox.Steps
 ---@field check? { ticks?: integer, ignore?: string[], reaction?: integer, accept?: string[] } For `moonbox check`.
@@ -38,6 +41,10 @@
 ---@field on_tick? fun(world: moonbox.World)
 ---@field on_tick_end? fun(world: moonbox.World)
 ---@field on_draw? fun(world: moonbox.World, draw: moonbox.Draw)
+
+---@class moonbox.AxisFields
+---@field keys? (string|string[])[] Left, right, up and down.
+---@field stick? "left"|"right"
 
 ---@class moonbox.CameraFields
 ---@field follow? string|false A type or layer, whose oldest entity is kept in the middle.
@@ -50,11 +57,54 @@
 ---@field bounds? number[]|false
 ---@field camera? moonbox.CameraFields|false
 ---@field background? moonbox.Color
+---@field timeline? moonbox.Steps Begins when the scene is entered.
+---@field menu? moonbox.MenuFields
+---@field spawners? string|string[]|false Those that run in it: all unless given, or none under a menu or when pushed.
 ---@field on_enter? fun(world: moonbox.World) Runs once the map's entities are there.
 ---@field on_leave? fun(world: moonbox.World)
 ---@field on_tick? fun(world: moonbox.World)
 ---@field on_tick_end? fun(world: moonbox.World)
 ---@field on_draw? fun(world: moonbox.World, draw: moonbox.Draw)
+
+---@class moonbox.MenuItem
+---@field [1] string|fun(world: moonbox.World): string
+---@field [2] fun(world: moonbox.World)
+---@field when? fun(world: moonbox.World): any Whether it is shown.
+
+---@class moonbox.MenuFields
+---@field [integer] moonbox.MenuItem
+---@field x? number Of the middle of its top, on the screen.
+---@field y? number
+---@field font? string
+---@field color? moonbox.Color
+---@field highlight? moonbox.Color Of the item under the cursor.
+
+---@class moonbox.TrailFields
+---@field ticks? integer How far back it reaches.
+---@field width? number
+---@field color? moonbox.Color The entity's own unless given.
+---@field hits? boolean True unless given.
+
+---@class moonbox.ParticleFields
+---@field count? integer|moonbox.Range In one burst.
+---@field lifetime? number|moonbox.Range
+---@field speed? number|moonbox.Range
+---@field direction? number The middle of the fan that they fly in.
+---@field spread? number Its width; 360 unless given.
+---@field radius? number Of the disc that they start in.
+---@field gravity? number
+---@field drag? number
+---@field color? moonbox.Color|moonbox.Color[] A list is passed through in each one's life.
+---@field size? number|number[] In pixels, or for a sprite its scale.
+---@field fade? boolean Whether they fade in the second half of their life; true unless given.
+---@field sprite? string Its frames are passed through.
+---@field blend? "normal"|"add"
+---@field z? number 100 unless given.
+
+---@class moonbox.FontFields
+---@field file string A TrueType or OpenType file in the pack.
+---@field size? number In pixels; 16 unless given.
+---@field smooth? boolean Whether edges are shaded; true unless given.
 
 ---@class moonbox.TilemapFields
 ---@field rows? string|string[] A character for each cell. `.` and a space are empty.
@@ -93,6 +143,7 @@
 ---@field sprites? table<string, string|false>|false The named sprite of each pose that has another.
 ---@field hitboxes? table|moonbox.Shape|false A list of shapes, or such lists by pose; each may have `bounds` or `frames`.
 ---@field timeline? moonbox.Steps|false
+---@field trail? moonbox.TrailFields|false A ribbon along its path, which hits as the entity does.
 ---@field spawn? moonbox.Rule|false Joins the spawner of its layer.
 ---@field state? table<string, any> Its own fields, with their defaults.
 ---@field accept? string[] Findings of `moonbox check` that are meant, as "code" or "code:pose".
@@ -121,7 +172,7 @@
 ---@field palette? table<string|integer, moonbox.Color>
 ---@field scale? number
 ---@field origin? "center"|number[] Where the entity's position is in the picture; top left unless given.
----@field flip_about? "center"|"origin" What `flip_x` mirrors about; the frame's middle unless given.
+---@field flip_about? "center"|"origin" What `flip_x` and `flip_y` mirror about; the frame's middle unless given.
 ---@field animations? table<string, { frames: integer[], ticks?: integer|integer[], loop?: boolean }|false> By pose.
 
 ---@class moonbox.SoundFields
@@ -231,6 +282,16 @@ function scene(name) end
 ---@return fun(fields: moonbox.GoalFields)
 function goal(name) end
 
+---Declares what `world:burst` throws.
+---@param name string
+---@return fun(fields: moonbox.ParticleFields)
+function particles(name) end
+
+---Declares a font for `draw:text` and menus.
+---@param name string
+---@return fun(fields: moonbox.FontFields)
+function font(name) end
+
 ---Changes a declaration: a type, "game", or another as in "sprite:name" and "tilemap:name".
 ---@param name string
 ---@return fun(fields: table)
@@ -261,6 +322,7 @@ function collide(a, b, options) end
 function range(low, high) end
 
 ---Declares a test, in a file named *_test.lua.
+---@overload fun(name: string, start: { scene?: string, saved?: table }, body: fun(t: moonbox.Test))
 ---@param name string
 ---@param body fun(t: moonbox.Test)
 function test(name, body) end
@@ -363,6 +425,13 @@ function race(branches) end
 ---@return moonbox.Step
 function move_to(x, y, ticks, ease) end
 
+---Changes numbers and colours gradually.
+---@param fields table<string, any>
+---@param ticks moonbox.Number
+---@param ease? "linear"|"in"|"out"|"in_out"
+---@return moonbox.Step
+function tween(fields, ticks, ease) end
+
 ---Sets fields.
 ---@param fields table<string, any>
 ---@return moonbox.Step
@@ -423,6 +492,18 @@ function Test:press(action, player) end
 ---@param action string
 ---@param player? integer
 function Test:release(action, player) end
+
+---Puts the pointer on a pixel of the screen.
+---@param x number
+---@param y number
+function Test:point(x, y) end
+
+---Tilts an axis, until it is tilted again.
+---@param axis string
+---@param x number
+---@param y number
+---@param player? integer
+function Test:tilt(axis, x, y, player) end
 
 -- The rest is made from the engine's tables of fields and methods.
 

@@ -3,7 +3,7 @@
 use super::bends::BentBody;
 use super::contacts::Detail;
 use super::{EntityRef, Handle, Look, Table, World};
-use crate::collision::{self, Aabb, Body, Contact, Positions, Proxy, Vec2};
+use crate::collision::{self, Aabb, Body, Contact, Hitbox, Positions, Proxy, Vec2};
 use crate::content::{Content, Field};
 use crate::cpu::vectorised;
 use crate::limits;
@@ -80,10 +80,12 @@ impl Path {
 pub struct TypeBodies<'a> {
     pub table: &'a Table,
     look: Option<Look<'a>>,
-    /// The body of all of them, but for its position, when none turns, is mirrored or has a bent path.
+    /// The body of all of them, but for its position, when none is turned, mirrored or scaled, or has a bent path or a trail.
     pub plain: Option<Body<'a>>,
     /// Their radius, when each is just a circle on its position.
     radius: Option<f64>,
+    /// By row, for a type whose trail hits.
+    ribbons: Vec<Option<Hitbox>>,
     /// The columns of where they are, and of where they began the tick.
     now: [&'a [f64]; 2],
     before: [&'a [f64]; 2],
@@ -94,16 +96,28 @@ impl<'a> TypeBodies<'a> {
         let table = &world.tables[kind];
         let look = world.shared_look(content, kind);
         let is_upright = [Field::Angle, Field::FromAngle, Field::FlipX].iter().all(|&field| table.is_unused(field));
-        let set = look.and_then(|look| look.set).filter(|_| is_upright && !world.bends.has_any(kind));
+        let trailed_rows = if content.kinds[kind].hitting_trail().is_some() { table.ids.len() } else { 0 };
+        let is_plain = is_upright && table.is_unstretched() && trailed_rows == 0 && !world.bends.has_any(kind);
+        let set = look.and_then(|look| look.set).filter(|_| is_plain);
         let column = |field| table.column(field).unwrap_or_default();
         Self {
             table,
             look,
             plain: set.map(|set| Body::new(&set.hitbox, Vec2::ZERO)),
             radius: set.and_then(|set| set.hitbox.radius()),
+            ribbons: (0..trailed_rows).map(|row| world.ribbon(content, kind, row)).collect(),
             now: [Field::X, Field::Y].map(column),
             before: [Field::FromX, Field::FromY].map(column),
         }
+    }
+
+    #[inline(always)]
+    pub fn has_ribbons(&self) -> bool {
+        !self.ribbons.is_empty()
+    }
+
+    fn ribbon(&self, row: usize) -> Option<Body<'_>> {
+        Some(Body::new(self.ribbons.get(row)?.as_ref()?, Vec2::ZERO))
     }
 
     pub fn positions(&self, swept: bool) -> Positions<'a> {
@@ -223,8 +237,29 @@ impl<'a> Bodies<'a> {
         })
     }
 
-    /// How two bodies first meet.
-    pub fn sweep(&self, a: BodyId, b: BodyId, swept: bool) -> Option<Contact> {
+    #[inline(always)]
+    fn has_either_a_ribbon(&self, a: BodyId, b: BodyId) -> bool {
+        self.types[a.kind()].has_ribbons() || self.types[b.kind()].has_ribbons()
+    }
+
+    /// The first meeting of their shapes or their trails, and for each side whether it is the trail that meets.
+    #[cold]
+    fn sweep_with_ribbons(&self, a: BodyId, b: BodyId, swept: bool) -> Option<(Contact, [bool; 2])> {
+        let mut first = self.sweep_shapes(a, b, swept).map(|contact| (contact, [false; 2]));
+        let body = |id: BodyId, is_trail: bool| match is_trail {
+            true => self.types[id.kind()].ribbon(id.row()),
+            false => self.work_out(id, swept),
+        };
+        for are_trails in [[true, false], [false, true], [true, true]] {
+            let bodies = body(a, are_trails[0]).zip(body(b, are_trails[1]));
+            // A trail lies where it does only at the end of the tick, so the shapes come first.
+            first = first.or_else(|| Some((bodies.and_then(|(a, b)| collision::sweep(&a, &b))?, are_trails)));
+        }
+        first
+    }
+
+    /// How two bodies first meet, leaving their trails aside.
+    pub fn sweep_shapes(&self, a: BodyId, b: BodyId, swept: bool) -> Option<Contact> {
         if swept && (self.is_bent(a) || self.is_bent(b)) {
             return self.sweep_bent(a, b);
         }
@@ -251,6 +286,9 @@ impl<'a> Bodies<'a> {
             let [before, now] = self.apart(a, b, swept);
             return collision::disc_time(before, radii, now - before);
         }
+        if self.has_either_a_ribbon(a, b) {
+            return self.sweep_with_ribbons(a, b, swept).map(|(contact, _)| contact.time);
+        }
         if swept && (self.is_bent(a) || self.is_bent(b)) {
             return self.sweep_bent(a, b).map(|contact| contact.time);
         }
@@ -258,10 +296,16 @@ impl<'a> Bodies<'a> {
     }
 
     pub fn detail(&self, a: BodyId, b: BodyId, swept: bool, time: f64) -> Option<Detail> {
-        let contact = self.sweep(a, b, swept)?;
-        let sets = [self.look(a).set?, self.look(b).set?];
-        let tags = [0, 1].map(|side| sets[side].shapes[contact.shapes[side]].tag.clone());
-        let is_thin = sets.iter().all(|set| set.hitbox.is_thin());
+        let (contact, are_trails) = match self.has_either_a_ribbon(a, b) {
+            true => self.sweep_with_ribbons(a, b, swept)?,
+            false => (self.sweep_shapes(a, b, swept)?, [false; 2]),
+        };
+        let sets = [0, 1].map(|side| self.look([a, b][side]).set.filter(|_| !are_trails[side]));
+        let tags = [0, 1].map(|side| match sets[side] {
+            Some(set) => set.shapes[contact.shapes[side]].tag.clone(),
+            None => Some("trail".into()),
+        });
+        let is_thin = sets.iter().all(|set| set.is_some_and(|set| set.hitbox.is_thin()));
         Some(Detail { contact: Contact { time, ..contact }, tags, is_thin })
     }
 
@@ -284,8 +328,12 @@ impl<'a> Bodies<'a> {
             return;
         }
         let living = rows.filter(|&row| of_type.table.is_alive(row)).map(|row| BodyId::new(kind, row));
-        if self.world.bends.has_any(kind) {
-            into.extend(living.filter_map(|id| Some(Proxy::new(self.bent_body(id, swept)?.swept_bounds(), id.0))));
+        if self.world.bends.has_any(kind) || of_type.has_ribbons() {
+            into.extend(living.filter_map(|id| {
+                let of_shapes = self.bent_body(id, swept).map(|body| body.swept_bounds());
+                let of_trail = of_type.ribbon(id.row()).map(|ribbon| ribbon.bounds());
+                Some(Proxy::new(of_shapes.into_iter().chain(of_trail).reduce(Aabb::union)?, id.0))
+            }));
             return;
         }
         into.extend(living.filter_map(|id| Some(Proxy::new(self.body(id, swept, &mut None)?.swept_bounds(), id.0))));

@@ -119,13 +119,19 @@ impl World {
         Aabb { min: position, max: position + content.game.size * (1.0 / zoom) }
     }
 
+    /// Where the pointer is in the world.
+    pub fn pointer(&self, content: &Content) -> Vec2 {
+        let Framing { position, zoom, .. } = self.globals.camera.now;
+        position + self.globals.input.pointer_on(content.game.size) * (1.0 / zoom)
+    }
+
     fn followed(&self, content: &Content) -> Option<EntityRef> {
         self.next_after(&content.selectors[self.venue(content).camera.follow?], Handle::WORLD)
     }
 
     /// Moves the camera toward what it follows.
     pub fn follow_with_camera(&mut self, content: &Content) {
-        let Some(target) = self.followed(content) else { return };
+        let Some(target) = self.followed(content).filter(|_| self.depth() == 0) else { return };
         let declared = self.venue(content).camera;
         let view = self.in_view(content);
         let mut off_center = self.table(target).position(target.row) - view.center();

@@ -1,8 +1,9 @@
 //! Carries a world over to another version of the scripts, by name.
 
+use super::flow::SceneState;
 use super::snapshot::{Heap, Item, Snapshot};
 use super::spawners::{SpawnerState, Streak};
-use super::{Globals, Handle, Slot, Table, Value, World};
+use super::{Burst, Globals, Handle, InputNames, Slot, Table, Value, World};
 use crate::content::map::CellRef;
 use crate::content::{Carried, Content, Field, Holds, Layout, NONE, Schema};
 use std::collections::BTreeSet;
@@ -55,6 +56,44 @@ impl Carrier<'_> {
         world.globals.tile_edits = Default::default();
         for (cell, tile) in old.globals.tile_edits.all().filter_map(|(cell, tile)| self.tile(cell, tile)) {
             world.set_tile(cell, tile);
+        }
+    }
+
+    /// Call once the scene has been carried over. Scenes that were pushed on one that is gone go too.
+    fn flow(&self, world: &mut World) {
+        let old = &self.old.world;
+        let schema = &self.content.schema;
+        let scene = |scene: usize| position(&schema.scenes, &old.schema.scenes[scene]);
+        let carried_state = |state: &SceneState, old_scene: Option<usize>| {
+            let mut timeline = Vec::new();
+            if let Some((old_scene, scene)) = old_scene.and_then(|old_scene| Some((old_scene, scene(old_scene)?))) {
+                let shape = &schema.scene_timelines[scene];
+                timeline.resize(shape.slots, 0.0);
+                old.schema.scene_timelines[old_scene].carry(&state.timeline, shape, &mut timeline);
+            }
+            SceneState { timeline, ..*state }
+        };
+        let flow = &mut world.globals.flow;
+        flow.requests.clear();
+        flow.taps = 0;
+        flow.state = carried_state(&flow.state, old.scene_at(old.depth()));
+        let mut kept = flow.pushed.len();
+        for (depth, pushed) in flow.pushed.iter_mut().enumerate() {
+            pushed.under = carried_state(&pushed.under, old.scene_at(depth));
+            pushed.touching = self.pairs(&pushed.touching);
+            pushed.cancelled = self.pairs(&pushed.cancelled);
+            match scene(pushed.scene) {
+                Some(scene) => pushed.scene = scene,
+                None => kept = kept.min(depth),
+            }
+        }
+        for burst in &old.bursts.all {
+            if let Some(kind) = position(&schema.particles, &old.schema.particles[burst.kind]) {
+                world.bursts.add(Burst { kind, ..*burst });
+            }
+        }
+        while world.depth() > kept {
+            world.pop_scene();
         }
     }
 
@@ -127,6 +166,9 @@ impl Carrier<'_> {
             if !self.content.kinds[kind].has_pose(table.get(Field::Pose, row) as usize, sprite) {
                 table.set(Field::Pose, row, layout.default_of(Field::Pose));
             }
+            for (point, old_point) in table.trail_mut(row).iter_mut().rev().zip(old.trail(old_row).iter().rev()) {
+                *point = *old_point;
+            }
             let old_state = OldState { owner: old_handle, layout: &old.layout, values: old.state(old_row) };
             self.state(old_state, handle, &layout, table.state_mut(row));
             old.layout.timeline.carry(old.timeline(old_row), &layout.timeline, table.timeline_mut(row));
@@ -141,8 +183,8 @@ impl Carrier<'_> {
         self.state(old_state, Handle::WORLD, &schema.game, &mut world.state);
         old.schema.game.timeline.carry(&old.timeline, &schema.game.timeline, &mut world.timeline);
         world.globals = Globals {
-            input: old.globals.input.carried(&old.schema.actions, schema),
-            last_input: old.globals.last_input.carried(&old.schema.actions, schema),
+            input: old.globals.input.carried(InputNames::of(&old.schema), schema),
+            last_input: old.globals.last_input.carried(InputNames::of(&old.schema), schema),
             music: old.globals.music.and_then(|sound| position(&schema.sounds, &old.schema.sounds[sound])),
             rows: world.population(),
             values: world.tables.iter().map(|table| table.count() * table.values_per_row()).sum(),
@@ -210,9 +252,8 @@ impl World {
     /// What this world would lose under another version, in words.
     pub(crate) fn losses(&self, schema: &Schema) -> Vec<String> {
         let mut losses = lost_fields(&self.schema.game, &schema.game);
-        if let Some(name) = self.globals.scene.map(|scene| &self.schema.scenes[scene])
-            && !schema.scenes.contains(name)
-        {
+        let in_play = (0..=self.depth()).filter_map(|depth| Some(&self.schema.scenes[self.scene_at(depth)?]));
+        for name in in_play.filter(|name| !schema.scenes.contains(name)) {
             losses.push(format!("left the scene `{name}`: it is gone"));
         }
         for table in self.tables.iter().filter(|table| table.count() > 0) {
@@ -243,6 +284,7 @@ impl Snapshot {
         }
         carrier.globals(&mut world);
         carrier.venue(&mut world);
+        carrier.flow(&mut world);
         carrier.spawners(&mut world);
         let mut heap = std::mem::take(&mut carrier.heap);
         heap.change_handles(|handle| carrier.handle(handle));

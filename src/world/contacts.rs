@@ -159,6 +159,11 @@ impl Detector {
                 return Err(Overload { pair: index });
             }
         }
+        if world.depth() > 0 {
+            let are_awake = |(a, b): (Handle, Handle)| !world.is_asleep(a) && !world.is_asleep(b);
+            self.found.hits.retain(|hit| are_awake(hit.entities()));
+            self.found.touching.retain(|&pair| are_awake(pair));
+        }
         self.found.hits.sort_unstable_by_key(|hit| (hit.time.to_bits(), hit.entities()));
         Ok(())
     }
@@ -179,7 +184,8 @@ impl Detector {
         }
         for &kind in groups[many] {
             let of_type = &bodies.types[kind];
-            if !sifts || of_type.table.ids.len() < CROWD || bodies.world.bends.has_any(kind) {
+            let strays = bodies.world.bends.has_any(kind) || of_type.has_ribbons();
+            if !sifts || of_type.table.ids.len() < CROWD || strays {
                 bodies.bound_all(kind, swept, crowd);
                 continue;
             }

@@ -99,7 +99,9 @@ impl World {
     pub fn remove_departed(&mut self, content: &Content) {
         for index in 0..self.departing.len() {
             let entity = self.departing[index];
-            if !is_in_bounds(self.outer_box(content, entity.kind(), entity.row), self.bounds(content)) {
+            let bounds = self.bounds(content);
+            let is_trail_in_bounds = self.table(entity).trail(entity.row).iter().any(|&at| bounds.meets(&Aabb::at(at)));
+            if !is_in_bounds(self.outer_box(content, entity.kind(), entity.row), bounds) && !is_trail_in_bounds {
                 self.remove(content, entity, Reason::Edge);
             }
         }
@@ -141,6 +143,7 @@ impl World {
         let bounds = self.bounds(content);
         let at = self.tables[kind].position(row);
         match self.tables[kind].edge_rule(row) {
+            _ if self.is_asleep(self.tables[kind].ids[row]) => {}
             Edges::None => {}
             Edges::Wrap => {
                 let wrap = |at: f64, low: f64, high: f64| {

@@ -89,6 +89,7 @@ impl World {
         table.write(entity.row, x);
         table.write(entity.row, y);
         table.set_start(entity.row, crate::collision::Vec2::new(x.stored, y.stored));
+        table.cut_trail(entity.row);
         self.lose_footing(entity);
     }
 }

@@ -5,7 +5,7 @@
 
 use super::camera::Framing;
 use super::snapshot::{Heap, HeapHasher};
-use super::{Handle, Slot, Table, Value, World};
+use super::{Handle, Request, Slot, Table, TickInput, Value, World};
 use crate::collision::Vec2;
 use crate::content::{Content, Field, Hashing, Holds, Layout, NONE};
 use crate::digest::Digest;
@@ -77,7 +77,8 @@ impl World {
             let has_timed_field = [Field::Lifetime, Field::WaveAmplitude].iter().any(|&field| table.is_used(field));
             !table.ids.is_empty() && (declared.timeline.is_some() || declared.differs_by_frame() || has_timed_field)
         };
-        content.game.timeline.is_some() || !self.spawners.is_empty() || self.tables.iter().enumerate().any(is_timed)
+        let has_timeline = content.game.timeline.is_some() || !self.globals.flow.state.timeline.is_empty();
+        has_timeline || !self.spawners.is_empty() || self.tables.iter().enumerate().any(is_timed)
     }
 
     /// Of everything, or of what is `relevant`.
@@ -171,6 +172,45 @@ impl Hasher<'_> {
         self.state(world.tables.len(), Handle::WORLD, &world.state);
         self.timeline(&world.timeline);
         self.venue();
+        self.pointer_and_axes();
+        self.flow();
+    }
+
+    /// No rule looks at those of the tick before, but for a menu at whether the pointer has moved.
+    fn pointer_and_axes(&mut self) {
+        let TickInput { pointer, axes, .. } = self.world.globals.input;
+        if let Some([x, y]) = pointer {
+            self.digest.word(1 << 32 | u64::from(x) << 16 | u64::from(y));
+        }
+        for (axis, [x, y]) in (2..).zip(axes).filter(|(_, tilt)| *tilt != [0; 2] && self.relevant.is_none()) {
+            self.digest.word(axis << 32 | u64::from(x as u16) << 16 | u64::from(y as u16));
+        }
+    }
+
+    fn flow(&mut self) {
+        let world = self.world;
+        let flow = &world.globals.flow;
+        let has_clock = self.relevant.is_none_or(|relevant| relevant.tick);
+        let times = [flow.lag, flow.run_began, flow.state.began].map(|time| if has_clock { time.into() } else { 0 });
+        let others = [flow.frozen.into(), flow.taps, flow.state.cursor as u64, flow.ending.is_some().into()];
+        for (place, word) in (1..).zip(times.into_iter().chain(others)).filter(|&(_, word)| word != 0) {
+            self.digest.word(place);
+            self.digest.word(word);
+        }
+        self.timeline(&flow.state.timeline);
+        for request in &flow.requests {
+            self.digest.bytes(match request {
+                Request::Push(scene) => world.schema.scenes[*scene].as_bytes(),
+                Request::Pop => b":pop",
+                Request::Restart => b":restart",
+            });
+        }
+        for pushed in &flow.pushed {
+            self.digest.bytes(world.schema.scenes[pushed.scene].as_bytes());
+            self.digest.word(pushed.under.cursor as u64);
+            self.digest.word(if has_clock { pushed.clock.into() } else { 0 });
+            self.timeline(&pushed.under.timeline);
+        }
     }
 
     /// Each part counts only where a game has made use of it.
@@ -231,6 +271,9 @@ impl Hasher<'_> {
             self.digest.word(u64::from(table.born[row]) << 8 | u64::from(table.flags[row]));
             self.state(kind, handle, table.state(row));
             self.timeline(table.timeline(row));
+            for point in table.trail(row).iter().filter(|point| !point.x.is_nan()) {
+                self.timeline(&[point.x, point.y]);
+            }
         }
     }
 

@@ -116,7 +116,7 @@ impl World {
         if self.tables[kind].is_unused(Field::Lifetime) {
             return;
         }
-        let mut from = 0;
+        let mut from = self.sleepers(kind);
         while let Some(row) = self.next_expired(kind, from) {
             self.remove(content, self.tables[kind].entity(row), Reason::Lifetime);
             from = row + 1;

@@ -1,7 +1,7 @@
 //! What an entity looks like and is hit by right now: its sprite, frame and hitbox set, placed in the world.
 
 use super::{Handle, PlacedTile, Table, World};
-use crate::collision::{Aabb, Body, Hitbox, Shape, Vec2};
+use crate::collision::{Aabb, Body, Hitbox, Shape, Stretch, Vec2};
 use crate::content::{Content, Field, HitboxSet, NONE, Sprite};
 use std::sync::{Arc, LazyLock};
 
@@ -25,13 +25,22 @@ impl<'a> Look<'a> {
         self.sprite.map(|(_, sprite)| sprite.area).or(self.set.map(|set| set.hitbox.extent())).unwrap_or_default()
     }
 
-    /// The x of the line that `flip_x` mirrors the picture and the hitboxes about, relative to the position.
+    /// The point that `flip_x` and `flip_y` mirror the picture and the hitboxes about, relative to the position.
     #[inline]
-    pub fn mirror_x(&self) -> f64 {
+    pub fn mirror(&self) -> Vec2 {
         match self.sprite {
-            Some((_, sprite)) => sprite.mirror_x,
-            None => self.area().center().x,
+            Some((_, sprite)) => sprite.mirror,
+            None => self.area().center(),
         }
+    }
+
+    /// What an entity's scale and `flip_y` do to its picture and its hitboxes.
+    #[inline]
+    pub fn stretch(&self, table: &Table, row: usize) -> Stretch {
+        if table.is_unstretched() {
+            return Stretch::NONE;
+        }
+        Stretch::new(table.scale(row), (table.get(Field::FlipY, row) != 0.0).then(|| self.mirror().y))
     }
 
     /// A hitbox as an entity that looks like this carries it at the end of the tick.
@@ -42,7 +51,11 @@ impl<'a> Look<'a> {
         if angle != 0.0 {
             body = body.turned(angle);
         }
-        if table.get(Field::FlipX, row) != 0.0 { body.mirrored(self.mirror_x()) } else { body }
+        let stretch = self.stretch(table, row);
+        if stretch != Stretch::NONE {
+            body = body.stretched(stretch);
+        }
+        if table.get(Field::FlipX, row) != 0.0 { body.mirrored(self.mirror().x * stretch.scale.x) } else { body }
     }
 
     /// The entity's hitboxes, with how they moved and turned during the tick.
@@ -56,6 +69,14 @@ impl<'a> Look<'a> {
         } else {
             body.turning(turn - (turn / 360.0).round() * 360.0)
         })
+    }
+}
+
+impl Table {
+    /// Across and down.
+    #[inline]
+    pub fn scale(&self, row: usize) -> Vec2 {
+        Vec2::new(self.get(Field::ScaleX, row), self.get(Field::ScaleY, row)) * self.get(Field::Scale, row)
     }
 }
 
@@ -127,6 +148,8 @@ impl World {
             None => content.sprites.iter().map(|sprite| farthest(sprite.area)).fold(0.0, f64::max),
         };
         let reach = declared.all_sets().map(|set| farthest(set.hitbox.bounds())).fold(frame, f64::max);
-        if table.is_unused(Field::FlipX) { reach } else { 3.0 * reach.max(declared.reach) }
+        let is_mirrored = !table.is_unused(Field::FlipX) || !table.is_unused(Field::FlipY);
+        let reach = if is_mirrored { 3.0 * reach.max(declared.reach) } else { reach };
+        if table.is_unstretched() { reach } else { reach.max(declared.reach) * table.largest_scale() }
     }
 }

@@ -3,6 +3,7 @@
 mod attach;
 mod bends;
 mod bodies;
+mod bursts;
 mod camera;
 mod carry;
 mod contacts;
@@ -10,6 +11,7 @@ mod delivery;
 mod edges;
 mod fan;
 mod fields;
+mod flow;
 mod formations;
 mod hash;
 mod homing;
@@ -31,13 +33,16 @@ mod table;
 mod tile_contacts;
 mod tile_edits;
 mod tiles;
+mod trails;
 mod value;
 
+pub use bursts::Burst;
 pub use camera::{Shot, snap};
 pub use contacts::{Detail, Detector, Found, Hit, Overload};
 pub use fields::Reading;
+pub use flow::Request;
 pub use hash::Relevant;
-pub use input::{Latch, TickInput};
+pub use input::{InputNames, Latch, TickInput};
 pub use life::Reason;
 pub use look::Look;
 pub use phases::Playing;
@@ -52,7 +57,9 @@ pub use value::{EntityRef, Handle, Slot, Value};
 use crate::content::Schema;
 use crate::digest::Digest;
 use bends::Bends;
+use bursts::Bursts;
 use camera::Camera;
+use flow::Flow;
 use overrides::Overrides;
 use rustc_hash::FxHashSet;
 use spawners::SpawnerState;
@@ -73,6 +80,7 @@ pub struct Globals {
     pub scene: Option<usize>,
     /// The one that `go` has asked for.
     pub next_scene: Option<usize>,
+    pub flow: Flow,
     pub camera: Camera,
     pub tile_edits: TileEdits,
     /// Entity pairs that touched, summed over ticks.
@@ -97,6 +105,7 @@ pub struct World {
     /// One for each type.
     pub tables: Vec<Table>,
     pub spawners: Vec<SpawnerState>,
+    pub bursts: Bursts,
     /// The pairs that touched in the last tick, in no order that matters.
     pub touching: Vec<(Handle, Handle)>,
     /// Those of them whose contacts have all been cancelled so far, sorted. For damage, they are yet to begin.
@@ -136,6 +145,7 @@ impl Clone for World {
         self.timeline.clone_from(&other.timeline);
         self.tables.clone_from(&other.tables);
         self.spawners.clone_from(&other.spawners);
+        self.bursts.clone_from(&other.bursts);
         self.touching.clone_from(&other.touching);
         self.cancelled.clone_from(&other.cancelled);
         self.leaving.clone_from(&other.leaving);
@@ -229,8 +239,12 @@ impl World {
         self.globals.tick += 1;
         self.globals.last_input = self.globals.input;
         self.globals.input = input.limited_to(&self.schema);
-        for table in &mut self.tables {
-            table.begin_tick();
+        // A tap during a hit stop counts once that is over.
+        self.globals.input.buttons |= std::mem::take(&mut self.globals.flow.taps);
+        for kind in 0..self.tables.len() {
+            let sleepers = self.sleepers(kind);
+            self.tables[kind].begin_tick();
+            self.tables[kind].keep_young(sleepers);
         }
         self.globals.camera.begin_tick();
         self.departing.clear();
@@ -274,6 +288,7 @@ impl World {
             + size_of_val(&self.timeline[..])
             + size_of_val(&self.touching[..])
             + size_of_val(&self.cancelled[..])
+            + self.bursts.bytes()
             + self.globals.tile_edits.bytes();
         own + spawners.chain(self.tables.iter().map(Table::bytes)).sum::<usize>()
     }

@@ -210,7 +210,10 @@ impl World {
     /// The part of a tick that costs no Lua, after [`home`](Self::home): motion, edges, lifetimes and attachments.
     pub fn move_all(&mut self, content: &Content) {
         for kind in 0..self.tables.len() {
-            if self.tables[kind].settled > 0 {
+            let sleepers = self.sleepers(kind);
+            if self.tables[kind].settled > sleepers {
+                // The loops take whole tables, so those who sleep are put back afterwards.
+                let before = (sleepers > 0).then(|| self.tables[kind].clone());
                 self.move_table(content, kind);
                 // What slides or bounces meets the edges where its way really ends.
                 if !content.kinds[kind].responds {
@@ -218,6 +221,9 @@ impl World {
                 }
                 let table = &mut self.tables[kind];
                 table.face(0..table.settled);
+                if let Some(before) = before {
+                    table.put_back(sleepers, &before);
+                }
                 self.expire(content, kind);
             }
         }
@@ -256,7 +262,7 @@ impl World {
             if self.tables[kind].is_unused(Field::HomingLayer) {
                 continue;
             }
-            for row in 0..self.tables[kind].settled {
+            for row in self.sleepers(kind)..self.tables[kind].settled {
                 let table = &self.tables[kind];
                 let quarry = table.get(Field::HomingLayer, row);
                 if quarry == NONE {

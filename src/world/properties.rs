@@ -17,7 +17,12 @@ pub struct Property<Subject> {
 fn size(world: &World, content: &Content, entity: EntityRef) -> Vec2 {
     match &content.kinds[entity.kind()].formation {
         Some(formation) => formation.size,
-        None => world.look(content, entity.kind(), entity.row).area().size(),
+        None => {
+            let look = world.look(content, entity.kind(), entity.row);
+            let Vec2 { x, y } = look.area().size();
+            let scale = world.table(entity).scale(entity.row);
+            Vec2::new(x * scale.x.abs(), y * scale.y.abs())
+        }
     }
 }
 
@@ -65,7 +70,7 @@ pub static ENTITY_PROPERTIES: [Property<EntityRef>; 12] = [
     Property {
         name: "width",
         lua_type: "number",
-        doc: "Of the sprite's frame, or else of the hitboxes.",
+        doc: "Of the sprite's frame, or else of the hitboxes, as scaled.",
         read: |world, content, entity| Reading::Plain(Value::natural(size(world, content, entity).x)),
     },
     Property {
@@ -103,15 +108,21 @@ pub static ENTITY_PROPERTIES: [Property<EntityRef>; 12] = [
     },
 ];
 
-pub static WORLD_PROPERTIES: [Property<()>; 8] = [
+pub static WORLD_PROPERTIES: [Property<()>; 9] = [
     Property {
         name: "scene",
         lua_type: "string?",
-        doc: "The name of the scene that is in play.",
-        read: |world, _, ()| match world.globals.scene {
+        doc: "The name of the scene on top.",
+        read: |world, _, ()| match world.scene_at(world.depth()) {
             Some(scene) => Reading::Text(&world.schema.scenes[scene]),
             None => Reading::Plain(Value::Nil),
         },
+    },
+    Property {
+        name: "won",
+        lua_type: "boolean",
+        doc: "",
+        read: |world, _, ()| Reading::Plain(Value::Bool(world.globals.flow.ending.is_some())),
     },
     Property { name: "camera", lua_type: "moonbox.Camera", doc: "", read: |_, _, ()| Reading::Camera },
     Property {
@@ -124,7 +135,7 @@ pub static WORLD_PROPERTIES: [Property<()>; 8] = [
         name: "tick",
         lua_type: "integer",
         doc: "1 is the first tick of play.",
-        read: |world, _, ()| Reading::Plain(Value::Int(world.globals.tick.into())),
+        read: |world, _, ()| Reading::Plain(Value::Int(world.tick_of_run().into())),
     },
     Property {
         name: "score",

@@ -53,7 +53,23 @@ impl World {
 
     /// Whether two entities are alive and overlap now.
     pub fn are_touching(&self, content: &Content, a: Handle, b: Handle) -> bool {
-        self.body_of(content, a).zip(self.body_of(content, b)).is_some_and(|(a, b)| collision::overlaps(&a, &b))
+        let ribbons = [a, b].map(|handle| self.ribbon(content, handle.kind(), self.living_row(handle)?));
+        let bodies = |side: usize| {
+            let trail = ribbons[side].as_ref().map(|ribbon| Body::new(ribbon, Vec2::ZERO));
+            self.body_of(content, [a, b][side]).into_iter().chain(trail)
+        };
+        bodies(0).any(|a| bodies(1).any(|b| collision::overlaps(&a, &b)))
+    }
+
+    /// Visits the trails that hit, of the living entities of these types. No index knows of them.
+    fn each_ribbon(&self, content: &Content, kinds: &[usize], mut visit: impl FnMut(Handle, &Body)) {
+        for &kind in kinds.iter().filter(|&&kind| content.kinds[kind].hitting_trail().is_some()) {
+            for row in self.tables[kind].living() {
+                if let Some(ribbon) = self.ribbon(content, kind, row) {
+                    visit(self.tables[kind].ids[row], &Body::new(&ribbon, Vec2::ZERO));
+                }
+            }
+        }
     }
 
     /// The map, if some of these types stand for its tiles.
@@ -80,7 +96,11 @@ impl World {
             let add = |placed: PlacedTile, _: &Body, _| found.push(placed.handle);
             self.tiles_met_by(map, kinds, shape, &Cell::new(1.0), collision::time_of_impact, add);
         }
+        self.each_ribbon(content, kinds, |handle, ribbon| {
+            found.extend(collision::overlaps(shape, ribbon).then_some(handle));
+        });
         found.sort_unstable();
+        found.dedup();
         found
     }
 
@@ -107,6 +127,12 @@ impl World {
                 },
             );
         }
+        self.each_ribbon(content, kinds, |handle, ribbon| {
+            if let Some(contact) = collision::raycast(from, to, ribbon) {
+                // No shape has this number, so the contact has no tag.
+                consider(handle, Contact { shapes: [0, usize::MAX], ..contact });
+            }
+        });
         first.get()
     }
 

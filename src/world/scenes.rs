@@ -3,7 +3,7 @@
 use super::camera::Camera;
 use super::{Reason, World};
 use crate::collision::Aabb;
-use crate::content::{Content, Field, NONE, Scene, Venue};
+use crate::content::{Content, Field, NONE, Venue};
 
 impl World {
     #[inline]
@@ -16,14 +16,10 @@ impl World {
         self.venue(content).bounds
     }
 
-    pub fn scene<'a>(&self, content: &'a Content) -> Option<&'a Scene> {
-        self.globals.scene.map(|scene| &content.scenes[scene])
-    }
-
-    /// Removes all that is not persistent. What is attached to something goes or stays with that.
+    /// Removes all of the scene on top that is not persistent. What is attached to something goes or stays with that.
     pub fn clear_scene(&mut self, content: &Content) {
         for kind in 0..self.tables.len() {
-            for row in 0..self.tables[kind].ids.len() {
+            for row in self.sleepers(kind)..self.tables[kind].ids.len() {
                 let entity = self.tables[kind].entity(row);
                 if self.get(entity, Field::Persistent) == 0.0 && self.get(entity, Field::Parent) == NONE {
                     self.remove(content, entity, Reason::Scene);
@@ -36,6 +32,8 @@ impl World {
     /// The map is as it was declared, and so is the camera.
     pub fn begin_scene(&mut self, content: &Content, scene: Option<usize>) {
         self.globals.scene = scene;
+        self.globals.flow.state = self.new_scene_state(scene);
+        self.bursts.keep_below(0);
         self.globals.tile_edits = Default::default();
         self.globals.camera = Camera::new(&content.venue(scene).camera);
     }

@@ -5,7 +5,7 @@ use super::{Handle, Random, World};
 #[derive(Clone, Default)]
 pub struct SpawnerState {
     pub random: Random,
-    /// The tick of the last spawn.
+    /// The clock at the last spawn.
     pub last: Option<u32>,
     /// What the spawner has brought that may still be alive, oldest first.
     pub alive: Vec<Handle>,
@@ -29,10 +29,11 @@ impl World {
     }
 
     pub fn note_spawn(&mut self, spawner: usize, spawned: Handle) {
+        let clock = self.clock();
         let state = &mut self.spawners[spawner];
         let earlier = if state.streak.kind == spawned.kind() { state.streak.length } else { 0 };
         state.streak = Streak { kind: spawned.kind(), length: earlier + 1 };
-        state.last = Some(self.globals.tick);
+        state.last = Some(clock);
         state.alive.push(spawned);
         self.overrides.note_spawn(spawner);
     }

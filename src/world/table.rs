@@ -18,6 +18,9 @@ pub(super) const STEERED: u8 = 4;
 /// The fields up to `FromY` always have columns, in their own order.
 const ALWAYS: usize = Field::FromY as usize + 1;
 const ABSENT: u8 = u8::MAX;
+const STRETCHING: [Field; 4] = [Field::Scale, Field::ScaleX, Field::ScaleY, Field::FlipY];
+/// Stands in a trail for the ticks before the entity was spawned or teleported.
+const NOWHERE: Vec2 = Vec2::new(f64::NAN, f64::NAN);
 
 /// What the motion loop works on, for one axis and the settled rows.
 pub(super) struct Axis<'a> {
@@ -42,6 +45,7 @@ pub struct Table {
     /// Row after row.
     state: Vec<Value>,
     timelines: Vec<f64>,
+    trails: Vec<Vec2>,
     /// The rows from here on were spawned during this tick.
     pub settled: usize,
     dead: usize,
@@ -49,6 +53,9 @@ pub struct Table {
     pub(super) first_living: usize,
     /// Nothing has moved in this tick yet, so `FromX` and `FromY` need not be filled in yet either.
     unmoved: bool,
+    /// The largest size that `scale`, `scale_x` and `scale_y` have had, each. `None` while no entity has been scaled
+    /// or turned upside down.
+    largest_scales: Option<[f64; 3]>,
     /// It is not copied.
     index: RowIndex,
 }
@@ -74,6 +81,8 @@ impl Clone for Table {
         self.column_defaults.clone_from(&other.column_defaults);
         self.state.clone_from(&other.state);
         self.timelines.clone_from(&other.timelines);
+        self.trails.clone_from(&other.trails);
+        self.largest_scales = other.largest_scales;
         self.slots = other.slots;
         self.settled = other.settled;
         self.dead = other.dead;
@@ -85,7 +94,9 @@ impl Clone for Table {
 
 impl Table {
     pub fn new(layout: Arc<Layout>) -> Self {
+        let is_stretched = STRETCHING.iter().any(|&field| layout.default_of(field) != field.default());
         Self {
+            largest_scales: is_stretched.then(|| [0, 1, 2].map(|index| layout.default_of(STRETCHING[index]).abs())),
             layout,
             ids: Vec::new(),
             born: Vec::new(),
@@ -96,6 +107,7 @@ impl Table {
             column_defaults: Vec::new(),
             state: Vec::new(),
             timelines: Vec::new(),
+            trails: Vec::new(),
             settled: 0,
             dead: 0,
             first_living: 0,
@@ -159,10 +171,31 @@ impl Table {
         if matches!(field, Field::X | Field::Y) {
             self.index.note_move(row);
         }
+        if matches!(field, Field::Scale | Field::ScaleX | Field::ScaleY | Field::FlipY) {
+            self.note_stretch(field, value);
+        }
         match self.columns.get_mut(usize::from(self.slots[field as usize])) {
             Some(column) => column[row] = value,
             None => self.set_first(field, row, value),
         }
+    }
+
+    fn note_stretch(&mut self, field: Field, value: f64) {
+        let largest = self.largest_scales.get_or_insert([1.0; 3]);
+        if let Some(index) = STRETCHING[..3].iter().position(|&known| known == field) {
+            largest[index] = largest[index].max(value.abs());
+        }
+    }
+
+    /// A quick way to know that no entity is scaled or upside down. As with a column, no result may depend on it.
+    #[inline(always)]
+    pub fn is_unstretched(&self) -> bool {
+        self.largest_scales.is_none()
+    }
+
+    /// No entity is scaled by more, either way.
+    pub(super) fn largest_scale(&self) -> f64 {
+        self.largest_scales.map_or(1.0, |[both, across, down]| both * across.max(down))
     }
 
     fn set_first(&mut self, field: Field, row: usize, value: f64) {
@@ -244,6 +277,39 @@ impl Table {
     pub fn teleport(&mut self, row: usize, to: Vec2) {
         self.set_position(row, to);
         self.set_start(row, to);
+        self.cut_trail(row);
+    }
+
+    pub(super) fn trail(&self, row: usize) -> &[Vec2] {
+        &self.trails[stretch(row..row + 1, self.layout.trail_ticks)]
+    }
+
+    pub(super) fn trail_mut(&mut self, row: usize) -> &mut [Vec2] {
+        &mut self.trails[stretch(row..row + 1, self.layout.trail_ticks)]
+    }
+
+    pub(super) fn cut_trail(&mut self, row: usize) {
+        self.trail_mut(row).fill(NOWHERE);
+    }
+
+    /// Keeps the first rows from ageing in this tick.
+    pub(super) fn keep_young(&mut self, rows: usize) {
+        for born in &mut self.born[..rows] {
+            *born += 1;
+        }
+    }
+
+    /// Gives the first rows the built-in fields that they have in an earlier copy of this table.
+    pub(super) fn put_back(&mut self, rows: usize, earlier: &Self) {
+        self.flags[..rows].copy_from_slice(&earlier.flags[..rows]);
+        for &field in Field::ALL.iter().filter(|field| !matches!(field, Field::FromX | Field::FromY)) {
+            for row in 0..if self.column(field).is_some() { rows } else { 0 } {
+                self.set(field, row, earlier.get(field, row));
+            }
+        }
+        for row in 0..rows {
+            self.set_start(row, earlier.position(row));
+        }
     }
 
     #[inline]
@@ -277,7 +343,7 @@ impl Table {
     }
 
     pub(super) fn values_per_row(&self) -> usize {
-        self.layout.state.len() + self.layout.timeline.slots
+        self.layout.state.len() + self.layout.timeline.slots + self.layout.trail_ticks
     }
 
     #[inline]
@@ -296,6 +362,7 @@ impl Table {
         }
         self.state.extend(layout.state.iter().map(|field| Value::of_data(&field.default)));
         self.timelines.resize(self.timelines.len() + layout.timeline.slots, 0.0);
+        self.trails.resize(self.trails.len() + layout.trail_ticks, NOWHERE);
         self.ids.len() - 1
     }
 
@@ -385,6 +452,7 @@ impl Table {
         keep(&mut self.integers, &kept, 1);
         keep(&mut self.state, &kept, self.layout.state.len());
         keep(&mut self.timelines, &kept, self.layout.timeline.slots);
+        keep(&mut self.trails, &kept, self.layout.trail_ticks);
         for column in &mut self.columns {
             keep(column, &kept, 1);
         }
@@ -395,7 +463,7 @@ impl Table {
 
     pub fn bytes(&self) -> usize {
         let row = 17 + 8 * self.columns.len() + 16 * self.layout.state.len() + 8 * self.layout.timeline.slots;
-        size_of::<Self>() + 40 * self.columns.len() + row * self.ids.len()
+        size_of::<Self>() + 40 * self.columns.len() + size_of_val(&self.trails[..]) + row * self.ids.len()
     }
 }
 

@@ -6,6 +6,7 @@
 use super::Outcome;
 use super::picture::Ground;
 use super::quest::{Progress, Quest, Standing, player_box};
+use crate::check::inputs::step as step_game;
 use crate::fault::Fault;
 use crate::runtime::Game;
 use crate::world::{Relevant, Snapshot};
@@ -33,7 +34,7 @@ struct Waiting {
 
 /// The game must be at its start.
 pub fn exhaust(game: &mut Game, quest: &Quest, ground: &mut Ground, deadline: Instant) -> Result<Outcome, Fault> {
-    if game.content.schema.actions.len() > MOST_ACTIONS {
+    if game.content.samples.len() > MOST_ACTIONS || !game.content.are_samples_complete() {
         return Ok(Outcome::GaveUp);
     }
     let start = game.snapshot()?;
@@ -57,7 +58,7 @@ fn search(
     relevant: &mut Relevant,
     deadline: Instant,
 ) -> Result<Option<Outcome>, Fault> {
-    let combinations = 1 << game.content.schema.actions.len();
+    let combinations = 1 << game.content.samples.len();
     let mut steps = vec![Step { from: 0, held: 0 }];
     let mut known = FxHashSet::default();
     let mut queue = VecDeque::from([Waiting { snapshot: game.snapshot()?, progress: Progress::default(), step: 0 }]);
@@ -71,7 +72,7 @@ fn search(
             work += 1 + game.world().population() as u64 / 10;
             let mut progress = waiting.progress.clone();
             let step = Step { from: waiting.step, held };
-            let standing = match game.step(held).and_then(|()| quest.judge(game, &mut progress)) {
+            let standing = match step_game(game, held).and_then(|()| quest.judge(game, &mut progress)) {
                 Ok(Standing::Reached) => return Ok(Some(Outcome::Way(inputs_to(&step, &steps)))),
                 Ok(standing) => standing,
                 Err(fault) => return Ok(Some(Outcome::Failed(inputs_to(&step, &steps), fault))),

@@ -6,6 +6,7 @@ use super::milestones::Milestones;
 use super::picture::Ground;
 use super::player::Player;
 use super::quest::{Progress, Quest, Standing, player_box};
+use crate::check::inputs::step;
 use crate::collision::{Aabb, Vec2};
 use crate::fault::Fault;
 use crate::runtime::Game;
@@ -151,7 +152,7 @@ impl Explorer<'_> {
     /// Gives an outcome if that ends the search.
     fn go_on_from(&mut self, game: &mut Game, node: &Node) -> Result<Option<Outcome>, Fault> {
         game.restore(&node.snapshot)?;
-        let actions = game.content.schema.actions.len();
+        let actions = game.content.samples.len();
         let mut inputs = node.inputs.clone();
         let mut progress = node.progress.clone();
         let mut player = node.player;
@@ -163,7 +164,7 @@ impl Explorer<'_> {
             let held = player.next_input(&mut self.random, actions);
             inputs.push(held);
             self.work += 1 + game.world().population() as u64 / 200;
-            match game.step(held).and_then(|()| self.quest.judge(game, &mut progress)) {
+            match step(game, held).and_then(|()| self.quest.judge(game, &mut progress)) {
                 Ok(Standing::Open) => {}
                 Ok(Standing::Lost) => break,
                 Ok(Standing::Reached) => return Ok(Some(Outcome::Way(inputs.by_tick()))),

@@ -12,6 +12,7 @@ mod player;
 mod quest;
 mod shorten;
 
+use super::inputs::{input_for, scene_past_the_title};
 use super::sightings::Sightings;
 use super::workers::WorkerPool;
 use super::{Finding, Settings, words};
@@ -19,8 +20,8 @@ use crate::content::{Aim, Goal, Picture};
 use crate::fault::{Fault, Faults};
 use crate::pack::Packs;
 use crate::runtime::{Game, Replay};
-use crate::world::TickInput;
 use picture::Ground;
+pub use quest::player_box;
 use quest::{Progress, Quest, Standing};
 use std::time::Instant;
 
@@ -71,8 +72,12 @@ enum Outcome {
 }
 
 /// With `--scene`, the goals of other scenes are left out.
-pub fn search_all(pool: &WorkerPool, game: &Game, packs: &Packs, settings: &Settings) -> Result<Goals, Faults> {
-    let first_scene = game.first_scene()?;
+pub fn search_all(pool: &WorkerPool, game: &mut Game, packs: &Packs, settings: &Settings) -> Result<Goals, Faults> {
+    if game.content.goals.is_empty() {
+        return Ok(Goals::default());
+    }
+    // The survey has reported an error in the title.
+    let first_scene = scene_past_the_title(game, settings.seeds[0]).or_else(|_| game.first_scene())?;
     let is_wanted = |goal: &&Goal| packs.setup.scene.is_none() || goal.scene.or(first_scene) == first_scene;
     let wanted: Vec<&Goal> = game.content.goals.iter().filter(is_wanted).collect();
     let deadline = Instant::now() + settings.time;
@@ -161,7 +166,7 @@ impl Search<'_> {
         let mut game = Game::unstarted(old.sources(), true).map_err(|mut faults| faults.0.remove(0))?;
         game.restart_in(self.scene, self.seed)?;
         let mut replay = Replay::begin(self.packs, &game);
-        if let Some(scene) = self.goal.scene {
+        if let Some(scene) = self.scene.filter(|&scene| game.content.game.first_scene != Some(scene)) {
             replay.setup.scene = Some(game.content.schema.scenes[scene].clone());
         }
         let quest = Quest::new(&game, self.goal);
@@ -169,7 +174,8 @@ impl Search<'_> {
         let mut standing = Standing::Open;
         for &held in inputs {
             // The search has reported the error already.
-            let played = replay.record(&mut game, TickInput::holding(held), []);
+            let input = input_for(&game, held);
+            let played = replay.record(&mut game, input, []);
             standing = played.and_then(|()| quest.judge(&game, &mut progress)).unwrap_or(Standing::Lost);
             seen.observe(&game.content, &game.world());
             if standing != Standing::Open {

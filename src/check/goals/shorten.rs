@@ -1,6 +1,7 @@
 //! Cuts the dithering out of a way to a goal, so that its replay is worth watching.
 
 use super::quest::{Progress, Quest, Standing, player_box};
+use crate::check::inputs::step;
 use crate::collision::Vec2;
 use crate::fault::Fault;
 use crate::runtime::Game;
@@ -33,7 +34,7 @@ pub fn shorten(game: &mut Game, quest: &Quest, mut inputs: Vec<u64>) -> Result<V
             game.restore(&here)?;
         }
         for held in inputs.drain(..SHORTEST_CUT / 2) {
-            game.step(held)?;
+            step(game, held)?;
             quest.judge(game, &mut progress)?;
             kept.push(held);
         }
@@ -49,7 +50,7 @@ pub fn shorten(game: &mut Game, quest: &Quest, mut inputs: Vec<u64>) -> Result<V
 fn path_to_goal(game: &mut Game, quest: &Quest, inputs: &[u64], mut progress: Progress) -> Option<Vec<Vec2>> {
     let mut path = Vec::new();
     for &held in inputs {
-        game.step(held).ok()?;
+        step(game, held).ok()?;
         path.push(player_box(game).unwrap_or_default().center());
         match quest.judge(game, &mut progress).ok()? {
             Standing::Open => {}

@@ -48,7 +48,7 @@ impl Column<'_> {
     fn begin_row(&mut self, word: &str) {
         self.go_down(1.3);
         self.ui.text(word, self.at, DIM);
-        self.at.x += (word.len() as f64 + 0.5) * self.ui.cell().x;
+        self.at.x += (word.chars().count() as f64 + 0.5) * self.ui.cell().x;
     }
 }
 

@@ -13,7 +13,8 @@ use super::tracker::{MOUSE_BUTTONS, Tracker};
 use crate::collision::Vec2;
 use macroquad::miniquad::window;
 
-const TITLE: &str = "Moonbox";
+/// Until a game has loaded.
+pub const TITLE: &str = "Moonbox";
 
 /// The mouse as it is now, also outside the window.
 #[derive(Default)]
@@ -26,9 +27,12 @@ pub struct Mouse {
 /// Each method does what miniquad does, unless a system has a better way.
 pub trait Desktop {
     /// What the window is opened with.
-    fn first_title(&self) -> String {
-        TITLE.to_owned()
+    fn first_title(&self, title: &str) -> String {
+        title.to_owned()
     }
+
+    /// miniquad cannot change it.
+    fn set_title(&self, _: &str) {}
 
     /// Called once, when the window has opened.
     fn attach(&mut self, _: &mut Tracker) {}

@@ -6,6 +6,7 @@ use super::{Desktop, Mouse, TITLE, Tracker};
 use crate::collision::Vec2;
 use crate::device::tracker::HeldKey;
 use crate::device::{InputEvent, Keystroke};
+use crate::fault::shorten;
 use std::error::Error;
 use std::hash::{BuildHasher, RandomState};
 use x11rb::connection::Connection;
@@ -74,18 +75,15 @@ impl X11 {
         Err("the window was not found".into())
     }
 
-    fn set_title(&self, window: Window) -> Attempt {
-        let string = AtomEnum::STRING.into();
+    fn name_window(&self, window: Window, title: &str) -> Attempt {
         let utf8 = self.atom("UTF8_STRING")?;
-        let properties =
-            [("WM_ICON_NAME", string), ("_NET_WM_ICON_NAME", utf8), ("_NET_WM_NAME", utf8), ("WM_NAME", string)];
-        for (property, kind) in properties {
+        for property in ["WM_ICON_NAME", "_NET_WM_ICON_NAME", "_NET_WM_NAME", "WM_NAME"] {
             self.connection.change_property8(
                 PropMode::REPLACE,
                 window,
                 self.atom(property)?,
-                kind,
-                TITLE.as_bytes(),
+                utf8,
+                title.as_bytes(),
             )?;
         }
         Ok(self.connection.flush()?)
@@ -192,8 +190,14 @@ impl X11 {
 }
 
 impl Desktop for X11 {
-    fn first_title(&self) -> String {
+    fn first_title(&self, _: &str) -> String {
         self.first_title.clone()
+    }
+
+    fn set_title(&self, title: &str) {
+        if let Some(window) = self.window {
+            _ = self.name_window(window, &shorten(title, 200));
+        }
     }
 
     fn attach(&mut self, tracker: &mut Tracker) {
@@ -201,7 +205,7 @@ impl Desktop for X11 {
         if self.listen(window, tracker).is_ok() {
             self.window = Some(window);
         }
-        _ = self.set_title(window);
+        _ = self.name_window(window, TITLE);
     }
 
     fn poll(&mut self, tracker: &mut Tracker) {

@@ -13,6 +13,7 @@ pub fn read(mut body: Reader) -> Result<Replay, Unreadable> {
         fingerprint: body.value()?,
         seed: body.value()?,
         actions: body.actions()?,
+        axes: Vec::new(),
         inputs: body.runs()?.into_iter().map(TickInput::holding).collect(),
         tools: body.tools()?,
         hashes: body.hashes()?,

@@ -6,6 +6,7 @@
 
 use super::Replay;
 use super::reader::{Reader, Unreadable};
+use crate::content::saved;
 use crate::fault::shorten;
 use crate::limits;
 use crate::world::TickInput;
@@ -38,7 +39,10 @@ const SECTIONS: &[Section] = &[
     Section { name: "run", need: Need::Required, write: write_run, read: read_run },
     Section { name: "setup", need: Need::Required, write: write_setup, read: read_setup },
     Section { name: "scene", need: Need::Required, write: write_scene, read: read_scene },
+    Section { name: "saved", need: Need::Required, write: write_saved, read: read_saved },
     Section { name: "buttons", need: Need::Required, write: write_buttons, read: read_buttons },
+    Section { name: "pointer", need: Need::Required, write: write_pointer, read: read_pointer },
+    Section { name: "axes", need: Need::Required, write: write_axes, read: read_axes },
     Section { name: "tools", need: Need::Required, write: write_tools, read: read_tools },
     Section { name: "hashes", need: Need::Optional, write: write_hashes, read: read_hashes },
 ];
@@ -173,6 +177,50 @@ fn write_scene(replay: &Replay) -> Written {
 
 fn read_scene(body: &mut Reader, replay: &mut Replay) -> Result<(), Unreadable> {
     replay.setup.scene = Some(body.value()?);
+    Ok(())
+}
+
+fn write_saved(replay: &Replay) -> Written {
+    replay.setup.saved.as_ref().map_or(Ok(None), body_of)
+}
+
+fn read_saved(body: &mut Reader, replay: &mut Replay) -> Result<(), Unreadable> {
+    let text: &str = body.value()?;
+    saved::parse(text).map_err(|_| Unreadable::Damaged)?;
+    replay.setup.saved = Some(text.to_owned());
+    Ok(())
+}
+
+fn write_pointer(replay: &Replay) -> Written {
+    if replay.inputs.iter().all(|input| input.pointer.is_none()) {
+        return Ok(None);
+    }
+    body_of(runs_of(&replay.inputs, |input| input.pointer))
+}
+
+fn read_pointer(body: &mut Reader, replay: &mut Replay) -> Result<(), Unreadable> {
+    read_input(body, &mut replay.inputs, |input, pointer| input.pointer = pointer)
+}
+
+fn write_axes(replay: &Replay) -> Written {
+    if replay.axes.is_empty() {
+        return Ok(None);
+    }
+    let mut body = postcard::to_stdvec(&replay.axes)?;
+    for axis in 0..replay.axes.len() {
+        body = postcard::to_extend(&runs_of(&replay.inputs, |input| input.axes[axis]), body)?;
+    }
+    Ok(Some(body))
+}
+
+fn read_axes(body: &mut Reader, replay: &mut Replay) -> Result<(), Unreadable> {
+    replay.axes = body.actions()?;
+    if replay.axes.len() > limits::AXES {
+        return Err(Unreadable::Damaged);
+    }
+    for axis in 0..replay.axes.len() {
+        read_input(body, &mut replay.inputs, |input, tilt| input.axes[axis] = tilt)?;
+    }
     Ok(())
 }
 

@@ -14,6 +14,9 @@ impl Session {
             game.compose(frame, &Default::default(), 1.0, hud.free_view);
         } else if let Err(fault) = game.draw(frame, blend, hud) {
             self.halt_at(fault, true);
+        } else {
+            let warnings = game.glyph_warnings();
+            self.warn(warnings);
         }
     }
 

@@ -85,7 +85,7 @@ impl Session {
         self.end_preview();
         let swapped = match &mut self.run {
             Some(run) if run.has_begun() => run.carry_over(game),
-            _ => Run::start(&self.packs, game, self.seed).map(|run| self.run = Some(run)),
+            _ => Run::start(&self.packs, game, self.seed, &self.stored).map(|run| self.run = Some(run)),
         };
         self.begin_preview();
         if let Err(fault) = swapped {

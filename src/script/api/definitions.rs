@@ -2,12 +2,14 @@
 //! from the tables that the engine itself goes by.
 
 use super::method::{Method, TableField};
-use super::{camera, contact, draw, entity, tiles, world};
+use super::{camera, contact, draw, effects, entity, tiles, world};
 use crate::content::{FieldDef, Group, Holds, NONE, Part};
 use crate::world::{ENTITY_PROPERTIES, Property, WORLD_PROPERTIES};
 
 /// The line that ends the part that is written by hand.
 const DIVIDER: &str = "-- The rest is made from the engine's tables of fields and methods.\n";
+
+const SAVED: &str = "saved table<string, any> What outlasts the run, if the game declares `saved`.";
 
 pub fn definitions() -> String {
     let checked_in = include_str!("../moonbox.lua").replace("\r\n", "\n");
@@ -17,7 +19,11 @@ pub fn definitions() -> String {
     sections.extend(inner_groups.map(|group| given_fields(&class_name(group), group)));
 
     let own_state = |whose: &str| format!("[string] any {whose} `state`.");
-    sections.push(object("World", properties(&WORLD_PROPERTIES).chain([own_state("The game's")]), world::METHODS));
+    sections.push(object(
+        "World",
+        properties(&WORLD_PROPERTIES).chain([SAVED.to_owned(), own_state("The game's")]),
+        world::METHODS,
+    ));
     let of_entity = properties(&ENTITY_PROPERTIES).chain(Group::Entity.parts().map(stored_field));
     sections.push(object("Entity", of_entity.chain([own_state("The type's")]), entity::METHODS));
     let of_draw = draw::PROPERTIES.iter().map(|property| format!("{} {}", property.name, property.description));
@@ -28,6 +34,7 @@ pub fn definitions() -> String {
     sections.push(class("Tile", table_fields(&tiles::FIELDS, "").chain([properties_of_tile])));
     sections.push(class("Contact", table_fields(&contact::FIELDS, "")));
     sections.push(class("PlayOptions", table_fields(&world::PLAY_OPTIONS, "?")));
+    sections.push(class("BurstOptions", table_fields(&effects::BURST_OPTIONS, "?")));
     sections.push(class("DrawOptions", table_fields(&draw::OPTIONS, "?")));
     format!("{by_hand}{DIVIDER}\n{}", sections.join("\n"))
 }

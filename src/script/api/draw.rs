@@ -2,27 +2,33 @@
 
 use super::method::{Method, TableField, field};
 use super::unknown::{Owner, unknown_member};
-use crate::collision::{Aabb, Vec2};
-use crate::content::{Color, DEFAULT_POSE, Scalar, parse_color};
+use crate::collision::{Aabb, Stretch, Vec2};
+use crate::content::{BLENDS, Color, Content, DEFAULT_POSE, Scalar, Schema, parse_color};
 use crate::fault::Fault;
 use crate::limits::{self, MAGNITUDE};
-use crate::render::{Canvas, Font, Placement, Projection, TextStyle, draw_look};
+use crate::render::{Canvas, Manner, Placement, Projection, TextStyle, Typeface, draw_look};
 use crate::script::host::{Drawer, Drawing, Host, Member, Returns, Stack};
 use crate::script::lua::Index;
 use crate::world::{Look, Value};
 
 const LONGEST_TEXT: usize = 65_536;
-/// A game narrower than this gets the small font unless it asks for the other.
-const WIDTH_FOR_NORMAL_FONT: f64 = 128.0;
+const MOST_CORNERS: usize = 1024;
 const STYLE: &str = "options? moonbox.DrawOptions";
 
 pub const METHODS: &[Method] = &[
     Method {
         name: "text",
-        doc: "Draws text in the built-in font.",
+        doc: "Draws text, by its top left corner.",
         parameters: &["text string|number", "x number", "y number", STYLE],
         results: &[],
         run: text,
+    },
+    Method {
+        name: "measure",
+        doc: "The width and height that `text` would take.",
+        parameters: &["text string|number", STYLE],
+        results: &["number", "number"],
+        run: measure,
     },
     Method {
         name: "sprite",
@@ -53,6 +59,13 @@ pub const METHODS: &[Method] = &[
         run: line,
     },
     Method {
+        name: "polygon",
+        doc: "Draws a polygon, convex or not.",
+        parameters: &["corners number[] x1, y1, x2, y2, ...", STYLE],
+        results: &[],
+        run: polygon,
+    },
+    Method {
         name: "invert",
         doc: "Inverts the colours of the whole frame.",
         parameters: &[],
@@ -76,16 +89,21 @@ pub const PROPERTIES: [DrawProperty; 2] = [
     },
 ];
 
-pub const OPTIONS: [TableField; 12] = [
+pub const OPTIONS: [TableField; 17] = [
     field("color", "moonbox.Color"),
     field("alpha", "number"),
     field("z", "number Above all entities unless given."),
     field("align", r#""left"|"center"|"right""#),
-    field("font", r#""normal"|"small""#),
+    field("font", r#""normal"|"small"|string A built-in font, or a declared one."#),
+    field("wrap", "number The width at which text goes on in a new line."),
+    field("blend", r#""normal"|"add""#),
     field("scale", "number Of text and sprites."),
     field("frame", "integer"),
     field("angle", "number Of a sprite."),
     field("flip_x", "boolean"),
+    field("flip_y", "boolean"),
+    field("scale_x", "number Of a sprite."),
+    field("scale_y", "number"),
     field("width", "number Of lines and outlines."),
     field("fill", "boolean"),
     field("space", r#""world"|"screen" The world's for an entity and the screen's for the game, unless given."#),
@@ -110,7 +128,11 @@ struct Style {
     z: f64,
     /// 0 for left, 0.5 for centre, 1 for right.
     align: f64,
-    font: Option<Font>,
+    font: Option<usize>,
+    wrap: Option<f64>,
+    glows: bool,
+    stretch: Vec2,
+    flip_y: bool,
     scale: f64,
     angle: f64,
     flip_x: bool,
@@ -129,6 +151,10 @@ impl Style {
         z: f64::INFINITY,
         align: 0.0,
         font: None,
+        wrap: None,
+        glows: false,
+        stretch: Vec2::new(1.0, 1.0),
+        flip_y: false,
         scale: 1.0,
         angle: 0.0,
         flip_x: false,
@@ -145,7 +171,7 @@ impl Style {
         if let Some(table) = stack.optional_table(options, "options")? {
             stack.each_checked(table, |key| {
                 let name = OPTIONS[stack.one_of(key, "drawing option", &OPTIONS)?].name;
-                style.set(name, stack.scalar(key + 1).get())
+                style.set(name, stack.scalar(key + 1).get(), &stack.host().content().schema)
             })?;
             style.color[3] = (f64::from(style.color[3]) * style.alpha + 0.5) as u8;
         }
@@ -155,6 +181,7 @@ impl Style {
             (Drawer::Game, Some(true)) => (lens.world(), Vec2::ZERO),
             _ => (lens.screen(), Vec2::ZERO),
         };
+        style.wrap = style.wrap.map(|width| width / style.scale);
         style.scale *= style.projection.scale;
         style.width *= style.projection.scale;
         Ok(style)
@@ -166,18 +193,27 @@ impl Style {
         Ok(self.projection.point(given + self.shift))
     }
 
+    fn for_text<'a>(&self, content: &'a Content) -> TextStyle<'a> {
+        TextStyle { face: Typeface::of(content, self.font), scale: self.scale, align: self.align, wrap: self.wrap }
+    }
+
     fn length(&self, stack: Stack, index: Index, name: &str) -> Result<f64, Fault> {
         Ok(stack.scalar(index).get().within(name, 0.0, MAGNITUDE)? * self.projection.scale)
     }
 
-    fn set(&mut self, name: &str, value: Scalar) -> Result<(), Fault> {
+    fn set(&mut self, name: &str, value: Scalar, schema: &Schema) -> Result<(), Fault> {
         match name {
             "color" => self.color = parse_color(value, name)?,
             "alpha" => self.alpha = value.number(name)?.clamp(0.0, 1.0),
             // Adding zero turns a negative zero into a plain one.
             "z" => self.z = value.number(name)? + 0.0,
             "align" => self.align = value.one_of("alignment", &["left", "center", "right"])? as f64 / 2.0,
-            "font" => self.font = Some([Font::Normal, Font::Small][value.one_of("font", &Font::NAMES)?]),
+            "font" => self.font = Some(value.one_of("font", &schema.fonts)?),
+            "wrap" => self.wrap = Some(value.within(name, 0.0, MAGNITUDE)?),
+            "blend" => self.glows = value.one_of("blend mode", &BLENDS)? == 1,
+            "scale_x" => self.stretch.x = value.within(name, -1024.0, 1024.0)?,
+            "scale_y" => self.stretch.y = value.within(name, -1024.0, 1024.0)?,
+            "flip_y" => self.flip_y = value.flag(name)?,
             "scale" => self.scale = value.within(name, 0.0, 1024.0)?,
             "frame" => {}
             "angle" => self.angle = value.number(name)?,
@@ -197,7 +233,9 @@ fn check_is_drawing(host: &Host) -> Result<(), Fault> {
 
 fn paint(host: &Host, style: &Style, draw: impl FnOnce(&mut Canvas)) -> Returns {
     let list = &mut host.drawing.borrow_mut().list;
+    let first = list.canvas.quads.len();
     list.draw(style.z, draw);
+    list.canvas.set_manner(first, Manner::new(style.glows, false));
     if list.canvas.quads.len().max(list.layers.len()) > limits::DRAWN_QUADS || list.coverage > limits::DRAWN_PIXELS {
         return Err(Fault::past_limit(format!(
             "one frame may draw at most {} pieces that cover {:e} pixels",
@@ -208,16 +246,33 @@ fn paint(host: &Host, style: &Style, draw: impl FnOnce(&mut Canvas)) -> Returns 
     Ok(0)
 }
 
-fn text(host: &Host, stack: Stack) -> Returns {
-    let style = Style::read(stack, 5)?;
-    let at = style.point(stack, 3)?;
+/// Argument 2.
+fn given_text(stack: Stack) -> Result<String, Fault> {
     let text = stack.as_text(2).ok_or_else(|| stack.mismatch(2, "text", "a string or a number"))?;
     if text.len() > LONGEST_TEXT {
         return Err(Fault::past_limit(format!("`text` may be at most {LONGEST_TEXT} bytes long")).about("text"));
     }
-    let usual_font = if host.content().game.size.x < WIDTH_FOR_NORMAL_FONT { Font::Small } else { Font::Normal };
-    let text_style = TextStyle { font: style.font.unwrap_or(usual_font), scale: style.scale, align: style.align };
-    paint(host, &style, |canvas| canvas.text(&String::from_utf8_lossy(&text), at, text_style, style.color))
+    Ok(String::from_utf8_lossy(&text).into_owned())
+}
+
+fn text(host: &Host, stack: Stack) -> Returns {
+    let style = Style::read(stack, 5)?;
+    let at = style.point(stack, 3)?;
+    let text = given_text(stack)?;
+    paint(host, &style, |canvas| {
+        if let Some(missing) = canvas.text(&text, at, style.for_text(host.content()), style.color) {
+            host.note_missing_glyph(style.font, missing, || stack.running_lines().next().unwrap_or_default());
+        }
+    })
+}
+
+fn measure(host: &Host, stack: Stack) -> Returns {
+    let style = Style::read(stack, 3)?;
+    let text_style = TextStyle { scale: 1.0, ..style.for_text(host.content()) };
+    let size = text_style.measure(&given_text(stack)?) * (style.scale / style.projection.scale);
+    stack.push_value(Value::natural(size.x));
+    stack.push_value(Value::natural(size.y));
+    Ok(2)
 }
 
 fn sprite(host: &Host, stack: Stack) -> Returns {
@@ -230,9 +285,10 @@ fn sprite(host: &Host, stack: Stack) -> Returns {
         frame = stack.scalar(-1).get().whole("frame", 1, sprite.frames.len())? - 1;
     }
     let look = Look { sprite: Some((index, sprite)), pose: DEFAULT_POSE, frame, set: None };
-    let position = at - Vec2::X * (sprite.area.size().x * style.scale * style.align);
+    let position = at - Vec2::X * (sprite.area.size().x * style.scale * style.stretch.x.abs() * style.align);
+    let stretch = Stretch::new(style.stretch, style.flip_y.then_some(sprite.mirror.y));
     let placement =
-        Placement { position, shift: Vec2::ZERO, angle: style.angle, flip_x: style.flip_x, scale: style.scale };
+        Placement { angle: style.angle, flip_x: style.flip_x, stretch, ..Placement::upright(position, style.scale) };
     paint(host, &style, |canvas| draw_look(canvas, &host.loaded().atlas, 0, &look, placement, style.color))
 }
 
@@ -241,19 +297,10 @@ fn rect(host: &Host, stack: Stack) -> Returns {
     let at = style.point(stack, 2)?;
     let width = style.length(stack, 4, "w")?;
     let height = style.length(stack, 5, "h")?;
-    let left = at.x - width * style.align;
-    let top = at.y;
-    let edge = style.width;
-    paint(host, &style, |canvas| {
-        if style.fill || 2.0 * edge >= width.min(height) {
-            canvas.rect(Aabb::new(left, top, width, height), style.color);
-            return;
-        }
-        // The top and the left, then the bottom and the right.
-        for side in [0.0, 1.0] {
-            canvas.rect(Aabb::new(left, top + side * (height - edge), width, edge), style.color);
-            canvas.rect(Aabb::new(left + side * (width - edge), top + edge, edge, height - 2.0 * edge), style.color);
-        }
+    let area = Aabb::new(at.x - width * style.align, at.y, width, height);
+    paint(host, &style, |canvas| match style.fill {
+        true => canvas.rect(area, style.color),
+        false => canvas.frame(area, style.width, style.color),
     })
 }
 
@@ -270,6 +317,26 @@ fn line(host: &Host, stack: Stack) -> Returns {
     let from = style.point(stack, 2)?;
     let to = style.point(stack, 4)?;
     paint(host, &style, |canvas| canvas.line(from, to, style.width, style.color))
+}
+
+fn polygon(host: &Host, stack: Stack) -> Returns {
+    let style = Style::read(stack, 3)?;
+    let count = if stack.is_table(2) { stack.raw_length(2) } else { 0 };
+    if count % 2 == 1 || !(6..=2 * MOST_CORNERS).contains(&count) {
+        let message = format!("`corners` must be a list x1, y1, x2, y2, ... of 3 to {MOST_CORNERS} points");
+        return Err(Fault::new(message).about("polygon"));
+    }
+    let mut corners = Vec::new();
+    for first in (1..count as i64).step_by(2) {
+        stack.get_at(2, first);
+        stack.get_at(2, first + 1);
+        corners.push(style.point(stack, stack.top() - 1)?);
+        stack.pop(2);
+    }
+    paint(host, &style, |canvas| match style.fill {
+        true => canvas.polygon(&corners, style.color),
+        false => canvas.outline(&corners, style.width, style.color),
+    })
 }
 
 fn invert(host: &Host, _: Stack) -> Returns {

@@ -1,7 +1,7 @@
 //! An entity's methods.
 
 use super::method::Method;
-use super::{Given, contact, spawn};
+use super::{Given, contact, effects, spawn};
 use crate::collision::Vec2;
 use crate::content::Field;
 use crate::fault::Fault;
@@ -38,6 +38,13 @@ pub const METHODS: &[Method] = &[
         parameters: &[],
         results: &[],
         run: drop_through,
+    },
+    Method {
+        name: "flash",
+        doc: "Draws the entity in one colour for a moment; white for 4 ticks unless given.",
+        parameters: &["color? moonbox.Color", "ticks? integer"],
+        results: &[],
+        run: effects::flash,
     },
     Method {
         name: "fire",

@@ -20,7 +20,7 @@ pub fn spawn(stack: Stack, kind: usize, prepare: impl FnOnce(EntityRef) -> Resul
     let content = host.content();
     let mut world = host.world_mut()?;
     let entity = world.spawn(kind)?;
-    if world.globals.tick == 0 {
+    if world.tick_of_run() == 0 {
         stack.meter().allow(TIME_FOR_EACH_AT_THE_START);
     }
     drop(world);

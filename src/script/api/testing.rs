@@ -1,13 +1,19 @@
 //! The natives behind the `t` that a pack's tests get. The prelude has the rest.
 
-use super::world::action;
+use super::input::{action, axis_named};
+use crate::collision::Vec2;
 use crate::content::Scalar;
 use crate::fault::Fault;
 use crate::limits;
 use crate::script::host::{Host, Native, Returns, Stack};
 
-pub const NATIVES: [(&str, Native); 3] =
-    [("hold", Native::new(hold)), ("ticks", Native::new(ticks)), ("watch_coroutine", Native::new(watch_coroutine))];
+pub const NATIVES: [(&str, Native); 5] = [
+    ("hold", Native::new(hold)),
+    ("point", Native::new(point)),
+    ("tilt", Native::new(tilt)),
+    ("ticks", Native::new(ticks)),
+    ("watch_coroutine", Native::new(watch_coroutine)),
+];
 
 /// Checks a number of ticks, and gives it back.
 fn ticks(_: &Host, stack: Stack) -> Returns {
@@ -21,6 +27,27 @@ fn hold(host: &Host, stack: Stack) -> Returns {
     let mut latch = host.test_input.borrow_mut();
     let others = latch.down() & !(1 << bit);
     latch.update(others | u64::from(stack.is_truthy(1)) << bit);
+    Ok(0)
+}
+
+/// `point(x, y)`, on the screen.
+fn point(host: &Host, stack: Stack) -> Returns {
+    let content = host.content();
+    if !content.schema.follows_pointer {
+        return Err(Fault::new("the game has neither `pointer = true` nor a menu"));
+    }
+    let mut input = host.test_motion.get();
+    input.point(Vec2::new(stack.number(1, "x")?, stack.number(2, "y")?), content.game.size);
+    host.test_motion.set(input);
+    Ok(0)
+}
+
+/// `tilt(axis, x, y, player)`.
+fn tilt(host: &Host, stack: Stack) -> Returns {
+    let axis = axis_named(host, stack, 1, 4)?.ok_or_else(|| Fault::new("that player has no such axis"))?;
+    let mut input = host.test_motion.get();
+    input.tilt(axis, Vec2::new(stack.number(2, "x")?, stack.number(3, "y")?));
+    host.test_motion.set(input);
     Ok(0)
 }
 

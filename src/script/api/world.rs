@@ -2,15 +2,14 @@
 
 use super::method::{Method, TableField, field};
 use super::unknown::{Owner, read_only, unknown_member};
-use super::{Given, queries, spawn, tiles};
+use super::{Given, effects, flow, input, queries, spawn, tiles};
 use crate::content::{Cue, Scalar, check_score};
-use crate::fault::{Fault, suggest};
+use crate::fault::Fault;
 use crate::script::host::{Host, Member, Native, Returns, Stack};
 use crate::script::lua::Index;
 use crate::script::state::{check_state, push_state, store_state};
 use crate::script::value::Object;
 use crate::world::{Handle, Slot, Value, WORLD_PROPERTIES};
-use std::collections::BTreeSet;
 
 const SELECTOR: &str = "name string A layer or type.";
 const MAP_LAYER: &str = "layer? string One of the layers of an editor's map.";
@@ -93,28 +92,84 @@ pub const METHODS: &[Method] = &[
         doc: "At the end of the tick, removes all that is not `persistent` and enters a scene.",
         parameters: &["scene string"],
         results: &[],
-        run: go,
+        run: flow::go,
+    },
+    Method {
+        name: "push",
+        doc: "At the end of the tick, lays a scene over this one, which then stands still.",
+        parameters: &["scene string"],
+        results: &[],
+        run: flow::push,
+    },
+    Method {
+        name: "pop",
+        doc: "At the end of the tick, leaves the scene that was pushed last.",
+        parameters: &[],
+        results: &[],
+        run: flow::pop,
+    },
+    Method {
+        name: "freeze",
+        doc: "Hit stop: nothing happens in the next ticks.",
+        parameters: &["ticks integer"],
+        results: &[],
+        run: flow::freeze,
+    },
+    Method {
+        name: "restart",
+        doc: "Begins a new run once this tick has finished.",
+        parameters: &[],
+        results: &[],
+        run: flow::restart,
+    },
+    Method {
+        name: "win",
+        doc: "Ends the run well, once this tick has finished.",
+        parameters: &["text? string What the window says."],
+        results: &[],
+        run: flow::win,
+    },
+    Method {
+        name: "pointer",
+        doc: "Where the pointer is, in the world unless the screen is asked for.",
+        parameters: &[r#"space? "world"|"screen""#],
+        results: &["number", "number"],
+        run: input::pointer,
+    },
+    Method {
+        name: "axis",
+        doc: "The x and y of a stick or of four keys. Together they are no longer than 1.",
+        parameters: &["name string", "player? integer"],
+        results: &["number", "number"],
+        run: input::axis,
+    },
+    Method {
+        name: "burst",
+        doc: "Throws particles, which are only a picture.",
+        parameters: &["name string", "x number", "y number", "options? moonbox.BurstOptions"],
+        results: &[],
+        run: effects::burst,
     },
     Method {
         name: "held",
         doc: "Whether an action is down.",
         parameters: ACTION,
         results: &["boolean"],
-        run: |host, stack| input(host, stack, |now, _| now),
+        run: |host, stack| input::button(host, stack, |now, _| now),
     },
     Method {
         name: "pressed",
         doc: "Whether an action went down in this tick.",
         parameters: ACTION,
         results: &["boolean"],
-        run: |host, stack| input(host, stack, |now, before| now && !before),
+        run: |host, stack| input::button(host, stack, |now, before| now && !before),
     },
     Method {
         name: "released",
         doc: "Whether an action came up in this tick.",
         parameters: ACTION,
         results: &["boolean"],
-        run: |host, stack| input(host, stack, |now, before| before && !now),
+        run: |host, stack| input::button(host, stack, |now, before| before && !now),
     },
     Method {
         name: "play",
@@ -135,7 +190,7 @@ pub const METHODS: &[Method] = &[
         doc: "Ends the run once this tick has finished.",
         parameters: &[],
         results: &[],
-        run: game_over,
+        run: flow::game_over,
     },
     // Stands for a method of some later release, in the tests of what that may not break.
     #[cfg(test)]
@@ -155,16 +210,27 @@ pub fn read(host: &Host, stack: Stack) -> Result<(), Fault> {
         Some(Member::Method(slot)) => stack.push_registered(slot),
         Some(Member::State(field)) => {
             let slot = Slot { owner: Handle::WORLD, field: field.into() };
+            note_saved(host, slot);
             push_state(stack, slot, world.state[slot.field])?;
         }
         Some(Member::Property(index)) => {
             let property = &WORLD_PROPERTIES[usize::from(index)];
             host.has_read_the_clock.update(|before| before || property.name == "tick");
-            stack.push_reading((property.read)(&world, host.content(), ()));
+            match host.shown_tick.get().filter(|_| property.name == "tick") {
+                Some(tick) => stack.push_integer(tick.into()),
+                None => stack.push_reading((property.read)(&world, host.content(), ())),
+            }
         }
         Some(Member::Part(_)) | None => return Err(unknown_member(stack, Owner::World, 2, None)),
     }
     Ok(())
+}
+
+#[inline]
+fn note_saved(host: &Host, slot: Slot) {
+    if host.content().schema.saved == Some(slot.field) && !host.is_drawing.get() {
+        host.has_touched_saved.set(true);
+    }
 }
 
 /// Sets the member that argument 2 names to argument 3.
@@ -173,6 +239,7 @@ pub fn write(host: &Host, stack: Stack) -> Result<(), Fault> {
     match host.loaded().members.world.find(stack, 2) {
         Some(Member::State(field)) => {
             let slot = Slot { owner: Handle::WORLD, field: field.into() };
+            note_saved(host, slot);
             let value = check_state(stack, 3, &world.schema.game, slot.field)?;
             store_state(stack, slot, &mut world.state[slot.field], value, 3);
         }
@@ -245,33 +312,6 @@ fn count(host: &Host, stack: Stack) -> Returns {
     stack.give(Scalar::Int(count as i64))
 }
 
-/// The input bit of the action named at `index`, for the player after it. `None` if only other players have it.
-#[inline]
-pub fn action(host: &Host, stack: Stack, index: Index) -> Result<Option<usize>, Fault> {
-    let actions = &host.content().schema.actions;
-    let name = stack.scalar(index);
-    let name = name.get().text("action")?;
-    let player = match stack.scalar(index + 1).get() {
-        Scalar::Nil => 1,
-        given => given.whole("player", 1, actions.iter().map(|(_, player)| *player).max().unwrap_or(1))?,
-    };
-    let bit = actions.iter().position(|(known, owner)| *owner == player && known == name);
-    if bit.is_none() && actions.iter().all(|(known, _)| known != name) {
-        let known: BTreeSet<_> = actions.iter().map(|(name, _)| name).collect();
-        return Err(Fault::new(format!("unknown action `{name}`")).about(name).with_help(suggest(name, known)));
-    }
-    Ok(bit)
-}
-
-/// `test` is told whether the action is down in this tick, and whether it was in the last.
-#[inline]
-fn input(host: &Host, stack: Stack, test: fn(bool, bool) -> bool) -> Returns {
-    let Some(bit) = action(host, stack, 2)? else { return stack.give(Scalar::Bool(false)) };
-    let globals = &host.world.borrow().globals;
-    let [now, before] = [globals.input, globals.last_input].map(|input| input.buttons >> bit & 1 == 1);
-    stack.give(Scalar::Bool(test(now, before)))
-}
-
 fn play(host: &Host, stack: Stack) -> Returns {
     // Frames are drawn at any rate, so a sound from `on_draw` is refused like a change.
     let mut cue = Cue::plain(stack.one_of(2, "sound", &host.world_mut()?.schema.sounds)?);
@@ -305,15 +345,4 @@ fn bounds(host: &Host, stack: Stack) -> Returns {
         stack.push_value(Value::natural(number));
     }
     Ok(4)
-}
-
-fn go(host: &Host, stack: Stack) -> Returns {
-    let scene = stack.one_of(2, "scene", &host.content().schema.scenes)?;
-    host.world_mut()?.globals.next_scene = Some(scene);
-    Ok(0)
-}
-
-fn game_over(host: &Host, _: Stack) -> Returns {
-    host.world_mut()?.end_game();
-    Ok(0)
 }

@@ -2,7 +2,7 @@
 
 use super::Script;
 use crate::content::{Callback, Place, RuleId, Scalar};
-use crate::fault::Fault;
+use crate::fault::{Fault, shorten};
 use crate::pack::Pos;
 use crate::script::api::ContactView;
 use crate::script::host::Stack;
@@ -10,6 +10,8 @@ use crate::script::lua::Index;
 use crate::script::value::Object;
 use crate::world::Handle;
 use std::time::Instant;
+
+const LONGEST_ANSWER: usize = 1000;
 
 /// An argument to a callback.
 #[derive(Clone, Copy)]
@@ -112,6 +114,16 @@ impl Script {
         let read = read(self.stack().scalar(answer).get());
         self.stack().pop(1);
         Ok(read)
+    }
+
+    /// A callback's answer, which must be text or a number.
+    pub fn ask_for_text(&self, callback: Callback, args: &[Arg]) -> Result<String, Fault> {
+        let answer = self.call_for_value(callback, args)?;
+        let stack = self.stack();
+        let text = stack.as_text(answer).map(|text| shorten(&String::from_utf8_lossy(&text), LONGEST_ANSWER));
+        let text = text.ok_or_else(|| stack.mismatch(answer, "the text of an item", "a string"));
+        stack.set_top(answer - 1);
+        text.map_err(|fault| self.blame(fault, &Place::at(self.definition(callback))))
     }
 
     /// Whether a callback's answer is true in Lua's sense.

@@ -1,6 +1,7 @@
 //! [`Script`]: what the runtime can ask of a loaded version of the scripts.
 
 mod callbacks;
+mod saved;
 mod snapshots;
 mod steps;
 mod testing;
@@ -15,7 +16,7 @@ use crate::content::{Callback, Content, Cue, Place};
 use crate::fault::{Fault, Faults};
 use crate::meter::Meter;
 use crate::pack::Sources;
-use crate::render::{Atlas, DrawList};
+use crate::render::{Atlas, Canvas, DrawList, Projection};
 use crate::world::{Random, World};
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -109,13 +110,14 @@ impl Script {
     pub fn draw(&self, drawing: Drawing, callbacks: impl FnOnce() -> Result<(), Fault>) -> Result<DrawList, Fault> {
         let host = self.host();
         let _stretch = self.start_stretch();
-        let tick = host.world.borrow().globals.tick;
+        let tick = host.world.borrow().tick_of_run();
         host.drawing.replace(drawing);
         host.is_drawing.set(true);
         self.use_stream(Stream::Throwaway(Random::new(tick.into())));
         let result = callbacks();
         self.use_stream(Stream::World);
         host.is_drawing.set(false);
+        host.shown_tick.set(None);
         self.stack().clear(Registry::Copies);
         let drawing = host.drawing.take();
         result.map(|()| drawing.list)
@@ -133,6 +135,37 @@ impl Script {
     /// Whether any script has read `tick` or `age`, and whether any has read the camera, since the last call.
     pub fn take_what_was_read(&self) -> (bool, bool) {
         (self.host().has_read_the_clock.take(), self.host().has_read_the_camera.take())
+    }
+
+    /// What is drawn from now on belongs to the scene at this depth, for which it is this tick.
+    pub fn begin_drawing_scene(&self, depth: usize, tick: u32) {
+        self.host().drawing.borrow_mut().list.depth = depth;
+        self.host().shown_tick.set(Some(tick));
+        self.use_stream(Stream::Throwaway(Random::new(tick.into())));
+    }
+
+    /// Adds to what the scripts draw. `paint` is told how the screen lies on the canvas.
+    pub fn paint(&self, z: f64, paint: impl FnOnce(&mut Canvas, Projection)) {
+        let Drawing { list, lens, .. } = &mut *self.host().drawing.borrow_mut();
+        list.draw(z, |canvas| paint(canvas, lens.screen()));
+    }
+
+    pub fn note_missing_glyph(&self, font: Option<usize>, character: char, place: &Place) {
+        self.host().note_missing_glyph(font, character, || place.pos);
+    }
+
+    /// One for each font that has been asked for a character that it lacks.
+    pub fn glyph_warnings(&self) -> Vec<Fault> {
+        let warning = |(font, &(character, pos)): (&Option<usize>, &(char, _))| {
+            let name = font.map_or("the built-in font".to_owned(), |font| {
+                format!("the font `{}`", self.content().schema.fonts[font])
+            });
+            let shown = character.escape_debug();
+            let message = format!("{name} has no `{shown}` (U+{:04X}), so it is drawn as a box", u32::from(character));
+            let help = "declare one that has it, as in font \"name\" { file = \"name.ttf\", size = 12 }".to_owned();
+            self.blame(Fault::new(message).with_help(help).warning(), &Place::at(pos))
+        };
+        self.host().missing_glyphs.borrow().iter().map(warning).collect()
     }
 
     pub fn set_drawer(&self, drawer: Drawer) {

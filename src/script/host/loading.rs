@@ -1,6 +1,7 @@
 //! What is gathered while the scripts run for the first time.
 
 use crate::content::Declaration;
+use crate::content::saved::SavedData;
 use crate::fault::Fault;
 use crate::pack::Pos;
 use rustc_hash::FxHashMap;
@@ -21,6 +22,9 @@ pub struct Test {
     pub pos: Pos,
     /// The function's slot in the registry.
     pub body: u32,
+    /// Where the game starts for it, and with what in `saved`.
+    pub scene: Option<String>,
+    pub saved: Option<SavedData>,
 }
 
 /// `entity "name"` or the like, whose table is yet to follow.

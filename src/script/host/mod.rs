@@ -19,11 +19,11 @@ use crate::content::Content;
 use crate::fault::Fault;
 use crate::pack::{Pos, Sources};
 use crate::render::Atlas;
-use crate::world::{EntityRef, Handle, Latch, Random, World};
+use crate::world::{EntityRef, Handle, Latch, Random, TickInput, World};
 use errors::InFlight;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -110,6 +110,14 @@ pub struct Host {
     pub output: Output,
     /// What a test holds down.
     pub test_input: RefCell<Latch>,
+    /// Where it has put the pointer and the sticks.
+    pub test_motion: Cell<TickInput>,
+    /// What `world.tick` reads while a scene that stands still is drawn.
+    pub shown_tick: Cell<Option<u32>>,
+    /// Whether a script has had hold of `world.saved` since that was last checked.
+    pub has_touched_saved: Cell<bool>,
+    /// For each font, the first character that it was found to lack, and the line that drew it.
+    pub missing_glyphs: RefCell<BTreeMap<Option<usize>, (char, Pos)>>,
 }
 
 impl Host {
@@ -137,6 +145,10 @@ impl Host {
             drawing: RefCell::default(),
             output: Output::default(),
             test_input: RefCell::default(),
+            test_motion: Cell::default(),
+            shown_tick: Cell::default(),
+            has_touched_saved: Cell::default(),
+            missing_glyphs: RefCell::default(),
         }
     }
 
@@ -187,6 +199,10 @@ impl Host {
                 drawn
             }
         }
+    }
+
+    pub fn note_missing_glyph(&self, font: Option<usize>, character: char, line: impl FnOnce() -> Pos) {
+        self.missing_glyphs.borrow_mut().entry(font).or_insert_with(|| (character, line()));
     }
 
     /// `None` for a line that is not in any pack.

@@ -1,6 +1,6 @@
 //! The functions that scripts declare things with.
 
-use crate::content::{Data, DataValue, Declaration, Declare, Key, LAYERS, Place, STEPS};
+use crate::content::{Data, DataValue, Declaration, Declare, Key, LAYERS, Place, STEPS, Scalar, saved};
 use crate::fault::{Fault, shorten};
 use crate::pack::Pos;
 use crate::script::host::{Begun, Host, Loading, Native, Returns, Stack, Test};
@@ -15,7 +15,7 @@ const LONGEST_NAME: usize = 200;
 const TIME_FOR_EACH_VALUE: Duration = Duration::from_micros(3);
 
 /// The functions that take a name and then a table. Those named after [`LAYERS`] do too, and declare an entity.
-const NAMED: [(&str, Declare); 9] = [
+const NAMED: [(&str, Declare); 11] = [
     ("entity", Declare::Entity),
     ("formation", Declare::Entity),
     ("sprite", Declare::Sprite),
@@ -24,6 +24,8 @@ const NAMED: [(&str, Declare); 9] = [
     ("tilemap", Declare::Tilemap),
     ("scene", Declare::Scene),
     ("goal", Declare::Goal),
+    ("particles", Declare::Particles),
+    ("font", Declare::Font),
     ("patch", Declare::Patch),
 ];
 
@@ -94,7 +96,7 @@ fn step_in_a_callback(name: &str) -> Fault {
     let instead = match name {
         "fire" => "self:fire(...)",
         "emit" => "world:spawn(...)",
-        "set" => "self.field = value",
+        "set" | "tween" => "self.field = value",
         "vanish" => "self:remove()",
         "phase" => "self.phase = name",
         "aim" => "self.motion.direction = degrees",
@@ -196,10 +198,21 @@ fn collide(host: &Host, stack: Stack) -> Returns {
 fn test(host: &Host, stack: Stack) -> Returns {
     let mut loading = loading(host)?;
     let name = shorten(stack.scalar(1).get().text("test")?, LONGEST_NAME);
-    if stack.type_of(2) != Type::Function {
-        return Err(stack.mismatch(2, "test", "a function after the name"));
+    let body = if stack.is_table(2) { 3 } else { 2 };
+    if stack.type_of(body) != Type::Function {
+        return Err(stack.mismatch(body, "test", "a function after the name"));
     }
-    stack.push_copy(2);
-    loading.tests.push(Test { name, pos: here(stack), body: stack.register() });
+    let mut test = Test { name, pos: here(stack), body: 0, scene: None, saved: None };
+    if stack.is_table(2) {
+        let options = read(stack, &mut loading, 2, "")?;
+        for (name, value) in options.entries().map_err(|problem| problem.fault)? {
+            match Scalar::Text(name).one_of("option", &["scene", "saved"])? {
+                0 => test.scene = Some(value.scalar().text(name)?.to_owned()),
+                _ => test.saved = Some(saved::to_json(value)?),
+            }
+        }
+    }
+    stack.push_copy(body);
+    loading.tests.push(Test { body: stack.register(), ..test });
     Ok(0)
 }

@@ -85,7 +85,8 @@ impl Movers {
         for row in 0..world.tables[kind].settled {
             let table = &world.tables[kind];
             // An attached entity goes where its parent goes.
-            let moves = table.is_alive(row) && table.get(Field::Parent, row) == NONE;
+            let is_free = table.is_alive(row) && table.get(Field::Parent, row) == NONE;
+            let moves = is_free && !world.is_asleep(table.ids[row]);
             is_waiting.push(moves);
             if moves {
                 self.order.push(table.entity(row));

@@ -87,6 +87,10 @@ impl Pushes {
                 return Err(Overload { pair: index });
             }
         }
+        if world.depth() > 0 {
+            let is_awake = |member: u32| !world.is_asleep(bodies.handle(self.members[member as usize].id));
+            self.unsorted.retain(|push| push.members.into_iter().all(is_awake));
+        }
         self.sort();
         Ok(())
     }
@@ -127,7 +131,7 @@ impl Pushes {
             let length = apart.length();
             (if length > 0.0 { apart * (1.0 / length) } else { any_direction(members) }, radii, time)
         } else {
-            let Some(contact) = bodies.sweep(a, b, pair.swept) else { return };
+            let Some(contact) = bodies.sweep_shapes(a, b, pair.swept) else { return };
             let apart = before.lerp(now, contact.time);
             // Those that share a spot would otherwise all part along one line.
             let normal = if apart == Vec2::ZERO { any_side(contact.normal, members) } else { contact.normal };

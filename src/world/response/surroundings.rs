@@ -191,7 +191,8 @@ impl<'a> Surroundings<'a> {
     #[inline]
     pub fn each_near(&self, area: Aabb, travel: Vec2, limit: &Cell<f64>, mut visit: impl FnMut(Solid<'a>)) {
         let mut offer = |solid: Solid<'a>| {
-            if solid.entity.handle != self.mover && !self.passed.contains(&solid.entity.handle) {
+            let handle = solid.entity.handle;
+            if handle != self.mover && !self.passed.contains(&handle) && !self.world.is_asleep(handle) {
                 visit(solid);
             }
         };
