@@ -1,5 +1,7 @@
 -- moonbox test cavern
 
+local IN_THE_CAVE = { scene = "cave" }
+
 ---Puts the hero at rest somewhere.
 local function hero_at(t, x, y)
   local hero = t.world:first("hero")
@@ -23,19 +25,19 @@ local function height_of_jump(t, held_ticks)
   return 160 - highest
 end
 
-test("a held jump clears three tiles, and a tap much less", function(t)
+test("a held jump clears three tiles, and a tap much less", IN_THE_CAVE, function(t)
   assert(height_of_jump(t, 2) < 20)
   local height = height_of_jump(t, 50)
   assert(height > 48 and height < 64)
 end)
 
-test("the hero runs over the hill and collects what lies on the way", function(t)
+test("the hero runs over the hill and collects what lies on the way", IN_THE_CAVE, function(t)
   t:press("right")
   t:step(125)
   assert(t.world:first("hero").y == 128 and t.world.coins == 3 and t.world.camera.x > 0)
 end)
 
-test("a beetle is stomped from above, and hurts from the side", function(t)
+test("a beetle is stomped from above, and hurts from the side", IN_THE_CAVE, function(t)
   local beetle = t.world:first("beetle")
   hero_at(t, beetle.x - 6, beetle.y - 20)
   t:step(20)
@@ -46,7 +48,7 @@ test("a beetle is stomped from above, and hurts from the side", function(t)
   assert(beetle.alive and t.world.mishaps == 1)
 end)
 
-test("spikes send the hero back to the last lantern", function(t)
+test("spikes send the hero back to the last lantern", IN_THE_CAVE, function(t)
   local lantern = t.world:first("lantern")
   hero_at(t, lantern.x, lantern.y)
   t:step()
@@ -55,12 +57,37 @@ test("spikes send the hero back to the last lantern", function(t)
   assert(t.world.mishaps == 1 and hero.x == lantern.x and lantern.pose == "lit")
 end)
 
-test("each door leads on, and the last ends the game", function(t)
+test("each door leads on, and the last to the ending", IN_THE_CAVE, function(t)
   for _, name in ipairs { "cave", "mine", "well" } do
-    assert(t.world.scene == name and not t.world.over)
+    assert(t.world.scene == name and t.world.saved.level == name)
     local door = t.world:first("door")
     hero_at(t, door.x, door.y)
     t:step()
   end
-  assert(t.world.over)
+  t:step(300)
+  assert(t.world.won and t.world.saved.fewest_mishaps == 0)
+end)
+
+test("the title offers to continue only once a level is done", function(t)
+  t:press("menu_select")
+  t:step()
+  assert(t.world.scene == "cave")
+end)
+
+test("the title continues where the player was", { saved = { level = "well" } }, function(t)
+  t:press("menu_select")
+  t:step()
+  assert(t.world.scene == "well")
+end)
+
+test("nothing moves in the pause", IN_THE_CAVE, function(t)
+  local beetle = t.world:first("beetle")
+  t:press("pause")
+  t:step(2)
+  local x = beetle.x
+  t:step(60)
+  assert(t.world.scene == "pause" and beetle.x == x)
+  t:press("menu_select")
+  t:step(10)
+  assert(t.world.scene == "cave" and beetle.x ~= x)
 end)

@@ -43,6 +43,7 @@ collide("hero", "enemy", {
     puff(world, enemy, "#ffa3b5")
     enemy:remove()
     world.score = world.score + 20
-    world:play("stomp")
+    world:play("stomp", { pitch = 0.9 + 0.1 * (world.tick % 3) })
+    world:freeze(3)
   end,
 })

@@ -1,4 +1,4 @@
-test("the frog lands on the hill, and then leaps", function(t)
+test("the frog lands on the hill, and then leaps", { scene = "cave" }, function(t)
   local frog = t.world:first("frog")
   t:step(60)
   assert(frog.on_floor)

@@ -13,4 +13,4 @@ tilemap "well" {
   },
 }
 
-level("well", { title = "Crystal Well", pillars = { "#3a427d", "#2f3568" } })
+level("well", { title = "Crystal Well", next = "ending", pillars = { "#3a427d", "#2f3568" } })

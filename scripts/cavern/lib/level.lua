@@ -1,21 +1,9 @@
-local BANNER_TICKS = 120
-
--- Two rows of pillars, which the camera moves less than the ground.
-entity "pillars" {
-  edges = "none",
-  state = { frame = 1, tint = "#fff" },
-  on_draw = function(self, _, draw)
-    for y = 0, 512, 256 do
-      for x = 0, 1024, 256 do
-        draw:sprite("pillars", x, y, { frame = self.frame, color = self.tint, z = -1 })
-      end
-    end
-  end,
-}
+local backdrop = require "lib.backdrop"
+local heading = require "lib.heading"
 
 ---@class cavern.Level
 ---@field title string
----@field next? string The level that its door leads to. Without one, the door ends the game.
+---@field next string The scene that its door leads to.
 ---@field background? moonbox.Color
 ---@field pillars moonbox.Color[] The far ones, then the near.
 
@@ -26,19 +14,24 @@ return function(name, level)
   scene(name) {
     map = name,
     background = level.background,
+    timeline = { set { banner = 1 }, wait(100), tween({ banner = 0 }, 20) },
     on_enter = function(world)
-      world.entered = world.tick
-      world:spawn("pillars", { parallax = 0.25, frame = 1, tint = level.pillars[1] })
-      world:spawn("pillars", { parallax = 0.5, frame = 2, tint = level.pillars[2] })
+      backdrop(world, level.pillars)
       for door in world:each("door") do
-        door.to = level.next or false
+        door.to = level.next
+      end
+    end,
+    on_tick = function(world)
+      if world:pressed("pause") then
+        world:push("pause")
       end
     end,
     on_draw = function(world, draw)
-      local alpha = math.min((BANNER_TICKS - (world.tick - world.entered)) / 20, 1)
-      if alpha > 0 then
-        draw:text(level.title, 161, 31, { align = "center", scale = 2, color = "#14101f", alpha = alpha })
-        draw:text(level.title, 160, 30, { align = "center", scale = 2, alpha = alpha })
+      draw:sprite("coin", 2, 1)
+      draw:text(world.coins, 19, 5, { color = "#fff2a8" })
+      draw:text(world.score, 314, 5, { align = "right" })
+      if world.banner > 0 and world.scene == name then
+        heading(draw, level.title, 30, { scale = 2, alpha = world.banner })
       end
     end,
   }

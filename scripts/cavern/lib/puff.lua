@@ -1,12 +1,9 @@
-entity "mote" { z = 3, lifetime = 16, edges = "none", hitboxes = { box(0, 0, 2, 2) }, motion = { drag = 0.12 } }
+particles "puff" { count = 14, speed = range(1, 2.6), drag = 0.12, lifetime = range(12, 22), size = { 3, 1 } }
 
 ---A ring of motes around an entity.
 ---@param world moonbox.World
 ---@param around moonbox.Entity
 ---@param color moonbox.Color
 return function(world, around, color)
-  for direction = 0, 315, 45 do
-    local motion = { speed = 2.2, direction = direction }
-    world:spawn("mote", { x = around.x + 7, y = around.y + 7, color = color, motion = motion })
-  end
+  world:burst("puff", around.x + 8, around.y + 8, { color = color })
 end

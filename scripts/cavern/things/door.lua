@@ -1,17 +1,14 @@
 entity "door" {
   sprite = { image = "door.png", origin = { 4, 16 } },
   hitboxes = { box(-1, -12, 18, 28) },
-  state = { to = false },
+  state = { to = "ending" },
 }
 
 collide("hero", "door", {
   on_hit = function(_, door, world)
     world.score = world.score + 100
     world:play("door")
-    if door.to then
-      world:go(door.to)
-    else
-      world:game_over()
-    end
+    world.saved.level = door.to == "ending" and "cave" or door.to
+    world:go(door.to)
   end,
 })

@@ -4,7 +4,8 @@ entity "sign" {
   state = { text = "" },
   on_draw = function(self, world, draw)
     if world:nearest(self.x, self.y, "hero", 64) then
-      draw:rect(160, 160, 6 * #self.text + 9, 14, { space = "screen", align = "center", color = "#14101fcc" })
+      local width = draw:measure(self.text)
+      draw:rect(160, 160, width + 10, 14, { space = "screen", align = "center", color = "#14101fcc" })
       draw:text(self.text, 160, 163, { space = "screen", align = "center" })
     end
   end,
