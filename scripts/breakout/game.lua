@@ -25,8 +25,17 @@ player "paddle" {
   y = 168,
   color = "#e8e8f0",
   hitboxes = { capsule(-18, 0, 18, 0, 3) },
+  -- It follows the pointer from when that moves until a key is pressed.
+  state = { last_pointer_x = false, follows_pointer = false },
   on_tick = function(self, world)
     local step = (world:held("right") and PADDLE_SPEED or 0) - (world:held("left") and PADDLE_SPEED or 0)
+    local pointer_x = world:pointer("screen")
+    local has_moved = pointer_x ~= (self.last_pointer_x or world.width // 2)
+    self.follows_pointer = step == 0 and (self.follows_pointer or has_moved)
+    self.last_pointer_x = pointer_x
+    if self.follows_pointer then
+      step = math.max(-PADDLE_SPEED, math.min(pointer_x - self.x, PADDLE_SPEED))
+    end
     -- It stops short of the walls, so that it can never squeeze the ball into one.
     self.vx = math.max(36, math.min(self.x + step, 284)) - self.x
   end,
@@ -49,10 +58,12 @@ game {
   actions = {
     left = { "left", "a", "pad_left" },
     right = { "right", "d", "pad_right" },
-    serve = { "space", "pad_a" },
+    serve = { "space", "pad_a", "mouse_left", "touch" },
   },
+  pointer = true,
   state = { lives = 3, level = 1 },
-  check = { ticks = 1800, ignore = { "score" } },
+  -- The paddle is no faster by the pointer than by the keys, so `check` need try only those.
+  check = { ticks = 1800, ignore = { "score", "pointer" } },
 
   on_start = function(world)
     world:spawn("wall")

@@ -88,9 +88,33 @@ bullet "star" {
   },
 }
 
+-- A laser that curls outward. All of its ribbon hits.
+bullet "witch_lash" {
+  z = 3,
+  color = "#e06bff",
+  blend = "add",
+  hitboxes = { circle(0, 0, 2.5) },
+  trail = { ticks = 36, width = 4 },
+  motion = { speed = 2.4 },
+  timeline = tween({ motion = { turn = 0 } }, 120),
+}
+
+---@param turn number
+---@return moonbox.Step
+local function lashes(turn)
+  return fire("witch_lash", { count = 4, spread = 360, direction = range(0, 90), motion = { turn = turn } })
+end
+
 -- The witch -------------------------------------------------------------------------------------------
 
-entity "sparkle" { z = 1, color = "#7dffb0", lifetime = 20, hitboxes = { box(-1, -1, 2, 2) }, motion = { drag = 0.08 } }
+entity "sparkle" {
+  z = 1,
+  color = "#7dffb0",
+  blend = "add",
+  lifetime = 20,
+  hitboxes = { box(-1, -1, 2, 2) },
+  motion = { drag = 0.08 },
+}
 
 ---@param world moonbox.World
 local function clear_bullets(world)
@@ -172,6 +196,7 @@ enemy "witch" {
         until_down_to(2),
         loop { fire("petal", { count = 30, spread = 360, direction = range(0, 12), speed = 1.2 }), wait(36) },
         loop { wait(70), loop(3, { fire("dart", { aim = "player", speed = 2.6 }), wait(7) }) },
+        loop { wait(110), lashes(2), wait(110), lashes(-2) },
         loop { wait(120), move_to(range(200, 440), range(60, 100), 90, "in_out") },
       },
     }),
@@ -223,6 +248,13 @@ enemy "witch" {
     draw:rect(6, 17, width, 3, { color = "#2a2050" })
     draw:rect(6, 17, width * math.max(self.hp, 0) / (3 * PHASE_HP), 3, { color = "#c79bff" })
     draw:text((self.phase or ""):upper(), world.width - 6, 23, { align = "right", color = "#c79bff" })
+    for ring = 1, 4 do
+      draw:circle(self.x, self.y, 14 + 6 * ring, { color = "#8f5bff14", blend = "add", z = 1 })
+    end
+    if self.age > 20 and self.age < 200 then
+      local line = "“A moth, at this hour? Then let’s see you dance.”"
+      draw:text(line, self.x + 44, self.y - 14, { wrap = 130, color = "#e9d8ff", alpha = (200 - self.age) / 30 })
+    end
     if self.is_guarded then
       draw:circle(self.x, self.y, 26, { color = "#c79bff", fill = false, alpha = 0.6 })
     end
@@ -239,6 +271,7 @@ collide("shot", "witch", {
     dust:remove()
     if not witch.is_guarded then
       witch.hp = witch.hp - 1
+      witch:flash("#e9d8ff", 1)
       world.witch_points = world.witch_points + 1
     end
   end,

@@ -1,9 +1,11 @@
 -- The eye of the storm. Its flowers grow denser for a minute, and always leave gaps between their petals.
+local say = require "lib.say"
+
 local HUES = { "#ff4f9a", "#ff9e4f", "#ffe36e", "#5fd4ff", "#8f7bff", "#e06bff" }
 
 -- A type for each colour, so that no bullet needs more than its position and velocity.
 for hue, color in ipairs(HUES) do
-  bullet("seed" .. hue) { color = color, hitboxes = { point(0, 0) } }
+  bullet("seed" .. hue) { color = color, blend = "add", hitboxes = { point(0, 0) } }
 end
 
 bullet "comet" {
@@ -11,6 +13,17 @@ bullet "comet" {
   color = "#ffffff",
   hitboxes = { circle(0, 0, 3) },
   motion = { turn = 0.12, accel = 0.004, max_speed = 1.6 },
+}
+
+-- A laser that curves. All of its ribbon hits.
+bullet "eye_streamer" {
+  z = 1,
+  color = "#5fd4ff",
+  blend = "add",
+  hitboxes = { circle(0, 0, 2) },
+  trail = { ticks = 45, width = 3 },
+  motion = { speed = 1.8, turn = 1.4 },
+  timeline = tween({ motion = { turn = 0 } }, 150),
 }
 
 ---@param world moonbox.World
@@ -47,10 +60,15 @@ entity "eye" {
   timeline = together {
     loop { flower, wait(55) },
     { wait(600), loop { fire("comet", { count = 9, spread = 360, speed = 0.3, aim = "player" }), wait(150) } },
+    { wait(300), loop { fire("eye_streamer", { count = 5, spread = 360, direction = range(0, 72) }), wait(420) } },
   },
   on_draw = function(self, world, draw)
     local pulse = math.sin(world.tick / 9)
+    for ring = 1, 4 do
+      draw:circle(self.x, self.y, 10 + 5 * ring + pulse, { color = "#8f7bff18", blend = "add" })
+    end
     draw:circle(self.x, self.y, 11 + pulse, { color = "#8f7bff", fill = false, width = 2 })
     draw:circle(self.x, self.y, 5 - pulse)
+    say(draw, "The eye", "“Come closer, little moth. It’s so calm in here…”", self.age - 30)
   end,
 }

@@ -1,5 +1,6 @@
 -- The player. Only the bright dot in its middle can be hit.
 sound "hit" { wave = "noise", pitch = 2000, to = 100, ticks = 30 }
+particles "moth_scales" { count = 80, speed = range(0.5, 4), drag = 0.07, color = "#7dffb0", blend = "add" }
 
 player "moth" {
   x = 320,
@@ -43,6 +44,8 @@ collide("player", "bullet", {
     for _, bullet in ipairs(world:query(circle(moth.x, moth.y, 40), "bullet")) do
       bullet:remove()
     end
+    moth:flash("#ffffff", 8)
+    world:burst("moth_scales", moth.x, moth.y)
     world:play("hit")
     if moth.lives == 0 then
       world:game_over()
