@@ -30,12 +30,12 @@ impl Scene {
             for run in text.as_bytes().chunk_by(|a, b| a == b && *a == b'#') {
                 let size = Vector::new(run.len() as f32 * CELL, CELL);
                 let slope = |top: f32| {
-                    ColliderBuilder::triangle(corner + Vector::Y * CELL, corner + size, corner + Vector::X * top)
+                    ColliderBuilder::convex_hull(&[corner + Vector::Y * CELL, corner + size, corner + Vector::X * top])
                 };
                 let collider = match run[0] {
                     b'#' => Some(ColliderBuilder::cuboid(size.x / 2.0, CELL / 2.0).translation(corner + size / 2.0)),
-                    b'/' => Some(slope(CELL)),
-                    b'\\' => Some(slope(0.0)),
+                    b'/' => slope(CELL),
+                    b'\\' => slope(0.0),
                     _ => None,
                 };
                 if let Some(collider) = collider {
