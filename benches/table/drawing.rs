@@ -10,12 +10,16 @@ use std::time::Instant;
 
 /// A process can open one window only, so each measurement is this program again, with this word.
 pub const CHILD: &str = "drawing-child";
+/// With this in its environment, every second bullet glows.
+const GLOW: &str = "BENCH_GLOW";
 const FRAMES: usize = 41;
 
 /// Plays the storm in a window, and prints the median time to draw a frame and its draw calls.
 pub fn child() {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-    let mut config = Config::new(Packs::new(crate::ticks::scene("bench_storm")));
+    let glows = std::env::var_os(GLOW).is_some();
+    let packs = Packs::new(crate::ticks::scene("bench_storm"));
+    let mut config = Config::new(if glows { packs.with_mod(crate::ticks::scene("glow")) } else { packs });
     config.shows_start_screen = false;
     let mut host = Host::in_memory();
     host.stopwatch = || START.elapsed();
@@ -62,6 +66,8 @@ pub fn run(report: &mut Report) {
         report.compare(case, ours.ms, "LÖVE", theirs.ms);
         if is_idle {
             report.figure("Draw calls for 100,000 sprites", ours.count.to_string());
+            let glowing = peer(command(&itself.to_string_lossy(), &[CHILD], true).env(GLOW, "1"));
+            report.figure("The same, where glowing and plain ones take turns", glowing.count.to_string());
         }
     }
     let launch = |program: &str, arguments: &[&str]| {

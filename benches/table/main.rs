@@ -2,6 +2,7 @@
 //! The peers need luajit, and for drawing love and Xvfb.
 
 mod drawing;
+mod effects;
 mod memory;
 mod parry;
 mod rapier;
@@ -49,7 +50,7 @@ fn main() {
     if words == [drawing::CHILD] {
         return drawing::child();
     }
-    let groups: [(&str, Group); 14] = [
+    let groups: [(&str, Group); 15] = [
         ("storm", |report| ticks::against_peers(report, "storm")),
         ("crowd", |report| ticks::against_peers(report, "crowd")),
         ("variants", ticks::variants),
@@ -62,6 +63,7 @@ fn main() {
         ("sliding", worlds::sliding),
         ("pushing", worlds::pushing),
         ("queries", worlds::queries),
+        ("particles", effects::particles),
         ("drawing", drawing::run),
         ("reload", reload::run),
     ];

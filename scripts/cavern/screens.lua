@@ -15,12 +15,13 @@ particles "firefly" {
 particles "glitter" { count = 40, speed = range(0.5, 2), gravity = 0.03, lifetime = range(40, 70), color = GOLD }
 
 -- The hero on a ledge, who does nothing but breathe.
-entity "poser" { x = 44, y = 132, z = 1, sprite = "hero", scale = 2 }
+entity "poser" { x = 40, y = 128, z = 1, sprite = "hero", scale = 2 }
 tilemap "ledge" {
   rows = (("."):rep(20) .. "\n"):rep(10) .. ("#"):rep(20) .. "\n" .. ("="):rep(20),
-  legend = { ["#"] = { sprite = "moss", frame = 1 }, ["="] = { sprite = "moss", frame = 2 } },
+  legend = { ["#"] = { sprite = "moss", frame = 2 }, ["="] = { sprite = "moss", frame = 1 } },
 }
 
+---@param _ moonbox.Entity
 ---@param world moonbox.World
 local function fireflies(_, world)
   world:burst("firefly", 160, 80)
@@ -53,10 +54,10 @@ scene "title" {
     world:spawn("poser")
   end,
   on_draw = function(world, draw)
-    heading(draw, "CAVERN", 32, { scale = 5, color = GOLD })
-    draw:text("← → run    Space jump    P pause", 160, 140, { align = "center", color = "#9a94c0" })
+    heading(draw, "CAVERN", 28, { scale = 5, color = GOLD })
+    draw:text("← → run    Space jump    P pause", 160, 169, { align = "center", color = "#9a94c0" })
     if world.saved.fewest_mishaps then
-      draw:text("★ Fewest mishaps: " .. world.saved.fewest_mishaps, 160, 74, { align = "center", color = "#8affc1" })
+      draw:text("★ Fewest mishaps: " .. world.saved.fewest_mishaps, 160, 76, { align = "center", color = "#8affc1" })
     end
   end,
 }
@@ -88,6 +89,7 @@ scene "pause" {
   end,
 }
 
+---@param _ moonbox.Entity
 ---@param world moonbox.World
 local function firework(_, world)
   world:burst("glitter", math.random(40, 280), math.random(30, 90))

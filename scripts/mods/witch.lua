@@ -253,7 +253,7 @@ enemy "witch" {
     end
     if self.age > 20 and self.age < 200 then
       local line = "“A moth, at this hour? Then let’s see you dance.”"
-      draw:text(line, self.x + 44, self.y - 14, { wrap = 130, color = "#e9d8ff", alpha = (200 - self.age) / 30 })
+      draw:text(line, 16, 48, { wrap = 130, color = "#e9d8ff", alpha = (200 - self.age) / 30 })
     end
     if self.is_guarded then
       draw:circle(self.x, self.y, 26, { color = "#c79bff", fill = false, alpha = 0.6 })

@@ -69,7 +69,7 @@ fn a_notice_goes_away_by_the_time_that_is_passed_in() {
 fn full_screen_is_asked_of_the_window_in_any_mode() {
     for opener in ["space", "escape", "f10"] {
         let mut app = App::new(config(), Host::in_memory());
-        assert_eq!(tap(&mut app, opener).requests, []);
+        assert_eq!(tap(&mut app, opener).requests, [Request::Title("g".to_owned())]);
         let mode = app.mode();
         assert_eq!(tap(&mut app, "f11").requests, [Request::ToggleFullscreen]);
         assert_eq!(app.mode(), mode);

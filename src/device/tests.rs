@@ -154,10 +154,10 @@ fn a_damaged_file_is_set_aside_and_a_newer_one_is_left_alone() {
         assert_eq!(std::fs::read(only_file(dir.path(), "damaged-1")).unwrap(), damage);
         assert_eq!(store(dir.path(), Packs::new("runner")).saved.high_score, 7.0);
 
-        std::fs::write(only_file(dir.path(), "toml"), "version = 2\nmedals = 3").unwrap();
+        std::fs::write(only_file(dir.path(), "toml"), "version = 3\nmedals = 3").unwrap();
         opened.update(|saved| saved.high_score = 9.0);
         assert!(opened.troubles[1].message().contains("newer"));
-        assert_eq!(std::fs::read_to_string(only_file(dir.path(), "toml")).unwrap(), "version = 2\nmedals = 3");
+        assert_eq!(std::fs::read_to_string(only_file(dir.path(), "toml")).unwrap(), "version = 3\nmedals = 3");
     }
 }
 

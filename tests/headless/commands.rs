@@ -6,8 +6,10 @@ use crate::common::{Dir, Image, Ran};
 fn sim_prints_the_documented_fields() {
     let report = Dir::new().sim("runner --ticks 10 --press jump@1-5 --entities");
     let fields: Vec<_> = report.as_object().unwrap().keys().collect();
-    let expected =
-        ["camera", "contacts", "counts", "entities", "hash", "over", "scene", "score", "seed", "state", "ticks"];
+    let expected = [
+        "camera", "contacts", "counts", "entities", "hash", "over", "saved", "scene", "score", "seed", "state",
+        "ticks", "won",
+    ];
     assert_eq!(fields, expected);
     let dino = report["entities"].as_array().unwrap().iter().find(|entity| entity["type"] == "dino").unwrap();
     assert!(report["seed"] == 1 && report["counts"]["dino"] == 1 && dino["pose"] == "jumping" && dino["x"] == 50);

@@ -157,7 +157,7 @@ fn the_reference_names_all_that_is_defined_and_every_option() {
             .collect()
     };
     let (reference, commands) = (
-        words(&["lua", "collision", "worlds", "checking", "packs", "sprites", "sound", "input"]),
+        words(&["lua", "collision", "worlds", "scenes", "drawing", "checking", "packs", "sprites", "sound", "input"]),
         words(&["commands"]),
     );
     let definitions = read(repo("src/script/moonbox.lua"));

@@ -101,11 +101,11 @@ fn what_is_lacking_is_not_answered_with_state() {
     };
     let cases = [
         (in_play("world.zoom = 2"), "world.camera.zoom"),
-        (in_play("local x, y = world:pointer()"), "mouse_left"),
+        (in_play("local x, y = world:mouse()"), "world:pointer()"),
         (in_play("e.x = world.dt"), "1/60"),
-        (in_play("e.scale = 2"), "draw:sprite"),
+        (in_play("world.saved.level = 2"), "saved = {"),
         (in_play("e.rotation = 2"), "`angle`"),
-        (in_play("world:explode(1)"), "known here: count, each"),
+        (in_play("world:explode(1)"), "known here: axis, bounds"),
         (in_play("e:jump()"), "known here: attach"),
         (in_play("e:spawn('a')"), "`world:spawn`"),
         (in_play("e.think = function() end"), "local function"),

@@ -17,7 +17,17 @@ fn classic_cases_passed(script: &str) -> usize {
 
 #[test]
 fn every_pack_passes_its_own_tests() {
-    for pack in ["runner", "shooter", "breakout", "storm", "cavern", "@tests/packs/lab", "@tests/packs/worlds"] {
+    for pack in [
+        "runner",
+        "shooter",
+        "breakout",
+        "storm",
+        "cavern",
+        "swarm",
+        "@tests/packs/lab",
+        "@tests/packs/worlds",
+        "@tests/packs/whole",
+    ] {
         Dir::new().run(&format!("test {pack}")).passed();
     }
 }

@@ -43,7 +43,7 @@ fn a_run_can_start_in_any_scene_and_its_replay_does_too() {
 #[test]
 fn scenes_that_go_to_each_other_for_ever_are_an_error() {
     let game = "game { first = 'a' }\nscene 'a' { on_enter = function(world) world:go('a') end }";
-    Dir::with(&[("g.lua", game)]).run("sim g.lua --ticks 1").failed(1, &["16 times in one tick", "g.lua:2"]);
+    Dir::with(&[("g.lua", game)]).run("sim g.lua --ticks 1").failed(1, &["more than 16 times in one tick", "g.lua:2"]);
 }
 
 #[test]

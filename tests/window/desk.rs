@@ -74,6 +74,13 @@ fn start_window_manager(dir: &Dir, display: &str) -> Running {
     manager
 }
 
+fn launch(dir: &Dir, display: &str, arguments: &str, environment: &[(&str, &str)]) -> Running {
+    let mut command = dir.command(&format!("play {arguments}"));
+    command.env("DISPLAY", display).envs(environment.iter().copied());
+    command.stderr(std::fs::File::create(dir.path("log")).unwrap());
+    Running(command.spawn().unwrap())
+}
+
 pub struct Desk {
     pub game: Running,
     _window_manager: Option<Running>,
@@ -119,17 +126,31 @@ impl Desk {
             Ran::of(Command::new("setxkbmap").args(layout.split(' ')).env("DISPLAY", &display)).succeeded();
         }
         let _window_manager = setup.has_window_manager.then(|| start_window_manager(&dir, &display));
-        let mut command = dir.command(&format!("play {arguments}"));
-        command.env("DISPLAY", &display).envs(setup.environment.iter().copied());
-        command.stderr(std::fs::File::create(dir.path("log")).unwrap());
-        let game = Running(command.spawn().unwrap());
+        let game = launch(&dir, &display, arguments, setup.environment);
         let mut desk = Self { game, _window_manager, server, dir, display, window: String::new(), _turn };
-        eventually("the window opened", || {
-            desk.window = desk.tool("xdotool", "search --onlyvisible --name ^Moonbox$").out.trim().to_owned();
-            !desk.window.is_empty()
-        });
-        desk.send("windowfocus --sync WINDOW");
+        desk.find_window();
         desk
+    }
+
+    /// Quits, and starts Moonbox again with the same data folder.
+    pub fn start_again(&mut self, arguments: &str) {
+        self.quit();
+        self.game = launch(&self.dir, &self.display, arguments, &[]);
+        self.find_window();
+    }
+
+    /// It has a title of its own making until it is ready, and then that of its game.
+    fn find_window(&mut self) {
+        eventually("the window opened", || {
+            let found = self.tool("xdotool", "search --onlyvisible --name .").out;
+            let is_ready = |id: &&str| {
+                let title = self.tool("xdotool", &format!("getwindowname {id}")).out;
+                !title.trim().is_empty() && !title.starts_with("Moonbox ") && !title.starts_with("Openbox")
+            };
+            self.window = found.lines().find(is_ready).unwrap_or_default().to_owned();
+            !self.window.is_empty()
+        });
+        self.send("windowfocus --sync WINDOW");
     }
 
     /// Plays [`KEYS_GAME`].

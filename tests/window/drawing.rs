@@ -16,6 +16,8 @@ fn the_window_and_the_rasteriser_draw_alike_at_any_size_with_and_without_instanc
       game { size = { 160, 90 }, background = '#203040', on_start = function(w)
         for i = 0, 7 do w:spawn('art', { x = 10.3 + 19 * i, y = 12, angle = i * 15, flip_x = i \
         % 2 == 1, alpha = 1 - i / 10 }) end
+        for i = 1, 3 do w:spawn('art', { x = 125 + 4 * i, y = 42, blend = 'add', scale_x = 0.6, flip_y = true }) end
+        w:spawn('art', { x = 60, y = 56 }):flash('#0f0', 1e9)
         w:spawn('lancer', { x = 145, y = 58, flip_x = true })
         w:spawn('shapes', { x = 20, y = 40 }) w:spawn('shapes', { x = 100, y = 35, angle = 20 })
         for _ = 1, 20000 do w:spawn('dust', { x = math.random() * 160, y = 80 + math.random() * 10 }) end
@@ -30,7 +32,7 @@ fn the_window_and_the_rasteriser_draw_alike_at_any_size_with_and_without_instanc
         );
         desk.dir.sim("g.lua --ticks 1 --screenshot expected.png");
         let expected = Image::open(&desk.dir.path("expected.png"));
-        for (width, height, scale) in [(1280, 720, 8), (700, 500, 4)] {
+        for (width, height, scale) in [(1280, 720, 8), (640, 500, 4)] {
             desk.send(&format!("windowsize WINDOW {width} {height}"));
             eventually("they were alike", || {
                 let shown = desk.shot();

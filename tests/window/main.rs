@@ -14,3 +14,4 @@ mod focus;
 mod keyboard;
 mod playing;
 mod tools;
+mod whole_game;

@@ -7,7 +7,7 @@ use crate::screen::{ACCENT, GOOD, HIT_RED, Point, TEXT};
 #[test]
 fn start_jump_duck_and_pause() {
     let desk = Desk::endless_runner("");
-    desk.find_text("Press one of these, or Enter, to start", GOOD);
+    desk.find_text("Press Enter to start", GOOD);
     assert_eq!(desk.stands_still().tick, 0);
     desk.act("key Return");
     desk.until("the game started", |seen| seen.tick > 0);
@@ -59,8 +59,8 @@ fn the_menu_rebinds_a_key_switches_a_mod_and_changes_the_game() {
     desk.act("key Escape");
     desk.click_text("Keys");
     desk.point_at(Point { x: 0, y: 0 }, "");
-    desk.find_text("P1 duck", ACCENT);
-    desk.click_text("P1 jump");
+    desk.find_text("P1 jump", ACCENT);
+    desk.point_at(desk.find_text("P1 jump", ACCENT).center(), "click 1");
     desk.point_at(Point { x: 0, y: 0 }, "key j Escape Escape j");
     desk.until_frame(0, "the new key jumped", |seen| seen.pose == "jumping");
     assert!(desk.stored().contains("jump = [\"j\", \"pad_a\"]"));
