@@ -180,8 +180,17 @@ fn between_faces(faces: &[Face], travel: Vec2) -> Option<Approach> {
     }
     let is_met = |face: &&Face| face.gap + skin > 0.0 && face.gap + touches * travel.dot(face.normal) > -2.0 * skin;
     let mut met = faces.iter().filter(is_met).map(|face| face.normal);
-    let normal = met.next()?;
-    let other_normal = met.find(|other| other.cross(normal).abs() > SKIN);
+    let mut normal = met.next()?;
+    let mut other_normal = met.find(|other| other.cross(normal).abs() > SKIN);
+    // Where a sharp corner meets another, more than two faces touch. The outermost leave the most ways on.
+    if let Some(other) = &mut other_normal {
+        for next in met {
+            let farther = if next.dot(normal) < next.dot(*other) { normal } else { *other };
+            if next.dot(farther) < normal.dot(*other) {
+                (normal, *other) = (farther, next);
+            }
+        }
+    }
     Some(Approach::Stopped(Stop { share: touches, normal, other_normal, gap: widest }))
 }
 

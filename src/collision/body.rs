@@ -64,6 +64,11 @@ impl<'a> Body<'a> {
         Self { stretch: Some(stretch), ..self }
     }
 
+    #[inline(always)]
+    pub(super) fn is_only_moved(&self) -> bool {
+        self.angle == 0.0 && self.mirror.is_none() && self.stretch.is_none()
+    }
+
     /// Whether a test of the two needs [`with_real_shapes`](Self::with_real_shapes).
     #[inline(always)]
     pub(super) fn is_either_stretched(&self, other: &Body) -> bool {

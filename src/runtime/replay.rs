@@ -5,6 +5,7 @@
 mod file;
 mod format_1;
 mod format_2;
+mod inputs;
 mod playback;
 mod reader;
 
@@ -15,6 +16,7 @@ use crate::content::saved;
 use crate::fault::Fault;
 use crate::pack::{Packs, Setup};
 use crate::world::{InputNames, TickInput};
+use inputs::Inputs;
 use serde::{Deserialize, Serialize};
 use std::num::NonZeroU8;
 use std::path::{Path, PathBuf};
@@ -43,7 +45,7 @@ pub struct Replay {
     /// The same for the axes.
     axes: Vec<(String, usize)>,
     /// The input of ticks 1, 2 and so on.
-    inputs: Vec<TickInput>,
+    inputs: Inputs,
     /// In the order of their ticks.
     tools: Vec<ToolUse>,
     /// In the order of their ticks.
@@ -107,9 +109,9 @@ impl Replay {
         let schema = &game.content.schema;
         if self.actions != schema.actions || self.axes != schema.axes {
             let old = InputNames { actions: &self.actions, axes: &self.axes };
-            for run in self.inputs.chunk_by_mut(|a, b| a == b) {
-                run.fill(run[0].carried(old, schema));
-            }
+            let inputs: Vec<TickInput> = self.inputs.iter().collect();
+            let runs = inputs.chunk_by(|a, b| a == b);
+            self.inputs = runs.flat_map(|run| std::iter::repeat_n(run[0].carried(old, schema), run.len())).collect();
             self.actions = schema.actions.clone();
             self.axes = schema.axes.clone();
         }
@@ -135,7 +137,7 @@ impl Replay {
     /// The input of a tick. Past the end, the last input goes on.
     pub fn input(&self, tick: u32) -> TickInput {
         let recorded = index_of(tick).and_then(|index| self.inputs.get(index));
-        recorded.or(self.inputs.last()).copied().unwrap_or_default()
+        recorded.or_else(|| self.inputs.iter().next_back()).unwrap_or_default()
     }
 
     /// The tools that are used just before a tick.
@@ -237,7 +239,7 @@ impl Replay {
 
     /// About how much memory the recording takes.
     pub fn bytes(&self) -> usize {
-        size_of_val(&self.inputs[..])
+        self.inputs.bytes()
             + size_of_val(&self.tools[..])
             + size_of_val(&self.hashes[..])
             + size_of_val(&self.short_hashes[..])

@@ -514,11 +514,16 @@ function Test:tilt(axis, x, y, player) end
 ---@field vy? number
 ---@field angle? number Turns the sprite and the hitboxes.
 ---@field flip_x? boolean Mirrors the sprite and the hitboxes.
+---@field flip_y? boolean Turns the sprite and the hitboxes upside down.
+---@field scale? number Of the sprite and the hitboxes, about the position.
+---@field scale_x? number Multiplies `scale` across.
+---@field scale_y? number Multiplies `scale` down.
 ---@field z? number Higher is in front.
 ---@field visible? boolean
 ---@field color? moonbox.Color Tints the sprite, or fills the shapes if there is none.
 ---@field parallax? number How much the camera moves its picture; 0 fixes it to the screen.
 ---@field alpha? number
+---@field blend? "normal"|"add" "add" brightens what lies behind, so that it glows.
 ---@field hp? number|false The entity dies when this is used up.
 ---@field damage? number|false Taken from the other's `hp` in a contact, which spends it.
 ---@field pierce? boolean The entity is not spent, and hurts only when a contact begins.
@@ -553,7 +558,8 @@ function Test:tilt(axis, x, y, player) end
 ---@field turn? number
 
 ---@class moonbox.World
----@field scene string? The name of the scene that is in play.
+---@field scene string? The name of the scene on top.
+---@field won boolean
 ---@field camera moonbox.Camera
 ---@field phase string? The phase that the game's timeline is in. Writing it jumps there.
 ---@field tick integer 1 is the first tick of play.
@@ -561,6 +567,7 @@ function Test:tilt(axis, x, y, player) end
 ---@field over boolean
 ---@field width integer
 ---@field height integer
+---@field saved table<string, any> What outlasts the run, if the game declares `saved`.
 ---@field [string] any The game's `state`.
 local World = {}
 
@@ -642,6 +649,44 @@ function World:bounds() end
 ---@param scene string
 function World:go(scene) end
 
+---At the end of the tick, lays a scene over this one, which then stands still.
+---@param scene string
+function World:push(scene) end
+
+---At the end of the tick, leaves the scene that was pushed last.
+function World:pop() end
+
+---Hit stop: nothing happens in the next ticks.
+---@param ticks integer
+function World:freeze(ticks) end
+
+---Begins a new run once this tick has finished.
+function World:restart() end
+
+---Ends the run well, once this tick has finished.
+---@param text? string What the window says.
+function World:win(text) end
+
+---Where the pointer is, in the world unless the screen is asked for.
+---@param space? "world"|"screen"
+---@return number
+---@return number
+function World:pointer(space) end
+
+---The x and y of a stick or of four keys. Together they are no longer than 1.
+---@param name string
+---@param player? integer
+---@return number
+---@return number
+function World:axis(name, player) end
+
+---Throws particles, which are only a picture.
+---@param name string
+---@param x number
+---@param y number
+---@param options? moonbox.BurstOptions
+function World:burst(name, x, y, options) end
+
 ---Whether an action is down.
 ---@param action string
 ---@param player? integer
@@ -679,7 +724,7 @@ function World:game_over() end
 ---@field layer string?
 ---@field age integer Ticks since it was spawned.
 ---@field alive boolean
----@field width number Of the sprite's frame, or else of the hitboxes.
+---@field width number Of the sprite's frame, or else of the hitboxes, as scaled.
 ---@field height number
 ---@field on_floor boolean What it touches after its last slide.
 ---@field on_ceiling boolean
@@ -691,11 +736,16 @@ function World:game_over() end
 ---@field vy number
 ---@field angle number Turns the sprite and the hitboxes.
 ---@field flip_x boolean Mirrors the sprite and the hitboxes.
+---@field flip_y boolean Turns the sprite and the hitboxes upside down.
+---@field scale number Of the sprite and the hitboxes, about the position.
+---@field scale_x number Multiplies `scale` across.
+---@field scale_y number Multiplies `scale` down.
 ---@field z number Higher is in front.
 ---@field visible boolean
 ---@field color moonbox.Color Tints the sprite, or fills the shapes if there is none.
 ---@field parallax number How much the camera moves its picture; 0 fixes it to the screen.
 ---@field alpha number
+---@field blend "normal"|"add" "add" brightens what lies behind, so that it glows.
 ---@field hp number The entity dies when this is used up.
 ---@field damage number Taken from the other's `hp` in a contact, which spends it.
 ---@field pierce boolean The entity is not spent, and hurts only when a contact begins.
@@ -733,6 +783,11 @@ function Entity:stop_at(contact) end
 ---Lets the entity fall through the one-way floor that it stands on.
 function Entity:drop() end
 
+---Draws the entity in one colour for a moment; white for 4 ticks unless given.
+---@param color? moonbox.Color
+---@param ticks? integer
+function Entity:flash(color, ticks) end
+
 ---Fires a fan of bullets.
 ---@param kind string
 ---@param options? moonbox.FireOptions
@@ -743,12 +798,19 @@ function Entity:fire(kind, options) end
 ---@field tick_ms number What a tick has lately taken, in milliseconds; 0 without a player.
 local Draw = {}
 
----Draws text in the built-in font.
+---Draws text, by its top left corner.
 ---@param text string|number
 ---@param x number
 ---@param y number
 ---@param options? moonbox.DrawOptions
 function Draw:text(text, x, y, options) end
+
+---The width and height that `text` would take.
+---@param text string|number
+---@param options? moonbox.DrawOptions
+---@return number
+---@return number
+function Draw:measure(text, options) end
 
 ---Draws a frame of a declared sprite.
 ---@param name string
@@ -779,6 +841,11 @@ function Draw:circle(x, y, r, options) end
 ---@param y2 number
 ---@param options? moonbox.DrawOptions
 function Draw:line(x1, y1, x2, y2, options) end
+
+---Draws a polygon, convex or not.
+---@param corners number[] x1, y1, x2, y2, ...
+---@param options? moonbox.DrawOptions
+function Draw:polygon(corners, options) end
 
 ---Inverts the colours of the whole frame.
 function Draw:invert() end
@@ -822,16 +889,26 @@ function Camera:shake(pixels, ticks) end
 ---@field volume? number The share of the sound's own volume.
 ---@field pan? number From -1 for left to 1 for right.
 
+---@class moonbox.BurstOptions
+---@field count? integer
+---@field direction? number In place of the declared one.
+---@field color? moonbox.Color Tints them.
+
 ---@class moonbox.DrawOptions
 ---@field color? moonbox.Color
 ---@field alpha? number
 ---@field z? number Above all entities unless given.
 ---@field align? "left"|"center"|"right"
----@field font? "normal"|"small"
+---@field font? "normal"|"small"|string A built-in font, or a declared one.
+---@field wrap? number The width at which text goes on in a new line.
+---@field blend? "normal"|"add"
 ---@field scale? number Of text and sprites.
 ---@field frame? integer
 ---@field angle? number Of a sprite.
 ---@field flip_x? boolean
+---@field flip_y? boolean
+---@field scale_x? number Of a sprite.
+---@field scale_y? number
 ---@field width? number Of lines and outlines.
 ---@field fill? boolean
 ---@field space? "world"|"screen" The world's for an entity and the screen's for the game, unless given.

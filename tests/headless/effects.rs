@@ -53,7 +53,7 @@ fn a_polygon_is_filled_whether_or_not_it_is_convex() {
 fn no_gap_opens_under_a_hero_at_a_zoom_that_is_not_whole() {
     for zoom in [1.1, 1.66, 2.3] {
         let game = format!(
-            "tilemap 'm' {{ rows = '.\\n.\\nP\\n#', legend = {{ ['#'] = {{ solid = true, color = '#00f' }}, P = 'hero' }} }}
+            "tilemap 'm' {{ rows = '.\\n.\\nP\\n#\\n#', legend = {{ ['#'] = {{ solid = true, color = '#00f' }}, P = 'hero' }} }}
              game {{ size = {{ 40, 48 }}, map = 'm', background = '#000', camera = {{ follow = 'hero', zoom = {zoom} }} }}
              player 'hero' {{ color = '#0f0', motion = {{ gravity = 0.3 }}, hitboxes = box(0, 0, 10, 14) }}
              collide('hero', 'solid', {{ respond = 'slide' }})"

@@ -112,7 +112,7 @@ fn check_starts_past_the_title_and_counts_a_win_as_survival() {
     let check = "check g.lua --seeds 1 --ticks 300 --seconds 100000 --json";
     let dir = Dir::with(&[("g.lua", &TITLED.replace("ENDING", "w:win('Yes')"))]);
     let report = dir.run(&format!("{check} --strict")).succeeded().json();
-    let replayed = dir.sim(&format!("--replay {}", report["survival"]["replays"][0].as_str().unwrap()));
+    let replayed = dir.sim(&format!("--replay {}", report["survival"]["replay"].as_str().unwrap()));
     assert!(replayed["won"] == true && replayed["over"] == true && replayed["scene"] == "field");
 
     let dir = Dir::with(&[("g.lua", &TITLED.replace("ENDING", "w:game_over()"))]);

@@ -227,9 +227,9 @@ fn run_statements(statements: &[String]) -> Outcome {
         end
         game {{
           actions = {{ go = 'a' }},
-          state = {{ title = false, size = false, removed = false, accepted = 0 }},
+          state = {{ title = false, size = false, removed = false }}, saved = {{ accepted = 0 }},
           on_start = function(world) world:spawn('a') world.removed = world:spawn('a') world.removed:remove() end,
-          on_tick = function(world) world:spawn('a') world.accepted = world.accepted + try_all(world) end,
+          on_tick = function(world) world:spawn('a') world.saved.accepted = world.saved.accepted + try_all(world) end,
           on_draw = function(world, draw) try_all(world, draw) end,
         }}"
     );
@@ -238,7 +238,7 @@ fn run_statements(statements: &[String]) -> Outcome {
 
 fn accepted_statements(outcome: &Outcome) -> u64 {
     match outcome {
-        Outcome::Finished(result) => result["state"]["accepted"].as_u64().unwrap(),
+        Outcome::Finished(result) => result["saved"]["accepted"].as_u64().unwrap(),
         Outcome::Refused(_) => 0,
     }
 }
@@ -407,7 +407,7 @@ impl CopiedGame {
 
 #[test]
 fn any_mutation_of_a_bundled_script() {
-    let games = ["runner", "shooter", "breakout", "storm", "cavern"].map(CopiedGame::of);
+    let games = ["runner", "shooter", "breakout", "storm", "cavern", "swarm"].map(CopiedGame::of);
     for game in &games {
         let outcome = game.run();
         assert!(outcome.is_finished(), "{outcome:?}");

@@ -40,7 +40,7 @@ fn every_level_of_cavern_is_crossed_and_each_replay_ends_at_its_door() {
     let dir = Dir::new();
     let report = dir.run("check cavern --strict --seeds 1 --seconds 100000 --json").succeeded().json();
     assert_eq!(verdicts(&report), ["reached"; 3]);
-    for (goal, scene) in report["goals"].as_array().unwrap().iter().zip(["mine", "well", "well"]) {
+    for (goal, scene) in report["goals"].as_array().unwrap().iter().zip(["mine", "well", "ending"]) {
         let end = dir.sim(&format!("--replay {}", goal["replay"].as_str().unwrap()));
         assert_eq!((&end["scene"], &end["state"]["mishaps"]), (&scene.into(), &0.into()));
         assert_eq!(end["differs_at"], Json::Null);

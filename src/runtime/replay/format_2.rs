@@ -5,6 +5,7 @@
 //! Leave the section out of a run that does not use it, so that older releases can still play that run.
 
 use super::Replay;
+use super::inputs::Inputs;
 use super::reader::{Reader, Unreadable};
 use crate::content::saved;
 use crate::fault::shorten;
@@ -112,7 +113,8 @@ struct Run<T> {
 }
 
 /// One kind of input over all ticks. Input seldom changes from one tick to the next, so it is stored as runs.
-fn runs_of<T: PartialEq>(inputs: &[TickInput], kind: impl Fn(&TickInput) -> T) -> Vec<Run<T>> {
+fn runs_of<T: PartialEq>(inputs: &Inputs, kind: impl Fn(&TickInput) -> T) -> Vec<Run<T>> {
+    let inputs: Vec<TickInput> = inputs.iter().collect();
     let stretches = inputs.chunk_by(|a, b| kind(a) == kind(b));
     stretches.map(|stretch| Run { value: kind(&stretch[0]), ticks: stretch.len() as u32 }).collect()
 }
@@ -120,16 +122,18 @@ fn runs_of<T: PartialEq>(inputs: &[TickInput], kind: impl Fn(&TickInput) -> T) -
 /// Reads what [`runs_of`] made, and hands each tick its value.
 fn read_input<'a, T: Deserialize<'a> + Clone>(
     body: &mut Reader<'a>,
-    inputs: &mut [TickInput],
+    inputs: &mut Inputs,
     set: impl Fn(&mut TickInput, T),
 ) -> Result<(), Unreadable> {
     let values = body.runs()?;
     if values.len() != inputs.len() {
         return Err(Unreadable::Damaged);
     }
-    for (input, value) in inputs.iter_mut().zip(values) {
-        set(input, value);
-    }
+    let completed = inputs.iter().zip(values).map(|(mut input, value)| {
+        set(&mut input, value);
+        input
+    });
+    *inputs = completed.collect();
     Ok(())
 }
 
@@ -154,7 +158,7 @@ fn read_run(body: &mut Reader, replay: &mut Replay) -> Result<(), Unreadable> {
     if ticks as usize > limits::REPLAY_TICKS {
         return Err(Unreadable::TooLong);
     }
-    replay.inputs = vec![TickInput::default(); ticks as usize];
+    replay.inputs = std::iter::repeat_n(TickInput::default(), ticks as usize).collect();
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! Gets a mover out of the solids that it is inside: after a spawn, a new pose, a turn or a change of the map.
 
-use super::surroundings::{Cast, Moment, Solid, Solids, Surroundings};
+use super::surroundings::{Cast, Moment, Solid, Surroundings};
 use crate::collision::{self, Body, Vec2};
 
 /// How many solids, one behind the other, a buried mover is taken through.
@@ -33,7 +33,7 @@ impl<'a> Surroundings<'a> {
 
     fn way_along(&self, at: Vec2, direction: Vec2, inside: &[Solid<'a>], moment: Moment) -> Option<Vec2> {
         let mut distance = 0.0;
-        let mut inside = Solids::from_slice(inside);
+        let mut inside = inside.to_vec();
         for _ in 0..MOST_STEPS {
             let from = at + direction * distance;
             distance += inside.iter().map(|&solid| self.depth_in(solid, from, direction, moment)).fold(0.0, f64::max);

@@ -8,7 +8,7 @@ use std::cell::Cell;
 /// A surface that is this near is touched.
 pub const FEELER: f64 = 1.0 / 8192.0;
 /// A body rests this far off a surface where rounding could otherwise put it inside.
-const CLEARANCE: f64 = 1e-9;
+pub const CLEARANCE: f64 = 1e-9;
 const MOST_NUDGE: f64 = 1e-5;
 
 #[derive(Clone, Copy, Default)]

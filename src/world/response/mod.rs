@@ -5,6 +5,7 @@
 //!
 //! - `movers` takes the entities in order, and writes the results into the world.
 //! - `journey` makes one entity's way through the tick, from one stop to the next.
+//! - `stroll` is its short cut for a walk along a straight floor.
 //! - `surroundings` says how far a body gets before something stops it.
 //! - `course` chooses how it goes on from there.
 //! - `escape` gets it out of a solid that it is inside.
@@ -16,6 +17,7 @@ mod footing;
 mod journey;
 mod movers;
 mod push;
+mod stroll;
 mod surroundings;
 
 pub use movers::{Crush, Movers};

@@ -1,6 +1,7 @@
 //! Takes the entities that slide or bounce in order, and writes what becomes of them into the world.
 
 use super::journey::{Journey, Meeting, Plan};
+use super::stroll;
 use super::surroundings::{Rule, Rules, SolidKind, Surroundings};
 use crate::collision::{self, Contact, Vec2};
 use crate::content::{Content, Field, NONE, Responder};
@@ -130,7 +131,10 @@ impl Movers {
             own_box: body.standing_at(Vec2::ZERO).extent(),
             passed: refused.into(),
         };
-        Some(Journey::plan(around, entity))
+        let Some(plan) = stroll::plan(&around, entity) else { return Some(Journey::plan(around, entity)) };
+        #[cfg(test)]
+        stroll::tests::compare(&plan, &Journey::plan(around, entity));
+        Some(plan)
     }
 
     /// Moves an entity by its plan, and adds its contacts to `found`.

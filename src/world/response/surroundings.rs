@@ -123,8 +123,8 @@ impl Touch<'_> {
     }
 }
 
-pub type Touches<'a> = SmallVec<[Touch<'a>; 4]>;
-pub type Solids<'a> = SmallVec<[Solid<'a>; 4]>;
+pub type Touches<'a> = SmallVec<[Touch<'a>; 2]>;
+pub type Solids<'a> = Vec<Solid<'a>>;
 
 /// How far a body got.
 #[derive(Default)]
