@@ -126,17 +126,19 @@ game {
   actions = { fire = { "mouse_left", "space", "touch" } },
   pointer = true,
   state = { wave = 1, sent = 0 },
-  check = { ticks = 900, ignore = { "score" } },
+  -- The first wave forgives a player who does nothing.
+  check = { ticks = 900, ignore = { "score" }, accept = { "idle" } },
 
   on_start = function(world)
     world:spawn("ship")
   end,
 
   on_tick = function(world)
-    -- They come from all around the arena, a whole wave in at most two seconds.
+    -- They come from all around, just out of sight, a whole wave in at most two seconds.
+    local ship = world:first("ship")
     for _ = 1, math.min(WAVES[world.wave] - world.sent, 20) do
-      local angle, distance = 2 * math.pi * math.random(), SIDE * (0.72 + 0.2 * math.random())
-      world:spawn("chaser", { x = SIDE / 2 + distance * math.cos(angle), y = SIDE / 2 + distance * math.sin(angle) })
+      local angle, distance = 2 * math.pi * math.random(), math.random(300, 520)
+      world:spawn("chaser", { x = ship.x + distance * math.cos(angle), y = ship.y + distance * math.sin(angle) })
       world.sent = world.sent + 1
     end
     if world:count("chaser") == 0 and world.wave == #WAVES then
@@ -148,6 +150,7 @@ game {
   end,
 
   on_draw = function(world, draw)
+    draw:rect(0, 0, 480, 17, { color = "#0b0e1cd0" })
     draw:text(("♥"):rep(world:first("ship").lives), 6, 5, { color = "#7df9ff" })
     draw:text(("Wave %d · %d left"):format(world.wave, world:count("chaser")), 240, 5, { align = "center" })
     draw:text(world.score, 474, 5, { align = "right" })

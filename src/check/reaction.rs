@@ -174,7 +174,7 @@ impl Stretch<'_> {
             let world = game.world();
             let is_player = |handle: Handle| game.content.players().contains(&handle.kind());
             let is_it = |&&(a, b): &&(Handle, Handle)| (a == entity && is_player(b)) || (b == entity && is_player(a));
-            Ok(world.touching.iter().filter(is_it).any(|pair| !world.cancelled.contains(pair)))
+            Ok(world.touching_at_any_depth().filter(is_it).any(|pair| !world.cancelled.contains(pair)))
         })
     }
 }

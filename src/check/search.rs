@@ -133,7 +133,7 @@ fn tick_cost(game: &Game) -> u64 {
 /// The type of whatever each player touched in the last tick.
 pub fn touched_by_players(game: &Game) -> Vec<usize> {
     let world = game.world();
-    let sides = world.touching.iter().flat_map(|(a, b)| [(a.kind(), b.kind()), (b.kind(), a.kind())]);
+    let sides = world.touching_at_any_depth().flat_map(|(a, b)| [(a.kind(), b.kind()), (b.kind(), a.kind())]);
     sides.filter(|(own, _)| game.content.players().contains(own)).map(|(_, other)| other).collect()
 }
 

@@ -105,6 +105,11 @@ impl World {
         if self.depth() == 0 { 0 } else { self.tables[kind].ids.partition_point(|&handle| self.is_asleep(handle)) }
     }
 
+    /// The pairs that touch, with those that touched at the moment when a scene was pushed over them.
+    pub fn touching_at_any_depth(&self) -> impl Iterator<Item = &(Handle, Handle)> {
+        self.globals.flow.pushed.iter().flat_map(|pushed| &pushed.touching).chain(&self.touching)
+    }
+
     pub fn is_everyone_asleep(&self) -> bool {
         self.depth() > 0 && (0..self.tables.len()).all(|kind| self.sleepers(kind) == self.tables[kind].ids.len())
     }

@@ -156,3 +156,11 @@ fn the_verdict_agrees_with_trying_every_input_on_tiny_levels() {
     });
     assert_eq!(seen.borrow().len(), 2);
 }
+
+#[test]
+fn a_touch_counts_although_it_pushes_a_scene() {
+    let more = "scene 'cheer' {} goal 'out' { reach = 'door' }
+        collide('hero', 'door', { on_hit = function(_, _, world) world:push('cheer') end })";
+    let report = level("#P..D#\n######", more).run(&format!("check g.lua {CHECK}")).succeeded().json();
+    assert_eq!(verdicts(&report), ["reached"]);
+}

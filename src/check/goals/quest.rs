@@ -132,7 +132,7 @@ impl<'a> Quest<'a> {
     fn touched(&self, game: &Game) -> Vec<Handle> {
         let players = game.content.players();
         let mut touched = Vec::new();
-        for &(a, b) in &game.world().touching {
+        for &(a, b) in game.world().touching_at_any_depth() {
             for (own, other) in [(a, b), (b, a)] {
                 if self.kinds.contains(&other.kind()) && players.contains(&own.kind()) {
                     touched.push(other);
