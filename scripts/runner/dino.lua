@@ -22,6 +22,9 @@ local upright = {
 
 sound "jump" { wave = "square", pitch = 330, to = 660, ticks = 7, volume = 0.3 }
 
+---@class runner.Dino: moonbox.Entity
+---@field drop boolean Its own field, which hides the method of that name.
+
 ---@param self moonbox.Entity
 local function cut(self)
   if self.high and self.fall < -5 then
@@ -41,7 +44,7 @@ local function take_air_jump(world)
   return true
 end
 
----@param self moonbox.Entity
+---@param self runner.Dino
 ---@param world moonbox.World
 local function obey(self, world)
   if world:released("duck") then
@@ -68,7 +71,7 @@ local function obey(self, world)
   end
 end
 
----@param self moonbox.Entity
+---@param self runner.Dino
 ---@param world moonbox.World
 ---@param rest number
 local function land(self, world, rest)
@@ -98,7 +101,7 @@ local function ride(self, world)
   end
 end
 
----@param self moonbox.Entity
+---@param self runner.Dino
 ---@param world moonbox.World
 local function fly(self, world)
   local rest = self.fall >= 0 and footing.below(self, world) or GROUND
@@ -140,6 +143,8 @@ player "dino" {
   -- `fall` is the speed downward. The engine's `vy` would not round each step to whole pixels.
   state = { fall = 0, high = false, drop = false },
 
+  ---@param self runner.Dino
+  ---@param world moonbox.World
   on_tick = function(self, world)
     obey(self, world)
     if self.pose == "jumping" then
