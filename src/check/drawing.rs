@@ -2,6 +2,7 @@
 //! and collects the art that entities draw.
 
 use super::art::DrawnArt;
+use super::menus::TriedMenus;
 use super::random_player::play_at_random;
 use super::roles;
 use super::workers::WorkerPool;
@@ -19,9 +20,12 @@ const AUDIT: u32 = 31;
 
 #[derive(Default)]
 pub struct DrawnRun {
-    /// The first error in drawing.
+    /// The first error in drawing, or behind an item of a menu.
     pub fault: Option<Fault>,
     pub art: DrawnArt,
+    pub menus: TriedMenus,
+    /// The warning of the first pushed scene that could not be left.
+    pub dead_end: Option<Fault>,
 }
 
 impl DrawnRun {
@@ -43,6 +47,8 @@ impl DrawnRun {
                     _ = game.apply(&Tool::Spawn(content.kinds[kind].name.clone()));
                 }
             }
+            run.fault = run.fault.take().or_else(|| run.menus.try_all(game).err());
+            run.dead_end = run.dead_end.take().or_else(|| game.dead_end());
             if tick < AUDIT || tick.is_multiple_of(AUDIT) {
                 pool.note_hidden_state(game);
             }

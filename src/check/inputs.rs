@@ -16,10 +16,8 @@ pub fn input_for(game: &Game, held: u64) -> TickInput {
     let content = &game.content;
     let last = game.world().globals.input;
     let mut input = TickInput { pointer: last.pointer, ..TickInput::default() };
-    // No menu is ever waited in. The first sample moves its cursor, and anything else chooses.
-    if game.menu().is_some() {
-        let buttons = content.game.inputs.menu;
-        input.buttons = (if held & 1 == 1 { buttons.down } else { buttons.select }) & !last.buttons;
+    if let Some(menu) = game.menu() {
+        input.buttons = button_in_menu(game, menu.items.len() as u32, held) & !last.buttons;
         return input;
     }
     let mut tilts = [Vec2::ZERO; crate::limits::AXES];
@@ -41,6 +39,17 @@ pub fn input_for(game: &Game, held: u64) -> TickInput {
         input.point(player + Vec2::new(aim.x * screen.x, aim.y * screen.y) * POINTER_DISTANCE, screen);
     }
     input
+}
+
+/// Waiting in a menu would pass for survival. So the first sample may move the cursor only for a moment, and only in
+/// the middle of play. Anything else chooses, and if the menu is still there, each item is chosen in turn.
+fn button_in_menu(game: &Game, items: u32, held: u64) -> u64 {
+    let buttons = game.content.game.inputs.menu;
+    let world = game.world();
+    let is_new = world.clock() - world.globals.flow.state.began < 2 * items;
+    let has_just_chosen = world.globals.input.buttons & buttons.select != 0;
+    let moves_on = if is_new { held & 1 == 1 && player_box(game).is_some() } else { has_just_chosen };
+    if moves_on { buttons.down } else { buttons.select }
 }
 
 /// Which samples some input holds, leaving the pointer aside.

@@ -25,6 +25,7 @@ mod harmless;
 mod idle;
 mod inputs;
 mod lint;
+mod menus;
 mod mismatch;
 mod pass;
 mod random_player;
@@ -132,7 +133,9 @@ fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game), Fa
     findings.append(&mut goals.findings);
     survey.seen.merge(&goals.seen);
     findings.extend(drawn.fault.map(|fault| Finding::error("script-error", fault)));
-    findings.extend(game.glyph_warnings().into_iter().map(|fault| Finding::warning("load-warning", fault)));
+    let mut play_warnings = game.glyph_warnings();
+    play_warnings.extend(drawn.dead_end);
+    findings.extend(play_warnings.into_iter().map(|fault| Finding::warning("load-warning", fault)));
     findings.extend(game.warnings().iter().map(|fault| Finding::warning("load-warning", fault.clone())));
     let declared = declared::inspect(&game, &survey.seen, &baselines[0]);
     findings.extend(declared.findings);
@@ -144,6 +147,7 @@ fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game), Fa
     let mut skipped = Skipped::new(&content);
     skipped.note_search(&survey, ticks);
     skipped.note_phases(&survey);
+    skipped.note_scenes(&survey, &drawn.menus);
     skipped.note_timing(&survey);
     skipped.note_art(&survey, &drawn.art);
 

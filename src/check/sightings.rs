@@ -101,12 +101,14 @@ pub struct Sightings {
     pub territories: Territories,
     /// The names of phases, by their type or with `None` for the game.
     phases: BTreeMap<Option<usize>, BTreeSet<String>>,
+    pub scenes: BTreeSet<usize>,
 }
 
 impl Sightings {
     pub fn observe(&mut self, content: &Content, world: &World) {
         self.territories.observe(content, world);
         self.observe_phase(world, None);
+        self.scenes.extend(world.scene_at(world.depth()));
         for (kind, table) in world.tables.iter().enumerate() {
             for row in (0..table.ids.len()).step_by(table.ids.len() / SAMPLE + 1) {
                 self.observe_phase(world, Some(table.entity(row)));
@@ -140,6 +142,7 @@ impl Sightings {
 
     pub fn merge(&mut self, other: &Self) {
         self.territories.merge(&other.territories);
+        self.scenes.extend(&other.scenes);
         for (&kind, names) in &other.phases {
             self.phases.entry(kind).or_default().extend(names.iter().cloned());
         }

@@ -1,6 +1,7 @@
 //! Says what `check` left out, so that silence is not taken for approval.
 
 use super::art::DrawnArt;
+use super::menus::TriedMenus;
 use super::survey::Survey;
 use super::{roles, timing, words};
 use crate::content::{Content, Hook};
@@ -60,6 +61,15 @@ impl<'a> Skipped<'a> {
         }
     }
 
+    pub fn note_scenes(&mut self, survey: &Survey, menus: &TriedMenus) {
+        let scenes = self.content.schema.scenes.iter().enumerate();
+        let unseen = scenes.filter(|&(scene, _)| !survey.seen.scenes.contains(&scene) && !menus.includes(scene));
+        let names: Vec<String> = unseen.map(|(_, name)| format!("`{name}`")).collect();
+        if !names.is_empty() {
+            self.say(format!("No run got to these scenes: {}. Try --scene, or a goal.", names.join(", ")));
+        }
+    }
+
     /// Each obstacle that appeared has a timing window, or is named here.
     pub fn note_timing(&mut self, survey: &Survey) {
         let content = self.content;
@@ -68,7 +78,11 @@ impl<'a> Skipped<'a> {
         if !timing::is_timed(content) {
             if !obstacles.is_empty() {
                 let most = timing::MOST_ACTIONS;
-                self.say(format!("Timing was not judged, since a game with more than {most} actions is steered."));
+                let why = match content.schema.follows_pointer || !content.schema.axes.is_empty() {
+                    true => "the pointer or a stick".to_owned(),
+                    false => format!("more than {most} actions"),
+                };
+                self.say(format!("Timing was not judged, since a game with {why} is steered."));
             }
             return;
         }

@@ -185,7 +185,9 @@ impl Survey {
             });
             seen
         };
-        for seen in pool.run("scenes", &Vec::from_iter(0..content.scenes.len()), glimpse)? {
+        for mut seen in pool.run("scenes", &Vec::from_iter(0..content.scenes.len()), glimpse)? {
+            // A glimpse is no run that got there.
+            seen.scenes.clear();
             self.seen.merge(&seen);
         }
         Ok(())

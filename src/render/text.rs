@@ -29,6 +29,8 @@ pub struct TextStyle<'a> {
     pub align: f64,
     /// The width at which lines are broken, before the scale.
     pub wrap: Option<f64>,
+    /// More room between lines, before the scale.
+    pub spacing: f64,
 }
 
 /// What takes one place in a line: a character, with the marks that follow it.
@@ -148,7 +150,7 @@ fn box_of(file: &FontFile) -> Aabb {
 impl TextStyle<'_> {
     /// The normal built-in font, which menus and tools use.
     pub fn plain(scale: f64, align: f64) -> Self {
-        Self { face: Typeface::BuiltIn(Font::Normal), scale, align, wrap: None }
+        Self { face: Typeface::BuiltIn(Font::Normal), scale, align, wrap: None, spacing: 0.0 }
     }
 
     fn each_line(&self, text: &str, mut visit: impl FnMut(&[Letter])) {
@@ -171,7 +173,7 @@ impl TextStyle<'_> {
         let mut size = Vec2::ZERO;
         self.each_line(text, |line| {
             size.x = size.x.max(self.face.width_of(line));
-            size.y += if size.y == 0.0 { self.face.height() } else { self.face.line_height() };
+            size.y += if size.y == 0.0 { self.face.height() } else { self.face.line_height() + self.spacing };
         });
         size * self.scale
     }
@@ -196,7 +198,7 @@ impl Canvas {
                 missing = missing.or(letter.text.chars().next().filter(|_| !is_there));
                 across += letter.advance;
             }
-            top += face.line_height();
+            top += face.line_height() + style.spacing;
         });
         missing
     }

@@ -62,7 +62,7 @@ impl Game {
     }
 
     fn style_of(&self, menu: &Menu, scale: f64) -> TextStyle<'_> {
-        TextStyle { face: Typeface::of(&self.content, menu.font), scale, align: 0.5, wrap: None }
+        TextStyle { face: Typeface::of(&self.content, menu.font), scale, align: 0.5, wrap: None, spacing: 0.0 }
     }
 
     pub(super) fn run_menu(&self) -> Result<(), Fault> {
@@ -91,6 +91,12 @@ impl Game {
         self.world_mut().globals.flow.state.cursor = item;
         if was_pressed(buttons.select) || (was_pressed(buttons.click) && pointed.is_some()) {
             self.script.call(menu.items[item].choose, &[Arg::World])?;
+            // The click on "Play" must not also be the level's first shot.
+            let of_the_menu = buttons.up | buttons.down | buttons.select | buttons.click;
+            let spent = now.buttons & !before.buttons & !of_the_menu;
+            let globals = &mut self.world_mut().globals;
+            globals.flow.spent |= spent;
+            globals.input.buttons &= !spent;
         }
         Ok(())
     }

@@ -188,6 +188,7 @@ impl Game {
             let scene = writer.world.scene_at(writer.world.depth());
             summary["scene"] = scene.map(|scene| writer.world.schema.scenes[scene].as_str()).into();
             summary["won"] = globals.flow.ending.is_some().into();
+            summary["ending"] = globals.flow.ending.as_deref().into();
             summary["saved"] = saved.into();
             if with_entities {
                 summary["entities"] = writer.entities();

@@ -58,6 +58,19 @@ impl Game {
         Err(self.script.blame(fault.with_help(help), self.place_of_scene()))
     }
 
+    /// A warning if the scene on top is pushed, and has nothing that could ever leave it.
+    pub(crate) fn dead_end(&self) -> Option<Fault> {
+        let world = self.world();
+        let scene = world.top_scene(&self.content).filter(|_| world.is_everyone_asleep() && !self.is_over())?;
+        let has_hooks = !scene.on_tick.is_empty() || !scene.on_tick_end.is_empty();
+        if has_hooks || scene.menu.is_some() || scene.timeline.is_some() || scene.spawners.is_some() {
+            return None;
+        }
+        let help = "the game's own `on_tick` stands still under it; give the scene an `on_tick` or a menu that pops it";
+        let fault = Fault::new("nothing can leave this pushed scene").with_help(help.to_owned());
+        Some(self.script.blame(fault.warning(), &scene.place))
+    }
+
     fn place_of_scene(&self) -> &Place {
         self.world().top_scene(&self.content).map_or(&self.content.game.place, |scene| &scene.place)
     }

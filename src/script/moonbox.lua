@@ -901,6 +901,7 @@ function Camera:shake(pixels, ticks) end
 ---@field align? "left"|"center"|"right"
 ---@field font? "normal"|"small"|string A built-in font, or a declared one.
 ---@field wrap? number The width at which text goes on in a new line.
+---@field spacing? number More pixels between lines of text, before `scale`.
 ---@field blend? "normal"|"add"
 ---@field scale? number Of text and sprites.
 ---@field frame? integer

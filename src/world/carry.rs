@@ -76,6 +76,7 @@ impl Carrier<'_> {
         let flow = &mut world.globals.flow;
         flow.requests.clear();
         flow.taps = 0;
+        flow.spent = 0;
         flow.state = carried_state(&flow.state, old.scene_at(old.depth()));
         let mut kept = flow.pushed.len();
         for (depth, pushed) in flow.pushed.iter_mut().enumerate() {

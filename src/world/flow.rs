@@ -48,6 +48,8 @@ pub struct Flow {
     /// The ticks of hit stop that are left, and the actions that were tapped during it.
     pub frozen: u32,
     pub taps: u64,
+    /// The actions that share the key which chose an item of a menu. They are not held until it has been let go.
+    pub spent: u64,
     /// How far the clock is behind the tick.
     pub lag: u32,
     /// The tick at which a script last began a new run, and the best score of the runs before.
@@ -166,6 +168,7 @@ impl World {
         globals.random = before.random;
         globals.input = before.input;
         globals.last_input = before.input;
+        globals.flow.spent = before.flow.spent;
         globals.flow.lag = before.tick;
         globals.flow.run_began = before.tick;
         globals.flow.earlier_best = before.flow.earlier_best.max(before.score.number());

@@ -192,7 +192,8 @@ impl Hasher<'_> {
         let flow = &world.globals.flow;
         let has_clock = self.relevant.is_none_or(|relevant| relevant.tick);
         let times = [flow.lag, flow.run_began, flow.state.began].map(|time| if has_clock { time.into() } else { 0 });
-        let others = [flow.frozen.into(), flow.taps, flow.state.cursor as u64, flow.ending.is_some().into()];
+        let others =
+            [flow.frozen.into(), flow.taps, flow.state.cursor as u64, flow.ending.is_some().into(), flow.spent];
         for (place, word) in (1..).zip(times.into_iter().chain(others)).filter(|&(_, word)| word != 0) {
             self.digest.word(place);
             self.digest.word(word);

@@ -241,6 +241,8 @@ impl World {
         self.globals.input = input.limited_to(&self.schema);
         // A tap during a hit stop counts once that is over.
         self.globals.input.buttons |= std::mem::take(&mut self.globals.flow.taps);
+        self.globals.flow.spent &= self.globals.input.buttons;
+        self.globals.input.buttons &= !self.globals.flow.spent;
         for kind in 0..self.tables.len() {
             let sleepers = self.sleepers(kind);
             self.tables[kind].begin_tick();

@@ -54,12 +54,12 @@ fn no_gap_opens_under_a_hero_at_a_zoom_that_is_not_whole() {
     for zoom in [1.1, 1.66, 2.3] {
         let game = format!(
             "tilemap 'm' {{ rows = '.\\n.\\nP\\n#\\n#', legend = {{ ['#'] = {{ solid = true, color = '#00f' }}, P = 'hero' }} }}
-             game {{ size = {{ 40, 48 }}, map = 'm', background = '#000', camera = {{ follow = 'hero', zoom = {zoom} }} }}
+             game {{ size = {{ 40, 80 }}, map = 'm', background = '#000', camera = {{ follow = 'hero', zoom = {zoom} }} }}
              player 'hero' {{ color = '#0f0', motion = {{ gravity = 0.3 }}, hitboxes = box(0, 0, 10, 14) }}
              collide('hero', 'solid', {{ respond = 'slide' }})"
         );
         let picture = picture(&game, 30);
-        let feet = (0..48).rfind(|&y| picture.at(3, y) == [0, 255, 0]).unwrap();
+        let feet = (0..80).rfind(|&y| picture.at(3, y) == [0, 255, 0]).unwrap();
         assert_eq!(picture.at(3, feet + 1), [0, 0, 255], "{zoom}");
     }
 }

@@ -114,6 +114,7 @@ fn check_starts_past_the_title_and_counts_a_win_as_survival() {
     let report = dir.run(&format!("{check} --strict")).succeeded().json();
     let replayed = dir.sim(&format!("--replay {}", report["survival"]["replay"].as_str().unwrap()));
     assert!(replayed["won"] == true && replayed["over"] == true && replayed["scene"] == "field");
+    assert_eq!(replayed["ending"], "Yes");
 
     let dir = Dir::with(&[("g.lua", &TITLED.replace("ENDING", "w:game_over()"))]);
     assert_eq!(dir.run(check).failed(1, &[]).json()["survival"]["verdict"], "impossible");
@@ -135,4 +136,35 @@ fn mistakes_in_scenes_are_named() {
         let dir = Dir::with(&[("g.lua", &format!("game {{ first = 's' }}\n{script}"))]);
         dir.run("sim g.lua --ticks 30").failed(1, &["g.lua:2", words]);
     }
+}
+
+#[test]
+fn check_chooses_every_item_and_lists_the_scenes_that_it_never_played() {
+    let game = "game { first = 'title' } scene 'field' {} scene 'attic' {}
+        scene 'title' { menu = { { 'Play', function(w) w:go('field') end }, { 'More', function(w) w:push('more') end } } }
+        scene 'more' { menu = { { 'Back', function(w) w:pop() end }, { 'Title', function(w) w:go('TARGET') end } } }";
+    let check = "check g.lua --seeds 1 --ticks 30 --seconds 100000 --json";
+    let report = Dir::with(&[("g.lua", &game.replace("TARGET", "title"))]).run(check).succeeded().json();
+    assert_eq!(report["skipped"][0], "No run got to these scenes: `attic`. Try --scene, or a goal.");
+    Dir::with(&[("g.lua", &game.replace("TARGET", "titel"))]).run(check).failed(1, &["script-error", "titel"]);
+}
+
+#[test]
+fn a_pushed_scene_that_nothing_can_leave_gets_a_warning() {
+    for (fields, is_stuck) in [("", true), ("timeline = { wait(99) }", false)] {
+        let game = format!("game {{ on_tick = function(w) w:push('pause') end }} scene 'pause' {{ {fields} }}");
+        let dir = Dir::with(&[("g.lua", &game)]);
+        let said = dir.run("sim g.lua --ticks 5").succeeded().err;
+        assert_eq!(said.contains("nothing can leave this pushed scene"), is_stuck, "{said}");
+    }
+}
+
+#[test]
+fn the_key_that_chooses_an_item_does_nothing_else_until_it_is_let_go() {
+    let game = "game { first = 'title', actions = { putt = 'space' }, state = { log = '' } }
+        scene 'title' { menu = { { 'Play', function(w) w:go('green') end } } }
+        scene 'green' { on_tick = function(w) w.log = w.log .. (w:held('putt') and 'H' or w:released('putt') and 'r' or '.') end }";
+    let end =
+        Dir::with(&[("g.lua", game)]).sim("g.lua --ticks 7 --press menu_select@1-3 --press putt@1-3 --press putt@6");
+    assert_eq!(end["state"]["log"], "....Hr");
 }

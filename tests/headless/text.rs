@@ -62,6 +62,7 @@ fn text_wraps_at_spaces_and_is_measured_as_it_is_drawn() {
         ("'héllo', { scale = 2 }", "58\t18"),
         ("'one two  three', { wrap = 41 }", "41\t19"),
         ("'one two  three', { wrap = 80, scale = 2 }", "58\t58"),
+        ("'one\\ntwo', { spacing = 3, scale = 2 }", "34\t44"),
         ("'abcdefgh', { wrap = 0 }", "5\t79"),
         ("'a\\r\\n\\nb'", "5\t29"),
         ("'LL LL', { font = 'f', wrap = 12 }", "8\t16"),
@@ -99,4 +100,10 @@ fn no_damage_to_a_font_is_a_panic() {
             assert!(app.frame(moonbox::app::FrameInput::new(moonbox::Clock::TICK, &[]), &mut Default::default()));
         });
     }
+}
+
+#[test]
+fn slips_in_drawing_text_get_their_own_help() {
+    assert!(drawn("", "draw:text(('é'):sub(1, 1), 1, 1)").1.contains("cut in half"));
+    pack("", "_:text('a', 1, 1)").run("sim g --ticks 0 --screenshot s.png").failed(1, &["gets (world, draw)"]);
 }

@@ -15,7 +15,8 @@ impl Session {
         } else if let Err(fault) = game.draw(frame, blend, hud) {
             self.halt_at(fault, true);
         } else {
-            let warnings = game.glyph_warnings();
+            let mut warnings = game.glyph_warnings();
+            warnings.extend(game.dead_end());
             self.warn(warnings);
         }
     }

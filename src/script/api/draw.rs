@@ -89,13 +89,14 @@ pub const PROPERTIES: [DrawProperty; 2] = [
     },
 ];
 
-pub const OPTIONS: [TableField; 17] = [
+pub const OPTIONS: [TableField; 18] = [
     field("color", "moonbox.Color"),
     field("alpha", "number"),
     field("z", "number Above all entities unless given."),
     field("align", r#""left"|"center"|"right""#),
     field("font", r#""normal"|"small"|string A built-in font, or a declared one."#),
     field("wrap", "number The width at which text goes on in a new line."),
+    field("spacing", "number More pixels between lines of text, before `scale`."),
     field("blend", r#""normal"|"add""#),
     field("scale", "number Of text and sprites."),
     field("frame", "integer"),
@@ -130,6 +131,7 @@ struct Style {
     align: f64,
     font: Option<usize>,
     wrap: Option<f64>,
+    spacing: f64,
     glows: bool,
     stretch: Vec2,
     flip_y: bool,
@@ -152,6 +154,7 @@ impl Style {
         align: 0.0,
         font: None,
         wrap: None,
+        spacing: 0.0,
         glows: false,
         stretch: Vec2::new(1.0, 1.0),
         flip_y: false,
@@ -194,7 +197,8 @@ impl Style {
     }
 
     fn for_text<'a>(&self, content: &'a Content) -> TextStyle<'a> {
-        TextStyle { face: Typeface::of(content, self.font), scale: self.scale, align: self.align, wrap: self.wrap }
+        let face = Typeface::of(content, self.font);
+        TextStyle { face, scale: self.scale, align: self.align, wrap: self.wrap, spacing: self.spacing }
     }
 
     fn length(&self, stack: Stack, index: Index, name: &str) -> Result<f64, Fault> {
@@ -209,6 +213,7 @@ impl Style {
             "z" => self.z = value.number(name)? + 0.0,
             "align" => self.align = value.one_of("alignment", &["left", "center", "right"])? as f64 / 2.0,
             "font" => self.font = Some(value.one_of("font", &schema.fonts)?),
+            "spacing" => self.spacing = value.within(name, 0.0, MAGNITUDE)?,
             "wrap" => self.wrap = Some(value.within(name, 0.0, MAGNITUDE)?),
             "blend" => self.glows = value.one_of("blend mode", &BLENDS)? == 1,
             "scale_x" => self.stretch.x = value.within(name, -1024.0, 1024.0)?,

@@ -51,7 +51,7 @@ pub fn pop(host: &Host, _: Stack) -> Returns {
     if coming_depth(&world) > 0 {
         world.globals.flow.requests.push(Request::Pop);
     } else if world.depth() == 0 {
-        let help = "`pop` leaves a scene that `push` has entered; after `go`, use `go` again".to_owned();
+        let help = "`pop` leaves a scene that `push` has entered; a scene that `go`, `first` or --scene has entered is left by `go`".to_owned();
         return Err(Fault::new("no scene is pushed").about("pop").with_help(help));
     }
     Ok(0)

@@ -45,6 +45,10 @@ pub fn unknown_member(stack: Stack, owner: Owner, key: Index, written: Option<In
         Owner::Kind(_) if is_called(stack, &name) && loaded.members.world.has(&name) => {
             Some(format!("did you mean `world:{name}`? An entity's callbacks get (self, world)"))
         }
+        Owner::World | Owner::Kind(_) if is_called(stack, &name) && loaded.members.draw.has(&name) => {
+            let first = if matches!(owner, Owner::World) { "world" } else { "self" };
+            Some(format!("did you mean `draw:{name}`? `on_draw` gets ({first}, draw)"))
+        }
         _ if is_called(stack, &name) => suggest(&name, names.methods()),
         Owner::World => Some(slip_or_declare(&name, names, &declare("the game"), written.is_some())),
         Owner::Kind(_) => {

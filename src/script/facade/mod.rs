@@ -162,8 +162,13 @@ impl Script {
             });
             let shown = character.escape_debug();
             let message = format!("{name} has no `{shown}` (U+{:04X}), so it is drawn as a box", u32::from(character));
-            let help = "declare one that has it, as in font \"name\" { file = \"name.ttf\", size = 12 }".to_owned();
-            self.blame(Fault::new(message).with_help(help).warning(), &Place::at(pos))
+            let help = match character {
+                char::REPLACEMENT_CHARACTER => {
+                    "was a letter cut in half? `sub` counts bytes; utf8.offset finds a letter"
+                }
+                _ => "declare one that has it, as in font \"name\" { file = \"name.ttf\", size = 12 }",
+            };
+            self.blame(Fault::new(message).with_help(help.to_owned()).warning(), &Place::at(pos))
         };
         self.host().missing_glyphs.borrow().iter().map(warning).collect()
     }
