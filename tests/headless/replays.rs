@@ -254,3 +254,12 @@ fn any_bytes_behind_a_right_checksum_play_or_are_refused() {
         assert!(ran.status == Some(0) || is_refused, "{:?}\n{}", ran.status, ran.err);
     });
 }
+
+#[test]
+fn a_stored_run_with_a_scene_saved_data_the_pointer_and_an_axis_still_plays() {
+    let dir = Dir::new();
+    let mut command = dir.command("sim --replay aimed.replay");
+    let end = Ran::of(command.current_dir(repo("tests/data/format-2"))).succeeded().json();
+    assert!(end["differs_at"].is_null() && end["scene"] == "range" && end["saved"]["level"] == 3);
+    assert!(end["state"]["x"] == 70 && end["state"]["tilt"] == -4, "{end}");
+}
