@@ -49,7 +49,7 @@ enum Command {
 
 #[derive(Args, Clone)]
 struct PackOptions {
-    /// A bundled game (runner, shooter, storm, breakout), a folder, a .lua file or a .zip file
+    /// A bundled game (runner, shooter, storm, breakout, cavern, swarm), a folder, a .lua file or a .zip file
     game: Option<PathBuf>,
     /// A mod to load on top; may be given more than once
     #[arg(long = "mod", value_name = "PACK")]

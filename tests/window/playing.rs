@@ -79,5 +79,5 @@ fn the_menu_rebinds_a_key_switches_a_mod_and_changes_the_game() {
     // The probe does not come along to another game, so there are no frames to wait for.
     let Point { x, y } = desk.find_text("Play shooter", TEXT).center();
     desk.send(&format!("mousemove --window WINDOW {x} {y} click 1"));
-    desk.find_text("Shooter", ACCENT);
+    desk.find_text("Player 2", TEXT);
 }
