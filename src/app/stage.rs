@@ -156,6 +156,7 @@ impl Stage {
         let changes_only_mods = packs.game == self.session.packs().game;
         if self.config.input.is_replay() {
             packs.setup.saved = None;
+            packs.setup.has_system_power = false;
         }
         let mut session = open_session(packs.clone(), &self.config, &self.host, &self.progress);
         // `--at` or `--set` may name something of a mod that has just been switched off.

@@ -48,6 +48,7 @@ impl SetupOptions {
             phases: self.at.clone(),
             scene: self.scene.clone(),
             saved: self.saved.clone(),
+            has_system_power: false,
         };
         match replay {
             None => Ok(Packs { setup: given, ..packs }),

@@ -2,12 +2,13 @@
 
 use super::Replay;
 use super::reader::{Reader, Unreadable};
+use crate::pack::Setup;
 use crate::world::TickInput;
 
 pub fn read(mut body: Reader) -> Result<Replay, Unreadable> {
     // The fields are read in the order in which they stand here.
     Ok(Replay {
-        setup: Default::default(),
+        setup: Setup { has_system_power: true, ..Setup::default() },
         game: body.value()?,
         mods: body.mods()?,
         fingerprint: body.value()?,

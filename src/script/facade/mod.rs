@@ -10,7 +10,7 @@ pub use callbacks::Arg;
 
 use super::host::{Drawer, Drawing, Host, Registry, Stack, Stream, Test};
 use super::load::{self, Watched};
-use super::lua::{Stretch, Vm};
+use super::lua::{Power, Stretch, Vm};
 use super::state;
 use crate::content::{Callback, Content, Cue, Place};
 use crate::fault::{Fault, Faults};
@@ -37,7 +37,8 @@ impl Script {
     pub fn load(sources: &Arc<Sources>, world: &Rc<RefCell<World>>, is_quiet: bool) -> Result<Self, Faults> {
         let host = Host::new(sources.clone(), world.clone());
         host.output.is_quiet.set(is_quiet);
-        let vm = Vm::new(host);
+        let power = if sources.setup.has_system_power { Power::System } else { Power::Portable };
+        let vm = Vm::new(host, power);
         let found = load::load(&vm)?;
         Ok(Self { vm, tests: found.tests, watched: found.watched, costs: RefCell::new(None) })
     }

@@ -2,6 +2,7 @@
 //! that could not be stopped. Guards go in front of some of Lua's own functions, and `prelude.lua` builds the rest.
 
 mod basics;
+mod hex_float;
 mod numbers;
 mod optional;
 mod order;

@@ -1,12 +1,19 @@
-//! Guards of the functions that make strings: no address shows, and no one call runs for long.
+//! Guards of the functions that make strings: nothing of the machine shows, and no one call runs for long.
 
+use super::hex_float::Layout;
 use crate::fault::Fault;
 use crate::limits;
 use crate::script::host::{Guard, Guarded, Host, Stack};
 use crate::script::lua::{Index, Number, Type};
+use std::ops::Range;
 
-pub const GUARDS: [(&str, Guard); 3] =
-    [("format", Guard::new(format)), ("rep", Guard::new(rep)), ("pack", Guard::new(pack))];
+pub const GUARDS: [(&str, Guard); 5] = [
+    ("format", Guard::new(format)),
+    ("rep", Guard::new(rep)),
+    ("pack", Guard::new(pack)),
+    ("packsize", Guard::new(fix_native_sizes)),
+    ("unpack", Guard::new(fix_native_sizes)),
+];
 
 pub fn too_long(function: &str) -> Fault {
     let message = format!("`{function}` may make a string of at most {} MiB", limits::STRING_BYTES >> 20);
@@ -38,21 +45,44 @@ pub fn push_plain_text(stack: Stack, value: Index) -> bool {
     true
 }
 
-/// The letter of each conversion in a format that takes an argument.
-fn conversions(mut format: &[u8]) -> impl Iterator<Item = u8> {
+/// Each conversion in a format that takes an argument: where its flags and sizes are, and the letter after them.
+fn conversions(format: &[u8]) -> impl Iterator<Item = (Range<usize>, u8)> {
+    let mut read = 0;
     let all = std::iter::from_fn(move || {
-        format = &format[memchr::memchr(b'%', format)? + 1..];
-        let at = format.iter().position(|byte| !b"-+ #.0123456789".contains(byte))?;
-        let letter = format[at];
-        format = &format[at + 1..];
-        Some(letter)
+        let start = read + memchr::memchr(b'%', &format[read..])? + 1;
+        let end = start + format[start..].iter().position(|byte| !b"-+ #.0123456789".contains(byte))?;
+        read = end + 1;
+        Some((start..end, format[end]))
     });
-    all.filter(|&letter| letter != b'%')
+    all.filter(|&(_, letter)| letter != b'%')
+}
+
+/// What a conversion gives, if it writes a number in hexadecimal.
+fn hexadecimal(stack: Stack, argument: Index, layout: &[u8], letter: u8) -> Option<String> {
+    let is_float = || matches!(stack.only_number(argument), Some(Number::Float(_)));
+    let layout = match letter {
+        b'a' | b'A' => Layout::parse(layout)?,
+        b'q' if layout.is_empty() && is_float() => Layout::default(),
+        _ => return None,
+    };
+    let text = layout.write(stack.as_number(argument).filter(|number| number.is_finite())?);
+    Some(if letter == b'A' { text.to_uppercase() } else { text })
 }
 
 fn format(_: &Host, stack: Stack) -> Guarded {
     let Some(format) = stack.text(1) else { return Ok(None) };
-    for (letter, argument) in conversions(&format).zip(2..=stack.top()) {
+    // The format up to `copied`, with `%s` for each number that is written here.
+    let mut rewritten = Vec::new();
+    let mut copied = 0;
+    for ((layout, letter), argument) in conversions(&format).zip(2..=stack.top()) {
+        if let Some(text) = hexadecimal(stack, argument, &format[layout.clone()], letter) {
+            rewritten.extend(&format[copied..layout.start]);
+            rewritten.push(b's');
+            copied = layout.end + 1;
+            stack.push_str(&text);
+            stack.replace(argument);
+            continue;
+        }
         match letter {
             b'p' => return Err(Fault::new("`%p` would print an address, which differs between runs")),
             b's' if push_plain_text(stack, argument) => stack.replace(argument),
@@ -63,6 +93,11 @@ fn format(_: &Host, stack: Stack) -> Guarded {
             }
             _ => {}
         }
+    }
+    if copied > 0 {
+        rewritten.extend(&format[copied..]);
+        stack.push_bytes(&rewritten);
+        stack.replace(1);
     }
     Ok(None)
 }
@@ -82,9 +117,27 @@ fn rep(_: &Host, stack: Stack) -> Guarded {
 }
 
 /// Only a size in the format can make the result much longer than the arguments.
-fn pack(_: &Host, stack: Stack) -> Guarded {
+fn pack(host: &Host, stack: Stack) -> Guarded {
     let Some(format) = stack.text(1) else { return Ok(None) };
     let size = |digits: &[u8]| digits.iter().fold(0.0, |size, digit| size * 10.0 + f64::from(digit - b'0'));
     let total: f64 = format.split(|byte| !byte.is_ascii_digit()).map(size).sum();
-    if total > limits::STRING_BYTES as f64 { Err(too_long("pack")) } else { Ok(None) }
+    if total > limits::STRING_BYTES as f64 { Err(too_long("pack")) } else { fix_native_sizes(host, stack) }
+}
+
+/// Gives C's `long` and `size_t` eight bytes on every system.
+fn fix_native_sizes(_: &Host, stack: Stack) -> Guarded {
+    let Some(format) = stack.text(1) else { return Ok(None) };
+    let mut fixed = Vec::new();
+    for (at, &option) in format.iter().enumerate() {
+        // The space keeps a stray digit from becoming part of the size.
+        match option {
+            b'l' => fixed.extend(b"i8 "),
+            b'L' | b'T' => fixed.extend(b"I8 "),
+            b's' if !format.get(at + 1).is_some_and(u8::is_ascii_digit) => fixed.extend(b"s8"),
+            _ => fixed.push(option),
+        }
+    }
+    stack.push_bytes(&fixed);
+    stack.replace(1);
+    Ok(None)
 }
