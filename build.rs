@@ -1,7 +1,36 @@
-//! The bundled packs and templates are embedded, and `include_dir!` cannot tell cargo that they changed.
+//! Tells cargo of the embedded files, which `include_dir!` cannot, and stamps the build with a hash of its source.
 
-fn main() {
-    println!("cargo::rerun-if-changed=scripts");
-    println!("cargo::rerun-if-changed=assets");
-    println!("cargo::rerun-if-changed=templates");
+use std::fs;
+use std::io;
+use std::path::Path;
+
+/// FNV-1a, since builds by different compilers must agree, and the standard library's hashers need not.
+fn mix(hash: &mut u64, bytes: &[u8]) {
+    // A checkout on Windows may have other line ends.
+    for &byte in bytes.iter().filter(|&&byte| byte != b'\r') {
+        *hash = (*hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+    }
+}
+
+fn mix_folder(hash: &mut u64, folder: &Path) -> io::Result<()> {
+    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+    entries.sort_by_key(fs::DirEntry::file_name);
+    for path in entries.iter().map(fs::DirEntry::path) {
+        if path.is_dir() {
+            mix_folder(hash, &path)?;
+        } else if path.is_file() && path.extension().is_some_and(|kind| kind == "rs" || kind == "lua") {
+            mix(hash, &fs::read(path)?);
+        }
+    }
+    Ok(())
+}
+
+fn main() -> io::Result<()> {
+    for folder in ["src", "scripts", "assets", "templates"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+    let mut hash = 0xcbf2_9ce4_8422_2325;
+    mix_folder(&mut hash, Path::new("src"))?;
+    println!("cargo::rustc-env=MOONBOX_SOURCE_HASH={hash:016x}");
+    Ok(())
 }

@@ -1,6 +1,7 @@
 //! Moonbox's own keys. The help page is made from the same table.
 
 use super::Mode;
+use crate::content::Release;
 use crate::screens::Row;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,6 +100,15 @@ impl Command {
         in_reach.flat_map(|shortcut| shortcut.keys).find(|key| key.name == name).map(|key| key.command)
     }
 
+    pub fn is_allowed(self, allowed: Release) -> bool {
+        use Command::*;
+        match self {
+            OpenMenu | Mute | Quieter | Louder | Restart | OpenHelp | ToggleFullscreen => true,
+            Rewind => allowed.rewind,
+            _ => allowed.tools,
+        }
+    }
+
     /// The names of the keys that stand for this command.
     pub fn keys(self) -> impl Iterator<Item = &'static str> {
         let all = SHORTCUTS.iter().flat_map(|shortcut| shortcut.keys);
@@ -107,14 +117,16 @@ impl Command {
 }
 
 /// Moonbox's own part of the help page.
-pub fn help_rows() -> Vec<Row> {
+pub fn help_rows(allowed: Release) -> Vec<Row> {
     let mut rows = Vec::new();
-    for shortcut in SHORTCUTS {
+    for shortcut in SHORTCUTS.iter().filter(|shortcut| shortcut.keys[0].command.is_allowed(allowed)) {
         let labels: Vec<&str> = shortcut.keys.iter().filter_map(|key| key.label).collect();
         let separator = if labels.contains(&",") { " and " } else { ", " };
         rows.push(Row { left: labels.join(separator), right: shortcut.help.to_owned() });
     }
-    rows.push(Row { left: "In F2".to_owned(), right: "the wheel zooms, the right button pans".to_owned() });
-    rows.push(Row { left: "In F3".to_owned(), right: "arrows, Tab, Del, - = 0, Ctrl+Z, Ctrl+S".to_owned() });
+    if allowed.tools {
+        rows.push(Row { left: "In F2".to_owned(), right: "the wheel zooms, the right button pans".to_owned() });
+        rows.push(Row { left: "In F3".to_owned(), right: "arrows, Tab, Del, - = 0, Ctrl+Z, Ctrl+S".to_owned() });
+    }
     rows
 }

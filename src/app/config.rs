@@ -1,6 +1,7 @@
 //! What an application is handed when it is made.
 
 use super::InputSource;
+use crate::content::Release;
 use crate::device::{Captures, Log, Panel, Speaker, Storage, uptime};
 use crate::pack::{Packs, Watch};
 use crate::screens::ModFolder;
@@ -23,6 +24,8 @@ pub struct Config {
     /// over, unless the run is limited, recorded or replayed: then the application quits.
     pub is_unattended: bool,
     pub(crate) input: InputSource,
+    /// What the players of an exported game get. `None` in Moonbox itself.
+    pub(crate) release: Option<Release>,
 }
 
 impl Config {
@@ -36,7 +39,12 @@ impl Config {
             record: None,
             is_unattended: false,
             input: InputSource::Live,
+            release: None,
         }
+    }
+
+    pub(super) fn allowed(&self) -> Release {
+        self.release.unwrap_or(Release::EVERYTHING)
     }
 }
 

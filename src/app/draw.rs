@@ -61,8 +61,14 @@ impl App {
     fn error_panel(&self, ui: &Ui) -> Option<ErrorPanel> {
         let session = &self.stage.session;
         let faults = session.faults()?;
-        let status = if session.game().is_none() {
+        let allowed = self.stage.config.allowed();
+        let can_be_mended = allowed.mods || allowed.tools;
+        let status = if !can_be_mended {
+            "The game has run into an error, which its author would like to hear of. F5 starts again."
+        } else if session.game().is_none() {
             "The game starts when you save a fix."
+        } else if session.is_halted() && !allowed.rewind {
+            "The game waits at its last good tick. Save a fix, or restart with F5."
         } else if session.is_halted() {
             "The game waits at its last good tick. Save a fix, rewind, or restart with F5."
         } else {
@@ -104,7 +110,7 @@ impl App {
         }
         match self.mode() {
             Mode::Menu => self.menu.draw(&mut ui, self.stage.situation()),
-            Mode::Help => screens::help(&mut ui, help_rows(), &self.stage.controls),
+            Mode::Help => screens::help(&mut ui, help_rows(self.stage.config.allowed()), &self.stage.controls),
             Mode::Start | Mode::Playing | Mode::Editor => {}
         }
         self.stage.notices.draw(&mut ui);
@@ -125,7 +131,11 @@ impl App {
             let world = game.world();
             let view = world.in_view(&game.content);
             let is_player_low = player_box(game).is_none_or(|player| player.center().y > view.center().y);
-            let ending = Ending { won: world.globals.flow.ending.as_deref(), score: self.stage.score_line() };
+            let ending = Ending {
+                won: world.globals.flow.ending.as_deref(),
+                score: self.stage.score_line(),
+                can_rewind: self.stage.config.allowed().rewind,
+            };
             return screens::ending(ui, split.game_room, is_player_low, &ending);
         }
         // The panel's buttons show the rest.

@@ -43,6 +43,7 @@ impl App {
     pub fn run_in_window(self, mut after_frame: impl FnMut(FrameReport) -> bool + 'static) -> Result<(), Fault> {
         // The application is never borrowed during a call to the window, since any such call may find the display gone.
         let title = self.session().game().map(|game| game.content.game.title.clone());
+        let icon = self.session().game().and_then(|game| game.content.icon().cloned());
         let app = Rc::new(RefCell::new(self));
         let display_lost = {
             let app = app.clone();
@@ -60,7 +61,7 @@ impl App {
             }
             goes_on
         };
-        Window::run(title, frame, display_lost)?;
+        Window::run(title, icon, frame, display_lost)?;
         outcome.try_recv().unwrap_or(Ok(()))
     }
 

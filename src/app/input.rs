@@ -169,13 +169,17 @@ impl App {
         if is_for_the_desktop(stroke, mode) {
             return;
         }
-        if let Some(command) = Command::of_key(key, mode, self.menu.is_listening()) {
+        if let Some(command) = Command::of_key(key, mode, self.menu.is_listening())
+            && command.is_allowed(self.stage.config.allowed())
+        {
             return self.run(command, output);
         }
         match mode {
             Mode::Start | Mode::Playing => {
                 if CONFIRM_KEYS.contains(&key) {
                     self.start_or_restart(true);
+                } else if key == "touch" {
+                    self.start_or_restart(self.stopped_for > RESTART_DELAY);
                 }
             }
             Mode::Editor => {

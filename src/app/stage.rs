@@ -103,7 +103,13 @@ impl Stage {
     pub fn situation(&self) -> Situation<'_> {
         let sources = self.session.game().map(|game| game.sources());
         let game = sources.map(|sources| sources.pack_name(sources.game_pack()));
-        Situation { packs: self.session.packs(), game, saved: self.records.saved(), controls: &self.controls }
+        Situation {
+            packs: self.session.packs(),
+            game,
+            saved: self.records.saved(),
+            controls: &self.controls,
+            is_exported: self.config.release.is_some(),
+        }
     }
 
     pub fn has_panel(&self) -> bool {
@@ -341,6 +347,12 @@ impl Stage {
         for event in self.session.take_events() {
             match event {
                 Event::Failed(faults) => self.log(faults),
+                // A player can do nothing about it, but one who writes a mod will look in the terminal.
+                Event::Warning(fault) if !self.config.allowed().tools => {
+                    if self.config.allowed().mods {
+                        self.log(fault);
+                    }
+                }
                 Event::Warning(fault) => self.warn(&fault),
                 Event::Notice(text) => self.announce(text),
                 Event::Reloaded(files) => {

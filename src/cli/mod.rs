@@ -1,6 +1,8 @@
 //! The commands, one to a file.
 
 mod check;
+mod export;
+mod exported;
 mod fit;
 mod new;
 mod play;
@@ -45,6 +47,8 @@ enum Command {
     Fit(fit::Options),
     /// Start a game or a mod in a new folder
     New(new::Options),
+    /// Make a game into one file for its players: a program, or a web page
+    Export(export::Options),
 }
 
 #[derive(Args, Clone)]
@@ -165,6 +169,7 @@ fn run(command: Command) -> Outcome {
     match command {
         Command::Play(options) => play::run(&options),
         Command::Check(options) => check::run(&options),
+        Command::Export(options) => export::run(&options),
         Command::Fit(options) => fit::run(&options),
         Command::New(options) => new::run(&options),
         Command::Sim(options) => sim::run(&options),
@@ -174,7 +179,11 @@ fn run(command: Command) -> Outcome {
 
 /// Does what the `moonbox` program does with the arguments of this process.
 pub fn run_command_line() -> ExitCode {
-    match parse_arguments().and_then(run) {
+    let outcome = match exported::Program::if_exported() {
+        Some(game) => game.run(),
+        None => parse_arguments().and_then(run),
+    };
+    match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Reported) => ExitCode::FAILURE,
         Err(Failure::Faults(faults)) => {

@@ -122,12 +122,16 @@ impl Options {
 }
 
 /// The first interrupt asks the application to quit. A second must get through even if the first was not acted on.
-fn catch_interrupts() {
+pub fn catch_interrupts() {
     _ = ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Relaxed) {
             std::process::exit(130)
         }
     });
+}
+
+pub fn is_interrupted() -> bool {
+    INTERRUPTED.load(Relaxed)
 }
 
 pub fn run(options: &Options) -> Outcome {
@@ -139,9 +143,9 @@ pub fn run(options: &Options) -> Outcome {
         return Err(faults.clone().into());
     }
     if !options.no_window {
-        return Ok(app.run_in_window(|_| !INTERRUPTED.load(Relaxed))?);
+        return Ok(app.run_in_window(|_| !is_interrupted())?);
     }
-    app.run_without_window(|| !INTERRUPTED.load(Relaxed))?;
+    app.run_without_window(|| !is_interrupted())?;
     let was_cut_short = options.ticks.is_some() && app.session().faults().is_some();
     if was_cut_short { Err(Failure::Reported) } else { Ok(()) }
 }

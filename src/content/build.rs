@@ -7,6 +7,7 @@ use super::layers::LayerUses;
 use super::map::{MapDrafts, MapOutline, TileKinds};
 use super::phases::phase_names;
 use super::problems::{Fields, Problems};
+use super::release::read_icon;
 use super::scene::GivenVenue;
 use super::spawner::Joiner;
 use super::{
@@ -120,7 +121,8 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
         named.of(Declare::Scene).map(|declared| problems.fields(&declared.table, &scene::FIELDS)).collect();
     let has_menus = scene_fields.iter().any(|fields| fields.get("menu").is_some());
     let venue = GivenVenue::NOTHING.changed_by(&game_fields, &schema, &maps);
-    let game = game::read(&game_fields, venue, &maps, has_menus, &mut schema);
+    let mut game = game::read(&game_fields, venue, &maps, has_menus, &mut schema);
+    game.icon = game_fields.read("icon", |data| read_icon(data, &shared_sprites, &sprites, problems));
     let read_scene =
         |fields| Scene::new(fields, venue.changed_by(fields, &schema, &maps).complete(game.size, &maps), &schema);
     let scenes: Vec<Scene> = scene_fields.iter().map(read_scene).collect();

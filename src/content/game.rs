@@ -10,22 +10,26 @@ use super::saved::SavedData;
 use super::scalar::ANY;
 use super::scene::GivenVenue;
 use super::schema::{StateField, read_state};
-use super::{Data, Hooks, Inputs, Patches, Place, Schema, Timeline, Venue, saved};
+use super::{Data, Hooks, Inputs, Patches, Picture, Place, Release, Schema, Timeline, Venue, saved};
 use crate::collision::Vec2;
 use crate::fault::Fault;
 use crate::limits;
 use crate::pack::Pos;
 
 #[rustfmt::skip]
-pub const FIELDS: [&str; 22] = [
+pub const FIELDS: [&str; 24] = [
     "title", "size", "background", "look", "layers", "roles", "actions", "players", "state", "timeline", "check",
     "on_start", "on_tick", "on_tick_end", "on_draw", "map", "bounds", "camera", "first", "saved", "pointer", "axes",
+    "icon", "release",
 ];
 
 const USUAL_SIZE: [f64; 2] = [320.0, 180.0];
 
 pub struct GameDef {
     pub title: String,
+    /// Without one, [`Content::icon`](super::Content::icon) takes the player's sprite.
+    pub(super) icon: Option<Picture>,
+    pub release: Release,
     pub size: Vec2,
     /// Where play takes place outside any scene.
     pub venue: Venue,
@@ -52,7 +56,7 @@ pub struct GameDef {
     pub patches: Patches,
 }
 
-/// Reads all of the game but its timeline. The types must be in `schema` already.
+/// Reads all of the game but its timeline and its icon. The types must be in `schema` already.
 pub fn read(fields: &Fields, venue: GivenVenue, maps: &Maps, has_menus: bool, schema: &mut Schema) -> GameDef {
     let sources = fields.problems.sources;
     let pack_name = sources.pack_name(sources.game_pack());
@@ -63,6 +67,8 @@ pub fn read(fields: &Fields, venue: GivenVenue, maps: &Maps, has_menus: bool, sc
     schema.game.phase_names = fields.get("timeline").map(phase_names).unwrap_or_default();
     let mut game = GameDef {
         title: fields.read("title", Data::text).unwrap_or(pack_name).replace(char::is_control, " "),
+        icon: None,
+        release: Release::read(fields),
         size: Vec2::new(width, height),
         venue: venue.complete(Vec2::new(width, height), maps),
         first_scene: fields.read("first", |data| data.one_of("scene", &schema.scenes)),

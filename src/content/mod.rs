@@ -30,6 +30,7 @@ mod particles;
 mod patches;
 mod phases;
 mod problems;
+mod release;
 mod samples;
 pub mod saved;
 mod scalar;
@@ -67,6 +68,7 @@ pub use pairs::{Pair, PairHook, Responder, Response};
 pub use particles::Particles;
 pub use patches::Patches;
 pub use phases::{Carried, Phase, TimelineShape};
+pub use release::Release;
 pub use samples::{Sample, Sampled};
 pub use scalar::Scalar;
 pub use scene::{CameraDef, Scene, Venue};
@@ -111,6 +113,12 @@ pub struct Content {
 }
 
 impl Content {
+    /// The game's `icon`, or else what its player looks like at first.
+    pub fn icon(&self) -> Option<&Picture> {
+        let of_player = || self.players.iter().find_map(|&kind| self.schema.kinds[kind].first_sprite());
+        self.game.icon.as_ref().or_else(|| self.sprites[of_player()?].frames.first())
+    }
+
     pub fn layer_name(&self, kind: usize) -> Option<&str> {
         self.kinds[kind].layer.map(|layer| self.schema.layer_name(layer))
     }

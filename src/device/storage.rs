@@ -48,9 +48,17 @@ impl Storage {
 
     /// `MOONBOX_DATA_DIR`, or else the platform's data folder, or memory for a user who has no home.
     pub(crate) fn of_user() -> Self {
+        Self::chosen_or(directories::ProjectDirs::from("", "", "moonbox").map(|dirs| dirs.data_dir().to_owned()))
+    }
+
+    /// The same for an exported game. All of them lie in one folder, so that none can take another program's.
+    pub(crate) fn of_export(id: &str) -> Self {
+        Self::chosen_or(directories::BaseDirs::new().map(|dirs| dirs.data_dir().join("moonbox-games").join(id)))
+    }
+
+    fn chosen_or(usual: Option<PathBuf>) -> Self {
         let chosen = std::env::var_os("MOONBOX_DATA_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
-        let usual = || directories::ProjectDirs::from("", "", "moonbox").map(|dirs| dirs.data_dir().to_owned());
-        chosen.or_else(usual).map_or_else(Self::in_memory, Self::in_folder)
+        chosen.or(usual).map_or_else(Self::in_memory, Self::in_folder)
     }
 
     /// Where the user may keep mods, if this storage has files.

@@ -7,9 +7,11 @@ use super::gpu::Gpu;
 use super::tracker::{MOUSE_BUTTONS, Tracker};
 use super::{FrameTimer, InputEvent, Layers, Pads};
 use crate::collision::Vec2;
+use crate::content::Picture;
 use crate::fault::Fault;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
-use macroquad::miniquad::{conf::Conf, window};
+use macroquad::miniquad::conf::{Conf, Icon};
+use macroquad::miniquad::window;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind, set_hook, take_hook};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -39,12 +41,21 @@ fn no_window() -> Fault {
     Fault::new(format!("cannot open a window: {cause}")).with_help(help.to_owned())
 }
 
+fn in_three_sizes(picture: &Picture) -> Icon {
+    let mut icon = Icon { small: [0; _], medium: [0; _], big: [0; _] };
+    for (side, bytes) in [(16, &mut icon.small[..]), (32, &mut icon.medium), (64, &mut icon.big)] {
+        bytes.copy_from_slice(picture.as_icon(side).pixels.as_flattened());
+    }
+    icon
+}
+
 impl Window {
     /// Calls `frame`, with the time since the frame before, until it returns false. On some systems the process ends
     /// there. If the display goes away, `display_lost` is called, perhaps from inside a method of the window, and then
     /// the process exits.
     pub fn run(
         title: Option<String>,
+        icon: Option<Picture>,
         mut frame: impl FnMut(&mut Self, Duration) -> bool + 'static,
         display_lost: impl FnOnce() + 'static,
     ) -> Result<(), Fault> {
@@ -54,7 +65,7 @@ impl Window {
             window_width: 1280,
             window_height: 720,
             high_dpi: true,
-            icon: None,
+            icon: icon.as_ref().map(in_three_sizes),
             ..Conf::default()
         };
         let frames = async move {

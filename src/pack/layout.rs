@@ -6,12 +6,13 @@
 
 use super::listing::Listing;
 use super::paths::{MANIFEST, below, folded, is_script};
+use serde::{Deserialize, Serialize};
 
 /// How many folders deep a pack is looked for.
 const DEEPEST: usize = 8;
 
 /// Each folder is a path that ends in `/`.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Layout {
     /// From what was named to the pack's root, if the two differ.
     pub root: Option<String>,

@@ -48,6 +48,11 @@ impl Manifest {
         !self.label.is_empty()
     }
 
+    /// Empty for a pack that has no `pack.toml`.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
     pub fn parse(name: String, label: String, text: String) -> Result<Self, Fault> {
         let mut manifest = Self { name, label, text, ..Self::default() };
         let written: Written = toml::from_str(&manifest.text)
@@ -95,6 +100,11 @@ impl Manifest {
 
     pub fn is_library(&self, script: &str) -> bool {
         self.libraries().any(|library| holds(library, script))
+    }
+
+    /// An empty folder may be named as a library, and is not packed.
+    pub fn forget_libraries_without(&mut self, scripts: &[String]) {
+        self.libraries.retain(|library| scripts.iter().any(|script| holds(library.get_ref(), script)));
     }
 
     /// Fails if `libraries` names what the pack does not have, since the files that were meant would all run.

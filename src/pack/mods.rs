@@ -23,7 +23,8 @@ impl Pack {
         }
     }
 
-    fn mods_on_disk(&mut self, root: &Path) -> Result<Vec<Self>, Fault> {
+    /// Those in the `mods` folder of `root`.
+    pub fn mods_on_disk(&mut self, root: &Path) -> Result<Vec<Self>, Fault> {
         let is_mods = |path: &PathBuf| path.file_name().is_some_and(|name| name.eq_ignore_ascii_case("mods"));
         let mut mods = Vec::new();
         for path in children(root).into_iter().filter(is_mods).flat_map(|folder| children(&folder)) {

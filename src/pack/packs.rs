@@ -4,6 +4,7 @@ use super::archive::Archive;
 use super::entry::ZipSource;
 use super::files::Bytes;
 use super::open::{Named, Pack, unreadable};
+use super::packed::Packed;
 use crate::fault::Fault;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -24,6 +25,8 @@ use std::sync::Arc;
 pub struct Packs {
     pub(crate) game: PathBuf,
     pub(crate) mods: Vec<PathBuf>,
+    /// Where to look for one more `mods` folder. An exported game has its own beside the program.
+    pub(crate) mods_beside: Option<PathBuf>,
     pub(crate) tests: bool,
     /// Only so many mods are loaded, counting those in the game's `mods` folder first.
     pub(crate) most_mods: Option<usize>,
@@ -58,6 +61,7 @@ impl Setup {
 pub enum PackBytes {
     Zip(Bytes),
     Files(Arc<[(String, Bytes)]>),
+    Packed(Arc<Packed>),
 }
 
 impl PackBytes {
@@ -71,6 +75,7 @@ impl fmt::Debug for PackBytes {
         match self {
             Self::Zip(bytes) => write!(f, "a zip of {} bytes", bytes.len()),
             Self::Files(files) => write!(f, "{} files", files.len()),
+            Self::Packed(_) => write!(f, "an exported pack"),
         }
     }
 }
@@ -138,6 +143,9 @@ impl Packs {
         for path in &self.mods {
             mods.push(self.open(path, false)?);
         }
+        if let Some(folder) = &self.mods_beside {
+            mods.extend(game.mods_on_disk(folder)?);
+        }
         let mut packs = vec![game];
         let mut index_of = BTreeMap::from([(packs[0].identity(), 0)]);
         for pack in mods {
@@ -168,6 +176,7 @@ impl Packs {
         let archive = match bytes {
             PackBytes::Zip(zip) => Archive::unzip(ZipSource::Memory(zip.clone())),
             PackBytes::Files(files) => Archive::gather(files),
+            PackBytes::Packed(packed) => return packed.open(),
         };
         let archive = archive.map_err(|error| unreadable(&name, error))?;
         let named = Named { label: name.clone(), name, origin: None, is_game };

@@ -162,6 +162,12 @@ impl Sources {
         game.origin.as_ref().filter(|_| !game.manifest.is_written())?.canonicalize().ok()
     }
 
+    /// Whether a `pack.toml` or Moonbox itself has named the game, and not the file or folder that it lies in.
+    pub fn has_own_name(&self) -> bool {
+        let game = &self.packs[self.game_pack()];
+        game.manifest.is_written() || game.origin.is_none()
+    }
+
     pub fn mod_names(&self) -> Vec<&str> {
         self.packs.iter().filter(|pack| !pack.is_game).map(|pack| pack.manifest.name.as_str()).collect()
     }

@@ -9,6 +9,7 @@ mod entities;
 mod font;
 mod footprint;
 mod frame;
+mod icon;
 mod lens;
 mod look;
 mod map;

@@ -36,6 +36,8 @@ pub struct Situation<'a> {
     pub game: Option<&'a str>,
     pub saved: &'a Saved,
     pub controls: &'a Controls,
+    /// An exported game offers no other game, and its mods are always on.
+    pub is_exported: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -157,11 +159,8 @@ impl Menu {
         }
     }
 
-    fn main_items(&self, Situation { packs, saved, .. }: Situation) -> Vec<Item> {
-        let mut items = vec![
-            Item::new("Resume", "", Effect::Choose(Choice::Resume)),
-            Item::new("Restart", "", Effect::Choose(Choice::Restart)),
-        ];
+    fn pack_items(&self, packs: &Packs) -> Vec<Item> {
+        let mut items = Vec::new();
         for other in self.catalog.games() {
             let name = format!("Play {}", other.game.display());
             items.push(if other.game == packs.game {
@@ -172,6 +171,17 @@ impl Menu {
         }
         let mods_on = if packs.mods.is_empty() { String::new() } else { format!("{} on", packs.mods.len()) };
         items.push(Item::new("Mods", mods_on, Effect::Open(Page::Mods)));
+        items
+    }
+
+    fn main_items(&self, Situation { packs, saved, is_exported, .. }: Situation) -> Vec<Item> {
+        let mut items = vec![
+            Item::new("Resume", "", Effect::Choose(Choice::Resume)),
+            Item::new("Restart", "", Effect::Choose(Choice::Restart)),
+        ];
+        if !is_exported {
+            items.extend(self.pack_items(packs));
+        }
         let volume = if saved.muted { "< muted >".to_owned() } else { format!("< {}% >", saved.volume) };
         items.push(Item::new("Volume", volume, Effect::Volume));
         let picture = if saved.whole_pixels { "whole pixels" } else { "fills window" };

@@ -133,6 +133,7 @@ pub struct Ending<'a> {
     /// What the script said, if the run was won.
     pub won: Option<&'a str>,
     pub score: String,
+    pub can_rewind: bool,
 }
 
 /// A narrow band along the edge of `room` that is further from the player, so that the play stays in view.
@@ -144,7 +145,8 @@ pub fn ending(ui: &mut Ui, room: Aabb, is_at_top: bool, ending: &Ending) {
         Some("") => ("YOU WIN", GOOD),
         Some(text) => (text, GOOD),
     };
-    let details = format!("{}    Enter: again    Backspace: rewind", ending.score);
+    let rewind = if ending.can_rewind { "    Backspace: rewind" } else { "" };
+    let details = format!("{}    Enter: again{rewind}", ending.score);
     let headlines = wrap(headline, columns).into_iter().take(3).map(|line| Line::new(line, color));
     let lines: Vec<Line> =
         headlines.chain(wrap(&details, columns).into_iter().map(|line| Line::new(line, TEXT))).collect();

@@ -20,6 +20,8 @@
 
 ---@class moonbox.GameFields
 ---@field title? string
+---@field icon? string|false A sprite's name or an image file, for the window and for exports.
+---@field release? { rewind?: boolean, tools?: boolean, mods?: boolean } What the players of an export get.
 ---@field size? integer[] { width, height }; 320 by 180 unless given.
 ---@field background? moonbox.Color
 ---@field map? string|false The name of a tilemap.

@@ -1,0 +1,51 @@
+//! The command line of an exported game, which is this same program with a bundle at its end.
+
+use super::play::{catch_interrupts, is_interrupted};
+use super::{Failure, Outcome, open_replay, print};
+use crate::app::{App, Host, Storage};
+use crate::pack::Watch;
+use crate::player::{Bundle, has_bundle, verify};
+use clap::Parser;
+use std::fs::File;
+use std::path::PathBuf;
+
+/// A game made with Moonbox. Without options, it opens its window.
+#[derive(Parser)]
+struct Options {
+    /// Play a recorded run without a window, and print the result as JSON
+    #[arg(long, value_name = "FILE.replay")]
+    verify: Option<PathBuf>,
+}
+
+/// The running program, when that is an exported game.
+pub struct Program {
+    path: PathBuf,
+    file: File,
+}
+
+impl Program {
+    pub fn if_exported() -> Option<Self> {
+        let path = std::env::current_exe().ok()?;
+        let mut file = File::open(&path).ok()?;
+        has_bundle(&mut file).then_some(Self { path, file })
+    }
+
+    pub fn run(mut self) -> Outcome {
+        let options = Options::parse();
+        let bundle = Bundle::read(&mut self.file)?;
+        let storage = Storage::of_export(&bundle.id);
+        let takes_mods = bundle.release.mods;
+        let mut config = bundle.into_config();
+        config.packs.mods_beside = self.path.parent().filter(|_| takes_mods).map(PathBuf::from);
+
+        if let Some(replay) = open_replay(options.verify.as_deref())? {
+            let summary = verify(config.packs, replay)?;
+            print(&summary)?;
+            return if summary["differs_at"].is_null() { Ok(()) } else { Err(Failure::Reported) };
+        }
+        catch_interrupts();
+        let watch = if takes_mods { Watch::Native } else { Watch::Never };
+        let app = App::new(config, Host { storage, watch, local_mods: None, ..Host::native() });
+        Ok(app.run_in_window(|_| !is_interrupted())?)
+    }
+}
