@@ -11,7 +11,6 @@ mod layout;
 mod led;
 mod log;
 mod mixer;
-#[cfg_attr(all(target_os = "linux", not(feature = "gamepad")), path = "no_pads.rs")]
 mod pads;
 mod progress;
 mod saved;

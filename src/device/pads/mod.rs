@@ -1,34 +1,33 @@
-//! Gamepads, through gilrs.
+//! Gamepads: which player each one is, and what it holds. A `Source` hears from the system.
+
+#[cfg_attr(all(target_os = "linux", not(feature = "gamepad")), path = "kernel.rs")]
+#[cfg_attr(any(not(target_os = "linux"), feature = "gamepad"), path = "library.rs")]
+mod source;
 
 use super::InputEvent;
 use crate::collision::Vec2;
-use crate::content::keys::PAD;
-use gilrs::{Axis, Button, EventType, Gilrs};
+use source::Source;
 use std::collections::BTreeSet;
-
-/// In the order of [`PAD`].
-#[rustfmt::skip]
-const BUTTONS: [Button; PAD.len()] = [
-    Button::South, Button::East, Button::West, Button::North,
-    Button::DPadUp, Button::DPadDown, Button::DPadLeft, Button::DPadRight,
-    Button::LeftTrigger, Button::RightTrigger, Button::LeftTrigger2, Button::RightTrigger2,
-];
 
 /// A direction lets go later than it takes hold, so that a stick at the threshold does not chatter.
 const PRESS_TILT: f32 = 0.5;
 const RELEASE_TILT: f32 = 0.35;
 
-fn button_name(button: Button) -> Option<&'static str> {
-    let mut names = BUTTONS.into_iter().zip(PAD).chain([(Button::Start, "pad_start")]);
-    names.find(|&(known, _)| known == button).map(|(_, name)| name)
+/// Right and down are positive.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Axis {
+    LeftX,
+    LeftY,
+    RightX,
+    RightY,
 }
 
 /// The names of the negative and the positive side of an axis that gives directions.
 fn sides_of(axis: Axis) -> Option<[&'static str; 2]> {
     match axis {
-        Axis::LeftStickX => Some(["pad_left", "pad_right"]),
-        Axis::LeftStickY => Some(["pad_down", "pad_up"]),
-        _ => None,
+        Axis::LeftX => Some(["pad_left", "pad_right"]),
+        Axis::LeftY => Some(["pad_up", "pad_down"]),
+        Axis::RightX | Axis::RightY => None,
     }
 }
 
@@ -57,18 +56,13 @@ impl Pad {
 
     fn apply(&mut self, change: Change) {
         match change {
-            Change::Button(button, is_down) => {
-                if let Some(name) = button_name(button) {
-                    set_held(&mut self.by_buttons, name, is_down);
-                }
-            }
+            Change::Button(name, is_down) => set_held(&mut self.by_buttons, name, is_down),
             Change::Axis(axis, value) => {
                 match axis {
-                    Axis::LeftStickX => self.tilts[0].x = value.into(),
-                    Axis::LeftStickY => self.tilts[0].y = (-value).into(),
-                    Axis::RightStickX => self.tilts[1].x = value.into(),
-                    Axis::RightStickY => self.tilts[1].y = (-value).into(),
-                    _ => {}
+                    Axis::LeftX => self.tilts[0].x = value.into(),
+                    Axis::LeftY => self.tilts[0].y = value.into(),
+                    Axis::RightX => self.tilts[1].x = value.into(),
+                    Axis::RightY => self.tilts[1].y = value.into(),
                 }
                 for (name, tilt) in sides_of(axis).into_iter().flatten().zip([-value, value]) {
                     let threshold = if self.by_stick.contains(name) { RELEASE_TILT } else { PRESS_TILT };
@@ -84,36 +78,29 @@ impl Pad {
     }
 }
 
-/// What a pad did. gilrs's own events carry codes that only it can make.
-#[derive(Clone, Copy)]
+/// What a pad did.
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Change {
-    Button(Button, bool),
+    Button(&'static str, bool),
     Axis(Axis, f32),
     Gone,
 }
 
 #[derive(Default)]
 pub struct Pads {
-    gilrs: Option<Gilrs>,
+    source: Option<Source>,
     /// By player. A pad takes the first free seat with its first press.
     seats: Vec<Option<Pad>>,
 }
 
 impl Pads {
     pub fn open() -> Self {
-        Self { gilrs: Gilrs::new().ok(), seats: Vec::new() }
+        Self { source: Source::open(), seats: Vec::new() }
     }
 
     pub fn poll(&mut self, events: &mut Vec<InputEvent>) {
-        while let Some(event) = self.gilrs.as_mut().and_then(Gilrs::next_event) {
-            let change = match event.event {
-                EventType::ButtonPressed(button, _) => Change::Button(button, true),
-                EventType::ButtonReleased(button, _) => Change::Button(button, false),
-                EventType::AxisChanged(axis, value, _) => Change::Axis(axis, value),
-                EventType::Disconnected => Change::Gone,
-                _ => continue,
-            };
-            self.translate(event.id.into(), change, events);
+        for (id, change) in self.source.as_mut().map(Source::changes).unwrap_or_default() {
+            self.translate(id, change, events);
         }
     }
 
@@ -173,12 +160,12 @@ mod tests {
         };
         let fire = game.action("fire", 1).unwrap();
         let left = game.action("left", 2).unwrap();
-        assert_eq!(held_after(7, Change::Button(Button::South, true)), fire);
-        assert_eq!(held_after(3, Change::Axis(Axis::LeftStickX, -0.4)), fire);
-        assert_eq!(held_after(3, Change::Axis(Axis::LeftStickX, -0.9)), fire | left);
-        assert_eq!(held_after(3, Change::Axis(Axis::LeftStickX, -0.4)), fire | left);
+        assert_eq!(held_after(7, Change::Button("pad_a", true)), fire);
+        assert_eq!(held_after(3, Change::Axis(Axis::LeftX, -0.4)), fire);
+        assert_eq!(held_after(3, Change::Axis(Axis::LeftX, -0.9)), fire | left);
+        assert_eq!(held_after(3, Change::Axis(Axis::LeftX, -0.4)), fire | left);
         assert_eq!(held_after(7, Change::Gone), left);
-        assert_eq!(held_after(9, Change::Button(Button::South, true)), fire | left);
+        assert_eq!(held_after(9, Change::Button("pad_a", true)), fire | left);
     }
 
     fn events_of(changes: &[(usize, Change)]) -> Vec<InputEvent> {
@@ -192,11 +179,8 @@ mod tests {
 
     #[test]
     fn both_sticks_are_reported_with_y_down_and_rest_when_the_pad_goes() {
-        let events = events_of(&[
-            (1, Change::Button(Button::South, true)),
-            (1, Change::Axis(Axis::RightStickY, 0.5)),
-            (1, Change::Gone),
-        ]);
+        let events =
+            events_of(&[(1, Change::Button("pad_a", true)), (1, Change::Axis(Axis::RightY, -0.5)), (1, Change::Gone)]);
         let right = |y| InputEvent::Stick { pad: 1, stick: 1, tilt: Vec2::new(0.0, y) };
         assert_eq!([events[1], events[3]], [right(-0.5), right(0.0)]);
     }
@@ -204,11 +188,10 @@ mod tests {
     #[test]
     fn a_device_that_only_jitters_takes_no_seat() {
         let events = events_of(&[
-            (1, Change::Axis(Axis::Unknown, 0.9)),
-            (2, Change::Axis(Axis::LeftStickX, 0.1)),
-            (3, Change::Button(Button::Unknown, true)),
-            (4, Change::Button(Button::South, false)),
-            (5, Change::Button(Button::South, true)),
+            (1, Change::Axis(Axis::RightX, 0.9)),
+            (2, Change::Axis(Axis::LeftX, 0.1)),
+            (4, Change::Button("pad_a", false)),
+            (5, Change::Button("pad_a", true)),
         ]);
         assert_eq!(events, [InputEvent::Button { name: "pad_a", pad: 1, down: true }]);
     }
@@ -216,10 +199,10 @@ mod tests {
     #[test]
     fn a_direction_is_held_until_both_the_cross_and_the_stick_let_go() {
         let changes = [
-            (1, Change::Button(Button::DPadLeft, true)),
-            (1, Change::Axis(Axis::LeftStickX, -1.0)),
-            (1, Change::Axis(Axis::LeftStickX, 0.0)),
-            (1, Change::Button(Button::DPadLeft, false)),
+            (1, Change::Button("pad_left", true)),
+            (1, Change::Axis(Axis::LeftX, -1.0)),
+            (1, Change::Axis(Axis::LeftX, 0.0)),
+            (1, Change::Button("pad_left", false)),
         ];
         let left = |down| InputEvent::Button { name: "pad_left", pad: 1, down };
         let buttons_of = |changes| {
