@@ -56,6 +56,8 @@ pub struct MenuButtons {
     pub down: u64,
     pub select: u64,
     pub click: u64,
+    /// The bits of all other actions that are declared with a key of `select` or `click`.
+    pub sharing_a_key: u64,
 }
 
 impl Inputs {
@@ -106,8 +108,17 @@ impl Inputs {
             *button = 1 << bit;
         }
         let [up, down, select, click] = buttons;
-        self.menu = MenuButtons { up, down, select, click };
+        let sharing_a_key = self.actions_with_a_key_of(select | click) & !(up | down | select | click);
+        self.menu = MenuButtons { up, down, select, click, sharing_a_key };
         Ok(())
+    }
+
+    /// Takes and gives input bits.
+    fn actions_with_a_key_of(&self, buttons: u64) -> u64 {
+        let with_bits = || self.actions.iter().enumerate().map(|(index, action)| (1 << index, &action.keys));
+        let wanted: Vec<_> = with_bits().filter(|(bit, _)| buttons & bit != 0).flat_map(|(_, keys)| keys).collect();
+        let sharing = with_bits().filter(|(_, keys)| keys.iter().any(|key| wanted.contains(&key)));
+        sharing.map(|(bit, _)| bit).sum()
     }
 
     /// A list has the axes of each player. Otherwise the keys are the first player's, and all have the sticks.

@@ -92,8 +92,7 @@ impl Game {
         if was_pressed(buttons.select) || (was_pressed(buttons.click) && pointed.is_some()) {
             self.script.call(menu.items[item].choose, &[Arg::World])?;
             // The click on "Play" must not also be the level's first shot.
-            let of_the_menu = buttons.up | buttons.down | buttons.select | buttons.click;
-            let spent = now.buttons & !before.buttons & !of_the_menu;
+            let spent = now.buttons & !before.buttons & buttons.sharing_a_key;
             let globals = &mut self.world_mut().globals;
             globals.flow.spent |= spent;
             globals.input.buttons &= !spent;

@@ -168,3 +168,12 @@ fn the_key_that_chooses_an_item_does_nothing_else_until_it_is_let_go() {
         Dir::with(&[("g.lua", game)]).sim("g.lua --ticks 7 --press menu_select@1-3 --press putt@1-3 --press putt@6");
     assert_eq!(end["state"]["log"], "....Hr");
 }
+
+#[test]
+fn another_key_that_goes_down_with_the_choosing_one_counts() {
+    let game = "game { first = 'title', actions = { walk = 'right' }, state = { steps = 0 } }
+        scene 'title' { menu = { { 'Play', function(w) w:go('green') end } } }
+        scene 'green' { on_tick = function(w) if w:held('walk') then w.steps = w.steps + 1 end end }";
+    let end = Dir::with(&[("g.lua", game)]).sim("g.lua --ticks 7 --press menu_select@1-3 --press walk@1-7");
+    assert_eq!(end["state"]["steps"], 6);
+}
