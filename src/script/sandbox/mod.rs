@@ -2,7 +2,7 @@
 //! that could not be stopped. Guards go in front of some of Lua's own functions, and `prelude.lua` builds the rest.
 
 mod basics;
-mod hex_float;
+mod float_text;
 mod numbers;
 mod optional;
 mod order;

@@ -1,6 +1,6 @@
 //! Guards of the functions that make strings: nothing of the machine shows, and no one call runs for long.
 
-use super::hex_float::Layout;
+use super::float_text::Layout;
 use crate::fault::Fault;
 use crate::limits;
 use crate::script::host::{Guard, Guarded, Host, Stack};
@@ -57,16 +57,19 @@ fn conversions(format: &[u8]) -> impl Iterator<Item = (Range<usize>, u8)> {
     all.filter(|&(_, letter)| letter != b'%')
 }
 
-/// What a conversion gives, if it writes a number in hexadecimal.
-fn hexadecimal(stack: Stack, argument: Index, layout: &[u8], letter: u8) -> Option<String> {
-    let is_float = || matches!(stack.only_number(argument), Some(Number::Float(_)));
-    let layout = match letter {
-        b'a' | b'A' => Layout::parse(layout)?,
-        b'q' if layout.is_empty() && is_float() => Layout::default(),
+/// What a conversion gives, if it is one that cannot be left to the system.
+fn own_conversion(stack: Stack, argument: Index, layout: &[u8], letter: u8) -> Option<String> {
+    let number = || stack.as_number(argument);
+    let text = match letter {
+        b'a' | b'A' => Layout::parse(layout)?.hexadecimal(number()?),
+        b'g' | b'G' => Layout::parse(layout).filter(Layout::is_alternate)?.with_all_digits(number()?),
+        b'q' if layout.is_empty() => match stack.only_number(argument)? {
+            Number::Float(float) if float.is_finite() => Layout::default().hexadecimal(float),
+            _ => return None,
+        },
         _ => return None,
     };
-    let text = layout.write(stack.as_number(argument).filter(|number| number.is_finite())?);
-    Some(if letter == b'A' { text.to_uppercase() } else { text })
+    Some(if letter.is_ascii_uppercase() { text.to_uppercase() } else { text })
 }
 
 fn format(_: &Host, stack: Stack) -> Guarded {
@@ -75,7 +78,7 @@ fn format(_: &Host, stack: Stack) -> Guarded {
     let mut rewritten = Vec::new();
     let mut copied = 0;
     for ((layout, letter), argument) in conversions(&format).zip(2..=stack.top()) {
-        if let Some(text) = hexadecimal(stack, argument, &format[layout.clone()], letter) {
+        if let Some(text) = own_conversion(stack, argument, &format[layout.clone()], letter) {
             rewritten.extend(&format[copied..layout.start]);
             rewritten.push(b's');
             copied = layout.end + 1;

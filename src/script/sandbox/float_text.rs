@@ -1,8 +1,12 @@
-//! `%a` and `%q` of a float. C leaves the first digit of these to each library, so they are written here, as glibc does.
+//! The conversions of a float that C libraries disagree on: `%a`, which `%q` uses too, and `%#g`.
 
 const FRACTION_BITS: u32 = 52;
 const FRACTION_DIGITS: usize = 13;
 const EXPONENT_BIAS: i64 = 1023;
+
+// Those of `%g`.
+const USUAL_PRECISION: usize = 6;
+const LEAST_PLAIN_EXPONENT: isize = -4;
 
 /// What stands between the `%` and the letter.
 #[derive(Default)]
@@ -29,27 +33,58 @@ impl<'a> Layout<'a> {
         Some(Self { flags: &text[..text.len() - sizes.len()], width, precision })
     }
 
-    /// The number must be finite.
-    pub fn write(&self, number: f64) -> String {
-        let sign = match number.is_sign_negative() {
+    /// Whether a `%g` keeps its point and its zeros.
+    pub fn is_alternate(&self) -> bool {
+        self.flags.contains('#')
+    }
+
+    /// `%a`, as glibc writes it.
+    pub fn hexadecimal(&self, number: f64) -> String {
+        self.write(number, "0x", Self::hexadecimal_digits)
+    }
+
+    /// `%#g`.
+    pub fn with_all_digits(&self, number: f64) -> String {
+        self.write(number, "", Self::decimal_digits)
+    }
+
+    fn write(&self, number: f64, prefix: &str, digits: fn(&Self, f64) -> String) -> String {
+        let sign = match number.is_sign_negative() && !number.is_nan() {
             true => "-",
             false if self.flags.contains('+') => "+",
             false if self.flags.contains(' ') => " ",
             false => "",
         };
-        let digits = self.digits(number.abs());
-        let missing = self.width.saturating_sub(sign.len() + "0x".len() + digits.len());
+        let (prefix, digits) = match number {
+            _ if number.is_nan() => ("", "nan".to_owned()),
+            _ if number.is_infinite() => ("", "inf".to_owned()),
+            _ => (prefix, digits(self, number.abs())),
+        };
+        let missing = self.width.saturating_sub(sign.len() + prefix.len() + digits.len());
         if self.flags.contains('-') {
-            format!("{sign}0x{digits}{}", " ".repeat(missing))
-        } else if self.flags.contains('0') {
-            format!("{sign}0x{}{digits}", "0".repeat(missing))
+            format!("{sign}{prefix}{digits}{}", " ".repeat(missing))
+        } else if self.flags.contains('0') && number.is_finite() {
+            format!("{sign}{prefix}{}{digits}", "0".repeat(missing))
         } else {
-            format!("{}{sign}0x{digits}", " ".repeat(missing))
+            format!("{}{sign}{prefix}{digits}", " ".repeat(missing))
+        }
+    }
+
+    /// Such as `2.50` or `1.00e+15`.
+    fn decimal_digits(&self, magnitude: f64) -> String {
+        let with_point = |digits: &str| if digits.contains('.') { digits.to_owned() } else { format!("{digits}.") };
+        let after_first = self.precision.unwrap_or(USUAL_PRECISION).max(1) - 1;
+        let scientific = format!("{magnitude:.after_first$e}");
+        let (digits, exponent) = scientific.split_once('e').expect("it has an exponent");
+        let exponent: isize = exponent.parse().expect("an exponent is a number");
+        match after_first.checked_add_signed(-exponent) {
+            Some(decimals) if exponent >= LEAST_PLAIN_EXPONENT => with_point(&format!("{magnitude:.decimals$}")),
+            _ => format!("{}e{exponent:+03}", with_point(digits)),
         }
     }
 
     /// Such as `1.8p+1`.
-    fn digits(&self, magnitude: f64) -> String {
+    fn hexadecimal_digits(&self, magnitude: f64) -> String {
         let fraction_of = |bits: u64| bits & ((1 << FRACTION_BITS) - 1);
         let bits = magnitude.to_bits();
         let (mut significand, exponent) = match (bits >> FRACTION_BITS) as i64 {
@@ -65,7 +100,7 @@ impl<'a> Layout<'a> {
             Some(count) => format!("{all:0<count$.count$}"),
             None => all.trim_end_matches('0').to_owned(),
         };
-        let point = if fraction.is_empty() && !self.flags.contains('#') { "" } else { "." };
+        let point = if fraction.is_empty() && !self.is_alternate() { "" } else { "." };
         format!("{}{point}{fraction}p{exponent:+}", significand >> FRACTION_BITS)
     }
 }
