@@ -4,6 +4,8 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
+const STACK_BYTES: usize = 8 << 20;
+
 /// FNV-1a, since builds by different compilers must agree, and the standard library's hashers need not.
 fn mix(hash: &mut u64, bytes: &[u8]) {
     // A checkout on Windows may have other line ends.
@@ -28,6 +30,12 @@ fn mix_folder(hash: &mut u64, folder: &Path) -> io::Result<()> {
 fn main() -> io::Result<()> {
     for folder in ["src", "scripts", "assets", "templates"] {
         println!("cargo::rerun-if-changed={folder}");
+    }
+    // Scripts may nest as deeply on Windows as elsewhere, where the main thread has a larger stack.
+    match std::env::var("TARGET").unwrap_or_default().split_once("-windows-") {
+        Some((_, "msvc")) => println!("cargo::rustc-link-arg-bins=/STACK:{STACK_BYTES}"),
+        Some(_) => println!("cargo::rustc-link-arg-bins=-Wl,--stack,{STACK_BYTES}"),
+        None => {}
     }
     let mut hash = 0xcbf2_9ce4_8422_2325;
     mix_folder(&mut hash, Path::new("src"))?;

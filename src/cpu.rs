@@ -14,7 +14,7 @@ fn allowed_threads() -> Option<usize> {
 
 /// Whether the simulation may start a thread at all.
 pub fn may_start_threads() -> bool {
-    allowed_threads().is_none_or(|threads| threads > 1)
+    !crate::system::IS_BROWSER && allowed_threads().is_none_or(|threads| threads > 1)
 }
 
 /// Whether a job of about this many nanoseconds is worth sharing with a second thread.
@@ -47,7 +47,7 @@ pub fn may_use_vectors() -> bool {
 }
 
 /// Defines a function that is compiled once for any processor and once for each of `targets`. A call takes the
-/// best version that the processor can run.
+/// best version that the processor can run. The web player is built to be small, but not these functions of it.
 macro_rules! vectorised {
     (
         targets($($target:literal),+);
@@ -55,6 +55,13 @@ macro_rules! vectorised {
         fn $name:ident($($argument:ident: $type:ty),* $(,)?) $(-> $result:ty)? $body:block
     ) => {
         $(#[$attribute])*
+        #[cfg(target_arch = "wasm32")]
+        #[optimize(speed)]
+        #[inline(never)]
+        fn $name($($argument: $type),*) $(-> $result)? $body
+
+        $(#[$attribute])*
+        #[cfg(not(target_arch = "wasm32"))]
         fn $name($($argument: $type),*) $(-> $result)? {
             fn plain($($argument: $type),*) $(-> $result)? $body
 

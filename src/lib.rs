@@ -14,16 +14,22 @@
 //!
 //! [`collision`], [`Game`], [`Packs`], [`Snapshot`] and the fault types are stable. The rest may still change.
 
+// The web player has no commands, and so no use for much of what they call.
+#![cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
+#![cfg_attr(target_arch = "wasm32", feature(optimize_attribute))]
+
 pub mod app;
 pub mod collision;
 
 mod check;
+#[cfg(not(target_arch = "wasm32"))]
 mod cli;
 mod content;
 mod cpu;
 mod design;
 mod device;
 mod digest;
+#[cfg(not(target_arch = "wasm32"))]
 mod export;
 mod fault;
 mod limits;
@@ -34,10 +40,14 @@ mod render;
 mod runtime;
 mod screens;
 mod script;
+mod system;
 mod world;
 
+#[cfg(not(target_arch = "wasm32"))]
 pub use cli::run_command_line;
 pub use fault::{Fault, FaultKind, Faults};
 pub use pack::{Packs, Watch};
+#[cfg(target_arch = "wasm32")]
+pub use player::run_in_page as run_command_line;
 pub use runtime::{Clock, Event, Game, Session};
 pub use world::Snapshot;

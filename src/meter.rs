@@ -4,7 +4,7 @@
 //! script nothing. Reading that clock is a system call, and most stretches are over in microseconds. So the clock is
 //! first read only once a stretch has gone on for a while, and the limit counts from there.
 
-use cpu_time::ThreadTime;
+use crate::system::thread_time;
 use std::cell::Cell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
@@ -27,7 +27,7 @@ pub struct Meter {
     prompt: Arc<Prompt>,
     has_watchdog: bool,
     stretches: Cell<u64>,
-    first_reading: Cell<Option<ThreadTime>>,
+    first_reading: Cell<Option<Duration>>,
     /// What this stretch may take beyond the limit.
     allowance: Cell<Duration>,
     questions: Cell<u32>,
@@ -101,10 +101,10 @@ impl Meter {
     /// Brings [`is_spent`](Self::is_spent) up to date.
     pub fn read_clock(&self) {
         if self.prompt.stretch.load(Relaxed) != 0 {
-            let now = ThreadTime::now();
+            let now = thread_time();
             let first = self.first_reading.get().unwrap_or(now);
             self.first_reading.set(Some(first));
-            if now.duration_since(first) > self.limit.saturating_add(self.allowance.get()) {
+            if now.saturating_sub(first) > self.limit.saturating_add(self.allowance.get()) {
                 self.has_run_out.set(true);
             }
         }
@@ -125,8 +125,8 @@ mod tests {
     const LIMIT: Duration = Duration::from_millis(40);
 
     fn work_for(time: Duration) {
-        let began = ThreadTime::now();
-        while began.elapsed() < time {}
+        let began = thread_time();
+        while thread_time() - began < time {}
     }
 
     fn is_spent_after(act: impl FnOnce(&Meter)) -> bool {

@@ -3,6 +3,7 @@
 use super::Mode;
 use crate::content::Release;
 use crate::screens::Row;
+use crate::system::IS_BROWSER;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
@@ -105,6 +106,7 @@ impl Command {
         match self {
             OpenMenu | Mute | Quieter | Louder | Restart | OpenHelp | ToggleFullscreen => true,
             Rewind => allowed.rewind,
+            SaveClip | SaveScreenshot => allowed.tools && !IS_BROWSER,
             _ => allowed.tools,
         }
     }

@@ -2,9 +2,10 @@
 
 use super::frame::Request;
 use super::{App, FrameInput, FrameOutput};
-use crate::device::{FrameTimer, Pads, Window, uptime};
+use crate::device::{FrameTimer, Pads, Window};
 use crate::fault::Fault;
 use crate::runtime::Clock;
+use crate::system::uptime;
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
@@ -40,7 +41,16 @@ impl App {
     ///
     /// A process can open only one window, on its main thread. On some systems the process ends when the window
     /// closes, and it does if the display is lost; the score and the replay are stored first.
-    pub fn run_in_window(self, mut after_frame: impl FnMut(FrameReport) -> bool + 'static) -> Result<(), Fault> {
+    pub fn run_in_window(self, after_frame: impl FnMut(FrameReport) -> bool + 'static) -> Result<(), Fault> {
+        self.run_in_window_with(|_| {}, after_frame)
+    }
+
+    /// In a browser this returns at once, and the frames go on.
+    pub(crate) fn run_in_window_with(
+        self,
+        mut before_frame: impl FnMut(&mut Self) + 'static,
+        mut after_frame: impl FnMut(FrameReport) -> bool + 'static,
+    ) -> Result<(), Fault> {
         // The application is never borrowed during a call to the window, since any such call may find the display gone.
         let title = self.session().game().map(|game| game.content.game.title.clone());
         let icon = self.session().game().and_then(|game| game.content.icon().cloned());
@@ -52,6 +62,7 @@ impl App {
         let (outcome_sender, outcome) = std::sync::mpsc::channel();
         let mut output = FrameOutput::default();
         let frame = move |window: &mut Window, elapsed| {
+            before_frame(&mut app.borrow_mut());
             let events = window.events();
             let input = FrameInput::new(elapsed, &events).on_screen(window.size());
             let app_goes_on = app.borrow_mut().frame(input, &mut output);

@@ -6,6 +6,7 @@ use super::{App, FrameInput, FrameOutput, Mode};
 use crate::design::{Designer, Editor, Time};
 use crate::device::{InputEvent, Keystroke, Modifiers};
 use crate::screens::{Choice, Ui};
+use crate::system::IS_BROWSER;
 use std::time::Duration;
 
 /// After game over, the game's own keys do nothing for this long: a press that came too late must not start a new run.
@@ -235,6 +236,8 @@ impl App {
             Command::Quieter => self.choose(Choice::Quieter),
             Command::Louder => self.choose(Choice::Louder),
             Command::ToggleHitboxes => self.designer.shows_hitboxes ^= true,
+            // This keeps the encoders out of the web player.
+            Command::SaveClip | Command::SaveScreenshot if IS_BROWSER => {}
             Command::SaveClip => self.stage.save_clip(),
             Command::SaveScreenshot => self.stage.save_screenshot(),
             Command::ToggleFullscreen => output.requests.push(Request::ToggleFullscreen),
@@ -294,7 +297,7 @@ impl App {
                     self.modes.close_page();
                 }
                 let stays_unhurtable = is_same_game && self.stage.is_unhurtable();
-                if !self.stage.switch(packs) {
+                if !self.stage.switch(*packs) {
                     return;
                 }
                 self.menu.catalog.remember(self.stage.session.packs());

@@ -20,6 +20,8 @@ mod config;
 mod draw;
 mod drivers;
 mod frame;
+#[cfg(target_arch = "wasm32")]
+mod in_page;
 mod input;
 mod input_source;
 mod mode;

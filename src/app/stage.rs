@@ -11,6 +11,7 @@ use crate::render::Gif;
 use crate::runtime::{Event, Hud, Session, Tool};
 use crate::screens::ui::{ACCENT, GOOD, TEXT};
 use crate::screens::{Notices, Situation};
+use crate::system::IS_BROWSER;
 use std::fmt::Display;
 use std::time::Duration;
 
@@ -151,7 +152,7 @@ impl Stage {
         self.notices.add(text, TEXT);
     }
 
-    fn warn(&mut self, fault: &Fault) {
+    pub fn warn(&mut self, fault: &Fault) {
         self.log(fault);
         self.notices.add(format!("warning: {}", fault.message()), ACCENT);
     }
@@ -273,7 +274,10 @@ impl Stage {
         self.session.poll(elapsed);
         self.follow_version();
         self.play_sounds(is_audible);
-        self.light_panel(elapsed);
+        self.host.speaker.feed();
+        if !IS_BROWSER {
+            self.light_panel(elapsed);
+        }
         if self.session.is_running() {
             self.followed.kept = None;
         } else {
@@ -403,6 +407,13 @@ impl Stage {
         if let Err(fault) = self.records.write_recording() {
             self.warn(&fault.warning());
         }
+    }
+
+    /// Stores what a run has earned so far, and plays on. A browser's tab may go away without another frame.
+    #[cfg(target_arch = "wasm32")]
+    pub fn store_now(&mut self) {
+        self.keep_run();
+        self.progress.write();
     }
 
     pub fn finish(&mut self) -> Result<(), Fault> {

@@ -104,7 +104,7 @@ fn the_manual_lists_every_key_of_the_help_page() {
     let manual = include_str!("../../docs/tools.md").replace('`', "");
     let first_cells = manual.lines().filter_map(|line| line.strip_prefix("| ")?.split(" |").next());
     let listed: Vec<&str> = first_cells.flat_map(|cell| [cell].into_iter().chain(cell.split(", "))).collect();
-    for row in help_rows().iter().filter(|row| !row.left.starts_with("In F")) {
+    for row in help_rows(crate::content::Release::EVERYTHING).iter().filter(|row| !row.left.starts_with("In F")) {
         assert!(listed.contains(&row.left.as_str()), "{}", row.left);
     }
 }

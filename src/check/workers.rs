@@ -4,11 +4,11 @@ use super::search::{Limit, Search};
 use crate::fault::{Fault, Faults};
 use crate::pack::Sources;
 use crate::runtime::Game;
-use indicatif::{ProgressBar, ProgressStyle};
+use crate::system::ProgressBar;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 /// As much as the main thread has, so that a script nests as deeply in a worker as in play.
 const STACK_BYTES: usize = 8 << 20;
@@ -65,7 +65,7 @@ impl WorkerPool {
         jobs: &[J],
         work: impl Fn(&mut Game, &J) -> R + Sync,
     ) -> Result<Vec<R>, Faults> {
-        let progress = progress_bar(title, jobs.len());
+        let progress = ProgressBar::start(title, jobs.len());
         let next_job = AtomicUsize::new(0);
         let worker = || -> Result<Vec<(usize, R)>, Faults> {
             let mut game = self.load_game()?;
@@ -75,13 +75,13 @@ impl WorkerPool {
                 let Some(job) = jobs.get(index) else { break };
                 done.push((index, work(&mut game, job)));
                 self.note_hidden_state(&game);
-                progress.inc(1);
+                progress.advance();
             }
             Ok(done)
         };
         let cores = thread::available_parallelism().map_or(1, usize::from);
         let by_worker = on_threads(cores.min(jobs.len()), &worker);
-        progress.finish_and_clear();
+        progress.finish();
 
         let mut done = Vec::new();
         for results in by_worker {
@@ -90,13 +90,6 @@ impl WorkerPool {
         done.sort_by_key(|&(index, _)| index);
         Ok(done.into_iter().map(|(_, result)| result).collect())
     }
-}
-
-fn progress_bar(title: &str, jobs: usize) -> ProgressBar {
-    let style = ProgressStyle::with_template("{msg:24} {bar:30} {pos}/{len} {elapsed}").expect("the template is valid");
-    let bar = ProgressBar::new(jobs as u64).with_style(style).with_message(title.to_owned());
-    bar.enable_steady_tick(Duration::from_millis(200));
-    bar
 }
 
 /// Runs `worker` on each of `count` threads, and waits for them all.

@@ -3,6 +3,7 @@
 use super::play::{catch_interrupts, is_interrupted};
 use super::{Failure, Outcome, open_replay, print};
 use crate::app::{App, Host, Storage};
+use crate::device::{show_error, use_parents_console};
 use crate::pack::Watch;
 use crate::player::{Bundle, has_bundle, verify};
 use clap::Parser;
@@ -30,8 +31,20 @@ impl Program {
         has_bundle(&mut file).then_some(Self { path, file })
     }
 
-    pub fn run(mut self) -> Outcome {
-        let options = Options::parse();
+    /// Without arguments it was likely started by a click, and nobody would see the terminal.
+    pub fn run(self) -> Outcome {
+        let has_arguments = std::env::args_os().len() > 1;
+        if has_arguments {
+            use_parents_console();
+        }
+        let outcome = self.run_with(&Options::parse());
+        if let (Err(Failure::Faults(faults)), false) = (&outcome, has_arguments) {
+            show_error(&faults.to_string());
+        }
+        outcome
+    }
+
+    fn run_with(mut self, options: &Options) -> Outcome {
         let bundle = Bundle::read(&mut self.file)?;
         let storage = Storage::of_export(&bundle.id);
         let takes_mods = bundle.release.mods;

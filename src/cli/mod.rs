@@ -7,6 +7,7 @@ mod fit;
 mod new;
 mod play;
 mod scripted_input;
+mod serve;
 mod setup;
 mod sim;
 mod test;
@@ -49,6 +50,8 @@ enum Command {
     New(new::Options),
     /// Make a game into one file for its players: a program, or a web page
     Export(export::Options),
+    /// Play a game in a browser on this machine, and take up every save
+    Serve(serve::Options),
 }
 
 #[derive(Args, Clone)]
@@ -172,6 +175,7 @@ fn run(command: Command) -> Outcome {
         Command::Export(options) => export::run(&options),
         Command::Fit(options) => fit::run(&options),
         Command::New(options) => new::run(&options),
+        Command::Serve(options) => serve::run(&options),
         Command::Sim(options) => sim::run(&options),
         Command::Test(options) => test::run(&options),
     }

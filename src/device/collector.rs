@@ -26,6 +26,8 @@ const WHEEL_NOTCH: f64 = if cfg!(windows) {
     120.0
 } else if cfg!(target_os = "macos") {
     10.0
+} else if cfg!(target_arch = "wasm32") {
+    100.0
 } else {
     1.0
 };
@@ -36,7 +38,7 @@ const MAC_FUNCTION_KEYS: std::ops::RangeInclusive<char> = '\u{f700}'..='\u{f8ff}
 const EXTRA_KEY: KeyCode = if cfg!(windows) { World2 } else { World1 };
 
 #[rustfmt::skip]
-const RESERVED: [(KeyCode, &str); 14] = [
+pub const RESERVED: [(KeyCode, &str); 14] = [
     (Escape, "escape"), (Backspace, "backspace"), (F1, "f1"), (F2, "f2"), (F3, "f3"), (F4, "f4"), (F5, "f5"),
     (F6, "f6"), (F7, "f7"), (F8, "f8"), (F9, "f9"), (F10, "f10"), (F11, "f11"), (F12, "f12"),
 ];

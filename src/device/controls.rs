@@ -61,7 +61,7 @@ pub struct Controls {
     down: Vec<Button>,
     latch: Latch,
     /// By axis: the player and the stick that tilt it.
-    stick_of_axis: Vec<Option<(usize, usize)>>,
+    pub(super) stick_of_axis: Vec<Option<(usize, usize)>>,
     tilts: BTreeMap<(usize, usize), Vec2>,
     screen: Vec2,
     /// On the game's screen, once it has been anywhere.

@@ -1,9 +1,9 @@
 //! Where notes, warnings and errors are written.
 
 use crate::fault::printable;
+use crate::system::write_line;
 use std::cell::RefCell;
 use std::fmt::Display;
-use std::io::Write;
 use std::rc::Rc;
 
 /// Takes the notes, warnings and errors that are meant for the terminal. Clones write to the same place.
@@ -33,8 +33,7 @@ impl Log {
         let text = printable(&message.to_string());
         match &self.kept {
             Some(kept) => kept.borrow_mut().push(text),
-            // There is nowhere left to report a failure to.
-            None => _ = writeln!(std::io::stderr(), "{text}"),
+            None => write_line(&text),
         }
     }
 }

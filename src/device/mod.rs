@@ -2,6 +2,7 @@
 
 mod captures;
 mod collector;
+mod console;
 mod controls;
 mod desktop;
 mod display_loss;
@@ -21,10 +22,13 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod timer;
+#[cfg(target_arch = "wasm32")]
+mod touch;
 mod tracker;
 mod window;
 
 pub use captures::Captures;
+pub use console::{show_error, use_parents_console};
 pub use controls::{Binding, Controls, Purpose};
 pub use gpu::{GameLayer, Layers};
 pub use input::{InputEvent, Keystroke, Modifiers};
@@ -38,5 +42,7 @@ pub use speaker::Speaker;
 pub use stdout::print_line;
 pub use storage::Storage;
 pub use store::Store;
-pub use timer::{FrameTimer, uptime};
+pub use timer::FrameTimer;
+#[cfg(target_arch = "wasm32")]
+pub use touch::TouchControls;
 pub use window::Window;

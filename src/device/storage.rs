@@ -1,9 +1,11 @@
-//! The data folder, and its twin in memory.
+//! The data folder, and its twins in memory and in a browser's storage.
 
 use crate::fault::Fault;
 use crate::limits;
 use crate::pack::{read_file, write_atomically};
 use crate::runtime::Replay;
+#[cfg(target_arch = "wasm32")]
+use crate::system::page;
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -22,12 +24,21 @@ pub struct Storage(Place);
 enum Place {
     Folder(PathBuf),
     Memory(Arc<Mutex<Memory>>),
+    /// The page knows which game's it is.
+    #[cfg(target_arch = "wasm32")]
+    Browser,
 }
 
 type Memory = BTreeMap<String, Arc<[u8]>>;
 
 fn files(memory: &Mutex<Memory>) -> MutexGuard<'_, Memory> {
     memory.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The page answers only to say why it could not.
+#[cfg(target_arch = "wasm32")]
+fn change_in_browser(request: &str, body: &[u8]) -> io::Result<()> {
+    page::ask_for_text(request, body).map_or(Ok(()), |cause| Err(io::Error::other(cause)))
 }
 
 /// Keeps other running copies from changing the files until it is dropped.
@@ -56,6 +67,11 @@ impl Storage {
         Self::chosen_or(directories::BaseDirs::new().map(|dirs| dirs.data_dir().join("moonbox-games").join(id)))
     }
 
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn of_browser() -> Self {
+        Self(Place::Browser)
+    }
+
     fn chosen_or(usual: Option<PathBuf>) -> Self {
         let chosen = std::env::var_os("MOONBOX_DATA_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
         chosen.or(usual).map_or_else(Self::in_memory, Self::in_folder)
@@ -71,7 +87,7 @@ impl Storage {
     pub(crate) fn label(&self, name: &str) -> String {
         match &self.0 {
             Place::Folder(folder) => folder.join(name).display().to_string(),
-            Place::Memory(_) => name.to_owned(),
+            _ => name.to_owned(),
         }
     }
 
@@ -79,6 +95,8 @@ impl Storage {
         match &self.0 {
             Place::Folder(folder) => folder.join(name).exists(),
             Place::Memory(memory) => files(memory).contains_key(name),
+            #[cfg(target_arch = "wasm32")]
+            Place::Browser => page::ask(&format!("read {name}"), &[]).is_some(),
         }
     }
 
@@ -88,6 +106,8 @@ impl Storage {
             Place::Folder(_) if !self.has(name) => Ok(None),
             Place::Folder(folder) => read_file(&folder.join(name), limits::SCRIPT_BYTES).map(Some),
             Place::Memory(memory) => Ok(files(memory).get(name).cloned()),
+            #[cfg(target_arch = "wasm32")]
+            Place::Browser => Ok(page::ask(&format!("read {name}"), &[]).map(Arc::from)),
         }
     }
 
@@ -113,6 +133,8 @@ impl Storage {
         match &self.0 {
             Place::Folder(folder) => write_atomically(&folder.join(name), bytes)?,
             Place::Memory(memory) => _ = files(memory).insert(name.to_owned(), bytes.into()),
+            #[cfg(target_arch = "wasm32")]
+            Place::Browser => change_in_browser(&format!("write {name}"), bytes)?,
         }
         Ok(())
     }
@@ -133,6 +155,8 @@ impl Storage {
                 let bytes = files.remove(from).ok_or(io::ErrorKind::NotFound)?;
                 files.insert(to.to_owned(), bytes);
             }
+            #[cfg(target_arch = "wasm32")]
+            Place::Browser => change_in_browser(&format!("rename {from}"), to.as_bytes())?,
         }
         Ok(())
     }

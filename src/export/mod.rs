@@ -1,15 +1,22 @@
-//! Makes a game into one file for its players.
+//! Makes a game into one file for its players, or serves it to a browser.
 
 mod names;
 mod players;
+mod server;
+mod site;
 mod system;
+mod windows;
 
+pub use server::Server;
 pub use system::System;
 
+use crate::content::Content;
 use crate::fault::{Fault, Faults};
 use crate::pack::{Packs, write_atomically};
 use crate::player::{Bundle, has_bundle};
 use crate::runtime::Game;
+use site::Site;
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -30,16 +37,29 @@ pub fn export(packs: &Packs, system: System, folder: &Path) -> Result<Exported, 
 
     let id = names::of_data(sources, &game.content.game.title);
     let bundle = Bundle::new(id, game.content.game.release, sources).to_bytes();
-    let bytes = [players::program(system)?, bundle].concat();
+    let bytes = with_player(bundle, &game.content, system)?;
     write(&path, &bytes, system)
         .map_err(|error| Fault::with_a_file(format!("cannot write {}: {error}", path.display())))?;
     Ok(Exported { path, bytes: bytes.len(), warnings: game.warnings().to_vec() })
 }
 
+fn with_player(bundle: Vec<u8>, content: &Content, system: System) -> Result<Vec<u8>, Fault> {
+    let failed = |error: &dyn Display| Fault::new(format!("cannot make the export for {}: {error}", system.name()));
+    let program = match system {
+        System::Linux => players::program(system)?,
+        System::Windows => windows::dress(players::program(system)?, content.icon()).map_err(|error| failed(&error))?,
+        System::Web => {
+            let site = Site::new(&content.game.title, content.icon(), Some(bundle))?;
+            return site.zipped().map_err(|error| failed(&error));
+        }
+    };
+    Ok([program, bundle].concat())
+}
+
 /// Only an earlier export may be replaced.
 fn check_that_it_may_go(path: &Path) -> Result<(), Fault> {
     let Ok(old) = path.symlink_metadata() else { return Ok(()) };
-    if old.is_file() && File::open(path).is_ok_and(|mut file| has_bundle(&mut file)) {
+    if old.is_file() && File::open(path).is_ok_and(|mut file| has_bundle(&mut file) || site::is_export(file)) {
         return Ok(());
     }
     let fault = Fault::with_a_file(format!("{} is there already, and is not an earlier export", path.display()));

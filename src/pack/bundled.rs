@@ -6,8 +6,16 @@ use include_dir::{Dir, include_dir};
 use std::collections::BTreeMap;
 use std::path::Path;
 
+#[cfg(not(target_arch = "wasm32"))]
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
+#[cfg(not(target_arch = "wasm32"))]
 static ASSETS: Dir = include_dir!("$CARGO_MANIFEST_DIR/assets");
+
+// The web player only ever plays the game that comes with it.
+#[cfg(target_arch = "wasm32")]
+static SCRIPTS: Dir = Dir::new("", &[]);
+#[cfg(target_arch = "wasm32")]
+static ASSETS: Dir = Dir::new("", &[]);
 
 /// What `play` starts when no game is named.
 pub const DEFAULT_GAME: &str = "runner";

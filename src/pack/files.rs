@@ -66,9 +66,26 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// The text as it is written, without its byte-order mark, and whether it had bytes that are no text.
+#[cfg(not(target_arch = "wasm32"))]
+pub fn to_text(bytes: &[u8]) -> (String, bool) {
+    let (text, _, is_damaged) = encoding_rs::UTF_8.decode(bytes);
+    (text.into_owned(), is_damaged)
+}
+
+/// The browser has the same decoder, and the library's would add a tenth to the web player.
+#[cfg(target_arch = "wasm32")]
+pub fn to_text(bytes: &[u8]) -> (String, bool) {
+    let encoding = encoding_rs::Encoding::for_bom(bytes).map_or("UTF-8", |(encoding, _)| encoding.name());
+    match crate::system::page::ask_for_text(&format!("decode {encoding}"), bytes) {
+        Some(text) => (text, false),
+        None => (String::from_utf8_lossy(bytes).into_owned(), true),
+    }
+}
+
 /// Text with `\n` line ends, from UTF-8, or from UTF-16 with a byte-order mark.
 pub fn decode(bytes: &[u8], label: &str) -> Result<String, Fault> {
-    let (text, _, damaged) = encoding_rs::UTF_8.decode(bytes);
+    let (text, damaged) = to_text(bytes);
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
     match text.find(|c| c == '\0' || (damaged && c == '\u{fffd}')) {
         None => Ok(text),

@@ -25,13 +25,15 @@ mod sources;
 mod warnings;
 mod watch;
 
-pub use files::{decode, read_file, write_atomically};
+pub use files::{decode, read_file, to_text, write_atomically};
 pub use found::{FoundMod, mods_in};
 pub use locate::{Token, text_at, tokens};
 pub use mentions::{Mention, Usage, is_slip_for};
 pub use packed::Packed;
 pub use packs::{Packs, Setup};
-pub use paths::{file_stem, folded, has_extension};
+pub use paths::folded;
+#[cfg(target_arch = "wasm32")]
+pub use paths::{file_stem, has_extension};
 pub use scan::{Change, Reading, SETTLE};
 pub use sources::{Pos, SourceFile, Sources};
 pub use watch::{Watch, Watcher};

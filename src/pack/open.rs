@@ -55,7 +55,9 @@ impl Pack {
         let name = path.to_string_lossy();
         let known: Vec<&str> = if is_game { bundled::games().collect() } else { bundled::mods().collect() };
         let bundled = known.iter().find(|known| name.trim_end_matches(".lua").eq_ignore_ascii_case(known));
-        match bundled.filter(|_| !path.is_file() && (is_game || !path.exists())) {
+        // An export has the bare name of its game, and is no pack.
+        let is_own_script = path.is_file() && is_script(path);
+        match bundled.filter(|_| !is_own_script && (is_game || !path.exists())) {
             None if !path.exists() => {
                 let what = if is_game { "game" } else { "mod" };
                 Err(Fault::with_a_file(format!("there is no {what} `{name}`: no such file, folder or bundled {what}"))

@@ -3,6 +3,7 @@
 use super::Packs;
 use super::interest::Interest;
 use super::scan::{Change, Reading, Scanner};
+use crate::system::IS_BROWSER;
 use notify::{RecursiveMode, Watcher as _};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -55,6 +56,7 @@ impl Watcher {
     pub fn start(packs: Packs, current: Reading, watch: Watch) -> Self {
         let scanner = Scanner::new(packs, current);
         let method = match watch {
+            _ if IS_BROWSER => Method::Never,
             Watch::Never => Method::Never,
             Watch::EveryFrame => Method::EveryFrame(Box::new(scanner)),
             Watch::Native | Watch::Polling => Worker::spawn(scanner, watch),

@@ -4,8 +4,9 @@ use super::Game;
 use crate::content::{Hook, Scalar};
 use crate::fault::{Fault, FaultKind};
 use crate::script::Arg;
+use crate::system::uptime;
 use crate::world::{Detector, EntityRef, Handle, Movers, Pushes, TickInput};
-use std::time::Instant;
+use std::time::Duration;
 
 pub const PHASES: [&str; 6] = ["game script", "entity scripts", "motion", "spawners", "contacts", "tick end"];
 
@@ -25,19 +26,20 @@ pub struct Scratch {
 struct Stopwatch<'a> {
     game: &'a Game,
     phase: usize,
-    began: Option<Instant>,
+    began: Option<Duration>,
 }
 
 impl<'a> Stopwatch<'a> {
     fn new(game: &'a Game) -> Self {
-        Self { game, phase: 0, began: game.phase_times.borrow().is_some().then(Instant::now) }
+        Self { game, phase: 0, began: game.phase_times.borrow().is_some().then(uptime) }
     }
 
     fn end_phase(&mut self) {
         if let Some(began) = &mut self.began
             && let Some(times) = self.game.phase_times.borrow_mut().as_mut()
         {
-            times[self.phase] += std::mem::replace(began, Instant::now()).elapsed();
+            let now = uptime();
+            times[self.phase] += now - std::mem::replace(began, now);
         }
         self.phase += 1;
     }

@@ -6,6 +6,7 @@ use crate::collision::{Aabb, Vec2};
 use crate::content::Color;
 use crate::fault::Faults;
 use crate::render::clusters;
+use crate::system::IS_BROWSER;
 use std::ops::Range;
 use unicode_width::UnicodeWidthChar;
 
@@ -69,7 +70,8 @@ fn error_lines(faults: &Faults, room: TextSize) -> Vec<Line> {
             1 => "the rest is".to_owned(),
             count => format!("all {count} errors are"),
         };
-        lines.push(Line::new(format!("... {rest} in the terminal"), DIM));
+        let place = if IS_BROWSER { "browser's console" } else { "terminal" };
+        lines.push(Line::new(format!("... {rest} in the {place}"), DIM));
     }
     lines
 }

@@ -7,6 +7,7 @@ use crate::collision::{Aabb, Vec2};
 use crate::content::keys::{self, PAD};
 use crate::device::{Binding, Controls, Purpose, Saved};
 use crate::pack::Packs;
+use crate::system::IS_BROWSER;
 use std::ops::Range;
 
 /// What the player has asked for in the menu.
@@ -15,7 +16,7 @@ pub enum Choice {
     Resume,
     Restart,
     Quit,
-    Play(Packs),
+    Play(Box<Packs>),
     Quieter,
     Louder,
     Mute,
@@ -166,7 +167,7 @@ impl Menu {
             items.push(if other.game == packs.game {
                 Item::new(name, "playing", Effect::Choose(Choice::Resume))
             } else {
-                Item::new(name, "", Effect::Choose(Choice::Play(other)))
+                Item::new(name, "", Effect::Choose(Choice::Play(other.into())))
             });
         }
         let mods_on = if packs.mods.is_empty() { String::new() } else { format!("{} on", packs.mods.len()) };
@@ -187,7 +188,9 @@ impl Menu {
         let picture = if saved.whole_pixels { "whole pixels" } else { "fills window" };
         items.push(Item::new("Picture", picture, Effect::Choose(Choice::WholePixels)));
         items.push(Item::new("Keys", "", Effect::Open(Page::Keys)));
-        items.push(Item::new("Quit", "", Effect::Choose(Choice::Quit)));
+        if !IS_BROWSER {
+            items.push(Item::new("Quit", "", Effect::Choose(Choice::Quit)));
+        }
         items
     }
 
@@ -197,7 +200,7 @@ impl Menu {
         let mut items = Vec::new();
         for offered in self.catalog.mods(packs, &game) {
             let value = format!("{}  {:>3}", offered.origin, if offered.is_on { "on" } else { "off" });
-            let effect = Effect::Choose(Choice::Play(offered.switched));
+            let effect = Effect::Choose(Choice::Play(offered.switched.into()));
             items.push(Item { name: offered.name, value, is_on: offered.is_on, effect });
         }
         items.push(Item::new("Back", "", Effect::Open(Page::Main)));

@@ -41,6 +41,12 @@ impl Handle {
         self.is_tile().then_some(((numbers >> TILE_BITS) as u32, (numbers & ((1 << TILE_BITS) - 1)) as u32))
     }
 
+    /// How far up in the handle the number lies that counts the spawns, or a map's cells.
+    #[inline]
+    pub fn counter_shift(self) -> u32 {
+        if self.is_tile() { KIND_BITS + TILE_BITS } else { KIND_BITS }
+    }
+
     pub fn id(self) -> u64 {
         self.0 >> KIND_BITS
     }

@@ -1,8 +1,10 @@
 //! What each system needs beyond miniquad.
 
+#[cfg(target_arch = "wasm32")]
+mod browser;
 #[cfg(target_os = "linux")]
 mod keymap;
-#[cfg(not(any(target_os = "linux", windows)))]
+#[cfg(not(any(target_os = "linux", windows, target_arch = "wasm32")))]
 mod macos;
 #[cfg(windows)]
 mod windows;
@@ -73,12 +75,17 @@ fn native() -> Option<impl Desktop> {
     x11::X11::connect().ok()
 }
 
+#[cfg(target_arch = "wasm32")]
+fn native() -> Option<impl Desktop> {
+    Some(browser::Browser)
+}
+
 #[cfg(windows)]
 fn native() -> Option<impl Desktop> {
     Some(windows::Windows::default())
 }
 
-#[cfg(not(any(target_os = "linux", windows)))]
+#[cfg(not(any(target_os = "linux", windows, target_arch = "wasm32")))]
 fn native() -> Option<impl Desktop> {
     cfg!(target_os = "macos").then_some(macos::MacOs)
 }

@@ -1,7 +1,9 @@
 //! Gamepads: which player each one is, and what it holds. A `Source` hears from the system.
 
 #[cfg_attr(all(target_os = "linux", not(feature = "gamepad")), path = "kernel.rs")]
-#[cfg_attr(any(not(target_os = "linux"), feature = "gamepad"), path = "library.rs")]
+#[cfg_attr(all(target_os = "linux", feature = "gamepad"), path = "library.rs")]
+#[cfg_attr(target_arch = "wasm32", path = "page.rs")]
+#[cfg_attr(not(any(target_os = "linux", target_arch = "wasm32")), path = "library.rs")]
 mod source;
 
 use super::InputEvent;

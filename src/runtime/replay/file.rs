@@ -24,10 +24,17 @@ impl Replay {
 
     /// Reads any format.
     pub fn open(path: &Path) -> Result<Self, Fault> {
-        let fault = |cause: &dyn Display| Fault::with_a_file(format!("cannot play {}: {cause}", path.display()));
-        let bytes = read_file(path, limits::ASSET_BYTES).map_err(|error| fault(&error))?;
-        decode(&bytes).map_err(|cause| fault(&cause))
+        let bytes = read_file(path, limits::ASSET_BYTES).map_err(|error| unplayable(path.display(), error))?;
+        Self::from_bytes(&bytes, path.display())
     }
+
+    pub fn from_bytes(bytes: &[u8], name: impl Display) -> Result<Self, Fault> {
+        decode(bytes).map_err(|cause| unplayable(name, cause))
+    }
+}
+
+fn unplayable(name: impl Display, cause: impl Display) -> Fault {
+    Fault::with_a_file(format!("cannot play {name}: {cause}"))
 }
 
 fn checksum(bytes: &[u8]) -> [u8; CHECKSUM_BYTES] {

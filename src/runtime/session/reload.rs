@@ -2,7 +2,7 @@
 
 use super::{Event, Run, Session};
 use crate::fault::{Fault, Faults};
-use crate::pack::{Change, SETTLE, Sources, Watch, Watcher};
+use crate::pack::{Change, Packs, SETTLE, Sources, Watch, Watcher};
 use crate::runtime::Game;
 use std::sync::Arc;
 use std::time::Duration;
@@ -39,8 +39,14 @@ impl Session {
 
     /// Reads the files now, and takes them as they are.
     pub fn reload(&mut self) {
+        self.take_up(self.packs.clone(), Vec::new());
+    }
+
+    /// The same with other packs, for when a new version is handed over in memory. It is not watched.
+    pub(crate) fn take_up(&mut self, packs: Packs, changed: Vec<String>) {
+        self.packs = packs;
         self.newest = Sources::read(&self.packs).map(Arc::new);
-        self.load_newest(Vec::new());
+        self.load_newest(changed);
         self.release_held_version();
     }
 

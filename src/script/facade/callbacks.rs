@@ -8,8 +8,8 @@ use crate::script::api::ContactView;
 use crate::script::host::Stack;
 use crate::script::lua::Index;
 use crate::script::value::Object;
+use crate::system::uptime;
 use crate::world::Handle;
-use std::time::Instant;
 
 const LONGEST_ANSWER: usize = 1000;
 
@@ -71,12 +71,12 @@ impl Script {
     /// Charges a call's time, and any fault that has no place, to the callback.
     #[inline(always)]
     fn charged<T>(&self, callback: Callback, call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
-        let started = self.costs.borrow().is_some().then(Instant::now);
+        let started = self.costs.borrow().is_some().then(uptime);
         let result = call();
         if let Some(started) = started
             && let Some(costs) = self.costs.borrow_mut().as_mut()
         {
-            *costs.entry(callback).or_default() += started.elapsed();
+            *costs.entry(callback).or_default() += uptime() - started;
         }
         result.map_err(|fault| self.blame(fault, &Place::at(self.definition(callback))))
     }

@@ -99,7 +99,7 @@ impl Names {
 #[inline(always)]
 fn place_of(entries: &[Entry], address: usize) -> usize {
     let mask = entries.len() - 1;
-    let mut place = (address.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) & mask;
+    let mut place = ((address as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize & mask;
     while entries[place].address != address && entries[place].address != 0 {
         place = (place + 1) & mask;
     }

@@ -5,9 +5,9 @@ use crate::content::Cue;
 use crate::fault::{printable, shorten};
 use crate::limits;
 use crate::render::{DrawList, Lens};
+use crate::system::write_line;
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
-use std::io::Write;
 
 /// How many printed lines the overlay can show.
 const KEPT_LINES: usize = 6;
@@ -63,8 +63,7 @@ impl Output {
             let start = String::from_utf8_lossy(&text[..text.len().min(2 * MOST_LINE_BYTES)]);
             printable(&shorten(&start, MOST_LINE_BYTES))
         };
-        // A closed terminal is no reason to stop the game.
-        let _ = writeln!(std::io::stderr(), "{line}");
+        write_line(&line);
         let mut last_lines = self.last_lines.borrow_mut();
         last_lines.push_back(line);
         if last_lines.len() > KEPT_LINES {

@@ -161,10 +161,10 @@ impl<'a, H: Host> Stack<'a, H> {
         (is_integer != 0).then_some(integer)
     }
 
-    /// The bits of a handle, or 0.
+    /// The number that a light userdata is, or 0.
     #[inline]
-    pub fn handle(self, index: Index) -> u64 {
-        unsafe { ffi::lua_touserdata(self.0, index).addr() as u64 }
+    pub fn light_userdata(self, index: Index) -> usize {
+        unsafe { ffi::lua_touserdata(self.0, index).addr() }
     }
 
     /// What tells tables, functions and strings apart while they live. Equal short strings share one.
@@ -214,8 +214,8 @@ impl<'a, H: Host> Stack<'a, H> {
     }
 
     #[inline]
-    pub fn push_handle(self, bits: u64) {
-        unsafe { ffi::lua_pushlightuserdata(self.0, std::ptr::without_provenance_mut(bits as usize)) }
+    pub fn push_light_userdata(self, number: usize) {
+        unsafe { ffi::lua_pushlightuserdata(self.0, std::ptr::without_provenance_mut(number)) }
     }
 
     #[inline]

@@ -11,8 +11,6 @@ use mlua::ffi::{self, lua_State};
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_int};
 
-const _: () = assert!(size_of::<usize>() == 8, "a handle is a 64-bit pointer value");
-
 /// Where no watchdog can interrupt a script, a hook looks at the clock after so many instructions.
 const INSTRUCTIONS_PER_LOOK: c_int = 256;
 

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod data;
+mod handles;
 mod keys;
 mod object;
 mod probe;

@@ -6,7 +6,7 @@ use crate::script::lua::Index;
 use crate::world::Handle;
 
 /// The low bits of the number say what it is. An entity's handle is above them.
-const TAG_BITS: u32 = 4;
+pub(super) const TAG_BITS: u32 = 4;
 const ENTITY: u64 = 1;
 const WORLD: u64 = 2;
 const DRAW: u64 = 3;

@@ -1,0 +1,42 @@
+//! `moonbox serve`.
+
+use super::play::{catch_interrupts, is_interrupted};
+use super::{Outcome, PackOptions, print};
+use crate::export::Server;
+use crate::pack::Watch;
+use clap::Args;
+use std::io::IsTerminal;
+
+/// A browser keeps scores by the port, so it had better be the same each time.
+const USUAL_PORT: u16 = 8642;
+const ANY_PORT: u16 = 0;
+
+#[derive(Args)]
+pub struct Options {
+    #[command(flatten)]
+    packs: PackOptions,
+    /// The port to listen on, or 0 for any [default: 8642 if that is free]
+    #[arg(long)]
+    port: Option<u16>,
+    /// Only print the address, and open no browser
+    #[arg(long)]
+    no_browser: bool,
+    /// Look for saves by polling, for drives that report no changes
+    #[arg(long)]
+    poll: bool,
+}
+
+pub fn run(options: &Options) -> Outcome {
+    options.packs.require_game()?;
+    let ports = options.port.map_or(vec![USUAL_PORT, ANY_PORT], |port| vec![port]);
+    let watch = if options.poll { Watch::Polling } else { Watch::Native };
+    let server = Server::open(options.packs.packs(None)?, &ports, watch)?;
+    catch_interrupts();
+    print(format!("serving at {}", server.address()))?;
+    // A script that starts the server wants no window. If there is no browser, the address is there to be copied.
+    if !options.no_browser && std::io::stdout().is_terminal() {
+        _ = open::that_detached(server.address());
+    }
+    server.run(|| !is_interrupted());
+    Ok(())
+}

@@ -1,0 +1,48 @@
+//! Pads in a browser, which gives all of them one standard layout.
+
+use super::{Axis, Change};
+use crate::system::page;
+use serde::Deserialize;
+
+#[rustfmt::skip]
+const BUTTONS: [(usize, &str); 13] = [
+    (0, "pad_a"), (1, "pad_b"), (2, "pad_x"), (3, "pad_y"), (4, "pad_lb"), (5, "pad_rb"), (6, "pad_lt"), (7, "pad_rt"),
+    (9, "pad_start"), (12, "pad_up"), (13, "pad_down"), (14, "pad_left"), (15, "pad_right"),
+];
+const AXES: [Axis; 4] = [Axis::LeftX, Axis::LeftY, Axis::RightX, Axis::RightY];
+
+/// One pad as it is now.
+#[derive(Deserialize)]
+struct State {
+    index: usize,
+    buttons: Vec<bool>,
+    axes: Vec<f32>,
+}
+
+pub struct Source {
+    /// Those of the last frame.
+    known: Vec<usize>,
+}
+
+impl Source {
+    pub fn open() -> Option<Self> {
+        Some(Self { known: Vec::new() })
+    }
+
+    /// A browser tells of states and not of changes, but a change to what is so already does nothing.
+    pub fn changes(&mut self) -> Vec<(usize, Change)> {
+        let pads: Vec<State> = page::ask_for_json("pads").unwrap_or_default();
+        let gone = self.known.iter().filter(|&&index| pads.iter().all(|pad| pad.index != index));
+        let mut changes: Vec<_> = gone.map(|&index| (index, Change::Gone)).collect();
+        for pad in &pads {
+            for (number, name) in BUTTONS {
+                changes.push((pad.index, Change::Button(name, pad.buttons.get(number) == Some(&true))));
+            }
+            for (axis, &tilt) in AXES.into_iter().zip(&pad.axes) {
+                changes.push((pad.index, Change::Axis(axis, tilt)));
+            }
+        }
+        self.known = pads.iter().map(|pad| pad.index).collect();
+        changes
+    }
+}

@@ -1,0 +1,73 @@
+//! The files of a game's web page, and the zip that holds them.
+
+use super::System;
+use super::players;
+use crate::content::Picture;
+use crate::fault::Fault;
+use crate::render::png;
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Cursor, Write};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+pub const PAGE: &str = "index.html";
+const GAME: &str = "game.bin";
+const ICON: &str = "icon.png";
+const ICON_SIDE: usize = 128;
+
+/// Tells an export from any other zip.
+const ZIP_COMMENT: &str = "moonbox export 1";
+
+/// By their names.
+pub struct Site(pub BTreeMap<String, Vec<u8>>);
+
+fn as_html(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
+pub fn is_export(file: File) -> bool {
+    ZipArchive::new(file).is_ok_and(|zip| zip.comment() == ZIP_COMMENT.as_bytes())
+}
+
+impl Site {
+    /// Without a `bundle`, the page asks its server for each version of the game.
+    pub fn new(title: &str, icon: Option<&Picture>, bundle: Option<Vec<u8>>) -> Result<Self, Fault> {
+        let player = players::find(System::Web)?;
+        let unreadable =
+            |error| Fault::with_a_file(format!("cannot read the player in {}: {error}", player.folder.display()));
+        let mut files = BTreeMap::new();
+        for entry in fs::read_dir(&player.folder).map_err(unreadable)? {
+            let entry = entry.map_err(unreadable)?;
+            let name = entry.file_name().to_string_lossy().into_owned();
+            if !name.starts_with('.') {
+                files.insert(name, fs::read(entry.path()).map_err(unreadable)?);
+            }
+        }
+        let template = fs::read_to_string(player.folder.join(PAGE)).map_err(unreadable)?;
+
+        // A host that compresses does not say how long a file is, so the page is told what its progress bar needs.
+        let bytes = player.program.len() + bundle.as_ref().map_or(0, Vec::len);
+        // The title comes last, since it may itself look like a blank.
+        let page = template
+            .replace("{{bytes}}", &bytes.to_string())
+            .replace("{{is_served}}", &bundle.is_none().to_string())
+            .replace("{{title}}", &as_html(title));
+        files.insert(PAGE.to_owned(), page.into_bytes());
+        files.extend(bundle.map(|bundle| (GAME.to_owned(), bundle)));
+        let icon = icon.map_or_else(|| Picture::filled(1, 1, [0; 4]), |icon| icon.as_icon(ICON_SIDE));
+        files.insert(ICON.to_owned(), png(&icon).map_err(unreadable)?);
+        Ok(Self(files))
+    }
+
+    pub fn zipped(&self) -> io::Result<Vec<u8>> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        zip.set_comment(ZIP_COMMENT)?;
+        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
+        for (name, bytes) in &self.0 {
+            zip.start_file(name, options.compression_level(Some(9)))?;
+            zip.write_all(bytes)?;
+        }
+        Ok(zip.finish()?.into_inner())
+    }
+}

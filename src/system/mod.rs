@@ -1,0 +1,16 @@
+//! The clock and the terminal, which all code may use, and which a browser has only by way of the page.
+
+#[cfg(not(target_arch = "wasm32"))]
+mod native;
+#[cfg(target_arch = "wasm32")]
+pub mod page;
+mod progress_bar;
+
+#[cfg(not(target_arch = "wasm32"))]
+pub use native::{sleep, thread_time, uptime, write_line};
+#[cfg(target_arch = "wasm32")]
+pub use page::{sleep, thread_time, uptime, write_line};
+pub use progress_bar::ProgressBar;
+
+/// A browser has no threads, no files and nothing to quit to.
+pub const IS_BROWSER: bool = cfg!(target_arch = "wasm32");

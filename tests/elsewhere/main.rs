@@ -1,0 +1,16 @@
+//! Exports on the other systems: `cargo test --test elsewhere`, after `tools/build-players`. The tests need Chromium,
+//! Wine, MinGW, Xvfb and xdotool, and fail without them. The browser opens only pages that they serve on loopback.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod chromium;
+mod static_host;
+mod visit;
+mod wine;
+
+mod on_windows;
+mod page;
+mod page_input;
+mod same_game;
+mod serving;

@@ -1,0 +1,109 @@
+//! Keys, pointer, touch, pads, sound and the size of the page.
+
+use crate::common::Dir;
+use crate::visit::{OUTSIDE, Visit};
+use serde_json::json;
+
+/// Each frame prints what is held, the pointer and an axis.
+const GAME: &str = "local names = { 'fire', 'left', 'quote', 'shoot' }
+sound 'beep' { wave = 'square', pitch = 440, ticks = 20 }
+scene 'play' {}
+game {
+  size = { 200, 100 },
+  first = 'play',
+  pointer = true,
+  actions = { fire = { 'pad_a', 'space' }, left = { 'left' }, quote = { 'apostrophe' }, shoot = { 'mouse_left' } },
+  axes = { aim = { stick = 'right' } },
+  state = { line = '' },
+  on_tick = function(w)
+    local held = {}
+    for _, name in ipairs(names) do
+      if w:held(name) then held[#held + 1] = name end
+    end
+    if w:pressed('fire') then w:play('beep') end
+    local x, y = w:pointer()
+    w.line = ('[%s] at %.0f,%.0f aim %.1f,%.1f'):format(table.concat(held, '+'), x, y, w:axis('aim'))
+  end,
+  on_draw = function(w) print(w.line) end,
+}";
+
+fn visit_with(script: &str) -> Visit {
+    Visit::prepared(Dir::with(&[("g.lua", GAME)]), "g.lua", script)
+}
+
+#[test]
+fn keys_go_by_their_place_and_the_pointer_is_right_at_any_size() {
+    let mut visit = visit_with("");
+    visit.prints_after("[quote]", |visit| visit.key("Quote", true));
+    visit.prints_after("[]", |visit| visit.key("Quote", false));
+    visit.prints_after("[shoot] at 50,20", |visit| visit.mouse("mousePressed", [151.0, 61.0]));
+    visit.mouse("mouseMoved", OUTSIDE);
+    visit.prints_after("[]", |visit| visit.mouse("mouseReleased", OUTSIDE));
+
+    let button = visit.middle_of("#fullscreen", "");
+    visit.click(button);
+    visit
+        .tab
+        .until("it filled the screen", |tab| tab.value("!!document.fullscreenElement && canvas.width == 800") == true);
+    let screen = json!({ "width": 400, "height": 200, "deviceScaleFactor": 2, "mobile": false });
+    visit.tab.call("Emulation.setDeviceMetricsOverride", screen);
+    visit.tab.until("it was resized", |tab| tab.value("innerWidth == 400") == true);
+    visit.soon_printed();
+    visit.prints_after("at 150,80", |visit| visit.click([300.5, 160.5]));
+}
+
+#[test]
+fn a_touch_brings_buttons_and_sticks_for_the_games_actions() {
+    let mut visit = visit_with("");
+    assert_eq!(visit.tab.value("touch.hidden"), true);
+    visit.tab.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": true, "maxTouchPoints": 5 }));
+    visit.prints_after("[shoot] at 100,30", |visit| visit.touch(&[[301.0, 91.0]]));
+    visit.touch(&[]);
+    let labels =
+        visit.tab.value("[...touch.querySelectorAll('[role=button]')].map(it => it.ariaLabel ?? it.textContent)");
+    assert_eq!(labels, json!(["left", "fire", "quote", "Enter", "Menu"]));
+
+    let fire = visit.middle_of(".control", "fire");
+    let [x, y] = visit.middle_of(".stick", "");
+    let line = visit.prints_after("aim -1.0,0.0", |visit| visit.touch(&[fire, [x - 40.0, y]]));
+    assert!(line.starts_with("[fire]"), "{line}");
+    visit.touch(&[]);
+    assert_eq!(visit.soon_printed(), "[] at 100,30 aim 0.0,0.0");
+    visit.press("Space");
+    assert_eq!(visit.tab.value("touch.hidden"), true);
+}
+
+#[test]
+fn a_pad_presses_and_tilts_until_it_is_unplugged() {
+    let mut visit = visit_with("window.pad = null; navigator.getGamepads = () => [null, window.pad]");
+    let plug_in = "pad = { index: 1, buttons: [{ pressed: true }], axes: [0, 0, 0, 1] }";
+    let line = visit.prints_after("aim 0.0,1.0", |visit| _ = visit.tab.value(plug_in));
+    assert!(line.starts_with("[fire]"), "{line}");
+    let line = visit.prints_after("aim 0.0,0.0", |visit| _ = visit.tab.value("pad = null"));
+    assert!(line.starts_with("[]"), "{line}");
+}
+
+#[test]
+fn a_sound_reaches_the_browser_at_its_pitch() {
+    let listen = "window.heard = [];
+      const start = AudioBufferSourceNode.prototype.start;
+      AudioBufferSourceNode.prototype.start = function (when) {
+        heard.push(...this.buffer.getChannelData(0));
+        start.call(this, when);
+      }";
+    let mut visit = visit_with(listen);
+    visit.press("KeyZ");
+    visit.soon_printed();
+    assert_eq!(visit.tab.value("heard.length"), 0);
+    visit.tab.until("a tenth of a second was queued", |tab| {
+        let event = |kind| json!({ "type": kind, "code": "Space", "key": " " });
+        if tab.value("heard.length") == 0 {
+            tab.call("Input.dispatchKeyEvent", event("keyDown"));
+            tab.call("Input.dispatchKeyEvent", event("keyUp"));
+            std::thread::sleep(std::time::Duration::from_secs(1));
+        }
+        tab.value("heard.length >= 4410") == true
+    });
+    let rises = visit.tab.value("heard.slice(0, 4410).filter((sample, at) => sample > 0 && heard[at - 1] <= 0).length");
+    assert!((43..=45).contains(&rises.as_u64().unwrap()), "{rises}");
+}

@@ -1,0 +1,73 @@
+// Loads the player and the game, and starts them. miniquad's gl.js has run before, and left its globals.
+
+import { listenForInput } from "./input.js";
+import { download, isBesideThePage } from "./loading.js";
+import { listenForNews } from "./news.js";
+import { fail, showGame, showMessage, showProgress } from "./page.js";
+import { answerRequests } from "./requests.js";
+import { followServer } from "./server.js";
+
+/** WASI's error for a file that is not open. Lua's C library asks for files, and nothing needs an answer. */
+const NO_SUCH_FILE = 8;
+
+/** @returns {Promise<import("./requests.js").Replay | undefined>} The replay that `?verify=` names. */
+async function downloadReplay() {
+  const name = new URLSearchParams(location.search).get("verify");
+  if (name === null) {
+    return undefined;
+  }
+  if (!isBesideThePage(name)) {
+    throw new Error(`cannot play ${name}: it must lie beside this page`);
+  }
+  return { name, bytes: await download(name.split("/").map(encodeURIComponent).join("/")) };
+}
+
+/** @param {Uint8Array} code */
+async function compile(code) {
+  try {
+    return await WebAssembly.compile(code);
+  } catch (error) {
+    throw new Error(`This browser cannot run the game; a newer one should. It says: ${error.message}`);
+  }
+}
+
+function checkGraphics() {
+  if (!document.createElement("canvas").getContext("webgl")) {
+    throw new Error("This game needs WebGL, which this browser lacks or has turned off.");
+  }
+}
+
+async function start() {
+  document.querySelector("#needs-server").remove();
+  const isServed = document.body.dataset.isServed === "true";
+  const [code, game, replay] = await Promise.all([
+    download("player.wasm", showProgress),
+    isServed ? followServer(showMessage) : download("game.bin", showProgress),
+    downloadReplay(),
+  ]);
+  if (!replay) {
+    checkGraphics();
+  }
+
+  const instance = await WebAssembly.instantiate(await compile(code), {
+    env: importObject.env,
+    page: answerRequests(game, replay),
+    wasi_snapshot_preview1: new Proxy({}, { get: () => () => NO_SUCH_FILE }),
+  });
+  window.wasm_memory = instance.exports.memory;
+  window.wasm_exports = instance.exports;
+  const hasStarted = instance.exports.main(0, 0) === 0;
+  if (hasStarted && !replay) {
+    listenForInput();
+    listenForNews();
+    showGame();
+  }
+}
+
+// A trap in the player ends its frames, and would leave a still picture with no word.
+addEventListener("error", (event) => {
+  if (event.error instanceof WebAssembly.RuntimeError || event.error instanceof RangeError) {
+    fail(`The player has stopped, out of memory or by a fault of its own (${event.error.message}).`);
+  }
+});
+start().catch((error) => fail(error.message));
