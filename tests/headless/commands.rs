@@ -7,8 +7,8 @@ fn sim_prints_the_documented_fields() {
     let report = Dir::new().sim("runner --ticks 10 --press jump@1-5 --entities");
     let fields: Vec<_> = report.as_object().unwrap().keys().collect();
     let expected = [
-        "camera", "contacts", "counts", "entities", "hash", "over", "saved", "scene", "score", "seed", "state",
-        "ticks", "won",
+        "camera", "contacts", "counts", "ending", "entities", "hash", "over", "saved", "scene", "score", "seed",
+        "state", "ticks", "won",
     ];
     assert_eq!(fields, expected);
     let dino = report["entities"].as_array().unwrap().iter().find(|entity| entity["type"] == "dino").unwrap();
@@ -79,7 +79,7 @@ fn a_wrong_command_is_named_with_the_call_that_was_meant() {
         assert!(ran.err.lines().next().unwrap().contains(&format!("`{wrong}`")), "{call}: {}", ran.err);
     }
     assert!(!dir.path("x").exists());
-    dir.run("export runner").failed(2, &["no command `export`", "play, sim"]);
+    dir.run("translate runner").failed(2, &["no command `translate`", "play, sim"]);
     dir.run("runer").failed(2, &["no game `runer`", "did you mean `runner`"]);
     dir.run("sim runer boulder").failed(2, &["no game `runer`", "did you mean `runner`"]);
     dir.run("elsewhere/g.lua").failed(2, &["no game `elsewhere/g.lua`"]);

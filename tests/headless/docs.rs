@@ -91,7 +91,7 @@ fn every_link_leads_somewhere() {
             let has_anchor = || {
                 read(&target).lines().any(|line| {
                     line.starts_with('#')
-                        && line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-").replace(',', "")
+                        && line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-").replace([',', '`'], "")
                             == anchor
                 })
             };
@@ -158,14 +158,14 @@ fn the_reference_names_all_that_is_defined_and_every_option() {
     };
     let (reference, commands) = (
         words(&["lua", "collision", "worlds", "scenes", "drawing", "checking", "packs", "sprites", "sound", "input"]),
-        words(&["commands"]),
+        words(&["commands", "export"]),
     );
     let definitions = read(repo("src/script/moonbox.lua"));
     let classes = definitions.lines().filter_map(class_begun_by);
     for class in classes.chain([""]) {
         assert_eq!(defined(class).difference(&reference).collect::<Vec<_>>(), [""; 0], "{class}");
     }
-    for command in ["play", "sim", "test", "check", "fit", "new game", "new mod"] {
+    for command in ["play", "sim", "test", "check", "fit", "new game", "new mod", "export", "serve"] {
         let help = Dir::new().run(&format!("{command} --help")).succeeded().out;
         help.split_whitespace()
             .filter(|word| word.starts_with("--"))

@@ -51,7 +51,8 @@ fn keys_and_each_players_stick_tilt_an_axis() {
     let mut after = |events: &[InputEvent]| state_after(&mut app, [1280.0, 720.0], events);
     let key = |name, pad, down| InputEvent::Button { name, pad, down };
     let stick = |pad, x, y| InputEvent::Stick { pad, stick: 0, tilt: Vec2::new(x, y) };
-    assert_eq!(after(&[key("d", 0, true), key("w", 0, true)])["move"], json!([0.7071, -0.7071]));
+    let diagonal = 7071.0 / 10_000.0;
+    assert_eq!(after(&[key("d", 0, true), key("w", 0, true)])["move"], json!([diagonal, -diagonal]));
     assert_eq!(after(&[key("d", 0, false), key("w", 0, false), stick(1, 0.1, 0.1)])["move"], json!([0, 0]));
     let tilted = after(&[stick(1, -0.6, 0.0), key("pad_left", 1, true), stick(2, 0.0, 1.0)]);
     assert_eq!((&tilted["move"], &tilted["second"]), (&json!([-0.5, 0]), &json!([0, 1])));

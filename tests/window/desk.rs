@@ -50,6 +50,9 @@ game {
 }
 ";
 
+/// Before a name, in place of the arguments of `play`: runs that program in the folder `export`.
+pub const EXPORTED: &str = "exported ";
+
 pub const SCREEN_WIDTH: usize = 1400;
 
 /// A game that shows no movement in this many frames stands still. A frame lasts at least a quarter of a tick.
@@ -76,6 +79,11 @@ fn start_window_manager(dir: &Dir, display: &str) -> Running {
 
 fn launch(dir: &Dir, display: &str, arguments: &str, environment: &[(&str, &str)]) -> Running {
     let mut command = dir.command(&format!("play {arguments}"));
+    if let Some(game) = arguments.strip_prefix(EXPORTED) {
+        command = Command::new(dir.path(&format!("export/{game}")));
+        command.current_dir(dir.path("")).env("XDG_DATA_HOME", dir.path("data")).env_remove("MOONBOX_DATA_DIR");
+        command.env("MOONBOX_TIME_LIMIT_MS", "600000");
+    }
     command.env("DISPLAY", display).envs(environment.iter().copied());
     command.stderr(std::fs::File::create(dir.path("log")).unwrap());
     Running(command.spawn().unwrap())

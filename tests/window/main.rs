@@ -1,5 +1,5 @@
 //! The real window, with real keys and a real pointer: `cargo test --test window`. Each test starts an Xvfb of its own.
-//! They need Xvfb, xdotool, setxkbmap, Openbox and ImageMagick, and fail without them.
+//! They need Xvfb, xdotool, setxkbmap, xprop, Openbox and ImageMagick, and fail without them.
 //!
 //! No test sleeps or knows where something is. It waits for what the game prints, and finds things in screenshots.
 
@@ -10,6 +10,7 @@ mod screen;
 
 mod design;
 mod drawing;
+mod exported;
 mod focus;
 mod keyboard;
 mod playing;
