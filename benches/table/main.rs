@@ -1,6 +1,7 @@
 //! `cargo bench` prints the tables of docs/performance.md. `cargo bench -- storm crowd` runs only those groups.
-//! The peers need luajit, and for drawing love and Xvfb.
+//! The peers need luajit, and for drawing love and Xvfb. The browser needs Chromium and the web player.
 
+mod browser;
 mod drawing;
 mod effects;
 mod memory;
@@ -50,7 +51,7 @@ fn main() {
     if words == [drawing::CHILD] {
         return drawing::child();
     }
-    let groups: [(&str, Group); 15] = [
+    let groups: [(&str, Group); 16] = [
         ("storm", |report| ticks::against_peers(report, "storm")),
         ("crowd", |report| ticks::against_peers(report, "crowd")),
         ("variants", ticks::variants),
@@ -65,6 +66,7 @@ fn main() {
         ("queries", worlds::queries),
         ("particles", effects::particles),
         ("drawing", drawing::run),
+        ("browser", browser::run),
         ("reload", reload::run),
     ];
     let mut report = Report::begin();
