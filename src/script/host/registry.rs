@@ -17,7 +17,7 @@ pub enum Registry {
     Constants,
     /// The same the other way round.
     Paths,
-    /// The functions that the prelude returned.
+    /// The table that the prelude has filled.
     Prelude,
     /// What each script returned.
     Modules,

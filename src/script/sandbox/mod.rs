@@ -1,5 +1,5 @@
 //! The standard library that packs see: nothing that reaches outside, nothing that differs between runs, and no loop
-//! that could not be stopped. Guards go in front of some of Lua's own functions, and `prelude.lua` builds the rest.
+//! that could not be stopped. Guards go in front of some of Lua's own functions, and `prelude/` builds the rest.
 
 mod basics;
 mod float_text;
@@ -21,26 +21,47 @@ use crate::fault::Fault;
 /// Lua's own place in the registry for its globals.
 const LUA_GLOBALS: u32 = 2;
 
+/// Each part uses only those before it.
+const PRELUDE: [&[u8]; 6] = [
+    include_bytes!("prelude/helpers.lua"),
+    include_bytes!("prelude/order.lua"),
+    include_bytes!("prelude/tables.lua"),
+    include_bytes!("prelude/standard.lua"),
+    include_bytes!("prelude/packs.lua"),
+    include_bytes!("prelude/testing.lua"),
+];
+
 /// Runs the prelude. It gets `natives` beside the sandbox's own, and gives packs the globals that `add_globals` adds.
 pub fn build(stack: Stack, natives: &[(&str, Native)], add_globals: impl FnOnce(Index)) -> Result<(), Fault> {
     guard_the_libraries(stack);
-    stack.call_for_value(|| {
-        stack.compile(include_bytes!("prelude.lua"), PRELUDE_CHUNK, None).expect("the prelude compiles");
-        let table = stack.push_table(0, 0);
-        for natives in
-            [natives, &basics::NATIVES, &numbers::NATIVES, &optional::NATIVES, &order::NATIVES, &unknown::NATIVES]
-        {
-            stack.add_natives(table, natives);
-        }
-        stack.push_error_handler();
-        stack.set_field(table, "catch");
-        stack.push_integer(crate::limits::STRING_BYTES as i64);
-        stack.set_field(table, "longest_string");
-        add_globals(stack.push_table(0, 0));
-        stack.push_registry(Registry::Behind);
-    })?;
+    let prelude = stack.push_table(0, 0);
+    push_natives(stack, natives);
+    stack.set_field(prelude, "native");
+    add_globals(stack.push_table(0, 0));
+    stack.set_field(prelude, "api");
+    stack.push_registry(Registry::Behind);
+    stack.set_field(prelude, "behind");
+
+    for part in PRELUDE {
+        stack.call(|| {
+            stack.compile(part, PRELUDE_CHUNK, None).expect("the prelude compiles");
+            stack.push_copy(prelude);
+        })?;
+    }
     stack.register_as(Registry::Prelude as u32);
     Ok(())
+}
+
+fn push_natives(stack: Stack, others: &[(&str, Native)]) {
+    let table = stack.push_table(0, 0);
+    for natives in [others, &basics::NATIVES, &numbers::NATIVES, &optional::NATIVES, &order::NATIVES, &unknown::NATIVES]
+    {
+        stack.add_natives(table, natives);
+    }
+    stack.push_error_handler();
+    stack.set_field(table, "catch");
+    stack.push_integer(crate::limits::STRING_BYTES as i64);
+    stack.set_field(table, "longest_string");
 }
 
 fn guard_the_libraries(stack: Stack) {
