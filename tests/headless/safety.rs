@@ -202,22 +202,27 @@ fn a_scripts_own_message_is_left_as_it_is() {
     }
 }
 
+fn kind_of(script: &str) -> FaultKind {
+    let dir = Dir::with(&[("g.lua", script)]);
+    match Game::load(&Packs::new(dir.path("g.lua")), 1) {
+        Ok(mut game) => game.step(0).unwrap_err().kind(),
+        Err(faults) => faults.0[0].kind(),
+    }
+}
+
+#[test]
+fn running_out_of_time_is_a_kind_of_fault() {
+    assert_eq!(kind_of("game { on_tick = function() while true do end end }"), FaultKind::Time);
+}
+
 #[test]
 fn a_fault_has_a_kind() {
-    let kind_of = |script: &str| {
-        let dir = Dir::with(&[("g.lua", script)]);
-        match Game::load(&Packs::new(dir.path("g.lua")), 1) {
-            Ok(mut game) => game.step(0).unwrap_err().kind(),
-            Err(faults) => faults.0[0].kind(),
-        }
-    };
     let in_a_tick =
         |code: &str| kind_of(&format!("game {{ state = {{ t = {{}} }}, on_tick = function(w) {code} end }}"));
     assert_eq!(kind_of("game {"), FaultKind::Declaration);
     assert_eq!(kind_of("game { size = 3 }"), FaultKind::Declaration);
     assert_eq!(in_a_tick("error('script stopped: out of memory')"), FaultKind::Script);
     assert_eq!(in_a_tick("w.t.f = print"), FaultKind::NotData);
-    assert_eq!(in_a_tick("while true do end"), FaultKind::Time);
     assert_eq!(kind_of("for i = 1, 2001 do entity('e' .. i) {} end game {}"), FaultKind::Limit);
     let missing = Game::load(&Packs::new(Dir::new().path("nothing.lua")), 1).err().unwrap();
     assert_eq!(missing.0[0].kind(), FaultKind::File);
