@@ -84,7 +84,7 @@ impl<'a> Scalar<'a> {
     pub fn whole(self, name: &str, low: usize, high: usize) -> Result<usize, Fault> {
         match self.within(name, low as f64, high as f64) {
             Ok(value) if value.fract() == 0.0 => Ok(value as usize),
-            _ if high >= ANY => Err(self.mismatch(name, &format!("a whole number from {low} up"))),
+            _ if (ANY..).contains(&high) => Err(self.mismatch(name, &format!("a whole number from {low} up"))),
             _ => Err(self.mismatch(name, &format!("a whole number from {low} to {high}"))),
         }
     }
