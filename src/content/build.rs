@@ -11,8 +11,8 @@ use super::release::read_icon;
 use super::scene::GivenVenue;
 use super::spawner::Joiner;
 use super::{
-    Content, Data, DataValue, Declaration, Declare, Kind, Role, Scene, Schema, Sprite, Timeline, font, formation, game,
-    goal, kind, layers, pairs, particles, samples, scene, sound, spawner, sprite, timeline,
+    ContactSearches, Content, Data, DataValue, Declaration, Declare, Kind, Pair, Role, Scene, Schema, Sprite, Timeline,
+    font, formation, game, goal, kind, layers, pairs, particles, samples, scene, sound, spawner, sprite, timeline,
 };
 use crate::fault::{Fault, FaultKind, Faults};
 use crate::limits;
@@ -152,6 +152,9 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
         players: kinds_where(&kinds, |kind| kind.role == Role::Player && !kind.is_tile),
         pickups: kinds_where(&kinds, |kind| kind.role == Role::Pickup && !kind.is_tile),
         formations: kinds_where(&kinds, |kind| kind.formation.is_some()),
+        contact_searches: ContactSearches::new(&pairs, kinds.len()),
+        pairs_with_tiles: pairs_where(&pairs, |pair| !pair.has_response() && pair.has_tiles(&kinds)),
+        pushing_pairs: pairs_where(&pairs, Pair::pushes),
         pairs,
         responders,
         maps,
@@ -191,6 +194,10 @@ fn named_sprite(data: &Data, shared: &[String]) -> Checked<usize> {
 
 fn kinds_where(kinds: &[Kind], is_wanted: impl Fn(&Kind) -> bool) -> Vec<usize> {
     (0..kinds.len()).filter(|&index| is_wanted(&kinds[index])).collect()
+}
+
+fn pairs_where(pairs: &[Pair], is_wanted: impl Fn(&Pair) -> bool) -> Vec<usize> {
+    (0..pairs.len()).filter(|&index| is_wanted(&pairs[index])).collect()
 }
 
 fn find_layers(named: &Named, game: &Fields, collides: &[&Declaration], maps: &MapDrafts) -> Vec<String> {

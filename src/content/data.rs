@@ -6,9 +6,22 @@ use crate::pack::Pos;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-/// A Lua function, by its number in the script host.
+/// A Lua function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Callback(pub u32);
+pub struct Callback {
+    /// Its number in the script host.
+    pub slot: u32,
+    /// How many arguments it can see. Those after them need not be worked out.
+    pub parameters: u8,
+}
+
+impl Callback {
+    /// Whether it can see the fourth argument of `on_hit` and `before`.
+    #[inline]
+    pub fn takes_contact(self) -> bool {
+        self.parameters >= 4
+    }
+}
 
 /// The functions behind one `on_*` field: the original's, then each patch's.
 pub type Hooks = Vec<Callback>;

@@ -186,12 +186,21 @@ impl Field {
     /// so it cannot grow: a later field has no bit, and reads as an integer whenever it is whole.
     #[inline(always)]
     pub fn integer_bit(self) -> u32 {
-        match *self.def() {
-            FieldDef { holds: Holds::Number { .. }, hashing: Hashing::Released(number), group: Some(_), .. } => {
-                1 << number
+        const BITS: [u32; Field::COUNT] = {
+            let mut bits = [0; Field::COUNT];
+            let mut index = 0;
+            while index < Field::COUNT {
+                let definition = Field::DEFINITIONS[index];
+                if let FieldDef { holds: Holds::Number { .. }, group: Some(_), .. } = definition
+                    && let Hashing::Released(number) = definition.hashing
+                {
+                    bits[index] = 1 << number;
+                }
+                index += 1;
             }
-            _ => 0,
-        }
+            bits
+        };
+        BITS[self as usize]
     }
 
     /// Whether the field is another view of `vx` and `vy`.

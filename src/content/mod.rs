@@ -36,6 +36,7 @@ pub mod saved;
 mod scalar;
 mod scene;
 mod schema;
+mod searches;
 mod shape;
 mod sound;
 mod span;
@@ -73,6 +74,7 @@ pub use samples::{Sample, Sampled};
 pub use scalar::Scalar;
 pub use scene::{CameraDef, Scene, Venue};
 pub use schema::{Layout, Schema};
+pub use searches::{ContactSearch, ContactSearches};
 pub use shape::{DeclaredShape, SHAPES, call_text, shape_from_call};
 pub use sound::{Cue, Recording, Sound, Source, Tone, Wave};
 pub use span::Span;
@@ -95,6 +97,11 @@ pub struct Content {
     pub sounds: Vec<Sound>,
     pub spawners: Vec<Spawner>,
     pub pairs: Vec<Pair>,
+    pub contact_searches: ContactSearches,
+    /// By their indexes, the pairs without a response in which one side has tiles.
+    pub pairs_with_tiles: Vec<usize>,
+    /// The same for those that push.
+    pub pushing_pairs: Vec<usize>,
     /// The types that slide or bounce, each after those that it does so against.
     pub responders: Vec<Responder>,
     pub maps: map::Maps,

@@ -51,6 +51,16 @@ pub struct Options {
 }
 
 impl Options {
+    /// Whether all are numbers or flags that need no check beyond the one at load.
+    pub(super) fn are_plain(&self) -> bool {
+        let is_look = |field: Field| matches!(field, Field::Sprite | Field::Pose);
+        let is_plain = |data: &Data| matches!(data.scalar(), Scalar::Bool(_) | Scalar::Int(_) | Scalar::Float(_));
+        self.computed.is_empty()
+            && self.fixed.phase.is_none()
+            && self.state.iter().all(|(_, data)| is_plain(data))
+            && !self.fixed.fields().iter().any(|value| is_look(value.field))
+    }
+
     /// The range that a built-in field is drawn from, if it is.
     pub fn span_of(&self, wanted: Field) -> Option<Span> {
         self.computed.iter().find_map(|computed| match (computed.destination, computed.source) {

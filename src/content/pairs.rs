@@ -47,8 +47,10 @@ pub struct Pair {
     /// In the order to call them.
     pub before: Vec<PairHook>,
     pub on_hit: Vec<PairHook>,
-    /// Whether any script hears of the pair's contacts. If none does, their details are not worked out.
+    /// Whether any script hears of the pair's contacts.
     pub heard: bool,
+    /// Whether one of those scripts takes the `contact`. If none does, its details are not worked out.
+    pub needs_details: bool,
     pub place: Place,
 }
 
@@ -73,6 +75,10 @@ impl Pair {
         self.responses != [None; 2]
     }
 
+    pub(super) fn has_tiles(&self, kinds: &[Kind]) -> bool {
+        self.a.iter().chain(self.other()).any(|&kind| kinds[kind].is_tile)
+    }
+
     pub fn pushes(&self) -> bool {
         self.responses[0] == Some(Response::Push)
     }
@@ -89,21 +95,23 @@ impl Pair {
     }
 
     fn new(a: Vec<usize>, b: Option<Vec<usize>>, kinds: &[Kind], place: &Place) -> Self {
-        let heard = a.iter().chain(b.iter().flatten()).any(|&kind| kinds[kind].has_hook(Hook::Hit));
+        let hooks = || a.iter().chain(b.iter().flatten()).flat_map(|&kind| kinds[kind].hooks(Hook::Hit));
         Self {
+            heard: hooks().next().is_some(),
+            needs_details: hooks().any(|callback| callback.takes_contact()),
             a,
             b,
             swept: true,
             responses: [None; 2],
             before: Vec::new(),
             on_hit: Vec::new(),
-            heard,
             place: place.clone(),
         }
     }
 
     fn add(&mut self, rule: &Rule, is_swapped: bool) {
         self.swept = rule.swept.unwrap_or(self.swept);
+        self.needs_details |= rule.before.iter().chain(&rule.on_hit).any(|callback| callback.takes_contact());
         if let Some(callback) = rule.before {
             // The latest pack gets the first say.
             self.before.insert(0, PairHook { callback, is_swapped });
@@ -194,17 +202,19 @@ fn find_groups(rules: &[Rule], kinds: &[Kind]) -> BTreeMap<usize, Vec<usize>> {
 pub fn read(declared: &[&Declaration], kinds: &[Kind], schema: &Schema, problems: &Problems) -> Vec<Pair> {
     let rules: Vec<Rule> = declared.iter().filter_map(|declared| read_rule(declared, schema, problems)).collect();
     let groups = find_groups(&rules, kinds);
-    let groups_in = |selector: usize| -> Vec<usize> {
-        let is_in_layer = |kind: usize| kinds[kind].layer.is_some_and(|layer| kinds.len() + layer == selector);
-        let covered = groups.iter().filter(|(_, members)| members[0] == selector || is_in_layer(members[0]));
-        covered.map(|(&group, _)| group).collect()
-    };
+    let mut groups_by_selector = vec![Vec::new(); schema.selectors.len()];
+    for (&group, members) in &groups {
+        groups_by_selector[group].push(group);
+        if let Some(layer) = kinds[members[0]].layer.filter(|_| group < kinds.len()) {
+            groups_by_selector[kinds.len() + layer].push(group);
+        }
+    }
     let mut pairs: BTreeMap<[usize; 2], Pair> = BTreeMap::new();
     for rule in &rules {
-        let [firsts, seconds] = rule.sides.map(groups_in);
+        let [firsts, seconds] = rule.sides.map(|side| &groups_by_selector[side]);
         let has_tiles = |side: &[usize]| side.iter().flat_map(|group| &groups[group]).any(|&kind| kinds[kind].is_tile);
         let moves_the_first = matches!(rule.response, Some(Some(Response::Slide { .. } | Response::Bounce { .. })));
-        if moves_the_first && has_tiles(&firsts) && !has_tiles(&seconds) {
+        if moves_the_first && has_tiles(firsts) && !has_tiles(seconds) {
             let [first, second] = rule.sides.map(|side| &schema.selectors[side]);
             let fault =
                 Fault::new(format!("it is the first of a pair that responds, and the tiles of `{first}` cannot"));
@@ -212,8 +222,8 @@ pub fn read(declared: &[&Declaration], kinds: &[Kind], schema: &Schema, problems
             problems.add(Problem { fault: fault.warning(), place: rule.place.clone() });
         }
         let mut done = BTreeSet::new();
-        for &first in &firsts {
-            for &second in &seconds {
+        for &first in firsts {
+            for &second in seconds {
                 let key @ [a, b] = [first.min(second), first.max(second)];
                 let new_pair =
                     || Pair::new(groups[&a].clone(), (a != b).then(|| groups[&b].clone()), kinds, rule.place);

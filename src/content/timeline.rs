@@ -89,6 +89,8 @@ pub struct MoveTo {
 pub struct Action {
     pub verb: Verb,
     pub options: Options,
+    /// Whether it is a `set` or an `aim` that cannot fail, and has no function, range, text, table or phase in it.
+    pub is_plain: bool,
     pub place: Place,
 }
 
@@ -372,6 +374,7 @@ impl Compiler<'_> {
                 self.problems.ok(own.map_err(|fault| step.problem(fault)));
             }
         }
-        Ok(Step::Act(Box::new(Action { verb, options, place: step.place.clone() })))
+        let is_plain = matches!(verb, Verb::Set | Verb::Aim(_)) && options.are_plain();
+        Ok(Step::Act(Box::new(Action { verb, options, is_plain, place: step.place.clone() })))
     }
 }

@@ -11,7 +11,7 @@ use crate::world::{Detail, Detector, Found, Handle, Hit, Overload, Reason};
 #[derive(Clone, Copy)]
 struct Delivery<'a> {
     hit: &'a Hit,
-    /// As `a` sees it. `None` if no script listens.
+    /// As `a` sees it. `None` if no script takes it.
     view: Option<ContactView<'a>>,
 }
 
@@ -34,9 +34,6 @@ impl Game {
         searched.map_err(|overload| self.too_many_contacts(overload))?;
         let found = &mut detector.found;
         let has_hits = !found.hits.is_empty();
-        if has_hits {
-            self.world_mut().touching.sort_unstable();
-        }
         let mut dropped = Vec::new();
         let mut cancelled = std::mem::take(&mut found.cancelled);
         for hit in &found.hits {
@@ -68,14 +65,6 @@ impl Game {
         self.scratch.borrow().detector.found.hits.iter().map(Hit::entities).collect()
     }
 
-    /// Whether two entities were apart in the last tick, and whether none of their contacts has been delivered since
-    /// they last were.
-    fn history_of(&self, hit: &Hit) -> (bool, bool) {
-        let world = self.world();
-        let were_apart = world.touching.binary_search(&hit.entities()).is_err();
-        (were_apart, were_apart || world.cancelled.binary_search(&hit.entities()).is_ok())
-    }
-
     fn is_cancelled(&self, delivery: Delivery) -> Result<bool, Fault> {
         for &hook in &self.content.pairs[delivery.hit.pair as usize].before {
             if self.tell(delivery, hook)? == Answer::Cancel {
@@ -87,7 +76,7 @@ impl Game {
 
     /// Asks `before` about a contact whose response is yet to be made. One that it cancels is noted in `found`.
     pub(super) fn allows_response(&self, hit: &Hit, detail: &Detail, found: &mut Found) -> Result<bool, Fault> {
-        let (were_apart, is_first) = self.history_of(hit);
+        let (were_apart, is_first) = self.world_mut().history_of(hit);
         let is_cancelled = self.is_cancelled(Delivery::new(hit, Some(detail), were_apart))?;
         if is_cancelled {
             found.touching.push(hit.entities());
@@ -98,8 +87,13 @@ impl Game {
 
     /// Delivers a contact, unless a `before` cancels it.
     fn offer(&self, found: &Found, hit: &Hit) -> Result<Outcome, Fault> {
-        let (were_apart, is_first) = self.history_of(hit);
-        let was_asked = self.content.pairs[hit.pair as usize].has_response();
+        let pair = &self.content.pairs[hit.pair as usize];
+        let mut world = self.world_mut();
+        let pierces = |entity| world.strikes_only_at_first(entity);
+        let does_history_matter = pair.needs_details || !pair.before.is_empty() || hit.sides().into_iter().any(pierces);
+        let (were_apart, is_first) = if does_history_matter { world.history_of(hit) } else { (true, true) };
+        drop(world);
+        let was_asked = pair.has_response();
         if !was_asked && self.is_cancelled(Delivery::new(hit, found.detail(hit), were_apart))? {
             return Ok(if is_first { Outcome::YetToBegin } else { Outcome::Begun });
         }
@@ -133,10 +127,16 @@ impl Game {
 
     /// Calls a hook with the two in its own order.
     fn tell(&self, Delivery { hit, view }: Delivery, hook: PairHook) -> Result<Answer, Fault> {
-        let Some(view) = view else { return Ok(Answer::GoOn) };
         let [own, other] = if hook.is_swapped { [hit.b, hit.a] } else { [hit.a, hit.b] };
-        let view = if hook.is_swapped { view.flipped() } else { view };
-        let args = [Arg::Entity(own), Arg::Entity(other), Arg::World, Arg::Contact(&view)];
+        let view = match view {
+            _ if !hook.callback.takes_contact() => None,
+            Some(view) if hook.is_swapped => Some(view.flipped()),
+            Some(view) => Some(view),
+            None => return Ok(Answer::GoOn),
+        };
+        let contact = view.as_ref().map_or(Arg::Plain(Scalar::Nil), Arg::Contact);
+        let args = [Arg::Entity(own), Arg::Entity(other), Arg::World, contact];
+        self.script.hint(hit.sides()[usize::from(hook.is_swapped)].row);
         self.script.call_and_read(hook.callback, &args, |answer| match answer {
             Scalar::Bool(false) => Answer::Cancel,
             _ => Answer::GoOn,

@@ -82,7 +82,7 @@ impl Game {
 
     fn run_drawers(&self, blend: f64, hud: Hud) -> Result<DrawList, Fault> {
         let content = &self.content;
-        let drawers = &mut self.scratch.borrow_mut().order;
+        let drawers = &mut self.scratch.borrow_mut().drawers;
         let kinds = (0..content.kinds.len()).filter(|&kind| content.kinds[kind].has_hook(Hook::Draw));
         self.world().in_order(kinds, drawers);
         let lens = self.lens(blend, hud.free_view);

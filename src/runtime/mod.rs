@@ -19,6 +19,7 @@ mod testing;
 mod tick;
 mod timeline;
 mod tools;
+mod turns;
 mod tween;
 
 pub use clock::Clock;

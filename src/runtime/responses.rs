@@ -12,10 +12,7 @@ impl Game {
     pub(super) fn run_responses(&self, scratch: &mut Scratch) -> Result<(), Fault> {
         let Scratch { detector, movers, pushes, .. } = scratch;
         detector.found.clear();
-        if self.content.pairs.iter().any(|pair| !pair.before.is_empty() && pair.has_response()) {
-            self.world_mut().touching.sort_unstable();
-        }
-        if self.content.pairs.iter().any(|pair| pair.pushes()) {
+        if !self.content.pushing_pairs.is_empty() {
             self.push_apart(pushes, detector)?;
         }
         if self.content.responders.is_empty() {

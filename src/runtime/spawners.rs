@@ -144,7 +144,7 @@ impl Game {
         if world.clock() < due {
             return Ok(Some(Blocked::Until(due.saturating_add(world.globals.flow.lag))));
         }
-        let alive = world.living_spawns(index);
+        let alive = world.living_spawns(index, spawner.limit);
         if alive.len() >= spawner.limit {
             return Ok(Some(Blocked::Limit(spawner.limit)));
         }

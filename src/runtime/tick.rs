@@ -1,6 +1,8 @@
 //! One tick, phase by phase.
 
 use super::Game;
+use super::timeline::Owner;
+use super::turns::Turns;
 use crate::content::{Hook, Scalar};
 use crate::fault::{Fault, FaultKind};
 use crate::script::Arg;
@@ -16,10 +18,9 @@ pub struct Scratch {
     pub detector: Detector,
     pub movers: Movers,
     pub pushes: Pushes,
-    /// The entities whose turn is coming, in spawn order.
-    pub order: Vec<EntityRef>,
-    /// The slots of the timeline that is being played.
-    pub slots: Vec<f64>,
+    pub turns: Turns,
+    /// The entities that draw themselves, in spawn order.
+    pub drawers: Vec<EntityRef>,
 }
 
 /// Adds the time of each phase to the profile, if one is being taken.
@@ -66,12 +67,12 @@ impl Game {
         let mut stopwatch = Stopwatch::new(self);
         self.begin_tick(input);
         // Listed now, so that what the game spawns in this tick first acts in the next.
-        self.list_scripted(&mut scratch.order);
+        self.list_turns(&mut scratch.turns);
 
-        self.run_game_script(&mut scratch.slots)?;
+        self.run_game_script()?;
         stopwatch.end_phase();
 
-        self.run_entity_scripts(&scratch.order, &mut scratch.slots)?;
+        self.run_turns(&mut scratch.turns)?;
         self.finish_deaths(None)?;
         stopwatch.end_phase();
 
@@ -113,46 +114,20 @@ impl Game {
         world.bursts.advance(&self.content, depth);
     }
 
-    fn list_scripted(&self, into: &mut Vec<EntityRef>) {
-        let kinds = &self.content.kinds;
-        let is_scripted = |&kind: &usize| kinds[kind].timeline.is_some() || kinds[kind].has_hook(Hook::Tick);
-        let world = self.world();
-        world.in_order((0..kinds.len()).filter(is_scripted), into);
-        into.drain(..into.partition_point(|entity| world.is_asleep(entity.handle)));
-    }
-
     /// The game's own script lies under every pushed scene, and stands still with the rest.
-    fn run_game_script(&self, slots: &mut Vec<f64>) -> Result<(), Fault> {
+    fn run_game_script(&self) -> Result<(), Fault> {
         if self.world().depth() == 0 {
             if let Some(timeline) = &self.content.game.timeline {
-                self.play_timeline(timeline, None, slots)?;
+                self.play_timeline(timeline, Owner::Game)?;
             }
             self.script.call_all(&self.content.game.on_tick, &[Arg::World])?;
         }
         let scene = self.world().top_scene(&self.content);
         if let Some(timeline) = scene.and_then(|scene| scene.timeline.as_ref()) {
-            self.play_scene_timeline(timeline, slots)?;
+            self.play_timeline(timeline, Owner::Scene)?;
         }
         self.call_scene(|scene| &scene.on_tick, &[Arg::World])?;
         self.run_menu()
-    }
-
-    fn run_entity_scripts(&self, entities: &[EntityRef], slots: &mut Vec<f64>) -> Result<(), Fault> {
-        let script = &self.script;
-        for &entity in entities {
-            let kind = &self.content.kinds[entity.kind()];
-            script.hint(entity.row);
-            if let Some(timeline) = &kind.timeline
-                && self.world().is_alive(entity)
-            {
-                self.play_timeline(timeline, Some(entity), slots)?;
-                script.check_limits().map_err(|fault| script.blame(fault, &kind.place))?;
-            }
-            if self.world().is_alive(entity) {
-                script.call_all(kind.hooks(Hook::Tick), &[Arg::Entity(entity.handle), Arg::World])?;
-            }
-        }
-        Ok(())
     }
 
     fn move_entities(&self) -> Result<(), Fault> {

@@ -3,56 +3,89 @@
 
 use super::Game;
 use crate::collision::Vec2;
-use crate::content::{Action, Loop, MoveTo, Number, Scalar, Step, Timeline, Tween, Varying};
+use crate::content::{Action, Callback, Loop, MoveTo, Number, Place, Scalar, Step, Timeline, Tween, Varying};
 use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
-use crate::script::Arg;
-use crate::world::{EntityRef, Handle, Playing, Reason};
+use crate::script::{Arg, Script};
+use crate::world::{EntityRef, Handle, Playing, Reason, World};
+use smallvec::SmallVec;
 
-impl Game {
-    /// Advances the timeline of an entity, or with `None` of the game, by one tick. `slots` is scratch space.
-    pub(super) fn play_timeline(
-        &self,
-        timeline: &Timeline,
-        owner: Option<EntityRef>,
-        slots: &mut Vec<f64>,
-    ) -> Result<(), Fault> {
-        // The slots are played in a copy, because scripts need the world meanwhile.
-        let mut world = self.world_mut();
-        let now = f64::from(world.clock()) + 1.0;
-        slots.clear();
-        slots.extend_from_slice(world.timeline_mut(owner));
-        let has_phases = !timeline.shape.phases.is_empty();
-        if has_phases {
-            world.playing =
-                Some(Playing { owner: owner.map_or(Handle::WORLD, |entity| entity.handle), has_jumped: false });
+/// Whose timeline is played.
+#[derive(Clone, Copy)]
+pub enum Owner {
+    Game,
+    /// The one on top.
+    Scene,
+    Entity(EntityRef),
+}
+
+impl Owner {
+    #[inline(always)]
+    fn entity(self) -> Option<EntityRef> {
+        match self {
+            Self::Entity(entity) => Some(entity),
+            Self::Game | Self::Scene => None,
         }
-        drop(world);
-        Player { game: self, owner, now, slots, has_phases }.play(&timeline.root, 1)?;
-        let mut world = self.world_mut();
-        if !world.playing.take().is_some_and(|playing| playing.has_jumped) {
-            world.timeline_mut(owner).copy_from_slice(slots);
-        }
-        Ok(())
     }
 
-    /// The same for the timeline of the scene on top.
-    pub(super) fn play_scene_timeline(&self, timeline: &Timeline, slots: &mut Vec<f64>) -> Result<(), Fault> {
-        let now = f64::from(self.world().clock()) + 1.0;
-        slots.clone_from(&self.world().globals.flow.state.timeline);
-        Player { game: self, owner: None, now, slots, has_phases: false }.play(&timeline.root, 1)?;
-        self.world_mut().globals.flow.state.timeline.clone_from(slots);
-        Ok(())
+    /// The list that holds its slots, and for an entity those of all its type.
+    #[inline(always)]
+    fn slots_in(self, world: &mut World) -> &mut Vec<f64> {
+        match self {
+            Self::Game => &mut world.timeline,
+            Self::Scene => &mut world.globals.flow.state.timeline,
+            Self::Entity(entity) => &mut world.table_mut(entity).timelines.slots,
+        }
+    }
+}
+
+impl Game {
+    /// Advances a timeline by one tick.
+    #[inline]
+    pub(super) fn play_timeline(&self, timeline: &Timeline, owner: Owner) -> Result<(), Fault> {
+        let mut world = self.world_mut();
+        if !timeline.shape.phases.is_empty() {
+            let owner = owner.entity().map_or(Handle::WORLD, |entity| entity.handle);
+            world.playing = Some(Playing { owner, has_jumped: false });
+        }
+        let mut player = Player {
+            game: self,
+            owner,
+            now: f64::from(world.clock()) + 1.0,
+            first_slot: owner.entity().map_or(0, |entity| world.table(entity).timelines.start(entity.row)),
+            slots: std::mem::take(owner.slots_in(&mut world)),
+            due: f64::INFINITY,
+            has_jumped: false,
+            is_removed: false,
+        };
+        drop(world);
+        let played = player.play(&timeline.root, 1);
+
+        let mut world = self.world_mut();
+        world.playing = None;
+        if !player.has_jumped {
+            std::mem::swap(owner.slots_in(&mut world), &mut player.slots);
+            if let Owner::Entity(entity) = owner {
+                world.table_mut(entity).timelines.set_due(entity.row, (player.due - 1.0) as u32);
+            }
+        }
+        played.map(drop)
     }
 }
 
 struct Player<'a> {
     game: &'a Game,
-    owner: Option<EntityRef>,
+    owner: Owner,
     /// The clock plus one, as slots hold it, so that 0 can mean "not begun".
     now: f64,
-    slots: &'a mut [f64],
-    has_phases: bool,
+    /// On loan from the world, which gets them back for as long as a script runs.
+    slots: Vec<f64>,
+    first_slot: usize,
+    /// The earliest `now` at which one of the unfinished steps will do something.
+    due: f64,
+    /// Whether a script has sent the timeline to a phase. The slots are then only a stand-in.
+    has_jumped: bool,
+    is_removed: bool,
 }
 
 /// Whether the step has ended.
@@ -60,135 +93,192 @@ type Ended = Result<bool, Fault>;
 
 // `pass` counts the passes of the innermost loop from 1.
 impl Player<'_> {
-    fn args(&self, pass: i64) -> [Arg<'static>; 3] {
-        let owner = self.owner.map_or(Arg::World, |entity| Arg::Entity(entity.handle));
-        [owner, Arg::World, Arg::Plain(Scalar::Int(pass))]
+    #[inline(always)]
+    fn slot(&mut self, slot: usize) -> &mut f64 {
+        &mut self.slots[self.first_slot + slot]
     }
 
-    #[inline]
-    fn number(&self, number: &Number, pass: i64) -> Result<f64, Fault> {
-        let script = &self.game.script;
+    /// A step that is not finished, and has more to do in the next tick, answers with this.
+    #[inline(always)]
+    fn go_on_next_tick(&mut self) -> bool {
+        self.due = self.now;
+        false
+    }
+
+    /// Runs what may call a script. Scripts read and write phases, and spawn, so the world needs its slots meanwhile.
+    fn with_scripts<T>(&mut self, pass: i64, run: impl FnOnce(&Script, &[Arg]) -> T) -> T {
+        let game = self.game;
+        let entity = self.owner.entity();
+        let owner = entity.map_or(Arg::World, |entity| Arg::Entity(entity.handle));
+        let args = [owner, Arg::World, Arg::Plain(Scalar::Int(pass))];
+        if self.has_jumped {
+            return run(&game.script, &args);
+        }
+        std::mem::swap(self.owner.slots_in(&mut game.world_mut()), &mut self.slots);
+        let result = run(&game.script, &args);
+
+        let mut world = game.world_mut();
+        self.is_removed = entity.is_some_and(|entity| !world.is_alive(entity));
+        self.has_jumped = world.playing.is_some_and(|playing| playing.has_jumped);
+        if self.has_jumped {
+            self.slots = world.timeline_of(entity).to_vec();
+            self.first_slot = 0;
+        } else {
+            std::mem::swap(self.owner.slots_in(&mut world), &mut self.slots);
+        }
+        result
+    }
+
+    #[inline(always)]
+    fn number(&mut self, number: &Number, pass: i64) -> Result<f64, Fault> {
         match number {
             Number::Fixed(value) => Ok(*value),
-            Number::Computed { source: Varying::Range(span), .. } => {
-                script.random(|random| random.within(*span)).number("range")
-            }
-            Number::Computed { source: Varying::Function(callback), least, place } => {
-                let check = |answer: Scalar| answer.within(&place.path, *least, MAGNITUDE);
-                script.call_and_read(*callback, &self.args(pass), check)?.map_err(|fault| script.blame(fault, place))
-            }
+            Number::Computed { source, least, place } => self.compute(*source, *least, place, pass),
         }
     }
 
-    fn is_removed(&self) -> bool {
-        self.owner.is_some_and(|entity| !self.game.world().is_alive(entity))
+    fn compute(&mut self, source: Varying, least: f64, place: &Place, pass: i64) -> Result<f64, Fault> {
+        match source {
+            Varying::Range(span) => self.game.script.random(|random| random.within(span)).number("range"),
+            Varying::Function(callback) => self.with_scripts(pass, |script, args| {
+                let check = |answer: Scalar| answer.within(&place.path, least, MAGNITUDE);
+                script.call_and_read(callback, args, check)?.map_err(|fault| script.blame(fault, place))
+            }),
+        }
     }
 
-    #[inline]
+    /// After a jump, no step runs or ends in this tick. The commonest steps are played without a call.
+    #[inline(always)]
     fn play(&mut self, step: &Step, pass: i64) -> Ended {
-        if self.has_phases { self.play_among_phases(step, pass) } else { self.play_step(step, pass) }
-    }
-
-    /// Scripts read and write the phase in the world's slots, so those are kept up to date. After a jump, no step runs
-    /// or ends in this tick.
-    #[inline(never)]
-    fn play_among_phases(&mut self, step: &Step, pass: i64) -> Ended {
-        let game = self.game;
-        let has_jumped = || game.world().playing.is_some_and(|playing| playing.has_jumped);
-        if has_jumped() {
+        if self.has_jumped {
             return Ok(false);
         }
-        if !matches!(step, Step::Sequence { .. } | Step::Parallel { .. }) {
-            game.world_mut().timeline_mut(self.owner).copy_from_slice(self.slots);
-        }
-        Ok(self.play_step(step, pass)? && !has_jumped())
-    }
-
-    fn play_step(&mut self, step: &Step, pass: i64) -> Ended {
-        match step {
-            Step::Sequence { slot, steps, .. } => self.sequence(*slot, steps, pass),
-            Step::Wait { slot, ticks } => self.wait(*slot, ticks, pass),
-            Step::WaitUntil(test) => self.game.script.ask(*test, &self.args(pass)),
-            Step::Loop(repeated) => self.repeat(repeated, pass),
-            Step::Parallel { slot, branches, is_race } => self.side_by_side(*slot, branches, *is_race, pass),
-            Step::MoveTo(travel) => self.travel(travel, pass),
-            Step::Tween(tween) => self.tween(tween, pass),
-            Step::Act(action) => self.act(action, pass),
-            Step::Call(callback) => self.game.script.call(*callback, &self.args(pass)).map(|()| true),
-            Step::Vanish => {
-                let entity = self.owner.expect("the game's timeline cannot vanish");
-                self.game.world_mut().remove(&self.game.content, entity, Reason::Removed);
-                Ok(true)
-            }
-        }
+        let has_ended = match step {
+            Step::Sequence { slot, steps, .. } => self.sequence(*slot, steps, pass)?,
+            Step::Wait { slot, ticks } => self.wait(*slot, ticks, pass)?,
+            Step::Act(action) => self.act(action, pass)?,
+            Step::Loop(repeated) => self.repeat(repeated, pass)?,
+            Step::Tween(tween) => self.tween(tween, pass)?,
+            Step::MoveTo(travel) => self.travel(travel, pass)?,
+            Step::Parallel { slot, branches, is_race } => self.side_by_side(*slot, branches, *is_race, pass)?,
+            Step::WaitUntil(test) => self.wait_until(*test, pass)?,
+            Step::Call(callback) => self.call(*callback, pass)?,
+            Step::Vanish => self.vanish(),
+        };
+        Ok(has_ended && !self.has_jumped)
     }
 
     fn sequence(&mut self, slot: usize, steps: &[Step], pass: i64) -> Ended {
-        while let Some(step) = steps.get(self.slots[slot] as usize) {
-            if self.is_removed() || !self.play(step, pass)? {
+        let mut index = *self.slot(slot) as u32;
+        while let Some(step) = steps.get(index as usize) {
+            if self.is_removed || !self.play(step, pass)? {
                 return Ok(false);
             }
-            self.slots[slot] += 1.0;
+            index += 1;
+            *self.slot(slot) = f64::from(index);
         }
         Ok(true)
     }
 
+    #[inline(always)]
     fn wait(&mut self, slot: usize, ticks: &Number, pass: i64) -> Ended {
         let [began, length] = [slot, slot + 1];
-        let is_new = self.slots[began] == 0.0;
+        let is_new = *self.slot(began) == 0.0;
         // A plain length is read afresh, so that editing it also changes a wait that has begun.
         if is_new || ticks.is_fixed() {
-            self.slots[length] = self.number(ticks, pass)?;
+            *self.slot(length) = self.number(ticks, pass)?;
         }
         if is_new {
-            self.slots[began] = self.now;
+            *self.slot(began) = self.now;
         }
-        Ok(self.now - self.slots[began] >= self.slots[length])
+        let [began, length] = [*self.slot(began), *self.slot(length)];
+        let has_ended = self.now - began >= length;
+        if !has_ended && began + length < self.due {
+            self.due = began + length;
+        }
+        Ok(has_ended)
     }
 
+    #[inline(never)]
+    fn wait_until(&mut self, test: Callback, pass: i64) -> Ended {
+        Ok(self.with_scripts(pass, |script, args| script.ask(test, args))? || self.go_on_next_tick())
+    }
+
+    #[inline(never)]
+    fn call(&mut self, callback: Callback, pass: i64) -> Ended {
+        self.with_scripts(pass, |script, args| script.call(callback, args))?;
+        Ok(true)
+    }
+
+    fn vanish(&mut self) -> bool {
+        let entity = self.owner.entity().expect("the game's timeline cannot vanish");
+        self.game.world_mut().remove(&self.game.content, entity, Reason::Removed);
+        self.is_removed = true;
+        true
+    }
+
+    #[inline(never)]
     fn side_by_side(&mut self, first_slot: usize, branches: &[Step], is_race: bool, pass: i64) -> Ended {
         let mut have_all_ended = true;
         for (slot, branch) in (first_slot..).zip(branches) {
-            if self.slots[slot] == 0.0 && self.play(branch, pass)? {
-                self.slots[slot] = 1.0;
+            if *self.slot(slot) == 0.0 && self.play(branch, pass)? {
+                *self.slot(slot) = 1.0;
                 if is_race {
                     return Ok(true);
                 }
             }
-            have_all_ended &= self.slots[slot] == 1.0;
+            have_all_ended &= *self.slot(slot) == 1.0;
         }
         Ok(have_all_ended)
     }
 
-    fn act(&self, action: &Action, pass: i64) -> Ended {
-        let script = &self.game.script;
-        let acted = script.act(action, self.owner, &self.args(pass)).and_then(|()| script.check_limits());
-        acted.map_err(|fault| script.blame(fault, &action.place))?;
+    #[inline(always)]
+    fn act(&mut self, action: &Action, pass: i64) -> Ended {
+        let game = self.game;
+        if let Owner::Entity(entity) = self.owner
+            && action.is_plain
+            && game.world_mut().act_plainly(&game.content, entity, action)
+        {
+            return Ok(true);
+        }
+        self.act_with_scripts(action, pass)
+    }
+
+    #[inline(never)]
+    fn act_with_scripts(&mut self, action: &Action, pass: i64) -> Ended {
+        let owner = self.owner.entity();
+        self.with_scripts(pass, |script, args| {
+            let acted = script.act(action, owner, args).and_then(|()| script.check_limits());
+            acted.map_err(|fault| script.blame(fault, &action.place))
+        })?;
         Ok(true)
     }
 
+    #[inline(always)]
     fn repeat(&mut self, repeated: &Loop, pass: i64) -> Ended {
         let Loop { slot, times, body, body_slots, place } = repeated;
+        let Step::Sequence { slot: body_slot, steps, .. } = body else { unreachable!("a loop's body is a sequence") };
         let [made, wanted, began] = [*slot, slot + 1, slot + 2];
         if let Some(times) = times
-            && (self.slots[wanted] == 0.0 || times.is_fixed())
+            && (*self.slot(wanted) == 0.0 || times.is_fixed())
         {
-            self.slots[wanted] = self.number(times, pass)?.floor() + 1.0;
+            *self.slot(wanted) = self.number(times, pass)?.floor() + 1.0;
         }
-        while times.is_none() || self.slots[made] + 1.0 < self.slots[wanted] {
-            if self.slots[began] == 0.0 {
-                self.slots[began] = self.now;
+        while times.is_none() || *self.slot(made) + 1.0 < *self.slot(wanted) {
+            if *self.slot(began) == 0.0 {
+                *self.slot(began) = self.now;
             }
-            if !self.play(body, self.slots[made] as i64 + 1)? {
+            let pass = *self.slot(made) as i64 + 1;
+            if self.has_jumped || !self.sequence(*body_slot, steps, pass)? {
                 return Ok(false);
             }
-            let took_no_time = self.slots[began] == self.now;
-            self.slots[made] += 1.0;
-            self.slots[began] = 0.0;
-            self.slots[body_slots.clone()].fill(0.0);
+            let took_no_time = *self.slot(began) == self.now;
+            *self.slot(made) += 1.0;
+            *self.slot(began) = 0.0;
+            self.slots[self.first_slot..][body_slots.clone()].fill(0.0);
             // An endless loop of steps that take no time makes one pass in each tick.
             if times.is_none() && took_no_time {
-                return Ok(false);
+                return Ok(self.go_on_next_tick());
             }
             let script = &self.game.script;
             script.check_limits().map_err(|fault| script.blame(fault, place))?;
@@ -197,46 +287,59 @@ impl Player<'_> {
     }
 
     /// It takes its time as `move_to` does.
+    #[inline(always)]
     fn tween(&mut self, tween: &Tween, pass: i64) -> Ended {
         let game = self.game;
-        let blame = |fault| game.script.blame(fault, &tween.place);
-        let [done, length] = [tween.slot, tween.slot + 1];
-        let tracks = || tween.tracks.iter().zip((tween.slot + 2..).step_by(2));
-        if self.slots[done] == 0.0 {
-            self.slots[length] = self.number(&tween.ticks, pass)?;
-            for (track, from) in tracks() {
-                self.slots[from + 1] = self.number(&track.to, pass)?;
-                self.slots[from] = game.tweened_value(self.owner, track.subject).map_err(blame)?;
-            }
-        } else if self.slots[done] >= self.slots[length] {
+        let done = *self.slot(tween.slot);
+        if done == 0.0 {
+            self.begin_tween(tween, pass)?;
+        } else if done >= *self.slot(tween.slot + 1) {
             return Ok(true);
         }
-        self.slots[done] += 1.0;
-        let share = tween.ease.apply((self.slots[done] / self.slots[length]).min(1.0));
-        for (track, from) in tracks() {
-            game.set_tweened(self.owner, track.subject, [self.slots[from], self.slots[from + 1]], share)
-                .map_err(blame)?;
+        *self.slot(tween.slot) = done + 1.0;
+        let length = *self.slot(tween.slot + 1);
+        let share = tween.ease.apply(((done + 1.0) / length).min(1.0));
+        let (ends, _) = self.slots[self.first_slot + tween.slot + 2..].as_chunks();
+        for (track, &ends) in tween.tracks.iter().zip(ends) {
+            let written = game.set_tweened(self.owner.entity(), track.subject, ends, share);
+            written.map_err(|fault| game.script.blame(fault, &tween.place))?;
         }
-        Ok(self.slots[length] == 0.0)
+        Ok(length == 0.0 || self.go_on_next_tick())
     }
 
+    /// The slots are written last, since a function among the numbers may jump.
+    #[inline(never)]
+    fn begin_tween(&mut self, tween: &Tween, pass: i64) -> Result<(), Fault> {
+        let game = self.game;
+        let mut numbers = SmallVec::<[f64; 9]>::new();
+        numbers.push(self.number(&tween.ticks, pass)?);
+        for track in &tween.tracks {
+            let to = self.number(&track.to, pass)?;
+            let from = game.tweened_value(self.owner.entity(), track.subject);
+            numbers.extend([from.map_err(|fault| game.script.blame(fault, &tween.place))?, to]);
+        }
+        self.slots[self.first_slot + tween.slot + 1..][..numbers.len()].copy_from_slice(&numbers);
+        Ok(())
+    }
+
+    #[inline(never)]
     fn travel(&mut self, travel: &MoveTo, pass: i64) -> Ended {
-        let Some(entity) = self.owner else { return Ok(true) };
+        let Owner::Entity(entity) = self.owner else { return Ok(true) };
         let slot = travel.slot;
-        if self.slots[slot] == 0.0 {
+        if *self.slot(slot) == 0.0 {
             let to = Vec2::new(self.number(&travel.x, pass)?, self.number(&travel.y, pass)?);
             let length = self.number(&travel.ticks, pass)?;
             let from = self.game.world().table(entity).position(entity.row);
-            self.slots[slot + 1..slot + 6].copy_from_slice(&[length, from.x, from.y, to.x, to.y]);
+            self.slots[self.first_slot + slot..][..6].copy_from_slice(&[0.0, length, from.x, from.y, to.x, to.y]);
         }
-        let [done, length, from_x, from_y, to_x, to_y] = std::array::from_fn(|offset| self.slots[slot + offset]);
+        let [done, length, from_x, from_y, to_x, to_y] = std::array::from_fn(|offset| *self.slot(slot + offset));
         if done > 0.0 && done >= length {
             return Ok(true);
         }
-        self.slots[slot] += 1.0;
+        *self.slot(slot) += 1.0;
         let share = travel.ease.apply(((done + 1.0) / length).min(1.0));
         let at = Vec2::new(from_x, from_y).lerp(Vec2::new(to_x, to_y), share);
         self.game.world_mut().table_mut(entity).steer_to(entity.row, at, length > 0.0);
-        Ok(length == 0.0)
+        Ok(length == 0.0 || self.go_on_next_tick())
     }
 }

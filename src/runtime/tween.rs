@@ -38,6 +38,7 @@ impl Game {
     }
 
     /// Writes what lies this share of the way between two ends.
+    #[inline]
     pub(super) fn set_tweened(
         &self,
         owner: Option<EntityRef>,
@@ -46,18 +47,27 @@ impl Game {
         share: f64,
     ) -> Result<(), Fault> {
         let number = if share == 1.0 { to } else { (from + (to - from) * share).max(from.min(to)).min(from.max(to)) };
-        // Another branch may have put text or a table there meanwhile.
-        self.tweened_value(owner, subject)?;
         let mut world = self.world_mut();
+        // Another branch may have put text, a table or nothing there meanwhile.
         match subject {
             Tweened::Score => world.globals.score = Value::natural(number),
-            Tweened::State(index) => world.state_mut(owner)[index] = Value::natural(number),
+            Tweened::State(index) => match &mut world.state_mut(owner)[index] {
+                stored @ (Value::Int(_) | Value::Float(_)) => *stored = Value::natural(number),
+                _ => {
+                    return Err(not_a_number(&self.content.schema.layout(owner.map(EntityRef::kind)).state[index].name));
+                }
+            },
             Tweened::Field(field) => {
-                let value = match field.def().holds {
-                    Holds::Color => FieldValue { field, stored: mixed_color([from, to], share), is_integer: false },
-                    _ => FieldValue { is_integer: true, ..field.check(Scalar::Float(number), &self.content.schema)? },
+                let entity = owner.expect("the world has no built-in fields");
+                if world.get(entity, field) == NONE {
+                    return Err(not_a_number(field.name()));
+                }
+                let stored = match field.def().holds {
+                    Holds::Color => mixed_color([from, to], share),
+                    Holds::Number { least, most } if (least..=most).contains(&number) => number,
+                    _ => field.check(Scalar::Float(number), &self.content.schema)?.stored,
                 };
-                world.write(&self.content, owner.expect("the world has no built-in fields"), &[value]);
+                world.write(&self.content, entity, &[FieldValue { field, stored, is_integer: true }]);
             }
         }
         Ok(())

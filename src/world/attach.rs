@@ -1,17 +1,15 @@
 //! Entities that follow a parent.
 
+use super::family::Link;
 use super::{EntityRef, Handle, Reason, World};
 use crate::collision::Vec2;
 use crate::content::{Content, Field, NONE};
 use crate::fault::Fault;
 use crate::limits::ATTACH_DEPTH;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-/// The top of a chain of parents.
-struct Root {
-    entity: EntityRef,
-    /// From the top to the entity that the chain began with.
-    offset: Vec2,
-}
+/// A tick searches all entities for orphans this often, and from then on goes from parents to their children.
+const MOST_SEARCHES: u32 = 4;
 
 impl World {
     #[inline]
@@ -44,11 +42,13 @@ impl World {
         table.set(Field::ParentDx, child.row, offset.x);
         table.set(Field::ParentDy, child.row, offset.y);
         table.teleport(child.row, at);
+        self.family.note_attachment(child.handle, parent.handle);
         Ok(())
     }
 
     pub fn detach(&mut self, child: EntityRef) {
         self.table_mut(child).set(Field::Parent, child.row, NONE);
+        self.family.links = None;
     }
 
     /// Notes that a chain of this length hangs below the first of `links`, and a longer one below each that follows.
@@ -80,25 +80,27 @@ impl World {
         living.filter(|&entity| self.parent(entity).is_some()).collect()
     }
 
-    /// `None` if one of the entity's parents is gone.
-    fn root(&self, entity: EntityRef) -> Option<Root> {
-        let mut root = Root { entity, offset: Vec2::ZERO };
-        while let Some(parent) = self.parent(root.entity) {
-            let offset = Vec2::new(self.get(root.entity, Field::ParentDx), self.get(root.entity, Field::ParentDy));
-            root = Root { entity: self.find_living(parent)?, offset: root.offset + offset };
+    /// `None` if one of the entity's parents is gone. `near` is the row of the parent that was found last.
+    fn link(&self, child: EntityRef, near: &mut usize) -> Option<Link> {
+        let mut link = Link { child, root: child, offset: Vec2::ZERO };
+        while let Some(parent) = self.parent(link.root) {
+            let offset = Vec2::new(self.get(link.root, Field::ParentDx), self.get(link.root, Field::ParentDy));
+            link.offset = link.offset + offset;
+            link.root = self.find_near(parent, *near).filter(|&parent| self.is_alive(parent))?;
+            *near = link.root.row;
         }
-        Some(root)
+        Some(link)
     }
 
     #[inline]
     pub(super) fn is_orphan(&self, entity: EntityRef) -> bool {
-        self.parent(entity).is_some() && self.root(entity).is_none()
+        self.parent(entity).is_some() && self.link(entity, &mut { entity.row }).is_none()
     }
 
     pub fn follow_parents(&mut self, content: &Content) {
         self.remove_orphans(content);
-        for child in self.attached() {
-            let Some(Root { entity: root, offset }) = self.root(child) else { continue };
+        let links = self.family.links.take().unwrap_or_else(|| self.find_links().0);
+        for &Link { child, root, offset } in &links {
             let from = self.table(root).start(root.row);
             let to = self.table(root).position(root.row);
             let table = self.table_mut(child);
@@ -106,13 +108,64 @@ impl World {
             // The child's path is its parent's, so a parent's jump is not swept for the child either.
             table.set_start(child.row, from + offset);
         }
+        self.family.links = Some(links);
     }
 
-    pub fn remove_orphans(&mut self, content: &Content) {
+    /// Those of all attached entities, and apart from them the orphans.
+    fn find_links(&self) -> (Vec<Link>, Vec<EntityRef>) {
+        let mut links = Vec::new();
+        let mut orphans = Vec::new();
+        let mut near = 0;
         for child in self.attached() {
-            if self.is_orphan(child) {
-                self.remove(content, child, Reason::Parent);
+            match self.link(child, &mut near) {
+                Some(link) => links.push(link),
+                None => orphans.push(child),
             }
         }
+        (links, orphans)
+    }
+
+    /// They are removed by type, and then by row.
+    pub fn remove_orphans(&mut self, content: &Content) {
+        let mut links = None;
+        let orphans = match self.family.suspects.take() {
+            Some(suspects) if suspects.is_empty() => return self.family.suspects = Some(suspects),
+            Some(suspects) if self.family.searches >= MOST_SEARCHES => self.orphans_under(suspects),
+            _ => {
+                self.family.searches += 1;
+                let (found, orphans) = self.find_links();
+                links = Some(found);
+                orphans
+            }
+        };
+        for orphan in orphans {
+            self.remove(content, orphan, Reason::Parent);
+        }
+        self.family.links = links;
+        self.family.suspects = Some(Vec::new());
+    }
+
+    /// The orphans among these entities and all who hang on them.
+    fn orphans_under(&mut self, mut pending: Vec<Handle>) -> Vec<EntityRef> {
+        let children = self.family.children.take().unwrap_or_else(|| self.children_by_parent());
+        let mut met = FxHashSet::default();
+        let mut orphans = Vec::new();
+        while let Some(handle) = pending.pop() {
+            if met.insert(handle) {
+                orphans.extend(self.find_living(handle).filter(|&entity| self.is_orphan(entity)));
+                pending.extend(children.get(&handle).into_iter().flatten());
+            }
+        }
+        self.family.children = Some(children);
+        orphans.sort_by_key(|orphan| (orphan.kind(), orphan.row));
+        orphans
+    }
+
+    fn children_by_parent(&self) -> FxHashMap<Handle, Vec<Handle>> {
+        let mut children = FxHashMap::<Handle, Vec<Handle>>::default();
+        for child in self.attached() {
+            children.entry(Handle(self.get(child, Field::Parent) as u64)).or_default().push(child.handle);
+        }
+        children
     }
 }

@@ -172,7 +172,7 @@ impl Carrier<'_> {
             }
             let old_state = OldState { owner: old_handle, layout: &old.layout, values: old.state(old_row) };
             self.state(old_state, handle, &layout, table.state_mut(row));
-            old.layout.timeline.carry(old.timeline(old_row), &layout.timeline, table.timeline_mut(row));
+            old.layout.timeline.carry(old.timelines.of(old_row), &layout.timeline, table.timelines.of_mut(row));
         }
     }
 
@@ -204,6 +204,7 @@ impl Carrier<'_> {
             };
             world.spawners[index] = SpawnerState {
                 alive: state.alive.iter().map(|&handle| self.handle(handle)).collect(),
+                pruned: Default::default(),
                 streak: Streak { kind: self.kind(state.streak.kind), ..state.streak },
                 ..*state
             };
@@ -244,7 +245,7 @@ impl World {
         for table in &self.tables {
             let name = &table.layout.name;
             let Some(kind) = position(schema.kind_names(), name).filter(|_| table.count() > 0) else { continue };
-            let positions = table.living().map(|row| table.timeline(row));
+            let positions = table.living().map(|row| table.timelines.of(row));
             all.extend(restarts(&format!("`{name}`"), &table.layout, &schema.kinds[kind], positions));
         }
         all

@@ -2,10 +2,11 @@
 
 use super::bodies::{Bodies, BodyId, Proxies};
 use super::{EntityRef, Handle, World, tile_contacts};
-use crate::collision::{BroadPhase, Contact, Sieve};
-use crate::content::{Content, Field, Pair};
+use crate::collision::{BroadPhase, Contact, Proxy, Sieve};
+use crate::content::{ContactSearch, Content, Field, Pair};
 use crate::meter::Meter;
 use crate::{cpu, limits};
+use rustc_hash::FxHashMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -23,7 +24,7 @@ pub struct Hit {
     pub b: Handle,
     rows: [u32; 2],
     pub pair: u32,
-    /// An index into the details, or past their end if nobody listens.
+    /// An index into the details, or past their end if no script takes them.
     detail: u32,
 }
 
@@ -93,7 +94,7 @@ impl Found {
         self.touching.dedup();
     }
 
-    /// `detail` is needed only if a script listens.
+    /// `detail` is needed only if a script takes it.
     #[inline(always)]
     pub(super) fn add(&mut self, mut hit: Hit, has_effect: bool, detail: Option<Detail>) {
         self.touching.push(hit.entities());
@@ -111,6 +112,9 @@ impl Found {
     }
 }
 
+/// The types of two sides. Without a second, those of the first meet each other.
+type Groups<'a> = (&'a [usize], Option<&'a [usize]>);
+
 /// Keep it between ticks: it reuses its memory.
 #[derive(Default)]
 pub struct Detector {
@@ -123,9 +127,19 @@ pub struct Detector {
 }
 
 impl World {
-    /// How many entities each side of a pair has.
-    pub(super) fn counts(&self, pair: &Pair) -> [usize; 2] {
-        [0, 1].map(|side| pair.side(side).iter().map(|&kind| self.tables[kind].count()).sum())
+    /// How many entities each of two groups of types has.
+    pub(super) fn counts(&self, groups: [&[usize]; 2]) -> [usize; 2] {
+        groups.map(|kinds| kinds.iter().map(|&kind| self.tables[kind].count()).sum())
+    }
+
+    /// Whether two entities were apart in the last tick, and whether none of their contacts has been delivered since
+    /// they last were.
+    pub fn history_of(&mut self, hit: &Hit) -> (bool, bool) {
+        if !std::mem::replace(&mut self.is_touching_sorted, true) {
+            self.touching.sort_unstable();
+        }
+        let were_apart = self.touching.binary_search(&hit.entities()).is_err();
+        (were_apart, were_apart || self.cancelled.binary_search(&hit.entities()).is_ok())
     }
 
     /// Whether the contacts of a pair need to be delivered, leaving aside the damage of tiles.
@@ -144,19 +158,18 @@ impl Detector {
             table.pin_starts();
         }
         let mut bodies = None;
-        for (index, pair) in content.pairs.iter().enumerate().filter(|(_, pair)| !pair.has_response()) {
-            let counts = world.counts(pair);
-            if counts == [0, 0] || (counts.contains(&0) && world.map(content).is_none()) {
-                continue;
-            }
+        for &index in content.pairs_with_tiles.iter().filter(|_| world.map(content).is_some()) {
             let bodies = bodies.get_or_insert_with(|| Bodies::new(world, content));
-            let mut flow = tile_contacts::find(bodies, index, meter, &mut self.found);
-            if flow.is_continue() && !counts.contains(&0) {
-                self.gather(bodies, pair, counts);
-                flow = self.test(bodies, index, meter);
-            }
-            if flow.is_break() {
+            if tile_contacts::find(bodies, index, meter, &mut self.found).is_break() {
                 return Err(Overload { pair: index });
+            }
+        }
+        for search in &content.contact_searches.all {
+            let counts = world.counts([&search.a, search.b.as_ref().unwrap_or(&search.a)]);
+            if !counts.contains(&0) {
+                let bodies = bodies.get_or_insert_with(|| Bodies::new(world, content));
+                self.gather(bodies, (&search.a, search.b.as_deref()), search.swept, counts);
+                self.test(bodies, search, meter)?;
             }
         }
         if world.depth() > 0 {
@@ -169,12 +182,11 @@ impl Detector {
     }
 
     /// Fills `proxies` with the members of each group that might touch the other.
-    pub(super) fn gather(&mut self, bodies: &mut Bodies, pair: &Pair, counts: [usize; 2]) {
-        let groups = [&pair.a[..], pair.b.as_deref().unwrap_or_default()];
-        let swept = pair.swept;
+    pub(super) fn gather(&mut self, bodies: &mut Bodies, (a, b): Groups, swept: bool, counts: [usize; 2]) {
+        let groups = [a, b.unwrap_or_default()];
         let few = usize::from(counts[1] < counts[0]);
         let many = 1 - few;
-        let sifts = pair.b.is_some() && counts[many] >= CROWD.max(counts[few] * OUTNUMBERED);
+        let sifts = b.is_some() && counts[many] >= CROWD.max(counts[few] * OUTNUMBERED);
         bodies.remember(if sifts { groups[few] } else { &[] }, swept);
         let [targets, crowd] = self.proxies.get_disjoint_mut([few, many]).expect("they are 0 and 1");
         targets.clear();
@@ -201,14 +213,25 @@ impl Detector {
         }
     }
 
-    /// Tests the boxes that [`gather`](Self::gather) left, for the pair with this index.
-    fn test(&mut self, bodies: &Bodies, index: usize, meter: &Meter) -> ControlFlow<()> {
-        let pair = &bodies.content.pairs[index];
-        let has_effect = bodies.world.has_effect(pair);
-        let mut narrow = NarrowPhase { bodies, pair, index, has_effect, meter, found: &mut self.found };
+    /// Tests the boxes that [`gather`](Self::gather) left.
+    fn test(&mut self, bodies: &Bodies, search: &ContactSearch, meter: &Meter) -> Result<(), Overload> {
+        let first_pair = PairInHand::new(bodies, search.pairs[0]);
+        let found = &mut self.found;
+        let mut narrow = NarrowPhase { bodies, search, pair: first_pair, met: FxHashMap::default(), meter, found };
         let first = self.proxies[0].list();
-        let second = pair.b.as_ref().map(|_| self.proxies[1].list());
-        let broad = &mut self.broad;
+        let second = search.b.as_ref().map(|_| self.proxies[1].list());
+        match Self::each_batch(&mut self.broad, first, second, &mut narrow) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(Overload { pair: narrow.pair.index }),
+        }
+    }
+
+    fn each_batch(
+        broad: &mut BroadPhase,
+        first: &[Proxy],
+        second: Option<&[Proxy]>,
+        narrow: &mut NarrowPhase,
+    ) -> ControlFlow<()> {
         if !cpu::is_worth_sharing(NANOSECONDS_PER_BOX * (first.len() + second.map_or(0, <[_]>::len))) {
             return broad.batches(first, second, &mut |batch| narrow.test(batch));
         }
@@ -225,27 +248,55 @@ impl Detector {
     }
 }
 
-/// The exact tests for one pair of groups.
-struct NarrowPhase<'a> {
-    bodies: &'a Bodies<'a>,
-    pair: &'a Pair,
+/// What is needed to note a contact of one pair.
+#[derive(Clone, Copy)]
+struct PairInHand {
     index: usize,
     has_effect: bool,
+    needs_details: bool,
+    is_one_group: bool,
+}
+
+impl PairInHand {
+    fn new(bodies: &Bodies, index: usize) -> Self {
+        let pair = &bodies.content.pairs[index];
+        let has_effect = bodies.world.has_effect(pair);
+        Self { index, has_effect, needs_details: pair.needs_details, is_one_group: pair.b.is_none() }
+    }
+}
+
+/// The exact tests for one search.
+struct NarrowPhase<'a> {
+    bodies: &'a Bodies<'a>,
+    search: &'a ContactSearch,
+    /// That of the last candidate.
+    pair: PairInHand,
+    /// All that have had a candidate, by index.
+    met: FxHashMap<usize, PairInHand>,
     meter: &'a Meter,
     found: &'a mut Found,
 }
 
 impl NarrowPhase<'_> {
+    /// Takes the pair of two bodies in hand, and gives them in its order.
+    fn turn_to_pair_of(&mut self, a: BodyId, b: BodyId) -> (BodyId, BodyId) {
+        let (index, is_swapped) = self.bodies.content.contact_searches.pair_of(a.kind(), b.kind());
+        self.pair = *self.met.entry(index).or_insert_with(|| PairInHand::new(self.bodies, index));
+        if is_swapped { (b, a) } else { (a, b) }
+    }
+
     fn test(&mut self, candidates: &[(u32, u32)]) -> ControlFlow<()> {
         let bodies = self.bodies;
-        let swept = self.pair.swept;
-        let is_one_group = self.pair.b.is_none();
+        let swept = self.search.swept;
+        let has_many_pairs = self.search.pairs.len() > 1;
         // Touching them all first lets their fetches from memory overlap.
         let touched = candidates.iter().fold(0, |sum, &(a, b)| sum ^ bodies.touch(BodyId(a)) ^ bodies.touch(BodyId(b)));
         std::hint::black_box(touched);
         for &(a, b) in candidates {
-            let is_reversed = is_one_group && bodies.handle(BodyId(b)) < bodies.handle(BodyId(a));
-            let (a, b) = std::hint::select_unpredictable(is_reversed, (BodyId(b), BodyId(a)), (BodyId(a), BodyId(b)));
+            let (a, b) =
+                if has_many_pairs { self.turn_to_pair_of(BodyId(a), BodyId(b)) } else { (BodyId(a), BodyId(b)) };
+            let is_reversed = self.pair.is_one_group && bodies.handle(b) < bodies.handle(a);
+            let (a, b) = std::hint::select_unpredictable(is_reversed, (b, a), (a, b));
             let Some(time) = bodies.time_of_impact(a, b, swept) else { continue };
             // Adding zero turns a negative zero into a plain one, which sorts first by its bits.
             self.add(a, b, if swept { time + 0.0 } else { 1.0 });
@@ -262,8 +313,8 @@ impl NarrowPhase<'_> {
 
     #[inline(always)]
     fn add(&mut self, a: BodyId, b: BodyId, time: f64) {
-        let hit = Hit::new(self.index, [a, b].map(|id| self.bodies.entity(id)), time);
-        let detail = if self.pair.heard { self.bodies.detail(a, b, self.pair.swept, time) } else { None };
-        self.found.add(hit, self.has_effect, detail);
+        let hit = Hit::new(self.pair.index, [a, b].map(|id| self.bodies.entity(id)), time);
+        let detail = if self.pair.needs_details { self.bodies.detail(a, b, self.search.swept, time) } else { None };
+        self.found.add(hit, self.pair.has_effect, detail);
     }
 }

@@ -69,12 +69,13 @@ impl World {
     /// The rule of `aim`: turns an entity toward the nearest of a type or layer. With none, it keeps its direction.
     pub fn aim(&mut self, content: &Content, entity: EntityRef, target: usize, edits: &Edits) {
         let from = self.table(entity).position(entity.row);
-        let before = self.table(entity).polar(entity.row);
-        let direction = match self.position_of_nearest(&content.selectors[target], from, entity.handle) {
-            Some(at) if at != from => (at - from).degrees() + edits.fan.direction.unwrap_or(0.0),
-            _ => before.direction,
+        let at = self.position_of_nearest(&content.selectors[target], from, entity.handle).filter(|&at| at != from);
+        let table = self.table(entity);
+        let direction = match at {
+            Some(at) => (at - from).degrees() + edits.fan.direction.unwrap_or(0.0),
+            None => table.polar(entity.row).direction,
         };
-        let speed = edits.fan.speed.unwrap_or(before.speed);
+        let speed = edits.fan.speed.unwrap_or_else(|| table.speed(entity.row));
         self.table_mut(entity).set_polar(entity.row, Polar { speed, direction });
     }
 

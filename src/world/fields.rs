@@ -2,7 +2,7 @@
 
 use super::motion::Polar;
 use super::{EntityRef, Handle, Value, World};
-use crate::content::{Color, Content, Field, FieldValue, Holds, NONE};
+use crate::content::{Action, Color, Content, Field, FieldValue, Holds, NONE, Verb};
 
 /// A built-in as Lua and JSON show it.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ impl World {
     pub fn read(&self, entity: EntityRef, field: Field) -> Reading<'_> {
         let table = self.table(entity);
         let stored = match field {
-            Field::Speed => table.polar(entity.row).speed,
+            Field::Speed => table.speed(entity.row),
             Field::Direction => table.polar(entity.row).direction,
             _ => table.get(field, entity.row),
         };
@@ -44,7 +44,7 @@ impl World {
     }
 
     /// Writes values that have passed [`Content::check_field`] and [`Content::check_look`], so it cannot fail.
-    #[inline]
+    #[inline(always)]
     pub fn write(&mut self, content: &Content, entity: EntityRef, values: &[FieldValue]) {
         for &value in values {
             match value.field {
@@ -58,15 +58,33 @@ impl World {
         }
     }
 
+    /// Carries out a step that [is plain](Action::is_plain), unless that would replace a string or table, which only
+    /// the scripts' side can let go of. Says whether it did.
+    #[inline(always)]
+    pub fn act_plainly(&mut self, content: &Content, entity: EntityRef, action: &Action) -> bool {
+        let options = &action.options;
+        if let Verb::Aim(target) = action.verb {
+            self.aim(content, entity, target, &options.fixed);
+            return true;
+        }
+        for (field, data) in &options.state {
+            match &mut self.table_mut(entity).state_mut(entity.row)[*field] {
+                Value::Boxed => return false,
+                stored => *stored = Value::of_data(data),
+            }
+        }
+        self.write(content, entity, options.fixed.fields());
+        true
+    }
+
     /// Changes the speed or the direction, and keeps the other.
     fn write_polar(&mut self, entity: EntityRef, value: FieldValue) {
         let table = self.table_mut(entity);
-        let before = table.polar(entity.row);
-        table.write(entity.row, value);
         let after = match value.field {
-            Field::Speed => Polar { speed: value.stored, ..before },
-            _ => Polar { direction: value.stored, ..before },
+            Field::Speed => Polar { speed: value.stored, ..table.polar(entity.row) },
+            _ => Polar { speed: table.speed(entity.row), direction: value.stored },
         };
+        table.write(entity.row, value);
         table.set_polar(entity.row, after);
     }
 

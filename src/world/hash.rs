@@ -271,7 +271,7 @@ impl Hasher<'_> {
             }
             self.digest.word(u64::from(table.born[row]) << 8 | u64::from(table.flags[row]));
             self.state(kind, handle, table.state(row));
-            self.timeline(table.timeline(row));
+            self.timeline(table.timelines.of(row));
             for point in table.trail(row).iter().filter(|point| !point.x.is_nan()) {
                 self.timeline(&[point.x, point.y]);
             }

@@ -51,8 +51,12 @@ impl World {
 
     /// The entity leaves queries at once, and keeps its row until the end of the tick.
     pub fn remove(&mut self, content: &Content, entity: EntityRef, reason: Reason) {
-        let was_alive = self.table_mut(entity).kill(entity.row);
-        if was_alive && content.kinds[entity.kind()].has_hook(Hook::Remove) {
+        if !self.table_mut(entity).kill(entity.row) {
+            return;
+        }
+        self.globals.removed += 1;
+        self.family.note_removal(entity.handle, &self.tables[entity.kind()]);
+        if content.kinds[entity.kind()].has_hook(Hook::Remove) {
             self.leaving.push((entity.handle, reason));
         }
     }
@@ -60,7 +64,7 @@ impl World {
     /// One side's share of a contact. `began` is whether the two were apart before. Says whether the attacker is spent.
     pub fn strike(&mut self, content: &Content, attacker: EntityRef, victim: EntityRef, began: bool) -> bool {
         let damage = self.damage(content, attacker);
-        let pierces = self.get(attacker, Field::Pierce) != 0.0 || attacker.handle.is_tile();
+        let pierces = self.strikes_only_at_first(attacker);
         if damage == NONE || (pierces && !began) {
             return false;
         }
@@ -70,6 +74,12 @@ impl World {
             self.notice_hp(victim);
         }
         !pierces
+    }
+
+    /// Whether an entity or tile does its damage only as a contact begins, and is not spent.
+    #[inline]
+    pub fn strikes_only_at_first(&self, attacker: EntityRef) -> bool {
+        attacker.handle.is_tile() || self.get(attacker, Field::Pierce) != 0.0
     }
 
     /// That of an entity or a tile, or [`NONE`].

@@ -9,6 +9,7 @@ mod carry;
 mod contacts;
 mod delivery;
 mod edges;
+mod family;
 mod fan;
 mod fields;
 mod flow;
@@ -26,6 +27,7 @@ mod properties;
 mod query;
 mod random;
 mod response;
+mod roster;
 mod scenes;
 mod snapshot;
 mod spawners;
@@ -33,6 +35,7 @@ mod table;
 mod tile_contacts;
 mod tile_edits;
 mod tiles;
+mod timelines;
 mod trails;
 mod value;
 
@@ -49,6 +52,7 @@ pub use phases::Playing;
 pub use properties::{ENTITY_PROPERTIES, Property, WORLD_PROPERTIES};
 pub use random::Random;
 pub use response::{Crush, Movers, Pushes};
+pub use roster::sort_by_spawning;
 pub use snapshot::{Heap, HeapTable, Item, Snapshot};
 pub use table::Table;
 pub use tiles::PlacedTile;
@@ -59,9 +63,11 @@ use crate::digest::Digest;
 use bends::Bends;
 use bursts::Bursts;
 use camera::Camera;
+use family::Family;
 use flow::Flow;
 use overrides::Overrides;
-use rustc_hash::FxHashSet;
+use roster::Roster;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spawners::SpawnerState;
 use std::sync::Arc;
 use tile_edits::TileEdits;
@@ -89,6 +95,8 @@ pub struct Globals {
     pub next_audit: u32,
     /// How many entities there have been, which is the id of the newest.
     spawned: u64,
+    /// How many have been removed, by which a list of entities knows that it is still right.
+    removed: u64,
     /// The rows of all tables, and their state fields and timeline slots. Both have a limit.
     rows: usize,
     values: usize,
@@ -118,6 +126,10 @@ pub struct World {
     // The rest lasts only for a tick, and is not copied.
     /// Set only for a timeline that has phases.
     pub playing: Option<Playing>,
+    /// The entities that a jump to a phase has taken out of a wait.
+    pub woken: Vec<EntityRef>,
+    /// `touching` is sorted only if some contact asks whether it is new.
+    is_touching_sorted: bool,
     /// Entities that `stop_at` has taken out of the later contacts.
     halted: FxHashSet<Handle>,
     bends: Bends,
@@ -125,6 +137,11 @@ pub struct World {
     departing: Vec<EntityRef>,
     /// For each axis, a bit for each row that may be at an edge.
     near_edge: [Vec<u64>; 2],
+
+    // These only save work. They last until rows close up, and are not copied either.
+    family: Family,
+    /// By selector.
+    rosters: FxHashMap<usize, Roster>,
 }
 
 impl Clone for World {
@@ -151,6 +168,8 @@ impl Clone for World {
         self.leaving.clone_from(&other.leaving);
         self.dying.clone_from(&other.dying);
         self.playing = None;
+        self.family = Family::default();
+        self.rosters.clear();
         self.bends.clear();
         self.halted.clear();
     }
@@ -197,6 +216,18 @@ impl World {
         Some(EntityRef { handle, row })
     }
 
+    /// As [`find`](Self::find), for an entity that is likely to be close to a row.
+    #[inline]
+    fn find_near(&self, handle: Handle, row: usize) -> Option<EntityRef> {
+        const NEARBY: usize = 4;
+        let first = row.saturating_sub(NEARBY);
+        let nearby = self.tables.get(handle.kind())?.ids.get(first..).unwrap_or_default();
+        match nearby.iter().take(4 * NEARBY).position(|&id| id == handle) {
+            Some(offset) => Some(EntityRef { handle, row: first + offset }),
+            None => self.find(handle),
+        }
+    }
+
     #[inline]
     pub fn find_living(&self, handle: Handle) -> Option<EntityRef> {
         self.find(handle).filter(|&entity| self.is_alive(entity))
@@ -226,15 +257,6 @@ impl World {
         }
     }
 
-    /// The timeline's slots of an entity, or with `None` of the world.
-    #[inline]
-    pub fn timeline_mut(&mut self, owner: Option<EntityRef>) -> &mut [f64] {
-        match owner {
-            Some(entity) => self.table_mut(entity).timeline_mut(entity.row),
-            None => &mut self.timeline,
-        }
-    }
-
     pub fn begin_tick(&mut self, input: TickInput) {
         self.globals.tick += 1;
         self.globals.last_input = self.globals.input;
@@ -249,6 +271,8 @@ impl World {
             self.tables[kind].keep_young(sleepers);
         }
         self.globals.camera.begin_tick();
+        self.woken.clear();
+        self.is_touching_sorted = false;
         self.departing.clear();
         self.halted.clear();
     }
@@ -259,9 +283,14 @@ impl World {
             table.face(table.settled..table.ids.len());
             table.pin_newcomers();
             let dropped = table.compact(&mut freed);
+            if dropped > 0 {
+                self.family.note_change_in(table);
+                self.rosters.clear();
+            }
             self.globals.rows -= dropped;
             self.globals.values -= dropped * table.values_per_row();
         }
+        self.family.end_tick();
         self.bends.clear();
         self.halted.clear();
     }

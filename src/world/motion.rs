@@ -50,6 +50,13 @@ impl Table {
         }
     }
 
+    /// That of [`polar`](Self::polar), without working out a direction.
+    pub(super) fn speed(&self, row: usize) -> f64 {
+        let written = Polar { speed: self.get(Field::Speed, row), direction: self.get(Field::Direction, row) };
+        let velocity = self.velocity(row);
+        if written.velocity() == velocity { written.speed } else { velocity.length() }
+    }
+
     pub(super) fn set_polar(&mut self, row: usize, polar: Polar) {
         self.set(Field::Speed, row, polar.speed);
         self.set(Field::Direction, row, polar.direction);

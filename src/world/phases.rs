@@ -3,7 +3,7 @@
 use super::{EntityRef, Handle, World};
 use crate::content::Phase;
 
-/// The timeline whose steps are running. It is played in a copy, which a jump makes void.
+/// The timeline whose steps are running. After a jump, no more of them run in this tick.
 #[derive(Clone, Copy)]
 pub struct Playing {
     pub owner: Handle,
@@ -12,7 +12,13 @@ pub struct Playing {
 
 impl World {
     pub fn timeline_of(&self, owner: Option<EntityRef>) -> &[f64] {
-        owner.map_or(&self.timeline, |entity| self.table(entity).timeline(entity.row))
+        owner.map_or(&self.timeline, |entity| self.table(entity).timelines.of(entity.row))
+    }
+
+    /// Whether an entity is alive, and its timeline has something to do in this tick.
+    #[inline]
+    pub fn has_steps_due(&self, entity: EntityRef) -> bool {
+        self.is_alive(entity) && self.table(entity).timelines.is_due(entity.row, self.clock())
     }
 
     pub fn phase(&self, owner: Option<EntityRef>) -> Option<&Phase> {
@@ -36,6 +42,11 @@ impl World {
     /// Goes to the start of the phase with this index.
     pub fn start_phase(&mut self, owner: Option<EntityRef>, phase: usize) {
         let schema = self.schema.clone();
-        schema.layout(owner.map(EntityRef::kind)).timeline.phases[phase].enter(self.timeline_mut(owner));
+        let phase = &schema.layout(owner.map(EntityRef::kind)).timeline.phases[phase];
+        let Some(entity) = owner else { return phase.enter(&mut self.timeline) };
+        if !self.table(entity).timelines.is_due(entity.row, self.clock()) {
+            self.woken.push(entity);
+        }
+        phase.enter(self.table_mut(entity).timelines.of_mut(entity.row));
     }
 }

@@ -42,7 +42,7 @@ impl World {
         for table in kinds.map(|kind| &self.tables[kind]) {
             into.extend(table.living().map(|row| table.entity(row)));
         }
-        into.sort_by_key(|entity| entity.handle);
+        super::sort_by_spawning(into);
     }
 
     pub(super) fn refresh_indexes(&mut self, kinds: &[usize]) {

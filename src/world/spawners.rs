@@ -9,6 +9,8 @@ pub struct SpawnerState {
     pub last: Option<u32>,
     /// What the spawner has brought that may still be alive, oldest first.
     pub alive: Vec<Handle>,
+    /// How long that list was, and how many entities had been removed, when it last held only the living.
+    pub(super) pruned: (usize, u64),
     pub streak: Streak,
 }
 
@@ -20,10 +22,18 @@ pub struct Streak {
 }
 
 impl World {
-    /// The living entities that a spawner has brought, oldest first.
-    pub fn living_spawns(&mut self, spawner: usize) -> &[Handle] {
+    /// The living entities that a spawner has brought, oldest first. The list is searched only if it reaches `limit` or
+    /// has doubled, so if it is shorter than `limit`, only its last is sure to be alive.
+    pub fn living_spawns(&mut self, spawner: usize, limit: usize) -> &[Handle] {
         let mut alive = std::mem::take(&mut self.spawners[spawner].alive);
-        alive.retain(|&handle| self.find_living(handle).is_some());
+        let is_alive = |handle: Handle| self.find_living(handle).is_some();
+        let (length, removed) = self.spawners[spawner].pruned;
+        if alive.len() > 2 * length || (alive.len() >= limit && removed != self.globals.removed) {
+            alive.retain(|&handle| is_alive(handle));
+            self.spawners[spawner].pruned = (alive.len(), self.globals.removed);
+        } else {
+            alive.truncate(alive.iter().rposition(|&handle| is_alive(handle)).map_or(0, |last| last + 1));
+        }
         self.spawners[spawner].alive = alive;
         &self.spawners[spawner].alive
     }

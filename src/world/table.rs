@@ -2,6 +2,7 @@
 //! from the type's default, so a plain bullet is little more than its position and velocity.
 
 use super::index::{Columns, RowIndex};
+use super::timelines::Timelines;
 use super::{EntityRef, Handle, Slot, Value};
 use crate::collision::{Aabb, Vec2};
 use crate::content::{Field, FieldValue, Layout, NONE};
@@ -44,7 +45,7 @@ pub struct Table {
     column_defaults: Vec<f64>,
     /// Row after row.
     state: Vec<Value>,
-    timelines: Vec<f64>,
+    pub timelines: Timelines,
     trails: Vec<Vec2>,
     /// The rows from here on were spawned during this tick.
     pub settled: usize,
@@ -80,7 +81,7 @@ impl Clone for Table {
         self.columns.clone_from(&other.columns);
         self.column_defaults.clone_from(&other.column_defaults);
         self.state.clone_from(&other.state);
-        self.timelines.clone_from(&other.timelines);
+        self.timelines.copy_from(&other.timelines);
         self.trails.clone_from(&other.trails);
         self.largest_scales = other.largest_scales;
         self.slots = other.slots;
@@ -97,6 +98,7 @@ impl Table {
         let is_stretched = STRETCHING.iter().any(|&field| layout.default_of(field) != field.default());
         Self {
             largest_scales: is_stretched.then(|| [0, 1, 2].map(|index| layout.default_of(STRETCHING[index]).abs())),
+            timelines: Timelines::new(layout.timeline.slots),
             layout,
             ids: Vec::new(),
             born: Vec::new(),
@@ -106,7 +108,6 @@ impl Table {
             columns: Vec::new(),
             column_defaults: Vec::new(),
             state: Vec::new(),
-            timelines: Vec::new(),
             trails: Vec::new(),
             settled: 0,
             dead: 0,
@@ -334,14 +335,6 @@ impl Table {
         &mut self.state[stretch(row..row + 1, self.layout.state.len())]
     }
 
-    pub fn timeline(&self, row: usize) -> &[f64] {
-        &self.timelines[stretch(row..row + 1, self.layout.timeline.slots)]
-    }
-
-    pub fn timeline_mut(&mut self, row: usize) -> &mut [f64] {
-        &mut self.timelines[stretch(row..row + 1, self.layout.timeline.slots)]
-    }
-
     pub(super) fn values_per_row(&self) -> usize {
         self.layout.state.len() + self.layout.timeline.slots + self.layout.trail_ticks
     }
@@ -361,7 +354,7 @@ impl Table {
             column.push(default);
         }
         self.state.extend(layout.state.iter().map(|field| Value::of_data(&field.default)));
-        self.timelines.resize(self.timelines.len() + layout.timeline.slots, 0.0);
+        self.timelines.push();
         self.trails.resize(self.trails.len() + layout.trail_ticks, NOWHERE);
         self.ids.len() - 1
     }
@@ -451,7 +444,7 @@ impl Table {
         keep(&mut self.flags, &kept, 1);
         keep(&mut self.integers, &kept, 1);
         keep(&mut self.state, &kept, self.layout.state.len());
-        keep(&mut self.timelines, &kept, self.layout.timeline.slots);
+        self.timelines.keep(&kept);
         keep(&mut self.trails, &kept, self.layout.trail_ticks);
         for column in &mut self.columns {
             keep(column, &kept, 1);
@@ -462,8 +455,9 @@ impl Table {
     }
 
     pub fn bytes(&self) -> usize {
-        let row = 17 + 8 * self.columns.len() + 16 * self.layout.state.len() + 8 * self.layout.timeline.slots;
-        size_of::<Self>() + 40 * self.columns.len() + size_of_val(&self.trails[..]) + row * self.ids.len()
+        let row = 17 + 8 * self.columns.len() + 16 * self.layout.state.len();
+        let own = size_of::<Self>() + 40 * self.columns.len();
+        own + self.timelines.bytes() + size_of_val(&self.trails[..]) + row * self.ids.len()
     }
 }
 
@@ -482,7 +476,7 @@ fn stretch(rows: Range<usize>, stride: usize) -> Range<usize> {
 }
 
 /// Drops all but some runs of rows.
-fn keep<T: Copy>(values: &mut Vec<T>, runs: &[Range<usize>], stride: usize) {
+pub(super) fn keep<T: Copy>(values: &mut Vec<T>, runs: &[Range<usize>], stride: usize) {
     let mut end = 0;
     for run in runs.iter().map(|run| stretch(run.clone(), stride)).filter(|run| !run.is_empty()) {
         if run.start != end {

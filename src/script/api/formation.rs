@@ -24,7 +24,7 @@ pub fn spawn_members(stack: Stack, entity: EntityRef, formation: &Formation) -> 
 fn spawn_member(stack: Stack, formation: EntityRef, member: &Member, number: i64) -> Result<(), Fault> {
     let given = Given::of_step(stack, Some(member.kind), &member.options, |callback| {
         stack.call_for_value(|| {
-            stack.push_registered(callback.0);
+            stack.push_registered(callback.slot);
             Object::Entity(formation.handle).push(stack);
             Object::World.push(stack);
             stack.push_integer(number);

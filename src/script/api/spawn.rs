@@ -32,7 +32,7 @@ pub fn spawn(stack: Stack, kind: usize, prepare: impl FnOnce(EntityRef) -> Resul
     }
     for callback in content.kinds[kind].hooks(Hook::Spawn) {
         stack.call(|| {
-            stack.push_registered(callback.0);
+            stack.push_registered(callback.slot);
             Object::Entity(entity.handle).push(stack);
             Object::World.push(stack);
         })?;

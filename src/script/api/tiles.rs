@@ -170,7 +170,7 @@ pub fn spawn_from_map(stack: Stack, spawns: &Spawns) -> Result<(), Fault> {
             stack.check()?;
             let given = Given::of_step(stack, Some(member.kind), &member.options, |callback| {
                 stack.call_for_value(|| {
-                    stack.push_registered(callback.0);
+                    stack.push_registered(callback.slot);
                     Object::World.push(stack);
                     Object::World.push(stack);
                     stack.push_integer(number);

@@ -289,7 +289,7 @@ fn each(host: &Host, stack: Stack) -> Returns {
 
 fn each_next(host: &Host, stack: Stack) -> Returns {
     let [selector, newest, last] = [1, 2, 3].map(|number| stack.as_integer(stack.upvalue(number)).unwrap_or(0) as u64);
-    let next = host.world.borrow().next_after(&host.content().selectors[selector as usize], Handle(last));
+    let next = host.world.borrow_mut().next_in(host.content(), selector as usize, Handle(last));
     let Some(entity) = next.filter(|entity| entity.handle.id() <= newest) else { return stack.give(Scalar::Nil) };
     host.row_hint.set(entity.row);
     stack.push_integer(entity.handle.0 as i64);
@@ -299,7 +299,8 @@ fn each_next(host: &Host, stack: Stack) -> Returns {
 }
 
 fn first(host: &Host, stack: Stack) -> Returns {
-    match host.world.borrow().next_after(kinds(stack, 2)?, Handle::WORLD) {
+    let selector = host.content().selector(stack.scalar(2).get())?;
+    match host.world.borrow_mut().next_in(host.content(), selector, Handle::WORLD) {
         Some(entity) => Object::Entity(entity.handle).push(stack),
         None => stack.push_nil(),
     }

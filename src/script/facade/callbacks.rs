@@ -45,7 +45,7 @@ impl Arg<'_> {
 
 #[inline(always)]
 fn push_call(stack: Stack, callback: Callback, args: &[Arg]) {
-    stack.push_registered(callback.0);
+    stack.push_registered(callback.slot);
     for arg in args {
         arg.push(stack);
     }
@@ -61,10 +61,10 @@ impl Script {
     /// Where a callback is written, or else where it was given to a declaration.
     pub fn definition(&self, callback: Callback) -> Pos {
         let stack = self.stack();
-        stack.push_registered(callback.0);
+        stack.push_registered(callback.slot);
         let written_at = stack.written_at(-1);
         stack.pop(1);
-        let given_at = || self.host().registered.given_at.borrow().get(&callback.0).copied();
+        let given_at = || self.host().registered.given_at.borrow().get(&callback.slot).copied();
         written_at.or_else(given_at).unwrap_or_default()
     }
 

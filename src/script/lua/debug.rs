@@ -68,6 +68,15 @@ impl<H: Host> Stack<'_, H> {
         }
     }
 
+    /// How many parameters a function has. One that takes any number has 255.
+    pub fn parameters(self, function: Index) -> u8 {
+        assert_eq!(self.type_of(function), Type::Function);
+        self.push_copy(function);
+        let mut info: lua_Debug = unsafe { std::mem::zeroed() };
+        unsafe { ffi::lua_getinfo(self.state(), c">u".as_ptr(), &mut info) };
+        if info.isvararg == 0 { info.nparams } else { u8::MAX }
+    }
+
     pub(super) fn has_upvalues(self, function: Index) -> bool {
         !unsafe { ffi::lua_upvalueid(self.state(), function, 1) }.is_null()
     }

@@ -177,11 +177,12 @@ impl<'a> Reader<'a> {
 
     fn read_function(&self, function: Index, given_at: Pos) -> Result<Callback, Fault> {
         let stack = self.stack;
-        let callback = Callback(self.keep(function).unwrap_or_default());
+        let callback =
+            Callback { slot: self.keep(function).unwrap_or_default(), parameters: stack.parameters(function) };
         if stack.written_at(function).is_some() {
             return Ok(callback);
         }
-        stack.host().registered.given_at.borrow_mut().insert(callback.0, given_at);
+        stack.host().registered.given_at.borrow_mut().insert(callback.slot, given_at);
         let base = stack.top();
         // A constructor's first upvalue is its name.
         let is_constructor = stack.push_captured(function, 1).is_some() && stack.type_of(-1) == Type::Text;
@@ -210,7 +211,7 @@ fn path_to(outer: &str, name: &str) -> String {
 /// Pushes a fresh copy of declared data.
 pub fn push_data(stack: Stack, data: &Data) -> Result<(), Fault> {
     match &data.value {
-        DataValue::Function(callback) => stack.push_registered(callback.0),
+        DataValue::Function(callback) => stack.push_registered(callback.slot),
         DataValue::Call(Call { name, args }) => {
             let list = push_list(stack, args, 2)?;
             mark_as_call(stack, list, name, args.len(), None);

@@ -172,8 +172,8 @@ impl Movers {
         let hit = meeting.hit(entity);
         let has_effect =
             self.have_effect[meeting.rule.pair] || (content.maps.do_damage && meeting.solid.handle.is_tile());
-        let is_heard = content.pairs[meeting.rule.pair].heard;
-        found.add(hit, has_effect, is_heard.then(|| meeting.detail(world, content, entity)));
+        let needs_details = content.pairs[meeting.rule.pair].needs_details;
+        found.add(hit, has_effect, needs_details.then(|| meeting.detail(world, content, entity)));
     }
 
     /// Call when all have moved.

@@ -69,12 +69,13 @@ impl Pushes {
         self.list_members(world, content);
         self.unsorted.clear();
         let mut bodies = Bodies::new(world, content);
-        for (index, pair) in content.pairs.iter().enumerate().filter(|(_, pair)| pair.pushes()) {
-            let counts = world.counts(pair);
+        for &index in &content.pushing_pairs {
+            let pair = &content.pairs[index];
+            let counts = world.counts([&pair.a, pair.other()]);
             if counts.contains(&0) {
                 continue;
             }
-            detector.gather(&mut bodies, pair, counts);
+            detector.gather(&mut bodies, (&pair.a, pair.b.as_deref()), pair.swept, counts);
             let second = pair.b.as_ref().map(|_| detector.proxies[1].list());
             let flow = detector.broad.batches(detector.proxies[0].list(), second, &mut |candidates| {
                 for &(a, b) in candidates {
@@ -213,7 +214,7 @@ impl Pushes {
         let have_effect: Vec<bool> = content.pairs.iter().map(|pair| pair.pushes() && world.has_effect(pair)).collect();
         for push in &self.all {
             let pair = push.pair as usize;
-            let detail = if content.pairs[pair].heard { self.detail(&bodies, push) } else { None };
+            let detail = if content.pairs[pair].needs_details { self.detail(&bodies, push) } else { None };
             found.add(self.hit(world, push), have_effect[pair], detail);
         }
     }
