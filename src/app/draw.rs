@@ -127,6 +127,15 @@ impl App {
     /// Game over, or whatever is unusual about time.
     fn draw_status(&self, ui: &mut Ui, split: Split, game: &Game) {
         let time = &self.designer.time;
+        let session = &self.stage.session;
+        if let Some(share) = session.progress() {
+            let mut text = format!("going to tick {}: {:.0}%", session.destination(), 100.0 * share);
+            if !self.is_rewind_held {
+                text += ", Esc stays here";
+            }
+            ui.label(&text, Vec2::new(split.game_room.max.x, split.game_room.min.y), ACCENT);
+            return;
+        }
         if self.stage.session.is_over() && !time.is_looping() {
             let world = game.world();
             let view = world.in_view(&game.content);

@@ -369,24 +369,34 @@ impl Stage {
         for fault in self.records.take_warnings().into_iter().chain(self.progress.take_warnings()) {
             self.warn(&fault);
         }
-        for text in self.host.captures.take_reports() {
-            self.announce(text);
+        for report in self.host.captures.take_reports() {
+            self.announce_capture(report);
+        }
+    }
+
+    fn announce_capture(&mut self, report: Result<String, Fault>) {
+        match report {
+            Ok(text) => self.announce(text),
+            Err(fault) => self.warn(&fault.warning()),
         }
     }
 
     pub fn save_screenshot(&mut self) {
-        if let Some(picture) = self.session.picture(self.hud()) {
-            self.host.captures.save_screenshot(picture);
+        if let Some(paint) = self.session.screenshot(self.hud()) {
+            self.host.captures.save_screenshot(paint);
         }
     }
 
     pub fn save_clip(&mut self) {
+        if self.host.captures.is_busy() {
+            return self.notices.add("earlier pictures are still being saved".to_owned(), ACCENT);
+        }
         let Some(size) = self.session.game().map(|game| game.content.game.size) else { return };
         let most_frames = (CLIP_PIXELS / (size.x * size.y)) as u32;
         let ticks = CLIP_TICKS.min(most_frames.saturating_mul(Gif::TICKS_PER_FRAME));
-        match self.session.clip(ticks, Gif::TICKS_PER_FRAME, self.hud()) {
-            Ok(pictures) => self.host.captures.save_clip(pictures),
-            Err(fault) => self.warn(&fault.warning()),
+        if let Some(clip) = self.session.clip(ticks, Gif::TICKS_PER_FRAME, self.hud()) {
+            self.host.captures.save_clip(move || clip.pictures());
+            self.notices.add("saving a clip".to_owned(), TEXT);
         }
     }
 
@@ -421,8 +431,8 @@ impl Stage {
         let recorded = self.records.finish();
         self.progress.write();
         self.report();
-        for text in self.host.captures.finish() {
-            self.log(text);
+        for report in self.host.captures.finish() {
+            self.announce_capture(report);
         }
         // Dropping the panel sends its last picture.
         self.host.panel = None;

@@ -5,6 +5,8 @@ use std::time::Duration;
 
 /// Ticks back for each tick that the key is held.
 const REWIND_SPEED: u32 = 2;
+/// How long a frame works on getting to another tick. The rest of it copies the world and draws.
+const TRAVEL_TIME: Duration = Duration::from_millis(30);
 /// How long a finished game stays on show, with nobody there, before the next begins.
 const INTERLUDE: Duration = Duration::from_secs(3);
 
@@ -18,7 +20,7 @@ impl App {
     }
 
     fn is_moving_forward(&self) -> bool {
-        !self.is_still() && !self.is_rewinding()
+        !self.is_still() && !self.is_rewinding() && self.stage.session.progress().is_none()
     }
 
     /// The sound of a crash plays out, though time has stopped.
@@ -33,7 +35,14 @@ impl App {
 
     pub(super) fn rewind(&mut self) {
         let session = &mut self.stage.session;
-        session.seek(session.tick().saturating_sub(REWIND_SPEED));
+        session.head_for(session.destination().saturating_sub(REWIND_SPEED));
+    }
+
+    /// Gives this frame's share of time to the tick that the game is heading for.
+    fn travel(&mut self) {
+        let stopwatch = self.stage.stopwatch();
+        let began = stopwatch();
+        self.stage.session.travel(&|| stopwatch().saturating_sub(began) > TRAVEL_TIME);
     }
 
     /// Plays the ticks that are due, and says how many were.
@@ -43,6 +52,7 @@ impl App {
         for _ in 0..due {
             self.tick();
         }
+        self.travel();
         if self.designer.time.is_frozen {
             self.stage.session.note_assistance();
         }
@@ -61,7 +71,7 @@ impl App {
         if self.is_rewinding() {
             return self.rewind();
         }
-        if self.is_still() {
+        if !self.is_moving_forward() {
             return;
         }
         let time = &mut self.designer.time;

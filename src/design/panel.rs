@@ -166,8 +166,8 @@ impl Designer {
         if self.is_scrubbing {
             self.time.is_frozen = true;
             let wanted = bar.tick_at(ui.pointer.at.x);
-            if wanted != session.tick() {
-                session.seek(wanted);
+            if wanted != session.destination() {
+                session.head_for(wanted);
             }
         }
 

@@ -53,7 +53,7 @@ impl Time {
         if forward {
             session.step_recorded();
         } else {
-            session.seek(session.tick().saturating_sub(1));
+            session.head_for(session.destination().saturating_sub(1));
         }
     }
 

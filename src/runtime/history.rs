@@ -8,20 +8,24 @@ use super::{Game, Replay, Tool};
 use crate::fault::Fault;
 use crate::world::{Snapshot, TickInput};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-/// The ticks between two keyframes: one for each `BYTES_PER_TICK_APART` of the world, within these bounds.
+/// The ticks between two keyframes, of a small world and of a large one.
 const KEYFRAME_TICKS: u32 = 30;
-const MOST_KEYFRAME_TICKS: u32 = 600;
-const BYTES_PER_TICK_APART: usize = 10_000;
-/// Going back to the last good tick of a large world runs at most this many ticks again.
-const LONGEST_RERUN_TICKS: u32 = 60;
-/// A tick costs in proportion to the world's size, so a huge world reruns fewer: this is its bytes times the ticks.
+const LARGE_WORLD_KEYFRAME_TICKS: u32 = 60;
+/// While going back, they are no closer than this.
+const FEWEST_TICKS_APART: u32 = 4;
+/// A tick costs in proportion to the world's size, so a huge world is copied sooner: this is its bytes times the ticks
+/// that going back to the last good tick may run again.
 const LONGEST_RERUN_WORK: u64 = 400_000_000;
 
 pub struct History {
     pub replay: Replay,
     keyframes: BTreeMap<u32, Snapshot>,
+    /// Without the bases of their heaps, which they share.
     keyframe_bytes: usize,
+    /// The last keyframe that was dropped. Copying into its memory is several times as fast as into new.
+    spare: Option<Snapshot>,
     /// The newest copy of the world: of every tick, unless the world is large.
     recent: Snapshot,
     /// The most bytes that the keyframes and the replay may take.
@@ -31,13 +35,16 @@ pub struct History {
 impl History {
     /// Fails if the world cannot be copied, since without its first keyframe a run has nothing to go back to.
     pub fn new(replay: Replay, game: &Game, cap: usize) -> Result<Self, Fault> {
-        let mut history = Self { replay, keyframes: BTreeMap::new(), keyframe_bytes: 0, recent: game.snapshot()?, cap };
+        let recent = game.snapshot()?;
+        let mut history = Self { replay, keyframes: BTreeMap::new(), keyframe_bytes: 0, spare: None, recent, cap };
         history.make_recent_a_keyframe();
         Ok(history)
     }
 
     pub fn bytes(&self) -> usize {
-        self.keyframe_bytes + self.replay.bytes()
+        let mut bases: Vec<_> = self.keyframes.values().filter_map(|keyframe| keyframe.heap.base.as_ref()).collect();
+        bases.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        self.keyframe_bytes + bases.iter().map(|base| base.bytes).sum::<usize>() + self.replay.bytes()
     }
 
     /// The earliest tick that can be gone back to.
@@ -62,9 +69,11 @@ impl History {
 
     fn make_recent_a_keyframe(&mut self) {
         let now = self.recent.tick();
-        let keyframe = self.recent.clone();
         self.remove_keyframe(now);
-        self.keyframe_bytes += keyframe.bytes();
+        let mut keyframe = self.spare.take().unwrap_or_default();
+        keyframe.world.clone_from(&self.recent.world);
+        keyframe.heap = self.recent.heap.clone();
+        self.keyframe_bytes += keyframe.own_bytes();
         self.keyframes.insert(now, keyframe);
         while self.bytes() > self.cap
             && let Some(tick) = self.least_needed_keyframe(now)
@@ -75,7 +84,9 @@ impl History {
 
     fn remove_keyframe(&mut self, tick: u32) {
         if let Some(keyframe) = self.keyframes.remove(&tick) {
-            self.keyframe_bytes -= keyframe.bytes();
+            self.keyframe_bytes -= keyframe.own_bytes();
+            // The memory of a much larger world would stay taken, and not be counted.
+            self.spare = Some(keyframe).filter(|spare| 4 * spare.own_bytes() <= 5 * self.recent.own_bytes());
         }
     }
 
@@ -125,7 +136,7 @@ impl History {
     /// Takes the copies and the hash that are due after a tick.
     fn note_tick(&mut self, game: &Game) {
         let tick = game.tick();
-        let bytes = game.world().bytes() + self.recent.heap_bytes();
+        let bytes = game.world().bytes() + self.recent.heap.own_bytes();
         if self.is_keyframe_due(tick, bytes) {
             self.add_keyframe(game);
         } else if self.is_copy_due(tick, bytes) {
@@ -134,47 +145,85 @@ impl History {
         let recent = &self.recent;
         let hash = || if recent.tick() == tick { Ok(recent.world.hash(&recent.heap, None)) } else { game.hash() };
         // A tick without a hash is not compared when the replay is played.
-        _ = self.replay.note(tick, bytes, hash);
+        _ = self.replay.note(game, hash);
     }
 
     fn is_keyframe_due(&self, tick: u32, bytes: usize) -> bool {
         let last = self.keyframes.range(..=tick).next_back().map_or(0, |(&last, _)| last);
-        let spacing = (bytes / BYTES_PER_TICK_APART).clamp(KEYFRAME_TICKS as usize, MOST_KEYFRAME_TICKS as usize);
+        let spacing = if bytes <= SMALL_WORLD { KEYFRAME_TICKS } else { LARGE_WORLD_KEYFRAME_TICKS };
         // A world that does not fit twice would only push out the keyframe that the run began with.
         let fits_twice = 2 * bytes < self.cap;
-        last == tick || (tick - last >= spacing as u32 && fits_twice)
+        last == tick || (tick - last >= spacing && fits_twice)
     }
 
     fn is_copy_due(&self, tick: u32, bytes: usize) -> bool {
         let rerun = tick.saturating_sub(self.recent.tick());
-        bytes <= SMALL_WORLD || rerun >= LONGEST_RERUN_TICKS || u64::from(rerun) * bytes as u64 > LONGEST_RERUN_WORK
+        bytes <= SMALL_WORLD || u64::from(rerun) * bytes as u64 > LONGEST_RERUN_WORK
+    }
+
+    /// The first one at a tick or after it.
+    pub fn keyframe_from(&self, tick: u32) -> Option<&Snapshot> {
+        self.keyframes.range(tick..).next().map(|(_, keyframe)| keyframe)
+    }
+
+    /// The copy from which a tick is reached soonest.
+    pub fn start_for(&self, tick: u32) -> &Snapshot {
+        match self.keyframes.range(..=tick.max(self.first_tick())).next_back() {
+            Some((&at, keyframe)) if self.recent.tick() > tick || at > self.recent.tick() => keyframe,
+            _ => &self.recent,
+        }
     }
 
     /// Puts the game at a recorded tick, or as near before it as the current scripts let it get.
     pub fn go_back(&mut self, game: &mut Game, tick: u32) -> Result<(), Fault> {
+        self.go_toward(game, tick, &|| false).map(drop)
+    }
+
+    /// As [`go_back`](Self::go_back), but it stops once it `is_late`, and says whether it got there. A later call goes
+    /// on from where this one stopped.
+    pub fn go_toward(&mut self, game: &mut Game, tick: u32, is_late: &dyn Fn() -> bool) -> Result<bool, Fault> {
         let tick = tick.max(self.first_tick());
-        let start = match self.keyframes.range(..=tick).next_back() {
-            Some((&at, keyframe)) if self.recent.tick() > tick || at > self.recent.tick() => keyframe,
-            _ => &self.recent,
-        };
+        let start = self.start_for(tick);
         game.restore(start)?;
-        self.copy_to_recent(game);
-        let rerun = game.quietly(|game| self.run_to(game, tick));
+        if !std::ptr::eq(start, &self.recent) {
+            self.copy_to_recent(game);
+        }
+        let rerun = game.quietly(|game| self.run_toward(game, tick, is_late));
         if rerun.is_err() {
             _ = game.restore(&self.recent);
         }
         rerun
     }
 
-    fn run_to(&mut self, game: &mut Game, tick: u32) -> Result<(), Fault> {
-        while game.tick() < tick && !game.is_over() {
+    fn run_toward(&mut self, game: &mut Game, tick: u32, is_late: &dyn Fn() -> bool) -> Result<bool, Fault> {
+        let has_arrived = |game: &Game| game.tick() >= tick || game.is_over();
+        if has_arrived(game) {
+            return Ok(true);
+        }
+        // Rewinding asks for one tick after another, and should not pay for the long run each time. So a keyframe is
+        // left at half of the way, at half of the rest, and so on.
+        let half_way_from = |from: u32| from + ((tick - from) / 2).max(FEWEST_TICKS_APART);
+        let last_keyframe = self.keyframes.range(..=game.tick()).next_back().map_or(0, |(&at, _)| at);
+        let mut next_keyframe = half_way_from(last_keyframe);
+        loop {
             self.replay.play_tick(game)?;
-            // Rewinding asks for one tick after another, and should not pay for the long run each time.
-            if game.tick().is_multiple_of(KEYFRAME_TICKS) && tick - game.tick() < 4 * KEYFRAME_TICKS {
+            if has_arrived(game) || is_late() {
+                break;
+            }
+            if game.tick() >= next_keyframe {
                 self.add_keyframe(game);
+                next_keyframe = half_way_from(game.tick());
             }
         }
+        // A world that cannot be copied cannot be left half way.
+        if !self.copy_to_recent(game) && !has_arrived(game) {
+            return self.run_toward(game, tick, &|| false);
+        }
+        Ok(has_arrived(game))
+    }
+
+    /// Call when the game has been put at a tick by other means.
+    pub fn follow(&mut self, game: &Game) {
         self.copy_to_recent(game);
-        Ok(())
     }
 }

@@ -24,9 +24,15 @@ use std::path::{Path, PathBuf};
 /// A world up to this many bytes is cheap enough to copy and hash on every tick.
 pub(super) const SMALL_WORLD: usize = 256 << 10;
 
+/// The same for the strings and tables in its `state`.
+const SMALL_HEAP: usize = 16 << 10;
+
 /// The ticks between two whole hashes, for a small world and for a large one.
 const SMALL_WORLD_HASH_TICKS: u32 = 60;
 const LARGE_WORLD_HASH_TICKS: u32 = 300;
+
+/// Tables take far longer to hash than to keep, so the hashes are further apart for each so many bytes of them.
+const HEAP_BYTES_PER_SPACING: usize = 512 << 10;
 
 /// Stands for the fingerprint when no one version of the packs played the whole run.
 const RELOADED: u64 = 0;
@@ -189,14 +195,14 @@ impl Replay {
     }
 
     /// Notes what the game has come to after a tick, and asks for its `hash` only if one is due.
-    pub fn note(
-        &mut self,
-        tick: u32,
-        world_bytes: usize,
-        hash: impl FnOnce() -> Result<u64, Fault>,
-    ) -> Result<(), Fault> {
-        let is_small = world_bytes <= SMALL_WORLD;
-        let spacing = if is_small { SMALL_WORLD_HASH_TICKS } else { LARGE_WORLD_HASH_TICKS };
+    pub fn note(&mut self, game: &Game, hash: impl FnOnce() -> Result<u64, Fault>) -> Result<(), Fault> {
+        let tick = game.tick();
+        let heap_bytes = game.script.last_heap_bytes();
+        let is_small = game.world().bytes() <= SMALL_WORLD && heap_bytes <= SMALL_HEAP;
+        let spacing = match is_small {
+            true => SMALL_WORLD_HASH_TICKS,
+            false => LARGE_WORLD_HASH_TICKS * (1 + heap_bytes / HEAP_BYTES_PER_SPACING) as u32,
+        };
         let is_whole_hash_due = tick.is_multiple_of(spacing);
         if !is_small && !is_whole_hash_due {
             self.note_short_hash(tick, None);
@@ -234,7 +240,7 @@ impl Replay {
     ) -> Result<(), Fault> {
         self.push(input, tools);
         self.play_tick(game)?;
-        self.note(game.tick(), game.world().bytes(), || game.hash())
+        self.note(game, || game.hash())
     }
 
     /// About how much memory the recording takes.

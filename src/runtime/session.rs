@@ -1,5 +1,6 @@
 //! A game that is played while its files change. No save and no error costs the run.
 
+mod journey;
 mod pictures;
 mod reload;
 mod tools;
@@ -11,6 +12,7 @@ use crate::fault::{Fault, Faults};
 use crate::limits;
 use crate::pack::{Packs, Reading, Sources, Watcher};
 use crate::world::{Snapshot, TickInput};
+use journey::Journey;
 use reload::HeldVersion;
 use std::sync::Arc;
 
@@ -82,6 +84,7 @@ pub struct Session {
     refusal: Option<Faults>,
     halt: Option<Halt>,
     held_version: Option<HeldVersion>,
+    journey: Option<Journey>,
     /// To be used before the next tick.
     tools: Vec<Tool>,
     /// The world without those tools, while it shows their effect already.
@@ -110,6 +113,7 @@ impl Session {
             refusal: None,
             halt: None,
             held_version: None,
+            journey: None,
             tools: Vec::new(),
             before_preview: None,
             events: Vec::new(),
@@ -126,6 +130,7 @@ impl Session {
     pub fn restart(&mut self, seed: u64) {
         self.seed = seed;
         self.version += 1;
+        self.journey = None;
         self.halt = None;
         self.take_tools();
         self.is_assisted = false;
@@ -182,6 +187,7 @@ impl Session {
         if !self.is_running() {
             return false;
         }
+        self.give_up_journey();
         let tools = self.take_tools();
         let has_played =
             self.attempt(|history, game| history.play(game, input.limited_to(&game.content.schema), tools));
@@ -195,6 +201,7 @@ impl Session {
 
     /// Plays the next tick with the input that was recorded for it, or else with the last input.
     pub(crate) fn step_recorded(&mut self) -> bool {
+        self.give_up_journey();
         if self.has_tools() {
             let input = self.replay().map(|replay| replay.input(self.tick() + 1));
             return self.step_with(input.unwrap_or_default());
@@ -204,6 +211,7 @@ impl Session {
 
     /// Goes to any tick that has been played, also after game over or an error.
     pub fn seek(&mut self, tick: u32) {
+        self.journey = None;
         self.take_tools();
         self.halt = None;
         self.is_assisted = true;

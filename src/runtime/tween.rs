@@ -54,7 +54,9 @@ impl Game {
             Tweened::State(index) => match &mut world.state_mut(owner)[index] {
                 stored @ (Value::Int(_) | Value::Float(_)) => *stored = Value::natural(number),
                 _ => {
-                    return Err(not_a_number(&self.content.schema.layout(owner.map(EntityRef::kind)).state[index].name));
+                    return Err(not_a_number(
+                        &self.content.schema.layout(owner.map(EntityRef::kind)).state[index].name,
+                    ));
                 }
             },
             Tweened::Field(field) => {

@@ -1,9 +1,9 @@
 //! Carries a world over to another version of the scripts, by name.
 
 use super::flow::SceneState;
-use super::snapshot::{Heap, Item, Snapshot};
 use super::spawners::{SpawnerState, Streak};
 use super::{Burst, Globals, Handle, InputNames, Slot, Table, Value, World};
+use super::{Heap, Item, Snapshot};
 use crate::content::map::CellRef;
 use crate::content::{Carried, Content, Field, Holds, Layout, NONE, Schema};
 use std::collections::BTreeSet;
@@ -274,7 +274,7 @@ impl Snapshot {
         let old = &self.world;
         let renumber = |name: &String| position(content.schema.kind_names(), name).unwrap_or(Handle::GONE);
         let kinds = old.schema.kind_names().iter().map(renumber).collect();
-        let heap = Heap { roots: Default::default(), texts: self.heap.texts.clone(), tables: self.heap.tables.clone() };
+        let heap = Heap { roots: Default::default(), ..self.heap.clone() };
         let mut carrier = Carrier { old: self, content, kinds, heap };
 
         let mut world = World::new(&content.schema, old.globals.seed);

@@ -4,7 +4,8 @@
 //! is added to the world may enter the hash only while a game makes use of it.
 
 use super::camera::Framing;
-use super::snapshot::{Heap, HeapHasher};
+use super::heap::Heap;
+use super::heap_hash::HeapHasher;
 use super::{Handle, Request, Slot, Table, TickInput, Value, World};
 use crate::collision::Vec2;
 use crate::content::{Content, Field, Hashing, Holds, Layout, NONE};
@@ -84,8 +85,13 @@ impl World {
     /// Of everything, or of what is `relevant`.
     pub fn hash(&self, heap: &Heap, relevant: Option<&Relevant>) -> u64 {
         let words = Words { world: self, is_search_key: relevant.is_some() };
-        let mut hasher =
-            Hasher { world: self, words, relevant, heap: HeapHasher::new(heap), digest: Digest::default() };
+        let mut hasher = Hasher {
+            world: self,
+            words,
+            relevant,
+            heap: HeapHasher::new(heap, relevant.is_some()),
+            digest: Digest::default(),
+        };
         hasher.globals();
         for (kind, table) in self.tables.iter().enumerate() {
             if !table.ids.is_empty() && relevant.is_none_or(|relevant| relevant.kinds[kind]) {

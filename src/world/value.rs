@@ -107,6 +107,15 @@ impl Value {
         if number as i64 as f64 == number { Self::Int(number as i64) } else { Self::Float(number) }
     }
 
+    /// Unlike `==`, it tells the two zeros apart, and finds a NaN the same as itself.
+    #[inline]
+    pub fn is_same(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Float(a), Self::Float(b)) => a.to_bits() == b.to_bits(),
+            _ => self == other,
+        }
+    }
+
     pub fn number(self) -> f64 {
         match self {
             Self::Int(value) => value as f64,

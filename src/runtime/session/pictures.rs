@@ -3,8 +3,12 @@
 use super::{Run, Session};
 use crate::content::Picture;
 use crate::fault::Fault;
+use crate::pack::Sources;
 use crate::render::{Frame, PaintBudget, rasterise};
-use crate::runtime::Hud;
+use crate::runtime::{Game, Hud, Replay};
+use crate::world::Snapshot;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 impl Session {
     /// Composes a frame. Once `on_draw` has failed, it is left out until something changes.
@@ -34,28 +38,55 @@ impl Session {
         }
     }
 
-    /// Pictures of the last `ticks`, one in `every`, played again under the current scripts.
-    pub(crate) fn clip(&mut self, ticks: u32, every: u32, hud: Hud) -> Result<Vec<Picture>, Fault> {
-        self.end_preview();
-        let Some(Run { game, history }) = &mut self.run else { return Ok(Vec::new()) };
-        let now = game.tick();
-        history.add_keyframe(game);
-        let pictures = game.trial(|game| {
-            let mut pictures = Vec::new();
-            let mut budget = PaintBudget::default();
-            history.go_back(game, now.saturating_sub(ticks))?;
-            loop {
-                if (now - game.tick()).is_multiple_of(every) {
-                    pictures.push(game.picture(hud, &mut budget)?);
-                }
-                if game.tick() >= now || game.is_over() {
-                    return Ok(pictures);
-                }
-                history.replay.play_tick(game)?;
+    /// A frame of the game as it is now, to be painted on any thread.
+    pub(crate) fn screenshot(&mut self, hud: Hud) -> Option<impl FnOnce() -> Result<Picture, Fault> + Send + use<>> {
+        let mut frame = Frame::default();
+        self.draw(&mut frame, 1.0, hud);
+        let atlas = self.game()?.atlas().clone();
+        Some(move || rasterise(&frame, &atlas, &mut PaintBudget::default()))
+    }
+
+    /// The last `ticks`, of which one in `every` is to be shown.
+    pub(crate) fn clip(&self, ticks: u32, every: u32, hud: Hud) -> Option<Clip> {
+        let Run { game, history } = self.run.as_ref()?;
+        let first = game.tick().saturating_sub(ticks);
+        Some(Clip {
+            sources: game.sources().clone(),
+            start: history.start_for(first).clone(),
+            replay: history.replay.clone(),
+            ticks: first..=game.tick(),
+            every,
+            hud,
+        })
+    }
+}
+
+/// All that it takes to play some ticks again in a game of their own, and so on any thread.
+pub struct Clip {
+    sources: Arc<Sources>,
+    start: Snapshot,
+    replay: Replay,
+    ticks: RangeInclusive<u32>,
+    every: u32,
+    hud: Hud,
+}
+
+impl Clip {
+    /// Plays it under the current scripts.
+    pub fn pictures(self) -> Result<Vec<Picture>, Fault> {
+        let mut game = Game::unstarted(&self.sources, true).map_err(|mut faults| faults.0.swap_remove(0))?;
+        game.restore(&self.start)?;
+        let last = *self.ticks.end();
+        let mut pictures = Vec::new();
+        let mut budget = PaintBudget::default();
+        loop {
+            if self.ticks.contains(&game.tick()) && (last - game.tick()).is_multiple_of(self.every) {
+                pictures.push(game.picture(self.hud, &mut budget)?);
             }
-        });
-        history.add_keyframe(game);
-        self.begin_preview();
-        pictures
+            if game.tick() >= last || game.is_over() {
+                return Ok(pictures);
+            }
+            self.replay.play_tick(&mut game)?;
+        }
     }
 }

@@ -7,6 +7,7 @@ use crate::runtime::Tool;
 impl Session {
     /// Uses a tool before the next tick.
     pub(crate) fn use_tool(&mut self, tool: Tool) {
+        self.give_up_journey();
         self.tools.push(tool);
         self.is_assisted = true;
     }

@@ -43,9 +43,13 @@ impl ContactView<'_> {
         let [x, y, nx, ny, depth, time] = [point.x, point.y, normal.x, normal.y, depth, time].map(Scalar::Float);
         let values: [Scalar; FIELDS.len()] = [x, y, nx, ny, depth, time, Scalar::Bool(self.began), tag, other_tag];
         let table = stack.push_table(0, 8);
-        for (field, value) in FIELDS.iter().zip(values) {
-            stack.put(table, field.name, value);
+        let names = stack.push_registry(Registry::ContactFields);
+        for (value, position) in values.into_iter().zip(1..).filter(|(value, _)| !matches!(value, Scalar::Nil)) {
+            stack.get_at(names, position);
+            stack.push_scalar(value);
+            stack.set(table);
         }
+        stack.pop(1);
         if self.is_thin {
             stack.put(table, THIN, Scalar::Bool(true));
         }
@@ -55,6 +59,12 @@ impl ContactView<'_> {
 }
 
 pub fn install(stack: Stack) {
+    let names = stack.push_registry(Registry::ContactFields);
+    for (field, position) in FIELDS.iter().zip(1..) {
+        stack.push_str(field.name);
+        stack.set_at(names, position);
+    }
+    stack.pop(1);
     let metatable = stack.push_registry(Registry::ContactMetatable);
     stack.add_natives(metatable, &[("__index", Native::new(missing))]);
     stack.put(metatable, "__metatable", Scalar::Text("locked"));

@@ -8,7 +8,7 @@ mod testing;
 
 pub use callbacks::Arg;
 
-use super::host::{Drawer, Drawing, Host, Registry, Stack, Stream, Test};
+use super::host::{Drawer, Drawing, Host, Stack, Stream, Test};
 use super::load::{self, Watched};
 use super::lua::{Power, Stretch, Vm};
 use super::state;
@@ -110,7 +110,7 @@ impl Script {
     /// Runs `callbacks` with the world read-only, and gives what they drew.
     pub fn draw(&self, drawing: Drawing, callbacks: impl FnOnce() -> Result<(), Fault>) -> Result<DrawList, Fault> {
         let host = self.host();
-        let _stretch = self.start_stretch();
+        let stretch = self.start_stretch();
         let tick = host.world.borrow().tick_of_run();
         host.drawing.replace(drawing);
         host.is_drawing.set(true);
@@ -119,7 +119,8 @@ impl Script {
         self.use_stream(Stream::World);
         host.is_drawing.set(false);
         host.shown_tick.set(None);
-        self.stack().clear(Registry::Copies);
+        drop(stretch);
+        state::finish_drawing(self.stack());
         let drawing = host.drawing.take();
         result.map(|()| drawing.list)
     }

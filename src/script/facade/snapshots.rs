@@ -9,7 +9,12 @@ use crate::world::Heap;
 impl Script {
     /// The strings and tables in the world's state. Tables that were made while loading go by their paths.
     pub fn heap(&self) -> Result<Heap, Fault> {
-        state::encode(self.stack(), &self.host().world.borrow(), &|_| true)
+        state::capture(self.stack())
+    }
+
+    /// How large that was the last time.
+    pub fn last_heap_bytes(&self) -> usize {
+        self.host().copy_costs.last_size.get()
     }
 
     /// As [`heap`](Self::heap), but with copies of the tables that a newer version of the scripts does not make.
@@ -20,12 +25,12 @@ impl Script {
             heir.pop(1);
             is_there
         };
-        state::encode(self.stack(), &self.host().world.borrow(), &heir_has)
+        state::copy_out(self.stack(), &heir_has)
     }
 
     /// As [`heap`](Self::heap), with copies of all tables, for showing.
     pub fn readable_heap(&self) -> Result<Heap, Fault> {
-        state::encode(self.stack(), &self.host().world.borrow(), &|_| false)
+        state::copy_out(self.stack(), &|_| false)
     }
 
     /// Goes with putting another world in place.

@@ -5,6 +5,7 @@ mod loading;
 mod members;
 mod messages;
 mod output;
+mod parking;
 mod registry;
 
 pub use errors::{pass_on, take_noted};
@@ -12,6 +13,7 @@ pub use loading::{Begun, Loading, Module, Test};
 pub use members::{Member, Members, Names};
 pub use messages::{PRELUDE_CHUNK, syntax_fault};
 pub use output::{Drawer, Drawing, Output};
+pub use parking::{BaseTable, CopyCosts, Parking, Standing};
 pub use registry::{Registered, Registry};
 
 use super::lua::{self, Birth, Index, Location};
@@ -98,6 +100,9 @@ pub struct Host {
     pub stream: Cell<Stream>,
     /// The fields in which a script has taken the length of a list with holes.
     pub measured_holes: RefCell<BTreeSet<StateField>>,
+    /// `None` while the tables in `state` are few enough to be copied whole.
+    pub parking: RefCell<Option<Parking>>,
+    pub copy_costs: CopyCosts,
 
     /// What scripts have looked at so far. A search may leave the rest out of its keys.
     pub has_read_the_clock: Cell<bool>,
@@ -138,6 +143,8 @@ impl Host {
             row_hint: Cell::new(0),
             stream: Cell::new(Stream::Throwaway(Random::default())),
             measured_holes: RefCell::default(),
+            parking: RefCell::default(),
+            copy_costs: CopyCosts::default(),
             has_read_the_clock: Cell::new(false),
             has_read_the_camera: Cell::new(false),
             is_drawing: Cell::new(false),

@@ -32,6 +32,13 @@ pub enum Registry {
     Raised,
     /// The globals and the standard libraries are empty tables, so that every write is seen. Their contents, by those.
     Behind,
+    /// Lists of the tables and strings of the heap's base, in its order.
+    BaseTables,
+    BaseTexts,
+    /// What every parked table has.
+    ParkedMetatable,
+    /// The names of a contact's fields, which need not be hashed again for each contact.
+    ContactFields,
     /// The copies of state that `on_draw` sees, by their originals.
     Copies,
 }

@@ -11,7 +11,7 @@ pub use modules::late_require_warnings;
 use super::host::{Host, Loaded, Loading, Native, Returns, Stack, Test};
 use super::lua::Vm;
 use super::value::push_data;
-use super::{api, sandbox};
+use super::{api, sandbox, state};
 use crate::content::{self, Content, Scalar, SpawnRule};
 use crate::digest::Digest;
 use crate::fault::{Fault, FaultKind, Faults};
@@ -32,6 +32,7 @@ pub fn load(vm: &Vm<Host>) -> Result<Found, Faults> {
     let host = stack.host();
     stack.make_registry_tables();
     api::install(stack);
+    state::install(stack);
     sandbox::build(stack, &api::TEST_NATIVES, |globals| declare::install(stack, globals))?;
     modules::compile_all(vm)?;
     let loading = run_scripts(vm)?;

@@ -9,6 +9,9 @@ use std::marker::PhantomData;
 /// A place on the stack, from 1 at the bottom or from -1 at the top.
 pub type Index = c_int;
 
+/// Is told the index of a value whose entries or metatable Rust is about to use.
+pub type BeforeRawAccess<H> = fn(Stack<H>, Index);
+
 /// The room that each visit of [`Stack::each`] can count on.
 const ROOM_FOR_A_VISIT: usize = 12;
 
@@ -180,6 +183,7 @@ impl<'a, H: Host> Stack<'a, H> {
 
     /// What `rawlen` gives.
     pub fn raw_length(self, index: Index) -> usize {
+        self.announce_raw_access(index);
         unsafe { ffi::lua_rawlen(self.0, index) }
     }
 
@@ -240,10 +244,26 @@ impl<'a, H: Host> Stack<'a, H> {
         unsafe { ffi::lua_rawseti(self.0, ffi::LUA_REGISTRYINDEX, slot.into()) }
     }
 
+    /// Gives the function that was told until now.
+    pub fn tell_of_raw_access(self, listener: Option<BeforeRawAccess<H>>) -> Option<BeforeRawAccess<H>> {
+        self.shared().before_raw_access.replace(listener)
+    }
+
+    /// Every raw operation here calls this. The listener is not told of its own.
+    #[inline(always)]
+    pub fn announce_raw_access(self, index: Index) {
+        if let Some(listener) = self.shared().before_raw_access.get() {
+            self.tell_of_raw_access(None);
+            listener(self, unsafe { ffi::lua_absindex(self.0, index) });
+            self.tell_of_raw_access(Some(listener));
+        }
+    }
+
     /// Raw access to anything else is undefined, and a script may have had a say in what is at an index.
     #[inline]
     fn checked_table(self, index: Index) -> Index {
         assert!(self.is_table(index));
+        self.announce_raw_access(index);
         index
     }
 
@@ -307,11 +327,13 @@ impl<'a, H: Host> Stack<'a, H> {
     /// Pushes a value's metatable, if it has one.
     #[inline]
     pub fn push_metatable(self, index: Index) -> bool {
+        self.announce_raw_access(index);
         unsafe { ffi::lua_getmetatable(self.0, index) != 0 }
     }
 
     /// Pops a table or nil, and makes it the metatable of a value.
     pub fn set_metatable(self, index: Index) {
+        self.announce_raw_access(index);
         let metatable = self.top();
         if !self.is_nil(metatable) {
             // A script may have added this after `setmetatable` looked, and a finaliser could not be stopped.

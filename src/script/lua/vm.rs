@@ -3,6 +3,7 @@
 use super::allocator::{self, Memory};
 use super::call::{Failure, run_native};
 use super::power::{self, Power};
+use super::stack::BeforeRawAccess;
 use super::watchdog::{self, Alarm};
 use super::{Birth, Host, Stack, anchor};
 use crate::limits;
@@ -35,6 +36,7 @@ pub(super) struct Shared<H> {
     pub anchors: RefCell<anchor::Anchors>,
     /// The birth of the last thing that was made before this stretch.
     pub stretch_began: Cell<Birth>,
+    pub before_raw_access: Cell<Option<BeforeRawAccess<H>>>,
 }
 
 pub struct Vm<H: Host> {
@@ -69,6 +71,7 @@ impl<H: Host> Vm<H> {
             depth: Cell::new(0),
             anchors: RefCell::default(),
             stretch_began: Cell::new(Birth(0)),
+            before_raw_access: Cell::new(None),
         }));
         let libraries: [(&CStr, ffi::lua_CFunction); 6] = [
             (c"_G", ffi::luaopen_base),

@@ -5,10 +5,11 @@ use super::text::push_plain_text;
 use crate::fault::Fault;
 use crate::script::host::{Guard, Guarded, Host, Native, Registry, Returns, Stack};
 
-pub const GUARDS: [(&str, Guard); 5] = [
+pub const GUARDS: [(&str, Guard); 6] = [
     ("getmetatable", Guard::new(getmetatable)),
     ("setmetatable", Guard::new(setmetatable)),
     ("rawget", Guard::new(rawget)),
+    ("rawlen", Guard::new(rawlen)),
     ("rawset", Guard::new(rawset)),
     ("tostring", Guard::new(|_, stack| Ok(push_plain_text(stack, 1).then_some(1)))),
 ];
@@ -24,7 +25,20 @@ fn getmetatable(_: &Host, stack: Stack) -> Guarded {
     Ok(Some(1))
 }
 
+/// Lua's own function is about to use argument 1 without its metamethods.
+fn announce_first_argument(stack: Stack) {
+    if stack.top() > 0 {
+        stack.announce_raw_access(1);
+    }
+}
+
+fn rawlen(_: &Host, stack: Stack) -> Guarded {
+    announce_first_argument(stack);
+    Ok(None)
+}
+
 fn setmetatable(_: &Host, stack: Stack) -> Guarded {
+    announce_first_argument(stack);
     if !stack.is_table(2) {
         return Ok(None);
     }
@@ -37,6 +51,7 @@ fn setmetatable(_: &Host, stack: Stack) -> Guarded {
 }
 
 fn rawget(_: &Host, stack: Stack) -> Guarded {
+    announce_first_argument(stack);
     if stack.top() < 2 {
         return Ok(None);
     }
@@ -49,6 +64,7 @@ fn rawget(_: &Host, stack: Stack) -> Guarded {
 }
 
 fn rawset(host: &Host, stack: Stack) -> Guarded {
+    announce_first_argument(stack);
     if stack.top() < 3 || !stack.is_table(1) {
         return Ok(None);
     }

@@ -4,12 +4,13 @@
 //! mistake, a game would fail in the window, which takes snapshots, and pass in `sim`, which does not. So the tick
 //! itself looks: small state on every tick, and large state as seldom as it takes to keep the cost the same.
 
-use super::encode::encode;
+use super::encode::copy_out;
 use super::holes::{ListShape, watch_for_length};
+use super::parked::push_base_table;
 use crate::fault::Fault;
 use crate::script::host::{Registry, Stack};
 use crate::script::lua::{Index, Number, Type};
-use crate::world::Slot;
+use crate::world::{Item, Slot};
 use rustc_hash::FxHashSet;
 
 /// About how many entries are looked at for each tick that is played.
@@ -50,7 +51,7 @@ pub fn audit(stack: Stack) -> Result<u32, Fault> {
     searched?;
     if !auditor.is_all_data {
         // The encoder goes in a fixed order, and so names the same mistake in every run.
-        encode(stack, &stack.host().world.borrow(), &|_| true)?;
+        copy_out(stack, &|_| true)?;
     }
     Ok(1 + (auditor.entries / ENTRIES_PER_TICK) as u32)
 }
@@ -68,7 +69,28 @@ impl Auditor<'_> {
         Ok(())
     }
 
+    /// Says whether the table is parked. Such a table is all data, and counts as if it had been searched.
+    fn search_if_parked(&mut self, table: Index) -> bool {
+        let stack = self.stack;
+        let Some(parking) = &*stack.host().parking.borrow() else { return false };
+        let Some(number) = parking.number_of(stack, table).filter(|&number| parking.is_parked(number)) else {
+            return false;
+        };
+        let stored = &parking.base.tables[number];
+        self.entries += stored.entries.len();
+        stored.items().for_each(|item| {
+            if let Item::Table(inner) = item {
+                self.meet_table(push_base_table(stack, inner));
+                stack.pop(1);
+            }
+        });
+        true
+    }
+
     fn search_table(&mut self, slot: Slot, table: Index) -> Result<(), Fault> {
+        if self.search_if_parked(table) {
+            return Ok(());
+        }
         let stack = self.stack;
         let mut shape = ListShape::default();
         stack.each(table, |key| {

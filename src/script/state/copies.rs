@@ -1,10 +1,9 @@
 //! `on_draw` gets copies of the tables in `state`, so whatever it does to them, the world is as it was. Each table is
-//! copied once for the whole frame, so what is shared stays shared.
+//! copied once for the whole frame, so what is shared stays shared. A [parked](super::parked) table needs no copy.
 
 use crate::fault::Fault;
-use crate::script::host::{Registry, Stack};
+use crate::script::host::{Registry, Stack, Standing};
 use crate::script::lua::Index;
-use crate::world::Slot;
 
 struct Copier<'a> {
     stack: Stack<'a>,
@@ -19,7 +18,7 @@ impl Copier<'_> {
         let stack = self.stack;
         stack.push_copy(value);
         let counterpart = stack.top();
-        if !stack.is_table(value) || stack.constant_path(value).is_some() {
+        if !stack.is_table(value) || is_protected(stack, value) || stack.constant_path(value).is_some() {
             return counterpart;
         }
         stack.get(self.copies);
@@ -43,7 +42,9 @@ impl Copier<'_> {
         self.unfilled -= 1;
         let original = stack.top();
         let copy = self.push_counterpart(original);
+        let copied = &stack.host().copy_costs.for_drawing;
         stack.each(original, |key| {
+            copied.set(copied.get() + 1);
             self.push_counterpart(key);
             self.push_counterpart(key + 1);
             stack.set(copy);
@@ -58,14 +59,27 @@ impl Copier<'_> {
     }
 }
 
-pub fn push_copy_for_drawing(stack: Stack, slot: Slot) -> Result<(), Fault> {
+/// Whether it is a table of the base, whose changes are undone after the drawing.
+fn is_protected(stack: Stack, table: Index) -> bool {
+    let parking = stack.host().parking.borrow();
+    let standing = parking.as_ref().and_then(|parking| parking.tables.get(parking.number_of(stack, table)?));
+    standing.is_some_and(|table| table.standing.get() != Standing::Open)
+}
+
+/// Replaces the value on top with what `on_draw` gets for it.
+pub fn replace_for_drawing(stack: Stack) -> Result<(), Fault> {
+    let value = stack.top();
+    if !stack.is_table(value) || is_protected(stack, value) {
+        return Ok(());
+    }
     stack.reserve(24)?;
     let mut copier = Copier { stack, copies: stack.push_registry(Registry::Copies), unfilled: 0 };
-    copier.push_counterpart(stack.push_from(Registry::Boxed, slot.key()));
-    while copier.unfilled > 0 {
-        stack.check()?;
-        copier.fill_one()?;
+    let counterpart = copier.push_counterpart(value);
+    let mut filled = Ok(());
+    while copier.unfilled > 0 && filled.is_ok() {
+        filled = stack.check().and_then(|()| copier.fill_one());
     }
-    stack.keep_top_at(copier.copies);
-    Ok(())
+    stack.set_top(counterpart);
+    stack.keep_top_at(value);
+    filled
 }

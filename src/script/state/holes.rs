@@ -24,6 +24,11 @@ impl ListShape {
         self.highest = self.highest.max(key);
     }
 
+    /// What `#` gives, unless there are holes.
+    pub fn length(self) -> Option<i64> {
+        (!self.has_holes()).then_some(self.count)
+    }
+
     pub fn has_holes(self) -> bool {
         self.highest > self.count
     }

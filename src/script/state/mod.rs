@@ -2,14 +2,19 @@
 //! snapshot and back in, and watching that they stay data.
 
 mod audit;
+mod capture;
 mod copies;
 mod decode;
 mod encode;
 mod holes;
+mod parked;
+mod parked_access;
 mod slots;
 
 pub use audit::audit;
+pub use capture::{capture, finish_drawing};
 pub use decode::decode;
-pub use encode::encode;
+pub use encode::copy_out;
 pub use holes::hole_warnings;
+pub use parked_access::install;
 pub use slots::{box_defaults, check_state, push_state, store_state};

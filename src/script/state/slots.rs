@@ -1,6 +1,6 @@
 //! Reading and writing one `state` field.
 
-use super::copies::push_copy_for_drawing;
+use super::copies::replace_for_drawing;
 use crate::content::{Layout, Scalar};
 use crate::fault::{Fault, FaultKind, shorten};
 use crate::script::host::{Registry, Stack};
@@ -21,7 +21,10 @@ pub fn layout_of(stack: Stack<'_>, slot: Slot) -> &Layout {
 #[inline(always)]
 pub fn push_state(stack: Stack, slot: Slot, value: Value) -> Result<(), Fault> {
     match value {
-        Value::Boxed if stack.host().is_drawing.get() => push_copy_for_drawing(stack, slot)?,
+        Value::Boxed if stack.host().is_drawing.get() => {
+            stack.push_from(Registry::Boxed, slot.key());
+            replace_for_drawing(stack)?;
+        }
         Value::Boxed => _ = stack.push_from(Registry::Boxed, slot.key()),
         _ => stack.push_value(value),
     }

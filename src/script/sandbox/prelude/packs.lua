@@ -147,6 +147,12 @@ function prelude.assign(t, key, value)
   t[key] = value
 end
 
+---@param t table
+---@return integer
+function prelude.length(t)
+  return #t
+end
+
 function prelude.seal()
   sealed = true
 end
