@@ -2,6 +2,7 @@
 //! The peers need luajit, and for drawing love and Xvfb. The browser needs Chromium and the web player.
 
 mod browser;
+mod cliffs;
 mod drawing;
 mod effects;
 mod memory;
@@ -10,6 +11,7 @@ mod rapier;
 mod reload;
 mod report;
 mod ticks;
+mod tools;
 mod worlds;
 
 use report::Report;
@@ -51,7 +53,7 @@ fn main() {
     if words == [drawing::CHILD] {
         return drawing::child();
     }
-    let groups: [(&str, Group); 16] = [
+    let groups: [(&str, Group); _] = [
         ("storm", |report| ticks::against_peers(report, "storm")),
         ("crowd", |report| ticks::against_peers(report, "crowd")),
         ("variants", ticks::variants),
@@ -65,6 +67,15 @@ fn main() {
         ("pushing", worlds::pushing),
         ("queries", worlds::queries),
         ("particles", effects::particles),
+        ("waiting", cliffs::waiting),
+        ("steps", cliffs::steps),
+        ("contacts", cliffs::contacts),
+        ("types", cliffs::types),
+        ("growth", cliffs::growth),
+        ("state", tools::large_state),
+        ("stalls", tools::stalls),
+        ("check", tools::checks),
+        ("assets", reload::many_images),
         ("drawing", drawing::run),
         ("browser", browser::run),
         ("reload", reload::run),

@@ -60,3 +60,28 @@ pub fn run(report: &mut Report) {
         report.figure(&format!("From a save to its effect, {game}"), format!("{median:.0} ms, at worst {worst:.0}"));
     }
 }
+
+/// Writes a picture of noise, which differs for each `seed`.
+fn write_image(file: &Path, seed: u32) {
+    const SIDE: u32 = 48;
+    let mut encoder = png::Encoder::new(std::fs::File::create(file).unwrap(), SIDE, SIDE);
+    encoder.set_color(png::ColorType::Rgba);
+    let bytes: Vec<u8> =
+        (0..4 * SIDE * SIDE).map(|index| ((index ^ seed).wrapping_mul(2_654_435_761) >> 27) as u8).collect();
+    encoder.write_header().unwrap().write_image_data(&bytes).unwrap();
+}
+
+pub fn many_images(report: &mut Report) {
+    let dir = tempfile::tempdir().unwrap();
+    for number in 1..=1000 {
+        write_image(&dir.path().join(format!("{number}.png")), number);
+    }
+    let text = "game {} for i = 1, 1000 do sprite('s' .. i) { image = i .. '.png' } end";
+    let file = dir.path().join("game.lua");
+    std::fs::write(&file, text).unwrap();
+    let mut session = Session::open(Packs::new(dir.path()), 1);
+    assert!(session.step(0));
+    session.watch(Watch::Native);
+    let times: Vec<f64> = (0..SAVES).map(|number| time_save(&mut session, &file, text, number)).collect();
+    report.milliseconds("From a save to its effect, with 1,000 images", percentile(&times, 0.5), 50.0);
+}

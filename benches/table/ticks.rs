@@ -64,7 +64,11 @@ pub fn against_peers(report: &mut Report, name: &str) {
     assert_eq!([plain.count, parry.count, tuned.count], [ours.count; 3], "the contacts must be the same");
     report.compare(name, ours.ms, "LuaJIT, plain Lua", plain.ms);
     report.compare(name, ours.ms, "parry2d", parry.ms);
-    report.compare(name, ours.ms, "LuaJIT, tuned with its FFI", tuned.ms);
+    report.compare(name, ours.ms, "LuaJIT, tuned with its FFI", tuned.ms).target(if name == "storm" {
+        0.5
+    } else {
+        1.0
+    });
 }
 
 pub fn variants(report: &mut Report) {

@@ -83,6 +83,11 @@ impl Host {
         }
     }
 
+    /// Has F9 and F12 save their pictures in a folder.
+    pub fn saving_pictures_in(self, folder: impl Into<PathBuf>) -> Self {
+        Self { captures: Captures::in_folder(folder), ..self }
+    }
+
     pub(super) fn mod_folders(&self) -> Vec<ModFolder> {
         let local = self.local_mods.clone().map(|path| ModFolder { path, label: "./mods" });
         let stored = self.storage.mods_folder().map(|path| ModFolder { path, label: "data folder" });

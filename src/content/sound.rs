@@ -19,6 +19,7 @@ pub use recording::Recording;
 use super::data::{Checked, Problem};
 use super::problems::{Fields, Problems};
 use super::{Data, DataValue};
+use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::limits;
 use cache::{Cache, Recordings};
@@ -155,8 +156,10 @@ fn read_file(file: &Data, fields: &Fields, recordings: &mut Recordings) -> Check
     }
     let name = file.text()?;
     let sources = fields.problems.sources;
-    let bytes = sources.asset(sources.pack_at(file.place.pos), name).map_err(|fault| file.problem(fault))?;
-    let decoded = cache().add(recordings, &bytes, limits::SOUND_FRAMES);
+    let asset = sources.asset_with_memo(sources.pack_at(file.place.pos), name);
+    let (bytes, memo) = asset.map_err(|fault| file.problem(fault))?;
+    let Ok(key) = memo.get_or_make((), || Ok::<_, std::convert::Infallible>(Digest::of(0, &bytes)));
+    let decoded = cache().add(recordings, (key, &bytes), limits::SOUND_FRAMES);
     let recording = decoded.map_err(|cause| file.problem(cause.fault(name)))?;
     if recording.is_damaged {
         let fault = Fault::new(format!("`{name}` is damaged or cut short, so part of it may be missing"));

@@ -9,12 +9,13 @@ use super::{Color, DEFAULT_POSE, Data, Grid, Key, Picture, load_image, parse_col
 use crate::collision::{Aabb, Vec2};
 use crate::limits;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 pub const FIELDS: [&str; 10] =
     ["image", "frame", "margin", "spacing", "pixels", "palette", "scale", "origin", "flip_about", "animations"];
 
 pub struct Sprite {
-    pub frames: Vec<Picture>,
+    pub frames: Arc<[Picture]>,
     pub scale: f64,
     /// What a frame covers, relative to the entity's position.
     pub area: Aabb,
@@ -61,7 +62,7 @@ impl Sprite {
     /// Stands in for a sprite that failed to load, so that the rest can still be checked.
     pub(super) fn blank() -> Self {
         Self {
-            frames: vec![Picture::filled(1, 1, [0; 4])],
+            frames: Arc::new([Picture::filled(1, 1, [0; 4])]),
             scale: 1.0,
             area: Aabb::default(),
             mirror: Vec2::ZERO,
@@ -88,7 +89,7 @@ pub fn read(data: &Data, poses: &mut Vec<String>, problems: &Problems) -> Sprite
     }
     let loaded = problems.ok(match (fields.get("image"), fields.get("pixels")) {
         (Some(image), None) => from_image(image, &fields, problems),
-        (None, Some(pixels)) => from_text(pixels, &fields).map(Image::still),
+        (None, Some(pixels)) => from_text(pixels, &fields).map(|frames| SharedImage::of(Image::still(frames))),
         _ => {
             let help = "a sprite that has a name of its own is changed with patch \"sprite:name\" { ... }";
             let help = fields.get("image").is_none().then(|| help.to_owned());
@@ -96,7 +97,8 @@ pub fn read(data: &Data, poses: &mut Vec<String>, problems: &Problems) -> Sprite
         }
     });
     let frame_count = loaded.as_ref().map_or(ANY, |image| image.frames.len());
-    let Image { frames, tags, mut autoplay } = loaded.unwrap_or_else(|| Image::still(Sprite::blank().frames));
+    let blank = || SharedImage { frames: Sprite::blank().frames, tags: Vec::new(), autoplay: None };
+    let SharedImage { frames, tags, mut autoplay } = loaded.unwrap_or_else(blank);
     let mut animations: BTreeMap<String, Animation> = tags.into_iter().collect();
     for (name, animation) in fields.read("animations", Data::entries).unwrap_or_default() {
         if !animation.is_false() {
@@ -131,12 +133,27 @@ fn read_flip_about(data: &Data) -> Checked<FlipAbout> {
     Ok([FlipAbout::Center, FlipAbout::Origin][index])
 }
 
-fn from_image(image: &Data, fields: &Fields, problems: &Problems) -> Checked<Image> {
+/// An [`Image`] whose frames every version of the game can have.
+#[derive(Clone)]
+struct SharedImage {
+    frames: Arc<[Picture]>,
+    tags: Vec<(String, Animation)>,
+    autoplay: Option<Animation>,
+}
+
+impl SharedImage {
+    fn of(Image { frames, tags, autoplay }: Image) -> Self {
+        Self { frames: frames.into(), tags, autoplay }
+    }
+}
+
+fn from_image(image: &Data, fields: &Fields, problems: &Problems) -> Checked<SharedImage> {
     let grid = fields.get("frame").map(|frame| read_grid(frame, fields)).transpose()?;
     let name = image.text()?;
     let sources = problems.sources;
-    let bytes = sources.asset(sources.pack_at(image.place.pos), name).map_err(|fault| image.problem(fault))?;
-    load_image(name, &bytes, grid).map_err(|fault| image.problem(fault))
+    let asset = sources.asset_with_memo(sources.pack_at(image.place.pos), name);
+    let (bytes, memo) = asset.map_err(|fault| image.problem(fault))?;
+    memo.get_or_make(grid, || load_image(name, &bytes, grid).map(SharedImage::of)).map_err(|fault| image.problem(fault))
 }
 
 fn read_grid(frame: &Data, fields: &Fields) -> Checked<Grid> {

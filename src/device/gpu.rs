@@ -192,7 +192,8 @@ impl Gpu {
     }
 
     fn upload(&mut self, gl: Gl, atlas: &Arc<Atlas>) -> &UploadedAtlas {
-        if let Some(stale) = self.uploaded.take_if(|uploaded| !Arc::ptr_eq(&uploaded.atlas, atlas)) {
+        if let Some(stale) = self.uploaded.take_if(|uploaded| !std::ptr::eq(uploaded.atlas.picture(), atlas.picture()))
+        {
             stale.delete(gl);
         }
         self.uploaded.get_or_insert_with(|| UploadedAtlas::new(gl, atlas))

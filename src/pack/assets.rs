@@ -3,8 +3,10 @@
 use super::entry::{Entry, Tree};
 use super::files::{Bytes, read_file};
 use super::layout::Layout;
+use super::memo::Memo;
 use super::paths::{folded, inner_path, is_script, parent, relative};
 use super::place::Place;
+use super::stamp::Stamp;
 use crate::fault::{Fault, FaultKind, suggest};
 use crate::limits;
 use std::io::ErrorKind;
@@ -20,12 +22,15 @@ enum Location {
 #[derive(Clone)]
 pub struct Asset {
     pub bytes: Bytes,
+    pub memo: Memo,
     location: Location,
+    /// That of the file on disk, from just before it was read.
+    stamp: Option<Stamp>,
 }
 
 impl PartialEq for Asset {
     fn eq(&self, other: &Self) -> bool {
-        self.bytes == other.bytes && self.file() == other.file()
+        (Arc::ptr_eq(&self.bytes, &other.bytes) || self.bytes == other.bytes) && self.file() == other.file()
     }
 }
 
@@ -75,9 +80,31 @@ fn beside(folder: &str) -> Option<String> {
     Some(format!("{}assets/{name}/", outer.strip_suffix("scripts")?))
 }
 
+/// As [`read`], for a path that has given `before`. That is kept if the file is the same.
+pub fn read_again(places: &[Place], path: &str, before: &Asset) -> Result<Asset, Fault> {
+    if let Some(file) = before.file()
+        && before.stamp.is_some()
+        && Stamp::of(file) == before.stamp
+        && (is_first_choice(places, path, file) || matches!(locate(places, path)?, Location::Disk(now) if now == file))
+    {
+        return Ok(before.clone());
+    }
+    let now = read(places, path)?;
+    Ok(if now == *before { Asset { bytes: before.bytes.clone(), memo: before.memo.clone(), ..now } } else { now })
+}
+
+/// Whether no new file could take the place of this one.
+fn is_first_choice(places: &[Place], path: &str, file: &Path) -> bool {
+    places.first().and_then(Place::folder).is_some_and(|root| root.join(path) == file)
+}
+
 /// Reads a path that a script wrote.
 pub fn read(places: &[Place], path: &str) -> Result<Asset, Fault> {
     let location = locate(places, path)?;
+    let stamp = match &location {
+        Location::Disk(file) => Stamp::of(file),
+        Location::Memory(_) => None,
+    };
     let bytes = match &location {
         Location::Disk(file) => read_file(file, limits::ASSET_BYTES),
         Location::Memory(entry) => entry.read(limits::ASSET_BYTES),
@@ -86,7 +113,7 @@ pub fn read(places: &[Place], path: &str) -> Result<Asset, Fault> {
         let kind = if error.kind() == ErrorKind::QuotaExceeded { FaultKind::Limit } else { FaultKind::File };
         Fault::new(format!("cannot read `{path}`: {error}")).of_kind(kind)
     })?;
-    Ok(Asset { bytes, location })
+    Ok(Asset { bytes, memo: Memo::default(), location, stamp })
 }
 
 fn locate(places: &[Place], path: &str) -> Result<Location, Fault> {

@@ -12,6 +12,7 @@ mod layout;
 mod listing;
 mod locate;
 mod manifest;
+mod memo;
 mod mentions;
 mod mods;
 mod modules;
@@ -22,6 +23,7 @@ mod paths;
 mod place;
 mod scan;
 mod sources;
+mod stamp;
 mod warnings;
 mod watch;
 

@@ -4,6 +4,7 @@ use super::assets::{self, Asset};
 use super::files::Bytes;
 use super::locate;
 use super::manifest::{load_order, wrong_game};
+use super::memo::Memo;
 use super::mentions::Mentions;
 use super::modules::dotted;
 use super::open::Pack;
@@ -38,7 +39,7 @@ pub struct SourceFile {
     mentions: OnceLock<Mentions>,
 }
 
-type Assets = BTreeMap<(usize, String), Result<Asset, Fault>>;
+pub(super) type Assets = BTreeMap<(usize, String), Result<Asset, Fault>>;
 
 /// Scripts are read at once, and images and sounds when first asked for. Neither is read twice, so
 /// every load from one `Sources` gives the same game.
@@ -49,6 +50,8 @@ pub struct Sources {
     /// The scripts of each pack by their folded module name.
     pub(super) modules: BTreeMap<(usize, String), Vec<usize>>,
     assets: Mutex<Assets>,
+    /// Those that an earlier reading had, as they are now. They count only once they are asked for.
+    pub(super) inherited: OnceLock<Assets>,
 }
 
 impl SourceFile {
@@ -110,7 +113,14 @@ impl Sources {
         for (index, script) in scripts.iter().enumerate() {
             modules.entry((script.pack, folded(&dotted(&script.path)))).or_default().push(index);
         }
-        Ok(Self { packs, scripts, setup: wanted.setup.clone(), modules, assets: Mutex::default() })
+        Ok(Self {
+            packs,
+            scripts,
+            setup: wanted.setup.clone(),
+            modules,
+            assets: Mutex::default(),
+            inherited: OnceLock::new(),
+        })
     }
 
     /// In load order.
@@ -187,11 +197,18 @@ impl Sources {
     }
 
     pub fn asset(&self, from: usize, path: &str) -> Result<Bytes, Fault> {
+        Ok(self.asset_with_memo(from, path)?.0)
+    }
+
+    /// The bytes, and what has been made from them.
+    pub fn asset_with_memo(&self, from: usize, path: &str) -> Result<(Bytes, Memo), Fault> {
         let (pack, path) = self.qualified(from, path)?;
         let mut assets = self.assets();
-        let places = &self.packs[pack].asset_places;
-        let found = assets.entry((pack, path.to_owned())).or_insert_with(|| assets::read(places, path));
-        found.clone().map(|asset| asset.bytes)
+        let found = assets.entry((pack, path.to_owned())).or_insert_with_key(|key| {
+            let inherited = self.inherited.get().and_then(|inherited| inherited.get(key)).filter(|asset| asset.is_ok());
+            inherited.cloned().unwrap_or_else(|| assets::read(&self.packs[pack].asset_places, path))
+        });
+        found.clone().map(|asset| (asset.bytes, asset.memo))
     }
 
     /// How messages show an asset that has been read.

@@ -76,7 +76,7 @@ pub struct Atlas {
     silhouettes: Vec<Silhouette>,
     /// By kind of particles.
     varieties: Vec<Variety>,
-    picture: OnceLock<Picture>,
+    picture: OnceLock<Arc<Picture>>,
     /// For each sprite frame. Only the software rasteriser asks.
     texels: OnceLock<FxHashMap<Region, Texels>>,
 }
@@ -155,12 +155,31 @@ impl Atlas {
     }
 
     pub fn picture(&self) -> &Picture {
-        self.picture.get_or_init(|| self.paint())
+        self.picture.get_or_init(|| Arc::new(self.paint()))
+    }
+
+    /// Spares the painting, and the graphics card a new texture, if a save has changed no art.
+    pub fn share_picture_of(&self, older: &Self) {
+        let Some(picture) = older.picture.get() else { return };
+        let silhouettes = self.silhouettes.iter().zip(&older.silhouettes);
+        let is_same = (self.width, self.height) == (older.width, older.height)
+            && self.frames == older.frames
+            && self.map_images == older.map_images
+            && self.silhouettes.len() == older.silhouettes.len()
+            && silhouettes.into_iter().all(|(new, old)| new.looks_like(old))
+            && self.images().zip(older.images()).all(|(new, old)| std::ptr::eq(new, old) || new == old);
+        if is_same {
+            _ = self.picture.set(picture.clone());
+        }
+    }
+
+    fn images(&self) -> impl Iterator<Item = &Picture> {
+        self.content.iter().flat_map(|content| images_of(content))
     }
 
     fn sprite_frames(&self) -> impl Iterator<Item = (&Picture, Region)> {
         let sprites = self.content.iter().flat_map(|content| &content.sprites);
-        sprites.flat_map(|sprite| &sprite.frames).zip(self.frames.iter().flatten().copied())
+        sprites.flat_map(|sprite| sprite.frames.iter()).zip(self.frames.iter().flatten().copied())
     }
 
     fn paint(&self) -> Picture {
@@ -183,9 +202,15 @@ impl Atlas {
     }
 }
 
+/// The frames of the sprites, and the images of the maps.
+fn images_of(content: &Content) -> impl Iterator<Item = &Picture> {
+    let frames = content.sprites.iter().flat_map(|sprite| sprite.frames.iter());
+    frames.chain(content.maps.images.iter().map(Arc::as_ref))
+}
+
 /// No narrower atlas could hold the frames in a square.
 fn least_width(content: &Content) -> usize {
-    let frames = || content.sprites.iter().flat_map(|sprite| &sprite.frames).chain(&content.maps.images);
+    let frames = || images_of(content);
     let area: usize = frames().map(|frame| (frame.width + 1) * (frame.height + 1)).sum();
     let widest = frames().map(|frame| frame.width).max().unwrap_or(0);
     widest.max(area.isqrt()).max(LEAST_WIDTH).next_power_of_two()

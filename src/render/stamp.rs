@@ -45,6 +45,7 @@ impl Stamp {
 
 /// A white picture of a round or many-sided shape.
 pub struct Silhouette {
+    shape: Shape,
     hitbox: Hitbox,
     /// What the picture shows, in the entity's coordinates.
     area: Aabb,
@@ -59,7 +60,11 @@ impl Silhouette {
         let area = Aabb { min: Vec2::new(min.x.floor(), min.y.floor()), max: Vec2::new(max.x.ceil(), max.y.ceil()) };
         let side = |length: f64| (length as usize).clamp(1, longest_side);
         let region = packer.place(side(area.size().x), side(area.size().y));
-        Some(Self { hitbox, area, region })
+        Some(Self { shape: shape.clone(), hitbox, area, region })
+    }
+
+    pub fn looks_like(&self, other: &Self) -> bool {
+        self.shape == other.shape && self.region == other.region
     }
 
     pub fn stamp(&self) -> Stamp {

@@ -112,6 +112,11 @@ impl Replay {
 
     /// Makes this a recording for another version of the scripts, which may number the actions differently.
     pub fn adopt(&mut self, game: &Game) {
+        self.renumber_inputs(game);
+        self.fingerprint = game.sources().fingerprint();
+    }
+
+    fn renumber_inputs(&mut self, game: &Game) {
         let schema = &game.content.schema;
         if self.actions != schema.actions || self.axes != schema.axes {
             let old = InputNames { actions: &self.actions, axes: &self.axes };
@@ -121,12 +126,11 @@ impl Replay {
             self.actions = schema.actions.clone();
             self.axes = schema.axes.clone();
         }
-        self.fingerprint = game.sources().fingerprint();
     }
 
     /// Call when the scripts were reloaded in the middle of the run.
     pub fn note_reload(&mut self, game: &Game) {
-        self.adopt(game);
+        self.renumber_inputs(game);
         self.fingerprint = RELOADED;
     }
 

@@ -6,7 +6,7 @@ use crate::fault::Fault;
 use crate::limits;
 
 /// Where the frames of a sheet are. Each pair is in pixels, across and then down.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Grid {
     pub frame: [usize; 2],
     /// Between the sheet's edge and the frames.

@@ -14,6 +14,7 @@ use crate::content::{Content, Data, Declaration, Picture, Place, Sprite};
 use crate::fault::Fault;
 use crate::limits;
 use map_builder::MapBuilder;
+use std::sync::Arc;
 
 pub const FIELDS: [&str; 7] = ["tile", "rows", "legend", "file", "level", "solid", "layers"];
 const USUAL_TILE: f64 = 16.0;
@@ -29,7 +30,7 @@ struct DeclaredMap<'d> {
 /// The maps as their files have them. The rest of the content needs to know some of it before they can be finished.
 pub struct MapDrafts<'d> {
     maps: Vec<DeclaredMap<'d>>,
-    images: Vec<Picture>,
+    images: Vec<Arc<Picture>>,
     problems: &'d Problems<'d>,
 }
 

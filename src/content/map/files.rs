@@ -7,6 +7,7 @@ use crate::limits;
 use crate::pack::{Sources, decode};
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub struct MapFile {
     /// Inside its pack.
@@ -60,7 +61,7 @@ impl MapFile {
 
 pub struct MapFiles<'a> {
     sources: &'a Sources,
-    pub images: Vec<Picture>,
+    pub images: Vec<Arc<Picture>>,
     /// By their bytes' address, and the colour that is made clear.
     known_images: BTreeMap<(usize, Option<Color>), Cut>,
     pixels: usize,
@@ -86,15 +87,18 @@ impl<'a> MapFiles<'a> {
     /// The whole of an image that a file names. Pixels of the colour `clear` become clear.
     pub fn image(&mut self, from: &MapFile, path: &str, clear: Option<Color>) -> Result<Cut, Fault> {
         let path = from.resolve(path);
-        let bytes = self.sources.asset(from.pack, &path)?;
+        let (bytes, memo) = self.sources.asset_with_memo(from.pack, &path)?;
         let key = (bytes.as_ptr() as usize, clear);
         if let Some(&known) = self.known_images.get(&key) {
             return Ok(known);
         }
-        let mut picture = load_image(&path, &bytes, None)?.frames.swap_remove(0);
-        for pixel in picture.pixels.iter_mut().filter(|pixel| Some(**pixel) == clear) {
-            *pixel = [0; 4];
-        }
+        let picture = memo.get_or_make(clear, || -> Result<_, Fault> {
+            let mut picture = load_image(&path, &bytes, None)?.frames.swap_remove(0);
+            for pixel in picture.pixels.iter_mut().filter(|pixel| Some(**pixel) == clear) {
+                *pixel = [0; 4];
+            }
+            Ok(Arc::new(picture))
+        })?;
         self.pixels += picture.pixels.len();
         if self.pixels > limits::MAP_PIXELS {
             let message = format!("the images of the maps add up to more than {} pixels", limits::MAP_PIXELS);

@@ -36,7 +36,7 @@ pub const EMPTY: u32 = 0;
 pub struct Maps {
     pub all: Vec<Tilemap>,
     /// Whole tilesets and image layers. A [`Cut`] is a part of one.
-    pub images: Vec<Picture>,
+    pub images: Vec<Arc<Picture>>,
     /// The shapes of each tile that is drawn as its shapes.
     pub drawn_shapes: Vec<Vec<Shape>>,
     /// Those of all tiles.

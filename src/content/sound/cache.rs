@@ -3,7 +3,6 @@
 use super::decode::decode;
 use super::recording::Recording;
 use super::unplayable::Unplayable;
-use crate::digest::Digest;
 use std::collections::BTreeMap;
 use std::sync::{Arc, Weak};
 
@@ -22,14 +21,13 @@ impl Cache {
         Self { in_use: BTreeMap::new(), of_last_load: BTreeMap::new() }
     }
 
-    /// Adds a file's recording to those of a load, which may have `most_frames` in all.
+    /// Adds a file's recording to those of a load, which may have `most_frames` in all. `key` is the file's hash.
     pub fn add(
         &mut self,
         load: &mut Recordings,
-        bytes: &[u8],
+        (key, bytes): (u64, &[u8]),
         most_frames: usize,
     ) -> Result<Arc<Recording>, Unplayable> {
-        let key = Digest::of(0, bytes);
         if let Some(recording) = load.get(&key) {
             return Ok(recording.clone());
         }

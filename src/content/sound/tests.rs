@@ -237,7 +237,7 @@ fn a_sound_past_a_limit_is_refused() {
 
     let mut cache = Cache::new();
     let mut load = Recordings::new();
-    let mut add = |name| cache.add(&mut load, &fixture(name), 3000).err();
+    let mut add = |name| cache.add(&mut load, (Digest::of(0, &fixture(name)), &fixture(name)), 3000).err();
     assert_eq!([add("tone.ogg"), add("tone.ogg"), add("tone.flac")], [None, None, Some(Unplayable::TooMuchSound)]);
 }
 
@@ -246,7 +246,8 @@ fn a_file_is_decoded_once_for_as_long_as_it_is_wanted() {
     let mut cache = Cache::new();
     let mut load = |name| {
         let mut recordings = Recordings::new();
-        let recording = cache.add(&mut recordings, &fixture(name), ANY_LENGTH).unwrap();
+        let recording =
+            cache.add(&mut recordings, (Digest::of(0, &fixture(name)), &fixture(name)), ANY_LENGTH).unwrap();
         cache.finish_load(recordings);
         recording
     };

@@ -45,7 +45,10 @@ impl Session {
     /// The same with other packs, for when a new version is handed over in memory. It is not watched.
     pub(crate) fn take_up(&mut self, packs: Packs, changed: Vec<String>) {
         self.packs = packs;
-        self.newest = Sources::read(&self.packs).map(Arc::new);
+        let older = std::mem::replace(&mut self.newest, Sources::read(&self.packs).map(Arc::new));
+        if let (Ok(older), Ok(newest)) = (&older, &self.newest) {
+            older.compare(newest);
+        }
         self.load_newest(changed);
         self.release_held_version();
     }
@@ -118,6 +121,7 @@ impl Run {
     fn carry_over(&mut self, mut newer: Game) -> Result<(), Fault> {
         let next_input = self.history.replay.input(self.game.tick() + 1);
         newer.take_over(&self.game, next_input)?;
+        newer.atlas().share_picture_of(self.game.atlas());
         self.history.drop_keyframes_after(newer.tick());
         self.history.add_keyframe(&newer);
         self.history.replay.note_reload(&newer);

@@ -1,0 +1,78 @@
+//! Ordinary things that lie one step beside the fast scenes, each against what it should cost.
+
+use crate::ticks::{TICKS, changed_scene, ours, race, timed};
+use crate::{Report, Run};
+use moonbox::{Game, Packs};
+
+fn scene_with(name: &str, changes: &[(&str, &str)]) -> Run {
+    ours(&Packs::new(changed_scene(name, changes).path()))
+}
+
+pub fn waiting(report: &mut Report) {
+    let with_steps = |steps: u32| scene_with("waiting", &[("STEPS = 1", &format!("STEPS = {steps}"))]);
+    let [plain, short, long] = race([&|| with_steps(0), &|| with_steps(1), &|| with_steps(500)]);
+    report.compare("bullets that wait in a timeline", short.ms, "Moonbox, plain bullets", plain.ms).target(2.0);
+    report.compare("the same, in one of 500 steps", long.ms, "Moonbox, plain bullets", plain.ms).target(2.0);
+}
+
+fn way(name: &str) -> Run {
+    scene_with("steps", &[("WAY = \"set\"", &format!("WAY = \"{name}\""))])
+}
+
+pub fn steps(report: &mut Report) {
+    for name in ["set", "aim", "tween"] {
+        let [step, callback] = race([&|| way(name), &|| way(&format!("{name}_callback"))]);
+        let case = format!("the step `{name}`, 10,000 times");
+        report.compare(&case, step.ms, "Moonbox, an interpreted callback", callback.ms).target(0.2);
+    }
+}
+
+pub fn contacts(report: &mut Report) {
+    let with_hook = |hook: &str| scene_with("contacts", &[("HOOK = function() end", &format!("HOOK = {hook}"))]);
+    let [callbacks, empty, with_contact] =
+        race([&|| way("empty_callback"), &|| with_hook("function(a, b, world) end"), &|| {
+            with_hook("function(a, b, world, contact) return contact.began end")
+        }]);
+    let for_10_000 = |run: Run| run.ms * 10_000.0 * f64::from(TICKS) / run.count as f64;
+    let other = "Moonbox, as many empty `on_tick`s";
+    report.compare("10,000 contacts with an empty hook", for_10_000(empty), other, callbacks.ms).target(3.0);
+    report.compare("the same, where it reads the `contact`", for_10_000(with_contact), other, callbacks.ms);
+}
+
+pub fn types(report: &mut Report) {
+    let folder = |job: &str, types: u32| {
+        let changes = [("TYPES = 200", format!("TYPES = {types}")), ("JOB = \"each\"", format!("JOB = \"{job}\""))];
+        changed_scene("types", &changes.each_ref().map(|(from, to)| (*from, to.as_str())))
+    };
+    let other = "Moonbox, one type";
+    for job in ["each", "collide"] {
+        let [many, one] = [200, 1].map(|types| folder(job, types));
+        let [many, one] = race([&|| ours(&Packs::new(many.path())), &|| ours(&Packs::new(one.path()))]);
+        assert_eq!(many.count, one.count, "the contacts must be the same");
+        report.compare(&format!("`{job}` with 200 types"), many.ms, other, one.ms).target(2.0);
+    }
+    let [many, one] = [200, 1].map(|types| folder("collide", types));
+    let load = |path| Run { ms: timed(10, || drop(Game::load(&Packs::new(path), 1).unwrap())), count: 0 };
+    let [many, one] = race([&|| load(many.path()), &|| load(one.path())]);
+    report.compare("loading and starting with 200 types", many.ms, other, one.ms).target(2.0);
+}
+
+pub fn growth(report: &mut Report) {
+    const MEASURED_TICKS: u32 = 20;
+    for (job, case) in [
+        ("spawner", "a spawner that has brought 20,000"),
+        ("chain", "a chain of 20,000 removals"),
+        ("attachments", "80,000 attachments"),
+        ("next", "emptying 20,000 keys with `next`"),
+    ] {
+        let of_size = |size: u32| {
+            let changes = [format!("SIZE = {size}"), format!("JOB = \"{job}\"")];
+            let folder = changed_scene("growth", &[("SIZE = 2000", &changes[0]), ("JOB = \"spawner\"", &changes[1])]);
+            let mut game = Game::load(&Packs::new(folder.path()), 1).unwrap();
+            timed(if job == "spawner" { size } else { 2 }, || game.step(0).unwrap());
+            Run { ms: timed(MEASURED_TICKS, || game.step(0).unwrap()), count: 0 }
+        };
+        let [large, small] = race([&|| of_size(20_000), &|| of_size(2_000)]);
+        report.compare(case, large.ms, "Moonbox, a tenth of that", small.ms).target(13.0);
+    }
+}
