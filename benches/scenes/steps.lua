@@ -1,5 +1,7 @@
 -- 10,000 entities that each do one thing on every tick, as a step or in a callback.
 local WAY = "set"
+-- With more than one, types take turns, so no two neighbours can share their work.
+local TYPES = 1
 
 local ways = {
   nothing = {},
@@ -31,14 +33,21 @@ local ways = {
   },
 }
 
-enemy "dot" { edges = "none", state = { heat = 0 }, timeline = ways[WAY].timeline, on_tick = ways[WAY].on_tick }
+for number = 1, TYPES do
+  enemy("dot" .. number) {
+    edges = "none",
+    state = { heat = 0 },
+    timeline = ways[WAY].timeline,
+    on_tick = ways[WAY].on_tick,
+  }
+end
 player "ship" { x = 320, y = 300 }
 
 game {
   on_start = function(world)
     world:spawn("ship")
     for i = 1, 10000 do
-      world:spawn("dot", { x = i % 640, y = i % 100 })
+      world:spawn("dot" .. i % TYPES + 1, { x = i % 640, y = i % 100 })
     end
   end,
 }

@@ -21,9 +21,12 @@ fn way(name: &str) -> Run {
 
 pub fn steps(report: &mut Report) {
     for name in ["set", "aim", "tween"] {
-        let [step, callback] = race([&|| way(name), &|| way(&format!("{name}_callback"))]);
-        let case = format!("the step `{name}`, 10,000 times");
-        report.compare(&case, step.ms, "Moonbox, an interpreted callback", callback.ms).target(0.2);
+        let mixed =
+            || scene_with("steps", &[("WAY = \"set\"", &format!("WAY = \"{name}\"")), ("TYPES = 1", "TYPES = 2")]);
+        let [volley, mixed, callback] = race([&|| way(name), &mixed, &|| way(&format!("{name}_callback"))]);
+        let other = "Moonbox, an interpreted callback";
+        report.compare(&format!("the step `{name}`, in a volley of 10,000"), volley.ms, other, callback.ms).target(0.2);
+        report.compare(&format!("the step `{name}`, in two types by turns"), mixed.ms, other, callback.ms).target(0.2);
     }
 }
 

@@ -64,11 +64,8 @@ pub fn against_peers(report: &mut Report, name: &str) {
     assert_eq!([plain.count, parry.count, tuned.count], [ours.count; 3], "the contacts must be the same");
     report.compare(name, ours.ms, "LuaJIT, plain Lua", plain.ms);
     report.compare(name, ours.ms, "parry2d", parry.ms);
-    report.compare(name, ours.ms, "LuaJIT, tuned with its FFI", tuned.ms).target(if name == "storm" {
-        0.5
-    } else {
-        1.0
-    });
+    let target = if name == "storm" { 0.5 } else { 1.0 };
+    report.compare(name, ours.ms, "LuaJIT, tuned with its FFI", tuned.ms).target(target);
 }
 
 pub fn variants(report: &mut Report) {
@@ -81,9 +78,9 @@ pub fn variants(report: &mut Report) {
     };
     let [plain, swept, turning, both] =
         race([&|| storm(&[]), &|| storm(&["swept"]), &|| storm(&["turning"]), &|| storm(&["swept", "turning"])]);
-    report.compare("storm, swept", swept.ms, "Moonbox, storm", plain.ms);
-    report.compare("storm, turning targets of three shapes", turning.ms, "Moonbox, storm", plain.ms);
-    report.compare("storm, swept and turning", both.ms, "Moonbox, storm", plain.ms);
+    report.compare("storm, swept", swept.ms, "Moonbox, storm", plain.ms).target(2.0);
+    report.compare("storm, turning targets of three shapes", turning.ms, "Moonbox, storm", plain.ms).target(2.0);
+    report.compare("storm, swept and turning", both.ms, "Moonbox, storm", plain.ms).target(2.0);
 }
 
 /// The peer's scripted scene on the interpreter that Moonbox has.
@@ -124,7 +121,9 @@ fn tenfold(report: &mut Report, name: &str, counts: &[(&str, &str)]) {
     let file = format!("bench_{name}");
     let dir = changed_scene(&file, &[counts, &[("2048", "6476")]].concat());
     let [small, large] = race([&|| ours(&Packs::new(scene(&file))), &|| ours(&Packs::new(dir.path()))]);
-    report.compare(&format!("{name}, ten times the entities"), large.ms, &format!("Moonbox, {name}"), small.ms);
+    report
+        .compare(&format!("{name}, ten times the entities"), large.ms, &format!("Moonbox, {name}"), small.ms)
+        .target(13.0);
 }
 
 pub fn scale(report: &mut Report) {

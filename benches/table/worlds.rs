@@ -50,7 +50,7 @@ pub fn large_map(report: &mut Report) {
     let [small, large] = [0, 1].map(|index| Packs::new(dirs[index].path()));
     for (what, measure) in [("tick", ours as fn(&Packs) -> Run), ("frame", frames), ("snapshot", snapshots)] {
         let [small, large] = race([&|| measure(&small), &|| measure(&large)]);
-        report.compare(&format!("map of 1,000 x 1,000, a {what}"), large.ms, "Moonbox, 40 x 25", small.ms);
+        report.compare(&format!("map of 1,000 x 1,000, a {what}"), large.ms, "Moonbox, 40 x 25", small.ms).target(1.2);
     }
 
     let rows = hills(1000, 1000);
@@ -102,7 +102,9 @@ pub fn sliding(report: &mut Report) {
     let peer = rapier::Scene::new(&rows, &entities(&Game::load(&packs, 1).unwrap()));
     let [ours, theirs] = race([&|| ours(&packs), &|| peer.run(TICKS)]);
     assert!(theirs.count > 1500, "only {} of the peer's walkers are on the ground", theirs.count);
-    report.compare("2,000 bodies sliding over hills", ours.ms, "rapier2d's character controller", theirs.ms);
+    report
+        .compare("2,000 bodies sliding over hills", ours.ms, "rapier2d's character controller", theirs.ms)
+        .target(0.2);
 }
 
 fn positions(game: &Game) -> Vec<Vec2> {
@@ -136,7 +138,9 @@ pub fn pushing(report: &mut Report) {
     };
     let [pushing, finding] =
         race([&|| from_the_crowd(Packs::new(scene("chasers"))), &|| from_the_crowd(Packs::new(plain.path()))]);
-    report.compare("2,000 chasers that push", pushing.ms, "Moonbox, only finding their contacts", finding.ms);
+    report
+        .compare("2,000 chasers that push", pushing.ms, "Moonbox, only finding their contacts", finding.ms)
+        .target(3.0);
     report.figure(
         "Settled chasers, 8 pixels wide and with a speed of 1",
         format!("move {moved:.2} a tick; the closest are {closest:.1} apart"),
@@ -146,5 +150,7 @@ pub fn pushing(report: &mut Report) {
 pub fn queries(report: &mut Report) {
     let large = changed_scene("queries", &[("2000, 1000", "20000, 3162")]);
     let [small, large] = race([&|| ours(&Packs::new(scene("queries"))), &|| ours(&Packs::new(large.path()))]);
-    report.compare("queries, ten times the entities and questions", large.ms, "Moonbox, queries", small.ms);
+    report
+        .compare("queries, ten times the entities and questions", large.ms, "Moonbox, queries", small.ms)
+        .target(15.0);
 }

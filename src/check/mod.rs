@@ -59,6 +59,7 @@ use crate::fault::Faults;
 use crate::limits::REPLAY_TICKS;
 use crate::pack::{Packs, Sources};
 use crate::runtime::Game;
+use crate::system::ProgressBar;
 use baseline::Baseline;
 use drawing::DrawnRun;
 use skipped::Skipped;
@@ -122,12 +123,13 @@ fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game), Fa
     let content = game.content.clone();
     let own_ticks = content.game.check_ticks.unwrap_or(USUAL_TICKS).min(REPLAY_TICKS as u32);
     let ticks = settings.ticks.unwrap_or(own_ticks).min(REPLAY_TICKS as u32);
-    let baselines = Baseline::all(&pool, &mut game, ticks)?;
+    let baselines = ProgressBar::during("a first run", || Baseline::all(&pool, &mut game, ticks))?;
     let mut survey = Survey::new(&pool, &content, &baselines, &settings.seeds, ticks)?;
-    let drawn = DrawnRun::new(&pool, &mut game, Baseline::SEED, ticks);
+    let drawn = ProgressBar::during("drawing a run", || DrawnRun::new(&pool, &mut game, Baseline::SEED, ticks));
 
     let missed_a_rule = baselines.iter().any(|baseline| baseline.has_missed_a_rule(&survey.seen));
-    let (mut verdict, mut findings) = verdict::judge(&pool, packs, &survey, missed_a_rule)?;
+    let (mut verdict, mut findings) =
+        ProgressBar::during("the verdict", || verdict::judge(&pool, packs, &survey, missed_a_rule))?;
     let was_late = pool.is_late();
     let mut goals = goals::search_all(&pool, &mut game, packs, settings)?;
     findings.append(&mut goals.findings);
@@ -166,7 +168,8 @@ fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game), Fa
         findings.extend(harmless::findings(&mut game, &survey.seen.territories, &excused));
     }
     if is_complete && matches!(verdict, Verdict::Survivable(_)) {
-        findings.extend(idle::finding(&pool, &mut game, &settings.seeds, ticks.max(own_ticks)));
+        let play_idly = || idle::finding(&pool, &mut game, &settings.seeds, ticks.max(own_ticks));
+        findings.extend(ProgressBar::during("runs without input", play_idly));
     }
     skipped.note_breaks(has_failed, was_late || (content.goals.is_empty() && pool.is_late()));
 

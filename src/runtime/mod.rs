@@ -21,6 +21,7 @@ mod timeline;
 mod tools;
 mod turns;
 mod tween;
+mod volley;
 
 pub use clock::Clock;
 pub use drawing::Hud;

@@ -2,6 +2,7 @@
 //! slot means.
 
 use super::Game;
+use super::volley::{Deed, Deeds};
 use crate::collision::Vec2;
 use crate::content::{Action, Callback, Loop, MoveTo, Number, Place, Scalar, Step, Timeline, Tween, Varying};
 use crate::fault::Fault;
@@ -41,8 +42,17 @@ impl Owner {
 
 impl Game {
     /// Advances a timeline by one tick.
-    #[inline]
     pub(super) fn play_timeline(&self, timeline: &Timeline, owner: Owner) -> Result<(), Fault> {
+        self.play_and_note(timeline, owner, &mut None)
+    }
+
+    /// The same, adding to `deeds` unless those are `None`.
+    pub(super) fn play_and_note<'t>(
+        &self,
+        timeline: &'t Timeline,
+        owner: Owner,
+        deeds: &mut Deeds<'t>,
+    ) -> Result<(), Fault> {
         let mut world = self.world_mut();
         if !timeline.shape.phases.is_empty() {
             let owner = owner.entity().map_or(Handle::WORLD, |entity| entity.handle);
@@ -57,6 +67,7 @@ impl Game {
             due: f64::INFINITY,
             has_jumped: false,
             is_removed: false,
+            deeds,
         };
         drop(world);
         let played = player.play(&timeline.root, 1);
@@ -73,7 +84,7 @@ impl Game {
     }
 }
 
-struct Player<'a> {
+struct Player<'a, 't> {
     game: &'a Game,
     owner: Owner,
     /// The clock plus one, as slots hold it, so that 0 can mean "not begun".
@@ -86,13 +97,28 @@ struct Player<'a> {
     /// Whether a script has sent the timeline to a phase. The slots are then only a stand-in.
     has_jumped: bool,
     is_removed: bool,
+    deeds: &'a mut Deeds<'t>,
 }
 
 /// Whether the step has ended.
 type Ended = Result<bool, Fault>;
 
 // `pass` counts the passes of the innermost loop from 1.
-impl Player<'_> {
+impl<'t> Player<'_, 't> {
+    #[inline(always)]
+    fn note(&mut self, deed: Deed<'t>) {
+        match self.deeds {
+            Some(deeds) if deeds.len() < deeds.inline_size() => deeds.push(deed),
+            Some(_) => self.go_its_own_way(),
+            None => {}
+        }
+    }
+
+    /// Call before anything that another entity at the same point might do otherwise.
+    fn go_its_own_way(&mut self) {
+        *self.deeds = None;
+    }
+
     #[inline(always)]
     fn slot(&mut self, slot: usize) -> &mut f64 {
         &mut self.slots[self.first_slot + slot]
@@ -107,6 +133,7 @@ impl Player<'_> {
 
     /// Runs what may call a script. Scripts read and write phases, and spawn, so the world needs its slots meanwhile.
     fn with_scripts<T>(&mut self, pass: i64, run: impl FnOnce(&Script, &[Arg]) -> T) -> T {
+        self.go_its_own_way();
         let game = self.game;
         let entity = self.owner.entity();
         let owner = entity.map_or(Arg::World, |entity| Arg::Entity(entity.handle));
@@ -138,6 +165,7 @@ impl Player<'_> {
     }
 
     fn compute(&mut self, source: Varying, least: f64, place: &Place, pass: i64) -> Result<f64, Fault> {
+        self.go_its_own_way();
         match source {
             Varying::Range(span) => self.game.script.random(|random| random.within(span)).number("range"),
             Varying::Function(callback) => self.with_scripts(pass, |script, args| {
@@ -149,7 +177,7 @@ impl Player<'_> {
 
     /// After a jump, no step runs or ends in this tick. The commonest steps are played without a call.
     #[inline(always)]
-    fn play(&mut self, step: &Step, pass: i64) -> Ended {
+    fn play(&mut self, step: &'t Step, pass: i64) -> Ended {
         if self.has_jumped {
             return Ok(false);
         }
@@ -168,7 +196,7 @@ impl Player<'_> {
         Ok(has_ended && !self.has_jumped)
     }
 
-    fn sequence(&mut self, slot: usize, steps: &[Step], pass: i64) -> Ended {
+    fn sequence(&mut self, slot: usize, steps: &'t [Step], pass: i64) -> Ended {
         let mut index = *self.slot(slot) as u32;
         while let Some(step) = steps.get(index as usize) {
             if self.is_removed || !self.play(step, pass)? {
@@ -211,6 +239,7 @@ impl Player<'_> {
     }
 
     fn vanish(&mut self) -> bool {
+        self.go_its_own_way();
         let entity = self.owner.entity().expect("the game's timeline cannot vanish");
         self.game.world_mut().remove(&self.game.content, entity, Reason::Removed);
         self.is_removed = true;
@@ -218,7 +247,7 @@ impl Player<'_> {
     }
 
     #[inline(never)]
-    fn side_by_side(&mut self, first_slot: usize, branches: &[Step], is_race: bool, pass: i64) -> Ended {
+    fn side_by_side(&mut self, first_slot: usize, branches: &'t [Step], is_race: bool, pass: i64) -> Ended {
         let mut have_all_ended = true;
         for (slot, branch) in (first_slot..).zip(branches) {
             if *self.slot(slot) == 0.0 && self.play(branch, pass)? {
@@ -233,12 +262,13 @@ impl Player<'_> {
     }
 
     #[inline(always)]
-    fn act(&mut self, action: &Action, pass: i64) -> Ended {
+    fn act(&mut self, action: &'t Action, pass: i64) -> Ended {
         let game = self.game;
         if let Owner::Entity(entity) = self.owner
             && action.is_plain
             && game.world_mut().act_plainly(&game.content, entity, action)
         {
+            self.note(Deed::Act(action));
             return Ok(true);
         }
         self.act_with_scripts(action, pass)
@@ -255,7 +285,7 @@ impl Player<'_> {
     }
 
     #[inline(always)]
-    fn repeat(&mut self, repeated: &Loop, pass: i64) -> Ended {
+    fn repeat(&mut self, repeated: &'t Loop, pass: i64) -> Ended {
         let Loop { slot, times, body, body_slots, place } = repeated;
         let Step::Sequence { slot: body_slot, steps, .. } = body else { unreachable!("a loop's body is a sequence") };
         let [made, wanted, began] = [*slot, slot + 1, slot + 2];
@@ -288,7 +318,7 @@ impl Player<'_> {
 
     /// It takes its time as `move_to` does.
     #[inline(always)]
-    fn tween(&mut self, tween: &Tween, pass: i64) -> Ended {
+    fn tween(&mut self, tween: &'t Tween, pass: i64) -> Ended {
         let game = self.game;
         let done = *self.slot(tween.slot);
         if done == 0.0 {
@@ -299,10 +329,11 @@ impl Player<'_> {
         *self.slot(tween.slot) = done + 1.0;
         let length = *self.slot(tween.slot + 1);
         let share = tween.ease.apply(((done + 1.0) / length).min(1.0));
-        let (ends, _) = self.slots[self.first_slot + tween.slot + 2..].as_chunks();
-        for (track, &ends) in tween.tracks.iter().zip(ends) {
+        for (track, slot) in tween.tracks.iter().zip((tween.slot + 2..).step_by(2)) {
+            let ends = [*self.slot(slot), *self.slot(slot + 1)];
             let written = game.set_tweened(self.owner.entity(), track.subject, ends, share);
             written.map_err(|fault| game.script.blame(fault, &tween.place))?;
+            self.note(Deed::Tween { tween, subject: track.subject, ends, share });
         }
         Ok(length == 0.0 || self.go_on_next_tick())
     }
@@ -310,6 +341,7 @@ impl Player<'_> {
     /// The slots are written last, since a function among the numbers may jump.
     #[inline(never)]
     fn begin_tween(&mut self, tween: &Tween, pass: i64) -> Result<(), Fault> {
+        self.go_its_own_way();
         let game = self.game;
         let mut numbers = SmallVec::<[f64; 9]>::new();
         numbers.push(self.number(&tween.ticks, pass)?);
@@ -325,6 +357,7 @@ impl Player<'_> {
     #[inline(never)]
     fn travel(&mut self, travel: &MoveTo, pass: i64) -> Ended {
         let Owner::Entity(entity) = self.owner else { return Ok(true) };
+        self.go_its_own_way();
         let slot = travel.slot;
         if *self.slot(slot) == 0.0 {
             let to = Vec2::new(self.number(&travel.x, pass)?, self.number(&travel.y, pass)?);

@@ -8,6 +8,9 @@ use crate::script::Arg;
 use crate::world::{EntityRef, Handle, World, sort_by_spawning};
 use std::collections::BTreeMap;
 
+/// The time limit is looked at only between two volleys.
+const LARGEST_VOLLEY: usize = 256;
+
 /// Those whose turn is to come. An entity that only has a timeline, and waits in it, needs none.
 #[derive(Default)]
 pub struct Turns {
@@ -30,6 +33,14 @@ impl Turns {
         self.taken += 1;
         self.last = next.handle;
         Some(next)
+    }
+
+    /// The next so many of those listed have had their turns.
+    fn pass_over(&mut self, count: usize) {
+        if count > 0 {
+            self.taken += count;
+            self.last = self.listed[self.taken - 1].handle;
+        }
     }
 
     #[cold]
@@ -71,19 +82,26 @@ impl Game {
         loop {
             let next = turns.take_next(&mut self.world_mut());
             let Some(entity) = next else { return Ok(()) };
-            self.run_turn(entity)?;
+            self.run_turn(entity, turns)?;
         }
     }
 
     #[inline]
-    fn run_turn(&self, entity: EntityRef) -> Result<(), Fault> {
+    fn run_turn(&self, entity: EntityRef, turns: &mut Turns) -> Result<(), Fault> {
         let script = &self.script;
         let kind = &self.content.kinds[entity.kind()];
         script.hint(entity.row);
         if let Some(timeline) = &kind.timeline
             && self.world().has_steps_due(entity)
         {
-            self.play_timeline(timeline, Owner::Entity(entity))?;
+            let next = turns.listed.get(turns.taken).filter(|_| !kind.has_hook(Hook::Tick) && turns.woken.is_empty());
+            if next.is_some_and(|&next| self.may_be_a_volley(entity, next)) {
+                let followers = turns.listed[turns.taken..].iter().take(LARGEST_VOLLEY).copied();
+                let count = self.play_volley(timeline, entity, followers)?;
+                turns.pass_over(count);
+            } else {
+                self.play_timeline(timeline, Owner::Entity(entity))?;
+            }
             script.check_limits().map_err(|fault| script.blame(fault, &kind.place))?;
         }
         if kind.has_hook(Hook::Tick) && self.world().is_alive(entity) {

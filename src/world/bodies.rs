@@ -94,6 +94,10 @@ pub struct TypeBodies<'a> {
 impl<'a> TypeBodies<'a> {
     fn new(world: &'a World, content: &'a Content, kind: usize) -> Self {
         let table = &world.tables[kind];
+        if table.ids.is_empty() {
+            let none = [&[][..]; 2];
+            return Self { table, look: None, plain: None, radius: None, ribbons: Vec::new(), now: none, before: none };
+        }
         let look = world.shared_look(content, kind);
         let is_upright = [Field::Angle, Field::FromAngle, Field::FlipX].iter().all(|&field| table.is_unused(field));
         let trailed_rows = if content.kinds[kind].hitting_trail().is_some() { table.ids.len() } else { 0 };

@@ -154,7 +154,7 @@ impl Detector {
     /// Adds to what has been `found` by the responses, whose pairs are not tested again.
     pub fn find(&mut self, world: &mut World, content: &Content, meter: &Meter) -> Result<(), Overload> {
         world.halted.clear();
-        for table in &mut world.tables {
+        for table in world.tables.iter_mut().filter(|table| !table.ids.is_empty()) {
             table.pin_starts();
         }
         let mut bodies = None;
@@ -191,10 +191,12 @@ impl Detector {
         let [targets, crowd] = self.proxies.get_disjoint_mut([few, many]).expect("they are 0 and 1");
         targets.clear();
         crowd.clear();
-        for &kind in groups[few] {
+        let world = bodies.world;
+        let in_play = |side: usize| groups[side].iter().copied().filter(|&kind| !world.tables[kind].ids.is_empty());
+        for kind in in_play(few) {
             bodies.bound_all(kind, swept, targets);
         }
-        for &kind in groups[many] {
+        for kind in in_play(many) {
             let of_type = &bodies.types[kind];
             let strays = bodies.world.bends.has_any(kind) || of_type.has_ribbons();
             if !sifts || of_type.table.ids.len() < CROWD || strays {

@@ -269,6 +269,9 @@ impl World {
         self.globals.flow.spent &= self.globals.input.buttons;
         self.globals.input.buttons &= !self.globals.flow.spent;
         for kind in 0..self.tables.len() {
+            if self.tables[kind].ids.is_empty() {
+                continue;
+            }
             let sleepers = self.sleepers(kind);
             self.tables[kind].begin_tick();
             self.tables[kind].keep_young(sleepers);
@@ -282,7 +285,7 @@ impl World {
 
     /// Drops the rows of removed entities, and tells `freed` which of their values lived in Lua.
     pub fn end_tick(&mut self, mut freed: impl FnMut(Slot)) {
-        for table in &mut self.tables {
+        for table in self.tables.iter_mut().filter(|table| !table.ids.is_empty()) {
             table.face(table.settled..table.ids.len());
             table.pin_newcomers();
             let dropped = table.compact(&mut freed);

@@ -217,6 +217,9 @@ impl World {
     /// The part of a tick that costs no Lua, after [`home`](Self::home): motion, edges, lifetimes and attachments.
     pub fn move_all(&mut self, content: &Content) {
         for kind in 0..self.tables.len() {
+            if self.tables[kind].settled == 0 {
+                continue;
+            }
             let sleepers = self.sleepers(kind);
             if self.tables[kind].settled > sleepers {
                 // The loops take whole tables, so those who sleep are put back afterwards.

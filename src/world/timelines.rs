@@ -60,6 +60,24 @@ impl Timelines {
         self.due[row] = clock;
     }
 
+    pub fn due(&self, row: usize) -> u32 {
+        self.due[row]
+    }
+
+    /// If a row's slots are `before`, makes them `after`. Says whether they were.
+    #[inline(always)]
+    pub fn follow(&mut self, row: usize, before: &[f64], after: &[f64], due: u32) -> bool {
+        let start = self.start(row);
+        let slots = &mut self.slots[start..][..self.length];
+        let differences =
+            slots.iter().zip(before).fold(0, |bits, (own, other)| bits | (own.to_bits() ^ other.to_bits()));
+        if differences == 0 {
+            slots.copy_from_slice(after);
+            self.due[row] = due;
+        }
+        differences == 0
+    }
+
     /// Visits the rows that are due, in order.
     #[inline]
     pub fn each_due(&self, clock: u32, mut visit: impl FnMut(usize)) {

@@ -169,7 +169,8 @@ fn check_sees_through_a_grid_and_notices_a_cell_that_matters() {
 
 #[test]
 fn what_is_not_data_is_found_in_a_parked_table_on_the_same_tick_as_in_any_other() {
-    let spoilt = format!("{GRID} patch 'game' {{ on_tick = function(w) if w.tick == 9 then w.map[5][5] = print end end }}");
+    let spoilt =
+        format!("{GRID} patch 'game' {{ on_tick = function(w) if w.tick == 9 then w.map[5][5] = print end end }}");
     let packs = Packs::from_files("g", [("game.lua", spoilt)]);
     let mut game = Game::load(&packs, 1).unwrap();
     let fault = std::iter::repeat_with(|| game.step(0)).find_map(Result::err).unwrap();

@@ -43,6 +43,42 @@ fn waits_end_on_time_while_others_come_and_go() {
 }
 
 #[test]
+fn the_bullets_of_a_volley_do_what_each_would_do_alone() {
+    let steps = prop::sample::select(vec![
+        "set { vx = 1, heat = 3 }",
+        "set { note = 2 }",
+        "set { vy = range(1, 4) }",
+        "wait(2)",
+        "wait(range(1, 2))",
+        "aim('ship', { speed = 2 })",
+        "tween({ alpha = 0.5, heat = 9 }, 3)",
+        "tween({ x = 50 }, 2)",
+        "move_to(9, 9, 2)",
+        "together { { wait(1), set { angle = 5 } }, { tween({ z = 4 }, 2) } }",
+        "loop(2, { set { vx = -1 }, set { vy = 1 }, set { angle = 1 } })",
+        "function(self) if self.id % 5 == 0 then self:remove() end end",
+    ]);
+    for_all(100, prop::collection::vec(steps, 1..6), |steps| {
+        // An entity with an `on_tick` always plays by itself.
+        let entities_after_play = |hook: &str| {
+            let game = format!(
+                "player 'ship' {{ x = 99 }}
+                enemy 'dot' {{ edges = 'none', state = {{ heat = 0, note = 'text' }}, timeline = loop {{ {} }}, {hook} }}
+                game {{ on_start = function(world) world:spawn('ship') end, on_tick = function(world)
+                  for i = 1, 6 do world:spawn('dot', {{ x = i // 3, y = i }}) end
+                  if world.tick % 4 == 0 then world:nearest(0, 3, 'dot'):remove() end
+                end }}",
+                steps.join(", ")
+            );
+            let mut session = Session::open(Packs::from_files("g", [("game.lua", game)]), 1);
+            play(&mut session, 20);
+            report(&session)
+        };
+        assert_eq!(entities_after_play(""), entities_after_play("on_tick = function() end"));
+    });
+}
+
+#[test]
 fn a_plain_set_lets_go_of_a_table() {
     let game = "entity 'a' { state = { bag = { 1 } }, timeline = { set { bag = 3, vx = 2 } } }
         game { state = { log = {} }, on_start = function(world) world:spawn('a') end,

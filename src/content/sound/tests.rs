@@ -2,6 +2,7 @@ use super::cache::{Cache, Recordings};
 use super::decode::decode;
 use super::recording::Recording;
 use super::unplayable::Unplayable;
+use crate::digest::Digest;
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
