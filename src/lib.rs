@@ -50,4 +50,6 @@ pub use pack::{Packs, Watch};
 #[cfg(target_arch = "wasm32")]
 pub use player::run_in_page as run_command_line;
 pub use runtime::{Clock, Event, Game, Session};
+#[doc(hidden)]
+pub use script::Translating;
 pub use world::Snapshot;

@@ -1,11 +1,11 @@
 //! Ordinary things that lie one step beside the fast scenes, each against what it should cost.
 
-use crate::ticks::{TICKS, changed_scene, ours, race, timed};
+use crate::ticks::{TICKS, changed_scene, interpreted, race, timed};
 use crate::{Report, Run};
 use moonbox::{Game, Packs};
 
 fn scene_with(name: &str, changes: &[(&str, &str)]) -> Run {
-    ours(&Packs::new(changed_scene(name, changes).path()))
+    interpreted(&Packs::new(changed_scene(name, changes).path()))
 }
 
 pub fn waiting(report: &mut Report) {
@@ -50,7 +50,7 @@ pub fn types(report: &mut Report) {
     let other = "Moonbox, one type";
     for job in ["each", "collide"] {
         let [many, one] = [200, 1].map(|types| folder(job, types));
-        let [many, one] = race([&|| ours(&Packs::new(many.path())), &|| ours(&Packs::new(one.path()))]);
+        let [many, one] = race([&|| interpreted(&Packs::new(many.path())), &|| interpreted(&Packs::new(one.path()))]);
         assert_eq!(many.count, one.count, "the contacts must be the same");
         report.compare(&format!("`{job}` with 200 types"), many.ms, other, one.ms).target(2.0);
     }

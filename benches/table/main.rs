@@ -2,6 +2,7 @@
 //! The peers need luajit, and for drawing love and Xvfb. The browser needs Chromium and the web player.
 
 mod browser;
+mod callbacks;
 mod cliffs;
 mod drawing;
 mod effects;
@@ -57,6 +58,8 @@ fn main() {
         ("storm", |report| ticks::against_peers(report, "storm")),
         ("crowd", |report| ticks::against_peers(report, "crowd")),
         ("variants", ticks::variants),
+        ("callbacks", callbacks::everyday),
+        ("loading", callbacks::loading),
         ("scripted", ticks::scripted),
         ("uneven", ticks::uneven),
         ("scale", ticks::scale),

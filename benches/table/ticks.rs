@@ -1,7 +1,7 @@
 //! Whole ticks, through the ordinary Lua API.
 
 use crate::{Report, Run, memory, parry, peer, percentile, repo};
-use moonbox::{Game, Packs, Session};
+use moonbox::{Game, Packs, Session, Translating};
 use std::process::Command;
 use std::time::Instant;
 use tempfile::TempDir;
@@ -34,13 +34,23 @@ pub fn timed(ticks: u32, mut tick: impl FnMut()) -> f64 {
 }
 
 pub fn ours(packs: &Packs) -> Run {
+    play(Game::load(packs, 1).unwrap())
+}
+
+/// With no callback translated.
+pub fn interpreted(packs: &Packs) -> Run {
     let mut game = Game::load(packs, 1).unwrap();
+    game.set_translating(Translating::Never);
+    play(game)
+}
+
+fn play(mut game: Game) -> Run {
     let ms = timed(TICKS, || game.step(0).unwrap());
     let summary: serde_json::Value = serde_json::from_str(&game.report(false).unwrap()).unwrap();
     Run { ms, count: summary["contacts"].as_u64().unwrap() }
 }
 
-fn luajit(script: &str, arguments: &[&str]) -> Run {
+pub fn luajit(script: &str, arguments: &[&str]) -> Run {
     peer(Command::new("luajit").arg(repo(&format!("benches/peers/{script}.lua"))).args(arguments))
 }
 
@@ -95,9 +105,8 @@ pub fn scripted(report: &mut Report) {
     let packs = Packs::new(scene("bench_scripted"));
     let weave = packs.clone().with_mod(scene("declared_weave"));
     let [scripted, declared, compiled, stock] =
-        race([&|| ours(&packs), &|| ours(&weave), &|| luajit("scenes", &["scripted"]), &stock_lua]);
-    report.compare("scripted", scripted.ms, "LuaJIT, plain Lua", compiled.ms);
-    report.compare("scripted", scripted.ms, "Lua 5.4 with no engine", stock.ms);
+        race([&|| interpreted(&packs), &|| ours(&weave), &|| luajit("scenes", &["scripted"]), &stock_lua]);
+    report.compare("scripted, interpreted", scripted.ms, "Lua 5.4 with no engine", stock.ms);
     report.compare("scripted, with `motion` for the function", declared.ms, "LuaJIT, plain Lua", compiled.ms);
 }
 

@@ -37,6 +37,9 @@ pub struct Options {
     /// Also list every entity's fields
     #[arg(long)]
     entities: bool,
+    /// Also say where the time went, and which callbacks were translated
+    #[arg(long)]
+    profile: bool,
     /// Save the last tick as a picture
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
@@ -68,7 +71,7 @@ pub fn run(options: &Options) -> Outcome {
     let packs = options.setup.added_to(options.packs.packs(replay.as_ref())?, replay.as_ref())?;
     let seed = replay.as_ref().map(|replay| replay.seed).or(options.seed).unwrap_or(1);
     let ticks = options.ticks.or(replay.as_ref().map(Replay::ticks)).unwrap_or(DEFAULT_TICKS);
-    let game = Game::load(&packs, seed)?;
+    let mut game = Game::load(&packs, seed)?;
     log_all(game.warnings());
     let input = ScriptedInput::new(&options.input, &game).map_err(Failure::Usage)?;
     if replay.is_none() {
@@ -78,6 +81,9 @@ pub fn run(options: &Options) -> Outcome {
     let mut source = InputSource::replay_or_live(replay);
     log_all(source.attach(&game));
 
+    if options.profile {
+        game.start_profile();
+    }
     let recording = options.record.as_ref().map(|_| Replay::begin(&packs, &game));
     let mut simulation = Simulation { options, game, input, source, recording, clip: Gif::default() };
     let played = simulation.play(ticks);
@@ -144,6 +150,7 @@ impl Simulation<'_> {
 
     fn write_results(mut self) -> Result<(), Fault> {
         let options = self.options;
+        let profile = options.profile.then(|| self.game.take_profile(self.game.tick()));
         if let Some(path) = &options.gif {
             save(path, std::mem::take(&mut self.clip).finish())?;
         }
@@ -163,6 +170,9 @@ impl Simulation<'_> {
         let mut summary = self.game.summary(options.entities)?;
         if self.source.is_replay() {
             summary["differs_at"] = self.source.differs_at().into();
+        }
+        if let Some(profile) = &profile {
+            summary["profile"] = self.game.profile_as_json(profile);
         }
         print(summary)
     }

@@ -11,7 +11,7 @@ pub const BLENDS: [&str; 2] = ["normal", "add"];
 macro_rules! fields {
     ($($(#[$attribute:meta])* $field:ident = $definition:expr;)*) => {
         /// Each is stored as one double.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Field {
             $($(#[$attribute])* $field,)*
         }

@@ -208,6 +208,17 @@ impl Field {
         matches!(self, Self::Speed | Self::Direction)
     }
 
+    /// Whether the field changes the size or the shape of the sprite and the hitboxes.
+    #[inline(always)]
+    pub fn stretches(self) -> bool {
+        matches!(self, Self::Scale | Self::ScaleX | Self::ScaleY | Self::FlipY)
+    }
+
+    /// Whether what may be written to the field depends on the sprite that is shown.
+    pub fn is_part_of_the_look(self) -> bool {
+        matches!(self, Self::Sprite | Self::Pose)
+    }
+
     /// Checks a value, whether it comes from a declaration or from a running script.
     #[inline]
     pub fn check(self, value: Scalar, schema: &Schema) -> Result<FieldValue, Fault> {
@@ -227,7 +238,7 @@ impl Field {
 }
 
 /// A table of fields as scripts see it: `self`, `self.motion`, `self.motion.wave` and so on.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Group {
     Entity,
     Motion,

@@ -55,17 +55,16 @@ impl Trails {
         }
         *self = Self { start: Some(start), ..Self::default() };
         let touching_at_start = game.world().touching.iter().copied().collect();
-        let measuring = game.swap_profile(None);
-        // If a script fails, the trail ends there; the game reports the error on getting there itself.
-        _ = game.trial(|game| {
+        let play_ahead = |game: &mut Game| {
             let deadline = stopwatch() + LONGEST_WORK;
             while game.tick() < start.tick + TICKS && !game.is_over() && stopwatch() < deadline {
                 replay.play_tick(game)?;
                 self.note_tick(game, start.selected, &touching_at_start);
             }
             Ok(())
-        });
-        game.swap_profile(measuring);
+        };
+        // If a script fails, the trail ends there; the game reports the error on getting there itself.
+        _ = game.unprofiled(|game| game.trial(play_ahead));
     }
 
     fn note_tick(&mut self, game: &Game, selected: Option<Handle>, touching_at_start: &FxHashSet<(Handle, Handle)>) {

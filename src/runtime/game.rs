@@ -4,12 +4,11 @@ use super::tick::{PHASES, Scratch};
 use crate::content::saved::{self, SavedData};
 use crate::content::{Callback, Content, Cue, Scalar};
 use crate::fault::{Fault, FaultKind, Faults, suggest};
-use crate::pack::{Packs, Pos, Sources};
+use crate::pack::{Packs, Sources};
 use crate::render::{Atlas, Frame};
 use crate::script::{Script, Test};
 use crate::world::{Handle, InputNames, Reason, Relevant, Snapshot, TickInput, World};
 use std::cell::{Ref, RefCell, RefMut};
-use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -42,14 +41,6 @@ pub struct Game {
     pub(super) scratch: RefCell<Scratch>,
     /// Time spent in each phase, while that is being measured.
     pub(super) phase_times: RefCell<Option<[Duration; PHASES.len()]>>,
-}
-
-/// Where the time of some ticks went.
-#[derive(Default)]
-pub struct Profile {
-    /// In the order of [`PHASES`].
-    pub phases: [Duration; PHASES.len()],
-    pub callbacks: BTreeMap<Callback, Duration>,
 }
 
 impl Game {
@@ -296,19 +287,6 @@ impl Game {
         let mut world = self.world_mut();
         let body = world.body_of(&self.content, handle);
         body.map_or(Vec::new(), |body| world.overlapping(&self.content, &body, kinds))
-    }
-
-    /// Goes on measuring into `profile`, or with `None` stops. Gives what was being measured into until now.
-    pub(crate) fn swap_profile(&mut self, profile: Option<Profile>) -> Option<Profile> {
-        let (phases, callbacks) = profile.map(|profile| (profile.phases, profile.callbacks)).unzip();
-        let phases = self.phase_times.replace(phases);
-        let callbacks = self.script.costs.replace(callbacks);
-        Some(Profile { phases: phases?, callbacks: callbacks? })
-    }
-
-    /// Where a callback is written.
-    pub(crate) fn definition(&self, callback: Callback) -> Pos {
-        self.script.definition(callback)
     }
 
     pub(crate) fn kind_named(&self, name: &str) -> Result<usize, Fault> {

@@ -8,6 +8,7 @@ mod game;
 mod growth_tests;
 mod history;
 mod menus;
+mod profile;
 mod replay;
 mod report;
 mod responses;
@@ -26,8 +27,7 @@ mod volley;
 pub use clock::Clock;
 pub use drawing::Hud;
 pub use game::Game;
+pub use profile::Profile;
 pub use replay::{Playback, Replay};
 pub use session::{Event, SavedSource, Session};
-
-pub use tick::PHASES;
 pub use tools::{Luck, Tool};

@@ -27,7 +27,7 @@ const FOOTING: [&str; 4] = ["on_floor", "on_ceiling", "on_wall", "standing_on"];
 
 fn plain(value: Value, content: &Content) -> Json {
     match value {
-        Value::Nil | Value::Boxed => Json::Null,
+        Value::Nil | Value::Boxed(_) => Json::Null,
         Value::Bool(flag) => flag.into(),
         Value::Int(number) => number.into(),
         Value::Float(number) => number.into(),
@@ -95,7 +95,7 @@ impl Writer<'_> {
     fn state(&mut self, owner: Handle, layout: &Layout, values: &[Value]) -> Map<String, Json> {
         let mut state = Map::new();
         for (field, &value) in values.iter().enumerate() {
-            let boxed = self.heap.roots.get(&Slot { owner, field }).filter(|_| value == Value::Boxed);
+            let boxed = self.heap.roots.get(&Slot { owner, field }).filter(|_| value == Value::BOXED);
             state.insert(layout.state[field].name.clone(), self.item(boxed.copied().unwrap_or(Item::Plain(value))));
         }
         state

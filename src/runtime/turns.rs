@@ -2,7 +2,7 @@
 
 use super::Game;
 use super::timeline::Owner;
-use crate::content::Hook;
+use crate::content::{Hook, Timeline};
 use crate::fault::Fault;
 use crate::script::Arg;
 use crate::world::{EntityRef, Handle, World, sort_by_spawning};
@@ -11,7 +11,8 @@ use std::collections::BTreeMap;
 /// The time limit is looked at only between two volleys.
 const LARGEST_VOLLEY: usize = 256;
 
-/// Those whose turn is to come. An entity that only has a timeline, and waits in it, needs none.
+/// Those whose turn is to come. An entity that waits in its timeline needs none, unless it has an `on_tick` that is
+/// not translated.
 #[derive(Default)]
 pub struct Turns {
     /// In the order of spawning. The first `taken` have had theirs.
@@ -21,18 +22,39 @@ pub struct Turns {
     woken: BTreeMap<Handle, EntityRef>,
     /// Who had the last turn.
     last: Handle,
+    /// The types whose `on_tick`s are translated in this tick.
+    translated: Vec<usize>,
 }
 
 impl Turns {
     #[inline]
-    fn take_next(&mut self, world: &mut World) -> Option<EntityRef> {
+    fn next(&mut self, world: &mut World) -> Option<EntityRef> {
         if !world.woken.is_empty() || !self.woken.is_empty() {
-            return self.take_next_of_both(world);
+            return self.next_of_both(world);
         }
-        let next = *self.listed.get(self.taken)?;
-        self.taken += 1;
-        self.last = next.handle;
-        Some(next)
+        self.listed.get(self.taken).copied()
+    }
+
+    #[cold]
+    fn next_of_both(&mut self, world: &mut World) -> Option<EntityRef> {
+        while let Some(entity) = world.woken.pop() {
+            let is_to_come = entity.handle > self.last && entity.row < world.table(entity).settled;
+            if is_to_come && !world.is_asleep(entity.handle) {
+                self.woken.insert(entity.handle, entity);
+            }
+        }
+        let listed = self.listed.get(self.taken);
+        listed.into_iter().chain(self.woken.values().next()).copied().min_by_key(|entity| entity.handle)
+    }
+
+    /// Notes that an entity has its turn now, whether it is listed or not.
+    #[inline]
+    fn take(&mut self, entity: EntityRef) {
+        self.taken += usize::from(self.listed.get(self.taken) == Some(&entity));
+        if !self.woken.is_empty() {
+            self.woken.remove(&entity.handle);
+        }
+        self.last = entity.handle;
     }
 
     /// The next so many of those listed have had their turns.
@@ -42,31 +64,16 @@ impl Turns {
             self.last = self.listed[self.taken - 1].handle;
         }
     }
-
-    #[cold]
-    fn take_next_of_both(&mut self, world: &mut World) -> Option<EntityRef> {
-        while let Some(entity) = world.woken.pop() {
-            let is_to_come = entity.handle > self.last && entity.row < world.table(entity).settled;
-            if is_to_come && !world.is_asleep(entity.handle) {
-                self.woken.insert(entity.handle, entity);
-            }
-        }
-        let listed = self.listed.get(self.taken);
-        let next = *listed.into_iter().chain(self.woken.values().next()).min_by_key(|entity| entity.handle)?;
-        self.taken += usize::from(listed == Some(&next));
-        self.woken.remove(&next.handle);
-        self.last = next.handle;
-        Some(next)
-    }
 }
 
 impl Game {
     pub(super) fn list_turns(&self, turns: &mut Turns) {
+        self.script.choose_translated(&mut turns.translated);
         let world = self.world();
         let listed = &mut turns.listed;
         listed.clear();
-        for (kind, table) in self.content.kinds.iter().zip(&world.tables) {
-            if kind.has_hook(Hook::Tick) {
+        for (index, (kind, table)) in self.content.kinds.iter().zip(&world.tables).enumerate() {
+            if kind.has_hook(Hook::Tick) && turns.translated.binary_search(&index).is_err() {
                 listed.extend(table.living().map(|row| table.entity(row)));
             } else if kind.timeline.is_some() {
                 table.timelines.each_due(world.clock(), |row| listed.push(table.entity(row)));
@@ -79,11 +86,23 @@ impl Game {
     }
 
     pub(super) fn run_turns(&self, turns: &mut Turns) -> Result<(), Fault> {
-        loop {
-            let next = turns.take_next(&mut self.world_mut());
-            let Some(entity) = next else { return Ok(()) };
-            self.run_turn(entity, turns)?;
+        let script = &self.script;
+        let is_any_translated = !turns.translated.is_empty();
+        if is_any_translated {
+            script.begin_translated_turns();
         }
+        loop {
+            let listed = turns.next(&mut self.world_mut());
+            let next = if is_any_translated { script.run_translated_turns(listed) } else { listed };
+            let Some(entity) = next else { break };
+            turns.take(entity);
+            self.run_turn(entity, turns)?;
+            if is_any_translated {
+                script.review_translated_turns(entity);
+            }
+        }
+        script.end_translated_turns();
+        Ok(())
     }
 
     #[inline]
@@ -94,19 +113,30 @@ impl Game {
         if let Some(timeline) = &kind.timeline
             && self.world().has_steps_due(entity)
         {
-            let next = turns.listed.get(turns.taken).filter(|_| !kind.has_hook(Hook::Tick) && turns.woken.is_empty());
-            if next.is_some_and(|&next| self.may_be_a_volley(entity, next)) {
-                let followers = turns.listed[turns.taken..].iter().take(LARGEST_VOLLEY).copied();
-                let count = self.play_volley(timeline, entity, followers)?;
-                turns.pass_over(count);
-            } else {
+            if kind.has_hook(Hook::Tick) {
                 self.play_timeline(timeline, Owner::Entity(entity))?;
+            } else {
+                self.play_with_those_alike(timeline, entity, turns)?;
             }
             script.check_limits().map_err(|fault| script.blame(fault, &kind.place))?;
         }
         if kind.has_hook(Hook::Tick) && self.world().is_alive(entity) {
             script.call_all(kind.hooks(Hook::Tick), &[Arg::Entity(entity.handle), Arg::World])?;
         }
+        Ok(())
+    }
+
+    /// Plays an entity's timeline, and those of the next in turn if they are of its volley.
+    #[inline]
+    fn play_with_those_alike(&self, timeline: &Timeline, entity: EntityRef, turns: &mut Turns) -> Result<(), Fault> {
+        let to_come = &turns.listed[turns.taken..];
+        if !turns.woken.is_empty() || !to_come.first().is_some_and(|&next| self.may_be_a_volley(entity, next)) {
+            return self.play_timeline(timeline, Owner::Entity(entity));
+        }
+        let end = self.script.next_translated_turn();
+        let followers = to_come.iter().copied().take(LARGEST_VOLLEY).take_while(|follower| follower.handle < end);
+        let count = self.play_volley(timeline, entity, followers)?;
+        turns.pass_over(count);
         Ok(())
     }
 }

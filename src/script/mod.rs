@@ -7,6 +7,7 @@
 //! - [`state`]: the strings and tables in `state` fields.
 //! - [`sandbox`]: the standard library that packs see.
 //! - [`api`]: entities, `world` and `draw`.
+//! - [`translate`]: running `on_tick` callbacks without the interpreter.
 //! - [`load`]: running the scripts, and gathering their declarations.
 //! - [`facade`]: what the runtime can ask for.
 
@@ -17,8 +18,10 @@ mod load;
 mod lua;
 mod sandbox;
 mod state;
+mod translate;
 mod value;
 
 pub use api::{ContactView, definitions};
 pub use facade::{Arg, Script};
 pub use host::{Drawer, Drawing, Stream, Test};
+pub use translate::{Account, Obstacle, Translating, Verdict};

@@ -107,7 +107,7 @@ impl Carrier<'_> {
         let declared = &layout.state[field];
         let old_field = old.layout.state_index(&declared.name)?;
         let item = match old.values[old_field] {
-            Value::Boxed => *self.old.heap.roots.get(&Slot { owner: old.owner, field: old_field })?,
+            Value::Boxed(_) => *self.old.heap.roots.get(&Slot { owner: old.owner, field: old_field })?,
             value => Item::Plain(value),
         };
         let old_default = &old.layout.state[old_field].default;
@@ -121,10 +121,10 @@ impl Carrier<'_> {
             *value = match kept {
                 Some(Item::Plain(Value::Entity(handle))) => Value::Entity(self.handle(handle)),
                 Some(Item::Plain(value)) => value,
-                Some(_) => Value::Boxed,
+                Some(_) => Value::BOXED,
                 None => Value::of_data(&layout.state[field].default),
             };
-            if *value == Value::Boxed {
+            if *value == Value::BOXED {
                 self.heap.roots.insert(Slot { owner, field }, kept.unwrap_or(Item::Default));
             }
         }

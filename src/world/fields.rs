@@ -69,7 +69,7 @@ impl World {
         }
         for (field, data) in &options.state {
             match &mut self.table_mut(entity).state_mut(entity.row)[*field] {
-                Value::Boxed => return false,
+                Value::Boxed(_) => return false,
                 stored => *stored = Value::of_data(data),
             }
         }

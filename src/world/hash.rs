@@ -124,7 +124,7 @@ impl Words<'_> {
 
     fn add_plain(self, value: Value, digest: &mut Digest) {
         let (tag, word) = match value {
-            Value::Nil | Value::Boxed => (0, 0),
+            Value::Nil | Value::Boxed(_) => (0, 0),
             Value::Bool(value) => (1, u64::from(value)),
             Value::Int(value) => (2, value as u64),
             Value::Float(value) => (3, if value.is_nan() { 0 } else { value.to_bits() }),
@@ -245,7 +245,7 @@ impl Hasher<'_> {
                 continue;
             }
             match value {
-                Value::Boxed => {
+                Value::Boxed(_) => {
                     self.heap
                         .add(Slot { owner, field }, &mut self.digest, |value, digest| words.add_plain(value, digest));
                 }

@@ -52,6 +52,13 @@ impl RowIndex {
         }
     }
 
+    #[inline]
+    pub fn note_moves(&mut self, rows: std::ops::Range<usize>) {
+        for row in rows.start..rows.end.min(self.known) {
+            self.note_move(row);
+        }
+    }
+
     #[inline(never)]
     fn note_known_move(&mut self, row: usize) {
         if self.moved.last() != Some(&(row as u32)) {

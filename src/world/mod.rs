@@ -59,7 +59,7 @@ pub use roster::sort_by_spawning;
 pub use snapshot::Snapshot;
 pub use table::Table;
 pub use tiles::PlacedTile;
-pub use value::{EntityRef, Handle, Slot, Value};
+pub use value::{EntityRef, Handle, Hint, Slot, Value};
 
 use crate::content::Schema;
 use crate::digest::Digest;
@@ -72,6 +72,7 @@ use overrides::Overrides;
 use roster::Roster;
 use rustc_hash::{FxHashMap, FxHashSet};
 use spawners::SpawnerState;
+use std::ops::Range;
 use std::sync::Arc;
 use tile_edits::TileEdits;
 
@@ -246,6 +247,11 @@ impl World {
         self.table(entity).is_alive(entity.row)
     }
 
+    /// The rows of a type that have turns in this tick, unless they are dead.
+    pub fn awake_rows(&self, kind: usize) -> Range<usize> {
+        self.sleepers(kind)..self.tables[kind].settled
+    }
+
     #[inline]
     pub fn age(&self, kind: usize, row: usize) -> u32 {
         self.globals.tick - self.tables[kind].born[row]
@@ -305,7 +311,7 @@ impl World {
     pub fn boxed_slots(&self) -> Vec<Slot> {
         let mut slots = Vec::new();
         let mut add = |owner, values: &[Value]| {
-            let boxed = (0..values.len()).filter(|&field| matches!(values[field], Value::Boxed));
+            let boxed = (0..values.len()).filter(|&field| matches!(values[field], Value::Boxed(_)));
             slots.extend(boxed.map(|field| Slot { owner, field }));
         };
         add(Handle::WORLD, &self.state);

@@ -4,6 +4,7 @@ use crate::content::{Scalar, Span};
 
 /// Only a few draws are pinned, so that a script that draws until it likes the result still ends.
 const PINNED_DRAWS: u8 = 16;
+const STEP: u64 = 0x9e37_79b9_7f4a_7c15;
 
 /// SplitMix64: one word of state, so it snapshots for nothing.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -37,6 +38,17 @@ impl Random {
         Self { state: part.into(), pinned: Pinned { draws_left: PINNED_DRAWS, highs: 0, low } }
     }
 
+    pub fn is_pinned(self) -> bool {
+        self.pinned.draws_left > 0
+    }
+
+    /// The generator as it will be after so many draws, unless it is pinned.
+    #[inline]
+    pub fn after(self, draws: u64) -> Self {
+        Self { state: self.state.wrapping_add(draws.wrapping_mul(STEP)), ..self }
+    }
+
+    #[inline]
     pub fn next(&mut self) -> u64 {
         if self.pinned.draws_left > 0 {
             let is_high = self.pinned.highs & 1 == 1;
@@ -44,7 +56,7 @@ impl Random {
             self.pinned.highs >>= 1;
             return if is_high { u64::MAX } else { self.pinned.low };
         }
-        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        self.state = self.state.wrapping_add(STEP);
         let mixed = (self.state ^ (self.state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         mixed ^ (mixed >> 31)

@@ -1,6 +1,8 @@
 //! The entities of one type, in spawn order. A field gets a column only once some entity differs
 //! from the type's default, so a plain bullet is little more than its position and velocity.
 
+mod blocks;
+
 use super::index::{Columns, RowIndex};
 use super::timelines::Timelines;
 use super::{EntityRef, Handle, Slot, Value};
@@ -172,7 +174,7 @@ impl Table {
         if matches!(field, Field::X | Field::Y) {
             self.index.note_move(row);
         }
-        if matches!(field, Field::Scale | Field::ScaleX | Field::ScaleY | Field::FlipY) {
+        if field.stretches() {
             self.note_stretch(field, value);
         }
         match self.columns.get_mut(usize::from(self.slots[field as usize])) {
@@ -429,7 +431,7 @@ impl Table {
         let mut next = 0;
         for _ in 0..self.dead {
             let gone = next + self.flags[next..].iter().position(|flags| flags & DEAD != 0).expect("it was counted");
-            for (field, _) in self.state(gone).iter().enumerate().filter(|(_, value)| **value == Value::Boxed) {
+            for (field, _) in self.state(gone).iter().enumerate().filter(|(_, value)| **value == Value::BOXED) {
                 freed(Slot { owner: self.ids[gone], field });
             }
             if next < gone {

@@ -81,10 +81,26 @@ pub enum Value {
     Float(f64),
     Entity(Handle),
     /// A string or table. It lives in Lua under the field's [`Slot`], and a snapshot copies it out.
-    Boxed,
+    Boxed(Hint),
+}
+
+/// Lets translated callbacks know a boxed string without asking Lua. It is only a cache, so all hints count as equal.
+#[derive(Clone, Copy, Debug)]
+pub struct Hint {
+    /// Who has given the string its number, or 0.
+    pub numbering: u32,
+    pub text: u32,
+}
+
+impl PartialEq for Hint {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
 }
 
 impl Value {
+    pub const BOXED: Self = Self::Boxed(Hint { numbering: 0, text: 0 });
+
     #[inline]
     pub fn of_scalar(scalar: Scalar) -> Self {
         match scalar {
@@ -92,7 +108,7 @@ impl Value {
             Scalar::Bool(value) => Self::Bool(value),
             Scalar::Int(value) => Self::Int(value),
             Scalar::Float(value) => Self::Float(value),
-            _ => Self::Boxed,
+            _ => Self::BOXED,
         }
     }
 

@@ -58,6 +58,7 @@ mod standard_library;
 mod text;
 mod tiled;
 mod time;
+mod translation;
 
 use moonbox::Session;
 use proptest::strategy::Strategy;

@@ -19,7 +19,7 @@ fn number(value: Value) -> i64 {
         Value::Bool(flag) => flag.into(),
         Value::Int(number) => number,
         Value::Entity(_) => 1,
-        Value::Nil | Value::Float(_) | Value::Boxed => 0,
+        Value::Nil | Value::Float(_) | Value::Boxed(_) => 0,
     }
 }
 

@@ -123,6 +123,17 @@ fn refuse_options(stack: Stack, options: Index, method: &Method) -> Result<(), F
     })
 }
 
+/// What a script's `object[key]` does, for the two at the bottom of the stack.
+pub fn read_member(stack: Stack) -> Returns {
+    index_any(stack.host(), stack)
+}
+
+/// Calls a method of `world`, which is at the bottom of the stack with the arguments.
+pub fn call_world_method(stack: Stack, name: &str) -> Returns {
+    let method = world::METHODS.iter().find(|method| method.name == name).expect("the engine knows its methods");
+    (method.run)(stack.host(), stack)
+}
+
 #[inline(always)]
 fn index(host: &Host, stack: Stack) -> Returns {
     if fields::read_number(host, stack).is_some() { Ok(1) } else { index_any(host, stack) }

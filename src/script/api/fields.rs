@@ -64,10 +64,11 @@ pub fn write_number(host: &Host, stack: Stack) -> Option<()> {
         Number::Int(number) => Value::Int(number),
         Number::Float(number) => Value::Float(number),
     };
+    host.touches.note(entity.handle);
     let table = world.table_mut(entity);
     match member {
         Member::State(field) => match &mut table.state_mut(entity.row)[usize::from(field)] {
-            Value::Boxed => return None,
+            Value::Boxed(_) => return None,
             stored => *stored = value,
         },
         Member::Part(Part::Field(field)) if is_plain_number(field) && value.number().abs() <= MAGNITUDE => {

@@ -66,7 +66,7 @@ impl Given {
         let mut given = Self { kind, edits: options.fixed.clone(), state: SmallVec::new() };
         for (field, data) in &options.state {
             let value = Value::of_data(data);
-            if matches!(value, Value::Boxed) {
+            if matches!(value, Value::Boxed(_)) {
                 stack.reserve(8)?;
                 push_data(stack, data)?;
             }
@@ -81,7 +81,7 @@ impl Given {
         stack.each_checked(table, |key| self.add(stack, destination(stack, kind, key, is_fan)?, key + 1))?;
         // The walk has left nothing on the stack, so strings and tables are fetched again.
         let layout = &stack.host().content().schema.kinds[kind];
-        for edit in self.state.iter_mut().filter(|edit| matches!(edit.value, Value::Boxed)) {
+        for edit in self.state.iter_mut().filter(|edit| matches!(edit.value, Value::Boxed(_))) {
             stack.reserve(8)?;
             edit.index = stack.push_field(table, &layout.state[edit.field].name);
         }

@@ -22,7 +22,7 @@ mod world;
 
 pub use contact::ContactView;
 pub use definitions::definitions;
-pub use dispatch::{install, members};
+pub use dispatch::{call_world_method, install, members, read_member};
 pub use given::Given;
 pub use spawn::{fire, spawn};
 pub use testing::NATIVES as TEST_NATIVES;

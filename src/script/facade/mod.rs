@@ -5,6 +5,7 @@ mod saved;
 mod snapshots;
 mod steps;
 mod testing;
+mod turns;
 
 pub use callbacks::Arg;
 
@@ -12,6 +13,7 @@ use super::host::{Drawer, Drawing, Host, Stack, Stream, Test};
 use super::load::{self, Watched};
 use super::lua::{Power, Stretch, Vm};
 use super::state;
+use super::translate::Translator;
 use crate::content::{Callback, Content, Cue, Place};
 use crate::fault::{Fault, Faults};
 use crate::meter::Meter;
@@ -28,6 +30,7 @@ pub struct Script {
     vm: Vm<Host>,
     pub tests: Vec<Test>,
     watched: Vec<Watched>,
+    translator: RefCell<Translator>,
     /// Time spent in each callback, while that is being measured.
     pub costs: RefCell<Option<BTreeMap<Callback, Duration>>>,
 }
@@ -40,7 +43,8 @@ impl Script {
         let power = if sources.setup.has_system_power { Power::System } else { Power::Portable };
         let vm = Vm::new(host, power);
         let found = load::load(&vm)?;
-        Ok(Self { vm, tests: found.tests, watched: found.watched, costs: RefCell::new(None) })
+        let translator = RefCell::default();
+        Ok(Self { vm, tests: found.tests, watched: found.watched, translator, costs: RefCell::new(None) })
     }
 
     #[inline]

@@ -52,7 +52,7 @@ impl Script {
         let stack = self.stack();
         push_data(stack, &saved::to_data(&saved::completed(&self.content().game.saved, stored).into()))?;
         stack.store_in(Registry::Boxed, slot.key());
-        self.host().world.borrow_mut().state[slot.field] = Value::Boxed;
+        self.host().world.borrow_mut().state[slot.field] = Value::BOXED;
         Ok(())
     }
 }

@@ -79,6 +79,10 @@ impl Names {
         self.by_name.get(str::from_utf8(&stack.text(key)?).ok()?).copied()
     }
 
+    pub fn named(&self, name: &str) -> Option<Member> {
+        self.by_name.get(name).copied()
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.by_name.contains_key(name)
     }

@@ -7,6 +7,7 @@ mod messages;
 mod output;
 mod parking;
 mod registry;
+mod touches;
 
 pub use errors::{pass_on, take_noted};
 pub use loading::{Begun, Loading, Module, Test};
@@ -15,6 +16,7 @@ pub use messages::{PRELUDE_CHUNK, syntax_fault};
 pub use output::{Drawer, Drawing, Output};
 pub use parking::{BaseTable, CopyCosts, Parking, Standing};
 pub use registry::{Registered, Registry};
+pub use touches::{KindSet, Touches};
 
 use super::lua::{self, Birth, Index, Location};
 use crate::content::Content;
@@ -97,6 +99,7 @@ pub struct Host {
     pub world: Rc<RefCell<World>>,
     /// The row that was last looked up, which is nearly always wanted again.
     pub row_hint: Cell<usize>,
+    pub touches: Touches,
     pub stream: Cell<Stream>,
     /// The fields in which a script has taken the length of a list with holes.
     pub measured_holes: RefCell<BTreeSet<StateField>>,
@@ -141,6 +144,7 @@ impl Host {
             in_flight: InFlight::default(),
             world,
             row_hint: Cell::new(0),
+            touches: Touches::default(),
             stream: Cell::new(Stream::Throwaway(Random::default())),
             measured_holes: RefCell::default(),
             parking: RefCell::default(),
@@ -190,9 +194,10 @@ impl Host {
         world.find(handle).inspect(|entity| self.row_hint.set(entity.row))
     }
 
-    /// As [`find`](Self::find), where it is the script's mistake if the entity is gone.
+    /// As [`find`](Self::find), where it is the script's mistake if the entity is gone, and the caller may change it.
     #[inline(always)]
     pub fn entity(&self, world: &World, handle: Handle) -> Result<EntityRef, Fault> {
+        self.touches.note(handle);
         self.find(world, handle).ok_or_else(|| gone(handle))
     }
 

@@ -39,6 +39,8 @@ pub enum Registry {
     ParkedMetatable,
     /// The names of a contact's fields, which need not be hashed again for each contact.
     ContactFields,
+    /// The tables and functions that translated callbacks know by numbers.
+    Numbered,
     /// The copies of state that `on_draw` sees, by their originals.
     Copies,
 }

@@ -2,7 +2,7 @@
 
 use super::{Host, Index, Stack, Type};
 use mlua::ffi::{self, lua_Debug};
-use std::ffi::{CStr, c_int};
+use std::ffi::{CStr, c_int, c_void};
 
 /// A line of a chunk.
 pub struct Location {
@@ -24,6 +24,18 @@ unsafe fn location(info: &lua_Debug, line: c_int) -> Location {
     let source = unsafe { CStr::from_ptr(info.source) }.to_bytes();
     // The first byte says what sort of name follows.
     Location { chunk: source.get(1..).unwrap_or_default().to_vec(), line: line.max(0) as u32 }
+}
+
+/// Takes the next piece from `lua_dump`.
+unsafe extern "C-unwind" fn append(
+    _: *mut ffi::lua_State,
+    piece: *const c_void,
+    size: usize,
+    all: *mut c_void,
+) -> c_int {
+    // SAFETY: Lua passes a piece of that size, and the pointer that `dump` gave it.
+    unsafe { (*all.cast::<Vec<u8>>()).extend_from_slice(std::slice::from_raw_parts(piece.cast(), size)) };
+    0
 }
 
 // SAFETY, for every block below: the state is open, and these calls only read.
@@ -75,6 +87,21 @@ impl<H: Host> Stack<'_, H> {
         let mut info: lua_Debug = unsafe { std::mem::zeroed() };
         unsafe { ffi::lua_getinfo(self.state(), c">u".as_ptr(), &mut info) };
         if info.isvararg == 0 { info.nparams } else { u8::MAX }
+    }
+
+    /// The instructions of a function that is written in Lua, with their lines.
+    pub fn dump(self, function: Index) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.push_copy(function);
+        unsafe { ffi::lua_dump(self.state(), append, (&raw mut bytes).cast(), 0) };
+        self.pop(1);
+        bytes
+    }
+
+    /// As [`push_captured`](Self::push_captured), but gives only the value's index.
+    pub fn push_only_captured(self, function: Index, number: c_int) -> Option<Index> {
+        let name = unsafe { ffi::lua_getupvalue(self.state(), function, number) };
+        (!name.is_null()).then(|| self.top())
     }
 
     pub(super) fn has_upvalues(self, function: Index) -> bool {

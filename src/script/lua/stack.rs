@@ -324,6 +324,20 @@ impl<'a, H: Host> Stack<'a, H> {
         Ok(())
     }
 
+    /// Whether a table has no more than so many entries. It looks at no more than that.
+    pub fn has_at_most(self, table: Index, entries: usize) -> bool {
+        let table = unsafe { ffi::lua_absindex(self.0, self.checked_table(table)) };
+        let top = self.top();
+        self.push_nil();
+        let mut count = 0;
+        while count <= entries && unsafe { ffi::lua_next(self.0, table) } != 0 {
+            self.pop(1);
+            count += 1;
+        }
+        self.set_top(top);
+        count <= entries
+    }
+
     /// Pushes a value's metatable, if it has one.
     #[inline]
     pub fn push_metatable(self, index: Index) -> bool {

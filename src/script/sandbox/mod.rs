@@ -12,6 +12,7 @@ mod strings;
 mod text;
 mod unknown;
 
+pub use numbers::log_to_base;
 pub use unknown::not_among;
 
 use super::host::{Native, PRELUDE_CHUNK, Registry, Stack};

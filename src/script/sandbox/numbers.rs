@@ -6,6 +6,7 @@ use crate::script::host::{Host, Native, Returns, Stack};
 use crate::script::lua::Index;
 
 // The system's own mathematics may round differently on another machine, so these come from `libm`.
+// `translate/arithmetic.rs` has each of them too.
 pub const NATIVES: [(&str, Native); 15] = [
     ("sin", Native::new(|_, stack| apply(stack, "sin", libm::sin))),
     ("cos", Native::new(|_, stack| apply(stack, "cos", libm::cos))),
@@ -43,10 +44,15 @@ fn log(_: &Host, stack: Stack) -> Returns {
     if stack.is_nil(2) {
         return apply(stack, "log", libm::log);
     }
-    match number(stack, 2, "log")? {
-        2.0 => apply(stack, "log", libm::log2),
-        10.0 => apply(stack, "log", libm::log10),
-        base => apply(stack, "log", |x| libm::log(x) / libm::log(base)),
+    let base = number(stack, 2, "log")?;
+    apply(stack, "log", |x| log_to_base(x, base))
+}
+
+pub fn log_to_base(x: f64, base: f64) -> f64 {
+    match base {
+        2.0 => libm::log2(x),
+        10.0 => libm::log10(x),
+        _ => libm::log(x) / libm::log(base),
     }
 }
 

@@ -156,7 +156,7 @@ impl<'a> Encoder<'a> {
     #[inline]
     fn item(&mut self, index: Index) -> Option<Item> {
         match self.stack.value(index)? {
-            Value::Boxed => {}
+            Value::Boxed(_) => {}
             plain => return Some(Item::Plain(plain)),
         }
         if let Some(number) = self.parking.and_then(|parking| parking.number_of(self.stack, index)) {

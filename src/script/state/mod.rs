@@ -16,5 +16,6 @@ pub use capture::{capture, finish_drawing};
 pub use decode::decode;
 pub use encode::copy_out;
 pub use holes::hole_warnings;
+pub use parked::is_costly_to_open;
 pub use parked_access::install;
 pub use slots::{box_defaults, check_state, push_state, store_state};

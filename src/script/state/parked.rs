@@ -25,6 +25,14 @@ pub fn unseen<T>(stack: Stack, work: impl FnOnce() -> T) -> T {
     result
 }
 
+/// Whether a value is a parked table that is too large to be opened for one read.
+pub fn is_costly_to_open(stack: Stack, value: Index) -> bool {
+    const FEW_ENTRIES: usize = 64;
+    let Some(parking) = &*stack.host().parking.borrow() else { return false };
+    let number = parking.number_of(stack, value);
+    number.is_some_and(|number| parking.is_parked(number) && parking.base.tables[number].entries.len() > FEW_ENTRIES)
+}
+
 /// Rust reads tables raw, and would find a parked one empty.
 fn open_before_raw_access(stack: Stack, value: Index) {
     if let Some(parking) = &*stack.host().parking.borrow()
@@ -263,7 +271,7 @@ impl Parking {
             match (old, stack.value(table + 1)?) {
                 (_, Value::Nil) => return None,
                 (Item::Plain(old), new) if old.is_same(new) => {}
-                (Item::Plain(_), Value::Boxed) => return None,
+                (Item::Plain(_), Value::Boxed(_)) => return None,
                 (Item::Plain(_), new) => edits.push(((number, entry), new)),
                 _ => {
                     push_base_item(stack, old);

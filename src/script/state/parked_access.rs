@@ -76,7 +76,7 @@ impl Parking {
     /// Notes an edit, unless the table must be opened for the write.
     fn write(&self, stack: Stack) -> Option<()> {
         let number = self.count_use(stack).filter(|_| !stack.host().is_drawing.get())?;
-        let new = stack.value(3).filter(|new| !matches!(new, Value::Nil | Value::Boxed))?;
+        let new = stack.value(3).filter(|new| !matches!(new, Value::Nil | Value::Boxed(_)))?;
         let Lookup::At(entry) = self.look_up(stack, number) else { return None };
         let Item::Plain(old) = self.base.tables[number].entries[entry].1 else { return None };
         let mut edits = self.edits.borrow_mut();

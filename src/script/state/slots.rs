@@ -21,11 +21,11 @@ pub fn layout_of(stack: Stack<'_>, slot: Slot) -> &Layout {
 #[inline(always)]
 pub fn push_state(stack: Stack, slot: Slot, value: Value) -> Result<(), Fault> {
     match value {
-        Value::Boxed if stack.host().is_drawing.get() => {
+        Value::Boxed(_) if stack.host().is_drawing.get() => {
             stack.push_from(Registry::Boxed, slot.key());
             replace_for_drawing(stack)?;
         }
-        Value::Boxed => _ = stack.push_from(Registry::Boxed, slot.key()),
+        Value::Boxed(_) => _ = stack.push_from(Registry::Boxed, slot.key()),
         _ => stack.push_value(value),
     }
     Ok(())
@@ -40,10 +40,10 @@ pub fn check_state(stack: Stack, index: Index, layout: &Layout, field: usize) ->
 /// Puts a checked value in the place of `stored`. If the value is boxed, its string or table is at `index`.
 #[inline(always)]
 pub fn store_state(stack: Stack, slot: Slot, stored: &mut Value, value: Value, index: Index) {
-    if matches!(value, Value::Boxed) {
+    if matches!(value, Value::Boxed(_)) {
         stack.push_copy(index);
         stack.store_in(Registry::Boxed, slot.key());
-    } else if matches!(stored, Value::Boxed) {
+    } else if matches!(stored, Value::Boxed(_)) {
         stack.push_nil();
         stack.store_in(Registry::Boxed, slot.key());
     }
@@ -54,7 +54,7 @@ pub fn store_state(stack: Stack, slot: Slot, stored: &mut Value, value: Value, i
 #[inline]
 pub fn box_defaults(stack: Stack, owner: Handle, layout: &Layout) -> Result<(), Fault> {
     for (field, declared) in layout.state.iter().enumerate() {
-        if matches!(Value::of_data(&declared.default), Value::Boxed) {
+        if matches!(Value::of_data(&declared.default), Value::Boxed(_)) {
             push_data(stack, &declared.default)?;
             stack.store_in(Registry::Boxed, Slot { owner, field }.key());
         }

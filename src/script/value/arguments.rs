@@ -94,7 +94,7 @@ impl<'a> Stack<'a> {
         match (self.type_of(index), Object::at(self, index)) {
             (Type::Nil, _) => Some(Value::Nil),
             (Type::Bool, _) => Some(Value::Bool(self.is_truthy(index))),
-            (Type::Text | Type::Table, _) => Some(Value::Boxed),
+            (Type::Text | Type::Table, _) => Some(Value::BOXED),
             (_, Some(Object::Entity(handle))) => Some(Value::Entity(handle)),
             _ => None,
         }
@@ -120,7 +120,7 @@ impl<'a> Stack<'a> {
             Value::Int(number) => self.push_integer(number),
             Value::Bool(flag) => self.push_bool(flag),
             Value::Entity(handle) => Object::Entity(handle).push(self),
-            Value::Nil | Value::Boxed => self.push_nil(),
+            Value::Nil | Value::Boxed(_) => self.push_nil(),
         }
     }
 

@@ -48,7 +48,11 @@ impl Object {
 
     #[inline]
     pub fn at(stack: Stack, index: Index) -> Option<Self> {
-        let bits = stack.handle(index);
+        Self::from_bits(stack.handle(index))
+    }
+
+    #[inline]
+    pub fn from_bits(bits: u64) -> Option<Self> {
         match bits & ((1 << TAG_BITS) - 1) {
             0 => None,
             ENTITY => Some(Self::Entity(Self::handle_in(bits))),

@@ -1,0 +1,61 @@
+//! Everyday callbacks, translated and interpreted, against the same text in LuaJIT.
+
+use crate::ticks::{TICKS, changed_scene, luajit, race, timed};
+use crate::{Report, Run};
+use moonbox::{Game, Packs, Translating};
+use std::path::Path;
+
+const JOBS: [(&str, &str); 7] = [
+    ("weave", "weave"),
+    ("circle", "circle"),
+    ("flee", "flee the player"),
+    ("guard", "guard, with two states and helpers"),
+    ("bounce", "bounce, with a rare branch"),
+    ("wander", "wander at random"),
+    ("home", "home in by angles"),
+];
+
+/// Its count is the sum of all positions.
+fn ours(folder: &Path, mode: Translating) -> Run {
+    let mut game = Game::load(&Packs::new(folder), 1).unwrap();
+    game.set_translating(mode);
+    let ms = timed(TICKS, || game.step(0).unwrap());
+    let report: serde_json::Value = serde_json::from_str(&game.report(true).unwrap()).unwrap();
+    let dots = report["entities"].as_array().unwrap().iter().filter(|entity| entity["type"] == "dot");
+    let sum: f64 = dots.map(|dot| dot["x"].as_f64().unwrap() + dot["y"].as_f64().unwrap()).sum();
+    Run { ms, count: sum as u64 }
+}
+
+pub fn everyday(report: &mut Report) {
+    for (job, doing) in JOBS {
+        let folder = changed_scene("everyday", &[("JOB = \"weave\"", &format!("JOB = \"{job}\""))]);
+        let file = folder.path().join("game.lua");
+        let [translated, interpreted, peer] = race([
+            &|| ours(folder.path(), Translating::WhereItPays),
+            &|| ours(folder.path(), Translating::Never),
+            &|| luajit("everyday", &[file.to_str().unwrap()]),
+        ]);
+        assert_eq!(translated.count, interpreted.count);
+        // LuaJIT has random numbers of its own, and rounds its sines in its own way.
+        assert!(translated.count.abs_diff(peer.count) < peer.count / 200, "{job} must come out alike");
+        report
+            .compare(&format!("10,000 callbacks that {doing}"), translated.ms, "LuaJIT, plain Lua", peer.ms)
+            .target(2.0);
+        report.compare("the same, interpreted", interpreted.ms, "LuaJIT, plain Lua", peer.ms);
+    }
+}
+
+/// A callback is translated in the first tick that needs it, so that tick counts as part of the load.
+pub fn loading(report: &mut Report) {
+    let folder = changed_scene("everyday", &[("JOB = \"weave\"", "JOB = \"guard\""), ("10000", "8")]);
+    let load = |mode| {
+        let load_and_tick = || {
+            let mut game = Game::load(&Packs::new(folder.path()), 1).unwrap();
+            game.set_translating(mode);
+            game.step(0).unwrap();
+        };
+        Run { ms: timed(100, load_and_tick), count: 0 }
+    };
+    let [with, without] = race([&|| load(Translating::WhereItPays), &|| load(Translating::Never)]);
+    report.compare("loading 8 guards, with the first tick", with.ms, "Moonbox, interpreted", without.ms).target(1.1);
+}

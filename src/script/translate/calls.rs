@@ -1,0 +1,205 @@
+//! Translates calls: a helper's code takes the place of its call, and some built-in functions have nodes of their own.
+
+use super::arithmetic::{FLOAT_FUNCTIONS, Operator};
+use super::atom::Atom;
+use super::builder::{Builder, Reason};
+use super::bytecode::Function;
+use super::program::{ALWAYS, Id, NIL, Op};
+use super::question::{READING_METHODS, Topic};
+use super::walk::Walk;
+use crate::content::Scalar;
+use crate::script::host::Registry;
+use std::f64::consts::PI;
+
+/// Of helpers that call helpers.
+const MOST_DEPTH: usize = 8;
+
+/// Besides the [`FLOAT_FUNCTIONS`].
+const MATH: [&str; 13] =
+    ["abs", "ceil", "deg", "floor", "fmod", "max", "min", "modf", "rad", "random", "sqrt", "tointeger", "type"];
+
+impl Builder<'_> {
+    /// Gives so many results as are `wanted`, or with `None` all.
+    pub fn call(&mut self, callee: Id, arguments: &[Id], wanted: Option<usize>) -> Result<Vec<Id>, Reason> {
+        let refusal = self.names.get(&callee).map_or("a call".to_owned(), |name| format!("a call of `{name}`"));
+        let mut functions = self.guesses(callee);
+        functions.retain(|guess| matches!(guess, Atom::Function(_)));
+        if functions.is_empty() {
+            return Err(refusal);
+        }
+        self.expect_one_of(callee, &functions);
+
+        let mut returned = None;
+        for &function in &functions {
+            let closure = self.constant(function);
+            let is_called = if functions.len() == 1 { ALWAYS } else { self.same(callee, closure) };
+            self.only_if(is_called, |builder| {
+                let merged = builder.call_known(function, arguments, wanted).and_then(|results| {
+                    let mut results = results.ok_or_else(|| refusal.clone())?;
+                    results.resize(wanted.unwrap_or(results.len()), NIL);
+                    builder.merge_results(&mut returned, results)
+                });
+                if let Err(reason) = merged {
+                    builder.leave(reason);
+                }
+            });
+        }
+        returned.map(|way| way.values).ok_or(refusal)
+    }
+
+    /// `None` if there is nothing more to say than that the function is not understood.
+    fn call_known(
+        &mut self,
+        function: Atom,
+        arguments: &[Id],
+        wanted: Option<usize>,
+    ) -> Result<Option<Vec<Id>>, Reason> {
+        let index = self.numbering.push(self.stack, function);
+        let address = self.stack.address(index);
+        let in_a_pack = self.stack.written_at(index).map(|pos| (pos, self.stack.dump(index)));
+        self.stack.set_top(index - 1);
+        let Some((pos, dump)) = in_a_pack else { return self.call_built_in(function, address, arguments) };
+        if self.depth == MOST_DEPTH {
+            return Err("calls that nest too deeply".to_owned());
+        }
+
+        let closure = self.constant(function);
+        let place_of_call = std::mem::replace(&mut self.pos, pos);
+        self.depth += 1;
+        let results = Walk::new(self, closure, &Function::read(&dump), wanted).run(arguments);
+        self.depth -= 1;
+        // No line calls the callback itself.
+        self.pos = if self.depth == 0 { pos } else { place_of_call };
+        Ok(results)
+    }
+
+    fn call_built_in(&mut self, function: Atom, address: usize, arguments: &[Id]) -> Result<Option<Vec<Id>>, Reason> {
+        let mut of_floats = FLOAT_FUNCTIONS.iter().map(|function| function.name);
+        if let Some(name) = of_floats.find(|name| self.address_in_prelude(&["native", name]) == address) {
+            return Ok(self.float_function(name, arguments).map(|result| vec![result]));
+        }
+        if let Some(name) = MATH.iter().find(|name| self.address_in_prelude(&["libraries", "math", name]) == address) {
+            return self.math(name, arguments);
+        }
+        if let (true, &[condition, ..]) = (self.address_in_prelude(&["api", "assert"]) == address, arguments) {
+            let fails = self.not(condition);
+            self.leave_if(fails, "an `assert` that fails".to_owned());
+            return Ok(Some(arguments.to_vec()));
+        }
+        match arguments {
+            [world, rest @ ..] if self.as_constant(*world) == Some(Atom::world()) => {
+                Ok(self.world_method(function, rest))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// Built-in functions are known by their addresses, whatever name a script has for them.
+    fn address_in_prelude(&self, path: &[&str]) -> usize {
+        let prelude = self.stack.push_registry(Registry::Prelude);
+        let value = path.iter().fold(prelude, |table, name| self.stack.push_field(table, name));
+        let address = self.stack.address(value);
+        self.stack.set_top(prelude - 1);
+        address
+    }
+
+    fn float_function(&mut self, name: &str, arguments: &[Id]) -> Option<Id> {
+        let index =
+            FLOAT_FUNCTIONS.iter().position(|known| known.name == name && known.arguments == arguments.len())?;
+        Some(self.binary(Operator::Function(index as u8), *arguments.first()?, *arguments.last()?))
+    }
+
+    fn math(&mut self, name: &str, arguments: &[Id]) -> Result<Option<Vec<Id>>, Reason> {
+        let result = match (name, arguments) {
+            ("abs", &[x]) => self.unary(Operator::Absolute, x),
+            ("ceil", &[x]) => self.unary(Operator::Ceiling, x),
+            ("floor", &[x]) => self.unary(Operator::Floor, x),
+            ("sqrt", &[x]) => self.unary(Operator::SquareRoot, x),
+            ("deg", &[x]) => self.with_float(Operator::Multiply, x, 180.0 / PI),
+            ("rad", &[x]) => self.with_float(Operator::Multiply, x, PI / 180.0),
+            ("fmod", &[x, y]) => self.binary(Operator::Remainder, x, y),
+            ("min" | "max", &[first, _, ..]) => self.extreme(name == "max", first, &arguments[1..]),
+            ("modf", &[x]) => {
+                let whole = self.unary(Operator::Truncate, x);
+                let fraction = self.binary(Operator::Subtract, x, whole);
+                // It is always a float, and never a negative zero.
+                return Ok(Some(vec![whole, self.with_float(Operator::Add, fraction, 0.0)]));
+            }
+            ("tointeger", &[x]) => {
+                let whole = self.unary(Operator::Floor, x);
+                let is_whole = self.same(whole, x);
+                self.choose(is_whole, whole, NIL)
+            }
+            ("type", &[x]) => {
+                // This fails for what is no number.
+                let number = self.unary(Operator::Absolute, x);
+                let is_integer = self.add(Op::IsInteger, &[number]);
+                let [integer, float] = [self.text(b"integer")?, self.text(b"float")?];
+                self.choose(is_integer, integer, float)
+            }
+            ("random", _) if arguments.len() <= 2 => self.random(arguments)?,
+            _ => return Ok(None),
+        };
+        Ok(Some(vec![result]))
+    }
+
+    fn with_float(&mut self, operator: Operator, x: Id, float: f64) -> Id {
+        let float = self.constant(Atom::float(float));
+        self.binary(operator, x, float)
+    }
+
+    /// Of equal numbers the first counts, which decides whether the result is an integer.
+    fn extreme(&mut self, wants_largest: bool, first: Id, others: &[Id]) -> Id {
+        let mut best = first;
+        for &other in others {
+            let is_better = self.add(Op::Less, &if wants_largest { [best, other] } else { [other, best] });
+            best = self.choose(is_better, other, best);
+        }
+        best
+    }
+
+    /// A row can know where in the stream its numbers are only if every row draws as many.
+    fn random(&mut self, arguments: &[Id]) -> Result<Id, Reason> {
+        if self.when != ALWAYS {
+            return Err("a random number in a branch".to_owned());
+        }
+        self.program.draws += 1;
+        let op = Op::Random { draw: self.program.draws - 1, is_whole: !arguments.is_empty() };
+        Ok(match *arguments {
+            [high] => {
+                let one = self.constant(Atom::Int(1));
+                self.add(op, &[one, high])
+            }
+            _ => self.add(op, arguments),
+        })
+    }
+
+    fn world_method(&mut self, function: Atom, arguments: &[Id]) -> Option<Vec<Id>> {
+        let mut is_named = |name: &str| {
+            let key = self.numbering.text(name.as_bytes());
+            key.and_then(|key| self.entry_now(Atom::world(), key)) == Some(function)
+        };
+        if is_named("nearest") {
+            return self.nearest(arguments).map(|result| vec![result]);
+        }
+        let index = READING_METHODS.iter().position(|method| is_named(method.name))?;
+        (arguments.len() <= READING_METHODS[index].arguments).then(|| self.ask_world(index, arguments))
+    }
+
+    fn ask_world(&mut self, method: usize, arguments: &[Id]) -> Vec<Id> {
+        let topics = (0..READING_METHODS[method].results).map(|result| Topic::Method { index: method as u8, result });
+        topics.map(|topic| self.add(Op::Ask(topic), arguments)).collect()
+    }
+
+    fn nearest(&mut self, arguments: &[Id]) -> Option<Id> {
+        let (&[x, y, name], optional @ ([] | [_] | [_, _])) = arguments.split_first_chunk()? else { return None };
+        let content = self.stack.host().content();
+        let selector = content.selector(Scalar::Text(&self.as_text(name)?)).ok()?;
+        for &kind in &content.selectors[selector] {
+            self.program.searched.insert(kind);
+        }
+        // By this question the program learns of a newcomer.
+        self.ask_world(READING_METHODS.iter().position(|method| method.name == "count")?, &[name]);
+        Some(self.add(Op::Nearest(selector), &[&[x, y], optional].concat()))
+    }
+}

@@ -1,0 +1,224 @@
+//! Takes one type's rows through its program, a block at a time.
+//!
+//! A block is first *worked out*, which changes nothing, and its rows' turns are then *carried out* as they fall due.
+//! So the results can be thrown away if a turn in Lua changes what they rest on.
+
+use super::atom::Numbering;
+use super::evaluate::{self, Block};
+use super::program::{Id, Obstacle, Op, Program};
+use super::question::Answers;
+use super::register::{LANES, Mask, Register, first_lanes};
+use super::writing::{self, Finished};
+use crate::script::host::{KindSet, Stack};
+use crate::world::{EntityRef, Handle, Table, World};
+use std::ops::Range;
+
+/// Later than any entity.
+pub const NOBODY: Handle = Handle(u64::MAX);
+
+/// More answers than this are not kept for the next block, since each is checked after every turn in Lua.
+const MOST_KEPT_ANSWERS: usize = 32;
+
+// Rough costs, by which a machine knows when the interpreter would be quicker.
+const TURN_IN_LUA: isize = 32;
+const BLOCK: isize = 4 * TURN_IN_LUA;
+const QUESTION: isize = TURN_IN_LUA / 4;
+const INTERRUPTION: isize = 1;
+/// It gives up a tick once it has lost this much in it.
+const MOST_LOSS: isize = 32 * TURN_IN_LUA;
+
+pub struct Machine {
+    pub kind: usize,
+    pub program: Program,
+    pub sees_other_turns: bool,
+    /// The nodes that have to be worked out: once, and for each block.
+    shared_nodes: Vec<Id>,
+    row_nodes: Vec<Id>,
+    registers: Vec<Register>,
+    pub answers: Answers,
+    are_shared_nodes_known: bool,
+
+    /// The rows whose turns are still to come in this tick, and the first of them.
+    pub rows: Range<usize>,
+    pub next: Handle,
+    /// The rows that are worked out, though their turns may be over. Lane 0 is the first.
+    block: Range<usize>,
+    /// The lanes that have passed all checks, and those that must run in Lua. The others are dead, or over.
+    passed: Mask,
+    leaving: Mask,
+    /// The first entity whose turn cannot be carried out as things stand.
+    pub stop: Handle,
+
+    /// What it has saved in this tick, less what it has cost.
+    pub balance: isize,
+    /// The turns that it has carried out, and for each check those that it has sent to Lua. The profile takes them.
+    pub turns: u64,
+    departures: Vec<u64>,
+}
+
+impl Machine {
+    pub fn new(kind: usize, program: Program) -> Self {
+        let register_for = |op| if let Op::Constant(atom) = op { Register::filled_with(atom) } else { Register::ZERO };
+        let variable = (0..program.nodes.len()).filter(|&id| !matches!(program.nodes[id].op, Op::Constant(_)));
+        let (shared_nodes, row_nodes) = variable.partition(|&id| program.nodes[id].is_shared);
+        Self {
+            kind,
+            sees_other_turns: program.sees_other_turns(),
+            shared_nodes,
+            row_nodes,
+            registers: program.nodes.iter().map(|node| register_for(node.op)).collect(),
+            answers: Answers::default(),
+            are_shared_nodes_known: false,
+            rows: 0..0,
+            next: NOBODY,
+            block: 0..0,
+            passed: 0,
+            leaving: 0,
+            stop: NOBODY,
+            balance: 0,
+            turns: 0,
+            departures: vec![0; program.checks.len()],
+            program,
+        }
+    }
+
+    pub fn begin_tick(&mut self, world: &World) {
+        self.rows = world.awake_rows(self.kind);
+        self.balance = 0;
+        self.forget_answers();
+        self.drop_block(&world.tables[self.kind]);
+    }
+
+    fn forget_answers(&mut self) {
+        self.answers.forget();
+        self.are_shared_nodes_known = false;
+    }
+
+    pub fn drop_block(&mut self, table: &Table) {
+        self.block = self.rows.start..self.rows.start;
+        self.move_on_to(self.rows.start, table);
+    }
+
+    fn has_results(&self) -> bool {
+        self.rows.start < self.block.end
+    }
+
+    /// The turns of the rows before this one are over.
+    fn move_on_to(&mut self, row: usize, table: &Table) {
+        self.rows.start = row;
+        self.block.end = self.block.end.max(row);
+        let to_come = if self.has_results() { !first_lanes(row - self.block.start) } else { 0 };
+        self.passed &= to_come;
+        self.leaving &= to_come;
+        let handle_in = |row: usize| if row < self.rows.end { table.ids[row] } else { NOBODY };
+        self.next = handle_in(row);
+        self.stop = handle_in(self.row_that_leaves().unwrap_or(self.block.end));
+    }
+
+    /// The row of [`stop`](Self::stop), if that must take its turn in Lua. If not, it is yet to be worked out.
+    pub fn row_that_leaves(&self) -> Option<usize> {
+        (self.leaving != 0).then(|| self.block.start + self.leaving.trailing_zeros() as usize)
+    }
+
+    /// The rows that [`work_out`](Self::work_out) would take.
+    pub fn next_block(&self) -> Range<usize> {
+        self.rows.start..self.rows.end.min(self.rows.start + LANES)
+    }
+
+    /// Adds, for each of some entities, the random numbers that this machine's rows will draw before its turn.
+    pub fn add_draws_before(&self, table: &Table, entities: &[Handle], draws_before: &mut [u64]) {
+        let mut row = self.rows.start;
+        let mut living = 0;
+        for (&handle, draws) in entities.iter().zip(draws_before) {
+            while row < self.rows.end && table.ids[row] < handle {
+                living += u64::from(table.is_alive(row));
+                row += 1;
+            }
+            *draws += living * u64::from(self.program.draws);
+        }
+    }
+
+    pub fn work_out(
+        &mut self,
+        stack: Stack,
+        numbering: &mut Numbering,
+        translated: KindSet,
+        draws_before: &[u64; LANES],
+    ) {
+        if self.answers.count() > MOST_KEPT_ANSWERS {
+            self.forget_answers();
+        }
+        let world = stack.host().world.borrow();
+        let rows = self.next_block();
+        let living = world.tables[self.kind].living_among(rows.clone());
+        let random = world.globals.random;
+        drop(world);
+
+        self.block = rows.clone();
+        let answers = &mut self.answers;
+        let kind = self.kind;
+        let mut block =
+            Block { stack, numbering, answers, kind, rows, lanes: living, random, draws_before, translated };
+        if !std::mem::replace(&mut self.are_shared_nodes_known, true) {
+            evaluate::run(&self.program.nodes, &self.shared_nodes, &mut self.registers, &mut block);
+        }
+        evaluate::run(&self.program.nodes, &self.row_nodes, &mut self.registers, &mut block);
+
+        self.passed = living;
+        for (check, departures) in self.program.checks.iter().zip(&mut self.departures) {
+            let failing = self.passed & self.registers[check.node].failed & self.registers[check.when].truthy;
+            if failing != 0 {
+                self.passed &= !failing;
+                *departures += u64::from(failing.count_ones());
+            }
+        }
+        self.leaving = living & !self.passed;
+        self.charge(BLOCK);
+        self.move_on_to(self.rows.start, &stack.host().world.borrow().tables[self.kind]);
+    }
+
+    fn charge(&mut self, cost: isize) {
+        self.balance -= cost + QUESTION * std::mem::take(&mut self.answers.work) as isize;
+    }
+
+    pub fn is_losing(&self) -> bool {
+        self.balance < -MOST_LOSS
+    }
+
+    /// Carries out the turns that come before that of `end`, which is no later than [`stop`](Self::stop).
+    pub fn carry_out_before(&mut self, end: Handle, stack: Stack, numbering: &Numbering) {
+        let world = &mut *stack.host().world.borrow_mut();
+        let to_come = &world.tables[self.kind].ids[self.rows.start..self.block.end];
+        let end_row = self.rows.start + to_come.partition_point(|&handle| handle < end);
+        let lanes = self.passed & first_lanes(end_row - self.block.start);
+        let finished = Finished { stack, numbering, kind: self.kind, first_row: self.block.start, lanes };
+        writing::carry_out(&self.program.stores, &self.registers, &finished, world);
+
+        let turns = lanes.count_ones();
+        world.globals.random = world.globals.random.after(u64::from(turns) * u64::from(self.program.draws));
+        self.turns += u64::from(turns);
+        self.balance += TURN_IN_LUA * turns as isize;
+        self.move_on_to(end_row, &world.tables[self.kind]);
+    }
+
+    /// For when the next of its rows takes its turn in Lua.
+    pub fn pass_over(&mut self, entity: EntityRef, table: &Table) {
+        self.move_on_to(entity.row + 1, table);
+    }
+
+    /// After a turn in Lua, throws away what may no longer be right. The caller knows if the block `is_spoilt` anyway.
+    pub fn review(&mut self, is_spoilt: bool, stack: Stack, numbering: &mut Numbering) {
+        let do_answers_hold = self.has_results() && !is_spoilt && self.answers.still_hold(stack, numbering);
+        self.charge(INTERRUPTION);
+        if !do_answers_hold {
+            self.forget_answers();
+            self.drop_block(&stack.host().world.borrow().tables[self.kind]);
+        }
+    }
+
+    /// What has sent the most rows to Lua.
+    pub fn main_obstacle(&self) -> Option<&Obstacle> {
+        let counted = self.program.checks.iter().zip(&self.departures).filter(|&(_, &count)| count > 0);
+        counted.max_by_key(|&(_, count)| count).map(|(check, _)| &check.obstacle)
+    }
+}

@@ -1,0 +1,226 @@
+//! Translates reads and writes of fields and of captured variables.
+
+use super::atom::Atom;
+use super::builder::{Builder, Reason};
+use super::program::{Id, NEVER, NIL, Op, Store, Target};
+use super::question::{Question, Topic, is_sealed};
+use crate::content::{Field, Group, Holds, Part};
+use crate::script::host::Member;
+use crate::world::ENTITY_PROPERTIES;
+
+/// A table with more values than this is not searched for the functions that a call may go to.
+const MOST_GUESSES: usize = 12;
+
+impl Builder<'_> {
+    pub fn captured(&mut self, closure: Id, index: usize) -> Id {
+        let number = index as u8 + 1;
+        let id = self.add(Op::Ask(Topic::Captured(number)), &[closure]);
+        let function = self.numbering.push(self.stack, self.as_constant(closure).expect("its code is in hand"));
+        self.names.extend(self.stack.push_captured(function, number.into()).map(|captured| (id, captured.name)));
+        self.stack.set_top(function - 1);
+        id
+    }
+
+    pub fn length(&mut self, value: Id) -> Id {
+        self.add(Op::Ask(Topic::Length), &[value])
+    }
+
+    /// `object[key]`
+    pub fn index(&mut self, object: Id, key: Id) -> Result<Id, Reason> {
+        if let Op::Own(group) = self.op(object) {
+            return self.read_own(group, key);
+        }
+        let id = self.fixed_entry(object, key).unwrap_or_else(|| self.add(Op::Ask(Topic::Entry), &[object, key]));
+        self.names.extend(self.as_text(key).map(|name| (id, name)));
+        Ok(id)
+    }
+
+    /// An entry that can never change, such as `math.sin` or `world.first`, needs no question in each tick.
+    fn fixed_entry(&mut self, object: Id, key: Id) -> Option<Id> {
+        let key = self.as_constant(key)?;
+        let [guess] = self.guesses(object)[..] else { return None };
+        let entry = self.entry_now(guess, key)?;
+        let is_fixed = match guess {
+            Atom::Table(_) => is_sealed(self.stack, self.numbering, guess),
+            _ => guess == Atom::world() && matches!(entry, Atom::Function(_)),
+        };
+        if !is_fixed {
+            return None;
+        }
+        self.expect_one_of(object, &[guess]);
+        Some(self.constant(entry))
+    }
+
+    pub fn entry_now(&mut self, object: Atom, key: Atom) -> Option<Atom> {
+        Question { topic: Topic::Entry, operands: [object, key] }.answer(self.stack, self.numbering)
+    }
+
+    /// The values that a node is likely to have, going by the game as it is now. Empty if there is no telling.
+    pub fn guesses(&mut self, id: Id) -> Vec<Atom> {
+        if let Some(known) = self.guessed.get(&id) {
+            return known.clone();
+        }
+        let [first, second, third, _] = self.program.nodes[id].inputs;
+        let all = match self.op(id) {
+            Op::Constant(atom) => vec![atom],
+            Op::Choose => [self.guesses(second), self.guesses(third)].concat(),
+            Op::Ask(topic @ (Topic::Captured(_) | Topic::Entry)) => self.guess_answers(topic, first, second),
+            _ => Vec::new(),
+        };
+        let mut distinct = Vec::new();
+        for atom in all {
+            if distinct.len() < MOST_GUESSES && !distinct.contains(&atom) {
+                distinct.push(atom);
+            }
+        }
+        self.guessed.insert(id, distinct.clone());
+        distinct
+    }
+
+    fn guess_answers(&mut self, topic: Topic, subject: Id, detail: Id) -> Vec<Atom> {
+        let mut answers = Vec::new();
+        for subject in self.guesses(subject) {
+            match self.as_constant(detail) {
+                Some(detail) => {
+                    answers.extend(Question { topic, operands: [subject, detail] }.answer(self.stack, self.numbering));
+                }
+                // As in `BEHAVIOURS[self.mode](self)`.
+                None => answers.extend(self.values_in(subject)),
+            }
+        }
+        answers
+    }
+
+    /// Those of a small table.
+    fn values_in(&mut self, table: Atom) -> Vec<Atom> {
+        let stack = self.stack;
+        let table = self.numbering.push(stack, table);
+        let mut values = Vec::new();
+        let is_small = stack.is_table(table) && stack.has_at_most(table, MOST_GUESSES);
+        if is_small {
+            // Fewer guesses only leave more to Lua.
+            _ = stack.each(table, |key| {
+                values.extend(self.numbering.atom_at(stack, key + 1));
+                Ok(())
+            });
+        }
+        stack.set_top(table - 1);
+        values
+    }
+
+    /// The rows for which a node has none of these values take their turns in Lua.
+    pub fn expect_one_of(&mut self, id: Id, expected: &[Atom]) {
+        let mut is_expected = NEVER;
+        for &atom in expected {
+            let constant = self.constant(atom);
+            let is_this = self.same(id, constant);
+            is_expected = self.or(is_expected, is_this);
+        }
+        let is_other = self.not(is_expected);
+        self.leave_if(is_other, "a function or library that has changed".to_owned());
+    }
+
+    /// What a name means on the row's own entity, or in one of its groups.
+    fn own_member(&self, group: Group, key: Id) -> Result<(Option<Member>, String), Reason> {
+        let name = self.as_text(key).ok_or_else(|| "a field whose name varies".to_owned())?;
+        let member = match group {
+            Group::Entity => self.stack.host().loaded().members.kinds[self.kind].named(&name),
+            _ => group.part(&name).map(Member::Part),
+        };
+        Ok((member, name))
+    }
+
+    fn read_own(&mut self, group: Group, key: Id) -> Result<Id, Reason> {
+        let (member, name) = self.own_member(group, key)?;
+        match member {
+            Some(Member::Part(Part::Group(inner))) => Ok(self.add(Op::Own(inner), &[])),
+            Some(Member::Part(Part::Field(field))) => Ok(self.read_field(field)),
+            Some(Member::State(index)) => Ok(self.read_state(index)),
+            Some(Member::Property(index)) => self.read_property(index),
+            Some(Member::Method(_)) => Err(format!("a call of `{name}`")),
+            None if group == Group::Entity && self.stack.host().content().schema.state_names.contains(&name) => Ok(NIL),
+            None => Err(format!("the unknown field `{name}`")),
+        }
+    }
+
+    /// The writes that the callback may have made so far.
+    fn stores_to(&self, is_wanted: impl Fn(Target) -> bool) -> Vec<Store> {
+        self.program.stores.iter().copied().filter(|store| is_wanted(store.target)).collect()
+    }
+
+    /// For a read that would have to know what an earlier write has set off.
+    fn leave_after_writes_to(&mut self, matters: impl Fn(Field) -> bool) {
+        for store in self.stores_to(|target| matches!(target, Target::Field(field) if matters(field))) {
+            self.leave_if(store.when, "a field that an earlier write has changed".to_owned());
+        }
+    }
+
+    fn read_state(&mut self, index: u16) -> Id {
+        let mut value = self.add(Op::State(index), &[]);
+        for store in self.stores_to(|target| target == Target::State(index)) {
+            value = self.choose(store.when, store.value, value);
+        }
+        value
+    }
+
+    fn read_field(&mut self, field: Field) -> Id {
+        self.leave_after_writes_to(|written| changes_unforeseeably(written, field));
+        let mut value = self.add(Op::Field(field), &[]);
+        for store in self.stores_to(|target| target == Target::Field(field) && !changes_unforeseeably(field, field)) {
+            let written = self.program.nodes[store.value].inputs[0];
+            let reads_as_written =
+                !field.def().can_be_cleared && (matches!(field.def().holds, Holds::Flag) || field.integer_bit() != 0);
+            let read_back = match reads_as_written {
+                true => written,
+                false => self.only_if(store.when, |builder| builder.add(Op::ReadBack(field), &[written])),
+            };
+            value = self.choose(store.when, read_back, value);
+        }
+        value
+    }
+
+    fn read_property(&mut self, index: u8) -> Result<Id, Reason> {
+        match ENTITY_PROPERTIES[usize::from(index)].name {
+            // Reading the age counts as reading the clock, and this question sees to that.
+            "age" => {
+                let question = [self.constant(Atom::world()), self.text(b"tick")?];
+                self.add(Op::Ask(Topic::Entry), &question);
+            }
+            "width" | "height" => self.leave_after_writes_to(|field| field.is_part_of_the_look() || field.stretches()),
+            _ => {}
+        }
+        Ok(self.add(Op::Property(index), &[]))
+    }
+
+    /// `object[key] = value`
+    pub fn assign(&mut self, object: Id, key: Id, value: Id) -> Result<(), Reason> {
+        let Op::Own(group) = self.op(object) else { return Err("a write to something besides `self`".to_owned()) };
+        let (target, value) = match self.own_member(group, key)? {
+            (Some(Member::State(index)), _) => {
+                self.add(Op::Data, &[value]);
+                (Target::State(index), value)
+            }
+            (Some(Member::Part(Part::Field(field))), _) => {
+                if field.is_part_of_the_look() {
+                    self.leave_after_writes_to(Field::is_part_of_the_look);
+                }
+                (Target::Field(field), self.add(Op::Storable(field), &[value]))
+            }
+            (_, name) => return Err(format!("a write to `{name}`")),
+        };
+        self.program.stores.push(Store { target, value, when: self.when });
+        Ok(())
+    }
+}
+
+/// Whether writing one field makes another, or itself, read as something that the program does not work out.
+fn changes_unforeseeably(written: Field, read: Field) -> bool {
+    let is_velocity = |field: Field| field.is_view_of_velocity() || matches!(field, Field::Vx | Field::Vy);
+    if written.is_view_of_velocity() || read.is_view_of_velocity() {
+        return is_velocity(written) && is_velocity(read);
+    }
+    if written.is_part_of_the_look() {
+        return read.is_part_of_the_look();
+    }
+    written == read && !matches!(read.def().holds, Holds::Number { .. } | Holds::Flag)
+}

@@ -1,0 +1,171 @@
+//! What a callback reads besides its own entity. A question is put to the code that would answer the interpreter, so
+//! the two cannot differ.
+
+use super::atom::{Atom, Numbering};
+use crate::script::api;
+use crate::script::host::{Host, Registry, Stack};
+use crate::script::lua::Index;
+use crate::script::state::is_costly_to_open;
+use crate::script::value::Object;
+use crate::world::Handle;
+use rustc_hash::FxHashMap;
+
+/// How many times `__index` may lead on to another table.
+const MOST_CLASSES: usize = 4;
+
+/// A method of `world` that changes nothing, and takes no more than two arguments.
+pub struct ReadingMethod {
+    pub name: &'static str,
+    pub arguments: usize,
+    pub results: u8,
+}
+
+pub const READING_METHODS: [ReadingMethod; 8] = [
+    ReadingMethod { name: "first", arguments: 1, results: 1 },
+    ReadingMethod { name: "count", arguments: 1, results: 1 },
+    ReadingMethod { name: "held", arguments: 2, results: 1 },
+    ReadingMethod { name: "pressed", arguments: 2, results: 1 },
+    ReadingMethod { name: "released", arguments: 2, results: 1 },
+    ReadingMethod { name: "axis", arguments: 2, results: 2 },
+    ReadingMethod { name: "pointer", arguments: 1, results: 2 },
+    ReadingMethod { name: "bounds", arguments: 0, results: 4 },
+];
+
+/// What is asked about two operands.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Topic {
+    /// The variable with this number that a function has captured.
+    Captured(u8),
+    /// `a[b]`
+    Entry,
+    /// `#a`
+    Length,
+    /// One of the results of one of the [`READING_METHODS`].
+    Method { index: u8, result: u8 },
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Question {
+    pub topic: Topic,
+    pub operands: [Atom; 2],
+}
+
+impl Question {
+    /// `None` if Lua would run a script or raise an error, or if there is no atom for the answer.
+    pub fn answer(self, stack: Stack, numbering: &mut Numbering) -> Option<Atom> {
+        let host = stack.host();
+        let noted_before = notes(host).map(|note| note.get());
+        stack.set_top(0);
+        let mut answer = self.push_answer(stack, numbering).and_then(|index| numbering.atom_at(stack, index));
+        stack.set_top(0);
+        // The question may be from a branch that no row takes. If one does, Lua makes the note, and then it is known.
+        for (note, before) in notes(host).into_iter().zip(noted_before) {
+            if note.replace(before) != before {
+                answer = None;
+            }
+        }
+        answer
+    }
+
+    fn push_answer(self, stack: Stack, numbering: &Numbering) -> Option<Index> {
+        let [subject, detail] = self.operands;
+        if let Topic::Method { .. } = self.topic {
+            Object::World.push(stack);
+        }
+        let first = numbering.push(stack, subject);
+        let second = numbering.push(stack, detail);
+        match (self.topic, subject) {
+            (Topic::Captured(number), _) => stack.push_only_captured(first, number.into()),
+            (Topic::Entry, Atom::Object(_)) => api::read_member(stack).ok().map(|_| stack.top()),
+            (Topic::Entry, Atom::Table(_)) => push_entry(stack, first, second),
+            (Topic::Length, Atom::Text(_) | Atom::Table(_)) => push_length(stack, first),
+            (Topic::Method { index, result }, _) => {
+                let results = api::call_world_method(stack, READING_METHODS[usize::from(index)].name).ok()?;
+                Some(stack.top() - results + 1 + Index::from(result))
+            }
+            _ => None,
+        }
+    }
+
+    /// The entity whose fields the answer depends on.
+    fn entity(self) -> Option<Handle> {
+        match self.operands[0].as_object()? {
+            Object::Entity(handle) | Object::Group(handle, _) => Some(handle),
+            _ => None,
+        }
+    }
+}
+
+/// What the host notes about a script's reading.
+fn notes(host: &Host) -> [&std::cell::Cell<bool>; 3] {
+    [&host.has_read_the_clock, &host.has_read_the_camera, &host.has_touched_saved]
+}
+
+fn push_entry(stack: Stack, mut table: Index, key: Index) -> Option<Index> {
+    for _ in 0..=MOST_CLASSES {
+        if !stack.is_table(table) || is_costly_to_open(stack, table) {
+            return None;
+        }
+        stack.push_copy(key);
+        stack.get(table);
+        let entry = stack.top();
+        if !stack.is_nil(entry) || !stack.push_metatable(table) {
+            return Some(entry);
+        }
+        table = stack.push_field(entry + 1, "__index");
+        if stack.is_nil(table) {
+            return Some(entry);
+        }
+    }
+    None
+}
+
+fn push_length(stack: Stack, value: Index) -> Option<Index> {
+    if stack.is_table(value) && (is_costly_to_open(stack, value) || stack.push_metatable(value)) {
+        return None;
+    }
+    stack.push_integer(stack.raw_length(value) as i64);
+    Some(stack.top())
+}
+
+/// Whether a table is a pack's globals or one of its libraries, which cannot change once it has loaded.
+pub fn is_sealed(stack: Stack, numbering: &Numbering, table: Atom) -> bool {
+    let table = numbering.push(stack, table);
+    let is_sealed = stack.is_table(stack.push_entry_of(Registry::Behind, table));
+    stack.set_top(table - 1);
+    is_sealed
+}
+
+/// The questions that some results rest on.
+#[derive(Default)]
+pub struct Answers {
+    known: FxHashMap<Question, Option<Atom>>,
+    /// The entities that have been asked about, for the caller to take.
+    pub entities: Vec<Handle>,
+    /// How many times Lua has been asked, for the caller to take.
+    pub work: usize,
+}
+
+impl Answers {
+    pub fn ask(&mut self, stack: Stack, numbering: &mut Numbering, question: Question) -> Option<Atom> {
+        *self.known.entry(question).or_insert_with(|| {
+            self.work += 1;
+            self.entities.extend(question.entity());
+            question.answer(stack, numbering)
+        })
+    }
+
+    pub fn count(&self) -> usize {
+        self.known.len()
+    }
+
+    pub fn forget(&mut self) {
+        self.known.clear();
+    }
+
+    /// Asks everything again.
+    pub fn still_hold(&mut self, stack: Stack, numbering: &mut Numbering) -> bool {
+        self.work += self.known.len();
+        self.known.iter().all(|(question, &answer)| question.answer(stack, numbering) == answer)
+    }
+}

@@ -1,0 +1,84 @@
+//! What the profile says of each `on_tick`.
+
+use crate::common::{Dir, Ran};
+use serde_json::{Value as Json, json};
+
+/// The callback's body is on line 4.
+fn folder(body: &str, count: u32) -> Dir {
+    let game = format!(
+        "local count, tuning = 0, {{ speed = 2 }}
+        local function note(self) self.text = 'at ' .. self.x end
+        entity 'dot' {{ edges = 'none', state = {{ text = '' }}, on_tick = function(self, world)
+          {body}
+        end }}
+        game {{ on_start = function(world) for i = 1, {count} do world:spawn('dot', {{ y = i }}) end end }}"
+    );
+    Dir::with(&[("g.lua", &game)])
+}
+
+fn on_tick(body: &str, count: u32) -> Json {
+    let dir = folder(body, count);
+    let mut command = dir.command("sim g.lua --ticks 10 --profile");
+    Ran::of(command.env_remove("MOONBOX_TEST_TRANSLATE_ALL")).succeeded().json()["profile"]["on_tick"][0].take()
+}
+
+#[test]
+fn it_names_what_is_translated_and_charges_its_time() {
+    let profile = folder("self.x = self.x + tuning.speed", 100).sim("g.lua --ticks 10 --profile")["profile"].take();
+    let expected = json!([{ "type": "dot", "at": "g.lua:3", "verdict": "translated", "share": 1.0, "obstacle": null }]);
+    assert_eq!(profile["on_tick"], expected);
+    assert_eq!(profile["callbacks"][0]["at"], "g.lua:3");
+    assert!(profile["callbacks"][0]["microseconds"].as_f64().unwrap() > 0.0);
+    assert_eq!(profile["phases"].as_object().unwrap().len(), 6);
+    assert_eq!(on_tick("self.x = 1", 3)["verdict"], "too few");
+}
+
+#[test]
+fn it_gives_the_line_that_prevents_a_translation() {
+    for (body, line, reason) in [
+        ("for _ = 1, 2 do self.x = 1 end", 4, "a loop"),
+        ("self.x = 0 while self.x < 5 do self.x = self.x + 1 end", 4, "a loop"),
+        ("count = count + 1", 4, "a write to an outer variable"),
+        ("world.score = 1", 4, "a write to something besides `self`"),
+        ("self:flash()", 4, "a call of `flash`"),
+        ("world:raycast(0, 0, 1, 1, 'dot')", 4, "a call of `raycast`"),
+        ("self.text = tostring(self.x)", 4, "a call of `tostring`"),
+        ("local list = {}", 4, "a new table"),
+        ("note(self)", 2, "`..`"),
+    ] {
+        let on_tick = on_tick(body, 100);
+        assert_eq!(on_tick["share"], 0.0, "{body}");
+        assert_eq!(on_tick["obstacle"], json!({ "at": format!("g.lua:{line}"), "reason": reason }), "{body}");
+    }
+}
+
+#[test]
+fn a_rare_branch_costs_only_the_rows_that_take_it() {
+    let on_tick = on_tick("self.x = self.x + 1 if self.id % 50 == 0 then note(self) end", 1000);
+    assert_eq!((&on_tick["verdict"], &on_tick["share"]), (&json!("translated"), &json!(0.98)));
+    assert_eq!(on_tick["obstacle"], json!({ "at": "g.lua:2", "reason": "`..`" }));
+}
+
+#[test]
+fn the_environment_can_turn_it_off() {
+    let dir = folder("self.x = self.x + 1", 100);
+    let off =
+        Ran::of(dir.command("sim g.lua --ticks 9 --profile").env("MOONBOX_NO_TRANSLATION", "1")).succeeded().json();
+    assert_eq!(off["profile"]["on_tick"][0]["verdict"], "turned off");
+    assert_eq!(off["profile"]["on_tick"][0]["share"], 0.0);
+    assert_eq!(off["hash"], dir.sim("g.lua --ticks 9")["hash"]);
+}
+
+#[test]
+fn a_callback_of_any_size_or_depth_is_refused_quickly() {
+    let long = "self.x = self.x + 1 ".repeat(5000);
+    assert_eq!(on_tick(&long, 10)["obstacle"]["reason"], "too much code");
+    let dir = Dir::with(&[(
+        "g.lua",
+        "local function tree(depth) if depth == 0 then return 1 end return tree(depth - 1) + tree(depth - 1) + tree(depth - 1) end
+        entity 'dot' { on_tick = function(self) self.x = tree(self.id % 3) end }
+        game { on_start = function(world) for _ = 1, 99 do world:spawn('dot') end end }",
+    )]);
+    let result = dir.sim("g.lua --ticks 2 --profile --entities");
+    assert_eq!([0, 1, 2].map(|row| result["entities"][row]["x"].as_i64().unwrap()), [3, 9, 1]);
+}
