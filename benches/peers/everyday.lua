@@ -13,7 +13,14 @@ local function declare(name)
   end
 end
 
-local api = { math = math, enemy = declare, player = declare }
+-- In Lua 5.4, `atan` takes two arguments.
+local newer_math = {}
+for name, value in pairs(math) do
+  newer_math[name] = value
+end
+newer_math.atan = math.atan2
+
+local api = { math = newer_math, enemy = declare, player = declare }
 
 function api.game(fields)
   start = fields.on_start

@@ -84,7 +84,7 @@ end
 
 function jobs.home(self, world)
   local hero = world:first("hero")
-  local wanted = math.deg(math.atan2(hero.y - self.y, hero.x - self.x))
+  local wanted = math.deg(math.atan(hero.y - self.y, hero.x - self.x))
   local turn = (wanted - self.angle + 540) % 360 - 180
   self.angle = (self.angle + clamp(turn, -3, 3)) % 360
   self.vx = math.cos(math.rad(self.angle)) * 2

@@ -8,6 +8,8 @@ use std::ops::Range;
 const LONGEST_SIDE: usize = 2048;
 const WORDS: usize = LONGEST_SIDE * LONGEST_SIDE / 32;
 const CHUNK: usize = 64;
+/// Of a usual target. Finer cells let fewer bullets through, and take longer to mark.
+const CELLS_ACROSS: f64 = 9.0;
 
 /// Where a crowd is, and for a swept test where it came from.
 #[derive(Clone, Copy)]
@@ -56,9 +58,9 @@ impl Sieve {
         let margin = reach + step / 2.0 + 1e-3;
         let sizes = targets.iter().map(Proxy::bounds).map(|area| (area.size().x * area.size().y).sqrt());
         let mean_size = sizes.sum::<f64>() / targets.len() as f64;
-        let scale = 6.0 / (mean_size + 2.0 * margin).max(6.0);
-        // Each target marks about fifty cells, and the map should stay nearly empty.
-        self.side = (targets.len() * 1000).isqrt().next_power_of_two().clamp(64, LONGEST_SIDE);
+        let scale = CELLS_ACROSS / (mean_size + 2.0 * margin).max(CELLS_ACROSS);
+        // Each target marks about a hundred cells, and the map should stay nearly empty.
+        self.side = (targets.len() * 4000).isqrt().next_power_of_two().clamp(64, LONGEST_SIDE);
         self.bits.resize(WORDS, 0);
         self.bits[..self.side * self.side / 32].fill(0);
         for target in targets {

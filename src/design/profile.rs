@@ -51,7 +51,7 @@ fn lines_of(game: &Game, profile: &runtime::Profile) -> Vec<Line> {
         let how = match on_tick.verdict {
             Verdict::Translated(_) => format!("{}% translated", (on_tick.share * 100.0).floor()),
             Verdict::TooFew => "in Lua, while few".to_owned(),
-            Verdict::Refused(_) | Verdict::TurnedOff => "in Lua".to_owned(),
+            Verdict::NoGain(_) | Verdict::Refused(_) | Verdict::TurnedOff => "in Lua".to_owned(),
         };
         lines.push(Line::new(format!("{}: {how}", on_tick.kind), TEXT));
         if let Some(obstacle) = on_tick.obstacle() {

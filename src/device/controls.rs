@@ -87,8 +87,9 @@ impl Controls {
             }
         }
         // Lua forgets the order in which a table's fields are written, so the files are asked.
-        let offset_of = |place: &Place| (place.pos.script, game.sources().offset_of(place.pos, &place.path));
-        placed.sort_by_cached_key(|(place, binding)| (place.is_none(), binding.player, place.map(offset_of)));
+        let mut find_field = game.sources().field_finder();
+        let mut offset_of = |place: &Place| (place.pos.script, find_field(place.pos, &place.path));
+        placed.sort_by_cached_key(|(place, binding)| (place.is_none(), binding.player, place.map(&mut offset_of)));
         self.bindings = placed.into_iter().map(|(_, binding)| binding).collect();
         for binding in &mut self.bindings {
             if let Some(chosen) = saved.keys.get(&binding.name()) {

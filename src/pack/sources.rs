@@ -240,10 +240,15 @@ impl Sources {
             .map_or_else(String::new, |script| format!("{}:{}", script.label, pos.line))
     }
 
-    /// Where in its file the field `path` is, of the table that opens at a line.
-    pub fn offset_of(&self, pos: Pos, path: &str) -> Option<usize> {
-        let script = self.scripts.get(pos.script as usize)?;
-        locate::field(&locate::tokens(&script.text), pos.line, path).map(|span| span.start)
+    /// Gives a function that says where in its file the field `path` is, of the table that opens at a line. That reads
+    /// each file only once.
+    pub fn field_finder(&self) -> impl FnMut(Pos, &str) -> Option<usize> {
+        let mut tokens_by_script: Vec<_> = self.scripts.iter().map(|_| None).collect();
+        move |pos, path| {
+            let script = self.scripts.get(pos.script as usize)?;
+            let tokens = tokens_by_script[pos.script as usize].get_or_insert_with(|| locate::tokens(&script.text));
+            locate::field(tokens, pos.line, path).map(|span| span.start)
+        }
     }
 
     /// Points a fault at a line, or at the field `path` of the table that opens there.

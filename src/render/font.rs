@@ -3,7 +3,7 @@
 use super::Region;
 use crate::content::Picture;
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 use std::sync::LazyLock;
 use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
@@ -86,6 +86,9 @@ impl Font {
 
     /// What makes up a character, or a character and the marks that follow it. `None` if the font lacks any of that.
     pub(super) fn strokes(self, cluster: &str) -> Option<SmallVec<[Stroke; 2]>> {
+        if let &[ascii] = cluster.as_bytes() {
+            return Some(smallvec![Stroke { region: self.glyph(ascii.into())?.region, down: 0.0 }]);
+        }
         let mut parts = SmallVec::<[char; 4]>::new();
         for character in cluster.chars() {
             match self.glyph(character) {

@@ -64,7 +64,8 @@ pub fn composed(text: &str) -> Cow<'_, str> {
 /// Splits text into what takes one place each in a built-in font.
 pub fn clusters(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
-        let next = text.char_indices().skip(1).find(|&(_, character)| !is_combining_mark(character));
+        let stands_alone = |character: char| character.is_ascii() || !is_combining_mark(character);
+        let next = text.char_indices().skip(1).find(|&(_, character)| stands_alone(character));
         let (cluster, rest) = text.split_at(next.map_or(text.len(), |(at, _)| at));
         text = rest;
         (!cluster.is_empty()).then_some(cluster)

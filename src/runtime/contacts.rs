@@ -67,7 +67,9 @@ impl Game {
 
     fn is_cancelled(&self, delivery: Delivery) -> Result<bool, Fault> {
         for &hook in &self.content.pairs[delivery.hit.pair as usize].before {
-            if self.tell(delivery, hook)? == Answer::Cancel {
+            let cancels = |answer: Scalar| matches!(answer, Scalar::Bool(false));
+            let ask = |args: &[Arg]| self.script.call_and_read(hook.callback, args, cancels);
+            if self.with_arguments(delivery, hook, ask).transpose()? == Some(true) {
                 return Ok(true);
             }
         }
@@ -125,22 +127,22 @@ impl Game {
         Ok(())
     }
 
-    /// Calls a hook with the two in its own order.
-    fn tell(&self, Delivery { hit, view }: Delivery, hook: PairHook) -> Result<Answer, Fault> {
+    /// Has `call` call a hook, with the two in the hook's own order. `None` if the hook is not to hear of the contact.
+    #[inline(always)]
+    fn with_arguments<T>(&self, delivery: Delivery, hook: PairHook, call: impl FnOnce(&[Arg]) -> T) -> Option<T> {
+        let Delivery { hit, view } = delivery;
         let [own, other] = if hook.is_swapped { [hit.b, hit.a] } else { [hit.a, hit.b] };
-        let view = match view {
-            _ if !hook.callback.takes_contact() => None,
-            Some(view) if hook.is_swapped => Some(view.flipped()),
-            Some(view) => Some(view),
-            None => return Ok(Answer::GoOn),
-        };
-        let contact = view.as_ref().map_or(Arg::Plain(Scalar::Nil), Arg::Contact);
-        let args = [Arg::Entity(own), Arg::Entity(other), Arg::World, contact];
         self.script.hint(hit.sides()[usize::from(hook.is_swapped)].row);
-        self.script.call_and_read(hook.callback, &args, |answer| match answer {
-            Scalar::Bool(false) => Answer::Cancel,
-            _ => Answer::GoOn,
-        })
+        if !hook.callback.takes_contact() {
+            return Some(call(&[Arg::Entity(own), Arg::Entity(other), Arg::World]));
+        }
+        let view = if hook.is_swapped { view?.flipped() } else { view? };
+        Some(call(&[Arg::Entity(own), Arg::Entity(other), Arg::World, Arg::Contact(&view)]))
+    }
+
+    #[inline]
+    fn tell(&self, delivery: Delivery, hook: PairHook) -> Result<(), Fault> {
+        self.with_arguments(delivery, hook, |args| self.script.call(hook.callback, args)).unwrap_or(Ok(()))
     }
 
     pub(super) fn too_many_contacts(&self, overload: Overload) -> Fault {
@@ -163,13 +165,6 @@ impl Game {
         let fault = Fault::new(message).of_kind(kind).with_help("are they all in one spot?".to_owned());
         self.script.blame(fault, &pair.place)
     }
-}
-
-/// What a hook has said. Only that of `before` counts.
-#[derive(PartialEq)]
-enum Answer {
-    GoOn,
-    Cancel,
 }
 
 /// For damage, a contact begins only once one has been delivered.

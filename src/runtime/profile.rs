@@ -32,7 +32,7 @@ impl OnTick {
     pub fn obstacle(&self) -> Option<&Obstacle> {
         match &self.verdict {
             Verdict::Translated(obstacle) => obstacle.as_ref().filter(|_| self.share < 1.0),
-            Verdict::Refused(obstacle) => Some(obstacle),
+            Verdict::Refused(obstacle) | Verdict::NoGain(obstacle) => Some(obstacle),
             Verdict::TooFew | Verdict::TurnedOff => None,
         }
     }
@@ -40,6 +40,7 @@ impl OnTick {
     pub fn verdict_name(&self) -> &'static str {
         match self.verdict {
             Verdict::Translated(_) => "translated",
+            Verdict::NoGain(_) => "no gain",
             Verdict::TooFew => "too few",
             Verdict::Refused(_) => "not translated",
             Verdict::TurnedOff => "turned off",

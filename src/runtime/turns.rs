@@ -134,8 +134,9 @@ impl Game {
             return self.play_timeline(timeline, Owner::Entity(entity));
         }
         let end = self.script.next_translated_turn();
-        let followers = to_come.iter().copied().take(LARGEST_VOLLEY).take_while(|follower| follower.handle < end);
-        let count = self.play_volley(timeline, entity, followers)?;
+        let others = &to_come[..to_come.len().min(LARGEST_VOLLEY)];
+        let others = &others[..others.partition_point(|other| other.handle < end)];
+        let count = self.play_volley(timeline, entity, others)?;
         turns.pass_over(count);
         Ok(())
     }

@@ -5,7 +5,7 @@
 
 use super::Game;
 use super::timeline::Owner;
-use crate::content::{Action, Timeline, Tween, Tweened};
+use crate::content::{Action, Timeline, Tween, Tweened, Verb};
 use crate::fault::Fault;
 use crate::script::Arg;
 use crate::world::EntityRef;
@@ -42,12 +42,12 @@ impl Game {
             && table.layout.timeline.slots <= MOST_SLOTS
     }
 
-    /// Plays the timeline of `leader`, and then of as many of `followers` as are at the same point. Says how many.
+    /// Plays the timeline of `leader`, and then of as many of the `others` as are at the same point. Says how many.
     pub(super) fn play_volley(
         &self,
         timeline: &Timeline,
         leader: EntityRef,
-        followers: impl Iterator<Item = EntityRef>,
+        others: &[EntityRef],
     ) -> Result<usize, Fault> {
         let slots = || Slots::from_slice(self.world().timeline_of(Some(leader)));
         let before = slots();
@@ -57,18 +57,27 @@ impl Game {
         let after = slots();
         let due = self.world().table(leader).timelines.due(leader.row);
 
-        let mut count = 0;
-        for follower in followers.take_while(|follower| follower.kind() == leader.kind()) {
-            let mut world = self.world_mut();
-            let table = world.table_mut(follower);
-            if !table.is_alive(follower.row) || !table.timelines.follow(follower.row, &before, &after, due) {
-                break;
-            }
-            drop(world);
+        let mut world = self.world_mut();
+        let table = world.table_mut(leader);
+        let follows = |next: &&EntityRef| {
+            next.kind() == leader.kind()
+                && table.is_alive(next.row)
+                && table.timelines.follow(next.row, &before, &after, due)
+        };
+        let count = others.iter().take_while(follows).count();
+        let followers = &others[..count];
+        let rows = leader.row + 1..leader.row + 1 + count;
+        if let [Deed::Act(action @ Action { verb: Verb::Set, .. })] = deeds[..]
+            && followers.last().is_some_and(|last| last.row + 1 == rows.end)
+            && world.set_plainly(&self.content, leader.kind(), rows, action)
+        {
+            return Ok(count);
+        }
+        drop(world);
+        for &follower in followers {
             for deed in &deeds {
                 self.repeat(deed, follower)?;
             }
-            count += 1;
         }
         Ok(count)
     }

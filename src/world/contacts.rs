@@ -94,6 +94,17 @@ impl Found {
         self.touching.dedup();
     }
 
+    /// By time, and then by the order of spawning.
+    fn put_in_order(&mut self) {
+        // Without a sweep all have one time, and the rest fits one number, which is compared without a branch.
+        if self.hits.iter().all(|hit| hit.time == 1.0) {
+            let packed = |(older, newer): (Handle, Handle)| u128::from(older.0) << 64 | u128::from(newer.0);
+            self.hits.sort_unstable_by_key(|hit| packed(hit.entities()));
+        } else {
+            self.hits.sort_unstable_by_key(|hit| (hit.time.to_bits(), hit.entities()));
+        }
+    }
+
     /// `detail` is needed only if a script takes it.
     #[inline(always)]
     pub(super) fn add(&mut self, mut hit: Hit, has_effect: bool, detail: Option<Detail>) {
@@ -177,7 +188,7 @@ impl Detector {
             self.found.hits.retain(|hit| are_awake(hit.entities()));
             self.found.touching.retain(|&pair| are_awake(pair));
         }
-        self.found.hits.sort_unstable_by_key(|hit| (hit.time.to_bits(), hit.entities()));
+        self.found.put_in_order();
         Ok(())
     }
 

@@ -16,12 +16,14 @@ fn tidy(coordinate: f64) -> f64 {
 
 impl World {
     /// Whether a contact is still to be delivered, after what the earlier ones of the tick have done.
+    #[inline]
     pub fn is_contact_due(&self, content: &Content, hit: &Hit) -> bool {
         let is_in_play = |entity: EntityRef| {
             if entity.handle.is_tile() {
                 return self.has_tile(content, entity.handle);
             }
-            self.is_alive(entity) && !self.halted.contains(&entity.handle) && !self.is_orphan(entity)
+            let is_halted = !self.halted.is_empty() && self.halted.contains(&entity.handle);
+            self.is_alive(entity) && !is_halted && !self.is_orphan(entity)
         };
         hit.sides().into_iter().all(is_in_play)
             && !self.spares_a_player(content, hit.sides())

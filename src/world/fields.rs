@@ -3,6 +3,7 @@
 use super::motion::Polar;
 use super::{EntityRef, Handle, Value, World};
 use crate::content::{Action, Color, Content, Field, FieldValue, Holds, NONE, Verb};
+use std::ops::Range;
 
 /// A built-in as Lua and JSON show it.
 #[derive(Clone, Copy)]
@@ -74,6 +75,30 @@ impl World {
             }
         }
         self.write(content, entity, options.fixed.fields());
+        true
+    }
+
+    /// The same for a `set` and some neighbouring rows of one type, column by column.
+    pub fn set_plainly(&mut self, content: &Content, kind: usize, rows: Range<usize>, action: &Action) -> bool {
+        let options = &action.options;
+        let (values, stride) = self.tables[kind].state_of_rows(rows.clone());
+        let is_boxed = |field: usize| values[field..].iter().step_by(stride).any(|&value| value == Value::BOXED);
+        if options.state.iter().any(|&(field, _)| is_boxed(field)) {
+            return false;
+        }
+        for (field, data) in &options.state {
+            let value = Value::of_data(data);
+            for stored in values[*field..].iter_mut().step_by(stride) {
+                *stored = value;
+            }
+        }
+        for &value in options.fixed.fields() {
+            if value.field == Field::Hp || !self.tables[kind].write_to_all(rows.clone(), value) {
+                for row in rows.clone() {
+                    self.write(content, self.tables[kind].entity(row), &[value]);
+                }
+            }
+        }
         true
     }
 

@@ -62,10 +62,14 @@ impl World {
     }
 
     /// One side's share of a contact. `began` is whether the two were apart before. Says whether the attacker is spent.
+    #[inline]
     pub fn strike(&mut self, content: &Content, attacker: EntityRef, victim: EntityRef, began: bool) -> bool {
         let damage = self.damage(content, attacker);
+        if damage == NONE {
+            return false;
+        }
         let pierces = self.strikes_only_at_first(attacker);
-        if damage == NONE || (pierces && !began) {
+        if pierces && !began {
             return false;
         }
         if !victim.handle.is_tile() {

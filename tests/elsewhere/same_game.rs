@@ -83,3 +83,10 @@ fn powers_trigonometry_and_formatting() {
 fn every_built_in_field_and_step_of_the_release() {
     plays_alike_with_inputs_of("everything", "everything", "@tests/data/released/extra/everything.lua");
 }
+
+#[test]
+fn translated_callbacks() {
+    let profile = &Dir::new().sim("@tests/packs/translated.lua --ticks 300 --profile")["profile"];
+    assert!(profile["on_tick"][0]["share"].as_f64().unwrap() > 0.9, "{profile}");
+    plays_alike("translated", "@tests/packs/translated.lua", "--ticks 300");
+}

@@ -35,7 +35,7 @@ const USES: &[&str] = &[
     "setmetatable(t, world.prototype)",
     "world.prototype.__index = { inherited = world.tick }",
     "note(t.inherited, t.kind and t:kind())",
-    "world.held = t",
+    "world.kept = t",
     "world.grid[2] = { 7, 8, 9 }",
     "world:first('dot').bag = t",
     "note(world:spawn('dot', world.fields).x)",
@@ -49,7 +49,7 @@ const TABLES: &[&str] = &[
     "world.things[1]",
     "world.things[2]",
     "world.set",
-    "world.held",
+    "world.kept",
     "world:first('dot').bag",
 ];
 
@@ -63,7 +63,7 @@ fn game(steps: &[(usize, usize)]) -> Packs {
         local steps = {{ {} }}
         entity 'dot' {{ state = {{ bag = {{ 1, 2, 3 }} }} }}
         game {{
-          state = {{ grid = {{}}, things = {{}}, set = {{}}, held = {{}}, prototype = {{ other = 1 }}, seen = 0,
+          state = {{ grid = {{}}, things = {{}}, set = {{}}, kept = {{}}, prototype = {{ other = 1 }}, seen = 0,
             fields = {{ x = 5 }}, names = {{ name = 'found' }} }},
           on_start = function(world)
             world:spawn('dot')
@@ -159,7 +159,7 @@ fn check_sees_through_a_grid_and_notices_a_cell_that_matters() {
     let deadly = GRID.replace("is_deadly = false", "is_deadly = true");
     // Only a cell tells the world in which the key was pressed in time from the one in which it was not.
     let lever = "patch 'game' { actions = { pull = 'x' }, on_tick = function(world)
-          if world.tick == 20 and world:held('pull') then world.map[9][9] = 1 end
+          if world.tick == 20 and world:kept('pull') then world.map[9][9] = 1 end
           if world.tick == 26 and world.map[9][9] == 0 then world:game_over() end
         end }";
     let dir = Dir::with(&[("g.lua", &deadly), ("lever.lua", lever)]);

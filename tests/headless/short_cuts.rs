@@ -47,6 +47,7 @@ fn the_bullets_of_a_volley_do_what_each_would_do_alone() {
     let steps = prop::sample::select(vec![
         "set { vx = 1, heat = 3 }",
         "set { note = 2 }",
+        "set { x = 7, hp = 2, scale = 2, motion = { speed = 1 } }",
         "set { vy = range(1, 4) }",
         "wait(2)",
         "wait(range(1, 2))",

@@ -38,7 +38,8 @@ impl Script {
     /// Charges the time of each type's translated turns to its first callback.
     pub fn end_translated_turns(&self) {
         let Some(costs) = &mut *self.costs.borrow_mut() else { return };
-        for (kind, time) in self.translator.borrow_mut().take_times() {
+        let times = self.translator.borrow_mut().take_times();
+        for (kind, time) in times.into_iter().enumerate().filter(|(_, time)| !time.is_zero()) {
             *costs.entry(self.content().kinds[kind].hooks(Hook::Tick)[0]).or_default() += time;
         }
     }

@@ -3,6 +3,7 @@
 use super::arithmetic::Operator;
 use super::atom::{Atom, Numbering};
 use super::program::{ALWAYS, Check, FIRST_CONSTANTS, Id, NEVER, NIL, Node, Obstacle, Op, Program};
+use super::question::Topic;
 use super::register::lane_for;
 use crate::content::{Group, Hook};
 use crate::pack::Pos;
@@ -18,6 +19,8 @@ pub struct Builder<'a> {
     /// The type whose callbacks these are.
     pub kind: usize,
     pub program: Program,
+    /// Whether to count on every row to take the branches that draw random numbers, and not on none.
+    pub expects_draws: bool,
     /// The condition under which a row comes to the instruction in hand, and its line.
     pub when: Id,
     pub pos: Pos,
@@ -34,8 +37,13 @@ pub struct Builder<'a> {
 }
 
 /// Translates all the `on_tick`s of a type into one program. It fails if no row could come to its end.
-pub fn translate(stack: Stack, numbering: &mut Numbering, kind: usize) -> Result<Program, Obstacle> {
-    let mut builder = Builder::new(stack, numbering, kind);
+pub fn translate(
+    stack: Stack,
+    numbering: &mut Numbering,
+    kind: usize,
+    expects_draws: bool,
+) -> Result<Program, Obstacle> {
+    let mut builder = Builder { expects_draws, ..Builder::new(stack, numbering, kind) };
     let declared = &stack.host().content().kinds[kind];
     let arguments = [builder.add(Op::Own(Group::Entity), &[]), builder.constant(Atom::world())];
     for hook in declared.hooks(Hook::Tick) {
@@ -61,6 +69,7 @@ impl<'a> Builder<'a> {
             numbering,
             kind,
             program: Program::default(),
+            expects_draws: false,
             when: ALWAYS,
             pos: Pos::default(),
             steps: 0,
@@ -109,7 +118,7 @@ impl<'a> Builder<'a> {
 
     /// A constant, if there is an atom for it.
     pub fn known(&mut self, atom: Option<Atom>) -> Result<Id, Reason> {
-        atom.map(|atom| self.constant(atom)).ok_or_else(|| "a huge integer or a long string".to_owned())
+        atom.map(|atom| self.constant(atom)).ok_or_else(|| "a long string or an integer beyond 2^52".to_owned())
     }
 
     pub fn text(&mut self, text: &[u8]) -> Result<Id, Reason> {
@@ -125,7 +134,11 @@ impl<'a> Builder<'a> {
         let is_only_here = op.goes_lane_by_lane() && !is_shared && !self.ids.contains_key(&everywhere);
         let id = self.id_of(if is_only_here { Node { when: self.when, ..everywhere } } else { everywhere });
         if op.can_fail() {
-            self.check(id, self.when, reason_for_failing(op).to_owned());
+            let reason = match self.as_text(inputs[1]).filter(|_| op == Op::Ask(Topic::Entry)) {
+                Some(name) => format!("a read of `{name}` that needs Lua"),
+                None => reason_for_failing(op).to_owned(),
+            };
+            self.check(id, self.when, reason);
         }
         id
     }
@@ -225,12 +238,12 @@ impl<'a> Builder<'a> {
 
 fn reason_for_failing(op: Op) -> &'static str {
     match op {
-        Op::Ask(_) => "a read that only Lua can do",
+        Op::Ask(_) => "a read that needs Lua",
         Op::Nearest(_) => "`nearest` among translated entities",
         Op::NotBothTables => "`==` on two tables",
         Op::Data => "a write of a table or NaN",
         Op::Storable(_) => "a write that kills or fails",
-        Op::Field(_) | Op::State(_) | Op::Property(_) => "a huge integer, a long string or too many tables",
-        _ => "a huge integer, or something that is no number",
+        Op::State(_) => "a table for each entity, a long string or an integer beyond 2^52",
+        _ => "an integer beyond 2^52, or something that is no number",
     }
 }

@@ -161,7 +161,15 @@ impl Builder<'_> {
     /// A row can know where in the stream its numbers are only if every row draws as many.
     fn random(&mut self, arguments: &[Id]) -> Result<Id, Reason> {
         if self.when != ALWAYS {
-            return Err("a random number in a branch".to_owned());
+            let reason = "a random number that only some turns draw".to_owned();
+            self.program.draws_in_a_branch = true;
+            if !self.expects_draws {
+                return Err(reason);
+            }
+            let here = std::mem::replace(&mut self.when, ALWAYS);
+            let elsewhere = self.not(here);
+            self.leave_if(elsewhere, reason);
+            self.when = here;
         }
         self.program.draws += 1;
         let op = Op::Random { draw: self.program.draws - 1, is_whole: !arguments.is_empty() };

@@ -5,7 +5,7 @@
 //! in Lua, all earlier turns are carried out and no later ones. After it, each machine checks what it has worked out.
 
 use super::atom::Numbering;
-use super::machine::{Machine, NOBODY};
+use super::machine::{Excuse, Machine, NOBODY};
 use super::register::LANES;
 use crate::script::host::{KindSet, Stack};
 use crate::system::uptime;
@@ -26,8 +26,8 @@ pub struct Crew {
     expected_random: Random,
     /// Whether a machine goes on even where the interpreter would be quicker.
     pub is_stubborn: bool,
-    /// For each type, the time that its machine has taken, while that is being measured.
-    pub times: Option<BTreeMap<usize, Duration>>,
+    /// By type, the time that its machine has taken. It is empty unless that is being measured.
+    pub times: Vec<Duration>,
 }
 
 impl Crew {
@@ -71,16 +71,16 @@ impl Crew {
             }
         };
         self.carry_out_before(turn.map_or(NOBODY, |entity| entity.handle), stack, numbering);
-        self.hand_to_lua(turn?, stack);
+        self.hand_to_lua(turn?, turn == listed, stack);
         turn
     }
 
     fn timed(&mut self, index: usize, work: impl FnOnce(&mut Machine)) {
         let machine = &mut self.working[index];
-        let Some(times) = &mut self.times else { return work(machine) };
+        let Some(time) = self.times.get_mut(machine.kind) else { return work(machine) };
         let started = uptime();
         work(machine);
-        *times.entry(machine.kind).or_default() += uptime() - started;
+        *time += uptime() - started;
     }
 
     fn carry_out_before(&mut self, end: Handle, stack: Stack, numbering: &Numbering) {
@@ -145,13 +145,14 @@ impl Crew {
         self.done.push(machine);
     }
 
-    fn hand_to_lua(&mut self, entity: EntityRef, stack: Stack) {
+    fn hand_to_lua(&mut self, entity: EntityRef, is_listed: bool, stack: Stack) {
         let host = stack.host();
         let world = host.world.borrow();
-        self.for_lua.remove(&entity.handle);
+        let is_read = self.for_lua.remove(&entity.handle).is_some();
+        let excuse = if is_listed { Some(Excuse::Timeline) } else { is_read.then_some(Excuse::ReadByOthers) };
         self.expected_random = world.globals.random;
         if let Some(machine) = self.working.iter_mut().find(|machine| machine.next == entity.handle) {
-            machine.pass_over(entity, world.table(entity));
+            machine.pass_over(entity, excuse, world.table(entity));
             if world.is_alive(entity) {
                 self.expected_random = world.globals.random.after(machine.program.draws.into());
             }

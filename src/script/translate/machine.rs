@@ -9,6 +9,7 @@ use super::program::{Id, Obstacle, Op, Program};
 use super::question::Answers;
 use super::register::{LANES, Mask, Register, first_lanes};
 use super::writing::{self, Finished};
+use crate::pack::Pos;
 use crate::script::host::{KindSet, Stack};
 use crate::world::{EntityRef, Handle, Table, World};
 use std::ops::Range;
@@ -26,6 +27,15 @@ const QUESTION: isize = TURN_IN_LUA / 4;
 const INTERRUPTION: isize = 1;
 /// It gives up a tick once it has lost this much in it.
 const MOST_LOSS: isize = 32 * TURN_IN_LUA;
+/// Good ticks make up for a few bad ones, such as those in which a whole volley fires.
+const MOST_CREDIT: isize = 8 * MOST_LOSS;
+
+/// Why a row takes its turn in Lua though no check says so.
+#[derive(Clone, Copy)]
+pub enum Excuse {
+    Timeline,
+    ReadByOthers,
+}
 
 pub struct Machine {
     pub kind: usize,
@@ -50,10 +60,14 @@ pub struct Machine {
     pub stop: Handle,
 
     /// What it has saved in this tick, less what it has cost.
-    pub balance: isize,
-    /// The turns that it has carried out, and for each check those that it has sent to Lua. The profile takes them.
+    balance: isize,
+    /// The same for the ticks before.
+    credit: isize,
+    /// The turns that it has carried out. The profile takes them.
     pub turns: u64,
+    /// The turns that have gone to Lua: for each check, and for each [`Excuse`].
     departures: Vec<u64>,
+    excused: [u64; 2],
 }
 
 impl Machine {
@@ -76,15 +90,16 @@ impl Machine {
             leaving: 0,
             stop: NOBODY,
             balance: 0,
+            credit: 0,
             turns: 0,
             departures: vec![0; program.checks.len()],
+            excused: [0; 2],
             program,
         }
     }
 
     pub fn begin_tick(&mut self, world: &World) {
         self.rows = world.awake_rows(self.kind);
-        self.balance = 0;
         self.forget_answers();
         self.drop_block(&world.tables[self.kind]);
     }
@@ -185,6 +200,13 @@ impl Machine {
         self.balance < -MOST_LOSS
     }
 
+    /// Call after each tick. Says whether the machine has been worth it of late.
+    pub fn settle_up(&mut self) -> bool {
+        let credit = self.credit + std::mem::take(&mut self.balance);
+        self.credit = credit.clamp(0, MOST_CREDIT);
+        credit >= 0
+    }
+
     /// Carries out the turns that come before that of `end`, which is no later than [`stop`](Self::stop).
     pub fn carry_out_before(&mut self, end: Handle, stack: Stack, numbering: &Numbering) {
         let world = &mut *stack.host().world.borrow_mut();
@@ -202,7 +224,10 @@ impl Machine {
     }
 
     /// For when the next of its rows takes its turn in Lua.
-    pub fn pass_over(&mut self, entity: EntityRef, table: &Table) {
+    pub fn pass_over(&mut self, entity: EntityRef, excuse: Option<Excuse>, table: &Table) {
+        if let Some(excuse) = excuse {
+            self.excused[excuse as usize] += 1;
+        }
         self.move_on_to(entity.row + 1, table);
     }
 
@@ -216,9 +241,12 @@ impl Machine {
         }
     }
 
-    /// What has sent the most rows to Lua.
-    pub fn main_obstacle(&self) -> Option<&Obstacle> {
-        let counted = self.program.checks.iter().zip(&self.departures).filter(|&(_, &count)| count > 0);
-        counted.max_by_key(|&(_, count)| count).map(|(check, _)| &check.obstacle)
+    /// What has sent the most rows to Lua. `callback` stands for the line of what has none.
+    pub fn main_obstacle(&self, callback: Pos) -> Option<Obstacle> {
+        let excuses = ["a timeline that is not waiting", "entities that other `on_tick`s read"]
+            .map(|reason| Obstacle { pos: callback, reason: reason.to_owned() });
+        let of_checks = self.program.checks.iter().map(|check| &check.obstacle).zip(&self.departures);
+        let counted = of_checks.chain(excuses.iter().zip(&self.excused)).filter(|&(_, &count)| count > 0);
+        counted.max_by_key(|&(_, count)| count).map(|(obstacle, _)| obstacle.clone())
     }
 }

@@ -149,9 +149,13 @@ impl Builder<'_> {
     }
 
     /// For a read that would have to know what an earlier write has set off.
-    fn leave_after_writes_to(&mut self, matters: impl Fn(Field) -> bool) {
-        for store in self.stores_to(|target| matches!(target, Target::Field(field) if matters(field))) {
-            self.leave_if(store.when, "a field that an earlier write has changed".to_owned());
+    fn leave_after_writes_to(&mut self, name: &str, matters: impl Fn(Field) -> bool) {
+        for Store { target, when, .. } in self.stores_to(|_| true) {
+            if let Target::Field(written) = target
+                && matters(written)
+            {
+                self.leave_if(when, format!("`{name}` after a write to `{}`", written.name()));
+            }
         }
     }
 
@@ -164,13 +168,11 @@ impl Builder<'_> {
     }
 
     fn read_field(&mut self, field: Field) -> Id {
-        self.leave_after_writes_to(|written| changes_unforeseeably(written, field));
+        self.leave_after_writes_to(field.name(), |written| changes_unforeseeably(written, field));
         let mut value = self.add(Op::Field(field), &[]);
         for store in self.stores_to(|target| target == Target::Field(field) && !changes_unforeseeably(field, field)) {
             let written = self.program.nodes[store.value].inputs[0];
-            let reads_as_written =
-                !field.def().can_be_cleared && (matches!(field.def().holds, Holds::Flag) || field.integer_bit() != 0);
-            let read_back = match reads_as_written {
+            let read_back = match reads_as_written(field) {
                 true => written,
                 false => self.only_if(store.when, |builder| builder.add(Op::ReadBack(field), &[written])),
             };
@@ -186,24 +188,38 @@ impl Builder<'_> {
                 let question = [self.constant(Atom::world()), self.text(b"tick")?];
                 self.add(Op::Ask(Topic::Entry), &question);
             }
-            "width" | "height" => self.leave_after_writes_to(|field| field.is_part_of_the_look() || field.stretches()),
+            name @ ("width" | "height") => {
+                self.leave_after_writes_to(name, |field| field.is_part_of_the_look() || field.stretches())
+            }
             _ => {}
         }
         Ok(self.add(Op::Property(index), &[]))
     }
 
+    /// A sprite or pose is checked against the sprite that was shown before the turn, so that must still be right.
+    fn check_earlier_looks(&mut self, field: Field) {
+        let sprites = &self.stack.host().content().kinds[self.kind].sprites;
+        // Then a pose either leaves the sprite alone, or is checked against the usual one.
+        let do_poses_stand_alone = sprites.by_pose.is_empty() || sprites.usual.is_some();
+        if field == Field::Pose && do_poses_stand_alone {
+            self.leave_after_writes_to(field.name(), |written| written == Field::Sprite);
+        } else if field.is_part_of_the_look() {
+            self.leave_after_writes_to(field.name(), Field::is_part_of_the_look);
+        }
+    }
+
     /// `object[key] = value`
     pub fn assign(&mut self, object: Id, key: Id, value: Id) -> Result<(), Reason> {
-        let Op::Own(group) = self.op(object) else { return Err("a write to something besides `self`".to_owned()) };
+        let Op::Own(group) = self.op(object) else {
+            return Err("a write to a table, the world or another entity".to_owned());
+        };
         let (target, value) = match self.own_member(group, key)? {
             (Some(Member::State(index)), _) => {
                 self.add(Op::Data, &[value]);
                 (Target::State(index), value)
             }
             (Some(Member::Part(Part::Field(field))), _) => {
-                if field.is_part_of_the_look() {
-                    self.leave_after_writes_to(Field::is_part_of_the_look);
-                }
+                self.check_earlier_looks(field);
                 (Target::Field(field), self.add(Op::Storable(field), &[value]))
             }
             (_, name) => return Err(format!("a write to `{name}`")),
@@ -215,12 +231,20 @@ impl Builder<'_> {
 
 /// Whether writing one field makes another, or itself, read as something that the program does not work out.
 fn changes_unforeseeably(written: Field, read: Field) -> bool {
-    let is_velocity = |field: Field| field.is_view_of_velocity() || matches!(field, Field::Vx | Field::Vy);
-    if written.is_view_of_velocity() || read.is_view_of_velocity() {
-        return is_velocity(written) && is_velocity(read);
+    match (written, read) {
+        (Field::Vx | Field::Vy, _) => read.is_view_of_velocity(),
+        (_, Field::Vx | Field::Vy) => written.is_view_of_velocity(),
+        (Field::Pose, Field::Sprite) => true,
+        _ => written == read && !reads_as_written(read) && !matches!(read.def().holds, Holds::Number { .. }),
     }
-    if written.is_part_of_the_look() {
-        return read.is_part_of_the_look();
-    }
-    written == read && !matches!(read.def().holds, Holds::Number { .. } | Holds::Flag)
+}
+
+/// Whether a field gives back the very value that it was given.
+fn reads_as_written(field: Field) -> bool {
+    let keeps_its_form = match field.def().holds {
+        Holds::Number { .. } => field.integer_bit() != 0,
+        Holds::Flag | Holds::Choice { .. } | Holds::Name(_) => true,
+        Holds::Color | Holds::Entity => false,
+    };
+    keeps_its_form && !field.def().can_be_cleared
 }

@@ -140,6 +140,8 @@ pub struct Program {
     pub stores: Vec<Store>,
     /// How many random numbers each row draws.
     pub draws: u32,
+    /// Whether the callback draws in a branch, so that either the rows that take it must leave, or those that do not.
+    pub draws_in_a_branch: bool,
     /// The types among which `world:nearest` looks.
     pub searched: KindSet,
 }

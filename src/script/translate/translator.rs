@@ -6,9 +6,9 @@ use super::crew::Crew;
 use super::machine::Machine;
 use super::program::Obstacle;
 use crate::content::Hook;
+use crate::pack::Pos;
 use crate::script::host::{Stack, Stream};
 use crate::world::{EntityRef, Handle};
-use std::collections::BTreeMap;
 use std::time::Duration;
 
 /// Fewer entities than this are quicker in Lua.
@@ -54,11 +54,17 @@ enum Standing {
 /// A type that has an `on_tick`.
 #[derive(Default)]
 struct Record {
+    kind: usize,
     standing: Standing,
     rest: u32,
-    /// Since the last [`Account`]: the turns of its entities, and whether there have ever been enough of them.
+    /// Which rows leave at a branch that draws random numbers. A machine that does not pay is made anew, the other way.
+    expects_draws: bool,
+    tries_the_other_way: bool,
+    /// Since the last [`Account`]: the turns of its entities, those in ticks with enough of them, and those that
+    /// went by while the machine rested.
     turns: u64,
-    had_a_crowd: bool,
+    turns_in_crowds: u64,
+    turns_at_rest: u64,
 }
 
 /// How the `on_tick`s of one type have been run.
@@ -72,6 +78,8 @@ pub struct Account {
 pub enum Verdict {
     /// With what has sent the most turns to Lua all the same.
     Translated(Option<Obstacle>),
+    /// So many turns went to Lua that it was quicker to leave them all to it.
+    NoGain(Obstacle),
     /// It would be translated if there were more entities.
     TooFew,
     Refused(Obstacle),
@@ -82,8 +90,8 @@ pub enum Verdict {
 pub struct Translator {
     pub mode: Translating,
     numbering: Numbering,
-    /// By type. `None` until the first tick.
-    records: Option<BTreeMap<usize, Record>>,
+    /// In the order of their types. `None` until the first tick.
+    records: Option<Vec<Record>>,
     nodes: usize,
     crew: Crew,
 }
@@ -96,19 +104,24 @@ impl Translator {
         let host = stack.host();
         let mut records = self.take_records(stack);
         let is_stubborn = self.mode == Translating::Always;
-        for (&kind, record) in &mut records {
+        for record in &mut records {
+            let kind = record.kind;
             let rows = host.world.borrow().tables[kind].count();
             record.turns += rows as u64;
             if self.mode == Translating::Never || rows < if is_stubborn { 1 } else { FEWEST_ROWS } {
                 continue;
             }
-            record.had_a_crowd = true;
-            record.rest = record.rest.saturating_sub(1);
-            self.try_translating(stack, kind, record);
+            record.turns_in_crowds += rows as u64;
+            if record.rest > 0 {
+                record.rest -= 1;
+                record.turns_at_rest += rows as u64;
+                continue;
+            }
+            self.try_translating(stack, record);
             let can_foresee_draws =
                 matches!(host.stream.get(), Stream::World) && !host.world.borrow().globals.random.is_pinned();
             match std::mem::replace(&mut record.standing, Standing::AtWork) {
-                Standing::Ready(machine) if record.rest == 0 && (can_foresee_draws || machine.program.draws == 0) => {
+                Standing::Ready(machine) if can_foresee_draws || machine.program.draws == 0 => {
                     self.crew.add(machine);
                     chosen.push(kind);
                 }
@@ -119,25 +132,40 @@ impl Translator {
         self.records = Some(records);
     }
 
-    fn take_records(&mut self, stack: Stack) -> BTreeMap<usize, Record> {
+    fn take_records(&mut self, stack: Stack) -> Vec<Record> {
         self.records.take().unwrap_or_else(|| {
             let kinds = stack.host().content().kinds.iter().enumerate();
-            kinds.filter(|(_, kind)| kind.has_hook(Hook::Tick)).map(|(kind, _)| (kind, Record::default())).collect()
+            kinds
+                .filter(|(_, kind)| kind.has_hook(Hook::Tick))
+                .map(|(kind, _)| Record { kind, ..Record::default() })
+                .collect()
         })
     }
 
-    fn try_translating(&mut self, stack: Stack, kind: usize, record: &mut Record) {
-        if !matches!(record.standing, Standing::Untried) {
-            return;
+    fn try_translating(&mut self, stack: Stack, record: &mut Record) {
+        match &record.standing {
+            Standing::Untried => {}
+            Standing::Ready(machine) if std::mem::take(&mut record.tries_the_other_way) => {
+                self.nodes -= machine.program.nodes.len();
+                record.expects_draws = !record.expects_draws;
+            }
+            _ => return,
         }
-        record.standing = match translate(stack, &mut self.numbering, kind) {
+        let kind = record.kind;
+        record.standing = match translate(stack, &mut self.numbering, kind, record.expects_draws) {
             Ok(program) if self.nodes + program.nodes.len() <= MOST_NODES => {
                 self.nodes += program.nodes.len();
                 Standing::Ready(Box::new(Machine::new(kind, program)))
             }
             Ok(_) => {
-                let pos = stack.host().content().kinds[kind].place.pos;
+                let pos = place_of_on_tick(stack, kind);
                 Standing::Refused(Obstacle { pos, reason: "too much code in all types together".to_owned() })
+            }
+            // It has been translated the first way before.
+            Err(_) if record.expects_draws => {
+                record.expects_draws = false;
+                record.standing = Standing::Untried;
+                return self.try_translating(stack, record);
             }
             Err(obstacle) => Standing::Refused(obstacle),
         };
@@ -147,10 +175,14 @@ impl Translator {
     /// Takes back the machines of the last tick, however that has ended.
     fn disband(&mut self, stack: Stack) {
         let Some(records) = &mut self.records else { return };
-        for machine in self.crew.disband() {
-            let record = records.get_mut(&machine.kind).expect("every machine has a record");
-            if machine.balance < 0 && self.mode != Translating::Always {
-                record.rest = TICKS_OF_REST;
+        for mut machine in self.crew.disband() {
+            let place = records.partition_point(|record| record.kind < machine.kind);
+            let record = &mut records[place];
+            if !machine.settle_up() {
+                record.tries_the_other_way = machine.program.draws_in_a_branch;
+                let is_patient =
+                    self.mode == Translating::Always || (record.tries_the_other_way && !record.expects_draws);
+                record.rest = if is_patient { 0 } else { TICKS_OF_REST };
             }
             record.standing = Standing::Ready(machine);
         }
@@ -158,7 +190,8 @@ impl Translator {
     }
 
     pub fn begin_turns(&mut self, stack: Stack, is_timed: bool) {
-        self.crew.times = is_timed.then(BTreeMap::new);
+        let kinds = if is_timed { stack.host().content().kinds.len() } else { 0 };
+        self.crew.times = vec![Duration::ZERO; kinds];
         self.crew.begin(stack);
     }
 
@@ -178,8 +211,8 @@ impl Translator {
     }
 
     /// The time of each type's machine in this tick.
-    pub fn take_times(&mut self) -> BTreeMap<usize, Duration> {
-        self.crew.times.take().unwrap_or_default()
+    pub fn take_times(&mut self) -> Vec<Duration> {
+        std::mem::take(&mut self.crew.times)
     }
 
     /// One for each type whose entities have had turns since the last call.
@@ -187,24 +220,46 @@ impl Translator {
         self.disband(stack);
         let mut records = self.take_records(stack);
         let mut accounts = Vec::new();
-        for (&kind, record) in records.iter_mut().filter(|(_, record)| record.turns > 0) {
-            if self.mode != Translating::Never {
-                self.try_translating(stack, kind, record);
+        for record in records.iter_mut().filter(|record| record.turns > 0) {
+            if self.mode != Translating::Never && matches!(record.standing, Standing::Untried) {
+                self.try_translating(stack, record);
             }
-            let had_a_crowd = std::mem::take(&mut record.had_a_crowd);
-            let mut translated_turns = 0;
-            let verdict = match &mut record.standing {
-                Standing::Untried | Standing::AtWork => Verdict::TurnedOff,
-                Standing::Refused(obstacle) => Verdict::Refused(obstacle.clone()),
-                Standing::Ready(_) if !had_a_crowd => Verdict::TooFew,
-                Standing::Ready(machine) => {
-                    translated_turns = std::mem::take(&mut machine.turns);
-                    Verdict::Translated(machine.main_obstacle().cloned())
-                }
-            };
-            accounts.push(Account { kind, turns: std::mem::take(&mut record.turns), translated_turns, verdict });
+            accounts.push(record.take_account(stack));
         }
         self.records = Some(records);
         accounts
     }
+}
+
+impl Record {
+    fn take_account(&mut self, stack: Stack) -> Account {
+        let [turns, in_crowds, at_rest] =
+            [&mut self.turns, &mut self.turns_in_crowds, &mut self.turns_at_rest].map(std::mem::take);
+        let mut translated_turns = 0;
+        let verdict = match &mut self.standing {
+            Standing::Untried | Standing::AtWork => Verdict::TurnedOff,
+            Standing::Refused(obstacle) => Verdict::Refused(obstacle.clone()),
+            Standing::Ready(_) if in_crowds == 0 => Verdict::TooFew,
+            Standing::Ready(machine) => {
+                translated_turns = std::mem::take(&mut machine.turns);
+                let pos = place_of_on_tick(stack, self.kind);
+                let obstacle = machine.main_obstacle(pos);
+                if 2 * at_rest < in_crowds {
+                    Verdict::Translated(obstacle)
+                } else {
+                    let reason = "too many turns in Lua between its own".to_owned();
+                    Verdict::NoGain(obstacle.unwrap_or(Obstacle { pos, reason }))
+                }
+            }
+        };
+        Account { kind: self.kind, turns, translated_turns, verdict }
+    }
+}
+
+fn place_of_on_tick(stack: Stack, kind: usize) -> Pos {
+    let declared = &stack.host().content().kinds[kind];
+    stack.push_registered(declared.hooks(Hook::Tick)[0].slot);
+    let written_at = stack.written_at(-1);
+    stack.pop(1);
+    written_at.unwrap_or(declared.place.pos)
 }

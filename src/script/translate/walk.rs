@@ -9,7 +9,6 @@ use super::builder::{Builder, Reason};
 use super::bytecode::{self as code, Constant, Function, Instruction};
 use super::program::{ALWAYS, Id, NEVER, NIL, Op};
 use crate::world::Value;
-use std::collections::BTreeMap;
 
 /// Of one program, with its helpers counted once for each call.
 const MOST_STEPS: usize = 2000;
@@ -67,23 +66,14 @@ pub struct Walk<'w, 'a> {
     registers: Vec<Id>,
     /// Where the results of the last call end, if it was asked for all of them.
     top: usize,
-    /// The ways that go on at later instructions.
-    ahead: BTreeMap<usize, Way>,
+    /// The ways that go on at later instructions, each with the number of that. The earliest is last.
+    ahead: Vec<(usize, Way)>,
     returned: Option<Way>,
 }
 
 impl<'w, 'a> Walk<'w, 'a> {
     pub fn new(builder: &'w mut Builder<'a>, closure: Id, function: &'w Function, wanted: Option<usize>) -> Self {
-        Self {
-            builder,
-            closure,
-            function,
-            wanted,
-            registers: Vec::new(),
-            top: 0,
-            ahead: BTreeMap::new(),
-            returned: None,
-        }
+        Self { builder, closure, function, wanted, registers: Vec::new(), top: 0, ahead: Vec::new(), returned: None }
     }
 
     /// Gives the results, unless every way leaves for Lua.
@@ -91,7 +81,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         let entered_when = self.builder.when;
         self.registers.extend(arguments.iter().take(self.function.parameters));
         self.go_on_at(0);
-        while let Some((at, way)) = self.ahead.pop_first() {
+        while let Some((at, way)) = self.ahead.pop() {
             // What the rows that have left for Lua would do does not matter, so this way may stand for them too.
             let is_the_only_way = self.ahead.is_empty() && self.returned.is_none();
             self.builder.when = if is_the_only_way { entered_when } else { way.when };
@@ -111,8 +101,11 @@ impl<'w, 'a> Walk<'w, 'a> {
         }
         let mut values = self.registers.clone();
         values.resize(self.function.registers.max(self.top), NIL);
-        let way = self.builder.merge(self.ahead.remove(&at), Way { when: self.builder.when, values });
-        self.ahead.insert(at, way);
+        let place = self.ahead.partition_point(|&(other, _)| other > at);
+        let has_company = self.ahead.get(place).is_some_and(|&(other, _)| other == at);
+        let earlier = has_company.then(|| self.ahead.remove(place).1);
+        let way = self.builder.merge(earlier, Way { when: self.builder.when, values });
+        self.ahead.insert(place, (at, way));
     }
 
     fn step(&mut self, at: usize) -> Result<(), Reason> {

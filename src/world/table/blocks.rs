@@ -1,7 +1,7 @@
-//! Reading and writing many rows at once, as translated callbacks do.
+//! Reading and writing many rows at once, as translated callbacks and volleys do.
 
 use super::{DEAD, Table, stretch};
-use crate::content::Field;
+use crate::content::{Field, FieldValue};
 use crate::world::Value;
 use std::ops::Range;
 
@@ -25,6 +25,17 @@ impl Table {
     pub fn state_of_rows(&mut self, rows: Range<usize>) -> (&mut [Value], usize) {
         let stride = self.layout.state.len();
         (&mut self.state[stretch(rows, stride)], stride)
+    }
+
+    /// Writes one value to all of some rows, if [`rows_to_write`](Self::rows_to_write) allows. Says whether it did.
+    pub fn write_to_all(&mut self, rows: Range<usize>, value: FieldValue) -> bool {
+        let Some((column, marks)) = self.rows_to_write(value.field, rows) else { return false };
+        column.fill(value.stored);
+        let bit = value.field.integer_bit();
+        for marks in marks {
+            *marks = if value.is_integer { *marks | bit } else { *marks & !bit };
+        }
+        true
     }
 
     /// A field's values and the [`integer_marks`](Self::integer_marks), for a caller that writes them itself, and

@@ -39,7 +39,7 @@ fn it_gives_the_line_that_prevents_a_translation() {
         ("for _ = 1, 2 do self.x = 1 end", 4, "a loop"),
         ("self.x = 0 while self.x < 5 do self.x = self.x + 1 end", 4, "a loop"),
         ("count = count + 1", 4, "a write to an outer variable"),
-        ("world.score = 1", 4, "a write to something besides `self`"),
+        ("world.score = 1", 4, "a write to a table, the world or another entity"),
         ("self:flash()", 4, "a call of `flash`"),
         ("world:raycast(0, 0, 1, 1, 'dot')", 4, "a call of `raycast`"),
         ("self.text = tostring(self.x)", 4, "a call of `tostring`"),
@@ -57,6 +57,43 @@ fn a_rare_branch_costs_only_the_rows_that_take_it() {
     let on_tick = on_tick("self.x = self.x + 1 if self.id % 50 == 0 then note(self) end", 1000);
     assert_eq!((&on_tick["verdict"], &on_tick["share"]), (&json!("translated"), &json!(0.98)));
     assert_eq!(on_tick["obstacle"], json!({ "at": "g.lua:2", "reason": "`..`" }));
+}
+
+#[test]
+fn everyday_idioms_stay_translated() {
+    for body in [
+        "self.motion.direction = self.motion.direction + 2 self.motion.speed = math.min(self.motion.speed + 0.1, 3)",
+        "if self.y < 0 then return end self.x = self.x + math.random(-1, 1)",
+        "if self.id % 50 ~= 0 then return end self.x = self.x + math.random(-1, 1)",
+        "if self.age == 3 then self:flash() end self.x = self.x + 1",
+    ] {
+        let on_tick = on_tick(body, 1000);
+        assert!(on_tick["verdict"] == "translated" && on_tick["share"].as_f64().unwrap() > 0.75, "{body}: {on_tick}");
+    }
+}
+
+#[test]
+fn it_says_why_a_translation_gains_nothing() {
+    let dir = Dir::with(&[(
+        "g.lua",
+        "entity 'link' { state = { ahead = false }, on_tick = function(self) self.x = (self.ahead or self).x + 1 end }
+        entity 'glider' { timeline = { tween({ x = 99 }, 99) }, on_tick = function(self) self.y = 1 end }
+        game { on_start = function(world)
+          local behind = world:spawn('link')
+          for _ = 1, 300 do
+            behind.ahead = world:spawn('link')
+            behind = behind.ahead
+          end
+          for _ = 1, 200 do world:spawn('glider') end
+        end }",
+    )]);
+    let mut command = dir.command("sim g.lua --ticks 20 --profile");
+    let on_ticks =
+        Ran::of(command.env_remove("MOONBOX_TEST_TRANSLATE_ALL")).succeeded().json()["profile"]["on_tick"].take();
+    for (index, reason) in [(0, "entities that other `on_tick`s read"), (1, "a timeline that is not waiting")] {
+        assert_eq!(on_ticks[index]["verdict"], "no gain");
+        assert_eq!(on_ticks[index]["obstacle"], json!({ "at": format!("g.lua:{}", index + 1), "reason": reason }));
+    }
 }
 
 #[test]
