@@ -133,7 +133,7 @@ impl App {
             if !self.is_rewind_held {
                 text += ", Esc stays here";
             }
-            ui.label(&text, Vec2::new(split.game_room.max.x, split.game_room.min.y), ACCENT);
+            ui.label(&text, split.game_room.min, ACCENT);
             return;
         }
         if self.stage.session.is_over() && !time.is_looping() {
