@@ -1,6 +1,6 @@
 -- 10,000 entities that each do one thing on every tick, as a step or in a callback.
 local WAY = "set"
--- With more than one, types take turns, so no two neighbours can share their work.
+-- With more than one, types take turns.
 local TYPES = 1
 
 local ways = {

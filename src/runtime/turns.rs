@@ -2,6 +2,7 @@
 
 use super::Game;
 use super::timeline::Owner;
+use super::volley::Leads;
 use crate::content::{Hook, Timeline};
 use crate::fault::Fault;
 use crate::script::Arg;
@@ -91,12 +92,13 @@ impl Game {
         if is_any_translated {
             script.begin_translated_turns();
         }
+        let mut leads = Leads::default();
         loop {
             let listed = turns.next(&mut self.world_mut());
             let next = if is_any_translated { script.run_translated_turns(listed) } else { listed };
             let Some(entity) = next else { break };
             turns.take(entity);
-            self.run_turn(entity, turns)?;
+            self.run_turn(entity, turns, &mut leads)?;
             if is_any_translated {
                 script.review_translated_turns(entity);
             }
@@ -106,7 +108,7 @@ impl Game {
     }
 
     #[inline]
-    fn run_turn(&self, entity: EntityRef, turns: &mut Turns) -> Result<(), Fault> {
+    fn run_turn<'a>(&'a self, entity: EntityRef, turns: &mut Turns, leads: &mut Leads<'a>) -> Result<(), Fault> {
         let script = &self.script;
         let kind = &self.content.kinds[entity.kind()];
         script.hint(entity.row);
@@ -116,7 +118,7 @@ impl Game {
             if kind.has_hook(Hook::Tick) {
                 self.play_timeline(timeline, Owner::Entity(entity))?;
             } else {
-                self.play_with_those_alike(timeline, entity, turns)?;
+                self.play_with_those_alike(timeline, entity, turns, leads)?;
             }
             script.check_limits().map_err(|fault| script.blame(fault, &kind.place))?;
         }
@@ -128,15 +130,21 @@ impl Game {
 
     /// Plays an entity's timeline, and those of the next in turn if they are of its volley.
     #[inline]
-    fn play_with_those_alike(&self, timeline: &Timeline, entity: EntityRef, turns: &mut Turns) -> Result<(), Fault> {
+    fn play_with_those_alike<'a>(
+        &self,
+        timeline: &'a Timeline,
+        entity: EntityRef,
+        turns: &mut Turns,
+        leads: &mut Leads<'a>,
+    ) -> Result<(), Fault> {
         let to_come = &turns.listed[turns.taken..];
-        if !turns.woken.is_empty() || !to_come.first().is_some_and(|&next| self.may_be_a_volley(entity, next)) {
+        if !turns.woken.is_empty() || !self.may_lead_a_volley(entity, to_come) {
             return self.play_timeline(timeline, Owner::Entity(entity));
         }
         let end = self.script.next_translated_turn();
         let others = &to_come[..to_come.len().min(LARGEST_VOLLEY)];
         let others = &others[..others.partition_point(|other| other.handle < end)];
-        let count = self.play_volley(timeline, entity, others)?;
+        let count = self.play_volley(timeline, entity, others, leads)?;
         turns.pass_over(count);
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Lets entities that are at the same point of a timeline share the work of playing it.
 //!
 //! The bullets of one volley have the same slots. If the first of them only writes plain values in a tick, then the
-//! others would write the same ones, and end with the same slots.
+//! others would write the same ones, and end with the same slots. Bullets of a few types may take turns.
 
 use super::Game;
 use super::timeline::Owner;
@@ -10,9 +10,12 @@ use crate::fault::Fault;
 use crate::script::Arg;
 use crate::world::EntityRef;
 use smallvec::SmallVec;
+use std::ops::Range;
 
 /// Comparing and copying more slots than this costs more than playing.
 const MOST_SLOTS: usize = 32;
+/// So many types may take turns in one volley.
+const MOST_LEADS: usize = 4;
 
 /// Something that a timeline does to its entity, whichever that is.
 pub enum Deed<'a> {
@@ -31,55 +34,125 @@ pub type Deeds<'a> = Option<SmallVec<[Deed<'a>; 4]>>;
 
 type Slots = SmallVec<[f64; MOST_SLOTS]>;
 
-impl Game {
-    /// Whether it is worth trying to play two entities as a volley.
-    #[inline]
-    pub(super) fn may_be_a_volley(&self, first: EntityRef, second: EntityRef) -> bool {
-        let world = self.world();
-        let table = world.table(first);
-        first.kind() == second.kind()
-            && table.born[first.row] == table.born[second.row]
-            && table.layout.timeline.slots <= MOST_SLOTS
+/// What one entity's timeline has done in this tick, for others of its type to follow.
+struct Lead<'a> {
+    kind: usize,
+    before: Slots,
+    after: Slots,
+    due: u32,
+    deeds: SmallVec<[Deed<'a>; 4]>,
+    /// How many follow it in this volley, and whose deeds are still to do.
+    followers: usize,
+    /// From the first of those to the last.
+    rows: Range<usize>,
+}
+
+impl<'a> Lead<'a> {
+    fn only_set(&self) -> Option<&'a Action> {
+        match self.deeds[..] {
+            [Deed::Act(action @ Action { verb: Verb::Set, .. })] => Some(action),
+            _ => None,
+        }
+    }
+}
+
+/// The latest lead of each of a few types. They hold for one tick.
+#[derive(Default)]
+pub struct Leads<'a>(Vec<Lead<'a>>);
+
+impl<'a> Leads<'a> {
+    fn add(&mut self, lead: Lead<'a>) {
+        if let Some(old) = self.of_kind(lead.kind) {
+            *old = lead;
+            return;
+        }
+        if self.0.len() == MOST_LEADS {
+            self.0.remove(0);
+        }
+        self.0.push(lead);
     }
 
-    /// Plays the timeline of `leader`, and then of as many of the `others` as are at the same point. Says how many.
-    pub(super) fn play_volley(
+    #[inline(always)]
+    fn of_kind(&mut self, kind: usize) -> Option<&mut Lead<'a>> {
+        self.0.iter_mut().find(|lead| lead.kind == kind)
+    }
+}
+
+impl Game {
+    /// Whether it is worth noting what an entity does, for those whose turns come next.
+    #[inline]
+    pub(super) fn may_lead_a_volley(&self, leader: EntityRef, to_come: &[EntityRef]) -> bool {
+        let Some(next) = to_come.iter().take(MOST_LEADS).find(|next| next.kind() == leader.kind()) else {
+            return false;
+        };
+        let world = self.world();
+        let table = world.table(leader);
+        table.born[leader.row] == table.born[next.row] && table.layout.timeline.slots <= MOST_SLOTS
+    }
+
+    /// Plays the timeline of `leader`, and then of as many of the `others` as can follow a lead. Says how many.
+    pub(super) fn play_volley<'a>(
         &self,
-        timeline: &Timeline,
+        timeline: &'a Timeline,
         leader: EntityRef,
         others: &[EntityRef],
+        leads: &mut Leads<'a>,
     ) -> Result<usize, Fault> {
         let slots = || Slots::from_slice(self.world().timeline_of(Some(leader)));
         let before = slots();
         let mut deeds = Some(SmallVec::new());
         self.play_and_note(timeline, Owner::Entity(leader), &mut deeds)?;
         let Some(deeds) = deeds else { return Ok(0) };
-        let after = slots();
         let due = self.world().table(leader).timelines.due(leader.row);
+        leads.add(Lead { kind: leader.kind(), before, after: slots(), due, deeds, followers: 0, rows: 0..0 });
 
-        let mut world = self.world_mut();
-        let table = world.table_mut(leader);
-        let follows = |next: &&EntityRef| {
-            next.kind() == leader.kind()
-                && table.is_alive(next.row)
-                && table.timelines.follow(next.row, &before, &after, due)
-        };
-        let count = others.iter().take_while(follows).count();
-        let followers = &others[..count];
-        let rows = leader.row + 1..leader.row + 1 + count;
-        if let [Deed::Act(action @ Action { verb: Verb::Set, .. })] = deeds[..]
-            && followers.last().is_some_and(|last| last.row + 1 == rows.end)
-            && world.set_plainly(&self.content, leader.kind(), rows, action)
-        {
+        let count = self.advance_followers(others, leads);
+        self.set_by_columns(leads);
+        if leads.0.iter().all(|lead| lead.followers == 0) {
             return Ok(count);
         }
-        drop(world);
-        for &follower in followers {
-            for deed in &deeds {
+        for &follower in &others[..count] {
+            let Some(lead) = leads.of_kind(follower.kind()).filter(|lead| lead.followers > 0) else { continue };
+            lead.followers -= 1;
+            for deed in &lead.deeds {
                 self.repeat(deed, follower)?;
             }
         }
         Ok(count)
+    }
+
+    /// Gives entities the slots that their leads ended with, up to the first that has no lead. Says how many.
+    fn advance_followers(&self, entities: &[EntityRef], leads: &mut Leads) -> usize {
+        let mut world = self.world_mut();
+        for (count, &entity) in entities.iter().enumerate() {
+            let Some(lead) = leads.of_kind(entity.kind()) else { return count };
+            let table = world.table_mut(entity);
+            if !table.is_alive(entity.row) || !table.timelines.follow(entity.row, &lead.before, &lead.after, lead.due) {
+                return count;
+            }
+            if lead.followers == 0 {
+                lead.rows.start = entity.row;
+            }
+            lead.rows.end = entity.row + 1;
+            lead.followers += 1;
+        }
+        entities.len()
+    }
+
+    /// A `set` reads nothing. So where all followers only set, their order does not matter.
+    fn set_by_columns(&self, leads: &mut Leads) {
+        if leads.0.iter().any(|lead| lead.followers > 0 && lead.only_set().is_none()) {
+            return;
+        }
+        for lead in &mut leads.0 {
+            if let Some(action) = lead.only_set()
+                && lead.followers > 0
+                && lead.followers == lead.rows.len()
+                && self.world_mut().set_plainly(&self.content, lead.kind, lead.rows.clone(), action)
+            {
+                lead.followers = 0;
+            }
+        }
     }
 
     #[inline(always)]

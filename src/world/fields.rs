@@ -81,6 +81,10 @@ impl World {
     /// The same for a `set` and some neighbouring rows of one type, column by column.
     pub fn set_plainly(&mut self, content: &Content, kind: usize, rows: Range<usize>, action: &Action) -> bool {
         let options = &action.options;
+        // Entities die in the order of the writes, which is not by type.
+        if options.fixed.fields().iter().any(|value| value.field == Field::Hp) {
+            return false;
+        }
         let (values, stride) = self.tables[kind].state_of_rows(rows.clone());
         let is_boxed = |field: usize| values[field..].iter().step_by(stride).any(|&value| value == Value::BOXED);
         if options.state.iter().any(|&(field, _)| is_boxed(field)) {
@@ -93,7 +97,7 @@ impl World {
             }
         }
         for &value in options.fixed.fields() {
-            if value.field == Field::Hp || !self.tables[kind].write_to_all(rows.clone(), value) {
+            if !self.tables[kind].write_to_all(rows.clone(), value) {
                 for row in rows.clone() {
                     self.write(content, self.tables[kind].entity(row), &[value]);
                 }

@@ -47,8 +47,10 @@ fn the_bullets_of_a_volley_do_what_each_would_do_alone() {
     let steps = prop::sample::select(vec![
         "set { vx = 1, heat = 3 }",
         "set { note = 2 }",
-        "set { x = 7, hp = 2, scale = 2, motion = { speed = 1 } }",
+        "set { x = 7, scale = 2, motion = { speed = 1 } }",
+        "set { y = 70, hp = 0 }",
         "set { vy = range(1, 4) }",
+        "aim('enemy', { speed = 3 })",
         "wait(2)",
         "wait(range(1, 2))",
         "aim('ship', { speed = 2 })",
@@ -59,18 +61,26 @@ fn the_bullets_of_a_volley_do_what_each_would_do_alone() {
         "loop(2, { set { vx = -1 }, set { vy = 1 }, set { angle = 1 } })",
         "function(self) if self.id % 5 == 0 then self:remove() end end",
     ]);
-    for_all(100, prop::collection::vec(steps, 1..6), |steps| {
+    let timeline = prop::collection::vec(steps, 1..5).prop_map(|steps| steps.join(", "));
+    for_all(200, prop::collection::vec(timeline, 1..6), |timelines| {
         // An entity with an `on_tick` always plays by itself.
         let entities_after_play = |hook: &str| {
-            let game = format!(
+            let mut game = format!(
                 "player 'ship' {{ x = 99 }}
-                enemy 'dot' {{ edges = 'none', state = {{ heat = 0, note = 'text' }}, timeline = loop {{ {} }}, {hook} }}
-                game {{ on_start = function(world) world:spawn('ship') end, on_tick = function(world)
-                  for i = 1, 6 do world:spawn('dot', {{ x = i // 3, y = i }}) end
-                  if world.tick % 4 == 0 then world:nearest(0, 3, 'dot'):remove() end
-                end }}",
-                steps.join(", ")
+                game {{ state = {{ log = {{}} }}, on_start = function(world) world:spawn('ship') end,
+                  on_tick = function(world)
+                    for i = 1, 15 do world:spawn('dot' .. i % {}, {{ x = i // 3, y = i }}) end
+                    if world.tick % 4 == 0 then world:nearest(0, 3, 'enemy'):remove() end
+                  end }}",
+                timelines.len()
             );
+            for (number, steps) in timelines.iter().enumerate() {
+                game += &format!(
+                    "\nenemy 'dot{number}' {{ edges = 'none', hp = 1, state = {{ heat = 0, note = 'text' }},
+                      on_death = function(self, world) table.insert(world.log, self.id) end,
+                      timeline = loop {{ {steps} }}, {hook} }}"
+                );
+            }
             let mut session = Session::open(Packs::from_files("g", [("game.lua", game)]), 1);
             play(&mut session, 20);
             report(&session)
