@@ -1,7 +1,7 @@
 //! Lets `next(t)` find the smallest key of a large table without reading all of them each time.
 //!
-//! The table's probe keeps the keys in a binary heap, and its `__newindex` adds those that are new. A key that has been
-//! cleared stays in the heap until it comes to the top. All of this is only a cache, and changes no result.
+//! The table's probe keeps the keys that it had in a sorted list, and its `__newindex` adds new ones to a binary heap.
+//! A key that has been cleared stays until it is the smallest. All of this is only a cache, and changes no result.
 //!
 //! Every function here expects the table at index 1.
 
@@ -14,15 +14,19 @@ use crate::script::value::SortKey;
 const FEWEST_KEYS: usize = 24;
 
 // The probe's fields.
+const SORTED: &str = "sorted";
+/// How many at the front of that list have been dropped.
+const DROPPED: &str = "dropped";
 const HEAP: &str = "heap";
-/// The size past which the heap is dropped, since it may be mostly keys that have been cleared.
+/// The size past which all is forgotten, since the heap may be mostly keys that have been cleared.
 const MOST: &str = "most";
-/// Whether the heap was made after the load, whose end changes the order of tables as keys.
+/// Whether the list was made after the load, whose end changes the order of tables as keys.
 const IS_FROM_PLAY: &str = "is from play";
 
 /// A Lua list in which no key is smaller than the one at half its position.
 struct KeyHeap<'a> {
     stack: Stack<'a>,
+    probe: Index,
     list: Index,
     size: i64,
     most: i64,
@@ -38,14 +42,11 @@ impl<'a> KeyHeap<'a> {
             return None;
         }
         let list = stack.push_field(probe, HEAP);
-        Some(Self { stack, list, size: stack.raw_length(list) as i64, most })
+        Some(Self { stack, probe, list, size: stack.raw_length(list) as i64, most })
     }
 
     fn key_at(&self, position: i64) -> SortKey<'a> {
-        self.stack.get_at(self.list, position);
-        let key = SortKey::at(self.stack, self.stack.top());
-        self.stack.pop(1);
-        key.expect("only keys with an order are added")
+        key_in(self.stack, self.list, position).expect("only keys with an order are added")
     }
 
     fn put(&self, position: i64, key: &SortKey) {
@@ -84,8 +85,16 @@ impl<'a> KeyHeap<'a> {
     }
 }
 
+/// `None` past the end of the list.
+fn key_in(stack: Stack<'_>, list: Index, position: i64) -> Option<SortKey<'_>> {
+    stack.get_at(list, position);
+    let key = SortKey::at(stack, stack.top());
+    stack.pop(1);
+    key
+}
+
 fn forget(stack: Stack) {
-    stack.clear_in_probe(1, &["__newindex", HEAP, MOST, IS_FROM_PLAY]);
+    stack.clear_in_probe(1, &["__newindex", SORTED, DROPPED, HEAP, MOST, IS_FROM_PLAY]);
 }
 
 /// Keeps all the table's keys for the next time, if that is possible and worth it.
@@ -94,12 +103,15 @@ pub fn remember(host: &Host, stack: Stack, keys: Vec<SortKey>) {
         return;
     }
     let Some(probe) = stack.push_or_add_probe(1) else { return };
-    stack.push_integer(2 * keys.len() as i64);
+    stack.push_integer(keys.len() as i64);
     stack.set_field(probe, MOST);
     stack.push_bool(host.loaded.get().is_some());
     stack.set_field(probe, IS_FROM_PLAY);
-    // A sorted list is a heap.
     stack.push_sorted(keys);
+    stack.set_field(probe, SORTED);
+    stack.push_integer(0);
+    stack.set_field(probe, DROPPED);
+    stack.push_table(0, 0);
     stack.set_field(probe, HEAP);
     // The guard of `rawset` calls `note_write`.
     stack.push_registered(LUA_GLOBALS);
@@ -111,19 +123,30 @@ pub fn remember(host: &Host, stack: Stack, keys: Vec<SortKey>) {
 /// Pushes the table's smallest key, or nil if it is empty. Says whether that was known.
 pub fn push_known(host: &Host, stack: Stack) -> bool {
     let Some(mut heap) = KeyHeap::of_the_table(host, stack) else { return false };
+    let sorted = stack.push_field(heap.probe, SORTED);
+    let mut dropped = stack.as_integer(stack.push_field(heap.probe, DROPPED)).expect("it is set with the heap");
+    let known = stack.raw_length(sorted) as i64 - dropped + heap.size;
     // Taking out many cleared keys one by one would cost more than reading the table afresh.
-    for _ in 0..=heap.size / 16 {
-        if heap.size == 0 {
+    for _ in 0..=known / 16 {
+        let old = key_in(stack, sorted, dropped + 1);
+        let new = key_in(stack, heap.list, 1).filter(|new| old.as_ref().is_none_or(|old| new.order(old).is_lt()));
+        let Some(smallest) = new.as_ref().or(old.as_ref()) else {
             stack.push_nil();
             return true;
-        }
-        let key = heap.key_at(1).push_entry(stack, 1);
+        };
+        let key = smallest.push_entry(stack, 1);
         if !stack.is_nil(key + 1) {
             stack.pop(1);
             return true;
         }
         stack.pop(2);
-        heap.drop_smallest();
+        if new.is_some() {
+            heap.drop_smallest();
+        } else {
+            dropped += 1;
+            stack.push_integer(dropped);
+            stack.set_field(heap.probe, DROPPED);
+        }
     }
     forget(stack);
     false
