@@ -159,7 +159,7 @@ fn check_sees_through_a_grid_and_notices_a_cell_that_matters() {
     let deadly = GRID.replace("is_deadly = false", "is_deadly = true");
     // Only a cell tells the world in which the key was pressed in time from the one in which it was not.
     let lever = "patch 'game' { actions = { pull = 'x' }, on_tick = function(world)
-          if world.tick == 20 and world:kept('pull') then world.map[9][9] = 1 end
+          if world.tick == 20 and world:held('pull') then world.map[9][9] = 1 end
           if world.tick == 26 and world.map[9][9] == 0 then world:game_over() end
         end }";
     let dir = Dir::with(&[("g.lua", &deadly), ("lever.lua", lever)]);
