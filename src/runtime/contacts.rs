@@ -95,8 +95,8 @@ impl Game {
         let does_history_matter = pair.needs_details || !pair.before.is_empty() || hit.sides().into_iter().any(pierces);
         let (were_apart, is_first) = if does_history_matter { world.history_of(hit) } else { (true, true) };
         drop(world);
-        let was_asked = pair.has_response();
-        if !was_asked && self.is_cancelled(Delivery::new(hit, found.detail(hit), were_apart))? {
+        let is_yet_to_ask = !pair.before.is_empty() && !pair.has_response();
+        if is_yet_to_ask && self.is_cancelled(Delivery::new(hit, found.detail(hit), were_apart))? {
             return Ok(if is_first { Outcome::YetToBegin } else { Outcome::Begun });
         }
         self.deliver(Delivery::new(hit, found.detail(hit), is_first), is_first)?;

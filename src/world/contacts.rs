@@ -1,6 +1,7 @@
 //! Finds the tick's contacts for every declared pair.
 
 use super::bodies::{Bodies, BodyId, Proxies};
+use super::hit_order::HitOrder;
 use super::{EntityRef, Handle, World, tile_contacts};
 use crate::collision::{BroadPhase, Contact, Proxy, Sieve};
 use crate::content::{ContactSearch, Content, Field, Pair};
@@ -94,17 +95,6 @@ impl Found {
         self.touching.dedup();
     }
 
-    /// By time, and then by the order of spawning.
-    fn put_in_order(&mut self) {
-        // Without a sweep all have one time, and the rest fits one number, which is compared without a branch.
-        if self.hits.iter().all(|hit| hit.time == 1.0) {
-            let packed = |(older, newer): (Handle, Handle)| u128::from(older.0) << 64 | u128::from(newer.0);
-            self.hits.sort_unstable_by_key(|hit| packed(hit.entities()));
-        } else {
-            self.hits.sort_unstable_by_key(|hit| (hit.time.to_bits(), hit.entities()));
-        }
-    }
-
     /// `detail` is needed only if a script takes it.
     #[inline(always)]
     pub(super) fn add(&mut self, mut hit: Hit, has_effect: bool, detail: Option<Detail>) {
@@ -135,6 +125,7 @@ pub struct Detector {
     /// For the two groups of a pair.
     pub(super) proxies: [Proxies; 2],
     sifted_rows: Vec<u32>,
+    order: HitOrder,
 }
 
 impl World {
@@ -188,7 +179,7 @@ impl Detector {
             self.found.hits.retain(|hit| are_awake(hit.entities()));
             self.found.touching.retain(|&pair| are_awake(pair));
         }
-        self.found.put_in_order();
+        self.order.sort(&mut self.found.hits);
         Ok(())
     }
 

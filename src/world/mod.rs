@@ -17,6 +17,7 @@ mod formations;
 mod hash;
 mod heap;
 mod heap_hash;
+mod hit_order;
 mod homing;
 mod index;
 mod input;
