@@ -108,7 +108,8 @@ pub fn stalls(report: &mut Report) {
     let case = format!("rewinding {game}");
     report.compare(&case, REWINDING.as_secs_f64() * 1000.0, "playing those ticks", played_ms).target(1.0);
     report.milliseconds("The longest frame of that rewind", longest, 100.0);
-    longest_frame(&mut player, &key("backspace", false), Duration::from_secs(3));
+    // The last stretch of the way is played after the key is let go.
+    longest_frame(&mut player, &key("backspace", false), Duration::from_secs(8));
 
     for name in ["f12", "f9"] {
         let longest = longest_frame(&mut player, &key(name, true), Duration::from_secs(2));

@@ -14,7 +14,7 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct FrameReport {
-    /// How many ticks were due in the frame.
+    /// How many ticks the frame played.
     pub ticks: u32,
     /// The time to build the frame, by the [host's stopwatch](super::Host::stopwatch), and to submit it.
     pub drawing_time: Duration,

@@ -41,7 +41,7 @@ pub struct FrameOutput {
     pub(super) requests: Vec<Request>,
     /// The game's quads, while they are not in `layers`.
     pub(super) game: Frame,
-    /// How many ticks were due.
+    /// How many ticks were played.
     pub(super) ticks: u32,
     pub(super) drawing_time: Duration,
 }

@@ -7,6 +7,8 @@ use std::time::Duration;
 const REWIND_SPEED: u32 = 2;
 /// How long a frame works on getting to another tick. The rest of it copies the world and draws.
 const TRAVEL_TIME: Duration = Duration::from_millis(30);
+/// A frame that has played for this long begins no other tick. Catching up would only make the next frame later still.
+const PLAY_TIME: Duration = Duration::from_millis(20);
 /// How long a finished game stays on show, with nobody there, before the next begins.
 const INTERLUDE: Duration = Duration::from_secs(3);
 
@@ -45,13 +47,23 @@ impl App {
         self.stage.session.travel(&|| stopwatch().saturating_sub(began) > TRAVEL_TIME);
     }
 
-    /// Plays the ticks that are due, and says how many were.
+    /// Plays as many of the ticks as the frame has time for, and says how many that was.
+    fn play(&mut self, due: u32) -> u32 {
+        let began = self.stage.now();
+        for played in 0..due {
+            if played > 0 && self.stage.now().saturating_sub(began) > PLAY_TIME {
+                return played;
+            }
+            self.tick();
+        }
+        due
+    }
+
+    /// Plays the ticks that are due, and says how many were played.
     pub(super) fn advance(&mut self, elapsed: Duration) -> u32 {
         let was_running = self.stage.session.is_running();
         let due = self.clock.advance(elapsed, self.designer.time.speed());
-        for _ in 0..due {
-            self.tick();
-        }
+        let played = self.play(due);
         self.travel();
         if self.designer.time.is_frozen {
             self.stage.session.note_assistance();
@@ -64,7 +76,7 @@ impl App {
         if self.stage.config.is_unattended {
             self.go_on_unattended();
         }
-        due
+        played
     }
 
     fn tick(&mut self) {

@@ -48,6 +48,20 @@ fn assert_is_the_true_world(app: &App) {
 }
 
 #[test]
+fn a_late_frame_catches_up_only_while_that_is_quick() {
+    let catch_up = |app: &mut App| {
+        let mut output = FrameOutput::default();
+        app.frame(FrameInput::new(Clock::TICK * 5, &[]), &mut output);
+        assert_is_the_true_world(app);
+        app.session().tick()
+    };
+    let mut config = Config::new(packs());
+    config.shows_start_screen = false;
+    assert_eq!(catch_up(&mut App::new(config, Host::in_memory())), 5);
+    assert_eq!(catch_up(&mut at_tick(0, Host::in_memory())), 1);
+}
+
+#[test]
 fn a_rewind_keeps_its_speed_with_little_work_in_each_frame() {
     let mut app = at_tick(600, Host::in_memory());
     frame(&mut app, &[("backspace", true)]);
