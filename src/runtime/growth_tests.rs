@@ -21,7 +21,7 @@ fn built_ins_that_a_game_leaves_alone_do_not_change_its_hash() {
     // As release e98b7b7 gives them for `sim --seed 7 --ticks 300`.
     let released = [("extra/everything.lua", 0xd4ab_6063_eb18_e422), ("scripts/shooter", 0x1ef1_fb1d_dbdf_a997)];
     for (pack, hash) in released {
-        let mut game = Game::load(&Packs::new(format!("tests/data/released/{pack}")), 7).unwrap();
+        let mut game = Game::load(&Packs::new(format!("tests/data/released/e98b7b7/{pack}")), 7).unwrap();
         for _ in 0..300 {
             game.step(0).unwrap();
         }

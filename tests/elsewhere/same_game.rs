@@ -35,7 +35,7 @@ fn verifies_alike(dir: &Dir, name: &str, packs: &str) {
 /// The inputs of a long run that a release recorded, played on the game of today.
 #[track_caller]
 fn plays_alike_with_inputs_of(replay: &str, name: &str, packs: &str) {
-    plays_alike(name, packs, &format!("--replay @tests/data/released/replays/{replay}.replay"));
+    plays_alike(name, packs, &format!("--replay @tests/data/released/e98b7b7/replays/{replay}.replay"));
 }
 
 #[test]
@@ -81,7 +81,7 @@ fn powers_trigonometry_and_formatting() {
 
 #[test]
 fn every_built_in_field_and_step_of_the_release() {
-    plays_alike_with_inputs_of("everything", "everything", "@tests/data/released/extra/everything.lua");
+    plays_alike_with_inputs_of("everything", "everything", "@tests/data/released/e98b7b7/extra/everything.lua");
 }
 
 #[test]
