@@ -3,7 +3,7 @@
 
 use super::merge::{Mode, merge};
 use super::problems::Problems;
-use super::{Data, Place};
+use super::{Callback, Data, Place};
 use crate::fault::{Fault, suggest};
 use crate::limits;
 use std::collections::BTreeMap;
@@ -67,6 +67,8 @@ impl Declaration {
 pub struct Named {
     all: Vec<Declaration>,
     by_key: BTreeMap<String, usize>,
+    /// The plain functions that patches give as conditions, where there is none unless one is inherited.
+    first_conditions: Vec<Callback>,
 }
 
 impl Named {
@@ -139,7 +141,10 @@ impl Named {
                 if let Some(earlier) = earlier.filter(|_| value.call_of("also").is_none()) {
                     warn_of_rival_patches(name, &earlier, value, problems);
                 }
-                warn_of_lost_condition(name, replaced, value, problems);
+                if let Some(condition) = as_condition(value) {
+                    self.first_conditions.extend(replaced.is_none().then_some(condition));
+                    refuse_lost_condition(name, replaced, value, problems);
+                }
             });
         }
     }
@@ -166,7 +171,11 @@ impl Named {
             }
             let mut merged = eldest.table.clone();
             for heir in descendants.iter().rev() {
-                merge(&mut merged, &heir.table, Mode::Extend, &mut |_, _| {});
+                merge(&mut merged, &heir.table, Mode::Extend, &mut |value, inherited| {
+                    if as_condition(value).is_some_and(|condition| self.first_conditions.contains(&condition)) {
+                        refuse_lost_condition(&heir.name, inherited, value, problems);
+                    }
+                });
             }
             heirs.push((index, merged));
             warn_of_lost_layer(&line, problems);
@@ -194,17 +203,20 @@ impl Named {
     }
 }
 
+/// The function, if this is a plain one in `allow`, `ready` or `when`.
+fn as_condition(value: &Data) -> Option<Callback> {
+    value.as_callback().filter(|_| matches!(&*value.place.path, "allow" | "ready" | "spawn.when"))
+}
+
 /// A patch's callbacks run beside the original's, so whoever patches a condition is likely to expect the same.
-fn warn_of_lost_condition(name: &str, replaced: Option<&Data>, value: &Data, problems: &Problems) {
-    let path = &*value.place.path;
-    let is_condition = matches!(path, "allow" | "ready" | "spawn.when") && value.as_callback().is_some();
-    let Some(replaced) = replaced.filter(|replaced| is_condition && !replaced.is_false()) else { return };
-    let fault = Fault::new(format!("this takes the place of the `{path}` that `{name}` has, which no longer holds"))
-        .with_note(format!("that one is given at {}", problems.sources.describe(replaced.place.pos)))
-        .with_help(
-            "write also(function ... end) to keep both, or replace(function ... end) if this is meant".to_owned(),
-        );
-    problems.add(value.problem(fault.warning()));
+fn refuse_lost_condition(name: &str, replaced: Option<&Data>, value: &Data, problems: &Problems) {
+    let Some(replaced) = replaced.filter(|replaced| !replaced.is_false()) else { return };
+    let path = &value.place.path;
+    let help = "write also(function ... end) to keep both, or replace(function ... end) to drop that one";
+    let fault = Fault::new(format!("`{name}` has a condition in `{path}` already"))
+        .with_note(format!("it is given at {}", problems.sources.describe(replaced.place.pos)))
+        .with_help(help.to_owned());
+    problems.add(value.problem(fault));
 }
 
 fn warn_of_rival_patches(name: &str, earlier: &Place, later: &Data, problems: &Problems) {

@@ -33,12 +33,19 @@ fn also_joins_what_a_type_inherits() {
 }
 
 #[test]
-fn a_bare_function_still_replaces_with_a_warning() {
-    let ran = with_mods("patch 'spawner:cave' { allow = say('1', true) }", "");
-    let ran = ran.failed(0, &["a.lua:1", "also(", "replace("]);
-    assert_eq!(ran.json()["state"]["asked"], "rw1");
+fn a_bare_function_that_would_drop_a_condition_is_an_error() {
+    for patch in [
+        "patch 'spawner:cave' { allow = say('1', true) }",
+        "patch 'spawner:cave' { ready = say('1', true) }",
+        "patch 'bat' { spawn = { when = say('1', true) } }",
+        "enemy 'pup' { extends = 'bat' } patch 'pup' { spawn = { when = say('1', true) } }",
+    ] {
+        with_mods(patch, "").failed(1, &["a.lua:1", "also(", "replace("]);
+    }
+    let first = "enemy 'owl' { spawn = {} } patch 'owl' { spawn = { when = say('1', false) } }";
+    assert_eq!(with_mods(first, "").succeeded().json()["state"]["asked"], "rwa1");
     let meant = with_mods("patch 'spawner:cave' { allow = replace(say('1', true)) }", "");
-    assert_eq!((meant.json(), ""), (ran.json(), meant.err.as_str()));
+    assert_eq!((&meant.json()["state"]["asked"], meant.err.as_str()), (&"rw1".into(), ""));
     // What another mod has added is not lost in silence either.
     with_mods(
         "patch 'spawner:cave' { allow = also(print) }",
