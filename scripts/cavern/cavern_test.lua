@@ -80,6 +80,43 @@ test("the title continues where the player was", { saved = { level = "well" } },
   assert(t.world.scene == "well")
 end)
 
+local function leave_level(t)
+  local door = t.world:first("door")
+  hero_at(t, door.x, door.y)
+  t:step()
+end
+
+local IN_THE_MINE = { level = "mine", coins = 4, score = 130, mishaps = 2 }
+
+test("the coins, the score and the mishaps go on after Continue", { saved = IN_THE_MINE }, function(t)
+  local world = t.world
+  t:press("menu_select")
+  t:step()
+  assert(world.coins == 4 and world.score == 130 and world.mishaps == 2)
+  local beetle = world:spawn("beetle")
+  beetle:teleport(world:first("hero").x + 4, world:first("hero").y)
+  t:step()
+  beetle:remove()
+  assert(world.saved.mishaps == 3)
+  leave_level(t)
+  assert(world.saved.level == "well" and world.saved.coins == 4 and world.saved.score == 210)
+  leave_level(t)
+  assert(world.saved.fewest_mishaps == 3)
+end)
+
+test("a run whose earlier mishaps are not known sets no record", { saved = { level = "well" } }, function(t)
+  t:press("menu_select")
+  t:step()
+  leave_level(t)
+  assert(t.world.scene == "ending" and t.world.saved.fewest_mishaps == false)
+end)
+
+test("a level that is gone leads to the first", { saved = { level = "volcano" } }, function(t)
+  t:press("menu_select")
+  t:step()
+  assert(t.world.scene == "cave")
+end)
+
 test("nothing moves in the pause", IN_THE_CAVE, function(t)
   local beetle = t.world:first("beetle")
   t:press("pause")

@@ -1,4 +1,5 @@
 -- What hurts the hero, and what the hero can do about it.
+local progress = require "lib.progress"
 local puff = require "lib.puff"
 
 local BOUNCE = -4.6
@@ -10,7 +11,7 @@ local function mishap(hero, world)
   puff(world, hero, "#f0524f")
   world:play("ouch")
   world.camera:shake(4, 18)
-  world.mishaps = world.mishaps + 1
+  progress.add_mishap(world)
   world.score = math.max(world.score - 20, 0)
   hero:teleport(world.home_x, world.home_y)
   hero.vx, hero.vy = 0, 0

@@ -14,9 +14,9 @@ game {
     down = { "down", "s", "pad_down" },
     pause = { "p", "pad_y" },
   },
-  -- `home` is where the hero comes back after a mishap.
-  state = { coins = 0, mishaps = 0, home_x = 0, home_y = 0, banner = 0 },
-  -- `level` is where "Continue" leads.
-  saved = { level = "cave", fewest_mishaps = false },
+  -- `home` is where the hero comes back after a mishap. Only a run whose mishaps are all counted can set a record.
+  state = { coins = 0, mishaps = 0, all_counted = true, home_x = 0, home_y = 0, banner = 0 },
+  -- "Continue" leads to `level`, with the coins and the score that the hero brought there, and every mishap so far.
+  saved = { level = "cave", coins = 0, score = 0, mishaps = false, fewest_mishaps = false },
   check = { ticks = 600, ignore = { "pause" } },
 }

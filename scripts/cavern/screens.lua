@@ -1,6 +1,7 @@
 -- The title, the pause and the ending.
 local backdrop = require "lib.backdrop"
 local heading = require "lib.heading"
+local progress = require "lib.progress"
 
 local GOLD = "#ffc93c"
 
@@ -34,9 +35,7 @@ scene "title" {
   menu = {
     {
       "Continue",
-      function(world)
-        world:go(world.saved.level)
-      end,
+      progress.continue,
       when = function(world)
         return world.saved.level ~= "cave"
       end,
@@ -109,7 +108,7 @@ scene "ending" {
   },
   on_enter = function(world)
     world:spawn("poser")
-    world.saved.fewest_mishaps = math.min(world.saved.fewest_mishaps or world.mishaps, world.mishaps)
+    progress.set_record(world)
   end,
   on_draw = function(world, draw)
     heading(draw, "Daylight!", 48, { scale = 4, color = "#fff2a8", alpha = world.banner })

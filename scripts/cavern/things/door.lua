@@ -1,3 +1,5 @@
+local progress = require "lib.progress"
+
 entity "door" {
   sprite = { image = "door.png", origin = { 4, 16 } },
   hitboxes = { box(-1, -12, 18, 28) },
@@ -8,7 +10,7 @@ collide("hero", "door", {
   on_hit = function(_, door, world)
     world.score = world.score + 100
     world:play("door")
-    world.saved.level = door.to == "ending" and "cave" or door.to
+    progress.pass_door(world, door.to)
     world:go(door.to)
   end,
 })
