@@ -1,8 +1,10 @@
-//! Tells cargo of the embedded files, which `include_dir!` cannot, and stamps the build with a hash of its source.
+//! Tells cargo of the embedded files, which `include_dir!` cannot, and stamps the build with a hash of its source and
+//! with the folders that an export must not name.
 
 use std::fs;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 const STACK_BYTES: usize = 8 << 20;
 
@@ -27,6 +29,18 @@ fn mix_folder(hash: &mut u64, folder: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// Those of the libraries' source, of the compiler, of this crate and of what is built.
+fn build_folders() -> io::Result<Vec<String>> {
+    let folder_in = |name| std::env::var_os(name).map(PathBuf::from);
+    let cargo_home = folder_in("CARGO_HOME").or_else(|| Some(std::env::home_dir()?.join(".cargo")));
+    let compiler = folder_in("RUSTC").unwrap_or_else(|| "rustc".into());
+    let sysroot = Command::new(compiler).args(["--print", "sysroot"]).output()?.stdout;
+    let sysroot = PathBuf::from(String::from_utf8_lossy(&sysroot).trim());
+    let output = folder_in("OUT_DIR").and_then(|out| Some(out.ancestors().nth(3)?.to_owned()));
+    let folders = [cargo_home, Some(sysroot), folder_in("CARGO_MANIFEST_DIR"), output];
+    Ok(folders.into_iter().flatten().map(|folder| folder.display().to_string()).collect())
+}
+
 fn main() -> io::Result<()> {
     for folder in ["src", "scripts", "assets", "templates"] {
         println!("cargo::rerun-if-changed={folder}");
@@ -40,5 +54,6 @@ fn main() -> io::Result<()> {
     let mut hash = 0xcbf2_9ce4_8422_2325;
     mix_folder(&mut hash, Path::new("src"))?;
     println!("cargo::rustc-env=MOONBOX_SOURCE_HASH={hash:016x}");
+    println!("cargo::rustc-env=MOONBOX_BUILD_FOLDERS={}", build_folders()?.join("|"));
     Ok(())
 }

@@ -32,6 +32,7 @@ mod digest;
 #[cfg(not(target_arch = "wasm32"))]
 mod export;
 mod fault;
+mod licenses;
 mod limits;
 mod meter;
 mod pack;
@@ -40,6 +41,7 @@ mod render;
 mod runtime;
 mod screens;
 mod script;
+mod storage;
 mod system;
 mod world;
 

@@ -65,7 +65,7 @@ function handlers(game, replay) {
     sound_wanted: soundWanted,
     sound: ({ body }) => queueSound(new Float32Array(body.buffer)),
 
-    use_storage_of: ({ text }) => storage.useThatOf(text),
+    list: ({ argument }) => storage.list(argument),
     read: ({ argument }) => storage.read(argument),
     write: ({ argument, text }) => storage.write(argument, text),
     rename: ({ argument, text }) => storage.rename(argument, text),

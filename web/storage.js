@@ -1,23 +1,30 @@
-// The game's files, in the browser's storage. A site such as itch.io gives all its games one, so each has a prefix.
+// The game's files, in the browser's storage. src/storage/folder.rs gives them their names.
 
-let prefix = "";
+/**
+ * @template T
+ * @param {() => T} look
+ * @returns {T | undefined} Nothing if the storage is blocked, which the player is told at the first write.
+ */
+function unlessBlocked(look) {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
 
-/** @param {string} game */
-export function useThatOf(game) {
-  prefix = `moonbox/${game}/`;
+/** @param {string} name */
+export function read(name) {
+  return unlessBlocked(() => localStorage.getItem(name) ?? undefined);
 }
 
 /**
- * @param {string} name
- * @returns {string | undefined}
+ * The rest of each name that begins with the prefix.
+ * @param {string} prefix
  */
-export function read(name) {
-  try {
-    return localStorage.getItem(prefix + name) ?? undefined;
-  } catch {
-    // The storage is blocked, which the player is told at the first write.
-    return undefined;
-  }
+export function list(prefix) {
+  const names = unlessBlocked(() => Object.keys(localStorage)) ?? [];
+  return names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));
 }
 
 /**
@@ -38,7 +45,7 @@ function attempt(change) {
  * @param {string} text
  */
 export function write(name, text) {
-  return attempt(() => localStorage.setItem(prefix + name, text));
+  return attempt(() => localStorage.setItem(name, text));
 }
 
 /**
@@ -47,7 +54,7 @@ export function write(name, text) {
  */
 export function rename(from, to) {
   return attempt(() => {
-    localStorage.setItem(prefix + to, localStorage.getItem(prefix + from));
-    localStorage.removeItem(prefix + from);
+    localStorage.setItem(to, localStorage.getItem(from));
+    localStorage.removeItem(from);
   });
 }

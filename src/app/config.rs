@@ -2,11 +2,11 @@
 
 use super::InputSource;
 use crate::content::Release;
-use crate::device::{Captures, Log, Panel, Speaker, Storage};
+use crate::device::{Captures, Log, Panel, Speaker};
 use crate::pack::{Packs, Watch};
 use crate::screens::ModFolder;
-use crate::system::uptime;
-use std::hash::{BuildHasher, RandomState};
+use crate::storage::Storage;
+use crate::system::{random_number, uptime};
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -102,8 +102,8 @@ impl Host {
             watch: Watch::Native,
             stopwatch: uptime,
             local_mods: Some("mods".into()),
-            // Short enough to read off the screen and type again. In a browser, only the time differs between runs.
-            pick_seed: || RandomState::new().hash_one(uptime()) % 1_000_000,
+            // Short enough to read off the screen and type again.
+            pick_seed: || random_number() % 1_000_000,
             speaker: Speaker::open(),
             captures: Captures::in_folder("."),
             panel: None,

@@ -42,7 +42,7 @@ impl App {
             room.max.y = errors.top;
         }
         let game_size = self.stage.session.game().map_or(Vec2::new(1.0, 1.0), |game| game.content.game.size);
-        let is_whole = self.stage.records.saved().whole_pixels;
+        let is_whole = self.stage.records.settings().whole_pixels;
         ScreenLayout { split: self.designer.split(room, game_size, ui.cell(), is_whole), ui, errors }
     }
 

@@ -214,7 +214,8 @@ impl App {
     }
 
     fn open_menu(&mut self) {
-        self.menu.open(self.stage.session.packs());
+        let other_progress = self.stage.other_progress();
+        self.menu.open(self.stage.session.packs(), other_progress);
         self.modes.enter(Mode::Menu);
     }
 
@@ -290,6 +291,10 @@ impl App {
         match choice {
             Choice::Resume => self.modes.close_page(),
             Choice::Restart => self.restart(),
+            Choice::GoBackTo(file_name) => {
+                self.stage.go_back_to(&file_name);
+                self.restart();
+            }
             Choice::Quit => self.is_quitting = true,
             Choice::Play(packs) => {
                 // After a mod is switched the menu stays, for the next.
@@ -310,20 +315,22 @@ impl App {
             }
             Choice::Quieter => self.change_volume(-VOLUME_STEP),
             Choice::Louder => self.change_volume(VOLUME_STEP),
-            Choice::WholePixels => self.stage.change_settings(|saved| saved.whole_pixels ^= true),
+            Choice::WholePixels => self.stage.change_settings(|settings| settings.whole_pixels ^= true),
             Choice::Mute => {
-                self.stage.change_settings(|saved| saved.muted ^= true);
+                self.stage.change_settings(|settings| settings.muted ^= true);
                 self.announce_volume();
             }
-            Choice::Bind { action, keys } => self.stage.change_settings(|saved| _ = saved.keys.insert(action, keys)),
-            Choice::UsualKeys => self.stage.change_settings(|saved| saved.keys.clear()),
+            Choice::Bind { action, keys } => {
+                self.stage.change_settings(|settings| _ = settings.keys.insert(action, keys))
+            }
+            Choice::UsualKeys => self.stage.change_settings(|settings| settings.keys.clear()),
         }
     }
 
     fn change_volume(&mut self, by: i16) {
-        self.stage.change_settings(|saved| {
-            saved.volume = (i16::from(saved.volume) + by).clamp(0, 100) as u8;
-            saved.muted = false;
+        self.stage.change_settings(|settings| {
+            settings.volume = (i16::from(settings.volume) + by).clamp(0, 100) as u8;
+            settings.muted = false;
         });
         self.announce_volume();
     }
@@ -331,8 +338,8 @@ impl App {
     /// The menu shows the volume by itself.
     fn announce_volume(&mut self) {
         if self.mode() != Mode::Menu {
-            let saved = self.stage.records.saved();
-            let text = if saved.muted { "muted".to_owned() } else { format!("volume {}%", saved.volume) };
+            let settings = self.stage.records.settings();
+            let text = if settings.muted { "muted".to_owned() } else { format!("volume {}%", settings.volume) };
             self.designer.notices.push(text);
         }
     }

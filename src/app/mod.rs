@@ -32,7 +32,8 @@ mod stage;
 mod tests;
 mod time;
 
-pub use crate::device::{InputEvent, Log, Storage};
+pub use crate::device::{InputEvent, Log};
+pub use crate::storage::Storage;
 pub use config::{Config, Host};
 pub use drivers::FrameReport;
 pub use frame::{FrameInput, FrameOutput};
@@ -146,7 +147,7 @@ impl App {
 
     /// The best score of this game with these mods.
     pub fn high_score(&self) -> f64 {
-        self.stage.records.saved().high_score
+        self.stage.records.high_score()
     }
 
     /// The name of the menu's item under the cursor, while the menu is open.

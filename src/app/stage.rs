@@ -1,20 +1,24 @@
 //! Connects a session to its host: keys to input, sounds to the speaker, events to the log, and runs to the records.
 //! It knows nothing of modes or screens.
 
-use super::progress::ProgressKeeper;
+use super::progress::ProgressFiles;
 use super::records::{Records, is_fair};
 use super::{Config, Host, InputSource};
-use crate::device::{Controls, Saved};
+use crate::device::Controls;
 use crate::fault::{Fault, FaultKind, shorten};
 use crate::pack::{Packs, Setup};
 use crate::render::Gif;
 use crate::runtime::{Event, Hud, Session, Tool};
 use crate::screens::ui::{ACCENT, GOOD, TEXT};
 use crate::screens::{Notices, Situation};
+use crate::storage::{OtherProgress, Settings};
 use crate::system::IS_BROWSER;
 use std::fmt::Display;
+use std::rc::Rc;
 use std::time::Duration;
 
+/// A script may count every tick in `saved`, and each write waits for the disk.
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
 const CLIP_TICKS: u32 = 360;
 /// A clip of a very large game is shorter.
 const CLIP_PIXELS: f64 = 64e6;
@@ -48,7 +52,8 @@ pub struct Stage {
     pub session: Session,
     pub controls: Controls,
     pub records: Records,
-    progress: ProgressKeeper,
+    progress: Rc<ProgressFiles>,
+    since_progress_stored: Duration,
     pub notices: Notices,
     followed: Followed,
     tick_ms: f64,
@@ -58,8 +63,8 @@ fn next_seed(config: &Config, host: &Host) -> u64 {
     config.seed.unwrap_or_else(host.pick_seed)
 }
 
-fn open_session(packs: Packs, config: &Config, host: &Host, progress: &ProgressKeeper) -> Session {
-    let mut session = Session::open_with(packs, next_seed(config, host), progress.source());
+fn open_session(packs: Packs, config: &Config, host: &Host, progress: &Rc<ProgressFiles>) -> Session {
+    let mut session = Session::open_with(packs, next_seed(config, host), Some(progress.clone()));
     session.watch(host.watch);
     session
 }
@@ -69,10 +74,11 @@ impl Stage {
         if let Some(replay) = config.input.replay() {
             config.seed = Some(replay.seed);
         }
-        let progress = ProgressKeeper::new(host.storage.clone());
+        let progress = Rc::new(ProgressFiles::new(host.storage.clone()));
         let mut stage = Self {
             session: open_session(config.packs.clone(), &config, &host, &progress),
             progress,
+            since_progress_stored: Duration::ZERO,
             controls: Controls::default(),
             records: Records::new(host.storage.clone(), config.record.clone()),
             notices: Notices::default(),
@@ -98,16 +104,16 @@ impl Stage {
     }
 
     pub fn hud(&self) -> Hud {
-        Hud { high_score: self.records.saved().high_score, tick_ms: self.tick_ms, free_view: None }
+        Hud { high_score: self.records.high_score(), tick_ms: self.tick_ms, free_view: None }
     }
 
     pub fn situation(&self) -> Situation<'_> {
         let sources = self.session.game().map(|game| game.sources());
-        let game = sources.map(|sources| sources.pack_name(sources.game_pack()));
+        let game = sources.map(|sources| sources.game_name());
         Situation {
             packs: self.session.packs(),
             game,
-            saved: self.records.saved(),
+            settings: self.records.settings(),
             controls: &self.controls,
             is_exported: self.config.release.is_some(),
         }
@@ -137,7 +143,7 @@ impl Stage {
         } else if self.followed.is_new_best {
             "a new best!".to_owned()
         } else {
-            format!("best {}", self.records.saved().high_score)
+            format!("best {}", self.records.high_score())
         };
         format!("score {}, {remark}", self.session.game().map_or(0.0, |game| game.score()))
     }
@@ -165,6 +171,7 @@ impl Stage {
             packs.setup.saved = None;
             packs.setup.has_system_power = false;
         }
+        self.session.hand_over_progress();
         let mut session = open_session(packs.clone(), &self.config, &self.host, &self.progress);
         // `--at` or `--set` may name something of a mod that has just been switched off.
         let is_misused = session.faults().is_some_and(|faults| faults.0[0].kind() == FaultKind::Usage);
@@ -214,7 +221,7 @@ impl Stage {
         self.session.preview_tool(Tool::Unhurtable(true));
     }
 
-    pub fn change_settings(&mut self, change: impl FnOnce(&mut Saved)) {
+    pub fn change_settings(&mut self, change: impl FnOnce(&mut Settings)) {
         self.records.change(change);
         self.bind_keys();
     }
@@ -222,7 +229,7 @@ impl Stage {
     /// Call when the settings or the keyboard's layout have changed.
     pub fn bind_keys(&mut self) {
         if let Some(game) = self.session.game() {
-            self.controls.bind(game, self.records.saved());
+            self.controls.bind(game, self.records.settings());
         }
     }
 
@@ -241,15 +248,15 @@ impl Stage {
             self.config.input.forget_plan();
         }
 
-        let saved_before = self.session.game().filter(|_| self.is_live()).and_then(ProgressKeeper::before_tick);
         let started = self.now();
-        let has_played = self.session.step_with(turn.input);
+        if self.is_live() {
+            self.session.step_live(turn.input);
+        } else {
+            self.session.step_with(turn.input);
+        }
         let milliseconds = self.now().saturating_sub(started).as_secs_f64() * 1000.0;
         self.tick_ms += (milliseconds - self.tick_ms) * TICK_TIME_SMOOTHING;
 
-        if let Some((game, before)) = self.session.game().zip(saved_before).filter(|_| has_played) {
-            self.progress.after_tick(game, &before);
-        }
         self.keep_earlier_score();
 
         // A world that cannot be hashed is not compared.
@@ -263,8 +270,8 @@ impl Stage {
     /// A script's `restart` ends a run without stopping the session.
     fn keep_earlier_score(&mut self) {
         let Some(best) = self.session.game().map(|game| game.world().globals.flow.earlier_best) else { return };
-        if best > self.records.saved().high_score && is_fair(&self.session, &self.config.input) {
-            self.records.change(|saved| saved.high_score = saved.high_score.max(best));
+        if best > self.records.high_score() && is_fair(&self.session, &self.config.input) {
+            self.records.raise_high_score(best);
         }
     }
 
@@ -284,8 +291,32 @@ impl Stage {
             self.keep_run();
         }
         self.records.update(elapsed);
-        self.progress.update(elapsed);
+        self.since_progress_stored = self.since_progress_stored.saturating_add(elapsed);
+        if self.since_progress_stored >= PROGRESS_INTERVAL {
+            self.since_progress_stored = Duration::ZERO;
+            self.progress.retry();
+            self.session.hand_over_changed_progress();
+        }
         self.report();
+    }
+
+    /// The versions of this game's progress that were kept beside the one that is being played.
+    pub fn other_progress(&mut self) -> Vec<OtherProgress> {
+        self.session.hand_over_progress();
+        self.session.game().map_or(Vec::new(), |game| self.progress.of(game).other_versions())
+    }
+
+    /// Has the next run begin from one of those.
+    pub fn go_back_to(&mut self, file_name: &str) {
+        self.session.hand_over_progress();
+        if let Some(game) = self.session.game() {
+            self.progress.of(game).go_back_to(file_name);
+        }
+    }
+
+    fn store_progress(&mut self) {
+        self.progress.retry();
+        self.session.hand_over_progress();
     }
 
     /// Sets up whatever depends on the scripts, if they have changed.
@@ -294,7 +325,7 @@ impl Stage {
         let Some(game) = self.session.game().filter(|_| self.followed.version != version) else { return };
         self.followed.version = version;
         self.records.select(game.sources());
-        self.controls.bind(game, self.records.saved());
+        self.controls.bind(game, self.records.settings());
         if let Some(mismatch) = self.config.input.attach(game) {
             self.announce(mismatch);
         }
@@ -305,11 +336,11 @@ impl Stage {
             self.log("note: there is no audio device, so the game is silent");
         }
         let Some(game) = self.session.game() else { return };
-        let saved = self.records.saved();
+        let settings = self.records.settings();
         let sounds = &game.content.sounds;
         let mut mixer = self.host.speaker.mixer();
         // Loudness is heard as about the root of the amplitude.
-        mixer.volume = if saved.muted { 0.0 } else { (f32::from(saved.volume) / 100.0).powi(2) };
+        mixer.volume = if settings.muted { 0.0 } else { (f32::from(settings.volume) / 100.0).powi(2) };
         mixer.music_paused = !is_audible || !self.session.is_running();
         mixer.set_music(game.world().globals.music.map(|sound| &sounds[sound]));
         for cue in game.take_sounds() {
@@ -423,13 +454,13 @@ impl Stage {
     #[cfg(target_arch = "wasm32")]
     pub fn store_now(&mut self) {
         self.keep_run();
-        self.progress.write();
+        self.store_progress();
     }
 
     pub fn finish(&mut self) -> Result<(), Fault> {
         self.records.keep_run(&self.session, &self.config.input);
         let recorded = self.records.finish();
-        self.progress.write();
+        self.store_progress();
         self.report();
         for report in self.host.captures.finish() {
             self.announce_capture(report);

@@ -127,7 +127,7 @@ fn alt_can_be_given_to_an_action() {
     }
     let modifiers = Modifiers { alt: true, ..Modifiers::default() };
     frame(&mut app, Clock::TICK, &[InputEvent::Key(Keystroke { modifiers, ..Keystroke::plain("left_alt") })]);
-    assert_eq!(app.stage.records.saved().keys["go"], ["left_alt"]);
+    assert_eq!(app.stage.records.settings().keys["go"], ["left_alt"]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! `moonbox check`.
 
 use super::timing_table;
-use super::{Failure, Outcome, PackOptions, SetupOptions, print, save};
+use super::{Failure, Outcome, PackOptions, SetupOptions, print, save, save_replay};
 use crate::check::{self, CheckReport, Finding, GoalReport, GoalVerdict, Settings, Severity, Verdict, counted};
 use crate::content::Picture;
 use crate::fault::{Fault, FaultKind, printable};
@@ -112,7 +112,7 @@ fn file_evidence(
     }
     if let Some(replay) = replay {
         let path = path_in(folder, format!("{name}.replay"))?;
-        replay.save(&path)?;
+        save_replay(replay, &path)?;
         json["replay"] = path.to_string_lossy().into();
     }
     Ok(())
@@ -140,7 +140,7 @@ fn file_verdict(report: &CheckReport, findings: &[Json], folder: &Path) -> Resul
             let mut runs = Vec::new();
             for replay in replays {
                 let path = path_in(folder, format!("survivable-{}.replay", replay.seed))?;
-                replay.save(&path)?;
+                save_replay(replay, &path)?;
                 runs.push(json!({ "seed": replay.seed, "ticks": replay.ticks(), "replay": path.to_string_lossy() }));
             }
             json!({ "verdict": "survivable", "replay": runs.first().map(|run| &run["replay"]), "runs": runs })

@@ -28,5 +28,6 @@ pub fn run(options: &Options) -> Outcome {
     let system = options.system.or(System::this_one()).ok_or_else(|| Failure::Usage(unknown()))?;
     let exported = export(&options.packs.packs(None)?, system, &options.out)?;
     log_all(exported.warnings);
+    log_all(exported.notes.iter().map(|note| format!("note: {note}")));
     Ok(print(format!("wrote {} ({:.1} MB)", exported.path.display(), exported.bytes as f64 / 1e6))?)
 }

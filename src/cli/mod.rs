@@ -15,9 +15,11 @@ mod timing_table;
 mod wrong_word;
 
 use crate::device::{Log, print_line};
+use crate::export::is_export;
 use crate::fault::{Fault, FaultKind, Faults};
 use crate::pack::{Packs, bundled, write_atomically};
 use crate::runtime::Replay;
+use crate::storage::Storage;
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use setup::SetupOptions;
 use std::fmt::Display;
@@ -105,7 +107,11 @@ fn existing(path: &Path) -> Result<&Path, Failure> {
 
 fn open_replay(path: Option<&Path>) -> Result<Option<Replay>, Failure> {
     let Some(path) = path else { return Ok(None) };
-    Ok(Some(Replay::open(existing(path)?)?))
+    Ok(Some(Storage::of_user().open_replay(existing(path)?)?))
+}
+
+fn save_replay(replay: &Replay, path: &Path) -> Result<(), Fault> {
+    Storage::of_user().save_replay(replay, path)
 }
 
 /// Why a command did not succeed, which decides its exit status.
@@ -183,10 +189,7 @@ fn run(command: Command) -> Outcome {
 
 /// Does what the `moonbox` program does with the arguments of this process.
 pub fn run_command_line() -> ExitCode {
-    let outcome = match exported::Program::if_exported() {
-        Some(game) => game.run(),
-        None => parse_arguments().and_then(run),
-    };
+    let outcome = if is_export() { exported::run() } else { parse_arguments().and_then(run) };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(Failure::Reported) => ExitCode::FAILURE,

@@ -2,8 +2,9 @@
 
 use super::{Failure, Outcome, print};
 use crate::fault::{Fault, suggest};
-use crate::pack::{Packs, Sources, bundled};
+use crate::pack::{NEW_GAME, Packs, Sources, bundled};
 use crate::script::definitions;
+use crate::system::random_number;
 use clap::{Args, Subcommand};
 use include_dir::{Dir, include_dir};
 use std::collections::BTreeMap;
@@ -73,6 +74,8 @@ fn shell_word(path: &Path) -> String {
 struct NewPack<'a> {
     dir: &'a Path,
     files: Files,
+    /// Only a game has one.
+    id: Option<String>,
     /// The name for its manifest. With none, a pack goes by the name of its folder.
     name: Option<String>,
     /// The game that a mod is for, and its version.
@@ -94,29 +97,32 @@ fn new_game<'a>(dir: &'a Path, from: Option<&str>) -> Result<NewPack<'a>, Failur
     };
     // The folder must not be taken for the bundled game of that name.
     let prefix = if bundled::is_game(dir) { "./" } else { "" };
-    Ok(NewPack { dir, files, name: None, requires: None, arguments: format!("{prefix}{}", shell_word(dir)) })
+    let id = Some(format!("{NEW_GAME}{:016x}", random_number()));
+    Ok(NewPack { dir, files, id, name: None, requires: None, arguments: format!("{prefix}{}", shell_word(dir)) })
 }
 
 fn new_mod<'a>(dir: &'a Path, game: &Path) -> Result<NewPack<'a>, Failure> {
     let sources = Sources::read(&Packs::new(game))?;
-    let game_name = sources.pack_name(sources.game_pack());
+    let game_name = sources.game_name();
     let files = template(&format!("mod-for-{game_name}")).or_else(|| template("mod"));
     let folder = file_name(&std::path::absolute(dir).unwrap_or_default());
     Ok(NewPack {
         dir,
         files: files.expect("the templates are embedded"),
+        id: None,
         name: (folder == game_name).then(|| format!("{folder}-mod")),
         requires: Some((game_name.to_owned(), sources.requirement_for_the_game())),
         arguments: format!("{} --mod {}", shell_word(game), shell_word(dir)),
     })
 }
 
-fn manifest(name: Option<String>, requires: Option<(String, String)>) -> String {
+fn manifest(id: Option<String>, name: Option<String>, requires: Option<(String, String)>) -> String {
+    let id_line = id.map(|id| format!("id = \"{id}\"\n")).unwrap_or_default();
     let name_line = name.map(|name| format!("name = {}\n", toml::Value::from(name))).unwrap_or_default();
     let requirement = requires.map(|(game, version)| toml::Table::from_iter([(game, version.into())]));
     let requires_line =
         requirement.map(|table| format!("requires = {}\n", toml::Value::from(table))).unwrap_or_default();
-    format!("{name_line}version = \"0.1\"\napi = 1\n{requires_line}")
+    format!("{id_line}{name_line}version = \"0.1\"\napi = 1\n{requires_line}")
 }
 
 fn write_new_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
@@ -141,11 +147,11 @@ fn write_all(dir: &Path, files: &Files) -> Result<(), Fault> {
 }
 
 pub fn run(options: &Options) -> Outcome {
-    let NewPack { dir, mut files, name, requires, arguments } = match &options.what {
+    let NewPack { dir, mut files, id, name, requires, arguments } = match &options.what {
         What::Game { dir, from } => new_game(dir, from.as_deref())?,
         What::Mod { dir, game } => new_mod(dir, game)?,
     };
-    files.insert("pack.toml".to_owned(), manifest(name, requires).as_bytes().into());
+    files.insert("pack.toml".to_owned(), manifest(id, name, requires).as_bytes().into());
     files.insert(".luarc.json".to_owned(), LUARC.as_bytes().into());
     files.insert(".moonbox/moonbox.lua".to_owned(), definitions().as_bytes().into());
     write_all(dir, &files)?;

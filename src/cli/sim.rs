@@ -1,7 +1,7 @@
 //! `moonbox sim`.
 
 use super::scripted_input::{InputOptions, ScriptedInput};
-use super::{Failure, Outcome, PackOptions, SetupOptions, log, log_all, open_replay, print, save};
+use super::{Failure, Outcome, PackOptions, SetupOptions, log, log_all, open_replay, print, save, save_replay};
 use crate::app::InputSource;
 use crate::content::Picture;
 use crate::fault::Fault;
@@ -145,7 +145,7 @@ impl Simulation<'_> {
         if has_ended_well && let Ok(hash) = self.game.hash() {
             recording.note_hash(self.game.tick(), hash);
         }
-        recording.save(path)
+        save_replay(recording, path)
     }
 
     fn write_results(mut self) -> Result<(), Fault> {

@@ -2,6 +2,9 @@
 //!
 //! A table with the keys 1, 2 and so on is an array, and any other an object. There the key 3 is written `[3]`, and a
 //! name that begins with `[` gets a second one.
+//!
+//! A declared field that is missing gets its default, since the game that stored the rest did not have it yet. So one
+//! that a script has removed is written as a null.
 
 use super::{Data, DataTable, DataValue, Key, Place};
 use crate::fault::{Fault, shorten};
@@ -15,20 +18,41 @@ pub fn to_json(saved: &Data) -> Result<SavedData, Fault> {
     let Json::Object(fields) = value_to_json(saved, 0)? else {
         return Err(Fault::new("`saved` must be a table of named fields"));
     };
-    check_size(serde_json::to_vec(&fields).map_or(0, |text| text.len()))?;
+    check_size(&fields)?;
     Ok(fields)
 }
 
-fn check_size(bytes: usize) -> Result<(), Fault> {
-    if bytes > limits::SAVED_BYTES {
+pub fn check_size(saved: &SavedData) -> Result<(), Fault> {
+    if serde_json::to_vec(saved).map_or(0, |text| text.len()) > limits::SAVED_BYTES {
         return Err(Fault::past_limit(format!("`saved` may take at most {} bytes as JSON", limits::SAVED_BYTES)));
     }
     Ok(())
 }
 
+/// How many tables deep a value is.
+fn depth_of(json: &Json) -> usize {
+    match json {
+        Json::Array(items) => 1 + items.iter().map(depth_of).max().unwrap_or(0),
+        Json::Object(fields) => 1 + fields.values().map(depth_of).max().unwrap_or(0),
+        _ => 0,
+    }
+}
+
+/// For what comes from outside. Nulls do not count.
+pub fn check_limits(saved: &SavedData) -> Result<(), Fault> {
+    if saved.values().any(|value| depth_of(value) >= limits::SAVED_NESTING) {
+        return Err(Fault::past_limit(format!("`saved` is nested more than {} deep", limits::SAVED_NESTING)));
+    }
+    let mut plain = saved.clone();
+    take_nulls(&mut plain);
+    check_size(&plain)
+}
+
 pub fn parse(text: &str) -> Result<SavedData, Fault> {
-    check_size(text.len())?;
-    serde_json::from_str(text).map_err(|error| Fault::new(format!("`saved` must be a JSON object: {error}")))
+    let saved =
+        serde_json::from_str(text).map_err(|error| Fault::new(format!("`saved` must be a JSON object: {error}")))?;
+    check_limits(&saved)?;
+    Ok(saved)
 }
 
 fn value_to_json(data: &Data, depth: usize) -> Result<Json, Fault> {
@@ -60,7 +84,7 @@ fn value_to_json(data: &Data, depth: usize) -> Result<Json, Fault> {
     })
 }
 
-fn name_of(key: Key) -> String {
+pub fn name_of(key: Key) -> String {
     match key {
         Key::Text(name) if name.starts_with('[') => format!("[{name}"),
         other => other.to_string(),
@@ -92,24 +116,65 @@ pub fn to_data(json: &Json) -> Data {
     Data { value, place: Place::default() }
 }
 
-/// The declared fields, each as it was `stored` or else at its default.
-pub fn completed(defaults: &SavedData, stored: &SavedData) -> SavedData {
-    defaults.iter().map(|(name, default)| (name.clone(), value_completed(default, stored.get(name)))).collect()
+/// Every entry of a table by its name. `None` for any other value.
+fn entries_of(json: &Json) -> Option<SavedData> {
+    match json {
+        Json::Object(entries) => Some(entries.clone()),
+        Json::Array(items) => Some((1..).map(|place| name_of(Key::Int(place))).zip(items.iter().cloned()).collect()),
+        _ => None,
+    }
 }
 
-fn value_completed(default: &Json, stored: Option<&Json>) -> Json {
-    let is_table = |json: &Json| json.is_object() || json.is_array();
-    match (default, stored) {
-        (_, None | Some(Json::Null)) => default.clone(),
-        (Json::Object(defaults), Some(Json::Object(stored))) => {
-            let mut all = stored.clone();
-            all.extend(completed(defaults, stored));
-            all.into()
+/// The fields of `defaults` as they are in `values`. At any depth, one that is missing gets what `fill` makes of its
+/// default. The items of a declared list are no fields.
+fn filled(defaults: &SavedData, values: &SavedData, fill: fn(&Json) -> Json) -> SavedData {
+    let mut fields = SavedData::new();
+    for (name, default) in defaults {
+        let Some(value) = values.get(name) else {
+            fields.insert(name.clone(), fill(default));
+            continue;
+        };
+        let inner_defaults = default.as_object().filter(|inner| !inner.is_empty());
+        let table = inner_defaults.and_then(|inner_defaults| {
+            let mut entries = entries_of(value)?;
+            entries.append(&mut filled(inner_defaults, &entries, fill));
+            Some(Json::Object(entries))
+        });
+        fields.insert(name.clone(), table.unwrap_or_else(|| value.clone()));
+    }
+    fields
+}
+
+/// The declared fields, each as it was `stored` or else at its default.
+pub fn completed(defaults: &SavedData, stored: &SavedData) -> SavedData {
+    filled(defaults, stored, Json::clone)
+}
+
+/// The declared fields as they are `now`, with a null for each that is gone.
+pub fn with_nulls(defaults: &SavedData, now: &SavedData) -> SavedData {
+    filled(defaults, now, |_| Json::Null)
+}
+
+/// Takes the nulls out of all named fields, and gives them in tables of the same names.
+pub fn take_nulls(saved: &mut SavedData) -> SavedData {
+    let mut nulls = SavedData::new();
+    saved.retain(|name, value| {
+        let inner = value.as_object_mut().map(take_nulls).filter(|inner| !inner.is_empty());
+        if let Some(taken) = inner.map(Json::Object).or(value.is_null().then_some(Json::Null)) {
+            nulls.insert(name.clone(), taken);
         }
-        // A field that has become a table in a newer version of the game, or has stopped being one.
-        (_, Some(stored)) if is_table(default) != is_table(stored) && *default != false && *stored != false => {
-            default.clone()
+        !value.is_null()
+    });
+    nulls
+}
+
+/// Undoes [`take_nulls`].
+pub fn put_nulls(saved: &mut SavedData, nulls: &SavedData) {
+    for (name, null) in nulls {
+        match (saved.get_mut(name), null) {
+            (Some(Json::Object(inner)), Json::Object(inner_nulls)) => put_nulls(inner, inner_nulls),
+            (None, Json::Null) => _ = saved.insert(name.clone(), Json::Null),
+            _ => {}
         }
-        (_, Some(stored)) => stored.clone(),
     }
 }

@@ -1,10 +1,11 @@
 //! From keys and buttons to a game's actions.
 
 use super::layout::Layout;
-use super::{InputEvent, Keystroke, Saved};
+use super::{InputEvent, Keystroke};
 use crate::collision::Vec2;
 use crate::content::{DIRECTIONS, Place};
 use crate::runtime::Game;
+use crate::storage::Settings;
 use crate::world::{Latch, TickInput};
 use std::collections::BTreeMap;
 
@@ -70,7 +71,7 @@ pub struct Controls {
 
 impl Controls {
     /// Takes a game's keys, except where the player has chosen others.
-    pub fn bind(&mut self, game: &Game, saved: &Saved) {
+    pub fn bind(&mut self, game: &Game, settings: &Settings) {
         let (schema, inputs) = (&game.content.schema, &game.content.game.inputs);
         let mut placed: Vec<(Option<&Place>, Binding)> = Vec::new();
         for (bit, ((action, player), declared)) in schema.actions.iter().zip(&inputs.actions).enumerate() {
@@ -92,7 +93,7 @@ impl Controls {
         placed.sort_by_cached_key(|(place, binding)| (place.is_none(), binding.player, place.map(&mut offset_of)));
         self.bindings = placed.into_iter().map(|(_, binding)| binding).collect();
         for binding in &mut self.bindings {
-            if let Some(chosen) = saved.keys.get(&binding.name()) {
+            if let Some(chosen) = settings.keys.get(&binding.name()) {
                 binding.keys = chosen.iter().filter_map(|name| self.layout.key_of_setting(name)).collect();
             }
         }

@@ -1,4 +1,4 @@
-//! What the machine has: a window, keys, pads, sound, a clock, a terminal, an LED panel and a data folder.
+//! What the machine has: a window, keys, pads, sound, a clock, a terminal and an LED panel.
 
 mod captures;
 mod collector;
@@ -13,12 +13,8 @@ mod led;
 mod log;
 mod mixer;
 mod pads;
-mod progress;
-mod saved;
 mod speaker;
 mod stdout;
-mod storage;
-mod store;
 #[cfg(test)]
 mod tests;
 mod timer;
@@ -36,12 +32,8 @@ pub use led::{Panel, PanelAddress, Wiring};
 pub use log::Log;
 pub use mixer::Mixer;
 pub use pads::Pads;
-pub use progress::Progress;
-pub use saved::Saved;
 pub use speaker::Speaker;
 pub use stdout::print_line;
-pub use storage::Storage;
-pub use store::Store;
 pub use timer::FrameTimer;
 #[cfg(target_arch = "wasm32")]
 pub use touch::TouchControls;

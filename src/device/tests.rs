@@ -1,6 +1,7 @@
-use super::{Controls, InputEvent, Mixer, Saved, Storage, Store};
+use super::{Controls, InputEvent, Mixer};
 use crate::content::{Cue, Sound};
 use crate::pack::Sources;
+use crate::storage::Settings;
 use crate::{Game, Packs};
 use std::path::Path;
 
@@ -88,111 +89,16 @@ fn music_loops_keeps_its_place_across_a_reload_and_obeys_the_volume() {
 fn the_pointer_is_an_action_and_a_player_can_choose_other_keys() {
     let game = Game::load(&Packs::new("runner"), 1).unwrap();
     let mut controls = Controls::default();
-    let mut saved = Saved::default();
-    let mut tap = |saved: &Saved, name| {
-        controls.bind(&game, saved);
+    let mut settings = Settings::default();
+    let mut tap = |settings: &Settings, name| {
+        controls.bind(&game, settings);
         for down in [true, false] {
             controls.feed(InputEvent::Button { name, pad: 0, down });
         }
         [controls.take_input().buttons, controls.take_input().buttons]
     };
     let jump = [game.action("jump", 1).unwrap(), 0];
-    assert_eq!([tap(&saved, "mouse_left"), tap(&saved, "touch"), tap(&saved, "j")], [jump, jump, [0, 0]]);
-    saved.keys.insert("jump".to_owned(), vec!["J".to_owned()]);
-    assert_eq!([tap(&saved, "j"), tap(&saved, "space")], [jump, [0, 0]]);
-}
-
-fn store(folder: &Path, packs: Packs) -> Store {
-    Store::open(&Storage::in_folder(folder), &Sources::read(&packs).unwrap())
-}
-
-fn only_file(folder: &Path, extension: &str) -> std::path::PathBuf {
-    let mut files = folder
-        .read_dir()
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.extension().is_some_and(|found| found == extension));
-    files.next().filter(|_| files.next().is_none()).unwrap()
-}
-
-#[test]
-fn scores_are_kept_per_set_of_mods_and_running_copies_lose_nothing() {
-    let dir = tempfile::tempdir().unwrap();
-    let runner = || Packs::new("runner");
-    std::thread::scope(|scope| {
-        for copy in 0..4 {
-            let mut store = store(dir.path(), runner().with_mod("trap").with_mod("boulder"));
-            scope.spawn(move || {
-                for round in 0..10 {
-                    store.update(|saved| saved.high_score = saved.high_score.max(f64::from(4 * round + copy + 1)));
-                    store.update(|saved| _ = saved.keys.insert(format!("action{copy}-{round}"), Vec::new()));
-                }
-                // On a busy machine, a copy may have run out of patience with the lock.
-                for _ in 0..60_000 {
-                    if store.has_unsaved_changes() {
-                        std::thread::sleep(std::time::Duration::from_millis(1));
-                        store.retry();
-                    }
-                }
-            });
-        }
-    });
-    let saved = store(dir.path(), runner().with_mod("boulder").with_mod("trap")).saved;
-    assert_eq!((saved.high_score, saved.keys.len()), (40.0, 40));
-    assert_eq!(store(dir.path(), runner()).saved.high_score, 0.0);
-}
-
-#[test]
-fn a_damaged_file_is_set_aside_and_a_newer_one_is_left_alone() {
-    for damage in [&b"high_score = 12\nversi"[..], b"", b"\xff\x00\x01", b"version = 1\n[keys]\njump = ['spcae']"] {
-        let dir = tempfile::tempdir().unwrap();
-        store(dir.path(), Packs::new("runner")).update(|saved| saved.high_score = 5.0);
-        std::fs::write(only_file(dir.path(), "toml"), damage).unwrap();
-        let mut opened = store(dir.path(), Packs::new("runner"));
-        opened.update(|saved| saved.high_score = 7.0);
-        assert!(opened.troubles.len() == 1 && opened.troubles[0].to_string().contains("set aside"));
-        assert_eq!(std::fs::read(only_file(dir.path(), "damaged-1")).unwrap(), damage);
-        assert_eq!(store(dir.path(), Packs::new("runner")).saved.high_score, 7.0);
-
-        std::fs::write(only_file(dir.path(), "toml"), "version = 3\nmedals = 3").unwrap();
-        opened.update(|saved| saved.high_score = 9.0);
-        assert!(opened.troubles[1].message().contains("newer"));
-        assert_eq!(std::fs::read_to_string(only_file(dir.path(), "toml")).unwrap(), "version = 3\nmedals = 3");
-    }
-}
-
-#[test]
-fn settings_of_format_1_open_whole() {
-    let dir = tempfile::tempdir().unwrap();
-    let stored = only_file(Path::new("tests/data/format-1"), "toml");
-    std::fs::copy(&stored, dir.path().join(stored.file_name().unwrap())).unwrap();
-    let saved = store(dir.path(), Packs::new("runner")).saved;
-    assert_eq!(
-        (saved.high_score, saved.volume, saved.muted, &saved.keys["jump"][..]),
-        (1234.0, 40, true, &["j".to_owned()][..])
-    );
-}
-
-#[test]
-fn what_could_not_be_written_is_merged_later_with_what_another_copy_wrote() {
-    let dir = tempfile::tempdir().unwrap();
-    let lock = dir.path().join("lock");
-    let mut ours = store(dir.path(), Packs::new("runner"));
-    std::fs::create_dir(&lock).unwrap();
-    ours.update(|saved| saved.high_score = 5.0);
-    ours.update(|saved| saved.volume = 20);
-    ours.update(|saved| _ = saved.keys.insert("jump".to_owned(), vec!["j".to_owned()]));
-    ours.retry();
-    assert_eq!(ours.troubles.len(), 1, "{:?}", ours.troubles);
-
-    std::fs::remove_dir(&lock).unwrap();
-    store(dir.path(), Packs::new("runner")).update(|saved| {
-        saved.high_score = 9.0;
-        saved.muted = true;
-        saved.keys.insert("duck".to_owned(), vec!["k".to_owned()]);
-    });
-    ours.retry();
-    let saved = store(dir.path(), Packs::new("runner")).saved;
-    assert_eq!((saved.high_score, saved.volume, saved.muted, saved.keys.len()), (9.0, 20, true, 2));
-    assert_eq!(ours.saved, saved);
+    assert_eq!([tap(&settings, "mouse_left"), tap(&settings, "touch"), tap(&settings, "j")], [jump, jump, [0, 0]]);
+    settings.keys.insert("jump".to_owned(), vec!["J".to_owned()]);
+    assert_eq!([tap(&settings, "j"), tap(&settings, "space")], [jump, [0, 0]]);
 }

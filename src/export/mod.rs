@@ -1,30 +1,37 @@
 //! Makes a game into one file for its players, or serves it to a browser.
 
+mod game_id;
 mod names;
 mod players;
+mod program;
 mod server;
 mod site;
 mod system;
 mod windows;
 
+pub use program::is_export;
 pub use server::Server;
 pub use system::System;
 
 use crate::content::Content;
 use crate::fault::{Fault, Faults};
-use crate::pack::{Packs, write_atomically};
-use crate::player::{Bundle, has_bundle};
+use crate::pack::{Identity, Packs, read_file, write_atomically};
+use crate::player::Bundle;
 use crate::runtime::Game;
 use site::Site;
 use std::fmt::Display;
-use std::fs::{self, File};
+use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+
+/// No export is larger.
+const MOST_BYTES: usize = 1 << 30;
 
 pub struct Exported {
     pub path: PathBuf,
     pub bytes: usize,
     pub warnings: Vec<Fault>,
+    pub notes: Vec<String>,
 }
 
 /// Writes the export into a folder, which is made if it has to be.
@@ -32,37 +39,53 @@ pub fn export(packs: &Packs, system: System, folder: &Path) -> Result<Exported, 
     let mut game = Game::load(packs, 1)?;
     game.try_drawing()?;
     let sources = game.sources();
+    let identity_with = |id| Identity::of_export(id, sources.game_name(), &game.content.game.title);
     let path = folder.join(system.file_name(&names::of_file(sources)));
-    check_that_it_may_go(&path)?;
+    check_that_it_may_go(&path, system, &identity_with(sources.game_id()))?;
+    let program = players::program(system)?;
 
-    let id = names::of_data(sources, &game.content.game.title);
-    let bundle = Bundle::new(id, game.content.game.release, sources).to_bytes();
-    let bytes = with_player(bundle, &game.content, system)?;
+    let mut notes = Vec::new();
+    let id = game_id::ensure(packs, sources, &mut notes);
+    let identity = identity_with(id.as_deref());
+    let bundle = Bundle {
+        data_folders: names::of_data(&identity),
+        release: game.content.game.release,
+        export: sources.as_export(identity),
+        packs: sources.packed(&game.requirable_scripts()),
+    };
+    let bytes = with_player(bundle.to_bytes(), program, &game.content, system)?;
     write(&path, &bytes, system)
         .map_err(|error| Fault::with_a_file(format!("cannot write {}: {error}", path.display())))?;
-    Ok(Exported { path, bytes: bytes.len(), warnings: game.warnings().to_vec() })
+    Ok(Exported { path, bytes: bytes.len(), warnings: game.warnings().to_vec(), notes })
 }
 
-fn with_player(bundle: Vec<u8>, content: &Content, system: System) -> Result<Vec<u8>, Fault> {
+fn with_player(bundle: Vec<u8>, mut program: Vec<u8>, content: &Content, system: System) -> Result<Vec<u8>, Fault> {
     let failed = |error: &dyn Display| Fault::new(format!("cannot make the export for {}: {error}", system.name()));
-    let program = match system {
-        System::Linux => players::program(system)?,
-        System::Windows => windows::dress(players::program(system)?, content.icon()).map_err(|error| failed(&error))?,
-        System::Web => {
-            let site = Site::new(&content.game.title, content.icon(), Some(bundle))?;
-            return site.zipped().map_err(|error| failed(&error));
-        }
-    };
-    Ok([program, bundle].concat())
+    if system == System::Web {
+        let site = Site::new(&content.game.title, content.icon(), Some(bundle))?;
+        return site.zipped().map_err(|error| failed(&error));
+    }
+    program::prepare(&mut program);
+    if system == System::Windows {
+        program = windows::dress(program, content.icon()).map_err(|error| failed(&error))?;
+    }
+    program.extend(bundle);
+    Ok(program)
 }
 
-/// Only an earlier export may be replaced.
-fn check_that_it_may_go(path: &Path) -> Result<(), Fault> {
+/// Only an earlier export of the same game may be replaced.
+fn check_that_it_may_go(path: &Path, system: System, identity: &Identity) -> Result<(), Fault> {
     let Ok(old) = path.symlink_metadata() else { return Ok(()) };
-    if old.is_file() && File::open(path).is_ok_and(|mut file| has_bundle(&mut file) || site::is_export(file)) {
-        return Ok(());
+    let mut bytes = read_file(path, MOST_BYTES).ok().filter(|_| old.is_file()).unwrap_or_default();
+    if system == System::Web {
+        bytes = site::bundle_in(&bytes, MOST_BYTES).unwrap_or_default().into();
     }
-    let fault = Fault::with_a_file(format!("{} is there already, and is not an earlier export", path.display()));
+    let what = match identity.keys().filter_map(|key| Bundle::is_of(&bytes, key)).max() {
+        Some(true) => return Ok(()),
+        Some(false) => "is the export of another game, or of this one under another `id` or title",
+        None => "is not an earlier export",
+    };
+    let fault = Fault::with_a_file(format!("{} is there already, and {what}", path.display()));
     Err(fault.with_help("move it away, or name another folder with --out".to_owned()))
 }
 

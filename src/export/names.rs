@@ -1,7 +1,7 @@
 //! Names that every system takes for a file, from a pack's name, which may be any text.
 
 use crate::digest::Digest;
-use crate::pack::Sources;
+use crate::pack::{GameKey, Identity, Sources};
 use unicode_normalization::UnicodeNormalization;
 
 /// Four bytes for each still leave room for an ending, within the 255 bytes that a file's name may have.
@@ -27,11 +27,15 @@ fn harmless(name: &str) -> String {
 
 /// That of the exported file, without an ending.
 pub fn of_file(sources: &Sources) -> String {
-    harmless(sources.pack_name(sources.game_pack()))
+    harmless(sources.game_name())
 }
 
-/// That of the data folder. Many games without a `pack.toml` are called `game` or `main`, so their titles count too.
-pub fn of_data(sources: &Sources, title: &str) -> String {
-    let name = of_file(sources);
-    if sources.has_own_name() { name } else { format!("{name}-{:08x}", Digest::of(0, title.as_bytes()) as u32) }
+/// That of the data folder, and then its former ones.
+pub fn of_data(identity: &Identity) -> Vec<String> {
+    let name_for = |key: &GameKey| match key {
+        GameKey::Id(_) => key.file_stem(&[]),
+        GameKey::Name(name) => harmless(name),
+        GameKey::QualifiedName(name, title) => format!("{}-{:08x}", harmless(name), Digest::of(0, title) as u32),
+    };
+    identity.keys().map(name_for).collect()
 }

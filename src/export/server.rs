@@ -8,7 +8,7 @@ use crate::content::Release;
 use crate::device::Log;
 use crate::digest::Digest;
 use crate::fault::{Fault, Faults};
-use crate::pack::{Packs, Reading, Sources, Watch, Watcher};
+use crate::pack::{Identity, Packs, Reading, Sources, Watch, Watcher};
 use crate::player::Bundle;
 use crate::runtime::Game;
 use std::net::Ipv4Addr;
@@ -43,12 +43,23 @@ fn load(reading: &Reading) -> Result<Game, Faults> {
     game
 }
 
+/// It has every script, since a load that has failed does not tell which are needed.
+fn bundle_of(sources: &Sources) -> Bundle {
+    let identity = Identity::of_export(sources.game_id(), sources.game_name(), sources.game_label());
+    Bundle {
+        data_folders: names::of_data(&identity),
+        release: Release::EVERYTHING,
+        export: sources.as_export(identity),
+        packs: sources.packed(&vec![true; sources.scripts.len()]),
+    }
+}
+
 impl Version {
     /// Call it after [`load`].
     fn of(reading: &Reading, changed: &[String]) -> Self {
         use base64::prelude::{BASE64_STANDARD, Engine};
         let (status, body) = match reading {
-            Ok(sources) => (OK, Bundle::new(names::of_file(sources), Release::EVERYTHING, sources).to_bytes()),
+            Ok(sources) => (OK, bundle_of(sources).to_bytes()),
             Err(faults) => (UNREADABLE, faults.to_string().into_bytes()),
         };
         let some_files = &changed[..changed.len().min(20)];

@@ -4,20 +4,19 @@ use super::System;
 use super::players;
 use crate::content::Picture;
 use crate::fault::Fault;
+use crate::licenses;
 use crate::render::png;
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Cursor, Write};
+use std::fs;
+use std::io::{self, Cursor, Read, Write};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 pub const PAGE: &str = "index.html";
 const GAME: &str = "game.bin";
+const LICENSES: &str = "LICENSES.txt";
 const ICON: &str = "icon.png";
 const ICON_SIDE: usize = 128;
-
-/// Tells an export from any other zip.
-const ZIP_COMMENT: &str = "moonbox export 1";
 
 /// By their names.
 pub struct Site(pub BTreeMap<String, Vec<u8>>);
@@ -26,8 +25,12 @@ fn as_html(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }
 
-pub fn is_export(file: File) -> bool {
-    ZipArchive::new(file).is_ok_and(|zip| zip.comment() == ZIP_COMMENT.as_bytes())
+/// The game in a zip, if that is an export.
+pub fn bundle_in(zip: &[u8], most_bytes: usize) -> Option<Vec<u8>> {
+    let mut zip = ZipArchive::new(Cursor::new(zip)).ok()?;
+    let mut bundle = Vec::new();
+    zip.by_name(GAME).ok()?.take(most_bytes as u64).read_to_end(&mut bundle).ok()?;
+    Some(bundle)
 }
 
 impl Site {
@@ -55,6 +58,7 @@ impl Site {
             .replace("{{title}}", &as_html(title));
         files.insert(PAGE.to_owned(), page.into_bytes());
         files.extend(bundle.map(|bundle| (GAME.to_owned(), bundle)));
+        files.insert(LICENSES.to_owned(), licenses::TEXT.into());
         let icon = icon.map_or_else(|| Picture::filled(1, 1, [0; 4]), |icon| icon.as_icon(ICON_SIDE));
         files.insert(ICON.to_owned(), png(&icon).map_err(unreadable)?);
         Ok(Self(files))
@@ -62,7 +66,6 @@ impl Site {
 
     pub fn zipped(&self) -> io::Result<Vec<u8>> {
         let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        zip.set_comment(ZIP_COMMENT)?;
         let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
         for (name, bytes) in &self.0 {
             zip.start_file(name, options.compression_level(Some(9)))?;

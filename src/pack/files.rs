@@ -11,7 +11,8 @@ pub type Bytes = Arc<[u8]>;
 
 pub fn check_size(bytes: u64, limit: usize) -> io::Result<()> {
     if bytes > limit as u64 {
-        return Err(io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20)));
+        let cause = format!("it is larger than the limit of {} MiB", limit >> 20);
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, cause));
     }
     Ok(())
 }
@@ -81,6 +82,17 @@ pub fn to_text(bytes: &[u8]) -> (String, bool) {
         Some(text) => (text, false),
         None => (String::from_utf8_lossy(bytes).into_owned(), true),
     }
+}
+
+/// Text in the encoding of the `original` bytes, with their byte-order mark if they have one.
+pub fn encode_like(original: &[u8], text: &str) -> Vec<u8> {
+    let (encoding, mark_length) = encoding_rs::Encoding::for_bom(original).unwrap_or((encoding_rs::UTF_8, 0));
+    let body: Vec<u8> = match encoding.name() {
+        "UTF-16LE" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        "UTF-16BE" => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        _ => text.into(),
+    };
+    [&original[..mark_length], &body].concat()
 }
 
 /// Text with `\n` line ends, from UTF-8, or from UTF-16 with a byte-order mark.

@@ -15,6 +15,7 @@ const API: i64 = 1;
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Written {
+    id: Option<Spanned<String>>,
     name: Option<Spanned<String>>,
     version: Option<Spanned<String>>,
     api: Option<Spanned<i64>>,
@@ -26,7 +27,10 @@ struct Written {
 
 #[derive(Clone, Default, PartialEq)]
 pub struct Manifest {
+    pub id: Option<String>,
     pub name: String,
+    /// Whether the name is written in the manifest, and is not that of a file or folder.
+    pub gives_name: bool,
     version: Option<Version>,
     requires: Vec<(String, VersionReq, Range<usize>)>,
     /// Folders and files, by their folded paths.
@@ -61,7 +65,14 @@ impl Manifest {
             let message = format!("this pack needs api {}, and this Moonbox has api {API}", api.get_ref());
             return Err(manifest.fault(api.span(), message));
         }
+        if let Some(id) = written.id {
+            if id.get_ref().trim().is_empty() {
+                return Err(manifest.fault(id.span(), "a game's id cannot be empty".to_owned()));
+            }
+            manifest.id = Some(id.get_ref().trim().to_owned());
+        }
         if let Some(name) = written.name {
+            manifest.gives_name = true;
             manifest.name = name.get_ref().trim().to_owned();
             if manifest.name.is_empty() || manifest.name.contains(':') {
                 return Err(manifest.fault(name.span(), "a pack's name cannot be empty or hold `:`".to_owned()));

@@ -38,9 +38,9 @@ pub struct Named {
     pub is_game: bool,
 }
 
-/// Two packs with the same identity are one that was named twice.
+/// Two packs from the same source are one that was named twice.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub enum Identity {
+pub enum PackSource {
     OnDisk(PathBuf),
     Name(String),
 }
@@ -162,10 +162,10 @@ impl Pack {
         Ok((label, bytes, text))
     }
 
-    pub fn identity(&self) -> Identity {
+    pub fn source(&self) -> PackSource {
         match self.origin.as_ref().and_then(|path| path.canonicalize().ok()) {
-            Some(path) => Identity::OnDisk(path),
-            None => Identity::Name(self.manifest.name.clone()),
+            Some(path) => PackSource::OnDisk(path),
+            None => PackSource::Name(self.manifest.name.clone()),
         }
     }
 }

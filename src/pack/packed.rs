@@ -7,7 +7,7 @@ use super::open::Pack;
 use super::packs::PackBytes;
 use super::paths::{MANIFEST, inner_path};
 use super::place::Place;
-use super::{Packs, Sources};
+use super::{Identity, Packs, Sources};
 use crate::fault::Fault;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -26,9 +26,23 @@ pub struct Packed {
     assets: Files,
 }
 
+/// What an export knows of the packs that it was made from.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Export {
+    pub identity: Identity,
+    pub(super) pack_count: usize,
+    /// With the files that were left out, so that a replay from either fits the other.
+    pub(super) fingerprint: u64,
+}
+
 impl Sources {
-    /// Call it after a load, since only that tells which assets are used.
-    pub fn packed(&self) -> Vec<Packed> {
+    pub fn as_export(&self, identity: Identity) -> Export {
+        Export { identity, pack_count: self.packs.len(), fingerprint: self.fingerprint() }
+    }
+
+    /// With the scripts that are `wanted`, by their places. Call it after a load, since only that tells which assets
+    /// are used.
+    pub fn packed(&self, wanted: &[bool]) -> Vec<Packed> {
         let without_files = |pack: &Pack| Packed {
             name: pack.manifest.name.clone(),
             is_game: pack.is_game,
@@ -38,7 +52,7 @@ impl Sources {
             assets: Files::new(),
         };
         let mut all: Vec<Packed> = self.packs.iter().map(without_files).collect();
-        for script in self.scripts.iter().filter(|script| script.unreadable.is_none()) {
+        for (script, _) in self.scripts.iter().zip(wanted).filter(|&(script, &is)| is && script.unreadable.is_none()) {
             all[script.pack].scripts.insert(script.path.clone(), script.bytes.to_vec());
         }
         for ((pack, path), asset) in self.assets().iter() {
@@ -51,8 +65,8 @@ impl Sources {
 }
 
 impl Packs {
-    pub(crate) fn from_packed(all: Vec<Packed>) -> Self {
-        let mut packs = Self::default();
+    pub(crate) fn from_packed(all: Vec<Packed>, export: Export) -> Self {
+        let mut packs = Self { export: Some(export), ..Self::default() };
         for packed in all {
             let name = packed.name.clone();
             if packed.is_game {

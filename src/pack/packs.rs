@@ -4,7 +4,7 @@ use super::archive::Archive;
 use super::entry::ZipSource;
 use super::files::Bytes;
 use super::open::{Named, Pack, unreadable};
-use super::packed::Packed;
+use super::packed::{Export, Packed};
 use crate::fault::Fault;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -33,6 +33,8 @@ pub struct Packs {
     pub(crate) setup: Setup,
     /// The names in `game` and `mods` that stand for bytes. They win over files and bundled packs.
     pub(crate) in_memory: BTreeMap<PathBuf, PackBytes>,
+    /// Set in an exported game.
+    pub(crate) export: Option<Export>,
 }
 
 /// What is changed at the start of every run, after `on_start`.
@@ -147,9 +149,9 @@ impl Packs {
             mods.extend(game.mods_on_disk(folder)?);
         }
         let mut packs = vec![game];
-        let mut index_of = BTreeMap::from([(packs[0].identity(), 0)]);
+        let mut index_of = BTreeMap::from([(packs[0].source(), 0)]);
         for pack in mods {
-            let index = *index_of.entry(pack.identity()).or_insert(packs.len());
+            let index = *index_of.entry(pack.source()).or_insert(packs.len());
             match packs.get_mut(index) {
                 None => packs.push(pack),
                 Some(first) if pack.origin.is_none() && first.label != pack.label => {

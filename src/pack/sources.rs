@@ -8,8 +8,8 @@ use super::memo::Memo;
 use super::mentions::Mentions;
 use super::modules::dotted;
 use super::open::Pack;
-use super::paths::folded;
-use super::{Packs, Setup, bundled};
+use super::paths::{MANIFEST, folded};
+use super::{Export, Packs, Setup, bundled};
 use crate::fault::{Fault, Faults, suggest};
 use crate::limits;
 use std::collections::BTreeMap;
@@ -47,6 +47,7 @@ pub struct Sources {
     pub(super) packs: Vec<Pack>,
     pub scripts: Vec<SourceFile>,
     pub setup: Setup,
+    pub(super) export: Option<Export>,
     /// The scripts of each pack by their folded module name.
     pub(super) modules: BTreeMap<(usize, String), Vec<usize>>,
     assets: Mutex<Assets>,
@@ -117,6 +118,7 @@ impl Sources {
             packs,
             scripts,
             setup: wanted.setup.clone(),
+            export: wanted.export.clone(),
             modules,
             assets: Mutex::default(),
             inherited: OnceLock::new(),
@@ -147,7 +149,7 @@ impl Sources {
 
     /// A load has failed. If a mod's first line says that it is for another game, that is the likely cause.
     pub fn with_wrong_game_first(&self, mut faults: Faults) -> Faults {
-        let game = self.pack_name(self.game_pack());
+        let game = self.game_name();
         for script in self.scripts.iter().filter(|script| !self.packs[script.pack].is_game) {
             let is_blamed = faults.0.iter().any(|fault| fault.file() == Some(&script.label));
             if let Some(meant) = bundled::game_meant_by(&script.text).filter(|&meant| is_blamed && meant != game) {
@@ -166,16 +168,22 @@ impl Sources {
         &self.packs[self.game_pack()].label
     }
 
-    /// Where the game is, if it has no `pack.toml`: many such games are called `game` or `main`.
-    pub fn nameless_game(&self) -> Option<PathBuf> {
-        let game = &self.packs[self.game_pack()];
-        game.origin.as_ref().filter(|_| !game.manifest.is_written())?.canonicalize().ok()
+    pub fn game_name(&self) -> &str {
+        self.pack_name(self.game_pack())
     }
 
-    /// Whether a `pack.toml` or Moonbox itself has named the game, and not the file or folder that it lies in.
-    pub fn has_own_name(&self) -> bool {
+    /// The `id` in the game's `pack.toml`.
+    pub fn game_id(&self) -> Option<&str> {
+        self.packs[self.game_pack()].manifest.id.as_deref()
+    }
+
+    /// The game's `pack.toml`, or where it would be. `None` unless the game is a folder that may have one.
+    pub fn game_manifest_path(&self) -> Option<PathBuf> {
         let game = &self.packs[self.game_pack()];
-        game.manifest.is_written() || game.origin.is_none()
+        // With a `pack.toml`, paths could no longer start at the folder of the scripts.
+        let folder = game.files.folder().filter(|_| game.layout.script_folders.is_empty())?;
+        let written = game.other_files.iter().find(|path| path.eq_ignore_ascii_case(MANIFEST));
+        Some(folder.join(written.map_or(MANIFEST, String::as_str)))
     }
 
     pub fn mod_names(&self) -> Vec<&str> {
@@ -227,6 +235,9 @@ impl Sources {
 
     /// Changes with what the scripts and assets say, but not with where they are or how lines end.
     pub fn fingerprint(&self) -> u64 {
+        if let Some(export) = self.export.as_ref().filter(|export| export.pack_count == self.packs.len()) {
+            return export.fingerprint;
+        }
         let mut digest = crate::digest::Digest::default();
         self.scripts.iter().for_each(|script| digest.bytes(script.text.as_bytes()));
         self.assets().values().flatten().for_each(|asset| digest.bytes(&asset.bytes));

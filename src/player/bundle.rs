@@ -1,73 +1,68 @@
-//! A game as an export holds it. The bundle lies at the end of a program, or in a file beside the web player.
+//! A game as an export holds it. The bundle follows a program's code, or is a file beside the web player.
 //!
-//! It is the body, the body's length and checksum in eight bytes each, and [`MARK`]. Only the build that wrote a body
-//! ever reads it, so the body may change from one release to the next. The mark may not: it tells an earlier export.
+//! It is the body, then the body's length, its checksum and its owner in eight bytes each, and then [`MARK`]. Only the
+//! build that wrote a body ever reads it, so the body may change from one release to the next. The rest may not: it
+//! tells an earlier export of a game.
 
 use crate::app::Config;
 use crate::content::Release;
 use crate::digest::Digest;
 use crate::fault::Fault;
-use crate::pack::{Packed, Packs, Sources};
+use crate::pack::{Export, GameKey, Packed, Packs};
 use serde::{Deserialize, Serialize};
-use std::io::{self, Read, Seek, SeekFrom};
 
 /// Two programs with the same text here were built from the same source, and so play every game alike.
 pub const BUILD: &str = concat!("moonbox build ", env!("MOONBOX_SOURCE_HASH"));
 
-const MARK: &[u8] = b"moonbox export 1";
-const TRAILER_BYTES: usize = 8 + 8 + MARK.len();
+const MARK: &[u8] = b"moonbox export 2";
 
 #[derive(Serialize, Deserialize)]
 pub struct Bundle {
-    /// Names the place of the game's scores and progress. It is fit for a file's name.
-    pub id: String,
+    /// The name of the folder for the game's scores and progress, and then its former names.
+    pub data_folders: Vec<String>,
     pub release: Release,
-    packs: Vec<Packed>,
+    pub export: Export,
+    pub packs: Vec<Packed>,
 }
 
-/// Whether a file ends in a bundle.
-pub fn has_bundle(file: &mut (impl Read + Seek)) -> bool {
-    let mut end = [0; MARK.len()];
-    file.seek(SeekFrom::End(-(MARK.len() as i64))).and_then(|_| file.read_exact(&mut end)).is_ok() && end == MARK
+fn owner_number(key: &GameKey) -> u64 {
+    Digest::of(0, key.file_stem(&[]).as_bytes())
 }
 
-fn read_word(file: &mut impl Read) -> io::Result<u64> {
-    let mut bytes = [0; 8];
-    file.read_exact(&mut bytes)?;
-    Ok(u64::from_le_bytes(bytes))
+fn split_last_word(bytes: &[u8]) -> Option<(&[u8], u64)> {
+    let (rest, word) = bytes.split_last_chunk()?;
+    Some((rest, u64::from_le_bytes(*word)))
 }
 
-/// `None` if it is not what was written.
-fn read_body(file: &mut (impl Read + Seek)) -> Option<Vec<u8>> {
-    let end = file.seek(SeekFrom::End(-(TRAILER_BYTES as i64))).ok()?;
-    let length = read_word(file).ok()?;
-    let checksum = read_word(file).ok()?;
-    file.seek(SeekFrom::Start(end.checked_sub(length)?)).ok()?;
-    let mut body = Vec::new();
-    file.take(length).read_to_end(&mut body).ok()?;
-    (Digest::of(0, &body) == checksum).then_some(body)
+/// The body and the owner of the last bundle in a file. Signing a program adds bytes after it.
+fn find(file: &[u8]) -> Option<(&[u8], u64)> {
+    let rest = &file[..memchr::memmem::rfind(file, MARK)?];
+    let (rest, owner) = split_last_word(rest)?;
+    let (rest, checksum) = split_last_word(rest)?;
+    let (rest, length) = split_last_word(rest)?;
+    let body = &rest[rest.len().checked_sub(usize::try_from(length).ok()?)?..];
+    (Digest::of(0, body) == checksum).then_some((body, owner))
 }
 
 impl Bundle {
-    /// Call it after a load from `sources`, since only that tells which assets are used.
-    pub fn new(id: String, release: Release, sources: &Sources) -> Self {
-        Self { id, release, packs: sources.packed() }
-    }
-
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut bytes = postcard::to_stdvec(&(BUILD, self)).expect("every list has a known length");
-        let (length, checksum) = (bytes.len() as u64, Digest::of(0, &bytes));
-        bytes.extend(length.to_le_bytes());
-        bytes.extend(checksum.to_le_bytes());
+        let words = [bytes.len() as u64, Digest::of(0, &bytes), owner_number(&self.export.identity.key)];
+        bytes.extend(words.map(u64::to_le_bytes).concat());
         bytes.extend(MARK);
         bytes
     }
 
-    /// Reads the bundle that a file ends in.
-    pub fn read(file: &mut (impl Read + Seek)) -> Result<Self, Fault> {
+    /// Whether a file holds the bundle of a game that is known by this key. `None` if it holds no bundle.
+    pub fn is_of(file: &[u8], key: &GameKey) -> Option<bool> {
+        Some(find(file)?.1 == owner_number(key))
+    }
+
+    /// Reads the last bundle in a file.
+    pub fn read(file: &[u8]) -> Result<Self, Fault> {
         let damaged = || Fault::with_a_file("this copy of the game is damaged").with_help("get it again".to_owned());
-        let body = read_body(file).ok_or_else(damaged)?;
-        let (build, rest): (&str, _) = postcard::take_from_bytes(&body).map_err(|_| damaged())?;
+        let (body, _) = find(file).ok_or_else(damaged)?;
+        let (build, rest): (&str, _) = postcard::take_from_bytes(body).map_err(|_| damaged())?;
         if build != BUILD {
             let fault = Fault::with_a_file("the game and its player come from different exports");
             return Err(fault.with_help("load the page again, without the browser's cache".to_owned()));
@@ -76,7 +71,7 @@ impl Bundle {
     }
 
     pub fn into_config(self) -> Config {
-        let mut config = Config::new(Packs::from_packed(self.packs));
+        let mut config = Config::new(Packs::from_packed(self.packs, self.export));
         config.release = Some(self.release);
         config
     }

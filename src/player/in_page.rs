@@ -10,7 +10,6 @@ use crate::runtime::Replay;
 use crate::system::page;
 use serde::Deserialize;
 use std::collections::BTreeMap;
-use std::io::Cursor;
 use std::process::ExitCode;
 
 /// The bytes that come with one are asked for next.
@@ -38,7 +37,7 @@ struct Visit {
 }
 
 fn read_bundle(bytes: Option<Vec<u8>>) -> Result<Bundle, Fault> {
-    Bundle::read(&mut Cursor::new(bytes.unwrap_or_default()))
+    Bundle::read(&bytes.unwrap_or_default())
 }
 
 impl Visit {
@@ -109,7 +108,7 @@ fn show_panics() {
 
 fn start() -> Result<(), Faults> {
     let bundle = read_bundle(page::ask("game", &[]))?;
-    page::tell("use_storage_of", &bundle.id);
+    let storage = Storage::of_export(&bundle.data_folders);
     let release = bundle.release;
     let config = bundle.into_config();
 
@@ -119,7 +118,7 @@ fn start() -> Result<(), Faults> {
         return Ok(());
     }
     let mut visit = Visit { game: config.packs.clone(), release, dropped: BTreeMap::new(), touch_controls: None };
-    let host = Host { storage: Storage::of_browser(), watch: Watch::Never, local_mods: None, ..Host::native() };
+    let host = Host { storage, watch: Watch::Never, local_mods: None, ..Host::native() };
     Ok(App::new(config, host).run_in_window_with(move |app| visit.before_frame(app), |_| true)?)
 }
 

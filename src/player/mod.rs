@@ -5,7 +5,7 @@ mod bundle;
 mod in_page;
 mod verify;
 
-pub use bundle::{BUILD, Bundle, has_bundle};
+pub use bundle::{BUILD, Bundle};
 #[cfg(target_arch = "wasm32")]
 pub use in_page::run_in_page;
 pub use verify::verify;

@@ -38,6 +38,8 @@ pub struct Game {
     pub(super) script: Script,
     /// What each run finds in `world.saved`, besides the defaults.
     pub(crate) saved_at_start: SavedData,
+    /// The last known value of each field of `saved`, for those that this version of the scripts does not declare.
+    pub(super) earlier_saved: SavedData,
     pub(super) scratch: RefCell<Scratch>,
     /// Time spent in each phase, while that is being measured.
     pub(super) phase_times: RefCell<Option<[Duration; PHASES.len()]>>,
@@ -57,6 +59,7 @@ impl Game {
         let given = sources.setup.saved.as_deref().map(saved::parse).transpose();
         Ok(Self {
             saved_at_start: given.map_err(|fault| fault.of_kind(FaultKind::Usage))?.unwrap_or_default(),
+            earlier_saved: SavedData::new(),
             content: script.content().clone(),
             sources: sources.clone(),
             atlas: script.atlas().clone(),
@@ -83,15 +86,8 @@ impl Game {
 
     /// Fails if a script has put something into `state` or `saved` that they cannot hold.
     pub(super) fn audit(&self) -> Result<(), Fault> {
-        if self.script.take_saved_touched() {
-            self.script.saved()?;
-        }
+        self.script.audit_saved()?;
         self.script.audit_state()
-    }
-
-    /// `world.saved` as it is now.
-    pub(crate) fn saved(&self) -> Result<SavedData, Fault> {
-        self.script.saved()
     }
 
     /// The bit that holds an action down in [`step`](Self::step). Players count from 1.
@@ -158,8 +154,7 @@ impl Game {
             self.put_in_place(snapshot)
         } else {
             self.put_in_place(&snapshot.carried_to(&self.content))?;
-            // This version may declare other fields.
-            self.script.set_saved(&self.script.saved_as_it_is()?)
+            self.carry_saved_from(&snapshot.world.schema)
         }
     }
 
@@ -186,6 +181,8 @@ impl Game {
 
     /// Takes a copy of the world of an older version, if this one can manage a draw and a tick on it.
     pub(super) fn take_over(&mut self, older: &Self, next_input: TickInput) -> Result<(), Fault> {
+        self.earlier_saved = older.earlier_saved.clone();
+        self.earlier_saved.extend(older.saved_with_nulls().unwrap_or_default());
         self.restore(&Snapshot { heap: older.script.heap_for(&self.script)?, world: older.world().clone() })?;
         self.saved_at_start = older.saved_at_start.clone();
         let input = next_input.carried(InputNames::of(&older.content.schema), &self.content.schema);
@@ -218,6 +215,11 @@ impl Game {
     /// A warning for each thing that the scripts have done and that a rewind would not repeat.
     pub(crate) fn hidden_state(&self) -> Vec<Fault> {
         self.script.hidden_state()
+    }
+
+    /// For each script, whether it has run or can be required.
+    pub(crate) fn requirable_scripts(&self) -> Vec<bool> {
+        self.sources.requirable(&self.script.scripts_run())
     }
 
     /// One for each font that has been asked for a character that it lacks.

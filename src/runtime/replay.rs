@@ -42,6 +42,8 @@ pub struct Replay {
     /// The packs, as they were named.
     game: String,
     mods: Vec<String>,
+    /// Under which the data folder of the machine that recorded it remembers where the packs are.
+    pub index_number: Option<u64>,
     /// A hash of the packs' contents, or [`RELOADED`].
     fingerprint: u64,
     pub seed: u64,
@@ -108,6 +110,22 @@ impl Replay {
         let name = |path: &Path| path.to_string_lossy().into_owned();
         self.game = name(&packs.game);
         self.mods = packs.mods.iter().map(|path| name(path)).collect();
+    }
+
+    /// The game's, and then the mods'.
+    pub fn pack_names(&self) -> Vec<String> {
+        [&self.game].into_iter().chain(&self.mods).cloned().collect()
+    }
+
+    pub fn set_pack_names(&mut self, names: Vec<String>) {
+        let mut names = names.into_iter();
+        self.game = names.next().unwrap_or_default();
+        self.mods = names.collect();
+    }
+
+    /// Whether a tool has changed the run.
+    pub fn has_tools(&self) -> bool {
+        !self.tools.is_empty()
     }
 
     /// Makes this a recording for another version of the scripts, which may number the actions differently.

@@ -1,7 +1,7 @@
 //! Beginning a run, and entering and leaving scenes.
 
 use super::Game;
-use crate::content::saved::SavedData;
+use crate::content::saved::{self, SavedData};
 use crate::content::{Callback, Place, Scene};
 use crate::fault::Fault;
 use crate::limits;
@@ -123,7 +123,7 @@ impl Game {
 
     /// `world:restart()`.
     fn begin_again(&self) -> Result<(), Fault> {
-        let saved = self.script.saved()?;
+        let saved = saved::with_nulls(&self.content.game.saved, &self.saved()?);
         let mut fresh = Snapshot::at_the_start(&self.content.schema, self.world().globals.seed);
         fresh.world.follow_on_from(&self.world());
         self.put_in_place(&fresh)?;

@@ -2,18 +2,21 @@
 
 mod journey;
 mod pictures;
+mod progress;
 mod reload;
 mod tools;
 
 use super::history::History;
 use super::{Game, Replay, Tool};
-use crate::content::saved::SavedData;
 use crate::fault::{Fault, Faults};
 use crate::limits;
 use crate::pack::{Packs, Reading, Sources, Watcher};
 use crate::world::{Snapshot, TickInput};
 use journey::Journey;
+use progress::Handover;
+pub use progress::ProgressStore;
 use reload::HeldVersion;
+use std::rc::Rc;
 use std::sync::Arc;
 
 /// How often the scripts are searched for state that a rewind would not bring back.
@@ -33,23 +36,22 @@ pub enum Event {
     Failed(Faults),
 }
 
-/// Gives what is stored of `world.saved` for a game with its mods.
-pub type SavedSource = Box<dyn Fn(&Sources) -> SavedData>;
-
 /// A game and its past.
 struct Run {
     game: Game,
     history: History,
+    handover: Handover,
 }
 
 impl Run {
-    fn start(packs: &Packs, mut game: Game, seed: u64, stored: &SavedSource) -> Result<Self, Fault> {
-        if packs.setup.saved.is_none() && game.content.schema.saved.is_some() {
-            game.saved_at_start = stored(game.sources());
+    fn start(packs: &Packs, mut game: Game, seed: u64, store: Option<&dyn ProgressStore>) -> Result<Self, Fault> {
+        if packs.setup.saved.is_none() {
+            game.begin_from(store.map(|store| store.load(&game)).unwrap_or_default());
         }
+        let handover = Handover::new(&game);
         game.restart(seed)?;
         let history = History::new(Replay::begin(packs, &game), &game, limits::HISTORY_BYTES)?;
-        Ok(Self { game, history })
+        Ok(Self { game, history, handover })
     }
 }
 
@@ -75,7 +77,7 @@ struct Halt {
 pub struct Session {
     packs: Packs,
     seed: u64,
-    stored: SavedSource,
+    store: Option<Rc<dyn ProgressStore>>,
     /// `None` until some version has loaded and started.
     run: Option<Run>,
     watcher: Watcher,
@@ -99,12 +101,12 @@ pub struct Session {
 impl Session {
     /// A game that cannot load is not an error here: it starts when its files are mended.
     pub fn open(packs: Packs, seed: u64) -> Self {
-        Self::open_with(packs, seed, Box::new(|_| SavedData::new()))
+        Self::open_with(packs, seed, None)
     }
 
-    pub(crate) fn open_with(packs: Packs, seed: u64, stored: SavedSource) -> Self {
+    pub(crate) fn open_with(packs: Packs, seed: u64, store: Option<Rc<dyn ProgressStore>>) -> Self {
         let mut session = Self {
-            stored,
+            store,
             newest: Sources::read(&packs).map(Arc::new),
             packs,
             seed,
@@ -128,6 +130,7 @@ impl Session {
 
     /// Starts a new run. A version that could not take over the old world gets another chance.
     pub fn restart(&mut self, seed: u64) {
+        self.hand_over_progress();
         self.seed = seed;
         self.version += 1;
         self.journey = None;
@@ -137,12 +140,12 @@ impl Session {
         let has_newer_version = self.held_version.take().is_some() || self.refusal.is_some();
         if has_newer_version
             && let Ok(game) = self.newest_game()
-            && let Ok(run) = Run::start(&self.packs, game, seed, &self.stored)
+            && let Ok(run) = Run::start(&self.packs, game, seed, self.store.as_deref())
         {
             self.run = Some(run);
             self.refusal = None;
         } else if let Some(old) = self.run.take() {
-            match Run::start(&self.packs, old.game, seed, &self.stored) {
+            match Run::start(&self.packs, old.game, seed, self.store.as_deref()) {
                 Ok(run) => self.run = Some(run),
                 Err(fault) => self.refuse(fault.into()),
             }
@@ -166,7 +169,7 @@ impl Session {
 
     /// Runs `act` on the run, and halts at its error. Says whether `act` ran and went well.
     fn attempt(&mut self, act: impl FnOnce(&mut History, &mut Game) -> Result<(), Fault>) -> bool {
-        let Some(Run { game, history }) = &mut self.run else { return false };
+        let Some(Run { game, history, .. }) = &mut self.run else { return false };
         let Err(fault) = act(history, game) else { return true };
         self.halt_at(fault, false);
         false
@@ -201,6 +204,7 @@ impl Session {
 
     /// Plays the next tick with the input that was recorded for it, or else with the last input.
     pub(crate) fn step_recorded(&mut self) -> bool {
+        self.hand_over_progress();
         self.give_up_journey();
         if self.has_tools() {
             let input = self.replay().map(|replay| replay.input(self.tick() + 1));
@@ -211,6 +215,7 @@ impl Session {
 
     /// Goes to any tick that has been played, also after game over or an error.
     pub fn seek(&mut self, tick: u32) {
+        self.hand_over_progress();
         self.journey = None;
         self.take_tools();
         self.halt = None;
@@ -220,7 +225,7 @@ impl Session {
 
     /// Makes the present quick to come back to, and exact even under other scripts.
     pub(crate) fn bookmark(&mut self) {
-        if let Some(Run { game, history }) = &mut self.run {
+        if let Some(Run { game, history, .. }) = &mut self.run {
             history.add_keyframe(game);
         }
     }
@@ -267,7 +272,7 @@ impl Session {
 
     /// The run up to now, and with the tick that failed if the run is waiting at an error.
     pub(crate) fn recording(&self) -> Option<Replay> {
-        let Run { game, history } = self.run.as_ref()?;
+        let Run { game, history, .. } = self.run.as_ref()?;
         let has_failed_tick = self.halt.as_ref().is_some_and(|halt| !halt.is_from_drawing);
         let mut replay = history.replay.clone();
         replay.truncate(game.tick() + u32::from(has_failed_tick));

@@ -1,14 +1,18 @@
-//! The pause menu: games, mods, volume and keys.
+//! The pause menu: games, mods, volume, keys, other progress and licences.
 
 use super::catalog::short_name;
-use super::ui::{ACCENT, DIM, GOOD, RAISED, TEXT, TextSize, clip, length};
+use super::ui::{ACCENT, DIM, GOOD, RAISED, TEXT, TextSize, clip, length, wrap};
 use super::{Catalog, ListArea, Scroll, Ui};
 use crate::collision::{Aabb, Vec2};
 use crate::content::keys::{self, PAD};
-use crate::device::{Binding, Controls, Purpose, Saved};
+use crate::device::{Binding, Controls, Purpose};
+use crate::licenses;
 use crate::pack::Packs;
+use crate::storage::{OtherProgress, Settings};
 use crate::system::IS_BROWSER;
 use std::ops::Range;
+
+const LICENSE_COLUMNS: usize = 84;
 
 /// What the player has asked for in the menu.
 #[derive(Clone, PartialEq)]
@@ -27,6 +31,8 @@ pub enum Choice {
         keys: Vec<String>,
     },
     UsualKeys,
+    /// To the progress that was kept in this file.
+    GoBackTo(String),
 }
 
 /// What the menu shows.
@@ -35,7 +41,7 @@ pub struct Situation<'a> {
     pub packs: &'a Packs,
     /// The name of the game's pack, if that has loaded.
     pub game: Option<&'a str>,
-    pub saved: &'a Saved,
+    pub settings: &'a Settings,
     pub controls: &'a Controls,
     /// An exported game offers no other game, and its mods are always on.
     pub is_exported: bool,
@@ -47,6 +53,10 @@ enum Page {
     Main,
     Mods,
     Keys,
+    OtherProgress,
+    Licenses,
+    /// The text of one, by its place among them.
+    License(usize),
 }
 
 /// What selecting an item does.
@@ -56,6 +66,8 @@ enum Effect {
     Open(Page),
     /// Waits for a new key for the binding with this index.
     Rebind(usize),
+    /// A line of text.
+    None,
 }
 
 struct Item {
@@ -104,6 +116,9 @@ pub struct Menu {
     /// Whether a key has been pressed, after which the list scrolls to the cursor.
     shows_cursor_next: bool,
     listening: Option<Listening>,
+    other_progress: Vec<OtherProgress>,
+    /// How many characters of a line of text there is room for.
+    text_columns: usize,
     pub catalog: Catalog,
 }
 
@@ -117,6 +132,21 @@ fn sharing_a_key<'a>(binding: &Binding, controls: &'a Controls) -> Option<&'a Bi
     controls.bindings.iter().find(|other| other.name() != binding.name() && shares(other))
 }
 
+fn license_items() -> Vec<Item> {
+    let mut items = vec![Item::new("Back", "", Effect::Open(Page::Main))];
+    for (index, notice) in licenses::notices().enumerate() {
+        items.push(Item::new(notice.title, "", Effect::Open(Page::License(index))));
+    }
+    items
+}
+
+fn license_lines(index: usize, columns: usize) -> Vec<Item> {
+    let text = licenses::notices().nth(index).map_or("", |notice| notice.text);
+    let mut items = vec![Item::new("Back", "", Effect::Open(Page::Licenses))];
+    items.extend(wrap(text, columns).into_iter().map(|line| Item::new(line, "", Effect::None)));
+    items
+}
+
 impl Menu {
     pub fn new(catalog: Catalog) -> Self {
         Self {
@@ -125,11 +155,14 @@ impl Menu {
             scroll: Scroll::default(),
             shows_cursor_next: false,
             listening: None,
+            other_progress: Vec::new(),
+            text_columns: LICENSE_COLUMNS,
             catalog,
         }
     }
 
-    pub fn open(&mut self, playing: &Packs) {
+    pub fn open(&mut self, playing: &Packs, other_progress: Vec<OtherProgress>) {
+        self.other_progress = other_progress;
         self.catalog.look_for_mods(&playing.game);
         self.turn_to(Page::Main);
     }
@@ -157,6 +190,9 @@ impl Menu {
             Page::Main => self.main_items(situation),
             Page::Mods => self.mod_items(situation),
             Page::Keys => self.key_items(situation.controls),
+            Page::OtherProgress => self.progress_items(),
+            Page::Licenses => license_items(),
+            Page::License(index) => license_lines(index, self.text_columns),
         }
     }
 
@@ -175,19 +211,25 @@ impl Menu {
         items
     }
 
-    fn main_items(&self, Situation { packs, saved, is_exported, .. }: Situation) -> Vec<Item> {
+    fn main_items(&self, Situation { packs, settings, is_exported, .. }: Situation) -> Vec<Item> {
         let mut items = vec![
             Item::new("Resume", "", Effect::Choose(Choice::Resume)),
             Item::new("Restart", "", Effect::Choose(Choice::Restart)),
         ];
+        if !self.other_progress.is_empty() {
+            items.push(Item::new("Other progress", "", Effect::Open(Page::OtherProgress)));
+        }
         if !is_exported {
             items.extend(self.pack_items(packs));
         }
-        let volume = if saved.muted { "< muted >".to_owned() } else { format!("< {}% >", saved.volume) };
+        let volume = if settings.muted { "< muted >".to_owned() } else { format!("< {}% >", settings.volume) };
         items.push(Item::new("Volume", volume, Effect::Volume));
-        let picture = if saved.whole_pixels { "whole pixels" } else { "fills window" };
+        let picture = if settings.whole_pixels { "whole pixels" } else { "fills window" };
         items.push(Item::new("Picture", picture, Effect::Choose(Choice::WholePixels)));
         items.push(Item::new("Keys", "", Effect::Open(Page::Keys)));
+        if is_exported {
+            items.push(Item::new("Licences", "", Effect::Open(Page::Licenses)));
+        }
         if !IS_BROWSER {
             items.push(Item::new("Quit", "", Effect::Choose(Choice::Quit)));
         }
@@ -202,6 +244,16 @@ impl Menu {
             let value = format!("{}  {:>3}", offered.origin, if offered.is_on { "on" } else { "off" });
             let effect = Effect::Choose(Choice::Play(offered.switched.into()));
             items.push(Item { name: offered.name, value, is_on: offered.is_on, effect });
+        }
+        items.push(Item::new("Back", "", Effect::Open(Page::Main)));
+        items
+    }
+
+    fn progress_items(&self) -> Vec<Item> {
+        let mut items = Vec::new();
+        for (number, other) in (1..).zip(&self.other_progress) {
+            let effect = Effect::Choose(Choice::GoBackTo(other.file_name.clone()));
+            items.push(Item::new(format!("Go to {number}"), &other.differences, effect));
         }
         items.push(Item::new("Back", "", Effect::Open(Page::Main)));
         items
@@ -246,7 +298,11 @@ impl Menu {
             "enter" | "kp_enter" | "space" | "pad_a" => return self.select(effect),
             "escape" | "p" | "pad_b" | "pad_start" => match self.page {
                 Page::Main => return Some(Choice::Resume),
-                Page::Mods | Page::Keys => self.turn_to(Page::Main),
+                Page::License(index) => {
+                    self.turn_to(Page::Licenses);
+                    self.cursor = index + 1;
+                }
+                _ => self.turn_to(Page::Main),
             },
             _ => {}
         }
@@ -271,6 +327,7 @@ impl Menu {
         match effect {
             Effect::Choose(choice) => return Some(choice),
             Effect::Volume => return Some(Choice::Mute),
+            Effect::None => {}
             Effect::Open(page) => self.turn_to(page),
             Effect::Rebind(binding) => self.listening = Some(Listening { binding, was_refused: false }),
         }
@@ -282,19 +339,26 @@ impl Menu {
             Page::Main => "Paused",
             Page::Mods => "Mods",
             Page::Keys => "Keys",
+            Page::OtherProgress => "Other progress",
+            Page::Licenses | Page::License(_) => "Licences",
         }
     }
 
     /// A line under the items.
     fn hint(&self) -> Option<&'static str> {
-        (self.page == Page::Mods).then_some("Put your own in a folder named `mods`.")
+        match self.page {
+            Page::Mods => Some("Put your own in a folder named `mods`."),
+            Page::OtherProgress => Some("The progress that you leave is kept here too."),
+            _ => None,
+        }
     }
 
     fn layout(&self, ui: &Ui, count: usize) -> MenuLayout {
         let wanted_columns = match self.page {
             Page::Main => 34,
             Page::Mods => 44,
-            Page::Keys => 56,
+            Page::Keys | Page::OtherProgress | Page::Licenses => 56,
+            Page::License(_) => LICENSE_COLUMNS,
         };
         let columns = ui.columns(ui.screen().max.x).min(wanted_columns);
         let hint_rows = if self.hint().is_some() { 2 } else { 0 };
@@ -308,6 +372,7 @@ impl Menu {
 
     /// Follows the pointer, and takes its click.
     pub fn point(&mut self, ui: &mut Ui, situation: Situation) -> Option<Choice> {
+        self.text_columns = ui.columns(ui.screen().max.x).clamp(8, LICENSE_COLUMNS) - 1;
         let mut items = self.items(situation);
         let list = self.layout(ui, items.len()).list;
         if std::mem::take(&mut self.shows_cursor_next) {
@@ -343,7 +408,11 @@ impl Menu {
             if is_selected {
                 ui.canvas.rect(area, RAISED);
             }
-            let kept_for_value = if self.page == Page::Mods { length(&items[index].value) + 3 } else { 11 };
+            let kept_for_value = match self.page {
+                Page::Mods => length(&items[index].value) + 3,
+                Page::Licenses | Page::License(_) => 1,
+                _ => 11,
+            };
             let name = clip(&items[index].name, columns.saturating_sub(kept_for_value));
             let value = clip(&items[index].value, columns.saturating_sub(length(&name) + 3));
             ui.text(&name, area.min + margin, if is_selected { ACCENT } else { TEXT });

@@ -14,3 +14,10 @@ pub use progress_bar::ProgressBar;
 
 /// A browser has no threads, no files and nothing to quit to.
 pub const IS_BROWSER: bool = cfg!(target_arch = "wasm32");
+
+/// Another in every process. Nothing in a world may depend on it.
+pub fn random_number() -> u64 {
+    use std::hash::{BuildHasher, RandomState};
+    // In a browser, only the time differs between runs.
+    RandomState::new().hash_one(uptime())
+}

@@ -82,6 +82,14 @@ impl World {
         has_timeline || !self.spawners.is_empty() || self.tables.iter().enumerate().any(is_timed)
     }
 
+    /// Of one table in `state`. Equal hashes mean equal tables, but equal tables may have other hashes.
+    pub fn hash_of_field(&self, heap: &Heap, slot: Slot) -> u64 {
+        let words = Words { world: self, is_search_key: false };
+        let mut digest = Digest::default();
+        HeapHasher::new(heap, true).add(slot, &mut digest, |value, digest| words.add_plain(value, digest));
+        digest.finish()
+    }
+
     /// Of everything, or of what is `relevant`.
     pub fn hash(&self, heap: &Heap, relevant: Option<&Relevant>) -> u64 {
         let words = Words { world: self, is_search_key: relevant.is_some() };

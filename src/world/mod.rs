@@ -77,6 +77,16 @@ use std::ops::Range;
 use std::sync::Arc;
 use tile_edits::TileEdits;
 
+/// The last search of `world.saved` for what cannot be stored.
+#[derive(Clone, Copy, Default)]
+pub struct SavedAudit {
+    pub tick: u32,
+    /// How many values it found.
+    pub values: u32,
+    /// Whether a script has had hold of `world.saved` since.
+    pub is_touched: bool,
+}
+
 /// The part of the world that is not in a table.
 #[derive(Clone, Default)]
 pub struct Globals {
@@ -98,6 +108,7 @@ pub struct Globals {
     pub contacts: u64,
     /// The tick after which the tables in `state` are next searched for what is not data.
     pub next_audit: u32,
+    pub saved_audit: SavedAudit,
     /// How many entities there have been, which is the id of the newest.
     spawned: u64,
     /// How many have been removed, by which a list of entities knows that it is still right.

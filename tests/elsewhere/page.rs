@@ -1,7 +1,7 @@
 //! The web player as a visitor meets it.
 
 use crate::chromium::Chromium;
-use crate::common::{Dir, Image};
+use crate::common::{Dir, Image, repo};
 use crate::static_host::StaticHost;
 use crate::visit::{OUTSIDE, Visit, export_site};
 
@@ -122,6 +122,19 @@ fn progress_is_kept_when_the_page_goes_and_blocked_storage_costs_only_a_warning(
 }
 
 #[test]
+fn what_the_last_release_stored_in_a_browser_is_taken_over() {
+    let released = |name: &str| std::fs::read_to_string(repo(&format!("tests/data/released/6fb5084/{name}"))).unwrap();
+    let game = released("extra/diary/game.lua")
+        + "patch 'game' { on_draw = function(_, draw) print('best ' .. draw.high_score) end }";
+    let dir = Dir::with(&[("diary/game.lua", &game), ("diary/pack.toml", &released("extra/diary/pack.toml"))]);
+    let fill = format!("Object.assign(localStorage, {})", released("stored/browser.json"));
+    let mut visit = Visit::prepared(dir, "diary", &fill);
+    assert_eq!(number_after(&(visit.soon_printed().replace(".0", "") + ";"), "best"), 100);
+    visit.prints_after("runs 2;", |visit| visit.press("Enter"));
+    assert!(visit.dir.read("site/LICENSES.txt").contains("PUC-Rio"));
+}
+
+#[test]
 fn a_dropped_mod_is_loaded_live_if_the_game_takes_mods() {
     let game = |mods| {
         format!(
@@ -187,7 +200,7 @@ fn the_runners_export_is_small_and_replaces_only_an_earlier_one() {
         dir.run("export runner --for web --out .").succeeded();
     }
     let bytes = dir.path("runner-web.zip").metadata().unwrap().len();
-    assert!(bytes < 1_500_000, "{bytes} bytes");
+    assert!(bytes < 2_000_000, "{bytes} bytes");
 
     zip::ZipWriter::new(std::fs::File::create(dir.path("runner-web.zip")).unwrap()).finish().unwrap();
     dir.run("export runner --for web --out .").failed(1, &["is not an earlier export"]);

@@ -216,7 +216,7 @@ fn the_last_run_plays_from_any_folder_and_a_recording_keeps_the_names_as_given()
     let here = dir.sim("--replay r.replay");
 
     let elsewhere = Dir::new();
-    for name in [".data/last-run.replay", "r.replay"] {
+    for name in [".data/last-run.replay", ".data/replay-packs.index", "r.replay"] {
         elsewhere.write(name, std::fs::read(dir.path(name)).unwrap());
     }
     let played = elsewhere.run("sim --replay .data/last-run.replay").succeeded();

@@ -63,8 +63,72 @@ fn only_what_the_game_uses_is_packed() {
     dir.write("g/unused.png", picture());
     dir.run(&format!("export {} --out out", dir.path("g").display())).succeeded();
     let bundle = bundle_of(&dir, "out/g");
-    assert!(has(&bundle, "the script") && bundle.len() < 200, "{}", String::from_utf8_lossy(&bundle));
+    assert!(has(&bundle, "the script") && bundle.len() < 400, "{}", String::from_utf8_lossy(&bundle));
     assert!(!has(&bundle, dir.path("").to_str().unwrap()));
+}
+
+#[test]
+fn of_a_library_only_what_can_be_required_is_packed() {
+    let game = "local kit = require 'kit'
+      game { on_tick = function(w)
+        if w.tick == 2 then w.score = require('lib.late').n + kit.part('bolt') + require('levels.' .. w.tick) end
+      end }";
+    let dir = Dir::with(&[
+        ("g/pack.toml", "libraries = ['lib']"),
+        ("g/game.lua", game),
+        ("g/lib/kit/kit.lua", "return { part = function(name) return require('lib.kit.parts.' .. name) end }"),
+        ("g/lib/kit/parts/bolt.lua", "local here = ... return require(here:gsub('parts.bolt', '') .. 'nut')"),
+        ("g/lib/kit/nut.lua", "return 20"),
+        ("g/lib/kit/examples/deploy.lua", "return 'PRIVATE'"),
+        ("g/lib/kit/kit_spec.lua", "require 'lib.kit.examples.deploy' -- PRIVATE"),
+        ("g/lib/late.lua", "return { n = 1 }"),
+        ("g/lib/levels/2.lua", "return 300"),
+    ]);
+    assert_eq!(dir.sim("g --ticks 5 --record run.replay")["score"], 321);
+    dir.run("export g").succeeded();
+    assert!(!has(&bundle_of(&dir, "export/g"), "PRIVATE"));
+    assert_eq!(run_exported(&dir, "export/g", "--verify run.replay").succeeded().err, "");
+}
+
+#[test]
+fn an_export_names_no_folder_of_its_builder_and_carries_its_licences() {
+    let dir = Dir::new();
+    dir.run("export runner").succeeded();
+    let program = fs::read(dir.path("export/runner")).unwrap();
+    let own = fs::read(env!("CARGO_BIN_EXE_moonbox")).unwrap();
+    let libraries = std::env::var("CARGO_HOME").unwrap();
+    for folder in [env!("CARGO_MANIFEST_DIR"), &libraries].into_iter().filter(|folder| folder.len() >= 8) {
+        assert!(has(&own, folder) && !has(&program, folder), "{folder}");
+    }
+    let notices = run_exported(&dir, "export/runner", "--licenses").succeeded().out;
+    for words in
+        ["PUC-Rio", "Mozilla Public License", "Apache License", "\nfull_moon ", "\nminiquad ", "can be had from"]
+    {
+        assert!(notices.contains(words), "{words}");
+    }
+}
+
+#[test]
+fn bytes_after_the_bundle_do_no_harm_and_a_file_that_is_cut_short_says_so() {
+    let dir = Dir::with(&[("g.lua", "game {}")]);
+    dir.sim("g.lua --ticks 5 --record run.replay");
+    dir.run("export g.lua").failed(0, &["goes by its name and title"]);
+    let shell = |line| Ran::of(Command::new("sh").args(["-c", line]).current_dir(dir.path(""))).succeeded();
+    shell("head -c 3000000 /dev/zero >>export/g");
+    run_exported(&dir, "export/g", "--verify run.replay").succeeded();
+    dir.run("export g.lua").succeeded();
+    shell("truncate -s -50 export/g");
+    run_exported(&dir, "export/g", "--verify run.replay").failed(1, &["this copy of the game is damaged"]);
+}
+
+#[test]
+fn the_export_of_another_game_of_the_same_name_is_not_replaced() {
+    let dir = Dir::with(&[("alice/game/game.lua", "game {} -- alice"), ("bob/game/game.lua", "game {}")]);
+    dir.run("export alice/game").succeeded();
+    dir.run("export bob/game").failed(1, &["another game"]);
+    assert!(has(&bundle_of(&dir, "export/game"), "alice") && !dir.path("bob/game/pack.toml").exists());
+    dir.write("alice/game/game.lua", "game { title = 'New' }");
+    dir.run("export alice/game").succeeded();
 }
 
 #[test]
@@ -148,7 +212,7 @@ fn an_export_has_no_commands_and_says_when_it_is_damaged() {
     run_exported(&dir, "export/g", "--verify not.replay").failed(1, &["cannot play not.replay"]);
 
     // The shell writes it, for the reason that `run_exported` gives.
-    let at = dir.path("export/g").metadata().unwrap().len() - 40;
+    let at = dir.path("export/g").metadata().unwrap().len() - 48;
     let damage = format!("printf '\\377' | dd of=export/g bs=1 seek={at} conv=notrunc");
     Ran::of(Command::new("sh").args(["-c", &damage]).current_dir(dir.path(""))).succeeded();
     run_exported(&dir, "export/g", "--verify not.replay").failed(1, &["this copy of the game is damaged"]);

@@ -263,3 +263,19 @@ fn a_stored_run_with_a_scene_saved_data_the_pointer_and_an_axis_still_plays() {
     assert!(end["differs_at"].is_null() && end["scene"] == "range" && end["saved"]["level"] == 3);
     assert!(end["state"]["x"] == 70 && end["state"]["tilt"] == -4, "{end}");
 }
+
+#[test]
+fn a_replay_names_no_folder_of_its_author_and_still_finds_its_packs() {
+    let dir =
+        Dir::with(&[("alice/g/game.lua", "game { check = { ticks = 5 } }"), ("alice/m.lua", ""), ("work/.keep", "")]);
+    let packs = format!("{} --mod {}", dir.path("alice/g").display(), dir.path("alice/m.lua").display());
+    dir.run("play alice/g --mod alice/m.lua --no-window --ticks 3").succeeded();
+    dir.sim(&format!("{packs} --ticks 3 --record sim.replay"));
+    dir.run(&format!("check {packs} --seeds 1")).succeeded();
+    for name in [".data/last-run.replay", "sim.replay", "moonbox-check/survivable-1.replay"] {
+        let bytes = std::fs::read(dir.path(name)).unwrap();
+        assert!(memchr::memmem::find(&bytes, b"alice").is_none(), "{name}");
+        let mut elsewhere = dir.command(&format!("sim --replay ../{name}"));
+        assert_eq!(crate::common::Ran::of(elsewhere.current_dir(dir.path("work"))).succeeded().err, "");
+    }
+}

@@ -1,6 +1,6 @@
 //! An exported game in its window.
 
-use crate::common::{Dir, eventually};
+use crate::common::{Dir, eventually, repo};
 use crate::desk::{Desk, EXPORTED, Setup};
 use crate::screen::{ACCENT, OUTLINE, Point, TEXT};
 
@@ -42,8 +42,11 @@ fn it_has_its_own_title_icon_and_data_and_nothing_for_designers() {
     desk.point_at(Point { x: 0, y: 0 }, "key Escape Down Down");
     desk.find_text("Volume", ACCENT);
     desk.find_text("Quit", TEXT);
+    desk.act("key Down Down Down Return Down Down");
+    desk.find_text("Lua 5.4 (MIT)", ACCENT);
+    desk.act("key Escape");
     desk.quit();
-    let folder = desk.dir.path("data/moonbox-games/quest");
+    let folder = desk.dir.path("data/moonbox-games").read_dir().unwrap().next().unwrap().unwrap().path();
     let files = folder.read_dir().unwrap().map(|entry| std::fs::read(entry.unwrap().path()).unwrap());
     let score = format!("high_score = {}.0", desk.seen().score);
     assert!(files.into_iter().any(|file| String::from_utf8_lossy(&file).contains(&score)));
@@ -61,4 +64,24 @@ fn release_turns_on_rewind_tools_and_a_folder_of_mods() {
     desk.until("the mod was loaded", |seen| seen.pose == "modded" && seen.tick > 70);
     desk.act("keydown BackSpace");
     desk.until("time went back", |seen| seen.tick < 70);
+}
+
+#[test]
+fn it_takes_over_what_the_last_releases_export_stored() {
+    let released = std::path::PathBuf::from(repo("tests/data/released/6fb5084"));
+    for (game, pack, folder) in [("diary", "diary", "diary"), ("note", "note.lua", "note-217785c9")] {
+        let dir = Dir::new();
+        for name in ["diary/game.lua", "diary/pack.toml", "note.lua"] {
+            dir.write(name, std::fs::read(released.join("extra").join(name)).unwrap());
+        }
+        for entry in released.join("stored/moonbox-games").join(folder).read_dir().unwrap().map(Result::unwrap) {
+            let name = format!("data/moonbox-games/{folder}/{}", entry.file_name().display());
+            dir.write(&name, std::fs::read(entry.path()).unwrap());
+        }
+        dir.write("drawn.lua", "patch 'game' { on_draw = function(w) print(('at %d plain 0 0;'):format(w.tick)) end }");
+        dir.run(&format!("export {pack} --mod drawn.lua")).succeeded();
+        let desk = Desk::open(dir, &format!("{EXPORTED}{game}"), Setup::default());
+        desk.act("key Return");
+        eventually("the earlier run was counted", || desk.dir.read("log").contains("runs 1;"));
+    }
 }

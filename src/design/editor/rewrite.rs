@@ -6,7 +6,7 @@ use super::draft::Draft;
 use crate::collision::{Hitbox, Shape};
 use crate::content::call_text;
 use crate::limits;
-use crate::pack::{Sources, Token, read_file, text_at, to_text, tokens, write_atomically};
+use crate::pack::{Sources, Token, encode_like, read_file, text_at, to_text, tokens, write_atomically};
 use std::collections::VecDeque;
 use std::ops::Range;
 
@@ -228,16 +228,8 @@ impl Draft {
 
     /// The file keeps its encoding, and its byte order mark if it has one.
     fn rewrite_bytes(&self, bytes: &[u8], label: &str, owner: &Owner) -> Result<Vec<u8>, String> {
-        let (encoding, mark_length) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding_rs::UTF_8, 0));
-        let mark = &bytes[..mark_length];
         let (text, _) = to_text(bytes);
-        let text = self.rewrite_text(&text, label, owner)?;
-        let body: Vec<u8> = match encoding.name() {
-            "UTF-16LE" => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            "UTF-16BE" => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-            _ => text.into_bytes(),
-        };
-        Ok([mark, &body].concat())
+        Ok(encode_like(bytes, &self.rewrite_text(&text, label, owner)?))
     }
 
     fn rewrite_text(&self, text: &str, label: &str, owner: &Owner) -> Result<String, String> {

@@ -143,7 +143,8 @@ impl Pads {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::device::{Controls, Saved};
+    use crate::device::Controls;
+    use crate::storage::Settings;
     use crate::{Game, Packs};
 
     #[test]
@@ -151,7 +152,7 @@ mod tests {
         let game = Game::load(&Packs::new("shooter"), 1).unwrap();
         let mut pads = Pads::default();
         let mut controls = Controls::default();
-        controls.bind(&game, &Saved::default());
+        controls.bind(&game, &Settings::default());
         let mut held_after = |id, change| {
             let mut events = Vec::new();
             pads.translate(id, change, &mut events);

@@ -11,6 +11,7 @@ pub fn read(mut body: Reader) -> Result<Replay, Unreadable> {
         setup: Setup { has_system_power: true, ..Setup::default() },
         game: body.value()?,
         mods: body.mods()?,
+        index_number: None,
         fingerprint: body.value()?,
         seed: body.value()?,
         actions: body.actions()?,

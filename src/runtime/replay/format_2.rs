@@ -37,6 +37,7 @@ struct Section {
 /// Sections are read in this order, whatever their order in the file. `run` makes the ticks that the input fills.
 const SECTIONS: &[Section] = &[
     Section { name: "packs", need: Need::Required, write: write_packs, read: read_packs },
+    Section { name: "index", need: Need::Optional, write: write_index, read: read_index },
     Section { name: "run", need: Need::Required, write: write_run, read: read_run },
     Section { name: "setup", need: Need::Required, write: write_setup, read: read_setup },
     Section { name: "scene", need: Need::Required, write: write_scene, read: read_scene },
@@ -146,6 +147,15 @@ fn read_packs(body: &mut Reader, replay: &mut Replay) -> Result<(), Unreadable> 
     replay.game = body.value()?;
     replay.mods = body.mods()?;
     replay.fingerprint = body.value()?;
+    Ok(())
+}
+
+fn write_index(replay: &Replay) -> Written {
+    replay.index_number.map_or(Ok(None), body_of)
+}
+
+fn read_index(body: &mut Reader, replay: &mut Replay) -> Result<(), Unreadable> {
+    replay.index_number = Some(body.value()?);
     Ok(())
 }
 

@@ -15,6 +15,7 @@ pub struct Journey {
 impl Session {
     /// As [`seek`](Self::seek), but the work is done by [`travel`](Self::travel).
     pub(crate) fn head_for(&mut self, tick: u32) {
+        self.hand_over_progress();
         self.take_tools();
         self.halt = None;
         self.is_assisted = true;
@@ -60,7 +61,7 @@ impl Session {
     /// Stays at the tick that is on show. Says whether there was a journey.
     pub(crate) fn give_up_journey(&mut self) -> bool {
         let had_one = self.journey.take().is_some();
-        if let Some(Run { game, history }) = self.run.as_mut().filter(|_| had_one) {
+        if let Some(Run { game, history, .. }) = self.run.as_mut().filter(|_| had_one) {
             history.follow(game);
         }
         had_one

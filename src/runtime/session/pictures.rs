@@ -48,7 +48,7 @@ impl Session {
 
     /// The last `ticks`, of which one in `every` is to be shown.
     pub(crate) fn clip(&self, ticks: u32, every: u32, hud: Hud) -> Option<Clip> {
-        let Run { game, history } = self.run.as_ref()?;
+        let Run { game, history, .. } = self.run.as_ref()?;
         let first = game.tick().saturating_sub(ticks);
         Some(Clip {
             sources: game.sources().clone(),

@@ -86,6 +86,7 @@ impl Session {
     }
 
     fn swap_in(&mut self, game: Game, files: Vec<String>) {
+        self.hand_over_progress();
         let mut notices = self.losses(&game);
         if let Some(old) = self.game().filter(|old| old.tick() > 0) {
             notices.extend(old.world().restarts(&game.content.schema));
@@ -95,7 +96,7 @@ impl Session {
         self.end_preview();
         let swapped = match &mut self.run {
             Some(run) if run.has_begun() => run.carry_over(game),
-            _ => Run::start(&self.packs, game, self.seed, &self.stored).map(|run| self.run = Some(run)),
+            _ => Run::start(&self.packs, game, self.seed, self.store.as_deref()).map(|run| self.run = Some(run)),
         };
         self.begin_preview();
         if let Err(fault) = swapped {

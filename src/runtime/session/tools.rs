@@ -7,6 +7,7 @@ use crate::runtime::Tool;
 impl Session {
     /// Uses a tool before the next tick.
     pub(crate) fn use_tool(&mut self, tool: Tool) {
+        self.hand_over_progress();
         self.give_up_journey();
         self.tools.push(tool);
         self.is_assisted = true;
@@ -21,8 +22,9 @@ impl Session {
 
     /// Adds a tool to the recording and plays the tick after it. The inputs that were recorded from here on stay.
     pub(crate) fn insert_tool(&mut self, tool: Tool) {
+        self.hand_over_progress();
         self.is_assisted = true;
-        if let Some(Run { game, history }) = &mut self.run {
+        if let Some(Run { game, history, .. }) = &mut self.run {
             history.drop_keyframes_after(game.tick());
             history.replay.insert_tool(game.tick() + 1, tool);
         }

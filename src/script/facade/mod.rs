@@ -183,6 +183,11 @@ impl Script {
         self.host().drawing.borrow_mut().drawer = drawer;
     }
 
+    /// For each script, whether it has run.
+    pub fn scripts_run(&self) -> Vec<bool> {
+        self.host().modules.borrow().iter().map(|module| !matches!(module, super::host::Module::Unused)).collect()
+    }
+
     /// A warning for each thing that the scripts have done and that a rewind would not repeat.
     pub fn hidden_state(&self) -> Vec<Fault> {
         let host = self.host();

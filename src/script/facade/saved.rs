@@ -5,37 +5,88 @@ use crate::content::Place;
 use crate::content::saved::{self, SavedData};
 use crate::fault::{Fault, suggest};
 use crate::script::host::Registry;
-use crate::script::state::push_state;
+use crate::script::state::{push_state, to_json};
 use crate::script::value::{Reader, push_data};
-use crate::world::{Handle, Slot, Value};
+use crate::world::{Handle, SavedAudit, Slot, Value};
+use serde_json::Value as Json;
+
+/// About how many values are searched for each tick that is played.
+const VALUES_PER_TICK: u32 = 500;
+/// A script may write to a table of `saved` that it keeps elsewhere, so it is searched now and then in any case.
+const UNTOUCHED_TICKS: u32 = 60;
 
 impl Script {
     fn saved_slot(&self) -> Option<Slot> {
         self.content().schema.saved.map(|field| Slot { owner: Handle::WORLD, field })
     }
 
-    /// Whether a script may have changed it since the last call.
-    pub fn take_saved_touched(&self) -> bool {
-        self.host().has_touched_saved.take()
+    /// Fails as [`saved`](Self::saved) does. A small `saved` is searched in each tick in which a script has had hold of
+    /// it, and a large one as seldom as it takes to keep the cost the same.
+    pub fn audit_saved(&self) -> Result<(), Fault> {
+        if self.saved_slot().is_none() {
+            return Ok(());
+        }
+        let host = self.host();
+        let mut world = host.world.borrow_mut();
+        let tick = world.globals.tick;
+        let audit = &mut world.globals.saved_audit;
+        audit.is_touched |= host.has_touched_saved.take();
+        let least_wait = audit.values / VALUES_PER_TICK;
+        let wait = if audit.is_touched { least_wait } else { UNTOUCHED_TICKS * (1 + least_wait) };
+        if tick < audit.tick + wait {
+            return Ok(());
+        }
+        drop(world);
+        let (fields, values) = self.copy_saved()?;
+        self.check_names(&fields)?;
+        host.world.borrow_mut().globals.saved_audit = SavedAudit { tick, values: values as u32, is_touched: false };
+        Ok(())
+    }
+
+    /// Changes whenever `world.saved` does. It costs only what has changed of late.
+    pub fn saved_fingerprint(&self) -> Result<u64, Fault> {
+        let Some(slot) = self.saved_slot() else { return Ok(0) };
+        let heap = self.heap()?;
+        Ok(self.host().world.borrow().hash_of_field(&heap, slot))
+    }
+
+    /// With the number of values in it.
+    fn copy_saved(&self) -> Result<(SavedData, usize), Fault> {
+        let Some(slot) = self.saved_slot() else { return Ok(Default::default()) };
+        let stack = self.stack();
+        let base = stack.top();
+        push_state(stack, slot, self.host().world.borrow().state[slot.field])?;
+        let copied = match to_json(stack, stack.top()) {
+            Some((Json::Object(fields), values)) => saved::check_size(&fields).map(|()| (fields, values)),
+            _ => Err(self.why_unstorable()),
+        };
+        stack.set_top(base);
+        copied.map_err(|fault| self.blame_saved(fault, slot))
+    }
+
+    /// Of the value on top of the stack. This goes in a fixed order, and so names the same mistake in every run.
+    fn why_unstorable(&self) -> Fault {
+        let stack = self.stack();
+        let data = Reader::new(stack, "", &mut 0).read(stack.top(), Place { path: "saved".into(), ..Place::default() });
+        data.and_then(|data| saved::to_json(&data)).err().unwrap_or_else(|| Fault::new("`saved` cannot be stored"))
     }
 
     /// As it is now, whatever fields it has. Empty for a game that declares none.
     pub fn saved_as_it_is(&self) -> Result<SavedData, Fault> {
-        let Some(slot) = self.saved_slot() else { return Ok(SavedData::new()) };
-        let stack = self.stack();
-        let base = stack.top();
-        push_state(stack, slot, self.host().world.borrow().state[slot.field])?;
-        let data = Reader::new(stack, "", &mut 0).read(stack.top(), Place { path: "saved".into(), ..Place::default() });
-        stack.set_top(base);
-        data.and_then(|data| saved::to_json(&data)).map_err(|fault| self.blame_saved(fault, slot))
+        Ok(self.copy_saved()?.0)
     }
 
     /// Fails if it holds what cannot be stored, or a field that is not declared.
     pub fn saved(&self) -> Result<SavedData, Fault> {
-        let Some(slot) = self.saved_slot() else { return Ok(SavedData::new()) };
         let fields = self.saved_as_it_is()?;
+        self.check_names(&fields)?;
+        Ok(fields)
+    }
+
+    fn check_names(&self, fields: &SavedData) -> Result<(), Fault> {
+        let Some(slot) = self.saved_slot() else { return Ok(()) };
         let declared = &self.content().game.saved;
-        let Some(name) = fields.keys().find(|name| !declared.contains_key(*name)) else { return Ok(fields) };
+        let Some(name) = fields.keys().find(|name| !declared.contains_key(*name)) else { return Ok(()) };
         let help = suggest(name, declared.keys()).filter(|help| help.starts_with("did"));
         let help = help.unwrap_or_else(|| format!("declare it, as in saved = {{ {name} = false }}"));
         Err(self.blame_saved(Fault::new(format!("unknown field `{name}` of `saved`")).with_help(help), slot))

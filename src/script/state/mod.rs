@@ -10,6 +10,7 @@ mod holes;
 mod parked;
 mod parked_access;
 mod slots;
+mod to_json;
 
 pub use audit::audit;
 pub use capture::{capture, finish_drawing};
@@ -19,3 +20,4 @@ pub use holes::hole_warnings;
 pub use parked::is_costly_to_open;
 pub use parked_access::install;
 pub use slots::{box_defaults, check_state, push_state, store_state};
+pub use to_json::to_json;
