@@ -8,7 +8,7 @@ use crate::render::{Atlas, Canvas, Frame, Quad, Region};
 use macroquad::miniquad::{self, *};
 use std::cell::RefCell;
 use std::sync::Arc;
-use textures::{Texture, UploadedAtlas, crisp_texture};
+use textures::{Texture, UploadedAtlas, crisp_texture, divisor_for};
 
 /// How many quads a call draws where there is no instancing.
 const BATCH: usize = 16_000;
@@ -206,7 +206,9 @@ impl Gpu {
             }
             gl.delete_render_pass(target.pass);
         }
-        let texture = gl.new_render_texture(crisp_texture(size.x as usize, size.y as usize));
+        // No window on such a card could show every pixel anyway.
+        let [width, height] = [size.x as usize, size.y as usize].map(|side| side.div_ceil(divisor_for(gl, side)));
+        let texture = gl.new_render_texture(crisp_texture(width, height));
         let pass = gl.new_render_pass(texture, None);
         self.target = Some(Target { pass, size });
         pass

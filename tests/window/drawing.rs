@@ -86,3 +86,10 @@ fn sprites_that_are_too_much_for_the_graphics_card_lose_detail_and_the_menu_does
     desk.send("key Escape");
     desk.find_text("Restart", TEXT);
 }
+
+#[test]
+fn a_game_that_is_wider_than_the_cards_textures_is_shown() {
+    let game = "game { size = { 4000, 2000 }, on_draw = function(_, draw) draw:rect(3000, 0, 1000, 2000, { color = '#f80' }) end }";
+    let setup = Setup { environment: &[("MOONBOX_TEXTURE_SIDE", "2048")], ..Setup::default() };
+    Desk::open(Dir::with(&[("g.lua", game)]), "g.lua --start", setup).until_shown(ORANGE, true);
+}

@@ -27,11 +27,7 @@ pub struct UploadedAtlas {
 impl UploadedAtlas {
     pub fn new(gl: &mut dyn RenderingBackend, atlas: &Arc<Atlas>) -> Self {
         let picture = atlas.picture();
-        let longest_side = picture.width.max(picture.height);
-        let mut divisor = 1;
-        while !takes_side(gl, longest_side.div_ceil(divisor)) {
-            divisor *= 2;
-        }
+        let divisor = divisor_for(gl, picture.width.max(picture.height));
         let mut fonts = None;
         if divisor > 1 {
             Log::terminal().write(too_large(picture, divisor));
@@ -61,6 +57,15 @@ pub fn crisp_texture(width: usize, height: usize) -> TextureParams {
         mag_filter: FilterMode::Nearest,
         ..TextureParams::default()
     }
+}
+
+/// The least power of two by which a side must be divided for the card to take it.
+pub fn divisor_for(gl: &mut dyn RenderingBackend, side: usize) -> usize {
+    let mut divisor = 1;
+    while !takes_side(gl, side.div_ceil(divisor)) {
+        divisor *= 2;
+    }
+    divisor
 }
 
 /// miniquad has no safe way to ask for `GL_MAX_TEXTURE_SIZE`. But a row of pixels that is longer cannot be read back.
