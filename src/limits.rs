@@ -47,6 +47,8 @@ pub const ENTITIES: usize = 1_500_000;
 /// State fields and timeline positions of all entities together.
 pub const ENTITY_VALUES: usize = 32_000_000;
 pub const CONTACTS: usize = 1_000_000;
+/// The entities and tiles that one `query` finds.
+pub const QUERY_RESULTS: usize = 1_000_000;
 pub const LUA_BYTES: usize = 256 * MIB;
 pub const STRING_BYTES: usize = 64 * MIB;
 /// Callbacks inside callbacks, as when `on_spawn` spawns.

@@ -18,5 +18,5 @@ game {
   state = { coins = 0, mishaps = 0, all_counted = true, home_x = 0, home_y = 0, banner = 0 },
   -- "Continue" leads to `level`, with the coins and the score that the hero brought there, and every mishap so far.
   saved = { level = "cave", coins = 0, score = 0, mishaps = false, fewest_mishaps = false },
-  check = { ticks = 600, ignore = { "pause" } },
+  check = { ticks = 600 },
 }

@@ -5,6 +5,7 @@ use super::roles::is_obstacle;
 use super::route::{Route, ToolUse};
 use super::search::Search;
 use super::sightings::Sightings;
+use super::ways;
 use super::workers::WorkerPool;
 use crate::content::Content;
 use crate::fault::Fault;
@@ -18,6 +19,8 @@ const LATEST_TICK: u32 = 432_000;
 pub const CLEARING: u32 = 600;
 /// The work that may go into real play, for the rules that wait for something to happen.
 const PLAY_WORK: u64 = 600_000;
+/// So many other ways through the title are played for them too.
+const MOST_OPENINGS: usize = 8;
 
 /// A spawn rule, and when a baseline allowed it.
 #[derive(Clone)]
@@ -80,7 +83,7 @@ fn watch_rules(
 ) -> Result<(), Fault> {
     route.go_to(game, from.min(route.end()))?;
     for tick in from + 1..=route.end() {
-        route.try_tick(game, route.input(tick))?;
+        route.repeat_tick(game)?;
         // Asking costs more in a crowded world, so it is done less often there.
         if !tick.is_multiple_of(1 + game.world().population() as u32 / 100) {
             continue;
@@ -110,11 +113,42 @@ impl Baseline {
     /// The first baseline is silent from the start. The others are for rules that only real play allows.
     /// `run_ticks` is the length of a whole run.
     pub fn all(pool: &WorkerPool, game: &mut Game, run_ticks: u32) -> Result<Vec<Self>, Fault> {
-        game.restart(Self::SEED)?;
-        let start = Route::new(game)?;
+        let start = Route::begin(game, Self::SEED)?;
         let silent = Self::silent(pool, game, start.clone(), run_ticks)?;
         let later = if silent.is_whole { silent.after_real_play(pool, game, start, run_ticks)? } else { Vec::new() };
-        Ok([silent].into_iter().chain(later).collect())
+        let mut all: Vec<Self> = [silent].into_iter().chain(later).collect();
+        Self::add_other_openings(pool, game, &mut all, run_ticks)?;
+        Ok(all)
+    }
+
+    /// A rule may wait for what was chosen in the title, such as a hard mode.
+    fn add_other_openings(
+        pool: &WorkerPool,
+        game: &mut Game,
+        all: &mut Vec<Self>,
+        run_ticks: u32,
+    ) -> Result<(), Fault> {
+        let first = all[0].route.clone();
+        first.go_to_interlude(game, 0)?;
+        if !game.is_in_interlude() {
+            return Ok(());
+        }
+        for way in ways::choices(game)?.open.iter().skip(1).take(MOST_OPENINGS) {
+            let mut waiting = all[0].waiting();
+            waiting.retain(|&rule| all.iter().all(|known| known.rules[rule].allowed_at.is_empty()));
+            if waiting.is_empty() || pool.is_late() {
+                break;
+            }
+            let route = first.with_way(game, 0, way)?;
+            let mut other = Self::silent(pool, game, route, run_ticks)?;
+            for (index, rule) in other.rules.iter_mut().enumerate() {
+                rule.is_own = waiting.contains(&index) && !rule.allowed_at.is_empty();
+            }
+            if other.rules.iter().any(|rule| rule.is_own) {
+                all.push(other);
+            }
+        }
+        Ok(())
     }
 
     /// Plays `run_ticks` at a time, until every rule has been allowed or has been waited for long enough.
@@ -167,7 +201,8 @@ impl Baseline {
         mut route: Route,
         run_ticks: u32,
     ) -> Result<Vec<Self>, Fault> {
-        let mut search = Search::assisting(&game.content, pool.limit(), Some(RandomPlayer::new(0)));
+        let mut search =
+            Search::assisting(&game.content, pool.keys, pool.limit(), Some(RandomPlayer::new(0, pool.keys)));
         let mut waiting = self.waiting();
         let mut branches = Vec::new();
         let mut survives = true;
@@ -213,7 +248,9 @@ impl Baseline {
         let tick = opening.tick;
         let mut route = real_play.clone();
         route.tools = silence(&game.content, |_| tick);
-        route.branch_off(game, tick - 1, &[real_play.input(tick)])?;
+        route.truncate(tick - 1);
+        route.go_to(game, tick - 1)?;
+        route.play_by(game, real_play.input(tick), real_play.way_after(tick))?;
         let mut search = pool.search(game);
         // Any other past might not allow the rules.
         search.floor = tick;
@@ -237,10 +274,10 @@ impl Baseline {
     /// The same run for a player who gets no pickup, as far as that can be survived.
     pub fn without_pickups(&self, pool: &WorkerPool, game: &mut Game) -> Result<Self, Fault> {
         let content = game.content.clone();
-        game.restart(Self::SEED)?;
-        game.withhold_pickups();
-        let mut route = Route::new(game)?;
-        route.tools = self.route.tools.clone();
+        let mut route = self.route.clone();
+        route.truncate(0);
+        route.withholds_pickups = true;
+        route.go_to(game, 0)?;
         // A pickup may do its work without a contact, so its spawner is silenced too.
         for (index, spawner) in content.spawners.iter().enumerate() {
             if spawner.rules.iter().all(|rule| content.pickups().contains(&rule.kind)) {
@@ -249,9 +286,10 @@ impl Baseline {
         }
         // The same keys are pressed for as long as they work, since a rule may be waiting for them.
         while route.end() < self.route.end() && !game.has_lost() {
-            route.play(game, self.route.input(route.end() + 1))?;
+            let tick = route.end() + 1;
+            route.play_by(game, self.route.input(tick), self.route.way_after(tick))?;
         }
-        let mut search = Search::assisting(&content, pool.limit(), None);
+        let mut search = Search::assisting(&content, pool.keys, pool.limit(), None);
         let survives = prolong(&mut search, game, &mut route, self.route.end());
         Ok(Self { route, rules: self.rules.clone(), is_whole: survives && self.is_whole })
     }

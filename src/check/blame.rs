@@ -9,16 +9,31 @@ use crate::runtime::Game;
 /// The fields that make up the picture and the hitboxes of a type.
 pub const LOOK: [&str; 4] = ["hitboxes", "sprite", "sprites", "on_draw"];
 
+/// The fields that decide whether a type shows.
+pub const SHOWING: [&str; 6] = ["visible", "alpha", "color", "sprite", "sprites", "on_draw"];
+/// The fields that decide where and when a type is in the way.
+#[rustfmt::skip]
+const PATH: [&str; 12] = [
+    "hitboxes", "x", "y", "vx", "vy", "scale", "angle", "motion", "timeline", "on_spawn", "on_tick", "members",
+];
+
 /// The findings that a mod can bring upon the game's own types, without naming them.
 #[rustfmt::skip]
 const SIDE_EFFECTS: [&str; 9] = [
     "impossible", "unproven", "tight", "ambush", "harmless", "idle", "never-spawns", "missed-hit", "phantom-hit",
 ];
 
-/// Whether a type accepts a finding, or the game does for it. What a pack accepts does not cover later packs.
+/// Whether a type accepts a finding, or the game does for it. What a pack accepts does not cover the types of later
+/// packs, nor its own once a later pack has changed what the finding is about.
 pub fn is_accepted(game: &Game, code: &str, kind: usize, pose: Option<usize>) -> bool {
     let sources = game.sources();
-    let owner = sources.pack_at(place_of(game, kind, &[]).pos);
+    let fields: &[&str] = match code {
+        "ambush" => &SHOWING,
+        "tight" | "harmless" => &PATH,
+        "never-spawns" | "never-seen" => &["spawn"],
+        _ => &LOOK,
+    };
+    let owner = sources.pack_at(place_of(game, kind, fields).pos);
     let covers = |&(accepted, pos): &(&str, Pos)| accepted == code && sources.pack_at(pos) >= owner;
     game.content.kinds[kind].accepts(code, pose) || game.content.game.check_accepted.iter().any(covers)
 }
@@ -42,10 +57,15 @@ pub fn on_type(game: &Game, fault: Fault, kind: usize, fields: &[&str]) -> Fault
     game.sources().place(fault, place.pos, &place.path)
 }
 
-/// Points a fault at the last written of these types, which is most likely the one that is being worked on.
+/// The last written of some types, which is most likely the one that is being worked on.
+pub fn latest(game: &Game, kinds: &[usize]) -> Option<usize> {
+    kinds.iter().copied().max_by_key(|&kind| place_of(game, kind, &[]).pos)
+}
+
+/// Points a fault at the [`latest`] of some types, or else at the game.
 pub fn on_latest(game: &Game, fault: Fault, kinds: &[usize]) -> Fault {
-    match kinds.iter().max_by_key(|&&kind| place_of(game, kind, &[]).pos) {
-        Some(&kind) => on_type(game, fault, kind, &[]),
+    match latest(game, kinds) {
+        Some(kind) => on_type(game, fault, kind, &[]),
         None => game.sources().place(fault, game.content.game.place.pos, ""),
     }
 }

@@ -27,12 +27,12 @@ fn try_pasts<T>(
     let mut start = lost.clone();
     start.truncate(0);
     start.tools = tools;
-    let mut quick = Search::quick(&game.content, pool.limit());
+    let mut quick = Search::quick(&game.content, pool.keys, pool.limit());
     let mut spent = 0;
     for number in 0..PASTS {
         // The first past presses as little as it can.
-        let player = number.checked_sub(1).map(RandomPlayer::new);
-        let mut search = Search::assisting(&game.content, pool.limit(), player);
+        let player = number.checked_sub(1).map(|seed| RandomPlayer::new(seed, pool.keys));
+        let mut search = Search::assisting(&game.content, pool.keys, pool.limit(), player);
         let mut route = start.clone();
         if search.reaches(game, &mut route, until)
             && let Some(found) = finish(game, route, &mut quick)

@@ -4,8 +4,8 @@
 use super::art::DrawnArt;
 use super::menus::TriedMenus;
 use super::random_player::play_at_random;
-use super::roles;
 use super::workers::WorkerPool;
+use super::{roles, run};
 use crate::content::Hook;
 use crate::fault::Fault;
 use crate::runtime::{Game, Tool};
@@ -52,7 +52,7 @@ impl DrawnRun {
             if tick < AUDIT || tick.is_multiple_of(AUDIT) {
                 pool.note_hidden_state(game);
             }
-            run.fault.is_none() && tick < ticks && !pool.is_late()
+            run.fault.is_none() && game.played() < ticks && !pool.is_late()
         });
         if run.fault.is_none() && lose(pool, game, seed, ticks).is_ok() {
             run.draw(game);
@@ -71,9 +71,9 @@ impl DrawnRun {
 
 /// Plays without input up to game over, which a game draws in a way of its own.
 fn lose(pool: &WorkerPool, game: &mut Game, seed: u64, ticks: u32) -> Result<(), Fault> {
-    game.restart(seed)?;
-    while game.tick() < ticks && !game.is_over() && !pool.is_late() {
-        super::inputs::step(game, 0)?;
+    run::begin(game, seed)?;
+    while game.played() < ticks && !game.is_over() && !pool.is_late() {
+        run::tick(game, 0)?;
     }
     Ok(())
 }

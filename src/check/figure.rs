@@ -1,16 +1,18 @@
 //! One look of one type, as the lint sees it: its pixels and its hitbox on a small grid.
 
 use super::art::{Art, DrawnArt, placed};
+use super::blame;
 use super::sightings::{Appearance, Sightings, Whereabouts};
 use crate::collision::{self, Aabb, Body, Hitbox, Mask, Shape, Vec2};
 use crate::content::{Color, Content, Field, Hook, Picture};
 use crate::render::{Atlas, Canvas, PaintBudget, Placement, Quad, draw_look, draw_quads};
+use crate::runtime::Game;
 use crate::world::Look;
 
 /// A row of cells must fit into one `u128`, so figures that are larger than this are compared at a coarser scale.
 pub const LONGEST_SIDE: f64 = 124.0;
 /// Of one pose.
-const MOST_FRAMES: usize = 64;
+pub const MOST_FRAMES: usize = 64;
 
 pub struct Figure<'a> {
     pub kind: usize,
@@ -19,11 +21,14 @@ pub struct Figure<'a> {
     pub whereabouts: Whereabouts,
     /// What its `on_draw` adds to the look.
     pub drawn: Option<&'a Art>,
+    /// Whether its pack has accepted that `bounds` cut its shapes off.
+    pub is_clipped_on_purpose: bool,
 }
 
 /// Every look that a type can collide in. Of a type with an `on_draw`, only those that were seen drawn are known.
-pub fn figures<'a>(content: &'a Content, kind: usize, seen: &Sightings, art: &'a DrawnArt) -> Vec<Figure<'a>> {
-    if content.schema.kinds[kind].defaults[Field::Visible as usize] == 0.0 {
+pub fn figures<'a>(game: &'a Game, kind: usize, seen: &Sightings, art: &'a DrawnArt) -> Vec<Figure<'a>> {
+    let content = &*game.content;
+    if !seen.shows(content, kind) && !content.kinds[kind].has_hook(Hook::Draw) {
         return Vec::new();
     }
     let mut appearances: Vec<_> = seen.of(kind).map(|(appearance, at)| (appearance, at.clone())).collect();
@@ -37,11 +42,13 @@ pub fn figures<'a>(content: &'a Content, kind: usize, seen: &Sightings, art: &'a
         if drawn.is_none() && content.kinds[kind].has_hook(Hook::Draw) {
             continue;
         }
+        let is_clipped_on_purpose = blame::is_accepted(game, "clipped-hitbox", kind, Some(pose));
         let frames = sprite.map_or(vec![0], |sprite| content.sprites[sprite].frames_of(pose));
         for frame in frames.into_iter().take(MOST_FRAMES) {
             let look = Look::new(content, kind, sprite, pose, frame);
             if let Some(set) = look.set {
-                figures.push(Figure { kind, look, hitbox: &set.hitbox, whereabouts: whereabouts.clone(), drawn });
+                let (hitbox, whereabouts) = (&set.hitbox, whereabouts.clone());
+                figures.push(Figure { kind, look, hitbox, whereabouts, drawn, is_clipped_on_purpose });
             }
         }
     }

@@ -1,10 +1,9 @@
 //! Finds the obstacles that could never touch a player.
 
 use super::baseline::{Baseline, CLEARING, silence};
-use super::inputs::step;
-use super::pass::first_player_actions;
+use super::keys::Keys;
 use super::territory::{Territories, Territory};
-use super::{Finding, blame, roles};
+use super::{Finding, blame, roles, run};
 use crate::content::{Content, Role};
 use crate::fault::Fault;
 use crate::runtime::{Game, Tool};
@@ -16,7 +15,7 @@ const RHYTHMS: [u32; 3] = [u32::MAX, 20, 5];
 const EXPLORING: u32 = 400;
 
 /// `excused` are the types that are known to have ended a run, or whose hitboxes have a finding already.
-pub fn findings(game: &mut Game, seen: &Territories, excused: &[usize]) -> Vec<Finding> {
+pub fn findings(game: &mut Game, keys: Keys, seen: &Territories, excused: &[usize]) -> Vec<Finding> {
     let content = game.content.clone();
     let is_suspect = |&kind: &usize| {
         // What can be shot has a part to play, even if it never comes close.
@@ -31,7 +30,7 @@ pub fn findings(game: &mut Game, seen: &Territories, excused: &[usize]) -> Vec<F
 
     let mut explored = seen.clone();
     // A script's error is for the search to find. Until it is mended, nothing is claimed here.
-    if explore(game, &mut explored).is_err() {
+    if explore(game, keys, &mut explored).is_err() {
         return Vec::new();
     }
     suspects.retain(|&kind| is_out_of_reach(&content, &explored, kind) && !acts_from_afar(game, kind));
@@ -73,14 +72,14 @@ fn reach(content: &Content, player: &Territory) -> Territory {
 }
 
 /// Plays each action in each rhythm, which takes a player further than random keys do.
-fn explore(game: &mut Game, seen: &mut Territories) -> Result<(), Fault> {
+fn explore(game: &mut Game, keys: Keys, seen: &mut Territories) -> Result<(), Fault> {
     let content = game.content.clone();
-    for (bit, _) in first_player_actions(&content) {
+    for (bit, _) in keys.of_first_player(&content) {
         for rhythm in RHYTHMS {
-            game.restart(Baseline::SEED)?;
+            run::begin(game, Baseline::SEED)?;
             game.apply(&Tool::Unhurtable(true))?;
             for tick in 1..=EXPLORING {
-                step(game, if tick.is_multiple_of(rhythm) { 0 } else { bit })?;
+                run::tick(game, if tick.is_multiple_of(rhythm) { 0 } else { bit })?;
                 seen.observe(&content, &game.world());
             }
         }
@@ -99,7 +98,7 @@ fn acts_from_afar(game: &mut Game, kind: usize) -> bool {
 /// What comes of a while without input or spawners: the tick that it ends on, and the other harmful types that appear.
 fn aftermath(game: &mut Game, kind: usize, is_spawned: bool) -> Result<(u32, BTreeSet<usize>), Fault> {
     let content = game.content.clone();
-    game.restart(Baseline::SEED)?;
+    run::begin(game, Baseline::SEED)?;
     if is_spawned {
         game.apply(&Tool::Spawn(content.kinds[kind].name.clone()))?;
     }
@@ -107,17 +106,17 @@ fn aftermath(game: &mut Game, kind: usize, is_spawned: bool) -> Result<(u32, BTr
         game.apply(&used.tool)?;
     }
     let mut appeared = BTreeSet::new();
-    while game.tick() < CLEARING && !game.is_over() {
+    while game.played() < CLEARING && !game.is_over() {
         // The game's own scripts may bring the type, also in the run that should be without it.
         if !is_spawned {
             game.remove_all(kind);
         }
-        step(game, 0)?;
+        run::tick(game, 0)?;
         let world = game.world();
         appeared.extend((0..world.tables.len()).filter(|&other| world.tables[other].count() > 0));
     }
     appeared.retain(|&other| other != kind && roles::is_harmful(&content, other));
-    Ok((game.tick(), appeared))
+    Ok((game.played(), appeared))
 }
 
 fn finding(game: &Game, kind: usize) -> Finding {

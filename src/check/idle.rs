@@ -1,14 +1,13 @@
 //! Finds out whether a game is survived without any input, in which case surviving it shows little.
 
-use super::inputs::step;
 use super::workers::WorkerPool;
-use super::{Finding, blame, words};
+use super::{Finding, blame, run, words};
 use crate::fault::Fault;
 use crate::runtime::Game;
 
 /// A warning, if no run with one of these seeds ends within `ticks`. One lucky seed is not the game's fault.
 pub fn finding(pool: &WorkerPool, game: &mut Game, seeds: &[u64], ticks: u32) -> Option<Finding> {
-    let takes_input = !game.content.samples.is_empty();
+    let takes_input = pool.keys.0 != 0;
     // Standing still is no way to reach a goal.
     if !takes_input || !game.content.goals.is_empty() || blame::is_accepted_by_game(game, "idle") {
         return None;
@@ -25,9 +24,9 @@ pub fn finding(pool: &WorkerPool, game: &mut Game, seeds: &[u64], ticks: u32) ->
 }
 
 fn survives(pool: &WorkerPool, game: &mut Game, seed: u64, ticks: u32) -> Result<bool, Fault> {
-    game.restart(seed)?;
-    while game.tick() < ticks && !game.is_over() && !pool.is_late() {
-        step(game, 0)?;
+    run::begin(game, seed)?;
+    while game.played() < ticks && !game.is_over() && !pool.is_late() {
+        run::tick(game, 0)?;
     }
-    Ok(game.has_won() || (game.tick() == ticks && !game.is_over()))
+    Ok(game.has_won() || (game.played() == ticks && !game.is_over()))
 }

@@ -62,8 +62,7 @@ fn lint_pair(
     art: &DrawnArt,
     is_late: impl Fn() -> bool,
 ) -> Vec<Finding> {
-    let content = &game.content;
-    let [first, second] = kinds.map(|kind| figures(content, kind, seen, art));
+    let [first, second] = kinds.map(|kind| figures(game, kind, seen, art));
     let pairs = first.iter().flat_map(|a| second.iter().map(move |b| [a, b]));
     let mut worst = BTreeMap::<&str, (Mismatch, [&Figure; 2])>::new();
     for pair in pairs.take_while(|_| !is_late()) {

@@ -1,13 +1,13 @@
-//! The search hurries through menus by their first items. So each item is also chosen once, to see that it works.
+//! A search takes the first way through a menu that works. So each item is also chosen once, and what follows is drawn.
 
+use super::inputs::{menu_choices, step};
 use crate::fault::Fault;
 use crate::runtime::Game;
-use crate::world::TickInput;
 use std::collections::BTreeSet;
 
 /// How many items of a menu are tried, and how many ticks are played after each.
 const MOST_ITEMS: usize = 32;
-const TICKS_AFTER: u32 = 3;
+const TICKS_AFTER: usize = 3;
 /// How many menus are followed, one behind the other.
 const DEEPEST: usize = 8;
 
@@ -26,14 +26,16 @@ impl TriedMenus {
     }
 
     fn try_from(&mut self, game: &mut Game, depth: usize) -> Result<(), Fault> {
-        let Some(items) = game.menu().map(|menu| menu.items.len()) else { return Ok(()) };
+        if game.menu().is_none() {
+            return Ok(());
+        }
         let scene = game.world().scene_at(game.world().depth());
         if depth == DEEPEST || !scene.is_some_and(|scene| self.0.insert(scene)) {
             return Ok(());
         }
-        for item in 0..items.min(MOST_ITEMS) {
+        for presses in menu_choices(game).into_iter().take(MOST_ITEMS) {
             game.trial(|game| {
-                choose(game, item)?;
+                choose(game, &presses)?;
                 game.try_drawing()?;
                 self.try_from(game, depth + 1)
             })?;
@@ -42,14 +44,9 @@ impl TriedMenus {
     }
 }
 
-fn choose(game: &mut Game, steps_down: usize) -> Result<(), Fault> {
-    let buttons = game.content.game.inputs.menu;
-    for button in std::iter::repeat_n(buttons.down, steps_down).chain([buttons.select]) {
-        game.step_with(TickInput::default())?;
-        game.step_with(TickInput::holding(button))?;
-    }
-    for _ in 0..TICKS_AFTER {
-        game.step_with(TickInput::default())?;
+fn choose(game: &mut Game, presses: &[u64]) -> Result<(), Fault> {
+    for held in [&[0], presses, &[0; TICKS_AFTER]].concat() {
+        step(game, held)?;
     }
     Ok(())
 }

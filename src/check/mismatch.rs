@@ -1,7 +1,7 @@
 //! Slides two figures over one another, and compares what the eye sees with what hits.
 
 use super::figure::{Bitmap, Figure, LONGEST_SIDE};
-use crate::collision::{self, Body, Vec2};
+use crate::collision::{self, Body, Hitbox, Vec2};
 use crate::render::Atlas;
 use std::f64::consts::SQRT_2;
 
@@ -73,6 +73,8 @@ struct Sample {
     /// Whether the two were seen at places that allow this offset.
     can_occur: bool,
     hits: bool,
+    /// Whether the two would hit, but for `bounds` that are meant to be too small.
+    is_excused: bool,
     /// The solid cells that the two pictures have in common.
     shared: u32,
 }
@@ -83,14 +85,18 @@ fn slide(figures: [&Figure; 2], bitmaps: &[Bitmap; 2], zoom: f64, width: usize) 
     let [still, moving] = figures;
     let left = 1 - second.columns as i32;
     let top = 1 - second.rows.len() as i32;
+    let unclipped = figures.map(|figure| figure.is_clipped_on_purpose.then(|| figure.unclipped()));
+    let meant = [0, 1].map(|side| unclipped[side].as_ref().unwrap_or(figures[side].hitbox));
+    let may_be_excused = unclipped.iter().any(Option::is_some);
     let mut samples = Vec::new();
     for y in top..first.rows.len() as i32 {
         for x in left..left + width as i32 {
             let offset = (Vec2::new(x.into(), y.into()) + second.anchor - first.anchor) * (1.0 / zoom);
             let can_occur = still.whereabouts.allows(&moving.whereabouts, offset, 0.5 / zoom);
-            let hits = can_occur
-                && collision::overlaps(&Body::new(still.hitbox, Vec2::ZERO), &Body::new(moving.hitbox, offset));
-            samples.push(Sample { offset, can_occur, hits, shared: first.overlap(second, x, y) });
+            let meet = |[a, b]: [&Hitbox; 2]| collision::overlaps(&Body::new(a, Vec2::ZERO), &Body::new(b, offset));
+            let hits = can_occur && meet([still.hitbox, moving.hitbox]);
+            let is_excused = can_occur && !hits && may_be_excused && meet(meant);
+            samples.push(Sample { offset, can_occur, hits, is_excused, shared: first.overlap(second, x, y) });
         }
     }
     samples
@@ -114,7 +120,7 @@ fn compare(figures: [&Figure; 2], bitmaps: &[Bitmap; 2], zoom: f64) -> [Option<M
 
     let mut worst_miss = None;
     let mut worst_phantom = None;
-    for (index, sample) in samples.iter().enumerate().filter(|(_, sample)| sample.can_occur) {
+    for (index, sample) in samples.iter().enumerate().filter(|(_, sample)| sample.can_occur && !sample.is_excused) {
         let offset = sample.offset;
         if sample.hits {
             let space = to_touch[index] - 1.0;

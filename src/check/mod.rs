@@ -5,8 +5,11 @@
 //! through some whole runs, and `verdict` says what that shows. The `lint` then compares hitboxes with art, at the
 //! positions where the survey saw each type.
 //!
-//! A machine is not a person, so `timing` and `reaction` measure how hard the scenarios are. `unseen`, `harmless`, `idle`
-//! and `skipped` say where surviving proves little, and `blame` finds the pack that can mend a finding.
+//! Time is counted in ticks of play. `run` has the rules for that, and `ways` leads through what lies between them.
+//!
+//! A machine is not a person, so `timing`, `thrown`, `sequences` and `reaction` measure how hard the game is. `unseen`,
+//! `harmless`, `idle` and `skipped` say where surviving proves little, and `blame` finds the pack that can mend a
+//! finding.
 //!
 //! `goals` is a search of its own, for a way to each declared goal.
 
@@ -16,6 +19,7 @@ mod baseline;
 mod blame;
 mod declared;
 mod detour;
+mod doubt;
 mod drawing;
 mod figure;
 mod finding;
@@ -24,24 +28,31 @@ mod goals;
 mod harmless;
 mod idle;
 mod inputs;
+mod keys;
 mod lint;
 mod menus;
 mod mismatch;
+mod other_choices;
 mod pass;
 mod random_player;
 mod reaction;
+mod recording;
 mod roles;
 mod route;
+mod run;
 mod scenario;
 mod search;
+mod sequences;
 mod sightings;
 mod skipped;
 mod survey;
 mod territory;
+mod thrown;
 mod timing;
 mod unseen;
 mod verdict;
 mod visibility;
+mod ways;
 mod window;
 mod words;
 mod workers;
@@ -118,7 +129,7 @@ pub fn check(packs: &Packs, settings: &Settings) -> Result<CheckReport, Faults> 
 
 /// Gives the report, and the game that it is about.
 fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game), Faults> {
-    let pool = WorkerPool::new(Arc::new(Sources::read(packs)?), Instant::now() + settings.time);
+    let pool = WorkerPool::new(Arc::new(Sources::read(packs)?), Instant::now() + settings.time)?;
     let mut game = pool.load_game()?;
     let content = game.content.clone();
     let own_ticks = content.game.check_ticks.unwrap_or(USUAL_TICKS).min(REPLAY_TICKS as u32);
@@ -129,7 +140,7 @@ fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game), Fa
 
     let missed_a_rule = baselines.iter().any(|baseline| baseline.has_missed_a_rule(&survey.seen));
     let (mut verdict, mut findings) =
-        ProgressBar::during("the verdict", || verdict::judge(&pool, packs, &survey, missed_a_rule))?;
+        ProgressBar::during("the verdict", || verdict::judge(&pool, &game, packs, &survey, missed_a_rule))?;
     let was_late = pool.is_late();
     let mut goals = goals::search_all(&pool, &mut game, packs, settings)?;
     findings.append(&mut goals.findings);
@@ -142,20 +153,24 @@ fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game), Fa
     let declared = declared::inspect(&game, &survey.seen, &baselines[0]);
     findings.extend(declared.findings);
     for Measurement { kind, timing, .. } in &survey.measurements {
-        findings.extend(timing.as_ref().and_then(|timing| timing::finding(&game, *kind, timing)));
+        findings.extend(timing.as_ref().and_then(|timing| timing::finding(&game, pool.keys, *kind, timing)));
     }
+    findings.extend(sequences::findings(&game, &survey.sequences));
     findings.extend(reaction::findings(&game, &survey.reactions));
 
     let mut skipped = Skipped::new(&content);
     skipped.note_search(&survey, ticks);
     skipped.note_phases(&survey);
+    skipped.note_poses(&survey);
     skipped.note_scenes(&survey, &drawn.menus);
-    skipped.note_timing(&survey);
+    skipped.note_choices(&survey);
+    skipped.note_timing(&survey, pool.keys);
     skipped.note_art(&survey, &drawn.art);
 
     let has_failed = findings.iter().any(|finding| finding.code == "script-error");
     // That something never happened means little if the runs were not played to their end.
-    let is_complete = !has_failed && !was_late;
+    let has_played = survey.attempts.iter().all(|attempt| attempt.route.end() > 0);
+    let is_complete = has_played && !has_failed && !was_late;
     findings.extend(unseen::findings(
         &game,
         &survey.seen,
@@ -165,7 +180,7 @@ fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game), Fa
     ));
     if is_complete {
         let excused = [survey.deadly_types(), declared.clipped].concat();
-        findings.extend(harmless::findings(&mut game, &survey.seen.territories, &excused));
+        findings.extend(harmless::findings(&mut game, pool.keys, &survey.seen.territories, &excused));
     }
     if is_complete && matches!(verdict, Verdict::Survivable(_)) {
         let play_idly = || idle::finding(&pool, &mut game, &settings.seeds, ticks.max(own_ticks));

@@ -1,5 +1,6 @@
 //! The search goes over a crash in several passes, which differ in how finely they try inputs.
 
+use super::keys::Keys;
 use crate::content::Content;
 
 /// With more actions than this, their combinations cannot be listed.
@@ -12,7 +13,7 @@ pub enum Combinations {
     Single,
     /// Up to two actions of player 1.
     Pairs,
-    /// Any actions of any players.
+    /// Any actions of any players, also those that are not among the [`Keys`].
     All,
 }
 
@@ -35,6 +36,10 @@ impl Pass {
         Self { stride: 3, phase: 0, combinations: Combinations::Pairs, look_back: 75, work: 120_000 };
     pub const EXHAUSTIVE: Self =
         Self { stride: 1, phase: 0, combinations: Combinations::All, look_back: u32::MAX, work: 4_000_000 };
+    /// For a player who is no more exact than some stride.
+    pub const IMPRECISE: Self = Self { combinations: Combinations::Pairs, work: 200_000, ..Self::COARSE };
+    /// For a player who is exact to the tick, where no proof is wanted.
+    pub const EXACT: Self = Self { stride: 1, work: 200_000, ..Self::FINE };
     /// For what had to be done long before, such as picking up a shield.
     pub const FAR_BACK: Self =
         Self { stride: 12, phase: 0, combinations: Combinations::Single, look_back: 1200, work: 400_000 };
@@ -50,7 +55,7 @@ impl Pass {
     }
 
     /// The inputs to try, fewest keys first. There are none if they are too many to list.
-    pub fn inputs(self, content: &Content) -> Vec<u64> {
+    pub fn inputs(self, content: &Content, keys: Keys) -> Vec<u64> {
         let actions = &content.samples;
         if self.is_exhaustive() {
             if actions.len() > MOST_ACTIONS {
@@ -60,7 +65,7 @@ impl Pass {
             all.sort_by_key(|held| held.count_ones());
             return all;
         }
-        let singles: Vec<u64> = first_player_actions(content).map(|(bit, _)| bit).collect();
+        let singles: Vec<u64> = keys.of_first_player(content).map(|(bit, _)| bit).collect();
         let mut inputs = vec![0];
         inputs.extend(&singles);
         if self.combinations == Combinations::Pairs {
@@ -70,10 +75,4 @@ impl Pass {
         }
         inputs
     }
-}
-
-/// The bit and the name of each sample of player 1.
-pub fn first_player_actions(content: &Content) -> impl Iterator<Item = (u64, &str)> {
-    let samples = content.samples.iter().enumerate();
-    samples.filter(|(_, sample)| sample.player == 1).map(|(index, sample)| (1 << index, sample.name.as_str()))
 }

@@ -3,6 +3,7 @@
 //! A stretch of play is played twice, with a player who cannot be hurt. The first time shows which entities meet a
 //! player, and the second time only those are watched. So a crowd of bullets costs little.
 
+use super::blame::SHOWING;
 use super::random_player::RandomPlayer;
 use super::route::Route;
 use super::workers::WorkerPool;
@@ -20,8 +21,6 @@ const USUAL_REACTION: u32 = 15;
 const BESIDE: f64 = 4.0;
 /// No more entities than this are watched, of each type.
 const MOST_WATCHED: usize = 100;
-/// The fields that decide whether a type shows.
-const SHOWING: [&str; 6] = ["visible", "alpha", "color", "sprite", "sprites", "on_draw"];
 
 #[derive(Clone, Copy)]
 pub struct Reaction {
@@ -67,9 +66,9 @@ impl Stretch<'_> {
         shortest.into_values().collect()
     }
 
-    fn inputs(&self) -> impl FnMut(&Game) -> u64 + use<> {
-        let mut player = self.player.map(RandomPlayer::new);
-        move |game| player.as_mut().map_or(0, |player| player.next_input(game))
+    fn inputs(&self, pool: &WorkerPool) -> impl FnMut() -> u64 + use<> {
+        let mut player = self.player.map(|seed| RandomPlayer::new(seed, pool.keys));
+        move || player.as_mut().map_or(0, RandomPlayer::next_input)
     }
 
     fn find_meetings(&self, pool: &WorkerPool, game: &mut Game) -> BTreeMap<Handle, Watched> {
@@ -77,9 +76,9 @@ impl Stretch<'_> {
         let is_harmful: Vec<bool> = (0..content.kinds.len()).map(|kind| roles::is_harmful(&content, kind)).collect();
         let mut counts = vec![0; content.kinds.len()];
         let mut watched = BTreeMap::<Handle, Watched>::new();
-        let mut next_input = self.inputs();
-        while game.tick() < self.end && !game.is_over() && !pool.is_late() {
-            let held = next_input(game);
+        let mut next_input = self.inputs(pool);
+        while game.played() < self.end && !game.is_over() && !pool.is_late() {
+            let held = next_input();
             if self.route.try_tick(game, held).is_err() {
                 break;
             }
@@ -95,9 +94,9 @@ impl Stretch<'_> {
                 }
                 let world = game.world();
                 let entity = watched.entry(other).or_default();
-                entity.meetings.insert(game.tick());
+                entity.meetings.insert(game.played());
                 if let Some(found) = world.find(other) {
-                    entity.born = game.tick() - world.age(other.kind(), found.row);
+                    entity.born = game.played().saturating_sub(world.age(other.kind(), found.row));
                 }
             }
         }
@@ -110,17 +109,17 @@ impl Stretch<'_> {
         let start = game.snapshot()?;
         let mut watched = self.find_meetings(pool, game);
         game.restore(&start)?;
-        let mut next_input = self.inputs();
+        let mut next_input = self.inputs(pool);
         while !watched.is_empty() && !game.is_over() && !pool.is_late() {
-            let tick = game.tick() + 1;
-            let held = next_input(game);
+            let tick = game.played() + 1;
+            let held = next_input();
             self.look_for_heralds(game, held, &mut watched)?;
             for (&handle, entity) in &mut watched {
-                entity.look_at(game, handle, start.tick());
+                entity.look_at(game, handle, start.played());
                 let ticks = entity.visible_since.map_or(0, |since| tick - since);
                 let is_shorter = shortest.get(&handle.kind()).is_none_or(|known| ticks < known.ticks);
                 let meets = entity.meetings.remove(&tick);
-                if meets && is_shorter && self.counts(&game.content, entity) && self.hurts(game, handle, held)? {
+                if meets && is_shorter && self.counts(pool, &game.content, entity) && self.hurts(game, handle, held)? {
                     shortest.insert(handle.kind(), Reaction { kind: handle.kind(), tick, ticks });
                 }
             }
@@ -138,7 +137,7 @@ impl Stretch<'_> {
         held: u64,
         watched: &mut BTreeMap<Handle, Watched>,
     ) -> Result<(), Fault> {
-        let tick = game.tick() + 1;
+        let tick = game.played() + 1;
         let mut newcomers: Vec<_> = watched.iter_mut().filter(|(_, entity)| entity.born == tick).collect();
         if newcomers.is_empty() {
             return Ok(());
@@ -162,8 +161,8 @@ impl Stretch<'_> {
     }
 
     /// A player who moves may go to the very place where things come from, which is no fault of theirs.
-    fn counts(&self, content: &Content, entity: &Watched) -> bool {
-        self.player.is_none() || entity.was_hidden || (entity.popped_up && timing::is_timed(content))
+    fn counts(&self, pool: &WorkerPool, content: &Content, entity: &Watched) -> bool {
+        self.player.is_none() || entity.was_hidden || (entity.popped_up && timing::is_timed(content, pool.keys))
     }
 
     /// Whether the next tick's contact with a player is delivered in earnest. A `before` may cancel it.
@@ -184,7 +183,7 @@ impl Watched {
     fn look_at(&mut self, game: &mut Game, handle: Handle, first_tick: u32) {
         let Some(entity) = game.world().find_living(handle) else { return };
         let age = game.world().age(entity.kind(), entity.row);
-        let born = game.tick() - age;
+        let born = game.played().saturating_sub(age);
         // An entity that hides itself in its first `on_tick` has shown for one frame, which is no warning.
         if age == 1 && self.visible_since == Some(born) && !is_visible(game, entity) {
             self.visible_since = None;
@@ -194,7 +193,7 @@ impl Watched {
         }
         if is_visible(game, entity) {
             // What was there before the watch began may have been visible all its life.
-            self.visible_since = Some(if game.tick() == first_tick { born } else { game.tick() });
+            self.visible_since = Some(if game.played() == first_tick { born } else { game.played() });
         } else if visibility::is_on_screen(game, entity) {
             self.was_hidden = true;
         }
@@ -233,9 +232,9 @@ fn herald_since(game: &mut Game, newcomer: usize, area: Aabb, scenery: &BTreeSet
         let rows: Vec<usize> = game.world().tables[index].living().collect();
         for row in rows {
             let entity = game.world().tables[index].entity(row);
-            let born = game.tick() - game.world().age(index, row);
+            let born = game.played().saturating_sub(game.world().age(index, row));
             // What has stood there since the start, such as the ground, announces nothing.
-            let may_announce = (acts || born > 0) && born < oldest.unwrap_or(game.tick());
+            let may_announce = (acts || born > 0) && born < oldest.unwrap_or(game.played());
             if may_announce
                 && !scenery.contains(&entity.handle)
                 && visibility::area_of(game, entity).meets(&beside)

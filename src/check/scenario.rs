@@ -9,7 +9,8 @@ use crate::collision::Vec2;
 use crate::content::{Choice, Content};
 use crate::digest::Digest;
 use crate::runtime::{Game, Luck, Tool};
-use crate::world::{Handle, World};
+use crate::world::{Handle, Isolation, World};
+use std::sync::Arc;
 
 /// How many ticks a scenario waits for each of its spawns.
 const WAIT_FOR_SPAWN: u32 = 1000;
@@ -28,15 +29,35 @@ pub struct ScenarioPlan<'a> {
     pub luck: Luck,
 }
 
+#[derive(Clone)]
 pub struct Scenario {
     /// Ends where the scenario begins, and has the tools that bring its spawns.
     pub route: Route,
+    /// When the first spawn is due.
+    pub tick: u32,
     /// The tick by which the spawns have passed.
     pub end: u32,
     /// Of the first spawn: the straight distance from its first position to its last, in pixels a tick.
     pub speed: f64,
     /// Equal for scenarios that play out alike.
     pub signature: u64,
+}
+
+impl Scenario {
+    /// From its beginning on, only some dangers hurt.
+    pub fn isolate(&mut self, isolation: Isolation) {
+        self.route.isolation = Some((self.route.end() + 1, Arc::new(isolation)));
+    }
+
+    /// The route on which the scenario's own obstacle does not come, or does not hurt.
+    pub fn without_obstacle(&self) -> Route {
+        let mut without = self.clone();
+        match self.route.isolation.as_ref().map(|(_, isolation)| &**isolation) {
+            Some(Isolation::Only(_)) => without.isolate(Isolation::Only(Vec::new())),
+            _ => _ = without.route.tools.pop(),
+        }
+        without.route
+    }
 }
 
 /// The two extremes of a spawner's random numbers, then mixtures of the extremes and ordinary numbers.
@@ -85,7 +106,10 @@ impl Baseline {
             route.tools.push(ToolUse { tick: plan.tick, tool: bring_only(&game.content, spawner, &kinds, plan.luck) });
         }
         // Where the run fails without these spawns too, the silence is to blame, which real play never has.
-        rehearse(game, route, &spawners, seen).filter(|scenario| self.is_whole || scenario.end < self.route.end())
+        let spawns =
+            |world: &World| spawners.iter().flat_map(|&spawner| world.spawners[spawner].alive.clone()).collect();
+        rehearse(game, route, plan.tick, spawns, seen)
+            .filter(|scenario| self.is_whole || scenario.end < self.route.end())
     }
 }
 
@@ -122,36 +146,45 @@ fn sign(signature: &mut Digest, content: &Content, world: &World, kind: usize, r
 }
 
 /// Plays a scenario with a player who cannot be hurt, to learn how long it takes. `None` if its spawns never come.
-fn rehearse(game: &mut Game, route: Route, spawners: &[usize], seen: &mut Sightings) -> Option<Scenario> {
+/// `spawns` lists those that have come, and the first is due in the tick `due`.
+pub fn rehearse(
+    game: &mut Game,
+    route: Route,
+    due: u32,
+    spawns: impl Fn(&World) -> Vec<Handle>,
+    seen: &mut Sightings,
+) -> Option<Scenario> {
     route.go_to(game, route.end()).ok()?;
     game.apply(&Tool::Unhurtable(true)).ok()?;
     let mut signature = Digest::default();
     let mut last_spawn = route.end();
+    let mut newest = spawns(&game.world()).into_iter().max();
     let mut first_spawn: Option<Journey> = None;
     // A script's error ends the rehearsal, and the search then comes to that error in earnest.
     while route.try_tick(game, 0).is_ok() && !game.is_over() {
         let world = game.world();
         seen.observe(&game.content, &world);
         let mut is_any_alive = false;
-        for state in spawners.iter().map(|&spawner| &world.spawners[spawner]) {
-            last_spawn = last_spawn.max(state.last.unwrap_or(0));
-            for &entity in &state.alive {
-                let Some(row) = world.living_row(entity) else { continue };
-                is_any_alive = true;
-                sign(&mut signature, &game.content, &world, entity.kind(), row);
-                let position = world.tables[entity.kind()].position(row);
-                match &mut first_spawn {
-                    None => first_spawn = Some(Journey { entity, from: position, to: position, ticks: 0 }),
-                    Some(journey) if journey.entity == entity => {
-                        journey.to = position;
-                        journey.ticks += 1;
-                    }
-                    Some(_) => {}
+        for entity in spawns(&world) {
+            if Some(entity) > newest {
+                newest = Some(entity);
+                last_spawn = game.played();
+            }
+            let Some(row) = world.living_row(entity) else { continue };
+            is_any_alive = true;
+            sign(&mut signature, &game.content, &world, entity.kind(), row);
+            let position = world.tables[entity.kind()].position(row);
+            match &mut first_spawn {
+                None => first_spawn = Some(Journey { entity, from: position, to: position, ticks: 0 }),
+                Some(journey) if journey.entity == entity => {
+                    journey.to = position;
+                    journey.ticks += 1;
                 }
+                Some(_) => {}
             }
         }
-        let ticks_since_spawn = game.tick() - last_spawn;
-        if game.has_queued_spawns() {
+        let ticks_since_spawn = game.played() - last_spawn;
+        if game.has_queued_spawns() || game.played() < due {
             if ticks_since_spawn > WAIT_FOR_SPAWN {
                 return None;
             }
@@ -160,5 +193,5 @@ fn rehearse(game: &mut Game, route: Route, spawners: &[usize], seen: &mut Sighti
         }
     }
     let speed = first_spawn.map_or(0.0, |journey| journey.speed());
-    Some(Scenario { route, end: game.tick(), speed, signature: signature.finish() })
+    Some(Scenario { route, tick: due, end: game.played(), speed, signature: signature.finish() })
 }

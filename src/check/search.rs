@@ -4,14 +4,18 @@
 //! for a way past that tick: coarsely at first, and at last with every input on every tick. Worlds that are
 //! known to be lost are remembered by their hash, so backing up further costs only what is new.
 
+use super::doubt::Doubt;
 use super::inputs::samples_in;
-use super::pass::{Combinations, Pass};
+use super::keys::Keys;
+use super::pass::Pass;
 use super::random_player::RandomPlayer;
-use super::route::Route;
+use super::route::{Branch, Route};
+use super::run;
+use super::ways::{self, Waits, Way};
 use crate::content::Content;
 use crate::fault::Fault;
 use crate::runtime::Game;
-use crate::world::{Relevant, Snapshot};
+use crate::world::{Loss, Relevant, Snapshot};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
 use std::time::Instant;
@@ -44,7 +48,18 @@ pub enum Outcome {
     Survived,
     /// The route now ends with the run that lasted longest.
     Impossible(DeadEnd),
-    OutOfBudget,
+    /// No way was found, and nothing was proved. Without a doubt, the inputs were too many.
+    Unproven(Option<Doubt>),
+}
+
+impl Outcome {
+    /// A proof does not stand if something that came before it is in doubt.
+    pub fn with_doubt(self, doubt: Option<Doubt>) -> Self {
+        match self {
+            Self::Impossible(_) if doubt.is_some() => Self::Unproven(doubt),
+            _ => self,
+        }
+    }
 }
 
 /// What a pass learnt about a crash that it found no way past.
@@ -58,8 +73,12 @@ pub struct DeadEnd {
     harmless: BTreeSet<usize>,
     /// The run that lasted longest leaves the route at this tick, with these inputs.
     longest_from: u32,
-    longest_inputs: Vec<u64>,
+    longest: Branch,
     losses: u64,
+    /// Set once something has been left out.
+    doubt: Option<Doubt>,
+    /// Whether some run went on after an interlude.
+    has_paused: bool,
 }
 
 impl DeadEnd {
@@ -69,14 +88,26 @@ impl DeadEnd {
         if deadly.is_empty() { self.touched_at_loss.iter().copied().collect() } else { deadly }
     }
 
-    /// Takes note of a run that left the route at the tick `root`, played `inputs`, and has just been lost.
-    fn note_loss(&mut self, game: &Game, root: u32, inputs: &[u64]) {
+    /// Takes note of a run that left the route at the tick `root`, took `branch`, and has just been lost.
+    fn note_loss(&mut self, game: &Game, root: u32, branch: &Branch) {
         self.losses += 1;
         self.touched_at_loss.extend(touched_by_players(game));
-        if game.tick() > self.longest_from + self.longest_inputs.len() as u32 {
-            self.longest_from = root;
-            self.longest_inputs = inputs.to_vec();
+        if game.loss() == Some(Loss::StartedOver) {
+            self.doubt = Some(Doubt::StartsOver);
         }
+        if game.played() > self.longest_from + self.longest.inputs.len() as u32 {
+            self.longest_from = root;
+            self.longest = branch.clone();
+        }
+    }
+
+    /// The ways out of the interlude that the game is in, with the work that it took to find them.
+    fn ways_on(&mut self, game: &mut Game) -> Result<(Vec<Way>, u64), Fault> {
+        // Once there can be no proof, the usual ways will do.
+        let ways = if self.doubt.is_none() { ways::every(game, Waits::Merged)? } else { ways::choices(game)? };
+        self.doubt = self.doubt.or(ways.doubt);
+        self.has_paused |= !ways.open.is_empty();
+        Ok((ways.failing.into_iter().chain(ways.open).collect(), ways.work))
     }
 }
 
@@ -91,15 +122,19 @@ enum Found {
 struct Node {
     snapshot: Snapshot,
     key: u64,
-    /// How many of the inputs have been tried from here.
+    /// In an interlude, the choice is among these.
+    ways: Option<Vec<Way>>,
+    /// How many of the choices have been tried from here.
     tried: usize,
+    /// How many ways the path had taken by then.
+    ways_before: usize,
 }
 
 /// A pass, with what it needs to know of one game.
 struct PassState {
     pass: Pass,
     inputs: Vec<u64>,
-    /// What goes into a world's key. All but the exhaustive pass guess that the score does not matter.
+    /// What goes into a world's key. All but the exhaustive pass guess that some things do not matter.
     relevant: Relevant,
     /// The keys of the worlds from which all of the inputs lose.
     lost: FxHashSet<u64>,
@@ -111,14 +146,16 @@ pub struct Search {
     random_player: Option<RandomPlayer>,
     /// The nodes from the root to the world that is being tried. Those beyond are kept for their memory.
     stack: Vec<Node>,
-    /// The input of each tick from the root to that world.
-    path: Vec<u64>,
+    /// From the root to that world.
+    path: Branch,
     /// What the current pass has learnt about the current crash, and the work that it has done on it.
     dead_end: DeadEnd,
     pass_work: u64,
     /// All the work that the search has done, in ticks of a small world.
     pub spent: u64,
     pub limit: Limit,
+    /// Whether a pass has stopped for want of work or time.
+    pub has_run_out: bool,
     /// The search does not back up past this tick.
     pub floor: u32,
     /// Whether to give up once a script has changed something outside the world, which voids any verdict.
@@ -138,45 +175,53 @@ pub fn touched_by_players(game: &Game) -> Vec<usize> {
 }
 
 impl Search {
-    pub fn new(content: &Content, limit: Limit) -> Self {
+    pub fn new(content: &Content, keys: Keys, limit: Limit) -> Self {
         // Where trying every sample proves nothing, it is not worth its time.
         match content.are_samples_complete() {
-            true => Self::with_passes(content, limit, &[Pass::COARSE, Pass::FINE, Pass::EXHAUSTIVE, Pass::FAR_BACK]),
-            false => Self::with_passes(content, limit, &[Pass::COARSE, Pass::FINE, Pass::FAR_BACK]),
+            true => {
+                Self::with_passes(content, keys, limit, &[Pass::COARSE, Pass::FINE, Pass::EXHAUSTIVE, Pass::FAR_BACK])
+            }
+            false => Self::with_passes(content, keys, limit, &[Pass::COARSE, Pass::FINE, Pass::FAR_BACK]),
         }
     }
 
     /// A search that finds easy ways and proves nothing.
-    pub fn quick(content: &Content, limit: Limit) -> Self {
-        Self::with_passes(content, limit, &[Pass::COARSE])
+    pub fn quick(content: &Content, keys: Keys, limit: Limit) -> Self {
+        Self::with_passes(content, keys, limit, &[Pass::COARSE])
+    }
+
+    /// A search that finds hard ways too, and proves nothing.
+    pub fn thorough(content: &Content, keys: Keys, limit: Limit) -> Self {
+        Self::with_passes(content, keys, limit, &[Pass::COARSE, Pass::FINE, Pass::EXACT])
     }
 
     /// A search that lets a random player play, and steps in only to get past a crash.
-    pub fn assisting(content: &Content, limit: Limit, random_player: Option<RandomPlayer>) -> Self {
-        Self { random_player, ..Self::with_passes(content, limit, &[Pass::COARSE, Pass::FINE]) }
+    pub fn assisting(content: &Content, keys: Keys, limit: Limit, random_player: Option<RandomPlayer>) -> Self {
+        Self { random_player, ..Self::with_passes(content, keys, limit, &[Pass::COARSE, Pass::FINE]) }
     }
 
     /// A search that can act only on every `stride`th tick, like a person who is no more exact than that.
-    pub fn imprecise(content: &Content, limit: Limit, stride: u32, phase: u32) -> Self {
-        Self::with_passes(content, limit, &[Pass { stride, phase, combinations: Combinations::Pairs, ..Pass::COARSE }])
+    pub fn imprecise(content: &Content, keys: Keys, limit: Limit, stride: u32, phase: u32) -> Self {
+        Self::with_passes(content, keys, limit, &[Pass { stride, phase, ..Pass::IMPRECISE }])
     }
 
-    fn with_passes(content: &Content, limit: Limit, passes: &[Pass]) -> Self {
+    fn with_passes(content: &Content, keys: Keys, limit: Limit, passes: &[Pass]) -> Self {
         let prepare = |&pass: &Pass| PassState {
             pass,
-            inputs: pass.inputs(content),
-            relevant: Relevant::new(content, pass.is_exhaustive()),
+            inputs: pass.inputs(content, keys),
+            relevant: if pass.is_exhaustive() { Relevant::everything(content) } else { Relevant::likely(content) },
             lost: FxHashSet::default(),
         };
         Self {
             passes: passes.iter().map(prepare).collect(),
             random_player: None,
             stack: Vec::new(),
-            path: Vec::new(),
+            path: Branch::default(),
             dead_end: DeadEnd::default(),
             pass_work: 0,
             spent: 0,
             limit,
+            has_run_out: false,
             floor: 0,
             stops_at_hidden_state: false,
         }
@@ -191,19 +236,22 @@ impl Search {
     pub fn extend(&mut self, game: &mut Game, route: &mut Route, end: u32) -> Result<Outcome, Fault> {
         route.go_to(game, route.end())?;
         loop {
-            while game.tick() < end && !game.has_lost() {
-                let held = self.random_player.as_mut().map_or(0, |player| player.next_input(game));
+            while game.played() < end && !game.has_lost() {
+                let held = self.random_player.as_mut().map_or(0, |player| player.next_input());
                 route.play(game, held)?;
                 self.spent += tick_cost(game);
-                if game.tick().is_multiple_of(16) && self.limit.is_reached(self.spent) {
-                    return Ok(Outcome::OutOfBudget);
+                if game.played().is_multiple_of(16) && self.limit.is_reached(self.spent) {
+                    return Ok(Outcome::Unproven(None));
                 }
             }
             if !game.has_lost() {
                 return Ok(Outcome::Survived);
             }
+            if game.played() == 0 && game.loss() == Some(Loss::Stuck) {
+                return Ok(Outcome::Unproven(Some(Doubt::NoPlay(ways::top_scene(game)))));
+            }
             if self.stops_at_hidden_state && !game.hidden_state().is_empty() {
-                return Ok(Outcome::OutOfBudget);
+                return Ok(Outcome::Unproven(None));
             }
             let outcome = self.get_past(game, route, end.min(route.end() + MARGIN))?;
             if !matches!(outcome, Outcome::Survived) {
@@ -218,19 +266,25 @@ impl Search {
     /// Tries each pass on the crash that the route ends with, until one finds a way to the tick `goal`.
     fn get_past(&mut self, game: &mut Game, route: &mut Route, goal: u32) -> Result<Outcome, Fault> {
         let mut proof = None;
+        let mut doubt = None;
         for index in 0..self.passes.len() {
             self.pass_work = 0;
             self.dead_end = DeadEnd { longest_from: route.end(), ..DeadEnd::default() };
-            match self.back_up(game, route, index, goal)? {
+            game.take_tick_read();
+            let found = self.back_up(game, route, index, goal)?;
+            let pause_matters = self.dead_end.has_paused && game.take_tick_read();
+            doubt = doubt.or(self.dead_end.doubt).or(pause_matters.then_some(Doubt::PauseLength));
+            match found {
                 Found::Way => return Ok(Outcome::Survived),
-                Found::Nothing if self.passes[index].pass.is_exhaustive() => {
+                Found::Nothing if self.passes[index].pass.is_exhaustive() && doubt.is_none() => {
                     proof = Some(std::mem::take(&mut self.dead_end));
                 }
-                Found::Nothing | Found::OutOfBudget => {}
+                Found::Nothing => {}
+                Found::OutOfBudget => self.has_run_out = true,
             }
         }
-        let Some(dead_end) = proof else { return Ok(Outcome::OutOfBudget) };
-        route.branch_off(game, dead_end.longest_from, &dead_end.longest_inputs)?;
+        let Some(dead_end) = proof else { return Ok(Outcome::Unproven(doubt)) };
+        route.branch_off(game, dead_end.longest_from, &dead_end.longest)?;
         Ok(Outcome::Impossible(dead_end))
     }
 
@@ -267,34 +321,28 @@ impl Search {
 
     /// Searches depth first from where the game is. A way to the tick `goal` is left in `path`.
     fn explore(&mut self, game: &mut Game, route: &Route, index: usize, goal: u32) -> Result<Found, Fault> {
-        let PassState { pass, inputs, relevant, lost } = &mut self.passes[index];
-        let root = game.tick();
+        let root = game.played();
         let cost = tick_cost(game);
         let mut depth = 0;
-        self.path.clear();
+        self.path = Branch::default();
         loop {
             // The world that the game is in is a loss, the goal, known to be lost, or a new node.
             if game.has_lost() {
                 self.dead_end.note_loss(game, root, &self.path);
-            } else if game.tick() >= goal {
+            } else if game.played() >= goal && !route.is_held_up(game) {
                 return Ok(Found::Way);
             } else {
-                let key = game.search_key(relevant)?;
-                if !lost.contains(&key) {
-                    self.dead_end.harmless.extend(touched_by_players(game));
-                    if depth == self.stack.len() {
-                        self.stack.push(Node::default());
-                    }
-                    let node = &mut self.stack[depth];
-                    game.save(&mut node.snapshot)?;
-                    node.key = key;
-                    node.tried = 0;
+                let key = game.search_key(&self.passes[index].relevant)?;
+                if !self.passes[index].lost.contains(&key) {
+                    self.make_node(game, depth, key, root)?;
                     depth += 1;
                 }
             }
 
-            // Go back to the deepest node that has an input left to try.
-            while depth > 0 && self.stack[depth - 1].tried == inputs.len() {
+            // Go back to the deepest node that has a choice left to try.
+            let PassState { pass, inputs, lost, .. } = &mut self.passes[index];
+            let is_used_up = |node: &Node| node.tried == node.ways.as_ref().map_or(inputs.len(), Vec::len);
+            while depth > 0 && is_used_up(&self.stack[depth - 1]) {
                 depth -= 1;
                 lost.insert(self.stack[depth].key);
             }
@@ -305,22 +353,57 @@ impl Search {
             if node.tried > 0 {
                 game.restore(&node.snapshot)?;
             }
+            let choice = node.tried;
+            node.tried += 1;
+            self.path.inputs.truncate((game.played() - root) as usize);
+            self.path.ways.truncate(node.ways_before);
+            if let Some(ways) = &node.ways {
+                self.path.ways.push((game.played(), ways[choice].clone()));
+                run::leave_interlude(game, &ways[choice], &mut Vec::new())?;
+                continue;
+            }
 
-            // Hold that input until the next decision. Keeping the same keys down comes first, as it does to a person.
+            // Hold an input until the next decision. Keeping the same keys down comes first, as it does to a person.
             let held_before = samples_in(node.snapshot.world.globals.input, &game.content);
             let first = inputs.iter().position(|&held| held == held_before).unwrap_or(0);
-            let held = inputs[(first + node.tried) % inputs.len()];
-            node.tried += 1;
-            self.path.truncate((game.tick() - root) as usize);
-            for _ in game.tick()..goal.min(pass.next_decision(game.tick() + 1)) {
+            let held = inputs[(first + choice) % inputs.len()];
+            for _ in game.played()..goal.min(pass.next_decision(game.played() + 1)) {
                 self.pass_work += cost;
                 self.spent += cost;
-                self.path.push(held);
-                route.try_tick(game, held)?;
+                self.path.inputs.push(held);
+                match pass.is_exhaustive() {
+                    true => route.try_up_to_interlude(game, held)?,
+                    false => route.try_tick(game, held)?,
+                }
                 if game.has_lost() {
                     break;
                 }
             }
         }
+    }
+
+    /// Puts the world on the stack.
+    fn make_node(&mut self, game: &mut Game, depth: usize, key: u64, root: u32) -> Result<(), Fault> {
+        if depth == self.stack.len() {
+            self.stack.push(Node::default());
+        }
+        let node = &mut self.stack[depth];
+        game.save(&mut node.snapshot)?;
+        node.key = key;
+        node.tried = 0;
+        node.ways_before = self.path.ways.len();
+        node.ways = None;
+        if !game.is_in_interlude() {
+            self.dead_end.harmless.extend(touched_by_players(game));
+            return Ok(());
+        }
+        let (ways, work) = self.dead_end.ways_on(game)?;
+        self.pass_work += work;
+        self.spent += work;
+        if ways.is_empty() {
+            self.dead_end.note_loss(game, root, &self.path);
+        }
+        node.ways = Some(ways);
+        Ok(())
     }
 }

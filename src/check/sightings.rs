@@ -1,6 +1,7 @@
 //! Where each type has been seen, in each pose. The lint compares only what can really meet.
 
 use super::territory::Territories;
+use super::visibility::is_opaque_enough;
 use crate::collision::Vec2;
 use crate::content::{Content, Field};
 use crate::world::{EntityRef, World};
@@ -102,6 +103,8 @@ pub struct Sightings {
     /// The names of phases, by their type or with `None` for the game.
     phases: BTreeMap<Option<usize>, BTreeSet<String>>,
     pub scenes: BTreeSet<usize>,
+    /// The types that were not clear or hidden all the time.
+    shown: BTreeSet<usize>,
 }
 
 impl Sightings {
@@ -112,6 +115,9 @@ impl Sightings {
         for (kind, table) in world.tables.iter().enumerate() {
             for row in (0..table.ids.len()).step_by(table.ids.len() / SAMPLE + 1) {
                 self.observe_phase(world, Some(table.entity(row)));
+                if is_opaque_enough(|field| table.get(field, row)) {
+                    self.shown.insert(kind);
+                }
                 let pose = table.get(Field::Pose, row) as usize;
                 let whereabouts = self.places.entry(Appearance { kind, pose, sprite: table.sprite(row) }).or_default();
                 // The lint holds everything upright, so it must try all sides of what turns or flips.
@@ -143,6 +149,7 @@ impl Sightings {
     pub fn merge(&mut self, other: &Self) {
         self.territories.merge(&other.territories);
         self.scenes.extend(&other.scenes);
+        self.shown.extend(&other.shown);
         for (&kind, names) in &other.phases {
             self.phases.entry(kind).or_default().extend(names.iter().cloned());
         }
@@ -153,6 +160,14 @@ impl Sightings {
 
     pub fn includes(&self, kind: usize) -> bool {
         self.of(kind).next().is_some()
+    }
+
+    /// Whether a type's own sprite or shapes ever show. Of one that was not seen, its declaration tells.
+    pub fn shows(&self, content: &Content, kind: usize) -> bool {
+        match self.includes(kind) {
+            true => self.shown.contains(&kind),
+            false => is_opaque_enough(|field| content.schema.kinds[kind].defaults[field as usize]),
+        }
     }
 
     /// The poses and sprites that a type was seen with, and where.

@@ -1,10 +1,13 @@
 //! Says what `check` left out, so that silence is not taken for approval.
 
 use super::art::DrawnArt;
+use super::figure::MOST_FRAMES;
+use super::inputs::samples_where;
+use super::keys::Keys;
 use super::menus::TriedMenus;
 use super::survey::Survey;
 use super::{roles, timing, words};
-use crate::content::{Content, Hook};
+use crate::content::{Content, Hook, Sampled};
 
 /// Sentences about what was not searched or measured.
 pub struct Skipped<'a> {
@@ -34,7 +37,7 @@ impl<'a> Skipped<'a> {
             self.say(format!("Runs were cut to {}, of the {own} that the game asks for.", words::ticks(run_ticks)));
         }
         if survey.attempts.iter().all(|attempt| !attempt.forced.is_empty()) {
-            self.say("No whole run was searched, since no way was found through one of the scenes.");
+            self.say("No whole run was searched, since no way was found through one of the scenarios.");
         }
     }
 
@@ -61,6 +64,31 @@ impl<'a> Skipped<'a> {
         }
     }
 
+    /// The poses with hitboxes of their own that a type which appeared was never seen in.
+    pub fn note_poses(&mut self, survey: &Survey) {
+        let content = self.content;
+        for kind in (0..content.kinds.len()).filter(|&kind| survey.seen.includes(kind)) {
+            let was_seen = |pose: usize| survey.seen.of(kind).any(|(appearance, _)| appearance.pose == pose);
+            let poses = content.kinds[kind].sets.iter().map(|sets| sets.pose);
+            // The default hitboxes also serve every pose that has none.
+            for pose in poses.filter(|&pose| pose > 0 && !was_seen(pose)) {
+                let (name, pose) = (&content.kinds[kind].name, &content.schema.poses[pose]);
+                self.say(format!("`{name}` was never seen in its pose `{pose}`, so no run has met those hitboxes."));
+            }
+        }
+    }
+
+    pub fn note_choices(&mut self, survey: &Survey) {
+        for &scene in &survey.chosen_in {
+            let name = &self.content.schema.scenes[scene];
+            self.say(format!("A run needs only one way through `{name}`, so its other choices may not be survivable."));
+        }
+        for kinds in &survey.avoided {
+            let what = words::names(self.content, kinds, "followed by");
+            self.say(format!("No way past {what} was found after one choice in a menu. Another choice avoids that."));
+        }
+    }
+
     pub fn note_scenes(&mut self, survey: &Survey, menus: &TriedMenus) {
         let scenes = self.content.schema.scenes.iter().enumerate();
         let unseen = scenes.filter(|&(scene, _)| !survey.seen.scenes.contains(&scene) && !menus.includes(scene));
@@ -71,14 +99,15 @@ impl<'a> Skipped<'a> {
     }
 
     /// Each obstacle that appeared has a timing window, or is named here.
-    pub fn note_timing(&mut self, survey: &Survey) {
+    pub fn note_timing(&mut self, survey: &Survey, keys: Keys) {
         let content = self.content;
         let has_come = |&kind: &usize| survey.seen.includes(kind) && roles::is_obstacle(content, kind);
         let obstacles: Vec<usize> = (0..content.kinds.len()).filter(has_come).collect();
-        if !timing::is_timed(content) {
+        if !timing::is_timed(content, keys) {
             if !obstacles.is_empty() {
                 let most = timing::MOST_ACTIONS;
-                let why = match content.schema.follows_pointer || !content.schema.axes.is_empty() {
+                let steering = samples_where(content, |sample| !matches!(sample.input, Sampled::Action(_)));
+                let why = match keys.0 & steering != 0 {
                     true => "the pointer or a stick".to_owned(),
                     false => format!("more than {most} actions"),
                 };
@@ -90,9 +119,12 @@ impl<'a> Skipped<'a> {
         let is_covered = |kind: usize| is_timed(kind) || roles::formations_with(content, kind).any(is_timed);
         let untimed = obstacles.into_iter().filter(|&kind| !is_covered(kind));
         let (ruled, scripted): (Vec<usize>, Vec<usize>) = untimed.partition(|&kind| roles::has_rule(content, kind));
-        self.say_of(ruled, "Timing was not measured for {}, since not every scene was searched and survived.");
+        self.say_of(ruled, "Timing was not measured for {}, since not every scenario was searched and survived.");
         let scripted = scripted.into_iter().filter(|&kind| roles::is_harmful(content, kind));
-        self.say_of(scripted, "Timing was not measured for {}, which no spawn rule brings.");
+        self.say_of(scripted, "Timing was not measured for {}, which no survived run saw coming.");
+        if survey.has_untimed_sequences && survey.measurements.iter().any(|measured| measured.timing.is_some()) {
+            self.say("Not every sequence of obstacles was timed, since some run was not survived without pickups.");
+        }
 
         let with_pickups = survey.measurements.iter().filter(|measured| measured.needs_pickups);
         let sentence = "Timing was measured with pickups for {}, since no way past was found without them.";
@@ -113,5 +145,18 @@ impl<'a> Skipped<'a> {
         let sentence = "The `on_draw` of {} was not compared with hitboxes in every pose: it counts only while the entity is \
             upright, on the screen and `visible`.";
         self.say_of((0..content.kinds.len()).filter(lacks_art), sentence);
+
+        let compared = || (0..content.kinds.len()).filter(|&kind| roles::collides(content, kind));
+        let has_turned =
+            |&kind: &usize| survey.seen.of(kind).any(|(appearance, at)| appearance.sprite.is_some() && at.is_guessed());
+        let sentence = "The hitboxes of {} were compared with the picture only upright and unmirrored.";
+        self.say_of(compared().filter(has_turned), sentence);
+        let is_long = |&kind: &usize| {
+            let frames = |sprite: usize, pose| content.sprites[sprite].frames_of(pose).len();
+            survey.seen.of(kind).any(|(it, _)| it.sprite.is_some_and(|sprite| frames(sprite, it.pose) > MOST_FRAMES))
+        };
+        let sentence =
+            format!("Only the first {MOST_FRAMES} frames of a pose of {{}} were compared with its hitboxes.");
+        self.say_of(compared().filter(is_long), &sentence);
     }
 }

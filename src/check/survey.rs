@@ -2,15 +2,20 @@
 
 use super::baseline::Baseline;
 use super::detour::{self, Detour};
+use super::other_choices::{self, LostScenario, Retrial};
 use super::random_player::{play_at_random, play_on_at_random};
 use super::reaction::{Reaction, Stretch};
-use super::roles::{is_in_play, is_obstacle};
+use super::roles::{brought_by, is_in_play, is_obstacle};
 use super::route::Route;
 use super::scenario::{ScenarioPlan, nth_luck};
-use super::search::Outcome;
+use super::search::{MARGIN, Outcome};
+use super::sequences::{Sequence, Timed, Timer};
 use super::sightings::Sightings;
-use super::timing::{self, Measurement};
+use super::thrown::{self, Leg};
+use super::timing::{self, Measurement, Quiet};
+use super::window::TIGHT;
 use super::workers::WorkerPool;
+use super::{run, ways};
 use crate::content::Content;
 use crate::fault::{Fault, Faults};
 use crate::runtime::{Game, Luck};
@@ -30,9 +35,27 @@ const PAIR_SCENARIOS: usize = 400;
 /// One rule of a baseline, or two that come one after the other.
 struct Job<'a> {
     baseline: &'a Baseline,
-    /// The same baseline without pickups, if the job is to be timed on that.
-    bare: Option<&'a Baseline>,
+    quiet: Quiet<'a>,
     rules: Vec<usize>,
+}
+
+/// What it takes to time the rules of a baseline by themselves.
+struct Stripped {
+    /// The same baseline without pickups, if the game has any.
+    bare: Option<Baseline>,
+    /// The types that scripts throw in it.
+    thrown: Vec<usize>,
+}
+
+impl Stripped {
+    fn new(pool: &WorkerPool, game: &mut Game, baseline: &Baseline) -> Self {
+        let is_needed = !game.content.pickups().is_empty() && !baseline.rules.is_empty();
+        // An error that only a player without pickups can reach is no finding.
+        let bare = is_needed.then(|| baseline.without_pickups(pool, game).ok()).flatten();
+        let throws = thrown::along(game, &Leg { route: baseline.route.clone(), from: 0 });
+        let thrown: BTreeSet<usize> = throws.iter().map(|throw| throw.kind).collect();
+        Self { bare, thrown: Vec::from_iter(thrown) }
+    }
 }
 
 /// How one search ended, and the route that shows it.
@@ -50,8 +73,16 @@ pub struct Survey {
     pub attempts: Vec<Attempt>,
     /// How many scenarios were searched.
     pub scenarios: usize,
-    /// One for each rule that is in play, and was passed alone.
+    /// One for each type that is in play, and was passed alone.
     pub measurements: Vec<Measurement>,
+    /// Those that are too tight for a person.
+    pub sequences: Vec<Sequence>,
+    /// Whether some run could not be timed to its end.
+    pub has_untimed_sequences: bool,
+    /// The types of each scenario that only another choice in a menu gets past.
+    pub avoided: BTreeSet<Vec<usize>>,
+    /// The scenes in which a whole run had a choice.
+    pub chosen_in: BTreeSet<usize>,
     /// Those of the measurements, and those of whole runs.
     pub reactions: Vec<Reaction>,
     pub seen: Sightings,
@@ -59,6 +90,8 @@ pub struct Survey {
     pub cut_short: bool,
     /// For each rule that can only be passed after another past, a baseline with that past.
     detours: Vec<(usize, Baseline)>,
+    /// One survived scenario of each rule, for what its entities throw.
+    passed: Vec<Leg>,
 }
 
 impl Survey {
@@ -71,26 +104,33 @@ impl Survey {
         run_ticks: u32,
     ) -> Result<Self, Faults> {
         let mut survey = Self::default();
-        survey.try_each_rule(pool, content, baselines)?;
+        let stripped = pool.run("runs without pickups", baselines, |game, it| Stripped::new(pool, game, it))?;
+        survey.try_each_rule(pool, content, baselines, &stripped)?;
         survey.try_each_pair(pool, content, baselines)?;
         survey.try_whole_runs(pool, seeds, run_ticks)?;
+        if timing::is_timed(content, pool.keys) {
+            let bare = baselines.iter().zip(&stripped).map(|(usual, it)| it.bare.as_ref().unwrap_or(usual));
+            let bare: Vec<&Baseline> = bare.collect();
+            survey.time_what_is_thrown(pool, &bare)?;
+            survey.time_sequences(pool, content, &bare)?;
+        }
         survey.watch_for_ambushes(pool, seeds[0], run_ticks)?;
         survey.look_into_scenes(pool, content, seeds[0], run_ticks.min(GLIMPSE))?;
         Ok(survey)
     }
 
-    fn try_each_rule(&mut self, pool: &WorkerPool, content: &Content, baselines: &[Baseline]) -> Result<(), Faults> {
-        let without_pickups = |game: &mut Game, baseline: &Baseline| {
-            let is_needed = !game.content.pickups().is_empty() && !baseline.rules.is_empty();
-            // An error that only a player without pickups can reach is no finding.
-            is_needed.then(|| baseline.without_pickups(pool, game).ok()).flatten()
-        };
-        let bare_baselines = pool.run("runs without pickups", baselines, without_pickups)?;
+    fn try_each_rule(
+        &mut self,
+        pool: &WorkerPool,
+        content: &Content,
+        baselines: &[Baseline],
+        stripped: &[Stripped],
+    ) -> Result<(), Faults> {
         let mut jobs = Vec::new();
-        for (baseline, bare) in baselines.iter().zip(&bare_baselines) {
+        for (baseline, Stripped { bare, thrown }) in baselines.iter().zip(stripped) {
             for (index, rule) in baseline.rules.iter().enumerate().filter(|(_, rule)| rule.is_own) {
                 let bare = bare.as_ref().filter(|_| is_obstacle(content, rule.kind));
-                jobs.push(Job { baseline, bare, rules: vec![index] });
+                jobs.push(Job { baseline, quiet: Quiet { bare, thrown }, rules: vec![index] });
             }
         }
         for part in pool.run("each spawn rule", &jobs, |game, job| try_scenarios(pool, game, job, LUCKS))? {
@@ -107,7 +147,7 @@ impl Survey {
                 job.baseline = detour;
             }
         }
-        let lucks = (PAIR_SCENARIOS / 2 / jobs.len().max(1)).clamp(3, 16) as u64;
+        let lucks = lucks_for_pairs(jobs.len());
         for part in pool.run("each pair of rules", &jobs, |game, job| try_scenarios(pool, game, job, lucks))? {
             self.merge(part);
         }
@@ -126,7 +166,7 @@ impl Survey {
             for &(second_index, second) in &candidates {
                 let is_new_order = first_index < second_index || first.spawner == second.spawner;
                 if is_new_order && (first.is_own || second.is_own) {
-                    jobs.push(Job { baseline, bare: None, rules: vec![first_index, second_index] });
+                    jobs.push(Job { baseline, quiet: Quiet::default(), rules: vec![first_index, second_index] });
                 }
             }
         }
@@ -141,12 +181,13 @@ impl Survey {
             // An error that only an unhurtable player can reach is no finding.
             _ = play_at_random(game, seed, |game| {
                 part.seen.observe(&game.content, &game.world());
-                game.tick() < run_ticks && !pool.is_late()
+                game.played() < run_ticks && !pool.is_late()
             });
             if has_passed {
                 let attempt = search_whole_run(pool, game, seed, run_ticks)?;
                 // A script's error is in the attempt already.
                 _ = note_types(game, &attempt.route, &mut part.seen);
+                _ = note_choices(game, &attempt.route, &mut part.chosen_in);
                 part.attempts.push(attempt);
             }
             Ok(part)
@@ -157,13 +198,56 @@ impl Survey {
         Ok(())
     }
 
+    /// A type that both a rule and a script bring keeps the harder of its two measurements.
+    fn time_what_is_thrown(&mut self, pool: &WorkerPool, baselines: &[&Baseline]) -> Result<(), Faults> {
+        let whole_runs = self.attempts.iter().filter(|attempt| attempt.forced.is_empty());
+        let routes = baselines.iter().map(|baseline| &baseline.route).chain(whole_runs.map(|attempt| &attempt.route));
+        let mut legs: Vec<Leg> = routes.map(|route| Leg { route: route.clone(), from: 0 }).collect();
+        legs.append(&mut self.passed);
+        for measured in thrown::measure_all(pool, &legs)?.into_iter().filter(|measured| measured.timing.is_some()) {
+            self.reactions.extend(&measured.reactions);
+            match self.measurements.iter_mut().find(|known| known.kind == measured.kind) {
+                Some(known) if measured.narrowest() < known.narrowest() => *known = measured,
+                Some(_) => {}
+                None => self.measurements.push(measured),
+            }
+        }
+        Ok(())
+    }
+
+    /// Each pair of rules and each whole run, if all could be survived.
+    fn time_sequences(&mut self, pool: &WorkerPool, content: &Content, baselines: &[&Baseline]) -> Result<(), Faults> {
+        if self.attempts.iter().any(|attempt| !matches!(attempt.outcome, Ok(Outcome::Survived))) {
+            self.has_untimed_sequences = true;
+            return Ok(());
+        }
+        let tight = self.measurements.iter().filter(|measured| measured.narrowest() < TIGHT);
+        let tight: Vec<usize> = tight.flat_map(|measured| brought_by(content, measured.kind)).collect();
+        let timer = Timer { pool, tight: &tight };
+        let mut pairs: Vec<Job> = baselines.iter().flat_map(|baseline| self.pairs(content, baseline)).collect();
+        let lucks = lucks_for_pairs(pairs.len());
+        pairs.retain(|job| job.rules.iter().all(|&rule| is_obstacle(content, job.baseline.rules[rule].kind)));
+        // What cannot be passed without a pickup is timed only in the whole runs, which then keep theirs.
+        let helped = self.measurements.iter().filter(|measured| measured.needs_pickups);
+        let helped: Vec<usize> = helped.map(|measured| measured.kind).collect();
+        pairs.retain(|job| job.rules.iter().all(|&rule| !helped.contains(&job.baseline.rules[rule].kind)));
+        self.has_untimed_sequences |= !helped.is_empty();
+        let time_run = |game: &mut Game, run: &Attempt| time_run(&timer, game, run, helped.is_empty());
+        let of_pairs = pool.run("timing of pairs", &pairs, |game, job| time_pair(&timer, game, job, lucks))?;
+        let of_runs = pool.run("timing of whole runs", &self.attempts, time_run)?;
+        for timed in of_pairs.into_iter().chain(of_runs) {
+            self.sequences.extend(timed.sequences);
+            self.has_untimed_sequences |= timed.has_gaps;
+        }
+        Ok(())
+    }
+
     /// Scenarios show only what spawn rules bring, and only to a player who stands still. So a whole run is watched
     /// too, once without input and once with random keys.
     fn watch_for_ambushes(&mut self, pool: &WorkerPool, seed: u64, run_ticks: u32) -> Result<(), Faults> {
         let watch = |game: &mut Game, &player: &Option<u64>| -> Result<Vec<Reaction>, Fault> {
-            game.restart(seed)?;
-            game.withhold_pickups();
-            let route = Route::new(game)?;
+            let mut route = Route::begin(game, seed)?;
+            route.withholds_pickups = true;
             Ok(Stretch { route: &route, end: run_ticks, player }.reactions(pool, game))
         };
         for reactions in pool.run("reaction times", &[None, Some(0)], watch)? {
@@ -180,7 +264,7 @@ impl Survey {
             _ = game.restart_in(Some(scene), seed).and_then(|()| {
                 play_on_at_random(game, seed, |game| {
                     seen.observe(&game.content, &game.world());
-                    game.tick() < ticks && !pool.is_late()
+                    game.played() < ticks && !pool.is_late()
                 })
             });
             seen
@@ -209,23 +293,42 @@ impl Survey {
         self.measurements.extend(part.measurements);
         self.reactions.extend(part.reactions);
         self.detours.extend(part.detours);
+        self.passed.extend(part.passed);
+        self.avoided.extend(part.avoided);
+        self.chosen_in.extend(part.chosen_in);
         self.seen.merge(&part.seen);
         self.scenarios += part.scenarios;
         self.cut_short |= part.cut_short;
     }
 }
 
-/// Plays a route again, for the types and phases that only a player who can be hurt gets to see.
+/// Plays a route again, for the types, phases and scenes that only a player who can be hurt gets to see.
 fn note_types(game: &mut Game, route: &Route, seen: &mut Sightings) -> Result<(), Fault> {
     route.go_to(game, 0)?;
     let mut missing: Vec<usize> = (0..game.content.kinds.len()).filter(|&kind| !seen.includes(kind)).collect();
     let has_phases = game.content.schema.layouts().any(|layout| !layout.phase_names.is_empty());
-    while (has_phases || !missing.is_empty()) && game.tick() < route.end() && !game.is_over() {
-        route.try_tick(game, route.input(game.tick() + 1))?;
-        let world = game.world();
-        if has_phases || missing.iter().any(|&kind| world.tables[kind].count() > 0) {
-            seen.observe(&game.content, &world);
-            missing.retain(|&kind| !seen.includes(kind));
+    let watches_all = has_phases || !game.content.scenes.is_empty();
+    while (watches_all || !missing.is_empty()) && game.played() < route.end() && !game.is_over() {
+        let tick = game.played() + 1;
+        for &held in [route.input(tick)].iter().chain(route.way_after(tick)) {
+            run::step(game, held)?;
+            let world = game.world();
+            if watches_all || missing.iter().any(|&kind| world.tables[kind].count() > 0) {
+                seen.observe(&game.content, &world);
+                missing.retain(|&kind| !seen.includes(kind));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Adds the scenes from which a route could have gone on in more than one way.
+fn note_choices(game: &mut Game, route: &Route, scenes: &mut BTreeSet<usize>) -> Result<(), Fault> {
+    for tick in route.interludes() {
+        route.go_to_interlude(game, tick)?;
+        let scene = ways::top_scene(game).filter(|scene| game.menu().is_some() && !scenes.contains(scene));
+        if scene.is_some() && ways::choices(game)?.open.len() > 1 {
+            scenes.extend(scene);
         }
     }
     Ok(())
@@ -233,18 +336,60 @@ fn note_types(game: &mut Game, route: &Route, seen: &mut Sightings) -> Result<()
 
 /// Searches one run from its start to the tick `end`.
 fn search_whole_run(pool: &WorkerPool, game: &mut Game, seed: u64, end: u32) -> Result<Attempt, Fault> {
-    game.restart(seed)?;
-    let mut route = Route::new(game)?;
-    loop {
-        let outcome = pool.search(game).extend(game, &mut route, end);
-        if let Ok(Outcome::Impossible(dead_end)) = &outcome
+    let mut route = Route::begin(game, seed)?;
+    route.last_tick = end;
+    let outcome = loop {
+        let outcome = match pool.search(game).extend(game, &mut route, end) {
+            Ok(lost @ (Outcome::Impossible(_) | Outcome::Unproven(_))) => lost,
+            survived_or_failed => break survived_or_failed,
+        };
+        if let Outcome::Impossible(dead_end) = &outcome
             && let Some(detour) = detour::for_run(pool, game, &route, dead_end.from_tick, end)
         {
             route = detour;
-        } else {
-            return Ok(Attempt { seed, route, forced: Vec::new(), outcome });
+            continue;
+        }
+        match other_choices::for_run(pool, game, &route, &outcome, end.min(route.end() + MARGIN)) {
+            Retrial::Passed(other) => route = other,
+            Retrial::Lost(doubt) => break Ok(outcome.with_doubt(doubt)),
+        }
+    };
+    Ok(Attempt { seed, route, forced: Vec::new(), outcome })
+}
+
+fn lucks_for_pairs(pairs: usize) -> u64 {
+    (PAIR_SCENARIOS / 2 / pairs.max(1)).clamp(3, 16) as u64
+}
+
+/// Up to the first scenario of the pair that is too tight.
+fn time_pair(timer: &Timer, game: &mut Game, job: &Job, luck_count: u64) -> Timed {
+    let mut all = Timed::default();
+    for (tick, lucks) in schedule(&game.content, job, luck_count) {
+        let mut signatures = BTreeSet::new();
+        for luck in lucks {
+            let plan = ScenarioPlan { rules: &job.rules, tick, luck };
+            let scenario = job.baseline.scenario(game, plan, &mut Sightings::default());
+            let Some(scenario) = scenario.filter(|scenario| signatures.insert(scenario.signature)) else { continue };
+            let timed = timer.time(game, &scenario.route, scenario.end);
+            all.sequences = timed.sequences;
+            all.has_gaps |= timed.has_gaps;
+            if !all.sequences.is_empty() || all.has_gaps {
+                return all;
+            }
         }
     }
+    all
+}
+
+fn time_run(timer: &Timer, game: &mut Game, run: &Attempt, withholds_pickups: bool) -> Timed {
+    let mut route = run.route.clone();
+    route.truncate(0);
+    route.withholds_pickups = withholds_pickups;
+    let mut timed = timer.time(game, &route, run.route.end());
+    for sequence in &mut timed.sequences {
+        sequence.seed = Some(run.seed);
+    }
+    timed
 }
 
 /// The ticks at which to try a job, each with the kinds of luck to try there.
@@ -295,31 +440,42 @@ fn try_scenarios(pool: &WorkerPool, game: &mut Game, job: &Job, luck_count: u64)
             part.scenarios += 1;
             let detour = match outcome {
                 Ok(Outcome::Survived) => {
+                    if forced.len() == 1 && part.passed.is_empty() {
+                        part.passed.push(Leg { route, from: scenario.route.end() });
+                    }
                     if is_timed {
-                        survived.push((plan, scenario));
+                        survived.push((Some(plan), scenario));
                     }
                     continue;
                 }
                 Ok(Outcome::Impossible(_)) => detour::for_scenario(pool, game, &baseline, plan),
-                Ok(Outcome::OutOfBudget) | Err(_) => None,
+                Ok(Outcome::Unproven(_)) | Err(_) => None,
             };
             match detour {
                 Some(Detour::Found(other)) => {
                     if is_timed && let Some(scenario) = other.scenario(game, plan, &mut part.seen) {
-                        survived.push((plan, scenario));
+                        survived.push((Some(plan), scenario));
                     }
                     baseline = Cow::Owned(other);
                 }
                 Some(Detour::Unreal) => {}
                 None => {
-                    part.attempts.push(Attempt { seed: Baseline::SEED, route, forced, outcome });
+                    let lost = LostScenario { baseline: &baseline, plan, route: &route, end: scenario.end };
+                    match outcome.as_ref().map(|outcome| other_choices::for_scenario(pool, game, lost, outcome)) {
+                        Ok(Retrial::Passed(_)) => _ = part.avoided.insert(forced),
+                        retrial => {
+                            let doubt = if let Ok(Retrial::Lost(doubt)) = retrial { doubt } else { None };
+                            let outcome = outcome.map(|outcome| outcome.with_doubt(doubt));
+                            part.attempts.push(Attempt { seed: Baseline::SEED, route, forced, outcome });
+                        }
+                    }
                     return part;
                 }
             }
         }
     }
     if !survived.is_empty() {
-        let measurement = timing::measure(pool, game, forced[0], job.bare, &survived);
+        let measurement = timing::measure(pool, game, forced[0], job.quiet, &survived);
         part.reactions.extend(&measurement.reactions);
         part.measurements.push(measurement);
     }

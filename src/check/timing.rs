@@ -1,16 +1,18 @@
 //! How hard an obstacle is for a person, over all the ticks at which it may come.
 
 use super::baseline::Baseline;
-use super::pass::first_player_actions;
+use super::keys::Keys;
 use super::reaction::{Reaction, Stretch};
 use super::scenario::{Scenario, ScenarioPlan};
+use super::search::Search;
 use super::sightings::Sightings;
 use super::window::{self, Idling, TIGHT, TimingWindow};
 use super::workers::WorkerPool;
-use super::{Finding, blame, words};
+use super::{Finding, blame, roles, words};
 use crate::content::Content;
 use crate::fault::Fault;
 use crate::runtime::Game;
+use crate::world::Isolation;
 use std::collections::BTreeSet;
 
 /// With more actions than this, a game is steered, and the timing of a press is no measure of it.
@@ -47,7 +49,7 @@ pub struct TypeTiming {
     pub reaction: Option<u32>,
 }
 
-/// All that was measured of one spawn rule.
+/// All that was measured of one spawn rule, or of one type that scripts throw.
 pub struct Measurement {
     pub kind: usize,
     /// `None` if no scenario could be timed.
@@ -57,8 +59,27 @@ pub struct Measurement {
     pub needs_pickups: bool,
 }
 
-pub fn is_timed(content: &Content) -> bool {
-    first_player_actions(content).count() <= MOST_ACTIONS
+impl Measurement {
+    /// The narrowest window. Where no press is needed or nothing was timed, it has no end.
+    pub fn narrowest(&self) -> u32 {
+        self.timing.as_ref().map_or(u32::MAX, |timing| timing.worst.widest())
+    }
+}
+
+pub fn is_timed(content: &Content, keys: Keys) -> bool {
+    keys.of_first_player(content).count() <= MOST_ACTIONS
+}
+
+/// A scenario that was survived. One that a spawn rule has brought has its plan.
+pub type Variant<'a> = (Option<ScenarioPlan<'a>>, Scenario);
+
+/// What is taken out of a rule's scenarios, so that the rule is timed by itself.
+#[derive(Clone, Copy, Default)]
+pub struct Quiet<'a> {
+    /// The same baseline without pickups.
+    pub bare: Option<&'a Baseline>,
+    /// The types that scripts throw in the baseline.
+    pub thrown: &'a [usize],
 }
 
 struct Measurer<'a> {
@@ -66,29 +87,28 @@ struct Measurer<'a> {
     kind: usize,
     /// The baseline without pickups, until it turns out that the obstacle needs them.
     bare: Option<&'a Baseline>,
+    /// The types that go through the player.
+    left_out: Vec<usize>,
     /// The signatures of the scenarios that took a search to time. They are timed only once.
     costly: BTreeSet<u64>,
     /// Each with the tick of its scenario.
     reactions: Vec<(u32, Reaction)>,
 }
 
-/// Times the scenarios of one rule that were survived. They are in the order of their ticks.
-pub fn measure(
-    pool: &WorkerPool,
-    game: &mut Game,
-    kind: usize,
-    bare: Option<&Baseline>,
-    survived: &[(ScenarioPlan, Scenario)],
-) -> Measurement {
-    let mut measurer = Measurer { pool, kind, bare, costly: BTreeSet::new(), reactions: Vec::new() };
+/// Times the scenarios of one type that were survived. They are in the order of their ticks.
+pub fn measure(pool: &WorkerPool, game: &mut Game, kind: usize, quiet: Quiet, survived: &[Variant]) -> Measurement {
+    let Quiet { bare, thrown } = quiet;
+    let own = roles::brought_by(&game.content, kind);
+    let left_out = thrown.iter().copied().filter(|other| !own.contains(other)).collect();
+    let mut measurer = Measurer { pool, kind, bare, left_out, costly: BTreeSet::new(), reactions: Vec::new() };
     let timing = measurer.time_all(game, survived);
     let reactions = measurer.reactions.into_iter().map(|(_, reaction)| reaction).collect();
     Measurement { kind, timing, reactions, needs_pickups: bare.is_some() && measurer.bare.is_none() }
 }
 
 impl Measurer<'_> {
-    fn time_all(&mut self, game: &mut Game, survived: &[(ScenarioPlan, Scenario)]) -> Option<TypeTiming> {
-        let moments: Vec<_> = survived.chunk_by(|(a, _), (b, _)| a.tick == b.tick).collect();
+    fn time_all(&mut self, game: &mut Game, survived: &[Variant]) -> Option<TypeTiming> {
+        let moments: Vec<_> = survived.chunk_by(|(_, a), (_, b)| a.tick == b.tick).collect();
         let (first, later) = moments.split_first()?;
         let earliest = self.hardest(game, first, None);
         let mut latest = earliest.clone();
@@ -99,7 +119,7 @@ impl Measurer<'_> {
             between = others;
         }
         let mut worst = [earliest.clone(), latest.clone()].into_iter().flatten().min_by_key(Timing::widest);
-        if is_timed(&game.content) {
+        if is_timed(&game.content, self.pool.keys) {
             for variants in between {
                 worst = self.hardest(game, variants, worst);
             }
@@ -123,23 +143,22 @@ impl Measurer<'_> {
     }
 
     /// The timing of the hardest variant, or the `known` one if that is at least as hard.
-    fn hardest(
-        &mut self,
-        game: &mut Game,
-        variants: &[(ScenarioPlan, Scenario)],
-        mut known: Option<Timing>,
-    ) -> Option<Timing> {
+    fn hardest(&mut self, game: &mut Game, variants: &[Variant], mut known: Option<Timing>) -> Option<Timing> {
         for (plan, usual) in variants {
             if self.pool.is_late() {
                 break;
             }
-            let bare = self.without_pickups(game, *plan);
-            let scenario = bare.as_ref().unwrap_or(usual);
+            let bare = plan.and_then(|plan| self.without_pickups(game, plan));
+            let mut scenario = bare.unwrap_or_else(|| usual.clone());
+            if !self.left_out.is_empty() {
+                scenario.isolate(Isolation::Without(self.left_out.clone()));
+            }
             let stretch = Stretch { route: &scenario.route, end: scenario.end, player: None };
-            self.reactions.extend(stretch.reactions(self.pool, game).into_iter().map(|reaction| (plan.tick, reaction)));
+            self.reactions
+                .extend(stretch.reactions(self.pool, game).into_iter().map(|reaction| (usual.tick, reaction)));
             let enough = known.as_ref().map_or(u32::MAX, Timing::widest);
             // A script's error is for the search to find.
-            let timing = self.time(game, scenario, enough).unwrap_or(None).filter(|_| !self.pool.is_late());
+            let timing = self.time(game, &scenario, enough).unwrap_or(None).filter(|_| !self.pool.is_late());
             known = known.into_iter().chain(timing).min_by_key(Timing::widest);
         }
         known
@@ -149,7 +168,7 @@ impl Measurer<'_> {
     fn without_pickups(&mut self, game: &mut Game, plan: ScenarioPlan) -> Option<Scenario> {
         let scenario = self.bare?.scenario(game, plan, &mut Sightings::default());
         let passable = scenario.filter(|scenario| {
-            let mut search = self.pool.search(game);
+            let mut search = Search::thorough(&game.content, self.pool.keys, self.pool.limit());
             search.reaches(game, &mut scenario.route.clone(), scenario.end) || self.pool.is_late()
         });
         if passable.is_none() {
@@ -165,7 +184,7 @@ impl Measurer<'_> {
         }
         let window = match window::idle_through(game, scenario)? {
             Idling::Survives => None,
-            Idling::LosesAnyway if !is_timed(&game.content) => return Ok(None),
+            Idling::LosesAnyway if !is_timed(&game.content, self.pool.keys) => return Ok(None),
             Idling::LosesAnyway => {
                 self.costly.insert(scenario.signature);
                 let ticks = window::of_every_press(self.pool, game, scenario, enough, 0);
@@ -178,14 +197,14 @@ impl Measurer<'_> {
                 Some(self.with_several_presses(game, scenario, window))
             }
         };
-        Ok(Some(Timing { tick: scenario.route.end() + 1, speed: scenario.speed, window, reaction: None }))
+        Ok(Some(Timing { tick: scenario.tick, speed: scenario.speed, window, reaction: None }))
     }
 
     /// Several presses are tried where one is not enough, and where one is hard and a formation may be meant for more.
     fn with_several_presses(&mut self, game: &mut Game, scenario: &Scenario, single: TimingWindow) -> TimingWindow {
         let is_formation = game.content.kinds[self.kind].formation.is_some();
         let needs_more = single.ticks == 0 || (is_formation && single.ticks < 2 * TIGHT);
-        if !needs_more || !is_timed(&game.content) {
+        if !needs_more || !is_timed(&game.content, self.pool.keys) {
             return single;
         }
         self.costly.insert(scenario.signature);
@@ -195,10 +214,10 @@ impl Measurer<'_> {
 }
 
 /// A warning, if the worst of a type's timings is too tight for a person.
-pub fn finding(game: &Game, kind: usize, timing: &TypeTiming) -> Option<Finding> {
+pub fn finding(game: &Game, keys: Keys, kind: usize, timing: &TypeTiming) -> Option<Finding> {
     let Timing { tick, speed, window, .. } = &timing.worst;
     let window = window.as_ref()?;
-    if window.widest() >= TIGHT || !is_timed(&game.content) || blame::is_accepted(game, "tight", kind, None) {
+    if window.widest() >= TIGHT || !is_timed(&game.content, keys) || blame::is_accepted(game, "tight", kind, None) {
         return None;
     }
     let within = words::ticks(window.widest());

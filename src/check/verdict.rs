@@ -1,17 +1,18 @@
-//! From the searches to a verdict that claims no more than they showed. Every route is played once more in a
-//! freshly loaded game, so that its replay is known to do in `sim` what is said of it.
+//! From the searches to a verdict that claims no more than they showed.
 
-use super::inputs::input_for;
+use super::doubt::Doubt;
+use super::recording::Recording;
 use super::route::Route;
 use super::search::{DeadEnd, Outcome, touched_by_players};
 use super::survey::{Attempt, Survey};
 use super::workers::WorkerPool;
-use super::{Finding, blame, roles, words};
+use super::{Finding, blame, roles, run, ways, words};
 use crate::content::{Picture, Spawner};
 use crate::fault::{Fault, Faults};
 use crate::pack::Packs;
 use crate::render::PaintBudget;
-use crate::runtime::{Game, Hud, Replay};
+use crate::runtime::{Game, Hud, Replay, Tool};
+use crate::world::Loss;
 
 /// The picture of a crash is enlarged until its longer side has this many pixels.
 const PICTURE_SIDE: f64 = 900.0;
@@ -25,6 +26,8 @@ pub struct Evidence {
     pub tick: u32,
     pub from_tick: u32,
     pub obstacles: Vec<String>,
+    /// How the longest run ends.
+    pub ending: &'static str,
 }
 
 pub enum Verdict {
@@ -37,6 +40,7 @@ pub enum Verdict {
 
 pub fn judge(
     pool: &WorkerPool,
+    game: &Game,
     packs: &Packs,
     survey: &Survey,
     missed_a_rule: bool,
@@ -46,14 +50,14 @@ pub fn judge(
         tally.doubt(HIDDEN_STATE);
     }
     for attempt in &survey.attempts {
-        let mut game = pool.load_game()?;
-        game.restart(attempt.seed)?;
-        let mut replay = Replay::begin(packs, &game);
-        match record(&mut game, &attempt.route, &mut replay) {
-            Ok(()) => tally.add(&mut game, attempt, replay),
-            Err(fault) => tally.add_script_error(&game, attempt, fault, replay),
+        let mut recording = Recording::begin(game.sources(), packs, game.first_scene()?, attempt.seed)?;
+        let recorded = record(&mut recording, &attempt.route);
+        let Recording { mut judged, replay, .. } = recording;
+        match recorded {
+            Ok(()) => tally.add(&mut judged, attempt, replay),
+            Err(fault) => tally.add_script_error(attempt, fault, replay),
         }
-        pool.note_hidden_state(&game);
+        pool.note_hidden_state(&judged);
     }
     if survey.cut_short || missed_a_rule {
         tally.doubt("the search did not get as far as trying every spawn rule");
@@ -67,12 +71,18 @@ pub fn judge(
 }
 
 /// Plays a route from the start of a run, to its end or to game over.
-fn record(game: &mut Game, route: &Route, replay: &mut Replay) -> Result<(), Fault> {
-    for tick in 1..=route.end() {
-        if game.is_over() {
-            break;
+fn record(recording: &mut Recording, route: &Route) -> Result<(), Fault> {
+    for tick in 0..=route.end() {
+        if tick > 0 && !recording.judged.is_over() {
+            let tools: Vec<Tool> = route.tools_at(tick).cloned().collect();
+            recording.play(route.input(tick), &tools, run::step)?;
         }
-        replay.record(game, input_for(game, route.input(tick)), route.tools_at(tick).cloned())?;
+        for &held in route.way_after(tick) {
+            recording.play(held, &[], run::step)?;
+        }
+    }
+    if route.is_held_up(&recording.judged) {
+        run::give_up_if_stuck(&mut recording.judged);
     }
     Ok(())
 }
@@ -93,9 +103,9 @@ impl Tally {
         self.first_doubt.get_or_insert_with(|| reason.to_owned());
     }
 
-    fn add_script_error(&mut self, game: &Game, attempt: &Attempt, fault: Fault, replay: Replay) {
+    fn add_script_error(&mut self, attempt: &Attempt, fault: Fault, replay: Replay) {
         if self.findings.iter().all(|known| known.fault.message() != fault.message()) {
-            let fault = fault.with_note(format!("in tick {}, with seed {}", game.tick(), attempt.seed));
+            let fault = fault.with_note(format!("in tick {}, with seed {}", replay.ticks(), attempt.seed));
             self.findings.push(Finding::error("script-error", fault).with_replay(replay));
         }
         self.doubt("a script failed");
@@ -107,14 +117,15 @@ impl Tally {
         match &attempt.outcome {
             Ok(Outcome::Survived) if !game.has_lost() => self.survived.push(replay),
             Ok(Outcome::Impossible(dead_end)) if is_true_crash => self.add_impossible(game, attempt, dead_end, replay),
-            Ok(Outcome::OutOfBudget) => {
+            Ok(Outcome::Unproven(Some(doubt @ Doubt::NoPlay(_)))) => self.doubt(&doubt.reason(&game.content)),
+            Ok(Outcome::Unproven(doubt)) => {
                 if is_true_crash && self.findings.iter().all(|known| known.code != "unproven") {
-                    self.findings.push(unproven(game, attempt).with_replay(replay));
+                    self.findings.push(unproven(game, attempt, *doubt).with_replay(replay));
                 }
-                let tick = attempt.route.end();
-                self.doubt(&format!("the search ran out of budget near tick {tick}, with seed {}", attempt.seed));
+                let why = doubt.map_or("the search ran out of budget".to_owned(), |it| it.reason(&game.content));
+                self.doubt(&format!("near tick {}, with seed {}, {why}", game.tick(), attempt.seed));
             }
-            _ => self.doubt("a run did not play the same way twice; does `check.ignore` name something that matters?"),
+            _ => self.doubt("a run did not play the same way twice"),
         }
     }
 
@@ -132,10 +143,17 @@ impl Tally {
         let is_sequence = attempt.forced == kinds && game.content.spawners.iter().any(brings_all);
         let what = list_names(game, &kinds, if is_sequence { "followed by" } else { "together with" });
 
-        let evidence = Evidence { seed: attempt.seed, tick: game.tick(), from_tick: dead_end.from_tick, obstacles };
+        let from_tick = attempt.route.replay_ticks(dead_end.from_tick).min(game.tick());
+        let ending = match game.loss() {
+            None => "game over",
+            Some(Loss::Restart | Loss::StartedOver) => "restart",
+            Some(Loss::Stuck) => "standstill",
+        };
+        let evidence = Evidence { seed: attempt.seed, tick: game.tick(), from_tick, obstacles, ending };
         let Evidence { seed, tick, from_tick, .. } = evidence;
         let fault = Fault::new(format!("nothing gets past {what} at tick {tick}, with seed {seed}"))
             .with_note(format!("every input on every tick after tick {from_tick} was tried"));
+        let fault = with_its_ending(fault, game);
         let finding = Finding::error("impossible", blame::on_latest(game, fault, &kinds));
         self.findings.push(finding.with_picture(crash_picture(game)).with_replay(replay));
         self.evidence.push(evidence);
@@ -143,19 +161,30 @@ impl Tally {
 }
 
 /// For a crash that the search could neither avoid nor prove.
-fn unproven(game: &mut Game, attempt: &Attempt) -> Finding {
+fn unproven(game: &mut Game, attempt: &Attempt, doubt: Option<Doubt>) -> Finding {
     let mut kinds = if attempt.forced.is_empty() { touched_by_players(game) } else { attempt.forced.clone() };
     kinds.sort_unstable();
     kinds.dedup();
     let what = list_names(game, &kinds, "and");
-    let why = match game.content.are_samples_complete() {
-        true => "there are too many inputs to try them all",
-        false => "sticks and the pointer are tried in only eight directions",
+    let why = match doubt {
+        Some(doubt) => doubt.reason(&game.content),
+        None if game.content.are_samples_complete() => "there are too many inputs to try them all".to_owned(),
+        None => "sticks and the pointer are tried in only eight directions".to_owned(),
     };
     let fault = Fault::new(format!("no way past {what} was found at tick {}, with seed {}", game.tick(), attempt.seed))
-        .with_note(why.to_owned())
-        .with_help("if a counter makes no difference to survival, name it in the game's `check.ignore`".to_owned());
+        .with_note(why);
+    let fault = with_its_ending(fault, game);
     Finding::warning("unproven", blame::on_latest(game, fault, &kinds)).with_picture(crash_picture(game))
+}
+
+/// A replay that ends without a game over needs a word.
+fn with_its_ending(fault: Fault, game: &Game) -> Fault {
+    let scene = ways::top_scene(game).map_or("", |scene| &game.content.schema.scenes[scene]);
+    match game.loss() {
+        Some(Loss::Restart) => fault.with_note("the run ends with a restart, which is a loss".to_owned()),
+        Some(Loss::Stuck) => fault.with_note(format!("the run ends in `{scene}`, where play stands still")),
+        Some(Loss::StartedOver) | None => fault,
+    }
 }
 
 fn list_names(game: &Game, kinds: &[usize], conjunction: &str) -> String {

@@ -29,11 +29,15 @@ fn can_be_noticed(quad: &Quad) -> bool {
     f64::from(quad.color[3]) / 255.0 >= FAINT
 }
 
+/// Whether something with these fields would show.
+pub fn is_opaque_enough(field: impl Fn(Field) -> f64) -> bool {
+    let [.., alpha] = (field(Field::Color) as u32).to_le_bytes();
+    field(Field::Visible) != 0.0 && f64::from(alpha) / 255.0 * field(Field::Alpha) >= FAINT
+}
+
 /// Whether an entity's sprite, or else its shapes, would show if it were on the screen.
 pub fn has_own_look(content: &Content, world: &World, entity: EntityRef) -> bool {
-    let [.., alpha] = (world.get(entity, Field::Color) as u32).to_le_bytes();
-    let opacity = f64::from(alpha) / 255.0 * world.get(entity, Field::Alpha);
-    if world.get(entity, Field::Visible) == 0.0 || opacity < FAINT {
+    if !is_opaque_enough(|field| world.get(entity, field)) {
         return false;
     }
     let look = world.look(content, entity.kind(), entity.row);

@@ -1,6 +1,5 @@
 //! How exactly a person must time their presses to get through one scenario.
 
-use super::pass::first_player_actions;
 use super::route::Route;
 use super::scenario::Scenario;
 use super::search::Search;
@@ -47,8 +46,8 @@ pub enum Idling {
 
 /// Plays on to the tick `end`. `held` gives the input that follows each tick.
 fn survives(game: &mut Game, route: &Route, end: u32, held: impl Fn(u32) -> u64) -> Result<bool, Fault> {
-    while game.tick() < end && !game.has_lost() {
-        route.try_tick(game, held(game.tick()))?;
+    while game.played() < end && !game.has_lost() {
+        route.try_tick(game, held(game.played()))?;
     }
     Ok(!game.has_lost())
 }
@@ -58,23 +57,21 @@ pub fn idle_through(game: &mut Game, scenario: &Scenario) -> Result<Idling, Faul
     route.go_to(game, route.end())?;
     let start = game.snapshot()?;
     let gets_through = survives(game, route, scenario.end, |_| 0)?;
-    let crash = game.tick();
+    let crash = game.played();
     if gets_through {
         return Ok(Idling::Survives);
     }
 
-    let mut without_obstacle = route.clone();
-    without_obstacle.tools.pop();
     game.restore(&start)?;
-    if !survives(game, &without_obstacle, scenario.end, |_| 0)? {
+    if !survives(game, &scenario.without_obstacle(), scenario.end, |_| 0)? {
         return Ok(Idling::LosesAnyway);
     }
 
     let mut moments = Vec::new();
     game.restore(&start)?;
     // With state outside the world, the same inputs may end sooner this time.
-    while game.tick() < crash && !game.has_lost() {
-        if game.tick() + EARLIEST >= crash {
+    while game.played() < crash && !game.has_lost() {
+        if game.played() + EARLIEST >= crash {
             moments.push(game.snapshot()?);
         }
         route.try_tick(game, 0)?;
@@ -86,7 +83,7 @@ pub fn idle_through(game: &mut Game, scenario: &Scenario) -> Result<Idling, Faul
 /// The player does nothing new before the tick `floor`.
 pub fn of_every_press(pool: &WorkerPool, game: &mut Game, scenario: &Scenario, most: u32, floor: u32) -> u32 {
     let mut passes = |stride, phase| {
-        let mut search = Search::imprecise(&game.content, pool.limit(), stride, phase);
+        let mut search = Search::imprecise(&game.content, pool.keys, pool.limit(), stride, phase);
         search.floor = floor;
         search.reaches(game, &mut scenario.route.clone(), scenario.end)
     };
@@ -112,7 +109,7 @@ impl Press<'_> {
         }
         let moment = &self.moments[index];
         game.restore(moment)?;
-        let held = |tick| if tick - moment.tick() < self.hold { self.bit } else { 0 };
+        let held = |tick| if tick - moment.played() < self.hold { self.bit } else { 0 };
         let works = survives(game, &self.scenario.route, self.scenario.end, held)?;
         self.results[index] = Some(works);
         Ok(works)
@@ -150,7 +147,7 @@ pub fn of_one_press(
     for hold in HOLDS {
         let new_press =
             |(bit, action)| Press { scenario, moments, action, bit, hold, results: vec![None; moments.len()] };
-        let mut presses: Vec<Press> = first_player_actions(&content).map(new_press).collect();
+        let mut presses: Vec<Press> = pool.keys.of_first_player(&content).map(new_press).collect();
         for press in &mut presses {
             if press.has_window(game, enough)? {
                 return Ok(None);

@@ -1,5 +1,7 @@
 //! Runs jobs on every core, each worker with a game of its own.
 
+use super::baseline::Baseline;
+use super::keys::Keys;
 use super::search::{Limit, Search};
 use crate::fault::{Fault, Faults};
 use crate::pack::Sources;
@@ -16,13 +18,15 @@ const STACK_BYTES: usize = 8 << 20;
 pub struct WorkerPool {
     sources: Arc<Sources>,
     deadline: Instant,
+    pub keys: Keys,
     /// The variables outside the world that any worker's scripts have changed.
     hidden: Mutex<Vec<Fault>>,
 }
 
 impl WorkerPool {
-    pub fn new(sources: Arc<Sources>, deadline: Instant) -> Self {
-        Self { sources, deadline, hidden: Mutex::default() }
+    pub fn new(sources: Arc<Sources>, deadline: Instant) -> Result<Self, Faults> {
+        let keys = Keys::for_playing(&mut Game::unstarted(&sources, true)?, Baseline::SEED);
+        Ok(Self { sources, deadline, keys, hidden: Mutex::default() })
     }
 
     /// A freshly loaded game, which prints nothing and has not started.
@@ -40,7 +44,7 @@ impl WorkerPool {
 
     /// A search whose outcome can go into a verdict.
     pub fn search(&self, game: &Game) -> Search {
-        let mut search = Search::new(&game.content, self.limit());
+        let mut search = Search::new(&game.content, self.keys, self.limit());
         search.stops_at_hidden_state = true;
         search
     }

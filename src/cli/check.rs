@@ -129,11 +129,11 @@ fn file_goal(goal: &GoalReport, number: usize, folder: &Path) -> Result<Json, Fa
 fn file_verdict(report: &CheckReport, findings: &[Json], folder: &Path) -> Result<Json, Fault> {
     let mut json = match &report.verdict {
         Verdict::Unknown(reason) => json!({ "verdict": "unknown", "reason": reason }),
-        Verdict::Impossible(check::Evidence { seed, tick, from_tick, obstacles }) => {
+        Verdict::Impossible(check::Evidence { seed, tick, from_tick, obstacles, ending }) => {
             let finding = findings.iter().find(|finding| finding["code"] == "impossible").unwrap_or(&Json::Null);
             json!({
                 "verdict": "impossible", "seed": seed, "tick": tick, "from_tick": from_tick, "obstacles": obstacles,
-                "picture": finding["picture"], "replay": finding["replay"],
+                "ending": ending, "picture": finding["picture"], "replay": finding["replay"],
             })
         }
         Verdict::Survivable(replays) => {
@@ -194,7 +194,7 @@ fn verdict_text(report: &CheckReport, survival: &Json) -> String {
             let proof = survival["replay"].as_str().unwrap_or_default();
             let mut searched = format!("{} of {}", counted(runs.len(), "whole run"), counted(ticks as usize, "tick"));
             if report.scenarios > 0 {
-                searched += &format!(", and {} of its spawn rules", counted(report.scenarios, "scene"));
+                searched += &format!(", and {} of its spawn rules", counted(report.scenarios, "scenario"));
             }
             format!("survivable: {searched}\nwatch one: moonbox play --replay {proof}")
         }

@@ -123,6 +123,21 @@ impl<'a> Body<'a> {
         self.transform(self.position).point(self.stretch.map_or(point, |stretch| stretch.point(point)))
     }
 
+    /// A point well inside the shapes, relative to the position.
+    #[inline]
+    pub(crate) fn core(&self) -> Vec2 {
+        if self.is_only_moved() { self.hitbox.core } else { self.standing_at(Vec2::ZERO).to_world(self.hitbox.core) }
+    }
+
+    /// The same body, unless it is scaled by less than `least` along some axis.
+    #[inline]
+    pub(crate) fn scaled_by_at_least(mut self, least: f64) -> Self {
+        if let Some(Stretch { scale, .. }) = &mut self.stretch {
+            *scale = Vec2::new(scale.x.abs().max(least).copysign(scale.x), scale.y.abs().max(least).copysign(scale.y));
+        }
+        self
+    }
+
     pub(crate) fn hitbox(&self) -> &'a Hitbox {
         self.hitbox
     }

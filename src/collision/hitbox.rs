@@ -31,6 +31,14 @@ impl Part {
         Convex { points: &self.points, radius: self.radius }
     }
 
+    fn size(&self) -> f64 {
+        self.bounds.size().x * self.bounds.size().y
+    }
+
+    fn middle(&self) -> Vec2 {
+        self.points.iter().fold(Vec2::ZERO, |sum, &point| sum + point) * (1.0 / self.points.len() as f64)
+    }
+
     fn thickness(&self) -> f64 {
         self.convex().width() + 2.0 * self.radius
     }
@@ -67,6 +75,8 @@ pub struct Hitbox {
     pub(super) reach: f64,
     /// Of the thinnest part.
     pub(super) thickness: f64,
+    /// A point well inside the shapes: the middle of the largest part.
+    pub(super) core: Vec2,
 }
 
 impl Hitbox {
@@ -81,6 +91,10 @@ impl Hitbox {
     /// A band of this half width along a path. It is all one shape.
     pub(crate) fn ribbon(path: &[Vec2], radius: f64) -> Self {
         Self::of_parts(path.windows(2).map(|ends| Part::new(ends, radius, 0)).collect())
+    }
+
+    pub(crate) fn of_box(area: Aabb) -> Self {
+        Self::of_parts(vec![Part::new(&area.corners(), 0.0, 0)])
     }
 
     pub(super) fn stretched(&self, stretch: Stretch) -> Self {
@@ -104,10 +118,11 @@ impl Hitbox {
         let tips = parts.iter().flat_map(|part| part.points.iter().map(|point| point.length() + part.radius));
         let reach = tips.fold(0.0, f64::max);
         let thickness = parts.iter().map(Part::thickness).fold(f64::INFINITY, f64::min);
+        let core = parts.iter().max_by(|a, b| a.size().total_cmp(&b.size())).map_or(Vec2::ZERO, Part::middle);
         let part_count = parts.len();
         let tree = Tree::new(parts);
         let outer = Part::new(&tree.bounds.corners(), 0.0, 0);
-        Self { tree, outer, is_clipped: false, disc, part_count, reach, thickness }
+        Self { tree, outer, is_clipped: false, disc, part_count, reach, thickness, core }
     }
 
     /// Replaces the computed outer box. A hit then needs this box and a shape to overlap at the same instant.

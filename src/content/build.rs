@@ -163,7 +163,7 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
         sounds: sound::read_all(named.of(Declare::Sound).map(|declared| &declared.table), problems),
         particles: named.of(Declare::Particles).map(|them| particles::read(&them.table, &schema, problems)).collect(),
         fonts: named.of(Declare::Font).filter_map(|it| problems.ok(font::read(&it.table, problems))).collect(),
-        samples: samples::list(&game, &schema),
+        samples: samples::list(&game, &schema, problems.sources),
         schema: Arc::new(schema),
         game,
         kinds,

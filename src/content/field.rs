@@ -1,7 +1,7 @@
 //! The table of an entity's built-in fields. Declarations, scripts, JSON, the hash, reload and the editor's
 //! definitions all go by it, so a new plain field is one more row.
 
-use super::field_def::{FieldDef, Group, NameList, choice, color, flag, internal, link, name, number};
+use super::field_def::{FieldDef, Group, NONE, NameList, choice, color, flag, internal, link, name, number};
 
 const MOST_SCALE: f64 = 1024.0;
 /// The values of [`Field::Blend`].
@@ -91,6 +91,8 @@ fields! {
     OnCeiling = internal("on_ceiling");
     OnWall = internal("on_wall").doc("-1 for a wall to its left, and 1 for one to its right.");
     Dropping = internal("dropping").doc("Set by `drop`, until the next move.");
+    AnchorX = internal("anchor_x").default(NONE).hashed_only_in_search().doc("The core of the last shape that had room.");
+    AnchorY = internal("anchor_y").hashed_only_in_search();
 
     // Stands for a field of some later release, in the tests of what that may not break.
     #[cfg(test)]

@@ -72,6 +72,8 @@ pub enum Hashing {
     Released(u8),
     /// By its name, and only where it is not at its default. So adding the field changes no hash.
     WhenUsed,
+    /// Only into the key of a search. Stored replays have hashes of worlds that use it, and that lack it.
+    OnlyInSearch,
     /// It follows from other fields.
     Never,
 }
@@ -144,6 +146,10 @@ impl FieldDef {
 
     pub(super) const fn released(self, number: u8) -> Self {
         Self { hashing: Hashing::Released(number), ..self }
+    }
+
+    pub(super) const fn hashed_only_in_search(self) -> Self {
+        Self { hashing: Hashing::OnlyInSearch, ..self }
     }
 
     pub(super) const fn unhashed(self) -> Self {

@@ -70,7 +70,7 @@ pub use particles::Particles;
 pub use patches::Patches;
 pub use phases::{Carried, Phase, TimelineShape};
 pub use release::Release;
-pub use samples::{Sample, Sampled};
+pub use samples::{MOST_SAMPLES, Sample, Sampled};
 pub use scalar::Scalar;
 pub use scene::{CameraDef, Scene, Venue};
 pub use schema::{Layout, Schema};
@@ -151,7 +151,7 @@ impl Content {
         &self.pickups
     }
 
-    /// Whether trying all of the samples leaves out no input that matters.
+    /// Whether trying all of the samples leaves out no input.
     pub fn are_samples_complete(&self) -> bool {
         self.samples.iter().all(|sample| matches!(sample.input, Sampled::Action(_)))
     }

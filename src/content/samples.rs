@@ -2,11 +2,19 @@
 
 use super::{DIRECTIONS, GameDef, Schema};
 use crate::collision::Vec2;
+use crate::pack::Sources;
+
+/// A search gives each a bit of a word, and keeps the rest of the word for menus.
+pub const MOST_SAMPLES: usize = 48;
 
 pub struct Sample {
     pub name: String,
     pub player: usize,
     pub input: Sampled,
+    /// Whether `check.ignore` names it.
+    pub is_ignored: bool,
+    /// Whether the game has it only because it has a menu.
+    pub is_for_menus: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -18,18 +26,22 @@ pub enum Sampled {
     Pointer(Vec2),
 }
 
-/// A search gives each a bit, so there are no more than a word has.
-pub fn list(game: &GameDef, schema: &Schema) -> Vec<Sample> {
-    let matters = |name: &str| !game.check_ignore.iter().any(|ignored| ignored == name);
+pub fn list(game: &GameDef, schema: &Schema, sources: &Sources) -> Vec<Sample> {
+    let is_ignored = |name: &str| game.check_ignore.iter().any(|ignored| ignored == name);
     let mut samples = Vec::new();
     for (bit, (name, player)) in schema.actions.iter().enumerate() {
-        if matters(name) && game.inputs.actions[bit].place.is_some() {
-            samples.push(Sample { name: name.clone(), player: *player, input: Sampled::Action(bit) });
+        let is_for_menus = game.inputs.actions[bit].place.is_none();
+        // A search works menus by other means, but a dialogue may ask for their actions too.
+        if !is_for_menus || sources.scripts.iter().any(|script| script.text.contains(name.as_str())) {
+            let (name, player, is_ignored) = (name.clone(), *player, is_ignored(name));
+            samples.push(Sample { name, player, input: Sampled::Action(bit), is_ignored, is_for_menus });
         }
     }
     let mut add_directions = |name: &str, player: usize, input: &dyn Fn(Vec2) -> Sampled| {
-        for (side, way) in DIRECTIONS.into_iter().filter(|_| matters(name)) {
-            samples.push(Sample { name: format!("{name} {side}"), player, input: input(way) });
+        let is_ignored = is_ignored(name);
+        for (side, way) in DIRECTIONS {
+            let name = format!("{name} {side}");
+            samples.push(Sample { name, player, input: input(way), is_ignored, is_for_menus: false });
         }
     };
     for (axis, (name, player)) in schema.axes.iter().enumerate() {
@@ -38,6 +50,6 @@ pub fn list(game: &GameDef, schema: &Schema) -> Vec<Sample> {
     if game.inputs.has_pointer {
         add_directions("pointer", 1, &Sampled::Pointer);
     }
-    samples.truncate(u64::BITS as usize);
+    samples.truncate(MOST_SAMPLES);
     samples
 }

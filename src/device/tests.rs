@@ -1,9 +1,7 @@
 use super::{Controls, InputEvent, Mixer};
 use crate::content::{Cue, Sound};
-use crate::pack::Sources;
 use crate::storage::Settings;
 use crate::{Game, Packs};
-use std::path::Path;
 
 fn sound(fields: &str) -> Sound {
     let dir = tempfile::tempdir().unwrap();

@@ -2,12 +2,12 @@
 
 use super::tick::{PHASES, Scratch};
 use crate::content::saved::{self, SavedData};
-use crate::content::{Callback, Content, Cue, Scalar};
+use crate::content::{Content, Cue, Scalar};
 use crate::fault::{Fault, FaultKind, Faults, suggest};
 use crate::pack::{Packs, Sources};
 use crate::render::{Atlas, Frame};
 use crate::script::{Script, Test};
-use crate::world::{Handle, InputNames, Reason, Relevant, Snapshot, TickInput, World};
+use crate::world::{InputNames, Snapshot, TickInput, World};
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -112,15 +112,6 @@ impl Game {
     /// Whether the run has ended with `world:win`.
     pub fn has_won(&self) -> bool {
         self.world().globals.flow.ending.is_some()
-    }
-
-    pub(crate) fn has_lost(&self) -> bool {
-        self.is_over() && !self.has_won()
-    }
-
-    /// Lets a tick go by after a win, so that a search can count the win as lasting.
-    pub(crate) fn pass_time(&mut self) {
-        self.world_mut().stand_still(TickInput::default());
     }
 
     pub fn score(&self) -> f64 {
@@ -243,52 +234,6 @@ impl Game {
 
     pub(crate) fn is_unhurtable(&self) -> bool {
         self.world().overrides.is_unhurtable
-    }
-
-    /// For the rest of this run, no player touches a pickup. No replay holds this.
-    pub(crate) fn withhold_pickups(&mut self) {
-        self.world_mut().overrides.withholds_pickups = true;
-    }
-
-    /// Removes every entity of a type, between two ticks. No replay holds this.
-    pub(crate) fn remove_all(&mut self, kind: usize) {
-        let mut world = self.world_mut();
-        let rows: Vec<usize> = world.tables[kind].living().collect();
-        for row in rows {
-            let entity = world.tables[kind].entity(row);
-            world.remove(&self.content, entity, Reason::Removed);
-        }
-    }
-
-    /// Whether `check` has told some spawner to bring types that it has not brought yet.
-    pub(crate) fn has_queued_spawns(&self) -> bool {
-        self.world().overrides.spawn_queues.values().any(|queue| !queue.is_empty())
-    }
-
-    /// A hash of only what is `relevant`, by which a search knows worlds that it has met before.
-    pub(crate) fn search_key(&self, relevant: &Relevant) -> Result<u64, Fault> {
-        Ok(self.world().hash(&self.script.heap()?, Some(relevant)))
-    }
-
-    /// Asks one of a goal's conditions.
-    pub(crate) fn judge(&self, condition: Callback) -> Result<bool, Fault> {
-        self.script.judge(condition)
-    }
-
-    /// Adds to `relevant` what has been made use of since the last call, and says whether there was anything new.
-    pub(crate) fn widen(&self, relevant: &mut Relevant) -> bool {
-        let before = (relevant.tick, relevant.camera);
-        let (has_read_the_clock, has_read_the_camera) = self.script.take_what_was_read();
-        relevant.tick = relevant.tick || has_read_the_clock || self.world().goes_by_the_clock(&self.content);
-        relevant.camera |= has_read_the_camera;
-        (relevant.tick, relevant.camera) != before
-    }
-
-    /// The entities and tiles of these types that an entity overlaps now.
-    pub(crate) fn overlapped_by(&self, handle: Handle, kinds: &[usize]) -> Vec<Handle> {
-        let mut world = self.world_mut();
-        let body = world.body_of(&self.content, handle);
-        body.map_or(Vec::new(), |body| world.overlapping(&self.content, &body, kinds))
     }
 
     pub(crate) fn kind_named(&self, name: &str) -> Result<usize, Fault> {

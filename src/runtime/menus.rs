@@ -5,7 +5,7 @@ use crate::collision::{Aabb, Vec2};
 use crate::content::{Label, Menu};
 use crate::fault::Fault;
 use crate::render::{TextStyle, Typeface};
-use crate::script::Arg;
+use crate::script::{Arg, Drawing};
 
 /// Where the middle of a menu is, as a share of the screen's height. That leaves room for a title.
 const USUAL_HEIGHT: f64 = 0.66;
@@ -59,6 +59,22 @@ impl Game {
             row.area = Aabb::new(left, top + pitch * index as f64, width, pitch);
         }
         Ok(Rows { all, selected })
+    }
+
+    /// For each item that is shown: where a click chooses it, or else how many steps down from the cursor it is.
+    pub(crate) fn menu_items(&self) -> Vec<Result<Vec2, usize>> {
+        let Some(menu) = self.menu() else { return Vec::new() };
+        let cursor = self.world().globals.flow.state.cursor;
+        let mut rows = None;
+        // An error in an item's text is for drawing to report.
+        _ = self.script.draw(Drawing::default(), || self.lay_out(menu, cursor).map(|laid_out| rows = Some(laid_out)));
+        let Some(Rows { all, selected }) = rows else { return Vec::new() };
+        let screen = Aabb { min: Vec2::ZERO, max: self.content.game.size };
+        let find = |(index, row): (usize, &Row)| match screen.meets(&Aabb::at(row.area.center())) {
+            true => Ok(row.area.center()),
+            false => Err((index + all.len() - selected) % all.len()),
+        };
+        all.iter().enumerate().map(find).collect()
     }
 
     fn style_of(&self, menu: &Menu, scale: f64) -> TextStyle<'_> {

@@ -14,6 +14,7 @@ mod report;
 mod responses;
 mod saved;
 mod scenes;
+mod searching;
 mod session;
 mod setup;
 mod spawners;

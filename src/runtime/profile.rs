@@ -55,6 +55,26 @@ impl Game {
         self.script.set_translating(mode);
     }
 
+    /// For tests: no callback is translated, no volley is shared and no table is parked.
+    #[doc(hidden)]
+    pub fn take_no_short_cuts(&mut self) {
+        self.script.set_translating(Translating::Never);
+        self.script.never_park();
+        self.scratch.get_mut().turns.has_no_volleys = true;
+    }
+
+    /// For tests: how many turns have followed the lead of a volley.
+    #[doc(hidden)]
+    pub fn volley_followers(&self) -> u64 {
+        self.scratch.borrow().turns.followers
+    }
+
+    /// For tests.
+    #[doc(hidden)]
+    pub fn has_parked_tables(&self) -> bool {
+        self.snapshot().is_ok_and(|snapshot| snapshot.heap.base.is_some())
+    }
+
     /// Begins to measure afresh.
     pub(crate) fn start_profile(&mut self) {
         self.phase_times.replace(Some(Default::default()));

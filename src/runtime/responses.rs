@@ -55,7 +55,7 @@ impl Game {
         let mut refused = Vec::new();
         loop {
             let mut world = self.world_mut();
-            let plan = movers.plan(&mut world, &self.content, entity, &refused);
+            let plan = movers.plan(&mut world, &self.content, entity, &refused, self.script.meter());
             let in_doubt = plan.iter().flat_map(|plan| &plan.meetings).find(|meeting| {
                 !self.content.pairs[meeting.rule.pair].before.is_empty() && !asked.contains(&meeting.solid.handle)
             });

@@ -6,7 +6,7 @@ use crate::content::{Callback, Place, Scene};
 use crate::fault::Fault;
 use crate::limits;
 use crate::script::Arg;
-use crate::world::{Request, Snapshot};
+use crate::world::{Loss, Request, Snapshot};
 
 impl Game {
     /// Calls one of the callbacks of the scene on top, with `args`.
@@ -49,6 +49,7 @@ impl Game {
                 None => self.go()?,
                 Some(Request::Push(scene)) => self.push(scene)?,
                 Some(Request::Pop) => self.pop()?,
+                Some(Request::Restart) if self.played() > 0 => self.world_mut().lose_by(Loss::Restart),
                 Some(Request::Restart) => self.begin_again()?,
             }
         }

@@ -35,7 +35,7 @@ impl Owner {
         match self {
             Self::Game => &mut world.timeline,
             Self::Scene => &mut world.globals.flow.state.timeline,
-            Self::Entity(entity) => &mut world.table_mut(entity).timelines.slots,
+            Self::Entity(entity) => &mut world.table_mut(entity).edit_row(entity.row).timelines.slots,
         }
     }
 }
@@ -77,7 +77,7 @@ impl Game {
         if !player.has_jumped {
             std::mem::swap(owner.slots_in(&mut world), &mut player.slots);
             if let Owner::Entity(entity) = owner {
-                world.table_mut(entity).timelines.set_due(entity.row, (player.due - 1.0) as u32);
+                world.table_mut(entity).edit_row(entity.row).timelines.set_due(entity.row, (player.due - 1.0) as u32);
             }
         }
         played.map(drop)

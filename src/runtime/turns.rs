@@ -25,6 +25,9 @@ pub struct Turns {
     last: Handle,
     /// The types whose `on_tick`s are translated in this tick.
     translated: Vec<usize>,
+    /// For tests: whether every entity plays its timeline by itself, and how many have not.
+    pub(super) has_no_volleys: bool,
+    pub(super) followers: u64,
 }
 
 impl Turns {
@@ -100,7 +103,7 @@ impl Game {
             turns.take(entity);
             self.run_turn(entity, turns, &mut leads)?;
             if is_any_translated {
-                script.review_translated_turns(entity);
+                script.review_translated_turns();
             }
         }
         script.end_translated_turns();
@@ -138,7 +141,7 @@ impl Game {
         leads: &mut Leads<'a>,
     ) -> Result<(), Fault> {
         let to_come = &turns.listed[turns.taken..];
-        if !turns.woken.is_empty() || !self.may_lead_a_volley(entity, to_come) {
+        if turns.has_no_volleys || !turns.woken.is_empty() || !self.may_lead_a_volley(entity, to_come) {
             return self.play_timeline(timeline, Owner::Entity(entity));
         }
         let end = self.script.next_translated_turn();
@@ -146,6 +149,7 @@ impl Game {
         let others = &others[..others.partition_point(|other| other.handle < end)];
         let count = self.play_volley(timeline, entity, others, leads)?;
         turns.pass_over(count);
+        turns.followers += count as u64;
         Ok(())
     }
 }

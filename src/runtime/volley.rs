@@ -127,7 +127,8 @@ impl Game {
         for (count, &entity) in entities.iter().enumerate() {
             let Some(lead) = leads.of_kind(entity.kind()) else { return count };
             let table = world.table_mut(entity);
-            if !table.is_alive(entity.row) || !table.timelines.follow(entity.row, &lead.before, &lead.after, lead.due) {
+            let row = entity.row;
+            if !table.is_alive(row) || !table.edit_row(row).timelines.follow(row, &lead.before, &lead.after, lead.due) {
                 return count;
             }
             if lead.followers == 0 {

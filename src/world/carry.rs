@@ -151,10 +151,10 @@ impl Carrier<'_> {
             let old_handle = old.ids[old_row];
             let handle = self.handle(old_handle);
             let row = table.push(handle, old.born[old_row]);
-            table.flags[row] = old.flags[old_row];
+            table.edit_row(row).flags[row] = old.flags[old_row];
             // A number that is still as the old version declared it becomes an integer, or not, with the new default.
             let as_declared = !(old.integers[old_row] ^ old.layout.integers);
-            table.integers[row] = old.integers[old_row] & !as_declared | layout.integers & as_declared;
+            table.edit_row(row).integers[row] = old.integers[old_row] & !as_declared | layout.integers & as_declared;
             for &field in &with_columns {
                 let stored = old.get(field, old_row);
                 let Some(value) = self.renumbered(field, stored) else { continue };
@@ -172,7 +172,8 @@ impl Carrier<'_> {
             }
             let old_state = OldState { owner: old_handle, layout: &old.layout, values: old.state(old_row) };
             self.state(old_state, handle, &layout, table.state_mut(row));
-            old.layout.timeline.carry(old.timelines.of(old_row), &layout.timeline, table.timelines.of_mut(row));
+            let slots = table.edit_row(row).timelines.of_mut(row);
+            old.layout.timeline.carry(old.timelines.of(old_row), &layout.timeline, slots);
         }
     }
 
@@ -192,6 +193,8 @@ impl Carrier<'_> {
             ..old.globals.clone()
         };
         world.overrides.is_unhurtable = old.overrides.is_unhurtable;
+        // The workers of `check` each load the same scripts, so its numbers hold in all of them.
+        world.overrides.referee = old.overrides.referee.clone();
         world.touching = self.pairs(&old.touching);
         world.cancelled = self.pairs(&old.cancelled);
     }

@@ -79,15 +79,15 @@ impl Table {
         if shared.is_none() || !self.is_unused(Field::Parent) {
             for (bit, row) in rows.enumerate() {
                 if near >> bit & 1 == 0 && self.edge_rule(row) == Edges::Remove {
-                    self.flags[row] |= SEEN;
+                    self.edit_row(row).flags[row] |= SEEN;
                 }
             }
         } else if near == 0 {
-            for flags in &mut self.flags[rows] {
+            for flags in &mut self.edit(rows.clone()).flags[rows] {
                 *flags |= SEEN;
             }
         } else {
-            for (bit, flags) in self.flags[rows].iter_mut().enumerate() {
+            for (bit, flags) in self.edit(rows.clone()).flags[rows].iter_mut().enumerate() {
                 *flags |= if near >> bit & 1 == 0 { SEEN } else { 0 };
             }
         }
@@ -180,7 +180,7 @@ impl World {
         let outer = self.outer_box(content, kind, row);
         let table = &mut self.tables[kind];
         if is_in_bounds(outer, bounds) {
-            table.flags[row] |= SEEN;
+            table.edit_row(row).flags[row] |= SEEN;
             return;
         }
         let from = table.start(row);

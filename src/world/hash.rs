@@ -6,9 +6,9 @@
 use super::camera::Framing;
 use super::heap::Heap;
 use super::heap_hash::HeapHasher;
-use super::{Handle, Request, Slot, Table, TickInput, Value, World};
+use super::{Handle, Relevant, Request, Slot, Table, TickInput, Value, World};
 use crate::collision::Vec2;
-use crate::content::{Content, Field, Hashing, Holds, Layout, NONE};
+use crate::content::{Field, Hashing, Holds, NONE};
 use crate::digest::Digest;
 use std::sync::LazyLock;
 
@@ -26,62 +26,7 @@ static RELEASED_FIELDS: LazyLock<Vec<(usize, Field)>> = LazyLock::new(|| {
     fields
 });
 
-/// What goes into a search key.
-pub struct Relevant {
-    kinds: Vec<bool>,
-    /// Whether a type's hitboxes depend on its animation.
-    clocks: Vec<bool>,
-    /// For each type, and last for the world.
-    state: Vec<Vec<bool>>,
-    score: bool,
-    pub camera: bool,
-    pub tick: bool,
-}
-
-impl Relevant {
-    /// Everything that the game does not say to ignore. Leaving the score out is only a guess.
-    pub fn new(content: &Content, with_score: bool) -> Self {
-        Self::ignoring(content, &content.game.check_ignore, with_score)
-    }
-
-    pub fn everything(content: &Content) -> Self {
-        Self::ignoring(content, &[], true)
-    }
-
-    fn ignoring(content: &Content, names: &[String], with_score: bool) -> Self {
-        let schema = &content.schema;
-        let is_ignored = |name: &str| names.iter().any(|ignored| ignored == name);
-        let mut kinds = vec![true; content.kinds.len()];
-        for (_, members) in schema.selectors.iter().zip(&content.selectors).filter(|(name, _)| is_ignored(name)) {
-            for &kind in members {
-                kinds[kind] = false;
-            }
-        }
-        let layouts = schema.layouts();
-        let state_of = |layout: &Layout| layout.state.iter().map(|field| !is_ignored(&field.name)).collect();
-        Self {
-            kinds,
-            clocks: content.kinds.iter().map(|kind| kind.differs_by_frame()).collect(),
-            state: layouts.map(state_of).collect(),
-            score: with_score && !is_ignored("score"),
-            camera: !is_ignored("camera"),
-            tick: true,
-        }
-    }
-}
-
 impl World {
-    /// Whether the engine's own rules would do anything else with this world at another tick.
-    pub fn goes_by_the_clock(&self, content: &Content) -> bool {
-        let is_timed = |(kind, table): (usize, &Table)| {
-            let declared = &content.kinds[kind];
-            let has_timed_field = [Field::Lifetime, Field::WaveAmplitude].iter().any(|&field| table.is_used(field));
-            !table.ids.is_empty() && (declared.timeline.is_some() || declared.differs_by_frame() || has_timed_field)
-        };
-        let has_timeline = content.game.timeline.is_some() || !self.globals.flow.state.timeline.is_empty();
-        has_timeline || !self.spawners.is_empty() || self.tables.iter().enumerate().any(is_timed)
-    }
-
     /// Of one table in `state`. Equal hashes mean equal tables, but equal tables may have other hashes.
     pub fn hash_of_field(&self, heap: &Heap, slot: Slot) -> u64 {
         let words = Words { world: self, is_search_key: false };
@@ -90,16 +35,16 @@ impl World {
         digest.finish()
     }
 
+    /// A search key of the game's own `state` alone.
+    pub fn hash_of_state(&self, heap: &Heap, relevant: &Relevant) -> u64 {
+        let mut hasher = Hasher::new(self, heap, Some(relevant));
+        hasher.state(self.tables.len(), Handle::WORLD, &self.state);
+        hasher.digest.finish()
+    }
+
     /// Of everything, or of what is `relevant`.
     pub fn hash(&self, heap: &Heap, relevant: Option<&Relevant>) -> u64 {
-        let words = Words { world: self, is_search_key: relevant.is_some() };
-        let mut hasher = Hasher {
-            world: self,
-            words,
-            relevant,
-            heap: HeapHasher::new(heap, relevant.is_some()),
-            digest: Digest::default(),
-        };
+        let mut hasher = Hasher::new(self, heap, relevant);
         hasher.globals();
         for (kind, table) in self.tables.iter().enumerate() {
             if !table.ids.is_empty() && relevant.is_none_or(|relevant| relevant.kinds[kind]) {
@@ -164,15 +109,34 @@ struct Hasher<'a> {
     digest: Digest,
 }
 
-impl Hasher<'_> {
+impl<'a> Hasher<'a> {
+    fn new(world: &'a World, heap: &'a Heap, relevant: Option<&'a Relevant>) -> Self {
+        let is_search_key = relevant.is_some();
+        let heap = HeapHasher::new(heap, is_search_key);
+        Self { world, words: Words { world, is_search_key }, relevant, heap, digest: Digest::default() }
+    }
+
+    fn has_clock(&self) -> bool {
+        self.relevant.is_none_or(|relevant| relevant.clock)
+    }
+
+    fn has_tick(&self) -> bool {
+        self.relevant.is_none_or(|relevant| relevant.tick)
+    }
+
     fn globals(&mut self) {
         let world = self.world;
         let globals = &world.globals;
-        if self.relevant.is_none_or(|relevant| relevant.tick) {
+        if self.has_tick() {
             self.digest.word(globals.tick.into());
         }
+        if self.relevant.is_some_and(|relevant| relevant.clock) {
+            self.digest.word(u64::from(world.clock()) << 32 | u64::from(world.overrides.referee.played));
+        }
         self.digest.word(u64::from(globals.over) | u64::from(world.overrides.is_unhurtable) << 1);
-        self.digest.word(globals.input.buttons);
+        if self.relevant.is_none_or(|relevant| relevant.buttons) {
+            self.digest.word(globals.input.buttons);
+        }
         self.digest.word(globals.random.state);
         if self.relevant.is_none() {
             self.digest.word(globals.last_input.buttons);
@@ -193,7 +157,7 @@ impl Hasher<'_> {
     /// No rule looks at those of the tick before, but for a menu at whether the pointer has moved.
     fn pointer_and_axes(&mut self) {
         let TickInput { pointer, axes, .. } = self.world.globals.input;
-        if let Some([x, y]) = pointer {
+        if let Some([x, y]) = pointer.filter(|_| self.relevant.is_none_or(|relevant| relevant.pointer)) {
             self.digest.word(1 << 32 | u64::from(x) << 16 | u64::from(y));
         }
         for (axis, [x, y]) in (2..).zip(axes).filter(|(_, tilt)| *tilt != [0; 2] && self.relevant.is_none()) {
@@ -204,8 +168,9 @@ impl Hasher<'_> {
     fn flow(&mut self) {
         let world = self.world;
         let flow = &world.globals.flow;
-        let has_clock = self.relevant.is_none_or(|relevant| relevant.tick);
-        let times = [flow.lag, flow.run_began, flow.state.began].map(|time| if has_clock { time.into() } else { 0 });
+        let (has_clock, has_tick) = (self.has_clock(), self.has_tick());
+        let times = [(flow.lag, has_tick), (flow.run_began, has_tick), (flow.state.began, has_clock)];
+        let times = times.map(|(time, counts)| if counts { time.into() } else { 0 });
         let others =
             [flow.frozen.into(), flow.taps, flow.state.cursor as u64, flow.ending.is_some().into(), flow.spent];
         for (place, word) in (1..).zip(times.into_iter().chain(others)).filter(|&(_, word)| word != 0) {
@@ -263,17 +228,33 @@ impl Hasher<'_> {
     }
 
     fn timeline(&mut self, slots: &[f64]) {
-        for &slot in slots {
-            self.digest.number(slot);
+        if self.has_clock() {
+            for &slot in slots {
+                self.digest.number(slot);
+            }
         }
+    }
+
+    /// When an entity was spawned. Without the tick it goes by the clock of its scene, which a pause does not move.
+    fn birth(&self, table: &Table, row: usize) -> u32 {
+        let world = self.world;
+        if self.has_tick() {
+            return table.born[row];
+        }
+        if !self.has_clock() {
+            return 0;
+        }
+        let above = world.globals.flow.pushed.get(world.depth_of(table.ids[row]));
+        let clock = above.map_or(world.clock(), |pushed| pushed.clock);
+        clock.wrapping_sub(world.globals.tick - table.born[row])
     }
 
     fn table(&mut self, kind: usize, table: &Table) {
         self.digest.bytes(table.layout.name.as_bytes());
         self.digest.word(table.ids.len() as u64);
-        let has_clock = self.relevant.is_none_or(|relevant| relevant.clocks[kind]);
+        let is_animated = self.relevant.is_none_or(|relevant| relevant.animations[kind]);
         for &(number, field) in RELEASED_FIELDS.iter() {
-            if has_clock || field != Field::PoseAge {
+            if is_animated || field != Field::PoseAge {
                 self.released_field(table, field, number);
             }
         }
@@ -283,11 +264,12 @@ impl Hasher<'_> {
                 self.digest.word(handle.id());
                 self.digest.word(table.integers[row].into());
             }
-            self.digest.word(u64::from(table.born[row]) << 8 | u64::from(table.flags[row]));
+            self.digest.word(u64::from(self.birth(table, row)) << 8 | u64::from(table.flags[row]));
             self.state(kind, handle, table.state(row));
             self.timeline(table.timelines.of(row));
             for point in table.trail(row).iter().filter(|point| !point.x.is_nan()) {
-                self.timeline(&[point.x, point.y]);
+                self.digest.number(point.x);
+                self.digest.number(point.y);
             }
         }
     }
@@ -310,7 +292,12 @@ impl Hasher<'_> {
     /// Each value that is not the engine's default. They are summed, so that the order of the fields does not matter.
     fn later_fields(&mut self, table: &Table) {
         let mut sum = 0u64;
-        let later = Field::ALL.iter().copied().filter(|field| field.def().hashing == Hashing::WhenUsed);
+        let counts = |field: &Field| match field.def().hashing {
+            Hashing::WhenUsed => true,
+            Hashing::OnlyInSearch => self.words.is_search_key,
+            Hashing::Released(_) | Hashing::Never => false,
+        };
+        let later = Field::ALL.iter().copied().filter(counts);
         for field in later.filter(|&field| !table.is_unused(field)) {
             let def = field.def();
             let name =

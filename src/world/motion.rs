@@ -68,7 +68,7 @@ impl Table {
         self.set_position(row, to);
         self.set_velocity(row, Vec2::ZERO);
         if takes_the_tick {
-            self.flags[row] |= STEERED;
+            self.edit_row(row).flags[row] |= STEERED;
         }
     }
 
@@ -259,7 +259,7 @@ impl World {
             }
         }
         if content.kinds[kind].timeline.is_some() {
-            for flags in &mut table.flags {
+            for flags in &mut table.edit(super::ALL_ROWS).flags {
                 *flags &= !STEERED;
             }
         }

@@ -3,6 +3,7 @@
 //! Overrides are part of the world, so that they rewind and replay. The rules consult them only through the methods
 //! here.
 
+use super::referee::Referee;
 use super::{EntityRef, World};
 use crate::content::{Content, NONE, Role};
 use std::collections::BTreeMap;
@@ -11,8 +12,7 @@ use std::collections::BTreeMap;
 pub struct Overrides {
     /// F4: nothing hurts a player, and the game does not end.
     pub is_unhurtable: bool,
-    /// Set by `check` while it measures: no player touches a pickup.
-    pub withholds_pickups: bool,
+    pub referee: Referee,
     /// Set by `check`, by spawner: the only types that it will still bring, in order.
     pub spawn_queues: BTreeMap<usize, Vec<usize>>,
 }
@@ -42,14 +42,12 @@ impl World {
     pub(super) fn spares_a_player(&self, content: &Content, [a, b]: [EntityRef; 2]) -> bool {
         let role = |entity: EntityRef| content.kinds[entity.kind()].role;
         let is_harmful = |entity| role(entity) == Role::Hazard || self.damage(content, entity) != NONE;
-        let hurts = |attacker, victim| role(victim) == Role::Player && is_harmful(attacker);
-        self.overrides.is_unhurtable && (hurts(a, b) || hurts(b, a))
-    }
-
-    /// Whether a contact is dropped because it would give a player a pickup.
-    pub(super) fn withholds_a_pickup(&self, content: &Content, sides: [EntityRef; 2]) -> bool {
-        let has_role = |role| sides.iter().any(|entity| content.kinds[entity.kind()].role == role);
-        self.overrides.withholds_pickups && has_role(Role::Player) && has_role(Role::Pickup)
+        let spares = |attacker, victim| {
+            let is_off = self.overrides.is_unhurtable || self.is_left_out(attacker);
+            is_off && role(victim) == Role::Player && is_harmful(attacker)
+        };
+        let may_spare = self.overrides.is_unhurtable || self.overrides.referee.isolation.is_some();
+        may_spare && (spares(a, b) || spares(b, a))
     }
 
     /// Ends the run once this tick has finished.

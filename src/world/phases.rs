@@ -47,6 +47,6 @@ impl World {
         if !self.table(entity).timelines.is_due(entity.row, self.clock()) {
             self.woken.push(entity);
         }
-        phase.enter(self.table_mut(entity).timelines.of_mut(entity.row));
+        phase.enter(self.table_mut(entity).edit_row(entity.row).timelines.of_mut(entity.row));
     }
 }

@@ -1,9 +1,11 @@
 //! Questions about which entities there are, and where.
 
-use super::{EntityRef, Handle, PlacedTile, World};
+use super::tiles::STOP;
+use super::{EntityRef, Handle, World};
 use crate::collision::{self, Aabb, Body, Contact, Vec2};
 use crate::content::Content;
 use crate::content::map::Tilemap;
+use crate::limits;
 use std::cell::Cell;
 
 /// More than rounding can lose at the largest position.
@@ -77,7 +79,8 @@ impl World {
         self.map(content).filter(|_| kinds.last().is_some_and(|&kind| content.kinds[kind].is_tile))
     }
 
-    /// The entities that overlap `shape`, in spawn order, and then the tiles.
+    /// The entities that overlap `shape`, in spawn order, and then the tiles. The search ends soon after it has
+    /// found more than [`limits::QUERY_RESULTS`].
     pub fn overlapping(&mut self, content: &Content, shape: &Body, kinds: &[usize]) -> Vec<Handle> {
         self.refresh_indexes(kinds);
         let mut found = Vec::new();
@@ -93,8 +96,13 @@ impl World {
             );
         }
         if let Some(map) = self.map_among(content, kinds) {
-            let add = |placed: PlacedTile, _: &Body, _| found.push(placed.handle);
-            self.tiles_met_by(map, kinds, shape, &Cell::new(1.0), collision::time_of_impact, add);
+            let limit = Cell::new(1.0);
+            self.tiles_met_by(map, kinds, shape, &limit, collision::time_of_impact, |placed, _, _| {
+                found.push(placed.handle);
+                if found.len() > limits::QUERY_RESULTS {
+                    limit.set(STOP);
+                }
+            });
         }
         self.each_ribbon(content, kinds, |handle, ribbon| {
             found.extend(collision::overlaps(shape, ribbon).then_some(handle));

@@ -23,6 +23,11 @@ impl Snapshot {
         self.world.globals.tick
     }
 
+    /// See [`Game::played`](crate::runtime::Game::played).
+    pub(crate) fn played(&self) -> u32 {
+        self.world.overrides.referee.played
+    }
+
     /// About how much memory the snapshot holds.
     pub fn bytes(&self) -> usize {
         self.own_bytes() + self.heap.base_bytes()

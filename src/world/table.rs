@@ -2,14 +2,16 @@
 //! from the type's default, so a plain bullet is little more than its position and velocity.
 
 mod blocks;
+mod watched;
 
 use super::index::{Columns, RowIndex};
 use super::timelines::Timelines;
 use super::{EntityRef, Handle, Slot, Value};
 use crate::collision::{Aabb, Vec2};
 use crate::content::{Field, FieldValue, Layout, NONE};
-use std::ops::Range;
+use std::ops::{Deref, Range};
 use std::sync::Arc;
+use watched::Watched;
 
 // An entity's flags. The hash of a world holds them.
 const DEAD: u8 = 1;
@@ -25,6 +27,9 @@ const STRETCHING: [Field; 4] = [Field::Scale, Field::ScaleX, Field::ScaleY, Fiel
 /// Stands in a trail for the ticks before the entity was spawned or teleported.
 const NOWHERE: Vec2 = Vec2::new(f64::NAN, f64::NAN);
 
+pub const ALL_ROWS: Range<usize> = 0..usize::MAX;
+const NO_ROWS: Range<usize> = Range { start: usize::MAX, end: 0 };
+
 /// What the motion loop works on, for one axis and the settled rows.
 pub(super) struct Axis<'a> {
     pub positions: &'a mut [f64],
@@ -33,22 +38,28 @@ pub(super) struct Axis<'a> {
     pub starts: Option<&'a [f64]>,
 }
 
-pub struct Table {
-    pub layout: Arc<Layout>,
+/// All that a table has for each entity. It is read through the table, and written through [`Table::edit`].
+#[derive(Default)]
+pub struct Rows {
     pub ids: Vec<Handle>,
     pub born: Vec<u32>,
     pub(super) flags: Vec<u8>,
     /// Which fields were last written as integers.
     pub(super) integers: Vec<u32>,
-    /// Each field's place among the columns, or [`ABSENT`].
-    slots: [u8; Field::COUNT],
     columns: Vec<Vec<f64>>,
-    /// What each column holds for a new row.
-    column_defaults: Vec<f64>,
     /// Row after row.
     state: Vec<Value>,
     pub timelines: Timelines,
     trails: Vec<Vec2>,
+}
+
+pub struct Table {
+    pub layout: Arc<Layout>,
+    rows: Watched<Rows>,
+    /// Each field's place among the columns, or [`ABSENT`].
+    slots: [u8; Field::COUNT],
+    /// What each column holds for a new row.
+    column_defaults: Vec<f64>,
     /// The rows from here on were spawned during this tick.
     pub settled: usize,
     dead: usize,
@@ -61,6 +72,15 @@ pub struct Table {
     largest_scales: Option<[f64; 3]>,
     /// It is not copied.
     index: RowIndex,
+}
+
+impl Deref for Table {
+    type Target = Rows;
+
+    #[inline(always)]
+    fn deref(&self) -> &Rows {
+        &self.rows
+    }
 }
 
 impl Clone for Table {
@@ -76,15 +96,16 @@ impl Clone for Table {
         } else if self.ids.is_empty() && other.ids.is_empty() {
             return;
         }
-        self.ids.clone_from(&other.ids);
-        self.born.clone_from(&other.born);
-        self.flags.clone_from(&other.flags);
-        self.integers.clone_from(&other.integers);
-        self.columns.clone_from(&other.columns);
+        let rows = self.rows.edit(ALL_ROWS);
+        rows.ids.clone_from(&other.ids);
+        rows.born.clone_from(&other.born);
+        rows.flags.clone_from(&other.flags);
+        rows.integers.clone_from(&other.integers);
+        rows.columns.clone_from(&other.columns);
+        rows.state.clone_from(&other.state);
+        rows.timelines.copy_from(&other.timelines);
+        rows.trails.clone_from(&other.trails);
         self.column_defaults.clone_from(&other.column_defaults);
-        self.state.clone_from(&other.state);
-        self.timelines.copy_from(&other.timelines);
-        self.trails.clone_from(&other.trails);
         self.largest_scales = other.largest_scales;
         self.slots = other.slots;
         self.settled = other.settled;
@@ -100,23 +121,36 @@ impl Table {
         let is_stretched = STRETCHING.iter().any(|&field| layout.default_of(field) != field.default());
         Self {
             largest_scales: is_stretched.then(|| [0, 1, 2].map(|index| layout.default_of(STRETCHING[index]).abs())),
-            timelines: Timelines::new(layout.timeline.slots),
+            rows: Watched::new(Rows { timelines: Timelines::new(layout.timeline.slots), ..Rows::default() }),
             layout,
-            ids: Vec::new(),
-            born: Vec::new(),
-            flags: Vec::new(),
-            integers: Vec::new(),
             slots: std::array::from_fn(|field| if field < ALWAYS { field as u8 } else { ABSENT }),
-            columns: Vec::new(),
             column_defaults: Vec::new(),
-            state: Vec::new(),
-            trails: Vec::new(),
             settled: 0,
             dead: 0,
             first_living: 0,
             unmoved: false,
             index: RowIndex::default(),
         }
+    }
+
+    /// For changing these rows, and no other.
+    #[inline(always)]
+    pub fn edit(&mut self, rows: Range<usize>) -> &mut Rows {
+        self.rows.edit(rows)
+    }
+
+    #[inline(always)]
+    pub fn edit_row(&mut self, row: usize) -> &mut Rows {
+        self.rows.edit(row..row + 1)
+    }
+
+    pub fn forget_writes(&mut self) {
+        self.rows.forget_writes();
+    }
+
+    /// Whether one of these rows may have been added or changed since [`forget_writes`](Self::forget_writes).
+    pub fn may_have_written(&self, rows: Range<usize>) -> bool {
+        self.rows.may_have_written(rows)
     }
 
     /// How many are alive.
@@ -177,7 +211,8 @@ impl Table {
         if field.stretches() {
             self.note_stretch(field, value);
         }
-        match self.columns.get_mut(usize::from(self.slots[field as usize])) {
+        let slot = usize::from(self.slots[field as usize]);
+        match self.edit_row(row).columns.get_mut(slot) {
             Some(column) => column[row] = value,
             None => self.set_first(field, row, value),
         }
@@ -207,7 +242,7 @@ impl Table {
             let mut column = vec![default; self.ids.len()];
             column[row] = value;
             self.slots[field as usize] = self.columns.len() as u8;
-            self.columns.push(column);
+            self.edit_row(row).columns.push(column);
             self.column_defaults.push(default);
         }
     }
@@ -217,7 +252,7 @@ impl Table {
     pub fn write(&mut self, row: usize, value: FieldValue) {
         self.set(value.field, row, value.stored);
         let bit = value.field.integer_bit();
-        let integers = &mut self.integers[row];
+        let integers = &mut self.edit_row(row).integers[row];
         *integers = if value.is_integer { *integers | bit } else { *integers & !bit };
     }
 
@@ -248,7 +283,7 @@ impl Table {
     /// Call before [`search`](Self::search), which is right without it, but slow.
     #[inline]
     pub(super) fn refresh_index(&mut self) {
-        self.index.refresh(positions(&self.columns));
+        self.index.refresh(positions(&self.rows.columns));
     }
 
     /// Visits, in no order, the living rows whose position `distance` gives a number for. It is also asked about boxes
@@ -288,7 +323,7 @@ impl Table {
     }
 
     pub(super) fn trail_mut(&mut self, row: usize) -> &mut [Vec2] {
-        &mut self.trails[stretch(row..row + 1, self.layout.trail_ticks)]
+        &mut self.rows.edit(row..row + 1).trails[stretch(row..row + 1, self.layout.trail_ticks)]
     }
 
     pub(super) fn cut_trail(&mut self, row: usize) {
@@ -297,14 +332,14 @@ impl Table {
 
     /// Keeps the first rows from ageing in this tick.
     pub(super) fn keep_young(&mut self, rows: usize) {
-        for born in &mut self.born[..rows] {
+        for born in &mut self.edit(0..rows).born[..rows] {
             *born += 1;
         }
     }
 
     /// Gives the first rows the built-in fields that they have in an earlier copy of this table.
     pub(super) fn put_back(&mut self, rows: usize, earlier: &Self) {
-        self.flags[..rows].copy_from_slice(&earlier.flags[..rows]);
+        self.edit(0..rows).flags[..rows].copy_from_slice(&earlier.flags[..rows]);
         for &field in Field::ALL.iter().filter(|field| !matches!(field, Field::FromX | Field::FromY)) {
             for row in 0..if self.column(field).is_some() { rows } else { 0 } {
                 self.set(field, row, earlier.get(field, row));
@@ -323,8 +358,9 @@ impl Table {
     #[inline]
     pub fn set_velocity(&mut self, row: usize, to: Vec2) {
         // Adding zero turns a negative zero into a plain one.
-        self.columns[Field::Vx as usize][row] = to.x + 0.0;
-        self.columns[Field::Vy as usize][row] = to.y + 0.0;
+        let columns = &mut self.edit_row(row).columns;
+        columns[Field::Vx as usize][row] = to.x + 0.0;
+        columns[Field::Vy as usize][row] = to.y + 0.0;
     }
 
     #[inline]
@@ -334,7 +370,7 @@ impl Table {
 
     #[inline]
     pub fn state_mut(&mut self, row: usize) -> &mut [Value] {
-        &mut self.state[stretch(row..row + 1, self.layout.state.len())]
+        &mut self.rows.edit(row..row + 1).state[stretch(row..row + 1, self.layout.state.len())]
     }
 
     pub(super) fn values_per_row(&self) -> usize {
@@ -344,27 +380,29 @@ impl Table {
     #[inline]
     pub(super) fn push(&mut self, handle: Handle, born: u32) -> usize {
         let layout = &*self.layout;
-        if self.columns.is_empty() {
-            self.columns.resize(ALWAYS, Vec::new());
+        let row = self.ids.len();
+        let rows = self.rows.edit(row..row + 1);
+        if rows.columns.is_empty() {
+            rows.columns.resize(ALWAYS, Vec::new());
             self.column_defaults.extend(&layout.defaults[..ALWAYS]);
         }
-        self.ids.push(handle);
-        self.born.push(born);
-        self.flags.push(0);
-        self.integers.push(layout.integers);
-        for (column, &default) in self.columns.iter_mut().zip(&self.column_defaults) {
+        rows.ids.push(handle);
+        rows.born.push(born);
+        rows.flags.push(0);
+        rows.integers.push(layout.integers);
+        for (column, &default) in rows.columns.iter_mut().zip(&self.column_defaults) {
             column.push(default);
         }
-        self.state.extend(layout.state.iter().map(|field| Value::of_data(&field.default)));
-        self.timelines.push();
-        self.trails.resize(self.trails.len() + layout.trail_ticks, NOWHERE);
-        self.ids.len() - 1
+        rows.state.extend(layout.state.iter().map(|field| Value::of_data(&field.default)));
+        rows.timelines.push();
+        rows.trails.resize(rows.trails.len() + layout.trail_ticks, NOWHERE);
+        row
     }
 
     /// Says whether the entity was still alive.
     pub(super) fn kill(&mut self, row: usize) -> bool {
         let was_alive = self.is_alive(row);
-        self.flags[row] |= DEAD;
+        self.edit_row(row).flags[row] |= DEAD;
         self.dead += usize::from(was_alive);
         self.first_living += self.flags[self.first_living..].iter().take_while(|&flags| flags & DEAD != 0).count();
         was_alive
@@ -380,8 +418,9 @@ impl Table {
         }
     }
 
+    /// It changes what no row reads as.
     fn note_start(&mut self) {
-        let [x, y, _, _, from_x, from_y, ..] = &mut self.columns[..] else { return };
+        let [x, y, _, _, from_x, from_y, ..] = &mut self.edit(NO_ROWS).columns[..] else { return };
         from_x.copy_from_slice(x);
         from_y.copy_from_slice(y);
         self.unmoved = false;
@@ -397,7 +436,9 @@ impl Table {
 
     /// Newcomers have come from nowhere, whatever scripts did to their position.
     pub(super) fn pin_newcomers(&mut self) {
-        let [x, y, _, _, from_x, from_y, ..] = &mut self.columns[..] else { return };
+        let [x, y, _, _, from_x, from_y, ..] = &mut self.rows.edit(self.settled..usize::MAX).columns[..] else {
+            return;
+        };
         from_x[self.settled..].copy_from_slice(&x[self.settled..]);
         from_y[self.settled..].copy_from_slice(&y[self.settled..]);
     }
@@ -407,7 +448,9 @@ impl Table {
         self.index.note_all_moved();
         let settled = self.settled;
         let unmoved = std::mem::take(&mut self.unmoved);
-        let [x, y, vx, vy, from_x, from_y, ..] = &mut self.columns[..] else { unreachable!("the table has rows") };
+        let [x, y, vx, vy, from_x, from_y, ..] = &mut self.edit(ALL_ROWS).columns[..] else {
+            unreachable!("the table has rows")
+        };
         [[x, vx, from_x], [y, vy, from_y]].map(|[positions, velocities, starts]| {
             // The old positions become the starting points as they stand, which saves copying them.
             if unmoved {
@@ -441,14 +484,15 @@ impl Table {
         }
         kept.push(next..self.ids.len());
         self.settled -= self.flags[..self.settled].iter().filter(|&flags| flags & DEAD != 0).count();
-        keep(&mut self.ids, &kept, 1);
-        keep(&mut self.born, &kept, 1);
-        keep(&mut self.flags, &kept, 1);
-        keep(&mut self.integers, &kept, 1);
-        keep(&mut self.state, &kept, self.layout.state.len());
-        self.timelines.keep(&kept);
-        keep(&mut self.trails, &kept, self.layout.trail_ticks);
-        for column in &mut self.columns {
+        let rows = self.rows.edit(ALL_ROWS);
+        keep(&mut rows.ids, &kept, 1);
+        keep(&mut rows.born, &kept, 1);
+        keep(&mut rows.flags, &kept, 1);
+        keep(&mut rows.integers, &kept, 1);
+        keep(&mut rows.state, &kept, self.layout.state.len());
+        rows.timelines.keep(&kept);
+        keep(&mut rows.trails, &kept, self.layout.trail_ticks);
+        for column in &mut rows.columns {
             keep(column, &kept, 1);
         }
         self.first_living = 0;

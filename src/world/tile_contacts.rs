@@ -2,6 +2,7 @@
 
 use super::bends::BentBody;
 use super::bodies::{Bodies, BodyId};
+use super::tiles::STOP;
 use super::{Detail, Found, Hit, PlacedTile};
 use crate::collision::{self, Body, Contact};
 use crate::content::map::Tilemap;
@@ -16,7 +17,7 @@ pub fn find(bodies: &Bodies, index: usize, meter: &Meter, found: &mut Found) -> 
     for side in 0..if pair.b.is_some() { 2 } else { 1 } {
         let tile_kinds = pair.side(1 - side);
         let Some(map) = bodies.world.map_among(bodies.content, tile_kinds) else { continue };
-        let search = Search { bodies, map, tile_kinds, index, side, has_effect: bodies.world.has_effect(pair) };
+        let search = Search { bodies, map, tile_kinds, index, side, has_effect: bodies.world.has_effect(pair), meter };
         for &kind in pair.side(side) {
             for row in bodies.types[kind].table.living() {
                 search.add_contacts_of(BodyId::new(kind, row), found);
@@ -38,6 +39,7 @@ struct Search<'a> {
     /// That of the entities.
     side: usize,
     has_effect: bool,
+    meter: &'a Meter,
 }
 
 impl Search<'_> {
@@ -61,9 +63,18 @@ impl Search<'_> {
     }
 
     #[inline]
-    fn each_met(&self, body: &Body, visit: impl FnMut(PlacedTile, &Body, f64)) {
+    fn each_met(&self, body: &Body, mut visit: impl FnMut(PlacedTile, &Body, f64)) {
         let world = self.bodies.world;
-        world.tiles_met_by(self.map, self.tile_kinds, body, &Cell::new(1.0), collision::time_of_impact, visit);
+        let limit = Cell::new(1.0);
+        let mut count = 0;
+        world.tiles_met_by(self.map, self.tile_kinds, body, &limit, collision::time_of_impact, |placed, body, time| {
+            visit(placed, body, time);
+            count += 1;
+            // One body may cover a whole map. The caller then refuses the tick.
+            if count > limits::CONTACTS || self.meter.is_spent() {
+                limit.set(STOP);
+            }
+        });
     }
 
     fn add(&self, id: BodyId, placed: PlacedTile, body: &Body, time: f64, found: &mut Found) {

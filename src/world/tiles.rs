@@ -43,6 +43,9 @@ impl<'a> PlacedTile<'a> {
     }
 }
 
+/// A visit that sets the `limit` of a walk to this ends the walk.
+pub(super) const STOP: f64 = -1.0;
+
 impl World {
     #[inline]
     pub fn map<'a>(&self, content: &'a Content) -> Option<&'a Tilemap> {

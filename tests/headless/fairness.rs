@@ -1,7 +1,7 @@
 //! What `moonbox check` says beyond survival: how hard a game is for a person, what was not seen, and whose fault it is.
 
 use crate::check::{NO_HURRY, check, codes};
-use crate::common::Dir;
+use crate::common::{Dir, repo};
 use serde_json::Value as Json;
 
 /// A bar that appears on the dino's head.
@@ -233,4 +233,81 @@ fn what_was_left_out_is_said() {
     assert!(says_it_skipped(&cut, "Runs were cut to 300 ticks"), "{cut}");
     let steered = Dir::new().run(&format!("check storm --seeds 1 --ticks 600 {NO_HURRY}")).succeeded();
     assert!(steered.out.contains("Timing was not judged"), "{}", steered.out);
+}
+
+fn messages_of<'a>(report: &'a Json, code: &str) -> Vec<&'a str> {
+    let findings = report["findings"].as_array().unwrap().iter();
+    findings.filter(|finding| finding["code"] == code).map(|finding| finding["message"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn what_a_timeline_throws_is_timed_and_blamed_alone() {
+    let code = "local runner = require 'runner:offers'
+        obstacle 'wall' { y = 140, hitboxes = { box(0, -80, 55, 80) } }
+        patch 'game' { timeline = { function(_, world) runner.quiet(world, 400) end, wait(200),
+          emit('wall', { x = 620, y = 140 }) } }";
+    let report = runner_with(code, "--ticks 1500");
+    let tight = messages_of(&report, "tight");
+    assert!(tight.len() == 1 && tight[0].contains("`wall`"), "{report}");
+    assert!(timing_of(&report, "cactus_small")["worst"]["window"].as_u64() >= Some(15), "{report}");
+}
+
+#[test]
+fn a_boss_with_its_own_spawner_leaves_the_timing_of_other_obstacles_alone() {
+    let code = "local runner = require 'runner:offers'
+        obstacle 'rock' { y = 120, hitboxes = { box(0, 0, 20, 20) } }
+        entity 'ogre' { layer = 'boss', x = 560, y = 120, hitboxes = { box(0, 0, 20, 20) }, spawn = { after = 1200 },
+          on_tick = function(_, world) runner.quiet(world, 60) end,
+          timeline = { wait(200), loop(6, { emit('rock'), wait(65) }), vanish() } }
+        spawner 'bosses' { layer = 'boss', every = 3000 }";
+    let (alone, with_boss) = (runner_with("", "--ticks 1800"), runner_with(code, "--ticks 1800"));
+    for name in ["cactus_small", "cactus_large"] {
+        assert_eq!(timing_of(&alone, name)["earliest"], timing_of(&with_boss, name)["earliest"]);
+        assert!(timing_of(&with_boss, name)["worst"]["window"].as_u64() >= Some(10), "{with_boss}");
+    }
+    assert!(timing_of(&with_boss, "rock")["worst"]["window"].as_u64() >= Some(10), "{with_boss}");
+}
+
+#[test]
+fn a_sequence_that_needs_an_exact_press_is_tight_though_each_obstacle_is_easy() {
+    let code = "obstacle 'post' { y = 140, hitboxes = { box(0, -62, 20, 62) },
+        spawn = { gap = -120, when = function(w) return w.speed < 6.9 end } }";
+    let report = runner_with(code, "--ticks 900 --seed 5");
+    assert!(timing_of(&report, "post")["worst"]["window"].as_u64() >= Some(10), "{report}");
+    assert!(messages_of(&report, "tight").iter().any(|message| message.contains("`post` followed by")), "{report}");
+}
+
+#[test]
+fn what_the_game_has_accepted_is_not_charged_to_a_mod() {
+    let report =
+        runner_with("obstacle 'pebble' { y = 130, hitboxes = { circle(0, 0, 8) }, spawn = {} }", "--ticks 600");
+    assert!(codes(&report).is_empty(), "{report}");
+
+    let thorn = std::fs::read_to_string(repo("tests/packs/check/thorn.lua")).unwrap();
+    assert_eq!(messages_of(&runner_with(&thorn, "--ticks 600"), "missed-hit").len(), 1);
+    let report = runner_with(&thorn.replace("accept = {}", ""), "--ticks 600");
+    assert!(messages_of(&report, "missed-hit").is_empty(), "{report}");
+}
+
+#[test]
+fn a_sprite_that_cannot_be_seen_misses_no_hit() {
+    let code = "game { check = { ticks = 60 }, on_start = function(w) w:spawn('ghost') w:spawn('p') end }
+        entity 'ghost' { x = 90, y = 90, sprite = { pixels = '#', scale = 30 }, color = '#0000', hitboxes = { box(26, 0, 4, 4) } }
+        player 'p' { x = 20, y = 90, vx = 2, flip_x = true, sprite = { pixels = '#', scale = 16 }, hitboxes = { box(0, 0, 16, 16) } }
+        collide('ghost', 'p')";
+    assert!(codes(&game(code, "")).is_empty());
+    assert_eq!(codes(&game(&code.replace("#0000", "#fff"), "")), ["missed-hit"]);
+}
+
+#[test]
+fn a_pose_that_never_came_is_listed() {
+    let barrel = |condition: &str| {
+        format!(
+            "obstacle 'barrel' {{ y = 125, spawn = {{}},
+               hitboxes = {{ default = {{ circle(0, 0, 14) }}, broken = {{ box(-18, 0, 36, 15) }} }},
+               on_tick = function(self) if {condition} then self.pose = 'broken' end end }}"
+        )
+    };
+    assert!(says_it_skipped(&runner_with(&barrel("self.x == 259.51"), "--ticks 600"), "`broken`"));
+    assert!(!says_it_skipped(&runner_with(&barrel("self.x < 259.51"), "--ticks 600"), "`broken`"));
 }

@@ -10,6 +10,7 @@ mod commands;
 mod common;
 mod composing;
 mod cpu;
+mod crushing;
 #[path = "../../src/digest.rs"]
 #[allow(dead_code, reason = "only the checksum of replays is needed")]
 mod digest;
@@ -26,6 +27,7 @@ mod fuzz;
 mod games;
 mod goals;
 mod images;
+mod interludes;
 mod journeys;
 mod key_order;
 mod layers;
@@ -59,6 +61,7 @@ mod text;
 mod tiled;
 mod time;
 mod translation;
+mod verdicts;
 
 use moonbox::Session;
 use proptest::strategy::Strategy;

@@ -1,6 +1,6 @@
 //! The worlds that the search may go on from: for each place, the best so far by each of several measures.
 
-use super::player::Player;
+use super::player::{Choice, Player};
 use super::quest::Progress;
 use crate::world::{Random, Snapshot};
 use rustc_hash::FxHashMap;
@@ -13,6 +13,10 @@ const SAMPLE: usize = 256;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Place {
     pub scene: Option<usize>,
+    /// The scene on top, which may be the same.
+    pub top_scene: Option<usize>,
+    /// One of the things that the player has chosen in menus.
+    pub choice: Option<Choice>,
     pub cell: [i32; 2],
     pub is_standing: bool,
 }
@@ -88,10 +92,13 @@ impl Shelf {
         self.best = self.best.max(merit);
     }
 
-    /// The world of the greatest merit, and of those the nearest to a target.
+    /// The world of the greatest merit, of those the nearest to a target, and of those the latest.
     pub fn best(&self, by_merit: bool) -> Option<&Rc<Node>> {
         let merit = |entry: &Entry| if by_merit { entry.merit } else { 0 };
-        let order = |a: &&Entry, b: &&Entry| merit(b).cmp(&merit(a)).then(a.node.distance.total_cmp(&b.node.distance));
+        let order = |a: &&Entry, b: &&Entry| {
+            let by_distance = a.node.distance.total_cmp(&b.node.distance);
+            merit(b).cmp(&merit(a)).then(by_distance).then(b.node.snapshot.played().cmp(&a.node.snapshot.played()))
+        };
         self.entries.iter().min_by(order).map(|entry| &entry.node)
     }
 

@@ -1,16 +1,16 @@
 //! Tries every input on every tick, shortest runs first. Only this can show that a goal is out of reach.
 //!
-//! Worlds that are the same are tried once. The tick and the camera are left out of "the same" for as long as nothing
+//! Worlds that are the same are tried once. The clock and the camera are left out of "the same" for as long as nothing
 //! has made use of them. If something does, the search begins again with them in.
 
 use super::Outcome;
 use super::picture::Ground;
-use super::quest::{Progress, Quest, Standing, player_box};
-use crate::check::inputs::step as step_game;
+use super::quest::{Progress, Quest, Standing, elapsed, player_box};
+use crate::check::inputs::{combinations, menu_inputs, samples_where, step as step_game};
 use crate::fault::Fault;
 use crate::runtime::Game;
 use crate::world::{Relevant, Snapshot};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::time::Instant;
 
@@ -32,18 +32,39 @@ struct Waiting {
     step: usize,
 }
 
+/// What tells worlds apart. Waiting in a title changes nothing, even if play then goes by the clock.
+struct Relevance {
+    in_title: Relevant,
+    in_play: Relevant,
+}
+
+impl Relevance {
+    fn of(&mut self, game: &Game) -> &mut Relevant {
+        if game.played() == 0 && game.is_in_interlude() { &mut self.in_title } else { &mut self.in_play }
+    }
+
+    /// Adds what has been made use of since the last call, and says whether there was anything new.
+    fn widen(&mut self, game: &Game) -> bool {
+        let has_read_the_tick = game.take_tick_read() && !self.in_play.tick;
+        for relevant in [&mut self.in_title, &mut self.in_play].into_iter().filter(|_| has_read_the_tick) {
+            relevant.tick = true;
+            relevant.clock = true;
+        }
+        game.widen(self.of(game)) || has_read_the_tick
+    }
+}
+
 /// The game must be at its start.
 pub fn exhaust(game: &mut Game, quest: &Quest, ground: &mut Ground, deadline: Instant) -> Result<Outcome, Fault> {
     if game.content.samples.len() > MOST_ACTIONS || !game.content.are_samples_complete() {
         return Ok(Outcome::GaveUp);
     }
     let start = game.snapshot()?;
-    let mut relevant = Relevant::everything(&game.content);
-    relevant.tick = false;
-    relevant.camera = false;
+    let mut relevant =
+        Relevance { in_title: Relevant::timeless(&game.content), in_play: Relevant::timeless(&game.content) };
     loop {
         game.restore(&start)?;
-        game.widen(&mut relevant);
+        relevant.widen(game);
         if let Some(outcome) = search(game, quest, ground, &mut relevant, deadline)? {
             return Ok(outcome);
         }
@@ -55,19 +76,22 @@ fn search(
     game: &mut Game,
     quest: &Quest,
     ground: &mut Ground,
-    relevant: &mut Relevant,
+    relevant: &mut Relevance,
     deadline: Instant,
 ) -> Result<Option<Outcome>, Fault> {
-    let combinations = 1 << game.content.samples.len();
+    let all = samples_where(&game.content, |_| true);
     let mut steps = vec![Step { from: 0, held: 0 }];
-    let mut known = FxHashSet::default();
-    let mut queue = VecDeque::from([Waiting { snapshot: game.snapshot()?, progress: Progress::default(), step: 0 }]);
+    // For each world, the least time that it has taken.
+    let mut known = FxHashMap::default();
+    let mut queue = VecDeque::from([Waiting { snapshot: game.snapshot()?, progress: quest.begin(game), step: 0 }]);
     let mut work = 0;
     while let Some(waiting) = queue.pop_front() {
         if work > MOST_WORK || queue.len() * waiting.snapshot.bytes() > MOST_BYTES || Instant::now() > deadline {
             return Ok(Some(Outcome::GaveUp));
         }
-        for held in 0..combinations {
+        game.restore(&waiting.snapshot)?;
+        let deeds = [vec![0], menu_inputs(game)].concat();
+        for held in deeds.into_iter().flat_map(|deed| combinations(all).map(move |keys| deed | keys)) {
             game.restore(&waiting.snapshot)?;
             work += 1 + game.world().population() as u64 / 10;
             let mut progress = waiting.progress.clone();
@@ -77,10 +101,16 @@ fn search(
                 Ok(standing) => standing,
                 Err(fault) => return Ok(Some(Outcome::Failed(inputs_to(&step, &steps), fault))),
             };
-            if game.widen(relevant) {
+            if relevant.widen(game) {
                 return Ok(None);
             }
-            if standing == Standing::Open && known.insert((game.search_key(relevant)?, progress.clone())) {
+            if standing != Standing::Open {
+                continue;
+            }
+            let key = (game.search_key(relevant.of(game))?, progress.target_count(), progress.touched().clone());
+            let least = known.entry(key).or_insert(u32::MAX);
+            if elapsed(game) < *least {
+                *least = elapsed(game);
                 ground.note(game, player_box(game));
                 queue.push_back(Waiting { snapshot: game.snapshot()?, progress, step: steps.len() });
                 steps.push(step);

@@ -7,15 +7,20 @@ use super::picture::Ground;
 use super::player::Player;
 use super::quest::{Progress, Quest, Standing, player_box};
 use crate::check::inputs::step;
+use crate::check::keys::Keys;
+use crate::check::ways::top_scene;
 use crate::collision::{Aabb, Vec2};
 use crate::fault::Fault;
 use crate::runtime::Game;
-use crate::world::{Handle, Random};
+use crate::world::{Handle, Random, Snapshot};
+use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use std::time::Instant;
 
 /// How long the search plays on after it last found something new.
 const OUTING: u32 = 60;
+/// A title does not count toward `within`. It is waited in for this many ticks at least.
+const LONGEST_TITLE: u32 = 3600;
 /// While the player stays in one place, the world is looked at once in so many ticks.
 const GLANCE: u32 = 10;
 /// The search gives up after this many ticks without news, and this many more for each place.
@@ -29,6 +34,8 @@ pub struct Explored {
     pub outcome: Outcome,
     /// How many places the player got to.
     pub places: usize,
+    /// How many ticks were played.
+    pub ticks: u64,
     /// The input of the run that came nearest.
     pub nearest: Vec<u64>,
 }
@@ -37,6 +44,11 @@ struct Explorer<'a> {
     quest: &'a Quest<'a>,
     ground: &'a mut Ground,
     random: Random,
+    keys: Vec<u64>,
+    /// For each place, how many outings have not got away from it.
+    standstills: FxHashMap<Place, u32>,
+    ticks: u64,
+    deadline: Instant,
     /// The side of a cell, in pixels.
     cell: f64,
     /// The quickest way to each place.
@@ -59,19 +71,29 @@ struct Explorer<'a> {
     highest_score: f64,
 }
 
-/// The game must be at its start.
-pub fn explore(game: &mut Game, quest: &Quest, ground: &mut Ground, deadline: Instant) -> Result<Explored, Fault> {
+/// The game must be where play begins, and `start` is where the run does.
+pub fn explore(
+    game: &mut Game,
+    start: &Snapshot,
+    quest: &Quest,
+    ground: &mut Ground,
+    deadline: Instant,
+) -> Result<Explored, Fault> {
     let size = player_box(game).map_or(Vec2::ZERO, |area| area.size());
     let milestones = Milestones::new(game);
     let mut explorer = Explorer {
         quest,
         ground,
         random: Random::new(1),
+        keys: Keys::not_ignored(&game.content).each(),
+        standstills: FxHashMap::default(),
+        ticks: 0,
+        deadline,
         cell: size.x.max(size.y).clamp(8.0, 64.0),
         quickest: Shelf::default(),
         latest: Shelf::default(),
         richest: Shelf::default(),
-        weights: vec![1; quest.target_count()],
+        weights: Vec::new(),
         by_milestone: (0..milestones.count()).map(|_| Shelf::default()).collect(),
         milestones,
         passed: Vec::new(),
@@ -82,8 +104,9 @@ pub fn explore(game: &mut Game, quest: &Quest, ground: &mut Ground, deadline: In
         most_targets: 0,
         highest_score: game.score(),
     };
-    let place = explorer.place(game, player_box(game));
-    explorer.keep_if_new(game, place, &Inputs::default(), &Progress::default(), Player::default())?;
+    game.restore(start)?;
+    let place = explorer.place(game, player_box(game), Player::default());
+    explorer.keep_if_new(game, place, &Inputs::default(), &quest.begin(game), Player::default())?;
     let mut outcome = None;
     while outcome.is_none() && explorer.has_patience() && Instant::now() < deadline {
         explorer.reweigh_if_stuck();
@@ -94,6 +117,7 @@ pub fn explore(game: &mut Game, quest: &Quest, ground: &mut Ground, deadline: In
     Ok(Explored {
         outcome: outcome.unwrap_or(Outcome::GaveUp),
         places: explorer.quickest.len(),
+        ticks: explorer.ticks,
         nearest: nearest.map(|node| node.inputs.by_tick()).unwrap_or_default(),
     })
 }
@@ -104,7 +128,7 @@ impl Explorer<'_> {
     }
 
     fn has_patience(&self) -> bool {
-        let rounds = if self.weights.is_empty() { 1 } else { 3 };
+        let rounds = if self.quest.takes_each() { 3 } else { 1 };
         self.work - self.news_at < rounds * self.patience()
     }
 
@@ -115,6 +139,7 @@ impl Explorer<'_> {
         }
         self.weighed_at = self.work;
         let Some(best) = self.richest.best(true).cloned() else { return };
+        self.weights.resize(self.weights.len().max(best.progress.target_count()), 1);
         let all: i64 = self.weights.len() as i64;
         for (_, weight) in self.weights.iter_mut().enumerate().filter(|&(target, _)| !best.progress.has(target)) {
             *weight += all;
@@ -137,13 +162,15 @@ impl Explorer<'_> {
     }
 
     /// Far outside the bounds there is nothing to find, so all of that is the nearest place to them.
-    fn place(&self, game: &Game, player: Option<Aabb>) -> Place {
+    fn place(&self, game: &Game, area: Option<Aabb>, player: Player) -> Place {
         let world = game.world();
         let bounds = world.bounds(&game.content).grown(4.0 * self.cell);
-        let at = player.map_or(Vec2::ZERO, |area| area.center()).max(bounds.min).min(bounds.max);
+        let at = area.map_or(Vec2::ZERO, |area| area.center()).max(bounds.min).min(bounds.max);
         let oldest = world.next_after(game.content.players(), Handle::WORLD);
         Place {
             scene: world.globals.scene,
+            top_scene: top_scene(game),
+            choice: player.choice,
             cell: [at.x, at.y].map(|side| (side / self.cell).floor() as i32),
             is_standing: oldest.is_some_and(|player| world.standing_on(player).is_some()),
         }
@@ -152,18 +179,21 @@ impl Explorer<'_> {
     /// Gives an outcome if that ends the search.
     fn go_on_from(&mut self, game: &mut Game, node: &Node) -> Result<Option<Outcome>, Fault> {
         game.restore(&node.snapshot)?;
-        let actions = game.content.samples.len();
         let mut inputs = node.inputs.clone();
         let mut progress = node.progress.clone();
         let mut player = node.player;
-        player.resume(&mut self.random, actions);
+        player.resume(&mut self.random, &self.keys);
         let mut last_place = None;
         let mut ticks_left = OUTING;
-        while ticks_left > 0 {
-            ticks_left -= u32::from(!player.is_waiting());
-            let held = player.next_input(&mut self.random, actions);
+        // How long the player has been in one place, and whether the outing lasts for as long as that goes on.
+        let mut ticks_here = 0;
+        let mut sits_it_out = false;
+        while ticks_left > 0 && ticks_here < self.quest.goal.within.max(LONGEST_TITLE) {
+            ticks_left -= u32::from(!player.is_waiting() && !sits_it_out);
+            let held = player.next_input(game, &mut self.random, &self.keys);
             inputs.push(held);
-            self.work += 1 + game.world().population() as u64 / 200;
+            self.ticks += 1;
+            self.work += if sits_it_out { 0 } else { 1 + game.world().population() as u64 / 200 };
             match step(game, held).and_then(|()| self.quest.judge(game, &mut progress)) {
                 Ok(Standing::Open) => {}
                 Ok(Standing::Lost) => break,
@@ -172,8 +202,16 @@ impl Explorer<'_> {
             }
             let area = player_box(game);
             self.ground.note(game, area);
-            let place = self.place(game, area);
-            if last_place.replace(place) != Some(place) || game.tick().is_multiple_of(GLANCE) {
+            let place = self.place(game, area, player);
+            let last = last_place.replace(place);
+            let has_moved = last.is_none_or(|last| Place { choice: place.choice, ..last } != place);
+            ticks_here = if has_moved { 0 } else { ticks_here + 1 };
+            sits_it_out &= !has_moved;
+            if ticks_left == 0 && ticks_here >= OUTING / 2 && self.is_worth_sitting_out(place) {
+                sits_it_out = true;
+                ticks_left = OUTING;
+            }
+            if last != Some(place) || game.tick().is_multiple_of(GLANCE) {
                 let news_before = self.news_at;
                 self.keep_if_new(game, place, &inputs, &progress, player)?;
                 if self.news_at != news_before {
@@ -182,6 +220,13 @@ impl Explorer<'_> {
             }
         }
         Ok(None)
+    }
+
+    /// A player who does not get away may be held by a cut-scene or a fade. That is waited for, ever more seldom.
+    fn is_worth_sitting_out(&mut self, place: Place) -> bool {
+        let count = self.standstills.entry(place).or_default();
+        *count += 1;
+        count.is_power_of_two() && Instant::now() < self.deadline
     }
 
     /// Puts the world on each shelf on which it is the best for its place.
@@ -197,7 +242,7 @@ impl Explorer<'_> {
         let known = self.quickest.merit_at(place);
         let is_quicker = known.is_none_or(|known| quickness > known + QUICKER);
         let is_latest = known.is_none() || self.random.index(40) == 0;
-        let wealth = wealth(progress, &self.weights);
+        let wealth = if self.quest.takes_each() { wealth(progress, &self.weights) } else { 0 };
         let is_richer = wealth > self.richest.merit_at(place).unwrap_or(0);
         self.milestones.passed(game, &mut self.passed);
         let is_full = self.bytes > MOST_BYTES;
@@ -209,7 +254,7 @@ impl Explorer<'_> {
         }
 
         let at = player_box(game).unwrap_or_default().center();
-        let distance = self.quest.distance_from(at, progress) / self.cell;
+        let distance = progress.distance_from(at) / self.cell;
         let (inputs, progress) = (inputs.clone(), progress.clone());
         let node = Rc::new(Node { snapshot: game.snapshot()?, inputs, progress, player, distance });
         let is_first_milestone = self.passed.iter().any(|&(milestone, _)| self.by_milestone[milestone].len() == 0);
@@ -247,5 +292,6 @@ impl Explorer<'_> {
 }
 
 fn wealth(progress: &Progress, weights: &[i64]) -> i64 {
-    weights.iter().enumerate().filter(|&(target, _)| progress.has(target)).map(|(_, weight)| weight).sum()
+    let touched = (0..progress.target_count()).filter(|&target| progress.has(target));
+    touched.map(|target| weights.get(target).copied().unwrap_or(1)).sum()
 }

@@ -12,14 +12,17 @@ mod player;
 mod quest;
 mod shorten;
 
-use super::inputs::{input_for, scene_past_the_title};
+use super::inputs::step;
+use super::recording::Recording;
 use super::sightings::Sightings;
 use super::workers::WorkerPool;
-use super::{Finding, Settings, words};
+use super::{Finding, Settings, run, words};
 use crate::content::{Aim, Goal, Picture};
 use crate::fault::{Fault, Faults};
 use crate::pack::Packs;
 use crate::runtime::{Game, Replay};
+use crate::world::Snapshot;
+use explore::Explored;
 use picture::Ground;
 pub use quest::player_box;
 use quest::{Progress, Quest, Standing};
@@ -27,6 +30,8 @@ use std::time::Instant;
 
 /// Every input is tried only if the player has got to no more places than this.
 const SMALL_LEVEL: usize = 400;
+/// How many ticks an intro may take before a player comes.
+const LONGEST_INTRO: u32 = 600;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum GoalVerdict {
@@ -76,8 +81,7 @@ pub fn search_all(pool: &WorkerPool, game: &mut Game, packs: &Packs, settings: &
     if game.content.goals.is_empty() {
         return Ok(Goals::default());
     }
-    // The survey has reported an error in the title.
-    let first_scene = scene_past_the_title(game, settings.seeds[0]).or_else(|_| game.first_scene())?;
+    let first_scene = game.first_scene()?;
     let is_wanted = |goal: &&Goal| packs.setup.scene.is_none() || goal.scene.or(first_scene) == first_scene;
     let wanted: Vec<&Goal> = game.content.goals.iter().filter(is_wanted).collect();
     let deadline = Instant::now() + settings.time;
@@ -92,6 +96,22 @@ pub fn search_all(pool: &WorkerPool, game: &mut Game, packs: &Packs, settings: &
         all.seen.merge(&one.seen);
     }
     Ok(all)
+}
+
+/// Takes the game from the start of a run to where its first player comes, and gives that world.
+fn opening(game: &mut Game, start: &Snapshot) -> Result<Snapshot, Fault> {
+    let mut played = Ok(());
+    if game.menu().is_some() {
+        played = run::leave_interlude(game, &[], &mut Vec::new());
+    }
+    while played.is_ok() && player_box(game).is_none() && game.played() < LONGEST_INTRO && !game.is_over() {
+        played = run::tick(game, 0);
+    }
+    // A script's error is for the search to find.
+    if played.is_err() || player_box(game).is_none() {
+        game.restore(start)?;
+    }
+    game.snapshot()
 }
 
 struct Search<'a> {
@@ -122,10 +142,11 @@ impl Search<'_> {
         game.restart_in(self.scene, self.seed)?;
         let start = game.snapshot()?;
         let quest = Quest::new(game, self.goal);
+        let opening = opening(game, &start)?;
         let mut ground = Ground::new(game);
-        let explored = explore::explore(game, &quest, &mut ground, self.deadline)?;
-        let mut outcome = explored.outcome;
-        if matches!(outcome, Outcome::GaveUp) && explored.places <= SMALL_LEVEL {
+        let Explored { mut outcome, places, ticks, nearest } =
+            explore::explore(game, &start, &quest, &mut ground, self.deadline)?;
+        if matches!(outcome, Outcome::GaveUp) && places <= SMALL_LEVEL {
             game.restore(&start)?;
             outcome = exhaust::exhaust(game, &quest, &mut ground, self.deadline)?;
         }
@@ -133,8 +154,8 @@ impl Search<'_> {
         let is_trusted = game.hidden_state().is_empty();
         let (verdict, inputs) = match outcome {
             Outcome::Way(inputs) => (GoalVerdict::Reached, shorten::shorten(game, &quest, inputs)?),
-            Outcome::NoWay if is_trusted => (GoalVerdict::Unreachable, explored.nearest),
-            Outcome::NoWay | Outcome::GaveUp => (GoalVerdict::Unknown, explored.nearest),
+            Outcome::NoWay if is_trusted => (GoalVerdict::Unreachable, nearest),
+            Outcome::NoWay | Outcome::GaveUp => (GoalVerdict::Unknown, nearest),
             Outcome::Failed(inputs, fault) => {
                 let (replay, ..) = self.play_again(game, &inputs, &mut goals.seen)?;
                 let note = format!("in tick {}, on the way to the goal `{}`", inputs.len(), self.goal.name);
@@ -148,44 +169,54 @@ impl Search<'_> {
         }
 
         let verdict = if verdict == GoalVerdict::Reached { GoalVerdict::Unknown } else { verdict };
-        game.restore(&start)?;
-        let picture = ground.picture(game, &quest.missed(&progress));
-        let finding = self.finding(game, verdict, &quest, &progress).with_picture(picture).with_replay(replay.clone());
+        game.restore(&opening)?;
+        let picture = ground.picture(game, &Vec::from_iter(progress.missed()));
+        let effort = format!(
+            "the search played {ticks} ticks at random, and the player got to {}",
+            words::counted(places, "place")
+        );
+        let finding = self.finding(game, verdict, &quest, &progress, effort);
+        let finding = finding.with_picture(picture).with_replay(replay.clone());
         let picture = finding.picture.clone();
         goals.findings.push(finding);
         Ok(GoalReport { replay: Some(replay), picture, ..self.report(verdict) })
     }
 
-    /// Records a run in a freshly loaded game, so that its replay is known to do what is said of it.
     fn play_again(
         &self,
         old: &Game,
         inputs: &[u64],
         seen: &mut Sightings,
     ) -> Result<(Replay, Standing, Progress), Fault> {
-        let mut game = Game::unstarted(old.sources(), true).map_err(|mut faults| faults.0.remove(0))?;
-        game.restart_in(self.scene, self.seed)?;
-        let mut replay = Replay::begin(self.packs, &game);
-        if let Some(scene) = self.scene.filter(|&scene| game.content.game.first_scene != Some(scene)) {
-            replay.setup.scene = Some(game.content.schema.scenes[scene].clone());
+        let begun = Recording::begin(old.sources(), self.packs, self.scene, self.seed);
+        let mut recording = begun.map_err(|mut faults| faults.0.remove(0))?;
+        if let Some(scene) = self.scene.filter(|&scene| old.content.game.first_scene != Some(scene)) {
+            recording.replay.setup.scene = Some(old.content.schema.scenes[scene].clone());
         }
-        let quest = Quest::new(&game, self.goal);
-        let mut progress = Progress::default();
+        let quest = Quest::new(old, self.goal);
+        let mut progress = quest.begin(&recording.judged);
         let mut standing = Standing::Open;
         for &held in inputs {
+            let played = recording.play(held, &[], step);
+            let game = &recording.judged;
             // The search has reported the error already.
-            let input = input_for(&game, held);
-            let played = replay.record(&mut game, input, []);
-            standing = played.and_then(|()| quest.judge(&game, &mut progress)).unwrap_or(Standing::Lost);
+            standing = played.and_then(|()| quest.judge(game, &mut progress)).unwrap_or(Standing::Lost);
             seen.observe(&game.content, &game.world());
             if standing != Standing::Open {
                 break;
             }
         }
-        Ok((replay, standing, progress))
+        Ok((recording.replay, standing, progress))
     }
 
-    fn finding(&self, game: &Game, verdict: GoalVerdict, quest: &Quest, progress: &Progress) -> Finding {
+    fn finding(
+        &self,
+        game: &Game,
+        verdict: GoalVerdict,
+        quest: &Quest,
+        progress: &Progress,
+        effort: String,
+    ) -> Finding {
         let Goal { name, place, within, aim, .. } = self.goal;
         let mut fault = match verdict {
             GoalVerdict::Unreachable => Fault::new(format!("the goal `{name}` cannot be reached")).with_note(format!(
@@ -194,12 +225,14 @@ impl Search<'_> {
                 self.seed
             )),
             _ if Instant::now() > self.deadline => Fault::new(format!("no way to the goal `{name}` was found in time"))
+                .with_note(effort)
                 .with_help("raise --seconds".to_owned()),
             _ => Fault::new(format!("no way to the goal `{name}` was found"))
-                .with_note("the search stopped getting anywhere new; there are too many inputs to try all".to_owned()),
+                .with_note(effort)
+                .with_note("it then stopped getting anywhere new, and there are too many inputs to try all".to_owned()),
         };
         if let Aim::Each(_) = aim {
-            let (count, all) = (progress.count(), quest.target_count());
+            let (count, all) = (progress.count(), progress.target_count());
             fault = fault.with_note(format!("the best run touched {count} of {all}"));
         }
         if let Some(why) = quest.flaw(game) {

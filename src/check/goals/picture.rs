@@ -16,7 +16,7 @@ const GRAIN: f64 = 2.0;
 const REACHED: Color = [60, 255, 140, 255];
 const MISSED: Color = [255, 40, 80, 255];
 
-/// Where the player has been, in the scene that the goal begins in.
+/// Where the player has been, in the scene in which play begins.
 pub struct Ground {
     scene: Option<usize>,
     bounds: Aabb,
@@ -47,7 +47,7 @@ impl Ground {
         middles.map(move |middle| Aabb { min: middle - half, max: middle + half })
     }
 
-    /// The game must be at its start. The `missed` targets are ringed.
+    /// The game must be where play begins. The `missed` targets are ringed.
     pub fn picture(&self, game: &Game, missed: &[Aabb]) -> Result<Picture, Fault> {
         // Of a large world, only the part that matters is shown.
         let near = self.areas().chain(missed.iter().copied()).reduce(Aabb::union).unwrap_or(self.bounds);

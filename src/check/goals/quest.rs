@@ -1,14 +1,17 @@
 //! What it takes to reach one goal, and how far a run has got with that.
 
 use crate::collision::{Aabb, Vec2};
-use crate::content::{Aim, Goal};
+use crate::content::{Aim, Callback, Goal};
 use crate::fault::Fault;
 use crate::runtime::Game;
 use crate::world::Handle;
 use smallvec::SmallVec;
+use std::rc::Rc;
 
 /// Steering looks at no more of the targets than this.
 const MOST_BEACONS: usize = 256;
+/// How far a run is from its targets while it has none, in pixels.
+const FAR: f64 = 1e6;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Standing {
@@ -17,22 +20,58 @@ pub enum Standing {
     Lost,
 }
 
-/// The targets that a run has touched, a bit for each.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-pub struct Progress(SmallVec<[u64; 2]>);
+/// What is to be touched, in the first scene that began with any of it.
+struct Targets {
+    scene: Option<usize>,
+    /// Each with where it was then, sorted.
+    all: Vec<(Handle, Aabb)>,
+}
+
+/// How far one run has got.
+#[derive(Clone, Default)]
+pub struct Progress {
+    targets: Option<Rc<Targets>>,
+    /// A bit for each target.
+    touched: Touched,
+}
+
+pub type Touched = SmallVec<[u64; 2]>;
 
 impl Progress {
     pub fn has(&self, target: usize) -> bool {
-        self.0.get(target / 64).is_some_and(|word| word >> (target % 64) & 1 == 1)
+        self.touched.get(target / 64).is_some_and(|word| word >> (target % 64) & 1 == 1)
     }
 
     fn add(&mut self, target: usize) {
-        self.0.resize(self.0.len().max(target / 64 + 1), 0);
-        self.0[target / 64] |= 1 << (target % 64);
+        self.touched.resize(self.touched.len().max(target / 64 + 1), 0);
+        self.touched[target / 64] |= 1 << (target % 64);
     }
 
     pub fn count(&self) -> usize {
-        self.0.iter().map(|word| word.count_ones() as usize).sum()
+        self.touched.iter().map(|word| word.count_ones() as usize).sum()
+    }
+
+    pub fn touched(&self) -> &Touched {
+        &self.touched
+    }
+
+    fn targets(&self) -> &[(Handle, Aabb)] {
+        self.targets.as_ref().map_or(&[], |targets| &targets.all)
+    }
+
+    pub fn target_count(&self) -> usize {
+        self.targets().len()
+    }
+
+    /// Where the targets were at first, but for those that have been touched.
+    pub fn missed(&self) -> impl Iterator<Item = Aabb> {
+        self.targets().iter().enumerate().filter(|&(target, _)| !self.has(target)).map(|(_, &(_, area))| area)
+    }
+
+    /// In a straight line, to the nearest of those.
+    pub fn distance_from(&self, at: Vec2) -> f64 {
+        let squared = self.missed().take(MOST_BEACONS).map(|area| area.squared_distance_to(at));
+        squared.reduce(f64::min).map_or(FAR, f64::sqrt)
     }
 }
 
@@ -42,9 +81,6 @@ pub struct Quest<'a> {
     kinds: Vec<usize>,
     /// Those of them that some player has no `collide` with, and whose touching is therefore no contact.
     unpaired: Vec<usize>,
-    /// Those that are there at the start, and where, sorted.
-    targets: Vec<(Handle, Aabb)>,
-    scene: Option<usize>,
 }
 
 /// The box around the oldest player.
@@ -54,45 +90,68 @@ pub fn player_box(game: &Game) -> Option<Aabb> {
     Some(world.outer_box(&game.content, player.kind(), player.row))
 }
 
+/// A condition may take for granted that there is a player, so an error in a title means no.
+fn ask(game: &Game, condition: Callback) -> Result<bool, Fault> {
+    let is_before_play = || game.played() == 0 && player_box(game).is_none();
+    game.judge(condition).or_else(|fault| if is_before_play() { Ok(false) } else { Err(fault) })
+}
+
+/// The ticks that count toward a goal's `within`. Those of a title do not.
+pub fn elapsed(game: &Game) -> u32 {
+    game.tick() - game.world().overrides.referee.before_play
+}
+
 impl<'a> Quest<'a> {
-    /// The game must be at its start.
     pub fn new(game: &Game, goal: &'a Goal) -> Self {
         let content = &game.content;
-        let world = game.world();
         let kinds = match goal.aim {
             Aim::Any(selector) | Aim::Each(selector) => content.selectors[selector].clone(),
             Aim::Condition(_) => Vec::new(),
         };
-        let mut targets = Vec::new();
-        for &kind in &kinds {
-            let table = &world.tables[kind];
-            targets.extend(table.living().map(|row| (table.ids[row], world.outer_box(content, kind, row))));
-        }
-        if let Some(map) = world.map_among(content, &kinds) {
-            world.tiles_along(map, map.bounds, Vec2::ZERO, &1.0.into(), |placed, body| {
-                targets.extend(kinds.contains(&placed.tile.kind).then(|| (placed.handle, body.bounds())));
-            });
-        }
-        targets.sort_by_key(|&(handle, _)| handle);
         let is_paired = |kind: usize| {
             content.players().iter().all(|&player| crate::check::roles::partners(content, player).any(|it| it == kind))
         };
         let unpaired = kinds.iter().copied().filter(|&kind| !is_paired(kind)).collect();
-        Self { goal, kinds, unpaired, targets, scene: world.globals.scene }
+        Self { goal, kinds, unpaired }
     }
 
-    /// How many must be touched one by one.
-    pub fn target_count(&self) -> usize {
-        if matches!(self.goal.aim, Aim::Each(_)) { self.targets.len() } else { 0 }
+    /// For a run that is at its start.
+    pub fn begin(&self, game: &Game) -> Progress {
+        Progress { targets: self.find_targets(game), ..Progress::default() }
     }
 
-    /// What is plainly wrong with the goal, as help for its finding.
+    fn find_targets(&self, game: &Game) -> Option<Rc<Targets>> {
+        let content = &game.content;
+        let world = game.world();
+        let mut all = Vec::new();
+        for &kind in &self.kinds {
+            let table = &world.tables[kind];
+            all.extend(table.living().map(|row| (table.ids[row], world.outer_box(content, kind, row))));
+        }
+        if let Some(map) = world.map_among(content, &self.kinds) {
+            world.tiles_along(map, map.bounds, Vec2::ZERO, &1.0.into(), |placed, body| {
+                all.extend(self.kinds.contains(&placed.tile.kind).then(|| (placed.handle, body.bounds())));
+            });
+        }
+        all.sort_by_key(|&(handle, _)| handle);
+        let scene = world.globals.scene;
+        // A title may show some, which are not meant.
+        let is_title = scene.is_some_and(|scene| content.scenes[scene].menu.is_some());
+        (!all.is_empty() && !is_title).then(|| Rc::new(Targets { scene, all }))
+    }
+
+    /// Whether the targets must be touched one by one.
+    pub fn takes_each(&self) -> bool {
+        matches!(self.goal.aim, Aim::Each(_))
+    }
+
+    /// What is plainly wrong with the goal, as help for its finding. The game must be where play begins.
     pub fn flaw(&self, game: &Game) -> Option<String> {
         let (Aim::Any(selector) | Aim::Each(selector)) = self.goal.aim else { return None };
         let name = &game.content.schema.selectors[selector];
         if player_box(game).is_none() {
             Some("there is no player at the start; does the goal need a `scene`?".to_owned())
-        } else if self.targets.is_empty() {
+        } else if self.find_targets(game).is_none() {
             Some(format!("there is no `{name}` at the start"))
         } else if self
             .kinds
@@ -107,24 +166,29 @@ impl<'a> Quest<'a> {
 
     /// Call after each tick.
     pub fn judge(&self, game: &Game, progress: &mut Progress) -> Result<Standing, Fault> {
+        let has_just_entered = game.world().venue_began() == game.world().venue_clock();
+        if progress.targets.is_none() && has_just_entered {
+            progress.targets = self.find_targets(game);
+        }
         let is_reached = match self.goal.aim {
-            Aim::Condition(condition) => game.judge(condition)?,
+            Aim::Condition(condition) => ask(game, condition)?,
             Aim::Any(_) => !self.touched(game).is_empty(),
             Aim::Each(_) => {
                 for handle in self.touched(game) {
-                    if let Ok(target) = self.targets.binary_search_by_key(&handle, |&(handle, _)| handle) {
+                    if let Ok(target) = progress.targets().binary_search_by_key(&handle, |&(handle, _)| handle) {
                         progress.add(target);
                     }
                 }
-                !self.targets.is_empty() && progress.count() == self.targets.len()
+                progress.targets.is_some() && progress.count() == progress.target_count()
             }
         };
         if is_reached {
             return Ok(Standing::Reached);
         }
-        let has_left_the_targets = self.target_count() > 0 && game.world().globals.scene != self.scene;
-        let is_over = game.is_over() || game.tick() >= self.goal.within || has_left_the_targets;
-        let has_failed = is_over || self.goal.fail.map(|fail| game.judge(fail)).transpose()? == Some(true);
+        let is_elsewhere = progress.targets.as_ref().is_some_and(|targets| targets.scene != game.world().globals.scene);
+        let has_left_the_targets = self.takes_each() && is_elsewhere;
+        let is_over = game.is_over() || elapsed(game) >= self.goal.within || has_left_the_targets;
+        let has_failed = is_over || self.goal.fail.map_or(Ok(false), |fail| ask(game, fail))?;
         Ok(if has_failed { Standing::Lost } else { Standing::Open })
     }
 
@@ -148,20 +212,5 @@ impl<'a> Quest<'a> {
             }
         }
         touched
-    }
-
-    /// Where the targets were at the start, but for those that have been touched.
-    pub fn missed(&self, progress: &Progress) -> Vec<Aabb> {
-        self.untouched(progress).collect()
-    }
-
-    fn untouched(&self, progress: &Progress) -> impl Iterator<Item = Aabb> {
-        self.targets.iter().enumerate().filter(|&(target, _)| !progress.has(target)).map(|(_, &(_, area))| area)
-    }
-
-    /// In a straight line, to where the nearest target that is left was at the start.
-    pub fn distance_from(&self, at: Vec2, progress: &Progress) -> f64 {
-        let squared = self.untouched(progress).take(MOST_BEACONS).map(|area| area.squared_distance_to(at));
-        squared.reduce(f64::min).map_or(0.0, f64::sqrt)
     }
 }

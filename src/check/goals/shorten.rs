@@ -15,7 +15,7 @@ const NEAR: f64 = 1.0;
 /// The game must be at its start.
 pub fn shorten(game: &mut Game, quest: &Quest, mut inputs: Vec<u64>) -> Result<Vec<u64>, Fault> {
     let mut here = game.snapshot()?;
-    let mut progress = Progress::default();
+    let mut progress = quest.begin(game);
     let Some(mut path) = path_to_goal(game, quest, &inputs, progress.clone()) else { return Ok(inputs) };
     let mut kept = Vec::new();
     let mut work = 0;

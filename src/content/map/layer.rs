@@ -224,7 +224,8 @@ impl MapLayer {
     }
 
     /// Visits the index and the top left of every cell whose shapes a travelling box may touch. What it would reach
-    /// only after the share `limit` of its travel may be left out, and the visits may lower that.
+    /// only after the share `limit` of its travel may be left out, and the visits may lower that. A negative one ends
+    /// the walk.
     #[inline]
     pub fn cells_along(&self, area: Aabb, travel: Vec2, limit: &Cell<f64>, mut visit: impl FnMut(usize, Vec2)) {
         const MARGIN: f64 = 1.0 / 256.0;

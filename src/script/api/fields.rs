@@ -64,7 +64,6 @@ pub fn write_number(host: &Host, stack: Stack) -> Option<()> {
         Number::Int(number) => Value::Int(number),
         Number::Float(number) => Value::Float(number),
     };
-    host.touches.note(entity.handle);
     let table = world.table_mut(entity);
     match member {
         Member::State(field) => match &mut table.state_mut(entity.row)[usize::from(field)] {

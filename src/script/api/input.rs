@@ -30,6 +30,7 @@ pub fn action(host: &Host, stack: Stack, index: Index) -> Result<Option<usize>, 
 #[inline]
 pub fn button(host: &Host, stack: Stack, test: fn(bool, bool) -> bool) -> Returns {
     let Some(bit) = action(host, stack, 2)? else { return stack.give(Scalar::Bool(false)) };
+    host.actions_read.update(|read| read | 1 << bit);
     let globals = &host.world.borrow().globals;
     let [now, before] = [globals.input, globals.last_input].map(|input| input.buttons >> bit & 1 == 1);
     stack.give(Scalar::Bool(test(now, before)))

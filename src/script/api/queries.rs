@@ -5,7 +5,8 @@ use super::ContactView;
 use super::world::kinds;
 use crate::collision::{Body, Vec2};
 use crate::content::{Place, Scalar};
-use crate::limits::MAGNITUDE;
+use crate::fault::Fault;
+use crate::limits::{MAGNITUDE, QUERY_RESULTS};
 use crate::script::host::{Host, Returns, Stack};
 use crate::script::value::{Object, Reader};
 use crate::world::Handle;
@@ -21,6 +22,9 @@ pub fn query(host: &Host, stack: Stack) -> Returns {
     let shape = Reader::new(stack, "", &mut 0).read(2, Place::default())?;
     let hitbox = shape.lone_hitbox(&host.sources)?;
     let found = host.world.borrow_mut().overlapping(host.content(), &Body::new(&hitbox, Vec2::ZERO), kinds);
+    if found.len() > QUERY_RESULTS {
+        return Err(Fault::past_limit(format!("a query may find at most {QUERY_RESULTS} entities and tiles")));
+    }
     let list = stack.push_table(found.len(), 0);
     for (handle, position) in found.into_iter().zip(1..) {
         Object::Entity(handle).push(stack);

@@ -215,7 +215,10 @@ pub fn read(host: &Host, stack: Stack) -> Result<(), Fault> {
         }
         Some(Member::Property(index)) => {
             let property = &WORLD_PROPERTIES[usize::from(index)];
-            host.has_read_the_clock.update(|before| before || property.name == "tick");
+            if property.name == "tick" {
+                host.has_read_the_clock.set(true);
+                host.has_read_the_tick.set(true);
+            }
             match host.shown_tick.get().filter(|_| property.name == "tick") {
                 Some(tick) => stack.push_integer(tick.into()),
                 None => stack.push_reading((property.read)(&world, host.content(), ())),

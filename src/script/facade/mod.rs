@@ -143,6 +143,16 @@ impl Script {
         (self.host().has_read_the_clock.take(), self.host().has_read_the_camera.take())
     }
 
+    /// Whether any script has read `world.tick` since the last call.
+    pub fn take_tick_read(&self) -> bool {
+        self.host().has_read_the_tick.take()
+    }
+
+    /// The input bits of the actions that scripts have asked for since the last call.
+    pub fn take_actions_read(&self) -> u64 {
+        self.host().actions_read.take()
+    }
+
     /// What is drawn from now on belongs to the scene at this depth, for which it is this tick.
     pub fn begin_drawing_scene(&self, depth: usize, tick: u32) {
         self.host().drawing.borrow_mut().list.depth = depth;

@@ -12,6 +12,10 @@ impl Script {
         state::capture(self.stack())
     }
 
+    pub fn never_park(&self) {
+        self.host().copy_costs.never_parks.set(true);
+    }
+
     /// How large that was the last time.
     pub fn last_heap_bytes(&self) -> usize {
         self.host().copy_costs.last_size.get()

@@ -25,8 +25,8 @@ impl Script {
         self.translator.borrow_mut().run(self.stack(), listed)
     }
 
-    pub fn review_translated_turns(&self, after: EntityRef) {
-        self.translator.borrow_mut().review(self.stack(), after);
+    pub fn review_translated_turns(&self) {
+        self.translator.borrow_mut().review(self.stack());
     }
 
     /// No entity before this one is still to have a turn that [`run_translated_turns`](Self::run_translated_turns)

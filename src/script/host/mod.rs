@@ -7,7 +7,6 @@ mod messages;
 mod output;
 mod parking;
 mod registry;
-mod touches;
 
 pub use errors::{pass_on, take_noted};
 pub use loading::{Begun, Loading, Module, Test};
@@ -16,7 +15,6 @@ pub use messages::{PRELUDE_CHUNK, syntax_fault};
 pub use output::{Drawer, Drawing, Output};
 pub use parking::{BaseTable, CopyCosts, Parking, Standing};
 pub use registry::{Registered, Registry};
-pub use touches::{KindSet, Touches};
 
 use super::lua::{self, Birth, Index, Location};
 use crate::content::Content;
@@ -99,7 +97,6 @@ pub struct Host {
     pub world: Rc<RefCell<World>>,
     /// The row that was last looked up, which is nearly always wanted again.
     pub row_hint: Cell<usize>,
-    pub touches: Touches,
     pub stream: Cell<Stream>,
     /// The fields in which a script has taken the length of a list with holes.
     pub measured_holes: RefCell<BTreeSet<StateField>>,
@@ -109,7 +106,10 @@ pub struct Host {
 
     /// What scripts have looked at so far. A search may leave the rest out of its keys.
     pub has_read_the_clock: Cell<bool>,
+    pub has_read_the_tick: Cell<bool>,
     pub has_read_the_camera: Cell<bool>,
+    /// By their input bits.
+    pub actions_read: Cell<u64>,
 
     /// Set while the world is read-only: in `on_draw`, and in the conditions of a goal.
     pub is_drawing: Cell<bool>,
@@ -144,13 +144,14 @@ impl Host {
             in_flight: InFlight::default(),
             world,
             row_hint: Cell::new(0),
-            touches: Touches::default(),
             stream: Cell::new(Stream::Throwaway(Random::default())),
             measured_holes: RefCell::default(),
             parking: RefCell::default(),
             copy_costs: CopyCosts::default(),
             has_read_the_clock: Cell::new(false),
+            has_read_the_tick: Cell::new(false),
             has_read_the_camera: Cell::new(false),
+            actions_read: Cell::new(0),
             is_drawing: Cell::new(false),
             is_judging: Cell::new(false),
             drawing: RefCell::default(),
@@ -194,10 +195,9 @@ impl Host {
         world.find(handle).inspect(|entity| self.row_hint.set(entity.row))
     }
 
-    /// As [`find`](Self::find), where it is the script's mistake if the entity is gone, and the caller may change it.
+    /// As [`find`](Self::find), where it is the script's mistake if the entity is gone.
     #[inline(always)]
     pub fn entity(&self, world: &World, handle: Handle) -> Result<EntityRef, Fault> {
-        self.touches.note(handle);
         self.find(world, handle).ok_or_else(|| gone(handle))
     }
 

@@ -43,6 +43,8 @@ pub struct Parking {
 /// What decides when a new base is worth making.
 #[derive(Default)]
 pub struct CopyCosts {
+    /// For tests.
+    pub never_parks: Cell<bool>,
     /// The bytes that have been copied since the last base was made.
     pub copied: Cell<usize>,
     /// How many bases in a row have left much to copy all the same.

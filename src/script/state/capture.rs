@@ -51,8 +51,8 @@ fn capture_all(stack: Stack) -> Result<Heap, Fault> {
     drop_base(stack);
     let top = stack.top();
     let Encoded { mut heap, group_ends, originals } = encode(stack, &|_| true)?;
-    if heap.movable_bytes() >= LEAST_PARKED_BYTES {
-        let costs = &stack.host().copy_costs;
+    let costs = &stack.host().copy_costs;
+    if heap.movable_bytes() >= LEAST_PARKED_BYTES && !costs.never_parks.get() {
         costs.copied.set(0);
         costs.failures.set((costs.failures.get() + 1).min(MOST_DOUBLINGS));
         stack.push_copy(originals);

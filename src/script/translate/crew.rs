@@ -7,7 +7,7 @@
 use super::atom::Numbering;
 use super::machine::{Excuse, Machine, NOBODY};
 use super::register::LANES;
-use crate::script::host::{KindSet, Stack};
+use crate::script::host::Stack;
 use crate::system::uptime;
 use crate::world::{EntityRef, Handle, Random};
 use std::collections::BTreeMap;
@@ -19,7 +19,8 @@ pub struct Crew {
     /// Those that have rows to come, and those that have none.
     working: Vec<Box<Machine>>,
     done: Vec<Box<Machine>>,
-    translated: KindSet,
+    /// Their types, in rising order.
+    translated: Vec<usize>,
     /// Entities of those types that must take their turns in Lua, though no check says so.
     for_lua: BTreeMap<Handle, EntityRef>,
     /// Where the random numbers will stand after the turn in Lua, if it draws no more than the machines count on.
@@ -32,13 +33,13 @@ pub struct Crew {
 
 impl Crew {
     pub fn add(&mut self, machine: Box<Machine>) {
-        self.translated.insert(machine.kind);
+        self.translated.push(machine.kind);
         self.working.push(machine);
     }
 
     /// Gives all machines back.
     pub fn disband(&mut self) -> impl Iterator<Item = Box<Machine>> {
-        self.translated = KindSet::default();
+        self.translated.clear();
         self.for_lua.clear();
         self.working.drain(..).chain(self.done.drain(..))
     }
@@ -108,8 +109,9 @@ impl Crew {
             return self.give_up(index, stack);
         }
         let draws_before = self.draws_before(&self.working[index], stack);
-        let translated = self.translated;
-        self.timed(index, |machine| machine.work_out(stack, numbering, translated, &draws_before));
+        let translated = std::mem::take(&mut self.translated);
+        self.timed(index, |machine| machine.work_out(stack, numbering, &translated, &draws_before));
+        self.translated = translated;
 
         let world = stack.host().world.borrow();
         while let Some(handle) = self.working[index].answers.entities.pop() {
@@ -146,8 +148,7 @@ impl Crew {
     }
 
     fn hand_to_lua(&mut self, entity: EntityRef, is_listed: bool, stack: Stack) {
-        let host = stack.host();
-        let world = host.world.borrow();
+        let mut world = stack.host().world.borrow_mut();
         let is_read = self.for_lua.remove(&entity.handle).is_some();
         let excuse = if is_listed { Some(Excuse::Timeline) } else { is_read.then_some(Excuse::ReadByOthers) };
         self.expected_random = world.globals.random;
@@ -158,23 +159,22 @@ impl Crew {
             }
         }
         self.done.extend(self.working.extract_if(.., |machine| machine.rows.is_empty()));
-        host.touches.begin_turn(entity.handle);
+        for machine in &self.working {
+            machine.watch_for_writes(&mut world);
+        }
     }
 
     /// Call after the turn that [`run`](Self::run) has asked for.
-    pub fn review(&mut self, entity: EntityRef, stack: Stack, numbering: &mut Numbering) {
-        let host = stack.host();
-        let touched = host.touches.others();
-        let mut changed = touched;
-        changed.insert(entity.kind());
+    pub fn review(&mut self, stack: Stack, numbering: &mut Numbering) {
+        let world = &stack.host().world;
         // A row that has been removed will not draw.
-        let may_have_lost_rows = |machine: &Machine| machine.program.draws > 0 && touched.may_hold(machine.kind);
-        let have_draws_shifted = host.world.borrow().globals.random != self.expected_random
+        let may_have_lost_rows =
+            |machine: &Machine| machine.program.draws > 0 && machine.has_written_rows(&world.borrow());
+        let have_draws_shifted = world.borrow().globals.random != self.expected_random
             || self.working.iter().any(|machine| may_have_lost_rows(machine));
         for machine in &mut self.working {
-            let is_spoilt = touched.may_hold(machine.kind)
-                || changed.may_meet(machine.program.searched)
-                || (have_draws_shifted && machine.program.draws > 0);
+            let is_spoilt =
+                machine.has_stale_results(&world.borrow()) || (have_draws_shifted && machine.program.draws > 0);
             machine.review(is_spoilt, stack, numbering);
         }
     }

@@ -9,7 +9,7 @@ use super::{reading, writing};
 use crate::collision::Vec2;
 use crate::cpu::vectorised;
 use crate::limits::MAGNITUDE;
-use crate::script::host::{KindSet, Stack};
+use crate::script::host::Stack;
 use crate::script::value::Object;
 use crate::world::{Handle, Random};
 use std::ops::Range;
@@ -27,7 +27,7 @@ pub struct Block<'a> {
     pub random: Random,
     pub draws_before: &'a [u64; LANES],
     /// The types whose turns are translated in this tick.
-    pub translated: KindSet,
+    pub translated: &'a [usize],
 }
 
 vectorised! {
@@ -127,7 +127,7 @@ fn nearest(out: &mut Register, selector: usize, [x, y, range, except]: [&Registe
     let host = block.stack.host();
     let kinds = &host.content().selectors[selector];
     // Their positions would depend on how far their own turns have been carried out.
-    if kinds.iter().any(|&kind| block.translated.may_hold(kind)) {
+    if kinds.iter().any(|&kind| block.translated.binary_search(&kind).is_ok()) {
         out.fill(wanted, |_| None);
         return;
     }

@@ -10,8 +10,8 @@ use super::question::Answers;
 use super::register::{LANES, Mask, Register, first_lanes};
 use super::writing::{self, Finished};
 use crate::pack::Pos;
-use crate::script::host::{KindSet, Stack};
-use crate::world::{EntityRef, Handle, Table, World};
+use crate::script::host::Stack;
+use crate::world::{ALL_ROWS, EntityRef, Handle, Table, World};
 use std::ops::Range;
 
 /// Later than any entity.
@@ -157,7 +157,7 @@ impl Machine {
         &mut self,
         stack: Stack,
         numbering: &mut Numbering,
-        translated: KindSet,
+        translated: &[usize],
         draws_before: &[u64; LANES],
     ) {
         if self.answers.count() > MOST_KEPT_ANSWERS {
@@ -229,6 +229,24 @@ impl Machine {
             self.excused[excuse as usize] += 1;
         }
         self.move_on_to(entity.row + 1, table);
+    }
+
+    /// Whether a turn in Lua has written to an entity that the results rest on, beyond what the answers tell.
+    pub fn has_stale_results(&self, world: &World) -> bool {
+        let is_written = |&kind: &usize| world.tables[kind].may_have_written(ALL_ROWS);
+        self.has_written_rows(world) || self.program.searched.iter().any(is_written)
+    }
+
+    /// Whether it has written to a row whose turn is still to come.
+    pub fn has_written_rows(&self, world: &World) -> bool {
+        world.tables[self.kind].may_have_written(self.rows.clone())
+    }
+
+    /// Call before a turn in Lua.
+    pub fn watch_for_writes(&self, world: &mut World) {
+        for &kind in self.program.searched.iter().chain([&self.kind]) {
+            world.tables[kind].forget_writes();
+        }
     }
 
     /// After a turn in Lua, throws away what may no longer be right. The caller knows if the block `is_spoilt` anyway.

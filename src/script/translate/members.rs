@@ -182,16 +182,8 @@ impl Builder<'_> {
     }
 
     fn read_property(&mut self, index: u8) -> Result<Id, Reason> {
-        match ENTITY_PROPERTIES[usize::from(index)].name {
-            // Reading the age counts as reading the clock, and this question sees to that.
-            "age" => {
-                let question = [self.constant(Atom::world()), self.text(b"tick")?];
-                self.add(Op::Ask(Topic::Entry), &question);
-            }
-            name @ ("width" | "height") => {
-                self.leave_after_writes_to(name, |field| field.is_part_of_the_look() || field.stretches())
-            }
-            _ => {}
+        if let name @ ("width" | "height") = ENTITY_PROPERTIES[usize::from(index)].name {
+            self.leave_after_writes_to(name, |field| field.is_part_of_the_look() || field.stretches());
         }
         Ok(self.add(Op::Property(index), &[]))
     }

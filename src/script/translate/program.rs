@@ -5,7 +5,7 @@ use super::atom::Atom;
 use super::question::Topic;
 use crate::content::{Field, Group};
 use crate::pack::Pos;
-use crate::script::host::KindSet;
+use std::collections::BTreeSet;
 
 /// The place of a node in its program, and so of its register.
 pub type Id = usize;
@@ -143,7 +143,7 @@ pub struct Program {
     /// Whether the callback draws in a branch, so that either the rows that take it must leave, or those that do not.
     pub draws_in_a_branch: bool,
     /// The types among which `world:nearest` looks.
-    pub searched: KindSet,
+    pub searched: BTreeSet<usize>,
 }
 
 impl Program {

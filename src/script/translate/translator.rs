@@ -201,8 +201,8 @@ impl Translator {
     }
 
     /// See [`Crew::review`].
-    pub fn review(&mut self, stack: Stack, entity: EntityRef) {
-        self.crew.review(entity, stack, &mut self.numbering);
+    pub fn review(&mut self, stack: Stack) {
+        self.crew.review(stack, &mut self.numbering);
     }
 
     /// See [`Crew::next`].

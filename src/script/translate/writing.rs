@@ -11,7 +11,7 @@ use crate::script::state::store_state;
 use crate::script::value::Object;
 use crate::world::{Slot, Table, Value, World};
 
-/// The lanes that a program cannot write to a state field. NaN is among them, since the hash holds its very bits.
+/// The lanes that a program cannot write to a state field. NaN is among them, since its sign may differ from Lua's.
 #[inline(always)]
 pub fn not_data(register: &Register) -> Mask {
     let mut refused = mask_where(|lane| register.lanes[lane].is_nan());

@@ -13,6 +13,7 @@ use crate::limits::MAGNITUDE;
 const ROUNDING: f64 = 1e-10;
 /// Between two surfaces that close in, a mover slips out at up to so many times their speed. More is a crush.
 const MOST_SQUIRT: f64 = 4.0;
+const MOST_SURFACES: usize = 32;
 
 /// All three are in pixels a tick.
 #[derive(Clone, Copy)]
@@ -124,7 +125,8 @@ impl Course {
 
     /// No one surface offers a way, so the mover stays on two.
     fn in_a_wedge(self, touches: &[Touch]) -> Option<Choice> {
-        let surfaces = || touches.iter().flat_map(|touch| touch.normals().map(move |normal| (touch, normal)));
+        let surfaces = distinct_surfaces(touches);
+        let surfaces = || surfaces.iter().copied();
         let pairs = surfaces().enumerate().flat_map(|(index, first)| surfaces().take(index).map(move |b| [first, b]));
         let choices = pairs.filter_map(|pair| {
             let course = self.rebounded(pair).filter(|course| clears(course.heading, touches));
@@ -165,6 +167,21 @@ impl Course {
         }
         Some(Self { heading, wanted: heading, velocity })
     }
+}
+
+/// Each pair of them will be tried. The tiles of one wall offer the same, so only the first of those counts.
+fn distinct_surfaces<'t, 'a>(touches: &'t [Touch<'a>]) -> Vec<(&'t Touch<'a>, Vec2)> {
+    let likeness = |touch: &Touch, normal: Vec2| (normal, touch.solid.travel, touch.is_corner(), touch.solid.rule.pair);
+    let mut surfaces: Vec<(&Touch, Vec2)> = Vec::new();
+    for touch in touches {
+        for normal in touch.normals() {
+            let is_new = surfaces.iter().all(|&(known, its)| likeness(known, its) != likeness(touch, normal));
+            if is_new && surfaces.len() < MOST_SURFACES {
+                surfaces.push((touch, normal));
+            }
+        }
+    }
+    surfaces
 }
 
 /// A slope that is too steep to walk is a wall to what pushes against it.

@@ -2,7 +2,7 @@
 
 use super::course::{Choice, Circumstances, Course};
 use super::footing::{FEELER, Feel, Footing, tidy};
-use super::surroundings::{AT_ONCE, Moment, Rule, Solid, Surroundings, Touch, Touches};
+use super::surroundings::{AT_ONCE, Cast, Moment, Rule, Solid, Surroundings, Touch, Touches};
 use crate::collision::Vec2;
 use crate::content::{Field, Response};
 use crate::world::bends::Bend;
@@ -11,6 +11,8 @@ use smallvec::SmallVec;
 
 /// After so many stops in one tick, a mover stays where it is.
 const MOST_STOPS: usize = 48;
+/// Of the solids that stop a mover at one moment, no more than these are looked at.
+const MOST_TOUCHES: usize = 1024;
 /// In pixels. It keeps a small mover at an ordinary speed from stopping at the top of each tile of a slope.
 const LEAST_OVERSHOOT: f64 = 4.0;
 
@@ -35,6 +37,12 @@ pub struct Plan {
     pub meetings: SmallVec<[Meeting; 2]>,
     pub bends: SmallVec<[Bend; 2]>,
     pub crushed_by: Option<Handle>,
+    /// Whether something that stands still crushes it.
+    pub is_wedged: bool,
+    /// Whether it is inside too many solids to move at all.
+    pub is_buried: bool,
+    /// See [`Surroundings::anchor`].
+    pub anchor: Option<Vec2>,
 }
 
 pub struct Journey<'a> {
@@ -49,7 +57,9 @@ pub struct Journey<'a> {
 }
 
 impl<'a> Journey<'a> {
-    pub fn plan(around: Surroundings<'a>, entity: EntityRef) -> Plan {
+    /// If the mover has no room to begin with, the error is a plan in which it stays where it is.
+    pub fn plan(around: &Surroundings<'a>, entity: EntityRef) -> Result<Plan, Box<Plan>> {
+        let around = around.clone();
         let world = around.world;
         let table = world.table(entity);
         let at = table.start(entity.row);
@@ -65,13 +75,16 @@ impl<'a> Journey<'a> {
             let feel = journey.around.feel(at, Moment::START);
             journey.around.passed.extend(feel.one_way_floors().map(|solid| solid.entity.handle));
         }
-        journey.travel(floor.is_some());
+        if !journey.travel(floor.is_some()) {
+            return Err(Box::new(Plan { end: at, ..journey.plan }));
+        }
         let keeps_to_the_floor = floor.is_some() && own_move.y >= 0.0 && !is_dropping;
         let walked = journey.at.x - at.x - carried.x;
-        journey.arrive(keeps_to_the_floor.then_some(walked), own_move.x)
+        Ok(journey.arrive(keeps_to_the_floor.then_some(walked), own_move.x))
     }
 
-    fn travel(&mut self, was_on_floor: bool) {
+    /// Says whether the mover had room to begin with.
+    fn travel(&mut self, was_on_floor: bool) -> bool {
         let gravity = self.around.world.get(self.entity, Field::Gravity);
         let mut touches = Touches::new();
         for stop in 0..MOST_STOPS {
@@ -79,13 +92,18 @@ impl<'a> Journey<'a> {
             let is_last_leg = duration == 1.0 - self.time;
             let travel = self.course.heading * duration;
             let cast = self.around.cast(self.at, travel, Moment { time: self.time, duration });
+            if stop == 0 && !self.make_room(&cast) {
+                return false;
+            }
             if stop == 0 && !cast.inside.is_empty() {
-                self.get_out_of(&cast.inside, Moment::START);
                 continue;
+            }
+            if cast.is_buried || self.around.meter.is_spent() {
+                break;
             }
             self.advance(travel * cast.share, duration * cast.share);
             if cast.touches.is_empty() && is_last_leg {
-                return;
+                break;
             }
             if cast.touches.is_empty() {
                 self.plan.bends.push(Bend { time: self.time, at: self.at });
@@ -97,9 +115,38 @@ impl<'a> Journey<'a> {
                 touches.clear();
                 self.plan.bends.push(Bend { time: self.time, at: self.at });
             }
-            touches.extend_from_slice(&cast.touches);
+            touches.extend(cast.touches.iter().copied().take(MOST_TOUCHES));
             self.turn(&mut touches, Circumstances { gravity, walks: gravity > 0.0 || was_on_floor, time: self.time });
         }
+        true
+    }
+
+    /// Takes the mover out of what the first cast has found it inside. Says whether it has room now.
+    #[inline]
+    fn make_room(&mut self, first: &Cast<'a>) -> bool {
+        let core = self.around.body.core();
+        let anchor = self.around.anchor_or_core();
+        if first.is_buried {
+            self.plan.is_buried = true;
+            if let Some(solid) = self.around.one_burying(first, self.at) {
+                self.be_crushed_by(solid);
+            }
+        } else if !first.inside.is_empty() {
+            self.get_out_of(&first.inside, Moment::START);
+        } else if anchor != core {
+            // A new shape may lie wholly beyond a wall.
+            if let Some(wall) = self.around.wall_between(self.at + anchor, self.at + core, Moment::START) {
+                self.be_crushed_by(wall);
+            }
+        }
+        self.around.anchor = Some(core);
+        self.plan.crushed_by.is_none() && !first.is_buried
+    }
+
+    fn be_crushed_by(&mut self, solid: Solid) {
+        let away = self.at + self.around.own_box.center() - solid.body.bounds().center();
+        self.plan.is_wedged |= solid.travel == Vec2::ZERO;
+        self.pass_through(solid, away.unit());
     }
 
     /// The time until the mover is well above the slopes that lift it. A fast one would go on rising.
@@ -167,8 +214,7 @@ impl<'a> Journey<'a> {
     fn get_out_of(&mut self, inside: &[Solid<'a>], moment: Moment) {
         let Some(shift) = self.around.way_out(self.at, inside, moment) else {
             for &solid in inside {
-                let away = self.at + self.around.own_box.center() - solid.body.bounds().center();
-                self.pass_through(solid, away.unit());
+                self.be_crushed_by(solid);
             }
             return;
         };

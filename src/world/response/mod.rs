@@ -4,6 +4,7 @@
 //! move of each entity that slides or bounces is made again, this time among the solids:
 //!
 //! - `movers` takes the entities in order, and writes the results into the world.
+//! - `fitting` plans one entity's tick, also if it is crushed.
 //! - `journey` makes one entity's way through the tick, from one stop to the next.
 //! - `stroll` is its short cut for a walk along a straight floor.
 //! - `surroundings` says how far a body gets before something stops it.
@@ -13,6 +14,7 @@
 
 mod course;
 mod escape;
+mod fitting;
 mod footing;
 mod journey;
 mod movers;
@@ -35,7 +37,7 @@ impl World {
 
     /// For an entity that is no longer where its last slide left it.
     pub(super) fn lose_footing(&mut self, entity: EntityRef) {
-        for field in [Field::StandingOn, Field::OnCeiling, Field::OnWall] {
+        for field in [Field::StandingOn, Field::OnCeiling, Field::OnWall, Field::AnchorX, Field::AnchorY] {
             self.table_mut(entity).set(field, entity.row, field.default());
         }
     }

@@ -1,14 +1,18 @@
 //! Takes the entities that slide or bounce in order, and writes what becomes of them into the world.
 
-use super::journey::{Journey, Meeting, Plan};
-use super::stroll;
+use super::fitting;
+use super::journey::{Meeting, Plan};
 use super::surroundings::{Rule, Rules, SolidKind, Surroundings};
-use crate::collision::{self, Contact, Vec2};
-use crate::content::{Content, Field, NONE, Responder};
+use crate::collision::{self, Aabb, Contact, Vec2};
+use crate::content::{Content, Edges, Field, NONE, Responder};
+use crate::meter::Meter;
 use crate::world::{Detail, EntityRef, Found, Handle, Hit, PlacedTile, World};
 
 /// How far a body is pressed into a solid, to learn where and with which shapes they touch.
 const PRESSED_IN: f64 = 1.0 / 256.0;
+
+/// A body with next to no size would slip through the seam between two tiles.
+const LEAST_SCALE: f64 = 1.0 / 128.0;
 
 pub struct Crush {
     pub entity: Handle,
@@ -114,12 +118,21 @@ impl Movers {
     }
 
     /// The way of an entity, if it passes through the `refused`. `None` if it has no hitbox, or is gone.
-    pub fn plan(&self, world: &mut World, content: &Content, entity: EntityRef, refused: &[Handle]) -> Option<Plan> {
+    pub fn plan(
+        &self,
+        world: &mut World,
+        content: &Content,
+        entity: EntityRef,
+        refused: &[Handle],
+        meter: &Meter,
+    ) -> Option<Plan> {
         let rules = &self.rules[entity.kind()];
         for rule in &rules.for_entities {
             world.tables[rule.kind].refresh_index();
         }
         let body = world.body(content, entity.kind(), entity.row).filter(|_| world.is_alive(entity))?;
+        let body = body.scaled_by_at_least(LEAST_SCALE);
+        let anchor = Vec2::new(world.get(entity, Field::AnchorX), world.get(entity, Field::AnchorY));
         let around = Surroundings {
             world,
             content,
@@ -129,12 +142,11 @@ impl Movers {
             mover: entity.handle,
             body,
             own_box: body.standing_at(Vec2::ZERO).extent(),
+            anchor: (anchor.x != NONE).then_some(anchor),
+            meter,
             passed: refused.into(),
         };
-        let Some(plan) = stroll::plan(&around, entity) else { return Some(Journey::plan(around, entity)) };
-        #[cfg(test)]
-        stroll::tests::compare(&plan, &Journey::plan(around, entity));
-        Some(plan)
+        Some(fitting::plan(&around, entity))
     }
 
     /// Moves an entity by its plan, and adds its contacts to `found`.
@@ -162,6 +174,10 @@ impl Movers {
         table.set(Field::StandingOn, row, plan.footing.standing_on.map_or(NONE, |floor| floor.0 as f64));
         table.set(Field::OnCeiling, row, f64::from(u8::from(plan.footing.is_on_ceiling)));
         table.set(Field::OnWall, row, plan.footing.wall);
+        if let Some(anchor) = plan.anchor {
+            table.set(Field::AnchorX, row, anchor.x);
+            table.set(Field::AnchorY, row, anchor.y);
+        }
         table.face(row..row + 1);
         world.bends.note(entity.handle, [start, plan.end], &plan.bends);
         let travel = &mut self.solids[entity.kind()].travel;
@@ -178,14 +194,28 @@ impl Movers {
 
     /// Call when all have moved.
     pub fn finish(&self, world: &mut World, content: &Content, found: &mut Found) {
-        for entity in &self.order {
-            world.at_edge(content, entity.kind(), entity.row);
+        let mut crushed = self.crushes.iter().map(|crush| crush.entity).peekable();
+        for &entity in &self.order {
+            let is_crushed = crushed.next_if_eq(&entity.handle).is_some();
+            meet_the_edges(world, content, entity, is_crushed);
         }
         world.follow_parents(content);
         // Two that respond to each other have each reported their contact.
         if self.rules.iter().flat_map(|rules| &rules.for_entities).any(|rule| rule.is_mutual) {
             found.drop_repeats();
         }
+    }
+}
+
+/// An edge may undo a mover's move, but not press one that has grown into the wall beside it.
+fn meet_the_edges(world: &mut World, content: &Content, entity: EntityRef, is_crushed: bool) {
+    let table = world.table(entity);
+    let way = Aabb::around(&[table.start(entity.row), table.position(entity.row)]);
+    let rule = Edges::from_stored(table.get(Field::Edges, entity.row));
+    world.at_edge(content, entity.kind(), entity.row);
+    if rule == Edges::Clamp || (rule == Edges::Bounce && is_crushed) {
+        let table = world.table_mut(entity);
+        table.set_position(entity.row, table.position(entity.row).max(way.min).min(way.max));
     }
 }
 

@@ -1,9 +1,11 @@
 //! The solids around one mover, and how far it gets among them.
 
-use crate::collision::{Aabb, Approach, Body, Stop, Vec2, approach};
+use crate::collision::{Aabb, Approach, Body, Hitbox, Stop, Vec2, approach};
 use crate::content::map::Tilemap;
 use crate::content::{Content, Field, Response};
+use crate::meter::Meter;
 use crate::world::query::MARGIN;
+use crate::world::tiles::STOP;
 use crate::world::{EntityRef, Handle, World};
 use smallvec::SmallVec;
 use std::cell::Cell;
@@ -12,6 +14,10 @@ use std::cell::Cell;
 pub const AT_ONCE: f64 = 1e-7;
 /// A one-way solid stops from above what is no steeper than 50°, or than the mover can walk.
 const ONE_WAY_FLOOR: f64 = 0.64;
+
+/// A body that is inside more solids than this at once is buried, and no way out is looked for.
+const MOST_TILES_INSIDE: usize = 512;
+const MOST_ENTITIES_INSIDE: usize = 64;
 
 /// How a type of mover responds to a type of solid.
 #[derive(Clone, Copy)]
@@ -135,6 +141,8 @@ pub struct Cast<'a> {
     pub touches: Touches<'a>,
     /// The solids that it was inside to begin with, and that therefore did not stop it.
     pub inside: Solids<'a>,
+    /// Whether those are too many. The cast was then broken off, and the rest of it means nothing.
+    pub is_buried: bool,
 }
 
 /// When a cast is made.
@@ -150,6 +158,7 @@ impl Moment {
     pub const END: Self = Self { time: 1.0, duration: 0.0 };
 }
 
+#[derive(Clone)]
 pub struct Surroundings<'a> {
     pub world: &'a World,
     pub content: &'a Content,
@@ -161,11 +170,24 @@ pub struct Surroundings<'a> {
     pub body: Body<'a>,
     /// The body's box, relative to its position.
     pub own_box: Aabb,
+    /// The [core](Body::core) of the last shape that had room, and so a point on the mover's side of every wall. `None`
+    /// after a spawn or a teleport.
+    pub anchor: Option<Vec2>,
+    pub meter: &'a Meter,
     /// The solids that the mover passes through in this tick.
     pub passed: SmallVec<[Handle; 4]>,
 }
 
 impl<'a> Surroundings<'a> {
+    /// The same solids around another shape, which has room.
+    pub fn around<'b>(&self, hitbox: &'b Hitbox) -> Surroundings<'b>
+    where
+        'a: 'b,
+    {
+        let body = Body::new(hitbox, Vec2::ZERO);
+        Surroundings { body, own_box: hitbox.extent(), anchor: Some(body.core()), passed: self.passed.clone(), ..*self }
+    }
+
     /// An entity as a solid, if the mover responds to it.
     pub fn solid(&self, handle: Handle) -> Option<Solid<'a>> {
         let rule = self.rules.for_entities.iter().find(|rule| rule.kind == handle.kind())?;
@@ -187,12 +209,17 @@ impl<'a> Surroundings<'a> {
         })
     }
 
+    #[inline]
+    fn counts(&self, solid: Solid) -> bool {
+        let handle = solid.entity.handle;
+        handle != self.mover && !self.passed.contains(&handle) && !self.world.is_asleep(handle)
+    }
+
     /// Visits, in no order, the solids that a travelling box may touch. Those past the share `limit` may be left out.
     #[inline]
     pub fn each_near(&self, area: Aabb, travel: Vec2, limit: &Cell<f64>, mut visit: impl FnMut(Solid<'a>)) {
         let mut offer = |solid: Solid<'a>| {
-            let handle = solid.entity.handle;
-            if handle != self.mover && !self.passed.contains(&handle) && !self.world.is_asleep(handle) {
+            if self.counts(solid) {
                 visit(solid);
             }
         };
@@ -208,7 +235,7 @@ impl<'a> Surroundings<'a> {
             let kind = &self.kinds[rule.kind];
             let near = area.swept(travel).grown(kind.reach + kind.travel + MARGIN);
             self.world.tables[rule.kind].search(
-                |positions| near.meets(positions).then_some(0.0),
+                |positions| (limit.get() != STOP && near.meets(positions)).then_some(0.0),
                 |row| self.solid_in_row(rule, row).into_iter().for_each(&mut offer),
             );
         }
@@ -227,8 +254,26 @@ impl<'a> Surroundings<'a> {
                 }
             }
             Approach::Inside if solid.is_one_way => {}
+            Approach::Inside if cast.inside.last().is_some_and(|last| last.entity == solid.entity) => {}
             Approach::Inside => cast.inside.push(solid),
         });
+    }
+
+    /// One of the solids in which a cast has found the body buried: a tile, or else the oldest entity of some type. Which
+    /// entities the cast has seen depends on the index.
+    pub fn one_burying(&self, cast: &Cast<'a>, at: Vec2) -> Option<Solid<'a>> {
+        let is_inside = |&solid: &Solid<'a>| {
+            let mut cast = Cast::default();
+            if solid.body.bounds().meets(&self.own_box.moved(at).swept(solid.travel)) && self.counts(solid) {
+                self.try_solid(solid, at, Vec2::ZERO, Moment::START, &mut cast);
+            }
+            !cast.inside.is_empty()
+        };
+        let oldest_of = |rule: &'a Rule| {
+            self.world.tables[rule.kind].living().filter_map(|row| self.solid_in_row(rule, row)).find(is_inside)
+        };
+        let tile = cast.inside.iter().copied().find(|solid| solid.entity.handle.is_tile());
+        tile.or_else(|| self.rules.for_entities.iter().find_map(oldest_of))
     }
 
     /// Moves the body from `at` until something stops it.
@@ -237,9 +282,16 @@ impl<'a> Surroundings<'a> {
         let mut cast = Cast { share: 1.0, ..Cast::default() };
         let slack = AT_ONCE / travel.x.abs().max(travel.y.abs()).max(1.0);
         let limit = Cell::new(1.0);
+        let mut tiles_inside = 0;
         self.each_near(self.own_box.moved(at), travel, &limit, |solid| {
             self.try_solid(solid, at, travel, moment, &mut cast);
-            limit.set(cast.share + slack);
+            // Tiles are visited before entities.
+            if solid.entity.handle.is_tile() {
+                tiles_inside = cast.inside.len();
+            }
+            cast.is_buried =
+                tiles_inside > MOST_TILES_INSIDE || cast.inside.len() - tiles_inside > MOST_ENTITIES_INSIDE;
+            limit.set(if cast.is_buried || self.meter.is_spent() { STOP } else { cast.share + slack });
         });
         cast.finish(slack);
         cast
@@ -257,7 +309,6 @@ impl Cast<'_> {
         }
         if self.inside.len() > 1 {
             self.inside.sort_by_key(|solid| solid.entity.handle);
-            self.inside.dedup_by_key(|solid| solid.entity.handle);
         }
     }
 }

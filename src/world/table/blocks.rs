@@ -24,7 +24,7 @@ impl Table {
     #[inline]
     pub fn state_of_rows(&mut self, rows: Range<usize>) -> (&mut [Value], usize) {
         let stride = self.layout.state.len();
-        (&mut self.state[stretch(rows, stride)], stride)
+        (&mut self.edit(rows.clone()).state[stretch(rows, stride)], stride)
     }
 
     /// Writes one value to all of some rows, if [`rows_to_write`](Self::rows_to_write) allows. Says whether it did.
@@ -51,7 +51,8 @@ impl Table {
             }
             self.index.note_moves(rows.clone());
         }
-        let column = self.columns.get_mut(usize::from(self.slots[field as usize]))?;
-        Some((&mut column[rows.clone()], &mut self.integers[rows]))
+        let edited = self.rows.edit(rows.clone());
+        let column = edited.columns.get_mut(usize::from(self.slots[field as usize]))?;
+        Some((&mut column[rows.clone()], &mut edited.integers[rows]))
     }
 }

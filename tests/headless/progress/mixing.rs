@@ -128,9 +128,11 @@ impl Trial {
 
     /// Takes note of what a copy has written.
     fn watch(&mut self, copy: usize, act: impl FnOnce(&mut Self)) {
-        let before = self.stored();
+        // Two copies may store equal progress, so it goes by the bytes, which name the writer.
+        let bytes = |trial: &Self| trial.main_file().map(|(path, _)| std::fs::read(path).unwrap());
+        let before = bytes(self);
         act(self);
-        if self.stored() != before {
+        if bytes(self) != before {
             self.copies[copy].last_stored = self.stored();
         }
     }
@@ -158,7 +160,10 @@ impl Trial {
                 self.watch(copy, |trial| trial.hold(copy, "backspace", ticks));
             }
             Step::Reload(has_extra) => {
+                // At tick 0, a reload would begin a new run.
+                (0..2).for_each(|copy| self.take(copy, Step::Wait(2)));
                 self.dir.write("g/game.lua", GAME.replace("EXTRA", if has_extra { "extra = 1" } else { "" }));
+                (0..2).for_each(|copy| self.take(copy, Step::Wait(50)));
             }
             Step::Tool => self.watch(copy, |trial| {
                 trial.hold(copy, "f4", 0);
@@ -201,7 +206,7 @@ impl Trial {
             assert!(self.live_moments.contains(file), "no live tick ended with {file}");
         }
         for version in self.copies.iter().filter_map(|copy| copy.last_stored.as_ref()).chain(&self.abandoned) {
-            assert!(files.contains(version), "a stored version is gone: {version}");
+            assert!(files.contains(version), "a stored version is gone: {version}\n{:#?}", self.files());
         }
     }
 }

@@ -196,3 +196,47 @@ pub fn game(seed: u64) -> String {
     let run = [1, 10, 150][writer.below(3)];
     format!("{text}{SETUP_BEGINS}\nlocal COUNT, RUN = {count}, {run}{SETUP}")
 }
+
+#[rustfmt::skip]
+const STEPS: &[&str] = &[
+    "set { x = 150 }", "set { y = 3, n = 4 }", "set { x = 9, y = 190 }", "set { vx = 2 }", "set { mode = 'run' }", "set { hp = 0 }",
+    "aim('hero', { speed = 3 })", "tween({ x = 20 }, 2)", "move_to(100, 100, 2)", "wait(1)", "wait(2)", "wait(range(1, 2))",
+];
+
+/// `V` stands for a type that comes in volleys.
+#[rustfmt::skip]
+const LOOKS_AT_VOLLEYS: &[&str] = &[
+    "self.n = world:nearest(self.x, self.y, 'V').id", "self.f = world:nearest(0, 0, 'V').x", "self.n = world:count('V')",
+    "self.f = world:first('V').y", "self.mode = world:first('V').mode", "self.n = world.grid[self.id % 400 + 1]",
+    "self.f = world:nearest(self.y, 0, 'bullet').n", "if self.id % 9 == 0 then world.grid[world.tick] = self.id end",
+];
+
+/// The same with volleys of several types between the others' turns, and a table that is large enough to be parked.
+pub fn game_with_volleys(seed: u64) -> String {
+    let mut writer = Writer { state: !seed, caution: 1 };
+    // A restore does not put a file's locals back, so nothing may write to them.
+    let changes_a_local = |text: &String| {
+        let callbacks = &text[HELPERS.len()..];
+        ["drift = ", "tuning.speed = ", "RATES.run = ", "swap_abs()"].iter().any(|write| callbacks.contains(write))
+    };
+    let mut text = (seed..).map(game).find(|text| !changes_a_local(text)).unwrap();
+    for kind in ["p", "q", "r"] {
+        let steps: Vec<&str> = (0..=writer.below(4)).map(|_| writer.pick(STEPS, &[])).collect();
+        text += &format!(
+            "bullet '{kind}' {{ edges = 'wrap', hp = 1, state = {{ n = 0, mode = 'idle' }}, timeline = loop {{ {} }} }}\n",
+            steps.join(", ")
+        );
+    }
+    let mut look = || writer.pick(LOOKS_AT_VOLLEYS, &[]).replace('V', ["p", "q", "r"][writer.below(3)]);
+    let looks = [look(), look()].join("\n");
+    text + &format!(
+        "entity 'watcher' {{ state = {{ n = 0, f = 0, mode = 'idle' }}, on_tick = function(self, world) {looks} end }}
+        patch 'game' {{ state = {{ grid = {{}} }},
+          on_start = function(world) for i = 1, 400 do world.grid[i] = i end end,
+          on_tick = function(world)
+            for i = 1, world.tick % 3 == 1 and 10 or 1 do
+              for _, kind in ipairs {{ 'p', 'q', 'r', 'p', 'q', 'r', 'watcher' }} do world:spawn(kind, {{ x = i, y = world.tick }}) end
+            end
+          end }}"
+    )
+}

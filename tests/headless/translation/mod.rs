@@ -3,6 +3,7 @@
 mod generator;
 mod operators;
 mod profile;
+mod together;
 
 use crate::common::{Dir, Ran, repo};
 use crate::for_all;
@@ -169,6 +170,18 @@ fn a_row_sees_what_earlier_turns_have_done_and_nothing_of_later_ones() {
         end }",
         30,
     );
+    assert!(agreed.error.is_none() && agreed.shares[0] > 0.9, "{agreed:?}");
+}
+
+#[test]
+fn a_search_sees_what_a_volley_of_several_types_has_done() {
+    let text = "entity 'a' { timeline = { set { y = 1 } } }
+        entity 'b' { timeline = { set { x = 300 } } }
+        entity 'h' { state = { seen = 0 }, on_tick = function(self, w) self.seen = w:nearest(0, 0, 'b').id end }
+        game { on_start = function(w) for i = 1, 8 do
+          for _, k in ipairs { 'a', 'b', 'a', 'b', 'h' } do w:spawn(k, { x = i }) end
+        end end }";
+    let agreed = agree(text, 2);
     assert!(agreed.error.is_none() && agreed.shares[0] > 0.9, "{agreed:?}");
 }
 

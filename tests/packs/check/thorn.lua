@@ -5,3 +5,6 @@ obstacle "thorn" {
   hitboxes = { box(0, 0, 6, 9) },
   spawn = {},
 }
+
+-- The runner has accepted that, and so no mod is told of it.
+patch "dino" { accept = {} }
