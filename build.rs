@@ -1,5 +1,5 @@
 //! Tells cargo of the embedded files, which `include_dir!` cannot, and stamps the build with a hash of its source and
-//! with the folders that an export must not name.
+//! with the folders that an export must not name. It also takes the layouts of pads on Linux out of SDL's source.
 
 use std::fs;
 use std::io;
@@ -41,6 +41,15 @@ fn build_folders() -> io::Result<Vec<String>> {
     Ok(folders.into_iter().flatten().map(|folder| folder.display().to_string()).collect())
 }
 
+/// One line for each pad, in SDL's own format.
+fn pad_mappings() -> io::Result<String> {
+    let list = fs::read_to_string(Path::new(sdl3_src::SOURCE_DIR).join("src/joystick/SDL_gamepad_db.h"))?;
+    let from_linux = list.lines().skip_while(|line| !line.contains("SDL_JOYSTICK_LINUX"));
+    let for_linux = from_linux.take_while(|line| !line.starts_with("#endif"));
+    let mappings: Vec<&str> = for_linux.filter_map(|line| line.split('"').nth(1)).collect();
+    Ok(mappings.join("\n"))
+}
+
 fn main() -> io::Result<()> {
     for folder in ["src", "scripts", "assets", "templates"] {
         println!("cargo::rerun-if-changed={folder}");
@@ -55,5 +64,6 @@ fn main() -> io::Result<()> {
     mix_folder(&mut hash, Path::new("src"))?;
     println!("cargo::rustc-env=MOONBOX_SOURCE_HASH={hash:016x}");
     println!("cargo::rustc-env=MOONBOX_BUILD_FOLDERS={}", build_folders()?.join("|"));
-    Ok(())
+    let output = PathBuf::from(std::env::var_os("OUT_DIR").ok_or(io::ErrorKind::NotFound)?);
+    fs::write(output.join("pad_mappings.txt"), pad_mappings()?)
 }

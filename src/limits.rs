@@ -29,6 +29,9 @@ pub const MAP_PIXELS: usize = 32 * MIB;
 pub const MAP_CELLS: usize = 16_000_000;
 /// The different tiles of one map, where flipped and solid ones count apart.
 pub const MAP_TILES: usize = 131_072;
+/// Properties, with the defaults of classes, and the pieces of entities' pictures.
+pub const MAP_DETAILS: usize = 2_000_000;
+pub const MAP_POLYGON_CORNERS: usize = 10_000;
 pub const MAP_LAYERS: usize = 256;
 /// The least and the most of the camera's.
 pub const ZOOM: [f64; 2] = [1.0 / 16.0, 64.0];

@@ -17,6 +17,7 @@ function pads() {
   try {
     return [...navigator.getGamepads()].filter(Boolean).map((pad) => ({
       index: pad.index,
+      mapping: pad.mapping ?? "",
       buttons: pad.buttons.map((button) => button.pressed),
       axes: pad.axes,
     }));

@@ -91,6 +91,7 @@ fields! {
     OnCeiling = internal("on_ceiling");
     OnWall = internal("on_wall").doc("-1 for a wall to its left, and 1 for one to its right.");
     Dropping = internal("dropping").doc("Set by `drop`, until the next move.");
+    DropFloor = link("drop_floor").hashed_only_in_search().doc("The one-way floor that a drop is going through.");
     AnchorX = internal("anchor_x").default(NONE).hashed_only_in_search().doc("The core of the last shape that had room.");
     AnchorY = internal("anchor_y").hashed_only_in_search();
 

@@ -2,6 +2,7 @@
 //! everything remembers where it was written.
 
 mod animation;
+mod blend;
 mod build;
 mod color;
 mod data;
@@ -46,6 +47,7 @@ mod timeline;
 mod trail;
 mod tween;
 
+pub use blend::{BlendMode, blend};
 pub use build::build;
 pub use color::{Color, color_name, parse_color, tinted};
 pub use data::{Call, Callback, Data, DataTable, DataValue, Hooks, Key, Place};
@@ -53,7 +55,7 @@ pub use declarations::{Declaration, Declare};
 pub use edits::{Edits, FanOption, Setting, check_score};
 pub use field::{BLENDS, Edges, Field};
 pub use field_def::{FieldDef, FieldValue, Group, Hashing, Holds, NONE, Part};
-pub use font::{FontFile, Glyph};
+pub use font::{Block, Cluster, FontFile, Shaped};
 pub use formation::{Formation, Member};
 pub use game::GameDef;
 pub use goal::{Aim, Goal};

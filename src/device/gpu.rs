@@ -51,17 +51,20 @@ fn with_gl<T>(work: impl FnOnce(Gl) -> T) -> T {
 #[derive(Clone, Copy)]
 enum Pipeline {
     Sprites,
+    /// Sprites with a blend mode.
+    Blend,
     Enlarge,
     EnlargeAsLeds,
 }
 
 impl Pipeline {
-    const ALL: [Self; 3] = [Self::Sprites, Self::Enlarge, Self::EnlargeAsLeds];
+    const ALL: [Self; 4] = [Self::Sprites, Self::Blend, Self::Enlarge, Self::EnlargeAsLeds];
 
     fn fragment_shader(self) -> String {
         let enlarge = include_str!("screen.frag");
         match self {
             Self::Sprites => include_str!("sprite.frag").to_owned(),
+            Self::Blend => include_str!("blend.frag").to_owned(),
             Self::Enlarge => enlarge.to_owned(),
             Self::EnlargeAsLeds => enlarge.replacen("precision", "#define LED\nprecision", 1),
         }
@@ -73,7 +76,11 @@ impl Pipeline {
             UniformDesc::new("picture_size", UniformType::Float2),
             UniformDesc::new("inverted", UniformType::Float1),
         ];
-        let meta = ShaderMeta { uniforms: UniformBlockLayout { uniforms }, images: vec!["picture".to_owned()] };
+        let mut images = vec!["picture".to_owned()];
+        if matches!(self, Self::Blend) {
+            images.push("backdrop".to_owned());
+        }
+        let meta = ShaderMeta { uniforms: UniformBlockLayout { uniforms }, images };
         let source = ShaderSource::Glsl { vertex: include_str!("quad.vert"), fragment: &self.fragment_shader() };
         let shader = gl.new_shader(source, meta).expect("the shaders compile");
 
@@ -89,7 +96,7 @@ impl Pipeline {
             VertexAttribute::with_buffer("manner", VertexFormat::Byte4, 1),
         ];
         let mut params = PipelineParams::default();
-        if matches!(self, Self::Sprites) {
+        if matches!(self, Self::Sprites | Self::Blend) {
             let behind = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
             params.color_blend = Some(BlendState::new(Equation::Add, BlendFactor::One, behind));
             params.alpha_blend = Some(BlendState::new(Equation::Add, BlendFactor::One, behind));
@@ -126,11 +133,27 @@ struct Material {
     to_clip: [f32; 4],
 }
 
-/// The texture that the game is drawn into.
+/// A texture that can be drawn into.
 #[derive(Clone, Copy)]
 struct Target {
     pass: RenderPass,
     size: Vec2,
+}
+
+impl Target {
+    /// The one in `slot`, if that has the size, or else a new one in its place.
+    fn of_size(slot: &mut Option<Self>, gl: Gl, size: Vec2) -> RenderPass {
+        if let Some(stale) = slot.take_if(|target| target.size != size) {
+            gl.delete_render_pass(stale.pass);
+        }
+        let target = slot.get_or_insert_with(|| {
+            // No window on a card that takes only a part of a side could show every pixel anyway.
+            let [width, height] = [size.x as usize, size.y as usize].map(|side| side.div_ceil(divisor_for(gl, side)));
+            let texture = gl.new_render_texture(crisp_texture(width, height));
+            Self { pass: gl.new_render_pass(texture, None), size }
+        });
+        target.pass
+    }
 }
 
 pub struct Gpu {
@@ -140,7 +163,9 @@ pub struct Gpu {
     indices: BufferId,
     is_instanced: bool,
     uploaded: Option<UploadedAtlas>,
+    /// The game's picture, and a copy of it for a blend mode to read.
     target: Option<Target>,
+    backdrop: Option<Target>,
     draw_calls: usize,
 }
 
@@ -165,6 +190,7 @@ impl Gpu {
                 is_instanced,
                 uploaded: None,
                 target: None,
+                backdrop: None,
                 draw_calls: 0,
             }
         })
@@ -199,32 +225,37 @@ impl Gpu {
         self.uploaded.get_or_insert_with(|| UploadedAtlas::new(gl, atlas))
     }
 
-    fn target_of_size(&mut self, gl: Gl, size: Vec2) -> RenderPass {
-        if let Some(target) = self.target {
-            if target.size == size {
-                return target.pass;
-            }
-            gl.delete_render_pass(target.pass);
-        }
-        // No window on such a card could show every pixel anyway.
-        let [width, height] = [size.x as usize, size.y as usize].map(|side| side.div_ceil(divisor_for(gl, side)));
-        let texture = gl.new_render_texture(crisp_texture(width, height));
-        let pass = gl.new_render_pass(texture, None);
-        self.target = Some(Target { pass, size });
-        pass
-    }
-
     /// Draws the game at its own resolution, and gives the texture that holds it.
     fn render(&mut self, gl: Gl, frame: &Frame, atlas: Texture) -> Texture {
         let size = frame.canvas.clip.size();
-        let pass = self.target_of_size(gl, size);
+        let pass = Target::of_size(&mut self.target, gl, size);
         let [red, green, blue, _] = frame.background.map(|channel| f32::from(channel) / 255.0);
         let to_clip = [2.0 / size.x as f32, 2.0 / size.y as f32, -1.0, -1.0];
         let material = Material { picture: atlas, is_inverted: false, to_clip };
         gl.begin_pass(Some(pass), PassAction::clear_color(red, green, blue, 1.0));
-        self.draw(gl, Pipeline::Sprites, Buffer::Game, &frame.canvas.quads, material);
+        let picture = Texture { id: gl.render_pass_texture(pass), size: [size.x as f32, size.y as f32] };
+        let quads = &frame.canvas.quads;
+        let mut done = 0;
+        for blended in &frame.blended {
+            self.draw(gl, Pipeline::Sprites, Buffer::Game, &quads[done..blended.start], material);
+            gl.end_render_pass();
+            self.copy_to_backdrop(gl, size, Material { picture, ..material });
+            gl.begin_pass(Some(pass), PassAction::Nothing);
+            self.draw(gl, Pipeline::Blend, Buffer::Game, &quads[blended.clone()], material);
+            done = blended.end;
+        }
+        self.draw(gl, Pipeline::Sprites, Buffer::Game, &quads[done..], material);
         gl.end_render_pass();
-        Texture { id: gl.render_pass_texture(pass), size: [size.x as f32, size.y as f32] }
+        picture
+    }
+
+    fn copy_to_backdrop(&mut self, gl: Gl, size: Vec2, material: Material) {
+        let pass = Target::of_size(&mut self.backdrop, gl, size);
+        gl.begin_pass(Some(pass), PassAction::clear_color(0.0, 0.0, 0.0, 1.0));
+        let region = Region::new(0, 0, size.x as usize, size.y as usize);
+        let whole = Quad::new(Vec2::ZERO, Vec2::X * size.x, Vec2::Y * size.y, region, [255; 4]);
+        self.draw(gl, Pipeline::Sprites, Buffer::Enlargement, &[whole], material);
+        gl.end_render_pass();
     }
 
     fn enlarge(&mut self, gl: Gl, game: &GameLayer, material: Material) {
@@ -244,6 +275,10 @@ impl Gpu {
             picture_size: material.picture.size,
             inverted: material.is_inverted.into(),
         };
+        let mut textures = vec![material.picture.id];
+        if let (Pipeline::Blend, Some(backdrop)) = (pipeline, self.backdrop) {
+            textures.push(gl.render_pass_texture(backdrop.pass));
+        }
         for batch in quads.chunks(if self.is_instanced { usize::MAX } else { BATCH }) {
             let vertices = if self.is_instanced {
                 self.fill(gl, buffer, batch)
@@ -252,7 +287,7 @@ impl Gpu {
                 self.fill(gl, buffer, &for_each_corner)
             };
             gl.apply_pipeline(&self.pipelines[pipeline as usize]);
-            gl.apply_bindings_from_slice(&[self.unit_corners, vertices], self.indices, &[material.picture.id]);
+            gl.apply_bindings_from_slice(&[self.unit_corners, vertices], self.indices, &textures);
             gl.apply_uniforms(UniformsSource::table(&uniforms));
             let count = batch.len() as i32;
             if self.is_instanced {

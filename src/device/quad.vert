@@ -12,6 +12,7 @@ varying highp vec2 texel;
 varying lowp vec4 tint;
 varying lowp vec2 glows_and_is_flat;
 varying highp float zoom;
+varying highp vec3 place_and_blend_mode;
 
 void main() {
     gl_Position = vec4((corner + across * unit.x + down * unit.y) * to_clip.xy + to_clip.zw, 0.0, 1.0);
@@ -19,4 +20,5 @@ void main() {
     zoom = across.x / max(region.z, 1.0);
     tint = color / 255.0;
     glows_and_is_flat = manner.xy;
+    place_and_blend_mode = vec3(gl_Position.xy * 0.5 + 0.5, manner.z);
 }

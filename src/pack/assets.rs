@@ -116,6 +116,41 @@ pub fn read(places: &[Place], path: &str) -> Result<Asset, Fault> {
     Ok(Asset { bytes, memo: Memo::default(), location, stamp })
 }
 
+/// See [`Sources::assets_near`](super::Sources::assets_near).
+pub fn nearest(places: &[Place], path: &str, ending: &str) -> Vec<String> {
+    let mut folder = inner_path(path).unwrap_or_default();
+    while folder.pop().is_some() {
+        let mut names: Vec<String> = places.iter().flat_map(|place| names_in(place, &folder)).collect();
+        names.retain(|name| name.to_lowercase().ends_with(ending) && !name.starts_with('.'));
+        names.sort();
+        names.dedup();
+        if !names.is_empty() {
+            return names.iter().map(|name| [&folder[..], &[name.as_str()]].concat().join("/")).collect();
+        }
+    }
+    Vec::new()
+}
+
+fn names_in(place: &Place, folder: &[&str]) -> Vec<String> {
+    match place {
+        Place::Memory(tree) => {
+            let wanted = folded(&folder.join("/"));
+            let split = tree.keys().map(|path| path.rsplit_once('/').unwrap_or(("", path)));
+            split.filter(|(own, _)| folded(own) == wanted).map(|(_, name)| name.to_owned()).collect()
+        }
+        Place::Folder(root) => {
+            let found = find_on_disk(root, folder, &mut Vec::new()).ok().flatten();
+            found.map_or(Vec::new(), |folder| names_on_disk(&folder))
+        }
+        Place::Single(_) => Vec::new(),
+    }
+}
+
+fn names_on_disk(folder: &Path) -> Vec<String> {
+    let entries = folder.read_dir().into_iter().flatten().flatten().take(limits::PACK_FILES);
+    entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect()
+}
+
 fn locate(places: &[Place], path: &str) -> Result<Location, Fault> {
     let outside = || Fault::with_a_file(format!("`{path}` leads outside the pack"));
     let parts = inner_path(path).ok_or_else(outside)?;
@@ -168,8 +203,7 @@ fn find_on_disk(root: &Path, parts: &[&str], seen: &mut Vec<String>) -> Result<O
             file.push(part);
             continue;
         }
-        let entries = file.read_dir().into_iter().flatten().flatten().take(limits::PACK_FILES);
-        let names: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into_owned()).collect();
+        let names = names_on_disk(&file);
         let Some(name) = pick(part, &names)? else {
             seen.extend(names.iter().map(|name| relative(&file.join(name), root)));
             return Ok(None);

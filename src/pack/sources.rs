@@ -219,6 +219,14 @@ impl Sources {
         found.clone().map(|asset| (asset.bytes, asset.memo))
     }
 
+    /// The paths of the assets with some ending in the folder of `path`, or else in the nearest above that has any.
+    pub fn assets_near(&self, from: usize, path: &str, ending: &str) -> Vec<String> {
+        let Ok((pack, inner)) = self.qualified(from, path) else { return Vec::new() };
+        let qualifier = &path[..path.len() - inner.len()];
+        let found = assets::nearest(&self.packs[pack].asset_places, inner, ending);
+        found.into_iter().map(|path| format!("{qualifier}{path}")).collect()
+    }
+
     /// How messages show an asset that has been read.
     pub fn asset_label(&self, from: usize, path: &str) -> String {
         let (pack, path) = self.qualified(from, path).unwrap_or((from, path));

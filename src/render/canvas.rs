@@ -26,12 +26,18 @@ pub struct Manner {
     pub glows: bool,
     /// Only the outline of the region counts, and not its colours.
     pub is_flat: bool,
-    unused: [u8; 2],
+    /// The number of a [`BlendMode`](crate::content::BlendMode).
+    pub blend_mode: u8,
+    unused: u8,
 }
 
 impl Manner {
     pub const fn new(glows: bool, is_flat: bool) -> Self {
-        Self { glows, is_flat, unused: [0; 2] }
+        Self { glows, is_flat, blend_mode: 0, unused: 0 }
+    }
+
+    pub const fn blended(blend_mode: u8) -> Self {
+        Self { blend_mode, ..Self::new(false, false) }
     }
 }
 

@@ -3,12 +3,13 @@
 use super::entities::{EntityPainter, Run, runs_by_z};
 use super::map::LayerPainter;
 use super::particles::BurstPainter;
-use super::{Atlas, Canvas, DrawList, Lens, Quad};
+use super::{Atlas, Canvas, DrawList, Lens, Manner, Quad};
 use crate::collision::{Aabb, Vec2};
 use crate::content::map::{MapLayer, Tilemap};
 use crate::content::{Color, Content};
 use crate::world::{Burst, World};
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 /// One picture of the game, ready to be drawn. Keep it between frames: it reuses its memory.
 #[derive(Default)]
@@ -16,6 +17,8 @@ pub struct Frame {
     pub canvas: Canvas,
     pub background: Color,
     pub inverted: bool,
+    /// The quads of each layer that has a blend mode. The GPU needs a copy of what lies behind them.
+    pub blended: Vec<Range<usize>>,
 }
 
 /// What a frame is made from.
@@ -45,6 +48,7 @@ impl Frame {
         self.inverted = drawn.inverted;
         self.canvas.clip = Aabb { min: Vec2::ZERO, max: lens.size };
         self.canvas.quads.clear();
+        self.blended.clear();
 
         let runs = runs_by_z(world);
         let mut coats = Vec::new();
@@ -69,8 +73,13 @@ impl Frame {
         for (_, coat) in coats {
             match coat {
                 Coat::Map(map, layer) => {
-                    let projection = lens.with_parallax(layer.look.parallax);
+                    let projection = lens.of_layer(&layer.look);
+                    let first = self.canvas.quads.len();
                     LayerPainter { world, content, atlas, map, layer, projection }.draw(&mut self.canvas);
+                    if layer.look.blend_mode != 0 && first < self.canvas.quads.len() {
+                        self.canvas.set_manner(first, Manner::blended(layer.look.blend_mode));
+                        self.blended.push(first..self.canvas.quads.len());
+                    }
                 }
                 Coat::Entities(runs) => painter.draw_in_spawn_order(&mut self.canvas, runs),
                 Coat::Bursts(bursts) => {

@@ -2,6 +2,7 @@
 
 use super::snap;
 use crate::collision::{Aabb, Vec2};
+use crate::content::map::{LayerLook, Parallax};
 use crate::limits;
 use crate::world::Shot;
 
@@ -56,6 +57,7 @@ pub struct FreeView {
 pub struct Lens {
     /// Of the canvas.
     pub size: Vec2,
+    game_size: Vec2,
     /// From the world to the game's screen.
     camera: Projection,
     /// From the game's screen to the canvas.
@@ -68,10 +70,11 @@ impl Lens {
     pub fn new(shot: Shot, game_size: Vec2, free: Option<FreeView>) -> Self {
         let camera = Projection { scale: shot.zoom, shift: shot.shift };
         let Some(FreeView { size, world }) = free else {
-            return Self { size: game_size, camera, screen: Projection::default(), world: camera };
+            return Self { size: game_size, game_size, camera, screen: Projection::default(), world: camera };
         };
         let scale = world.scale / camera.scale;
-        Self { size, camera, screen: Projection { scale, shift: snap(world.shift - camera.shift * scale) }, world }
+        let screen = Projection { scale, shift: snap(world.shift - camera.shift * scale) };
+        Self { size, game_size, camera, screen, world }
     }
 
     pub fn world(&self) -> Projection {
@@ -84,13 +87,24 @@ impl Lens {
 
     /// For what the camera moves by this share, along x and along y.
     #[inline]
-    pub fn with_parallax(&self, parallax: Vec2) -> Projection {
+    fn with_parallax(&self, parallax: Vec2) -> Projection {
         if parallax == Vec2::new(1.0, 1.0) {
             return self.world;
         }
         let Projection { scale, shift } = self.camera;
         let scale = (1.0 + (scale - 1.0) * parallax.x.max(parallax.y)).clamp(limits::ZOOM[0], limits::ZOOM[1]);
         Projection { scale, shift: snap(Vec2::new(shift.x * parallax.x, shift.y * parallax.y)) }.then(self.screen)
+    }
+
+    pub fn of_layer(&self, look: &LayerLook) -> Projection {
+        let lag = Vec2::new(1.0, 1.0) - look.parallax;
+        let Some(Parallax { origin, scale, corner }) = look.parallax_rule.filter(|_| lag != Vec2::ZERO) else {
+            return self.with_parallax(look.parallax);
+        };
+        let gone = self.camera.back(self.game_size * 0.5) - origin;
+        let offset = corner * (1.0 - scale) + Vec2::new(gone.x * lag.x, gone.y * lag.y);
+        let zoom = self.camera.scale;
+        Projection { scale: zoom * scale, shift: snap(self.camera.shift - offset * zoom) }.then(self.screen)
     }
 
     #[inline]

@@ -69,7 +69,9 @@ impl<'a> BurstPainter<'a> {
                 let frames = content.sprites[index].frames.len();
                 (content.sprites[index].area.size(), atlas.frame(index, stage * frames / STAGES))
             });
-            let size = snap(size * (along(&declared.sizes, share, mix) * lens.world().scale));
+            let size = size * along(&declared.sizes, share, mix);
+            // What shows without zoom keeps a pixel at least.
+            let size = snap(size * lens.world().scale).max(snap(size).min(Vec2::new(1.0, 1.0)));
             let quad = Quad::new(size * -0.5, Vec2::X * size.x, Vec2::Y * size.y, region, color);
             Quad { manner: Manner::new(declared.glows, false), ..quad }
         };

@@ -8,7 +8,7 @@ use super::budget::{PaintBudget, cost};
 use super::footprint::{Footprint, PixelRect};
 use super::occlusion::Occlusion;
 use super::{Atlas, Frame, Manner, Quad};
-use crate::content::{Color, Picture, tinted};
+use crate::content::{BlendMode, Color, Picture, blend, tinted};
 use crate::fault::Fault;
 
 /// The pixels of a frame, unless they are more work than is left in `budget`.
@@ -125,6 +125,7 @@ fn paint(target: &mut Picture, visible: &VisibleQuad, atlas: &Atlas) {
     let Some(footprint) = Footprint::new(quad, target.width, target.height) else { return };
     let brush = Brush::of(quad, atlas);
     let texture = atlas.picture();
+    let blend_mode = BlendMode::numbered(quad.manner.blend_mode.into()).filter(|_| quad.manner.blend_mode != 0);
     for row in within.rows.clone() {
         let span = footprint.span(row);
         let columns = span.start.max(within.columns.start)..span.end.min(within.columns.end);
@@ -145,7 +146,11 @@ fn paint(target: &mut Picture, visible: &VisibleQuad, atlas: &Atlas) {
                     if texel[3] != 0 {
                         let texel = if quad.manner.is_flat { [255, 255, 255, texel[3]] } else { texel };
                         let ink = tinted(texel, quad.color);
-                        *pixel = if quad.manner.glows { brightened(*pixel, ink) } else { blended(*pixel, ink) };
+                        *pixel = match blend_mode {
+                            Some(mode) => blend(*pixel, ink, mode, 255),
+                            None if quad.manner.glows => brightened(*pixel, ink),
+                            None => blended(*pixel, ink),
+                        };
                     }
                 }
             }

@@ -2,18 +2,29 @@
 
 use super::{Canvas, Font, Quad, snap};
 use crate::collision::{Aabb, Vec2};
-use crate::content::{Color, Content, FontFile, Glyph, tinted};
+use crate::content::{Block, Cluster, Color, Content, FontFile, Shaped, tinted};
 use std::borrow::Cow;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
+use unicode_bidi::{BidiInfo, LTR_LEVEL, Level};
 use unicode_normalization::char::is_combining_mark;
 use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// A game narrower than this gets the small font unless it asks for another.
 const WIDTH_FOR_NORMAL_FONT: f64 = 128.0;
-/// Joiners, direction marks, soft hyphens and the like, which take no room.
-const INVISIBLE: [std::ops::RangeInclusive<char>; 4] =
-    ['\u{ad}'..='\u{ad}', '\u{200b}'..='\u{200f}', '\u{fe00}'..='\u{fe0f}', '\u{feff}'..='\u{feff}'];
-const NO_BREAK_SPACES: [char; 2] = ['\u{a0}', '\u{202f}'];
+const SOFT_HYPHEN: char = '\u{ad}';
+/// Joiners, direction marks and the like, which take no room.
+const INVISIBLE: [RangeInclusive<char>; 6] = [
+    SOFT_HYPHEN..=SOFT_HYPHEN,
+    '\u{200b}'..='\u{200f}',
+    '\u{202a}'..='\u{202e}',
+    '\u{2060}'..='\u{2069}',
+    '\u{fe00}'..='\u{fe0f}',
+    '\u{feff}'..='\u{feff}',
+];
+const NO_BREAK_SPACES: [char; 3] = ['\u{a0}', '\u{2007}', '\u{202f}'];
+/// A width that was scaled and scaled back may be off by this share.
+const ROUNDING: f64 = 1e-9;
 
 #[derive(Clone, Copy)]
 pub enum Typeface<'a> {
@@ -33,32 +44,54 @@ pub struct TextStyle<'a> {
     pub spacing: f64,
 }
 
-/// What takes one place in a line: a character, with the marks that follow it.
-struct Letter<'t> {
+/// The text between two line ends.
+struct Paragraph<'t> {
     text: &'t str,
-    /// Of a font from a file.
-    glyph: Option<Arc<Glyph>>,
-    /// To the next.
-    advance: f64,
+    shaped: Arc<Shaped>,
 }
 
-impl Letter<'_> {
-    fn is_space(&self) -> bool {
-        self.text.starts_with(char::is_whitespace)
+impl Paragraph<'_> {
+    fn text_of(&self, cluster: &Cluster) -> &str {
+        self.text.get(cluster.text.clone()).unwrap_or_default()
     }
 
-    fn may_break(&self) -> bool {
-        self.is_space() && !self.text.starts_with(NO_BREAK_SPACES)
+    /// Whether it is a space that takes no room at the end of a line.
+    fn hangs(&self, cluster: &Cluster) -> bool {
+        self.text_of(cluster).starts_with(|first: char| first.is_whitespace() && !NO_BREAK_SPACES.contains(&first))
+    }
+
+    /// The bytes at which Unicode lets a line begin. No hyphen would be drawn for a soft one, so that does not count.
+    fn breaks(&self) -> Vec<usize> {
+        let all = unicode_linebreak::linebreaks(self.text).map(|(at, _)| at);
+        all.filter(|&at| !self.text[..at].ends_with(SOFT_HYPHEN)).collect()
+    }
+
+    /// How many of the clusters go on a line with this much room: up to a break if there is one, and at least one.
+    fn fitting(&self, clusters: &[Cluster], room: f64, breaks: &[usize]) -> usize {
+        let mut used = 0.0;
+        let overflows = |cluster: &Cluster| {
+            used += cluster.advance;
+            used > room && !self.hangs(cluster)
+        };
+        let Some(first_over) = clusters.iter().position(overflows) else { return clusters.len() };
+        let may_begin_a_line = |&index: &usize| breaks.binary_search(&clusters[index].text.start).is_ok();
+        (1..=first_over).rfind(may_begin_a_line).unwrap_or(first_over.max(1))
     }
 }
 
-/// Text with each accent joined to its letter where that is possible, and without what takes no room.
+fn is_invisible(character: char) -> bool {
+    !character.is_ascii() && INVISIBLE.iter().any(|range| range.contains(&character))
+}
+
+/// Text with each accent joined to its letter where that is possible.
+fn normalized(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() || is_nfc(text) { text.into() } else { text.nfc().collect::<String>().into() }
+}
+
+/// The same, without what takes no room.
 pub fn composed(text: &str) -> Cow<'_, str> {
-    let is_invisible = |character: char| INVISIBLE.iter().any(|range| range.contains(&character));
-    if text.is_ascii() || (is_nfc(text) && !text.contains(is_invisible)) {
-        return text.into();
-    }
-    text.nfc().filter(|&character| !is_invisible(character)).collect::<String>().into()
+    let text = normalized(text);
+    if text.contains(is_invisible) { text.replace(is_invisible, "").into() } else { text }
 }
 
 /// Splits text into what takes one place each in a built-in font.
@@ -87,34 +120,31 @@ impl<'a> Typeface<'a> {
     fn height(self) -> f64 {
         match self {
             Self::BuiltIn(font) => font.height(),
-            Self::File(file) => file.height(),
+            Self::File(file) => file.height,
         }
     }
 
     pub fn line_height(self) -> f64 {
         match self {
             Self::BuiltIn(font) => font.height() + 1.0,
-            Self::File(file) => file.line_height(),
+            Self::File(file) => file.line_height,
         }
     }
 
-    fn letters(self, line: &str) -> Vec<Letter<'_>> {
-        let file = match self {
-            Self::BuiltIn(font) => {
-                return clusters(line).map(|text| Letter { text, glyph: None, advance: font.advance() }).collect();
-            }
-            Self::File(file) => file,
+    fn shape(self, text: &str) -> Arc<Shaped> {
+        let font = match self {
+            Self::BuiltIn(font) => font,
+            Self::File(file) => return file.shape(text),
         };
-        let mut letters: Vec<Letter> = Vec::new();
-        for (at, character) in line.char_indices() {
-            let glyph = file.glyph(character).or_else(|| character.is_whitespace().then(|| file.glyph(' '))?);
-            if let (Some(last), Some(glyph)) = (letters.last_mut(), &glyph) {
-                last.advance += last.glyph.as_ref().map_or(0.0, |before| file.kerning(before, glyph));
-            }
-            let advance = glyph.as_ref().map_or(box_of(file).max.x + 1.0, |glyph| glyph.advance);
-            letters.push(Letter { text: &line[at..at + character.len_utf8()], glyph, advance });
+        let mut shaped = Shaped { clusters: Vec::with_capacity(text.len()), glyphs: Vec::new() };
+        let mut start = 0;
+        for cluster in clusters(text) {
+            let advance = if cluster.starts_with(is_invisible) { 0.0 } else { font.advance() };
+            let text = start..start + cluster.len();
+            start = text.end;
+            shaped.clusters.push(Cluster { text, advance, level: LTR_LEVEL, glyphs: 0..0, is_missing: false });
         }
-        letters
+        Arc::new(shaped)
     }
 
     /// The room that an advance leaves after its letter.
@@ -122,30 +152,15 @@ impl<'a> Typeface<'a> {
         if matches!(self, Self::BuiltIn(_)) { 1.0 } else { 0.0 }
     }
 
-    fn width_of(self, letters: &[Letter]) -> f64 {
-        (letters.iter().map(|letter| letter.advance).sum::<f64>() - self.trailing_gap()).max(0.0)
-    }
-
-    /// How many of the letters go on a line of this width: up to a space if there is one, and at least one.
-    fn fitting(self, letters: &[Letter], width: f64) -> usize {
-        let mut used = -self.trailing_gap();
-        let overflows = |letter: &Letter| {
-            used += letter.advance;
-            used > width
-        };
-        let Some(first_over) = letters.iter().position(overflows) else { return letters.len() };
-        letters[..=first_over]
-            .iter()
-            .rposition(Letter::may_break)
-            .filter(|&space| space > 0)
-            .unwrap_or(first_over.max(1))
+    fn width_of(self, line: &[Cluster]) -> f64 {
+        (line.iter().map(|cluster| cluster.advance).sum::<f64>() - self.trailing_gap()).max(0.0)
     }
 }
 
-/// What stands for a missing glyph, relative to the pen on the baseline.
-fn box_of(file: &FontFile) -> Aabb {
-    let height = (0.75 * file.ascent()).round().max(3.0);
-    Aabb::new(1.0, -height, (0.7 * height).round().max(3.0), height)
+/// The clusters of a line from left to right, by their places in it. `None` if that is how they are read.
+fn visual_order(line: &[Cluster]) -> Option<Vec<usize>> {
+    let levels = || line.iter().map(|cluster| cluster.level);
+    levels().any(|level| level.is_rtl()).then(|| BidiInfo::reorder_visual(&levels().collect::<Vec<Level>>()))
 }
 
 impl TextStyle<'_> {
@@ -154,25 +169,28 @@ impl TextStyle<'_> {
         Self { face: Typeface::BuiltIn(Font::Normal), scale, align, wrap: None, spacing: 0.0 }
     }
 
-    fn each_line(&self, text: &str, mut visit: impl FnMut(&[Letter])) {
-        for paragraph in composed(text).lines() {
-            let letters = self.face.letters(paragraph);
-            let mut rest = &letters[..];
-            loop {
-                let (line, after) = rest.split_at(self.wrap.map_or(rest.len(), |width| self.face.fitting(rest, width)));
-                let spaces_at_a_break = line.iter().rev().take_while(|letter| !after.is_empty() && letter.may_break());
-                visit(&line[..line.len() - spaces_at_a_break.count()]);
-                rest = &after[after.iter().take_while(|letter| letter.may_break()).count()..];
-                if rest.is_empty() {
-                    break;
-                }
+    fn each_line(&self, text: &str, mut visit: impl FnMut(&Paragraph, &[Cluster])) {
+        for text in normalized(text).lines().flat_map(|line| line.split(['\u{2028}', '\u{2029}'])) {
+            let paragraph = Paragraph { text, shaped: self.face.shape(text) };
+            let mut rest = &paragraph.shaped.clusters[..];
+            let width = self.wrap.map_or(f64::INFINITY, |width| width * (1.0 + ROUNDING));
+            if self.wrap.is_none() || self.face.width_of(rest) <= width {
+                visit(&paragraph, rest);
+                continue;
+            }
+            let breaks = paragraph.breaks();
+            let hangs = |cluster: &&Cluster| paragraph.hangs(cluster);
+            while !rest.is_empty() {
+                let (line, after) = rest.split_at(paragraph.fitting(rest, width + self.face.trailing_gap(), &breaks));
+                visit(&paragraph, &line[..line.len() - line.iter().rev().take_while(hangs).count()]);
+                rest = &after[after.iter().take_while(hangs).count()..];
             }
         }
     }
 
     pub fn measure(&self, text: &str) -> Vec2 {
         let mut size = Vec2::ZERO;
-        self.each_line(text, |line| {
+        self.each_line(text, |_, line| {
             size.x = size.x.max(self.face.width_of(line));
             size.y += if size.y == 0.0 { self.face.height() } else { self.face.line_height() + self.spacing };
         });
@@ -186,18 +204,25 @@ impl Canvas {
         let TextStyle { face, scale, align, .. } = style;
         let mut missing = None;
         let mut top = 0.0;
-        style.each_line(text, |line| {
+        style.each_line(text, |paragraph, line| {
             let start = snap(at + Vec2::new(-face.width_of(line) * scale * align, top * scale));
+            let order = visual_order(line);
             let mut across = 0.0;
-            for letter in line {
+            for index in 0..line.len() {
+                let cluster = &line[order.as_ref().map_or(index, |order| order[index])];
+                let text = paragraph.text_of(cluster);
                 let corner = start + Vec2::X * (across * scale);
                 let is_there = match face {
-                    _ if letter.is_space() => true,
-                    Typeface::BuiltIn(font) => self.built_in_letter(font, letter.text, corner, scale, color),
-                    Typeface::File(file) => self.letter_of_file(file, letter.glyph.as_deref(), corner, scale, color),
+                    _ if text.chars().all(|character| character.is_whitespace() || is_invisible(character)) => true,
+                    Typeface::BuiltIn(font) => self.built_in_letter(font, &composed(text), corner, scale, color),
+                    Typeface::File(file) => {
+                        let glyphs =
+                            if cluster.is_missing { &[] } else { &paragraph.shaped.glyphs[cluster.glyphs.clone()] };
+                        self.letter_of_file(file, glyphs, corner, scale, color)
+                    }
                 };
-                missing = missing.or(letter.text.chars().next().filter(|_| !is_there));
-                across += letter.advance;
+                missing = missing.or(text.chars().next().filter(|_| !is_there));
+                across += cluster.advance;
             }
             top += face.line_height() + style.spacing;
         });
@@ -215,19 +240,25 @@ impl Canvas {
         strokes.is_some()
     }
 
-    fn letter_of_file(&mut self, file: &FontFile, glyph: Option<&Glyph>, at: Vec2, scale: f64, color: Color) -> bool {
-        let pen = at + Vec2::Y * (file.ascent() * scale);
+    fn letter_of_file(&mut self, file: &FontFile, glyphs: &[(u32, Vec2)], at: Vec2, scale: f64, color: Color) -> bool {
+        let pen = at + Vec2::Y * (file.ascent * scale);
+        if !self.clip.meets(&Aabb::at(pen).grown(4.0 * file.height * scale)) || self.is_full() {
+            return !glyphs.is_empty();
+        }
         let placed = |area: Aabb| Aabb { min: pen + area.min * scale, max: pen + area.max * scale };
-        let Some(glyph) = glyph else {
-            self.frame(placed(box_of(file)), scale, color);
-            return false;
-        };
-        if self.clip.meets(&Aabb::at(pen).grown(2.0 * file.height() * scale)) && !self.is_full() {
-            for block in &glyph.blocks {
-                let area = Aabb::new(block.x.into(), block.y.into(), block.width.into(), block.height.into());
-                self.rect(placed(area), tinted(color, [255, 255, 255, block.alpha]));
+        let mut is_there = false;
+        for &(glyph, offset) in glyphs {
+            let Some(blocks) = file.blocks(glyph) else { continue };
+            is_there = true;
+            for &Block { x, y, width, height, alpha } in blocks.iter() {
+                let area = Aabb::new(x.into(), y.into(), width.into(), height.into()).moved(offset);
+                self.rect(placed(area), tinted(color, [255, 255, 255, alpha]));
             }
         }
-        true
+        if !is_there {
+            let [width, height] = file.box_size();
+            self.frame(placed(Aabb::new(1.0, -height, width, height)), scale, color);
+        }
+        is_there
     }
 }

@@ -66,6 +66,9 @@ impl Game {
         let stretch = self.script.start_stretch();
         let mut stopwatch = Stopwatch::new(self);
         self.begin_tick(input);
+        if !self.content.responders.is_empty() {
+            scratch.movers.find_footing(&mut self.world_mut(), &self.content, self.script.meter());
+        }
         // Listed now, so that what the game spawns in this tick first acts in the next.
         self.list_turns(&mut scratch.turns);
 

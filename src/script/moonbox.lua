@@ -107,6 +107,8 @@
 ---@field file string A TrueType or OpenType file in the pack.
 ---@field size? number In pixels; 16 unless given.
 ---@field smooth? boolean Whether edges are shaded; true unless given.
+---@field weight? number Of a variable font: 400 is regular, and 700 bold.
+---@field face? integer Of a collection, from 1.
 
 ---@class moonbox.TilemapFields
 ---@field rows? string|string[] A character for each cell. `.` and a space are empty.
@@ -639,6 +641,16 @@ function World:tile(x, y, layer) end
 ---@param layer? string One of the layers of an editor's map.
 ---@return boolean
 function World:set_tile(x, y, key, layer) end
+
+---A copy of the properties of the map or level, or of one of its layers.
+---@param layer? string One of the layers of an editor's map.
+---@return table<string, any>
+function World:properties(layer) end
+
+---A table for each object of the map, or of one of its layers, that spawns nothing.
+---@param layer? string One of the layers of an editor's map.
+---@return table<string, any>[]
+function World:objects(layer) end
 
 ---The world's left, top, width and height.
 ---@return number

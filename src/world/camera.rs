@@ -92,6 +92,7 @@ impl Camera {
         self.target = None;
         if self.now.zoom == old_zoom {
             self.now.zoom = declared.zoom;
+            self.is_new |= declared.zoom != old_zoom;
         }
         self
     }
@@ -147,10 +148,26 @@ impl World {
         });
     }
 
-    /// Bounds that are smaller than the view lie at its top left.
+    /// What the camera follows stays where it is on the screen.
+    pub fn zoom_camera(&mut self, content: &Content, zoom: f64) {
+        let followed = self.followed(content).map(|target| self.table(target).position(target.row));
+        let now = &mut self.globals.camera.now;
+        if let Some(followed) = followed.filter(|_| zoom != now.zoom) {
+            now.position = followed - (followed - now.position) * (now.zoom / zoom);
+        }
+        now.zoom = zoom;
+    }
+
+    /// Bounds that are smaller than the view lie in its middle.
     fn kept_in_bounds(&self, content: &Content, position: Vec2) -> Vec2 {
         let bounds = self.bounds(content);
-        position.min(bounds.max - self.in_view(content).size()).max(bounds.min) + Vec2::ZERO
+        let zoom = self.globals.camera.now.zoom;
+        let last = bounds.max - self.in_view(content).size();
+        by_axis([position, bounds.min, last], |[at, first, last]| {
+            // The margin is in whole pixels of the screen. Adding zero turns a negative zero into a plain one.
+            let margin = ((first - last) * zoom / 2.0).floor() / zoom;
+            0.0 + if last < first { first - margin } else { at.min(last).max(first) }
+        })
     }
 
     /// Call once scripts have had their last say about the camera in a tick.
@@ -217,7 +234,10 @@ impl World {
         let mut between = now;
         if blend < 1.0 && before != now {
             between.position = before.position.lerp(now.position, blend);
-            between.zoom = before.zoom + (now.zoom - before.zoom) * blend;
+            if before.zoom != now.zoom {
+                // It is the size of the view that changes evenly, as its position does.
+                between.zoom = 1.0 / ((1.0 - blend) / before.zoom + blend / now.zoom);
+            }
             let target = self.followed(content);
             let anchored = self.anchored(content, target, between, blend);
             between.shown = anchored.max(before.shown.min(now.shown)).min(before.shown.max(now.shown));

@@ -21,6 +21,8 @@ pub struct SceneState {
     pub timeline: Vec<f64>,
     /// The item of its menu.
     pub cursor: usize,
+    /// How many rows of a long menu lie above those that are shown. Only a search hashes it.
+    pub scroll: usize,
     /// The clock when it was entered.
     pub began: u32,
 }
@@ -133,7 +135,7 @@ impl World {
 
     pub(super) fn new_scene_state(&self, scene: Option<usize>) -> SceneState {
         let slots = scene.map_or(0, |scene| self.schema.scene_timelines[scene].slots);
-        SceneState { timeline: vec![0.0; slots], cursor: 0, began: self.clock() }
+        SceneState { timeline: vec![0.0; slots], cursor: 0, scroll: 0, began: self.clock() }
     }
 
     pub fn push_scene(&mut self, scene: usize) {

@@ -171,6 +171,9 @@ impl<'a> Hasher<'a> {
         let (has_clock, has_tick) = (self.has_clock(), self.has_tick());
         let times = [(flow.lag, has_tick), (flow.run_began, has_tick), (flow.state.began, has_clock)];
         let times = times.map(|(time, counts)| if counts { time.into() } else { 0 });
+        if self.relevant.is_some() {
+            self.digest.word(flow.state.scroll as u64);
+        }
         let others =
             [flow.frozen.into(), flow.taps, flow.state.cursor as u64, flow.ending.is_some().into(), flow.spent];
         for (place, word) in (1..).zip(times.into_iter().chain(others)).filter(|&(_, word)| word != 0) {

@@ -62,17 +62,19 @@ impl<'a> Look<'a> {
     #[inline]
     pub fn moving_body(&self, table: &Table, row: usize) -> Option<Body<'a>> {
         let body = self.place(&self.set?.hitbox, table, row).coming_from(table.start(row));
-        let turn = table.get(Field::Angle, row) - table.get(Field::FromAngle, row);
-        // From 359 to 0 is one degree on, not a full circle back.
-        Some(if turn == 0.0 || row >= table.settled {
-            body
-        } else {
-            body.turning(turn - (turn / 360.0).round() * 360.0)
-        })
+        Some(body.turning(table.turned_by(row)))
     }
 }
 
 impl Table {
+    /// By how many degrees it has turned in this tick.
+    #[inline]
+    pub fn turned_by(&self, row: usize) -> f64 {
+        let turn = self.get(Field::Angle, row) - self.get(Field::FromAngle, row);
+        // From 359 to 0 is one degree on, not a full circle back.
+        if turn == 0.0 || row >= self.settled { 0.0 } else { turn - (turn / 360.0).round() * 360.0 }
+    }
+
     /// Across and down.
     #[inline]
     pub fn scale(&self, row: usize) -> Vec2 {

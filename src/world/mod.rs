@@ -48,7 +48,7 @@ pub use bursts::Burst;
 pub use camera::{Shot, snap};
 pub use contacts::{Detail, Detector, Found, Hit, Overload};
 pub use fields::Reading;
-pub use flow::Request;
+pub use flow::{Request, SceneState};
 pub use heap::{Heap, HeapBase, HeapEdits, HeapTable, Item};
 pub use input::{InputNames, Latch, TickInput};
 pub use life::Reason;

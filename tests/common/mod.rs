@@ -216,4 +216,25 @@ impl Image {
     pub fn at(&self, x: usize, y: usize) -> [u8; 3] {
         self.pixels[y * self.width + x]
     }
+
+    /// The left, top, width and height of the box around all pixels of a colour. They are zeros if there is none.
+    pub fn box_of(&self, color: [u8; 3]) -> [usize; 4] {
+        let places = || (0..self.pixels.len()).filter(|&index| self.pixels[index] == color);
+        let stretch = |of: &dyn Fn(usize) -> usize| {
+            let first = places().map(of).min().unwrap_or(0);
+            [first, places().map(of).max().map_or(0, |last| last + 1 - first)]
+        };
+        let [[left, width], [top, height]] =
+            [stretch(&|index| index % self.width), stretch(&|index| index / self.width)];
+        [left, top, width, height]
+    }
+}
+
+pub fn png_of(width: u32, height: u32, color_at: impl Fn(u32, u32) -> [u8; 3]) -> Vec<u8> {
+    let pixels: Vec<u8> = (0..width * height).flat_map(|index| color_at(index % width, index / width)).collect();
+    let mut file = Vec::new();
+    let mut encoder = png::Encoder::new(&mut file, width, height);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
+    file
 }

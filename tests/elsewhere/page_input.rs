@@ -76,11 +76,19 @@ fn a_touch_brings_buttons_and_sticks_for_the_games_actions() {
 #[test]
 fn a_pad_presses_and_tilts_until_it_is_unplugged() {
     let mut visit = visit_with("window.pad = null; navigator.getGamepads = () => [null, window.pad]");
-    let plug_in = "pad = { index: 1, buttons: [{ pressed: true }], axes: [0, 0, 0, 1] }";
+    let plug_in = "pad = { index: 1, mapping: 'standard', buttons: [{ pressed: true }], axes: [0, 0, 0, 1] }";
     let line = visit.prints_after("aim 0.0,1.0", |visit| _ = visit.tab.value(plug_in));
     assert!(line.starts_with("[fire]"), "{line}");
     let line = visit.prints_after("aim 0.0,0.0", |visit| _ = visit.tab.value("pad = null"));
     assert!(line.starts_with("[]"), "{line}");
+}
+
+#[test]
+fn the_triggers_of_an_unmapped_pad_do_not_aim() {
+    let mut visit = visit_with("window.pad = null; navigator.getGamepads = () => [window.pad]");
+    let plug_in = "pad = { index: 0, mapping: '', buttons: [{ pressed: true }], axes: [0, 0, -1, 0, 0, -1] }";
+    let line = visit.prints_after("[fire]", |visit| _ = visit.tab.value(plug_in));
+    assert!(line.ends_with("aim 0.0,0.0"), "{line}");
 }
 
 #[test]

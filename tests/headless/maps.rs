@@ -24,7 +24,8 @@ fn a_legend_spawns_at_the_top_left_of_cells_and_colours_tiles() {
     let fields = [(0, "x"), (0, "y"), (1, "x"), (1, "value")].map(|(index, name)| entities[index][name].clone());
     assert_eq!(fields, [16, 0, 51, 5]);
     let picture = Image::open(&dir.path("s.png"));
-    assert_eq!([picture.at(16, 16), picture.at(31, 31), picture.at(32, 31)], [[255, 0, 0], [255, 0, 0], [0; 3]]);
+    // The map is 64 x 32, and so lies in the middle of the screen.
+    assert_eq!(picture.box_of([255, 0, 0]), [128 + 16, 74 + 16, 16, 16]);
 }
 
 #[test]
@@ -43,7 +44,7 @@ fn a_mistake_is_told_with_its_file_line_and_cause() {
         ("rows = '#', legend = { ['#'] = { soild = true } }", "did you mean `solid`"),
         ("rows = 'P', legend = { P = 'hreo' }", "unknown type `hreo`"),
         ("file = 'gone.tmx'", "no file `gone.tmx`"),
-        ("file = 'level.json'", "not a .tmx, .ldtk or .txt"),
+        ("file = 'level.csv'", "not a .tmx, .tmj, .ldtk or .txt"),
         ("rows = ('.'):rep(5000) .. ('\\n.'):rep(5000)", "cells"),
     ] {
         let dir = Dir::with(&[("g.lua", &format!("game {{}}\ntilemap 'm' {{ {declared} }}"))]);

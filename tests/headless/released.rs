@@ -42,6 +42,15 @@ const OF_6FB5084: &[Recorded] = &[
     ("swarm", 2400, "8e493c7ef0711952"),
 ];
 
+/// Cavern's hero is now on the floor in his first tick, as CHANGELOG.md says. Each run still ends in this scene with
+/// this score.
+const MENDED: [(&str, &str, u32); 4] = [
+    ("cavern-cave", "mine", 270),
+    ("cavern-mine", "well", 330),
+    ("cavern-well", "ending", 280),
+    ("cavern", "mine", 50),
+];
+
 /// By their folders in `tests/data/released`.
 const RELEASES: [(&str, &[Recorded]); 2] = [("e98b7b7", OF_E98B7B7), ("6fb5084", OF_6FB5084)];
 
@@ -55,9 +64,13 @@ fn every_released_replay_verifies_on_its_released_packs() {
             let mut command = dir.command(&format!("sim --replay replays/{name}.replay"));
             let ran = Ran::of(command.current_dir(&folder)).succeeded();
             let result = ran.json();
+            assert_eq!(result["ticks"], ticks, "{release} {name}");
+            if let Some((_, scene, score)) = MENDED.into_iter().find(|&(mended, ..)| mended == name) {
+                assert_eq!((&result["scene"], &result["score"]), (&scene.into(), &score.into()), "{name}");
+                continue;
+            }
             assert_eq!(ran.err, "", "{release} {name}");
             assert!(result["differs_at"].is_null(), "{release} {name}: {result}");
-            assert_eq!(result["ticks"], ticks, "{release} {name}");
             assert_eq!(result["hash"], hash, "{release} {name}");
         }
     }

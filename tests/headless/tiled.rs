@@ -34,8 +34,11 @@ fn expected(name: &str) -> Image {
 fn difference(map: &str, ticks: u32, name: &str) -> u8 {
     let expected = expected(name);
     let size = format!("{{ {}, {} }}", expected.width, expected.pixels.len() / expected.width);
-    let game =
-        format!("tilemap 'm' {{ file = '{map}.tmx' }} game {{ map = 'm', size = {size}, background = '#091e46' }}");
+    // Tiled's picture has room for the offsets of layers, in which a map would lie in the middle.
+    let bounds = if name == "infinite" { "nil" } else { &size };
+    let game = format!(
+        "tilemap 'm' {{ file = '{map}' }} game {{ map = 'm', size = {size}, bounds = {bounds}, background = '#091e46' }}"
+    );
     let dir = with_our_maps(&game);
     assert_eq!(dir.run(&format!("sim g --ticks {ticks} --screenshot s.png")).succeeded().err, "");
     let ours = Image::open(&dir.path("s.png"));
@@ -46,14 +49,15 @@ fn difference(map: &str, ticks: u32, name: &str) -> u8 {
 #[test]
 fn every_feature_matches_tileds_own_picture_pixel_for_pixel() {
     for name in ["encodings", "tilesets", "flips", "order", "groups", "images", "objects", "animated", "infinite"] {
-        assert_eq!(difference(name, 0, name), 0, "{name}");
+        assert_eq!(difference(&format!("{name}.tmx"), 0, name), 0, "{name}");
+        assert_eq!(difference(&format!("{name}.tmj"), 0, name), 0, "{name} as JSON");
     }
-    assert_eq!(difference("animated", 12, "animated-later"), 0);
-    assert!(difference("animated", 0, "animated-later") > 0);
+    assert_eq!(difference("animated.tmx", 12, "animated-later"), 0);
+    assert!(difference("animated.tmx", 0, "animated-later") > 0);
     // Tiled's rasteriser draws no templates, so the same objects are written out for it.
-    assert_eq!(difference("sets/templated", 0, "objects"), 0);
+    assert_eq!(difference("sets/templated.tmx", 0, "objects"), 0);
     // Qt rounds in other places when it blends.
-    assert!(difference("opacity", 0, "opacity") <= 1);
+    assert!(difference("opacity.tmx", 0, "opacity") <= 1);
 }
 
 const ROOM: &str = r##"<map orientation="orthogonal" width="3" height="2" tilewidth="8" tileheight="8">
@@ -106,7 +110,7 @@ fn a_bad_map_is_told_with_its_file_line_and_cause() {
         ("0,0,0,1,", "0,0,1,", 6, "6 cells"),
         ("0,0,0,1,", "0,0,0,99,", 6, "99"),
         ("width=\"3\" height=\"2\"><data", "width=\"90000\" height=\"90000\"><data", 6, "cells"),
-        ("\"Value\"", "\"Valeu\"", 8, "Valeu"),
+        ("\"Value\"", "\"visible\"", 8, "visible"),
         ("</layer>", "", 13, "layer"),
     ] {
         room(&ROOM.replace(from, to), "").run("sim g --ticks 0").failed(1, &[&format!("room.tmx:{line}"), words]);
@@ -116,15 +120,15 @@ fn a_bad_map_is_told_with_its_file_line_and_cause() {
 
 #[test]
 fn no_damage_to_a_map_is_worse_than_an_error() {
-    let maps = ["encodings", "objects", "infinite", "groups"];
+    let maps = ["encodings.tmx", "objects.tmx", "infinite.tmx", "groups.tmx", "objects.tmj", "infinite.tmj"];
     let root = repo("tests/data/tiled");
     let read = |name: &str| std::fs::read(format!("{root}/{name}")).unwrap();
     let pieces = ["", "-1", "0", "99999999999", "1e300", "nan", "\"", "<", "4294967295"];
     crate::for_all(400, (0..maps.len(), 0.0..1.0, 0..6usize, 0..pieces.len()), |(map, share, length, piece)| {
-        let mut text = read(&format!("{}.tmx", maps[map]));
-        let starts: Vec<usize> = (1..text.len() - 6).filter(|&at| text[at - 1] == b'"').collect();
+        let mut text = read(maps[map]);
+        let starts: Vec<usize> = (1..text.len() - 6).filter(|&at| b"\":".contains(&text[at - 1])).collect();
         let at = starts[(share * starts.len() as f64) as usize];
-        let end = text[at..].iter().take(length).take_while(|&&byte| byte != b'"').count();
+        let end = text[at..].iter().take(length).take_while(|byte| !b"\",".contains(byte)).count();
         text.splice(at..at + end, pieces[piece].bytes());
         let assets =
             ["plain.png", "sets/gaps.tsx", "sets/gaps.png", "sets/props.tsx", "sets/tall.png", "sets/wide.png"];

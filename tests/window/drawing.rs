@@ -1,6 +1,6 @@
 //! What the window shows.
 
-use crate::common::{Dir, Image, eventually};
+use crate::common::{Dir, Image, eventually, png_of};
 use crate::desk::{Desk, SCREEN_WIDTH, Setup};
 use crate::screen::{Rgb, TEXT};
 
@@ -49,6 +49,34 @@ fn the_window_and_the_rasteriser_draw_alike_at_any_size_with_and_without_instanc
             });
         }
     }
+}
+
+#[test]
+fn the_window_and_the_rasteriser_agree_on_every_blend_mode() {
+    let modes =
+        "multiply screen overlay darken lighten color-dodge color-burn hard-light soft-light difference exclusion add";
+    let layer = |(index, mode): (usize, &str)| {
+        let place = format!("offsetx='{}' offsety='{}'", index % 4 * 40, index / 4 * 30);
+        let image =
+            |more: &str, file: &str| format!("<imagelayer {place} {more}><image source='{file}'/></imagelayer>");
+        image("", "below.png") + &image(&format!("mode='{mode}' opacity='0.8'"), "above.png")
+    };
+    let layers: String = modes.split(' ').enumerate().map(layer).collect();
+    let map = format!("<map width='160' height='90' tilewidth='1' tileheight='1'>{layers}</map>");
+    let game = "tilemap 'm' { file = 'm.tmx' } game { map = 'm', size = { 160, 90 } }";
+    let dir = Dir::with(&[("g/game.lua", game), ("g/m.tmx", &map)]);
+    dir.write("g/below.png", png_of(40, 30, |x, y| [(x * 255 / 39) as u8, 8 * y as u8, 90]));
+    dir.write("g/above.png", png_of(40, 30, |x, y| [(y * 255 / 29) as u8, 200, 6 * x as u8]));
+    dir.sim("g --ticks 1 --screenshot expected.png");
+    let expected = Image::open(&dir.path("expected.png"));
+    let desk = Desk::open(dir, "g --start", Setup::default());
+    desk.send("windowsize WINDOW 640 360");
+    eventually("they were alike", || {
+        let shown = desk.shot();
+        let is_near =
+            |x: usize, y: usize| shown.at(4 * x, 4 * y).iter().zip(expected.at(x, y)).all(|(a, b)| a.abs_diff(b) <= 3);
+        shown.width == 640 && (0..160 * 90).all(|index| is_near(index % 160, index / 160))
+    });
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod aseprite;
 mod decoded;
+mod other_files;
 mod picture;
 mod png_file;
 mod sheet;
@@ -18,7 +19,11 @@ pub fn load_image(name: &str, bytes: &[u8], grid: Option<Grid>) -> Result<Image,
     let image = match extension.as_str() {
         "png" => png_file::decode(bytes).map_err(|refusal| refusal.into_fault(name, "PNG image"))?,
         "ase" | "aseprite" => aseprite::decode(bytes).map_err(|refusal| refusal.into_fault(name, "Aseprite file"))?,
-        _ => return Err(Fault::new(format!("`{name}` is not a .png or .aseprite file"))),
+        "gif" => other_files::decode_gif(bytes).map_err(|refusal| refusal.into_fault(name, "GIF image"))?,
+        "jpg" | "jpeg" | "bmp" => {
+            other_files::decode_still(bytes).map_err(|refusal| refusal.into_fault(name, "image"))?
+        }
+        _ => return Err(Fault::new(format!("`{name}` is not a .png, .aseprite, .jpg, .gif or .bmp file"))),
     };
     match grid {
         Some(grid) => grid.cut(name, image),

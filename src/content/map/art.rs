@@ -57,7 +57,7 @@ pub struct Placing {
 }
 
 /// How a picture is mirrored. The diagonal comes first, and swaps x with y.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Flips {
     pub x: bool,
     pub y: bool,

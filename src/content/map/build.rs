@@ -1,6 +1,8 @@
 //! From `tilemap` declarations to [`Maps`].
 
+mod layers;
 mod map_builder;
+mod objects;
 
 use super::draft::Draft;
 use super::files::{MapFiles, Spot};
@@ -59,6 +61,7 @@ impl<'d> MapDrafts<'d> {
             let format = fields.read("file", Data::text).map_or(Format::Text, Format::of);
             let legend = Legend::read(fields.get("legend"), format == Format::Text, problems);
             let draft = problems.ok(read_draft(&fields, format, &legend, &mut files));
+            files.warnings.report(problems);
             maps.push(DeclaredMap { name, fields, legend, draft });
         }
         Self { maps, images: files.images, problems }
@@ -74,9 +77,12 @@ impl<'d> MapDrafts<'d> {
         if self.maps.is_empty() {
             return Vec::new();
         }
-        let tiles = self.maps.iter().flat_map(|map| &map.draft).flat_map(|draft| &draft.tiles);
+        let drafts = || self.maps.iter().flat_map(|map| &map.draft);
+        let of_tiles = drafts().flat_map(|draft| &draft.tiles).map(|tile| &*tile.properties);
+        let of_layers = drafts().flat_map(|draft| &draft.layers).map(|layer| &layer.properties);
+        let of_objects = drafts().flat_map(|draft| &draft.objects).map(|object| &object.properties);
         let mut names = vec!["solid"];
-        let values = tiles.filter_map(|tile| tile.properties.get("layer"));
+        let values = of_tiles.chain(of_layers).chain(of_objects).filter_map(|all| layers::property(all, "layer"));
         names.extend(values.filter_map(|layer| layer.text().ok()));
         names.extend(self.layer_uses().filter_map(|layer| layer.text().ok()));
         let used = (0..layers.len()).filter(|&layer| names.contains(&layers[layer].as_str()));
@@ -144,7 +150,7 @@ impl Format {
     fn of(path: &str) -> Self {
         match path.trim().rsplit('.').next().unwrap_or_default().to_lowercase().as_str() {
             "txt" => Self::Text,
-            "tmx" => Self::Tiled,
+            "tmx" | "tmj" | "json" | "xml" => Self::Tiled,
             "ldtk" => Self::Ldtk,
             _ => Self::Unknown,
         }
@@ -171,10 +177,9 @@ fn read_draft(fields: &Fields, format: Format, legend: &Legend, files: &mut MapF
         _ => return Err(fields.whole.error("a tilemap needs either `rows` or `file`")),
     };
     if format == Format::Unknown {
-        let fault = Fault::new(format!("`{}` is not a .tmx, .ldtk or .txt file", path.text()?));
-        return Err(
-            path.problem(fault.with_help("in Tiled, save the map as .tmx; of LDtk, name the project".to_owned()))
-        );
+        let fault = Fault::new(format!("`{}` is not a .tmx, .tmj, .ldtk or .txt file", path.text()?));
+        return Err(path
+            .problem(fault.with_help("in Tiled, save the map as .tmx or .tmj; of LDtk, name the project".to_owned())));
     }
     // A fault that has no place in the map's own file is at the line that names the file.
     let as_problem = |fault: Fault| match fault.file() {

@@ -1,5 +1,6 @@
 //! A map as its file has it, in the same form for every format.
 
+use super::art::Flips;
 use super::files::Spot;
 use super::layer::{LayerLook, Piece};
 use super::{Art, Cells, Grid, Properties};
@@ -16,6 +17,7 @@ pub struct Draft {
     /// A cell holds its tile's place here, counted from 1.
     pub tiles: Vec<DraftTile>,
     pub objects: Vec<DraftObject>,
+    pub properties: Properties,
 }
 
 pub struct DraftLayer {
@@ -25,13 +27,26 @@ pub struct DraftLayer {
     pub cells: Cells,
     pub pieces: Vec<Piece>,
     pub look: LayerLook,
+    /// With those of its groups.
+    pub properties: Properties,
+    /// A table for each object that spawns nothing.
+    pub objects: Vec<Data>,
+    pub spot: Option<Spot>,
 }
 
 impl DraftLayer {
     /// A layer without cells.
     pub fn new(name: &str, look: LayerLook) -> Self {
-        let cells = Cells::loose(Vec::new(), Vec::new());
-        Self { name: name.to_owned(), groups: Vec::new(), cells, pieces: Vec::new(), look }
+        Self {
+            name: name.to_owned(),
+            groups: Vec::new(),
+            cells: Cells::loose(Vec::new(), Vec::new()),
+            pieces: Vec::new(),
+            look,
+            properties: Properties::new(),
+            objects: Vec::new(),
+            spot: None,
+        }
     }
 
     pub fn with_grid(self, grid: Grid, tiles: Vec<u32>) -> Self {
@@ -50,6 +65,12 @@ pub struct DraftTile {
     /// Relative to the cell's top left. Without any, it is the whole cell that can be solid.
     pub shapes: Vec<Shape>,
     pub properties: Arc<Properties>,
+    /// Its picture and its shapes have these already. They are for what it spawns.
+    pub flips: Flips,
+    /// The number of an earlier tile that it differs from only in what it spawns.
+    pub same_as: Option<u32>,
+    /// Where it has got its name and its properties.
+    pub spot: Option<Spot>,
 }
 
 impl DraftTile {
@@ -65,14 +86,49 @@ pub struct DraftObject {
     pub class: String,
     /// The top left, before it is turned.
     pub position: Vec2,
-    /// `angle` and `flip_x`, if the object is turned or mirrored, and its properties.
-    pub fields: Properties,
+    pub angle: f64,
+    pub flips: Flips,
+    pub opacity: f64,
+    pub is_visible: bool,
+    pub properties: Properties,
     /// Its size, name and so on, for a type that has `state` fields of those names.
     pub offered: Properties,
-    pub art: Option<Art>,
+    pub art: Vec<Art>,
     /// In the map's coordinates.
     pub shapes: Vec<Shape>,
     pub spot: Spot,
+}
+
+impl DraftObject {
+    pub fn new(layer: usize, spot: Spot) -> Self {
+        Self {
+            layer,
+            class: String::new(),
+            position: Vec2::ZERO,
+            angle: 0.0,
+            flips: Flips::default(),
+            opacity: 1.0,
+            is_visible: true,
+            properties: Properties::new(),
+            offered: Properties::new(),
+            art: Vec::new(),
+            shapes: Vec::new(),
+            spot,
+        }
+    }
+
+    /// Its properties, over the fields of an entity that its look asks for.
+    pub fn fields(&self) -> Properties {
+        let look = [
+            ("angle", self.angle != 0.0, number_data(self.angle)),
+            ("flip_x", self.flips.x, data(DataValue::Bool(true))),
+            ("flip_y", self.flips.y, data(DataValue::Bool(true))),
+            ("alpha", self.opacity != 1.0, number_data(self.opacity)),
+            ("visible", !self.is_visible, data(DataValue::Bool(false))),
+        ];
+        let needed = look.into_iter().filter(|&(_, is_needed, _)| is_needed);
+        needed.map(|(name, _, value)| (name.to_owned(), value)).chain(self.properties.clone()).collect()
+    }
 }
 
 /// A value from a file, which has no place in a script.
@@ -83,6 +139,10 @@ pub fn data(value: DataValue) -> Data {
 /// An integer if it is whole, as a script would have written it.
 pub fn number_data(number: f64) -> Data {
     data(if number as i64 as f64 == number { DataValue::Int(number as i64) } else { DataValue::Float(number) })
+}
+
+pub fn text_data(text: &str) -> Data {
+    data(DataValue::Text(text.into()))
 }
 
 pub fn table_data(entries: impl IntoIterator<Item = (String, Data)>) -> Data {

@@ -1,6 +1,7 @@
 //! Reads the files of maps, and the files that those name, within the limits for all maps together.
 
 use super::Cut;
+use super::warnings::Warnings;
 use crate::content::{Color, Picture, load_image};
 use crate::fault::Fault;
 use crate::limits;
@@ -27,6 +28,12 @@ pub enum Spot {
 }
 
 impl Spot {
+    /// Where an object in JSON first has this text under this key. LDtk leaves the space out only if it minifies.
+    pub fn entry(file: &Rc<MapFile>, key: &str, value: &str) -> Self {
+        let space = if file.text.starts_with("{\"") { "" } else { " " };
+        Self::Text(file.clone(), format!("\"{key}\":{space}\"{value}\""))
+    }
+
     /// Gives a fault this place, unless it has one.
     pub fn blame(&self, fault: Fault) -> Fault {
         if fault.file().is_some() {
@@ -66,11 +73,21 @@ pub struct MapFiles<'a> {
     known_images: BTreeMap<(usize, Option<Color>), Cut>,
     pixels: usize,
     cells: usize,
+    details: usize,
+    pub warnings: Warnings,
 }
 
 impl<'a> MapFiles<'a> {
     pub fn new(sources: &'a Sources) -> Self {
-        Self { sources, images: Vec::new(), known_images: BTreeMap::new(), pixels: 0, cells: 0 }
+        Self {
+            sources,
+            images: Vec::new(),
+            known_images: BTreeMap::new(),
+            pixels: 0,
+            cells: 0,
+            details: 0,
+            warnings: Warnings::default(),
+        }
     }
 
     pub fn open(&self, pack: usize, path: &str) -> Result<Rc<MapFile>, Fault> {
@@ -82,6 +99,12 @@ impl<'a> MapFiles<'a> {
     /// Opens a file that another one names.
     pub fn open_from(&self, from: &MapFile, path: &str) -> Result<Rc<MapFile>, Fault> {
         self.open(from.pack, &from.resolve(path))
+    }
+
+    /// Those with this ending in the folder of a file, or else in the nearest folder above it that has any.
+    pub fn open_nearest(&self, from: &MapFile, ending: &str) -> Result<Vec<Rc<MapFile>>, Fault> {
+        let paths = self.sources.assets_near(from.pack, &from.path, ending);
+        paths.iter().map(|path| self.open(from.pack, path)).collect()
     }
 
     /// The whole of an image that a file names. Pixels of the colour `clear` become clear.
@@ -111,6 +134,18 @@ impl<'a> MapFiles<'a> {
         Ok(whole)
     }
 
+    /// For properties and pieces of pictures, of which a small file can ask for very many.
+    pub fn count_details(&mut self, count: usize) -> Result<(), Fault> {
+        self.details = self.details.saturating_add(count);
+        if self.details > limits::MAP_DETAILS {
+            let limit = limits::MAP_DETAILS;
+            return Err(Fault::past_limit(format!(
+                "the maps have more than {limit} properties and pieces of pictures"
+            )));
+        }
+        Ok(())
+    }
+
     /// Call with what a file claims, before any memory is taken for it.
     pub fn count_cells(&mut self, columns: usize, rows: usize) -> Result<(), Fault> {
         self.cells = self.cells.saturating_add(columns.saturating_mul(rows));
@@ -125,6 +160,12 @@ impl<'a> MapFiles<'a> {
 }
 
 impl Cut {
+    /// As much of a rectangle as lies inside this one.
+    pub(super) fn clipped_part(self, [x, y]: [usize; 2], [width, height]: [usize; 2]) -> Option<Self> {
+        let room = |start: usize, side: u16| usize::from(side).saturating_sub(start);
+        self.part([x, y], [width.min(room(x, self.width)), height.min(room(y, self.height))])
+    }
+
     /// A rectangle of this one, if it lies inside.
     pub(super) fn part(self, [x, y]: [usize; 2], [width, height]: [usize; 2]) -> Option<Self> {
         let fits = |start: usize, length: usize, side: u16| length > 0 && start.saturating_add(length) <= side.into();

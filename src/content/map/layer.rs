@@ -1,8 +1,8 @@
 //! One layer of a map: cells that hold tiles, and pieces that are only drawn.
 
-use super::Art;
+use super::{Art, Properties};
 use crate::collision::{Aabb, BoxTree, Vec2};
-use crate::content::Color;
+use crate::content::{Color, Data};
 use std::cell::Cell;
 
 pub struct MapLayer {
@@ -11,6 +11,11 @@ pub struct MapLayer {
     pub first_cell: u32,
     pub cells: Cells,
     pub is_solid: bool,
+    /// The same for all layers in which the same tiles act alike.
+    pub sort: usize,
+    pub properties: Properties,
+    /// A table for each object that spawns nothing.
+    pub objects: Vec<Data>,
     /// What the shapes of any tile may cover, relative to its cell's top left. `None` if no tile has shapes.
     pub shape_reach: Option<Aabb>,
     /// The same for pictures.
@@ -24,6 +29,10 @@ pub struct LayerLook {
     pub is_visible: bool,
     pub z: f64,
     pub parallax: Vec2,
+    /// An editor's. Without one, parallax is as that of an entity.
+    pub parallax_rule: Option<Parallax>,
+    /// The number of a [`BlendMode`](crate::content::BlendMode).
+    pub blend_mode: u8,
     /// The tint, with the opacity as its alpha.
     pub color: Color,
     /// Along x and y: whether the layer's one piece is repeated without end.
@@ -34,12 +43,30 @@ pub struct LayerLook {
     pub is_shown_by_pieces: bool,
 }
 
+/// The editors measure parallax from the middle of the view.
+#[derive(Clone, Copy)]
+pub struct Parallax {
+    /// When this is in the middle, parallax moves nothing.
+    pub origin: Vec2,
+    /// LDtk draws a distant layer smaller, toward its `corner`.
+    pub scale: f64,
+    pub corner: Vec2,
+}
+
+impl From<Vec2> for Parallax {
+    fn from(origin: Vec2) -> Self {
+        Self { origin, scale: 1.0, corner: Vec2::ZERO }
+    }
+}
+
 impl Default for LayerLook {
     fn default() -> Self {
         Self {
             is_visible: true,
             z: 0.0,
             parallax: Vec2::new(1.0, 1.0),
+            parallax_rule: None,
+            blend_mode: 0,
             color: [255; 4],
             repeats: [false; 2],
             is_reversed: [false; 2],

@@ -171,8 +171,10 @@ impl TileEntry {
 }
 
 impl TileShapes {
-    /// `None` if there are none, or if they have no area after all.
-    pub(super) fn untagged(shapes: Vec<Shape>) -> Option<Arc<Self>> {
+    /// `None` if there are none.
+    pub(super) fn untagged(mut shapes: Vec<Shape>) -> Option<Arc<Self>> {
+        // Rounding can leave a sliver of a polygon with no area, which must not take the rest along.
+        shapes.retain(super::shapes::can_collide);
         let hitbox = Hitbox::new(&shapes).ok().filter(|hitbox| !hitbox.is_empty())?;
         Some(Arc::new(Self { shapes, tags: Vec::new(), hitbox }))
     }

@@ -9,15 +9,18 @@ mod layer;
 mod ldtk;
 mod legend;
 mod outline;
+mod shapes;
 mod spawns;
 mod text;
 mod tiled;
+mod warnings;
 
 pub use art::{Art, ArtSource, Cut, Placing};
 #[cfg(test)]
 pub use build::FIELDS;
 pub use build::{MapDrafts, TileKinds};
-pub use layer::{Cells, Grid, MapLayer};
+pub use draft::{list_data, table_data};
+pub use layer::{Cells, Grid, LayerLook, MapLayer, Parallax};
 #[cfg(test)]
 pub use legend::FIELDS as TILE_FIELDS;
 pub use outline::MapOutline;
@@ -53,9 +56,11 @@ pub struct Tilemap {
     pub layers: Vec<MapLayer>,
     /// By the number that cells hold.
     pub tiles: Vec<Tile>,
-    /// The tile that each key stands for: in a layer that is not solid, and in one that is.
-    pub by_key: [BTreeMap<Key, u32>; 2],
+    /// The tile that each key stands for, for each [sort](MapLayer::sort) of layer.
+    pub by_key: Vec<BTreeMap<Key, u32>>,
     pub spawns: Spawns,
+    /// Of Tiled's map or LDtk's level.
+    pub properties: Properties,
 }
 
 /// What a cell can hold.
@@ -120,6 +125,6 @@ impl Maps {
 impl Tilemap {
     /// The tile that a key stands for in one of the map's layers.
     pub fn tile_with_key(&self, layer: &MapLayer, key: &Key) -> Option<u32> {
-        self.by_key[usize::from(layer.is_solid)].get(key).copied()
+        self.by_key[layer.sort].get(key).copied()
     }
 }

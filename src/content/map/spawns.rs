@@ -1,7 +1,8 @@
 //! The entities that a map brings: those of its legend, and an editor's objects.
 
 use super::Properties;
-use super::draft::{DraftObject, table_data};
+use super::draft::{DraftObject, number_data, table_data};
+use super::warnings::Warnings;
 use crate::collision::Vec2;
 use crate::content::data::Problem;
 use crate::content::formation::read_member;
@@ -35,12 +36,13 @@ pub const UNDER: &str = "under";
 pub fn check(wanted: &[Wanted], content: &Content, problems: &Problems) -> Vec<Member> {
     let mut faults = 0;
     let mut members = Vec::new();
+    let mut warnings = Warnings::default();
     for wanted in wanted {
         let member = match wanted {
             Wanted::Entry(entry) => problems.ok(read_entry(entry, content, problems)),
             Wanted::Object(..) if faults >= MOST_FAULTS => None,
             Wanted::Object(object, entry) => {
-                let member = read_object(object, *entry, content, problems);
+                let member = read_object(object, *entry, content, problems, &mut warnings);
                 faults += usize::from(member.is_none());
                 member
             }
@@ -48,6 +50,7 @@ pub fn check(wanted: &[Wanted], content: &Content, problems: &Problems) -> Vec<M
         // The load fails if one is missing, so its numbers no longer matter.
         members.extend(member);
     }
+    warnings.report(problems);
     members
 }
 
@@ -64,6 +67,7 @@ fn read_object(
     entry: Result<&Data, usize>,
     content: &Content,
     problems: &Problems,
+    warnings: &mut Warnings,
 ) -> Option<Member> {
     let mut fields = Properties::new();
     let kind = match entry {
@@ -71,19 +75,27 @@ fn read_object(
         Ok(entry) => {
             let own = entry.as_table().into_iter().flat_map(|table| &table.keys).filter(|(key, _)| !key.is(UNDER));
             fields.extend(own.map(|(key, value)| (key.to_string(), value.clone())));
+            turn_offset(&mut fields, object.angle);
             problems.ok(read_entry(entry, content, problems))?.kind
         }
     };
     let layout = &content.schema.kinds[kind];
     let offered = object.offered.iter().filter(|(name, _)| layout.state_index(name).is_some());
     fields.extend(offered.map(|(name, value)| (name.clone(), value.clone())));
-    for (name, value) in &object.fields {
-        fields.insert(field_meant_by(name, kind, content), with_paths(value, name));
-    }
 
     // The faults are gathered apart, since they belong in the map's file.
     let own_problems = Problems::new(problems.sources);
     let reader = OptionReader { content, problems: &own_problems, kind: Some(kind), is_fan: false };
+    for (written, value) in object.fields() {
+        let name = field_meant_by(&written, kind, content);
+        if let Err(stray) = reader.destination(&name) {
+            warnings.add(&object.spot, stray.with_note("so this property is left out".to_owned()));
+            continue;
+        }
+        let declared = layout.state_index(&name).map(|index| &layout.state[index].default);
+        let value = over(value, fields.get(&name).or(declared));
+        fields.insert(name, with_paths(&value, &written));
+    }
     let options: Option<Options> = own_problems.ok(reader.read(&table_data(fields)));
     let Some(fault) = own_problems.finish().into_iter().next() else {
         return Some(Member { kind, options: options?, place: content.kinds[kind].place.clone() });
@@ -91,6 +103,32 @@ fn read_object(
     let fault = fault.with_note(format!("the properties of a `{}` are its fields", object.class));
     problems.add(Problem { fault: object.spot.blame(fault), place: Place::default() });
     None
+}
+
+/// The `x` and `y` of an entry are an offset on the object, and so turn with that.
+fn turn_offset(fields: &mut Properties, angle: f64) {
+    let plain = |name: &str| fields.get(name).map_or(Some(0.0), |value| value.number().ok());
+    if angle != 0.0
+        && let (Some(x), Some(y)) = (plain("x"), plain("y"))
+    {
+        let offset = Vec2::new(x, y).turned(Vec2::from_degrees(angle));
+        fields.extend([("x".to_owned(), number_data(offset.x)), ("y".to_owned(), number_data(offset.y))]);
+    }
+}
+
+/// An editor saves only those members of a class that were set. The others stay as the script has them.
+fn over(mut value: Data, under: Option<&Data>) -> Data {
+    if let DataValue::Table(table) = &mut value.value
+        && !table.keys.is_empty()
+        && let Some(under) = under.and_then(Data::as_table)
+    {
+        table.metatable = under.metatable;
+        for (key, usual) in &under.keys {
+            let own = table.keys.remove(key);
+            table.keys.insert(key.clone(), own.map_or_else(|| usual.clone(), |own| over(own, Some(usual))));
+        }
+    }
+    value
 }
 
 /// Editors like to begin names with a capital.

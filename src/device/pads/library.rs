@@ -1,8 +1,8 @@
-//! Pads through gilrs, which knows the layouts of many of them.
+//! Pads on Windows and macOS, through gilrs.
 
-use super::{Axis, Change};
+use super::{Axis, Change, PRESS_TILT, RELEASE_TILT};
 use crate::content::keys::PAD;
-use gilrs::{Button, EventType, Gilrs};
+use gilrs::{Button, EventType, Gilrs, GilrsBuilder};
 
 /// In the order of [`PAD`].
 #[rustfmt::skip]
@@ -35,7 +35,7 @@ pub struct Source(Gilrs);
 
 impl Source {
     pub fn open() -> Option<Self> {
-        Gilrs::new().ok().map(Self)
+        GilrsBuilder::new().set_axis_to_btn(PRESS_TILT, RELEASE_TILT).build().ok().map(Self)
     }
 
     /// Each with a number that tells its pad from the others.

@@ -1,7 +1,6 @@
 //! Gamepads: which player each one is, and what it holds. A `Source` hears from the system.
 
-#[cfg_attr(all(target_os = "linux", not(feature = "gamepad")), path = "kernel.rs")]
-#[cfg_attr(all(target_os = "linux", feature = "gamepad"), path = "library.rs")]
+#[cfg_attr(target_os = "linux", path = "kernel/mod.rs")]
 #[cfg_attr(target_arch = "wasm32", path = "page.rs")]
 #[cfg_attr(not(any(target_os = "linux", target_arch = "wasm32")), path = "library.rs")]
 mod source;
@@ -11,7 +10,7 @@ use crate::collision::Vec2;
 use source::Source;
 use std::collections::BTreeSet;
 
-/// A direction lets go later than it takes hold, so that a stick at the threshold does not chatter.
+/// A direction or a trigger lets go later than it takes hold, so that it does not chatter at the threshold.
 const PRESS_TILT: f32 = 0.5;
 const RELEASE_TILT: f32 = 0.35;
 

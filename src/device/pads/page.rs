@@ -1,4 +1,4 @@
-//! Pads in a browser, which gives all of them one standard layout.
+//! Pads in a browser, which gives those that it knows one standard layout.
 
 use super::{Axis, Change};
 use crate::system::page;
@@ -11,10 +11,16 @@ const BUTTONS: [(usize, &str); 13] = [
 ];
 const AXES: [Axis; 4] = [Axis::LeftX, Axis::LeftY, Axis::RightX, Axis::RightY];
 
+/// Of any other pad, the face and shoulder buttons and the first stick are all that is likely to be in its place. Its
+/// other axes may be triggers, which rest at one end.
+const TRUSTED_BUTTONS: usize = 6;
+const TRUSTED_AXES: usize = 2;
+
 /// One pad as it is now.
 #[derive(Deserialize)]
 struct State {
     index: usize,
+    mapping: String,
     buttons: Vec<bool>,
     axes: Vec<f32>,
 }
@@ -31,7 +37,11 @@ impl Source {
 
     /// A browser tells of states and not of changes, but a change to what is so already does nothing.
     pub fn changes(&mut self) -> Vec<(usize, Change)> {
-        let pads: Vec<State> = page::ask_for_json("pads").unwrap_or_default();
+        let mut pads: Vec<State> = page::ask_for_json("pads").unwrap_or_default();
+        for pad in pads.iter_mut().filter(|pad| pad.mapping != "standard") {
+            pad.buttons.truncate(TRUSTED_BUTTONS);
+            pad.axes.truncate(TRUSTED_AXES);
+        }
         let gone = self.known.iter().filter(|&&index| pads.iter().all(|pad| pad.index != index));
         let mut changes: Vec<_> = gone.map(|&index| (index, Change::Gone)).collect();
         for pad in &pads {

@@ -42,11 +42,11 @@ pub fn write(host: &Host, stack: Stack) -> Result<(), Fault> {
         Some(_) => return Err(read_only(stack, 2)),
         None => return Err(unknown_member(stack, Owner::Camera, 2, Some(3))),
     };
-    let now = &mut host.world_mut()?.globals.camera.now;
+    let mut world = host.world_mut()?;
     match name {
-        "x" => now.position.x = stack.number(3, name)?,
-        "y" => now.position.y = stack.number(3, name)?,
-        _ => now.zoom = stack.scalar(3).get().within(name, limits::ZOOM[0], limits::ZOOM[1])?,
+        "x" => world.globals.camera.now.position.x = stack.number(3, name)?,
+        "y" => world.globals.camera.now.position.y = stack.number(3, name)?,
+        _ => world.zoom_camera(host.content(), stack.scalar(3).get().within(name, limits::ZOOM[0], limits::ZOOM[1])?),
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use super::method::{TableField, field};
 use super::{Given, spawn};
 use crate::collision::Vec2;
-use crate::content::map::{CellRef, EMPTY, MapLayer, Spawns, Tilemap};
+use crate::content::map::{CellRef, EMPTY, MapLayer, Spawns, Tilemap, list_data, table_data};
 use crate::content::{Content, Key, Scalar};
 use crate::fault::{Fault, shorten, suggest};
 use crate::pack::folded;
@@ -118,6 +118,24 @@ pub fn tile(host: &Host, stack: Stack) -> Returns {
         return stack.give(Scalar::Nil);
     };
     Object::Entity(placed.handle).push(stack);
+    Ok(1)
+}
+
+pub fn properties(host: &Host, stack: Stack) -> Returns {
+    let map = host.world.borrow().map(host.content());
+    let owners = match map {
+        Some(map) if stack.is_nil(2) => vec![&map.properties],
+        Some(map) => layers_named(stack, 2, map)?.into_iter().map(|layer| &layer.properties).collect(),
+        None => Vec::new(),
+    };
+    push_data(stack, &table_data(owners.into_iter().flat_map(Clone::clone)))?;
+    Ok(1)
+}
+
+pub fn objects(host: &Host, stack: Stack) -> Returns {
+    let map = host.world.borrow().map(host.content());
+    let layers = map.map_or(Ok(Vec::new()), |map| layers_named(stack, 2, map))?;
+    push_data(stack, &list_data(layers.into_iter().flat_map(|layer| layer.objects.clone()).collect()))?;
     Ok(1)
 }
 

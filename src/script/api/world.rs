@@ -81,6 +81,20 @@ pub const METHODS: &[Method] = &[
         run: tiles::set_tile,
     },
     Method {
+        name: "properties",
+        doc: "A copy of the properties of the map or level, or of one of its layers.",
+        parameters: &[MAP_LAYER],
+        results: &["table<string, any>"],
+        run: tiles::properties,
+    },
+    Method {
+        name: "objects",
+        doc: "A table for each object of the map, or of one of its layers, that spawns nothing.",
+        parameters: &[MAP_LAYER],
+        results: &["table<string, any>[]"],
+        run: tiles::objects,
+    },
+    Method {
         name: "bounds",
         doc: "The world's left, top, width and height.",
         parameters: &[],

@@ -161,7 +161,7 @@ impl<'a> Surroundings<'a> {
     }
 
     /// How far the body must go to be out of a solid. The step is doubled until it is, and then taken back to the surface.
-    fn depth_in(&self, solid: Solid<'a>, at: Vec2, direction: Vec2, moment: Moment) -> f64 {
+    pub fn depth_in(&self, solid: Solid<'a>, at: Vec2, direction: Vec2, moment: Moment) -> f64 {
         let mut distance = 1.0;
         loop {
             let mut back = Cast { share: 1.0, ..Cast::default() };

@@ -2,6 +2,7 @@
 
 use super::course::{Choice, Circumstances, Course};
 use super::footing::{FEELER, Feel, Footing, tidy};
+use super::openings::{FIRST_STEP, Pressure};
 use super::surroundings::{AT_ONCE, Cast, Moment, Rule, Solid, Surroundings, Touch, Touches};
 use crate::collision::Vec2;
 use crate::content::{Field, Response};
@@ -41,6 +42,8 @@ pub struct Plan {
     pub is_wedged: bool,
     /// Whether it is inside too many solids to move at all.
     pub is_buried: bool,
+    /// The lowest of the floors that it is dropping through.
+    pub drop_floor: Option<Handle>,
     /// See [`Surroundings::anchor`].
     pub anchor: Option<Vec2>,
 }
@@ -51,7 +54,7 @@ pub struct Journey<'a> {
     at: Vec2,
     time: f64,
     course: Course,
-    /// How far slopes have lifted the mover.
+    /// How far slopes have lifted the mover, or its floor may have tilted away.
     climbed: f64,
     plan: Plan,
 }
@@ -65,16 +68,19 @@ impl<'a> Journey<'a> {
         let at = table.start(entity.row);
         let own_move = table.position(entity.row) - at;
         let floor = world.standing_on(entity);
-        let carried = floor.and_then(|floor| around.solid(floor)).map_or(Vec2::ZERO, |floor| floor.travel);
+        let lift = floor.and_then(|floor| around.solid(floor));
+        let carried = lift.map_or(Vec2::ZERO, |lift| lift.travel);
+        let climbed = lift.map_or(0.0, |lift| 2.0 * around.swing_of(&lift, at));
         let wanted = own_move + carried;
         let course = Course { heading: wanted, wanted, velocity: table.velocity(entity.row) };
-        let mut journey = Self { around, entity, at, time: 0.0, course, climbed: 0.0, plan: Plan::default() };
+        let mut journey = Self { around, entity, at, time: 0.0, course, climbed, plan: Plan::default() };
 
         let is_dropping = table.get(Field::Dropping, entity.row) != 0.0;
-        if is_dropping {
-            let feel = journey.around.feel(at, Moment::START);
-            journey.around.passed.extend(feel.one_way_floors().map(|solid| solid.entity.handle));
-        }
+        let floors = journey.around.floors_dropped_through(entity, at, own_move);
+        let lowest = floors.iter().max_by(|a, b| a.body.bounds().max.y.total_cmp(&b.body.bounds().max.y));
+        journey.plan.drop_floor = lowest.map(|floor| floor.entity.handle);
+        journey.around.passed.extend(floors.iter().map(|floor| floor.entity.handle));
+        journey.at = at + journey.around.lift_by_planks(at);
         if !journey.travel(floor.is_some()) {
             return Err(Box::new(Plan { end: at, ..journey.plan }));
         }
@@ -87,6 +93,7 @@ impl<'a> Journey<'a> {
     fn travel(&mut self, was_on_floor: bool) -> bool {
         let gravity = self.around.world.get(self.entity, Field::Gravity);
         let mut touches = Touches::new();
+        let mut pressure = None;
         for stop in 0..MOST_STOPS {
             let duration = (1.0 - self.time).min(self.climb_lasts(&touches));
             let is_last_leg = duration == 1.0 - self.time;
@@ -100,6 +107,14 @@ impl<'a> Journey<'a> {
             }
             if cast.is_buried || self.around.meter.is_spent() {
                 break;
+            }
+            if let Some(pressure) = pressure.take()
+                && let Some(share) = self.around.opening(self.at, travel * cast.share, pressure, &touches)
+            {
+                self.advance(travel * (cast.share * share), (duration * cast.share * share).min(duration));
+                self.enter(pressure);
+                touches.clear();
+                continue;
             }
             self.advance(travel * cast.share, duration * cast.share);
             if cast.touches.is_empty() && is_last_leg {
@@ -116,9 +131,18 @@ impl<'a> Journey<'a> {
                 self.plan.bends.push(Bend { time: self.time, at: self.at });
             }
             touches.extend(cast.touches.iter().copied().take(MOST_TOUCHES));
+            let before = self.course;
             self.turn(&mut touches, Circumstances { gravity, walks: gravity > 0.0 || was_on_floor, time: self.time });
+            pressure = Pressure::of(before, self.course, &touches);
         }
         true
+    }
+
+    /// Turns into the gap that the mover is in front of.
+    fn enter(&mut self, Pressure { heading, velocity }: Pressure) {
+        self.at = tidy(self.at) + heading.unit() * FIRST_STEP;
+        self.plan.bends.push(Bend { time: self.time, at: self.at });
+        self.course = Course { heading, wanted: heading, velocity: self.course.velocity + velocity };
     }
 
     /// Takes the mover out of what the first cast has found it inside. Says whether it has room now.

@@ -9,6 +9,8 @@
 //! - `stroll` is its short cut for a walk along a straight floor.
 //! - `surroundings` says how far a body gets before something stops it.
 //! - `course` chooses how it goes on from there.
+//! - `planks` lets it drop through one-way floors, and ride those that tilt.
+//! - `openings` lets it into a gap that it would slide past within one tick.
 //! - `escape` gets it out of a solid that it is inside.
 //! - `footing` finds the floor, the wall and the ceiling that it ends at.
 
@@ -18,6 +20,8 @@ mod fitting;
 mod footing;
 mod journey;
 mod movers;
+mod openings;
+mod planks;
 mod push;
 mod stroll;
 mod surroundings;
@@ -37,7 +41,9 @@ impl World {
 
     /// For an entity that is no longer where its last slide left it.
     pub(super) fn lose_footing(&mut self, entity: EntityRef) {
-        for field in [Field::StandingOn, Field::OnCeiling, Field::OnWall, Field::AnchorX, Field::AnchorY] {
+        for field in
+            [Field::StandingOn, Field::OnCeiling, Field::OnWall, Field::DropFloor, Field::AnchorX, Field::AnchorY]
+        {
             self.table_mut(entity).set(field, entity.row, field.default());
         }
     }

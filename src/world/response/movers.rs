@@ -1,12 +1,13 @@
 //! Takes the entities that slide or bounce in order, and writes what becomes of them into the world.
 
 use super::fitting;
+use super::footing::Footing;
 use super::journey::{Meeting, Plan};
-use super::surroundings::{Rule, Rules, SolidKind, Surroundings};
+use super::surroundings::{Moment, Rule, Rules, SolidKind, Surroundings};
 use crate::collision::{self, Aabb, Contact, Vec2};
-use crate::content::{Content, Edges, Field, NONE, Responder};
+use crate::content::{Content, Edges, Field, NONE, Responder, Response};
 use crate::meter::Meter;
-use crate::world::{Detail, EntityRef, Found, Handle, Hit, PlacedTile, World};
+use crate::world::{Detail, EntityRef, Found, Handle, Hit, PlacedTile, Table, World};
 
 /// How far a body is pressed into a solid, to learn where and with which shapes they touch.
 const PRESSED_IN: f64 = 1.0 / 256.0;
@@ -56,8 +57,7 @@ fn rules_of(responder: &Responder, content: &Content) -> Rules {
 }
 
 impl Movers {
-    /// Call once motion has moved everything. Gives how many are to move again.
-    pub fn begin(&mut self, world: &mut World, content: &Content) -> usize {
+    fn learn_rules(&mut self, content: &Content) {
         if self.rules.is_empty() {
             self.rules.resize_with(content.kinds.len(), Rules::default);
             self.solids.resize(content.kinds.len(), SolidKind::default());
@@ -65,6 +65,43 @@ impl Movers {
                 self.rules[responder.kind] = rules_of(responder, content);
             }
         }
+    }
+
+    /// Call at the start of a tick. A slider that was spawned or teleported learns what it touches, with no move.
+    pub fn find_footing(&mut self, world: &mut World, content: &Content, meter: &Meter) {
+        self.learn_rules(content);
+        let mut placed = Vec::new();
+        for responder in &content.responders {
+            let Rules { for_tiles, for_entities } = &self.rules[responder.kind];
+            if for_tiles.iter().chain(for_entities).any(|rule| matches!(rule.response, Response::Slide { .. })) {
+                let table = &world.tables[responder.kind];
+                let is_new = |&row: &usize| table.get(Field::AnchorX, row) == NONE && is_free(world, table, row);
+                placed.extend((0..table.ids.len()).filter(is_new).map(|row| table.entity(row)));
+            }
+        }
+        if placed.is_empty() {
+            return;
+        }
+        for kind in &mut self.solids {
+            kind.is_waiting.clear();
+        }
+        self.measure_solids(world, content);
+        for entity in placed {
+            let at = world.table(entity).position(entity.row);
+            let velocity = world.table(entity).velocity(entity.row);
+            let Some(around) = self.surroundings(world, content, entity, &[], meter) else { continue };
+            let here = around.cast(at, Vec2::ZERO, Moment::START);
+            if here.inside.is_empty() && !meter.is_spent() {
+                let footing = around.footing(at, &around.feel(at, Moment::START), velocity, velocity.x);
+                drop((here, around));
+                set_footing(world.table_mut(entity), entity.row, footing);
+            }
+        }
+    }
+
+    /// Call once motion has moved everything. Gives how many are to move again.
+    pub fn begin(&mut self, world: &mut World, content: &Content) -> usize {
+        self.learn_rules(content);
         self.crushes.clear();
         self.order.clear();
         for same_rank in content.responders.chunk_by(|a, b| a.rank == b.rank) {
@@ -89,9 +126,7 @@ impl Movers {
         is_waiting.clear();
         for row in 0..world.tables[kind].settled {
             let table = &world.tables[kind];
-            // An attached entity goes where its parent goes.
-            let is_free = table.is_alive(row) && table.get(Field::Parent, row) == NONE;
-            let moves = is_free && !world.is_asleep(table.ids[row]);
+            let moves = is_free(world, table, row);
             is_waiting.push(moves);
             if moves {
                 self.order.push(table.entity(row));
@@ -110,6 +145,9 @@ impl Movers {
             let travels = (0..table.settled).map(|row| longer_side(table.position(row) - table.start(row)));
             self.solids[kind].travel = travels.fold(0.0, f64::max);
             self.solids[kind].reach = world.reach(content, kind);
+            let turns = |row: usize| table.get(Field::OneWay, row) != 0.0 && table.turned_by(row) != 0.0;
+            let may_turn = table.is_used(Field::OneWay) && table.is_used(Field::Angle);
+            self.solids[kind].has_turning_planks = may_turn && (0..table.settled).any(turns);
         }
     }
 
@@ -126,6 +164,18 @@ impl Movers {
         refused: &[Handle],
         meter: &Meter,
     ) -> Option<Plan> {
+        Some(fitting::plan(&self.surroundings(world, content, entity, refused, meter)?, entity))
+    }
+
+    #[inline]
+    fn surroundings<'a>(
+        &'a self,
+        world: &'a mut World,
+        content: &'a Content,
+        entity: EntityRef,
+        refused: &[Handle],
+        meter: &'a Meter,
+    ) -> Option<Surroundings<'a>> {
         let rules = &self.rules[entity.kind()];
         for rule in &rules.for_entities {
             world.tables[rule.kind].refresh_index();
@@ -133,7 +183,7 @@ impl Movers {
         let body = world.body(content, entity.kind(), entity.row).filter(|_| world.is_alive(entity))?;
         let body = body.scaled_by_at_least(LEAST_SCALE);
         let anchor = Vec2::new(world.get(entity, Field::AnchorX), world.get(entity, Field::AnchorY));
-        let around = Surroundings {
+        Some(Surroundings {
             world,
             content,
             map: world.map(content).filter(|_| !rules.for_tiles.is_empty()),
@@ -145,8 +195,7 @@ impl Movers {
             anchor: (anchor.x != NONE).then_some(anchor),
             meter,
             passed: refused.into(),
-        };
-        Some(fitting::plan(&around, entity))
+        })
     }
 
     /// Moves an entity by its plan, and adds its contacts to `found`.
@@ -171,9 +220,9 @@ impl Movers {
         let start = table.start(row);
         table.set_position(row, plan.end);
         table.set_velocity(row, plan.velocity);
-        table.set(Field::StandingOn, row, plan.footing.standing_on.map_or(NONE, |floor| floor.0 as f64));
-        table.set(Field::OnCeiling, row, f64::from(u8::from(plan.footing.is_on_ceiling)));
-        table.set(Field::OnWall, row, plan.footing.wall);
+        set_footing(table, row, plan.footing);
+        let drop_floor = plan.drop_floor.filter(|_| plan.footing.standing_on.is_none());
+        table.set(Field::DropFloor, row, drop_floor.map_or(NONE, |floor| floor.0 as f64));
         if let Some(anchor) = plan.anchor {
             table.set(Field::AnchorX, row, anchor.x);
             table.set(Field::AnchorY, row, anchor.y);
@@ -205,6 +254,19 @@ impl Movers {
             found.drop_repeats();
         }
     }
+}
+
+/// An attached entity goes where its parent goes.
+#[inline]
+fn is_free(world: &World, table: &Table, row: usize) -> bool {
+    table.is_alive(row) && table.get(Field::Parent, row) == NONE && !world.is_asleep(table.ids[row])
+}
+
+#[inline]
+fn set_footing(table: &mut Table, row: usize, footing: Footing) {
+    table.set(Field::StandingOn, row, footing.standing_on.map_or(NONE, |floor| floor.0 as f64));
+    table.set(Field::OnCeiling, row, f64::from(u8::from(footing.is_on_ceiling)));
+    table.set(Field::OnWall, row, footing.wall);
 }
 
 /// An edge may undo a mover's move, but not press one that has grown into the wall beside it.

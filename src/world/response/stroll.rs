@@ -107,6 +107,7 @@ pub fn plan(around: &Surroundings, entity: EntityRef) -> Option<Plan> {
     let mut widest = f64::NEG_INFINITY;
     // Going downhill, a mover is off the floor until the end of the tick.
     let lands = rise > 0.0;
+    let mut stays_on_one = false;
     for paving in &pavings {
         let &Paving { entity: solid, rule, position, bounds, .. } = paving;
         let was_under = paving.is_under(feet.left, feet.right)?;
@@ -114,6 +115,7 @@ pub fn plan(around: &Surroundings, entity: EntityRef) -> Option<Plan> {
         if lands && was_under != is_under {
             return None;
         }
+        stays_on_one |= was_under && is_under;
         if was_under {
             let (time, own_position) = if lands { (1.0, end) } else { (0.0, at) };
             plan.meetings.push(Meeting { solid, rule: *rule, time, normal, positions: [own_position, position] });
@@ -124,7 +126,8 @@ pub fn plan(around: &Surroundings, entity: EntityRef) -> Option<Plan> {
             plan.footing = Footing { standing_on: Some(solid.handle), ..Footing::default() };
         }
     }
-    (plan.footing.standing_on.is_some() && !plan.meetings.is_empty()).then_some(plan)
+    // Otherwise it may have crossed a gap that it fits.
+    stays_on_one.then_some(plan)
 }
 
 #[cfg(test)]

@@ -59,6 +59,8 @@ pub struct SolidKind {
     /// How far their shapes are from their positions, and how far any has moved.
     pub reach: f64,
     pub travel: f64,
+    /// Whether one that is one-way has turned.
+    pub has_turning_planks: bool,
     /// For a type that responds, by row: whether its move is yet to be made again.
     pub is_waiting: Vec<bool>,
 }
@@ -80,6 +82,11 @@ impl<'a> Solid<'a> {
     #[inline]
     pub fn at(&self, time: f64) -> Body<'a> {
         self.body.standing_at(self.body.position() - self.travel * (1.0 - time))
+    }
+
+    /// The same, from every side.
+    pub fn as_firm(self) -> Self {
+        Self { is_one_way: false, ..self }
     }
 
     /// What is left of a stop, given from which sides this solid stops anything.

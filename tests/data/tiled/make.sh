@@ -7,4 +7,10 @@ export QT_QPA_PLATFORM=offscreen
 for map in *.tmx; do
   tmxrasterizer --no-smoothing "$map" "$out/${map%.tmx}.png"
 done
+# The same maps as JSON. Their paths lead from here, so they are made only along with `expected`.
+if [ $# = 0 ]; then
+  for json in *.tmj; do
+    tiled --export-map json "${json%.tmj}.tmx" "$json"
+  done
+fi
 tmxrasterizer --no-smoothing --advance-animations 200 animated.tmx "$out/animated-later.png"

@@ -5,7 +5,6 @@
 //!
 //! A *cel* is what one layer holds in one frame.
 
-mod blend;
 mod cel;
 mod document;
 mod layer;

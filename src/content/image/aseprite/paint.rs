@@ -1,12 +1,12 @@
 //! Carries out a frame's plan: unpacks each cel, and blends it in.
 
-use super::blend::blend;
 use super::cel::Cel;
 use super::document::Document;
 use super::palette::{ColorMode, Palette};
 use super::plan::{Area, Source, Step};
 use super::tiles::{TileFormat, TilePixel, Tileset};
 use crate::content::Color;
+use crate::content::blend;
 use crate::content::image::decoded::{Decoded, Refusal};
 use crate::content::image::picture::{CLEAR, Picture};
 use std::collections::BTreeMap;

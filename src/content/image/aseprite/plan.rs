@@ -1,10 +1,10 @@
 //! What each frame is made of, from the bottom up. The work of painting is counted here, before any of it is done.
 
-use super::blend::{self, BlendMode};
 use super::cel::Cel;
 use super::document::{Document, Frame};
 use super::layer::{Layer, LayerKind};
 use super::tiles::{TileFormat, Tileset};
+use crate::content::blend::{self, BlendMode};
 use crate::content::image::decoded::{Decoded, Refusal};
 use crate::limits;
 use std::collections::BTreeSet;

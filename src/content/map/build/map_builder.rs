@@ -1,25 +1,23 @@
 //! Lays one declaration and its legend over the draft of its map.
 
 use super::TileKinds;
+use super::layers::{Sort, change_looks, is_same_name, mark_solid, property};
 use crate::collision::{Aabb, Shape, Vec2};
-use crate::content::data::{Checked, Problem};
 use crate::content::map::draft::{Draft, DraftLayer, DraftObject, DraftTile};
-use crate::content::map::layer::{Piece, Pieces};
+use crate::content::map::files::Spot;
+use crate::content::map::layer::Pieces;
 use crate::content::map::legend::{Known, Legend, TileEntry, spawns_a_type};
 use crate::content::map::spawns::{UNDER, Wanted};
-use crate::content::map::{Cells, EMPTY, MapLayer, Spawns, Tile, TileShapes, Tilemap};
+use crate::content::map::warnings::Warnings;
+use crate::content::map::{EMPTY, MapLayer, Properties, Spawns, Tile, TileShapes, Tilemap};
 use crate::content::problems::Fields;
-use crate::content::{Data, DataValue, Key, Place};
-use crate::fault::{Fault, nearest, suggest};
-use crate::pack::folded;
+use crate::content::{Data, DataValue, Key};
+use crate::fault::{Fault, nearest, shorten, suggest};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-/// The `z` of the layers that an editor has in front of its entities.
-const IN_FRONT: f64 = 1000.0;
-
 /// What an entry of the legend stands for.
-enum Meaning<'d> {
+pub enum Meaning<'d> {
     Tile(TileEntry),
     /// With its place among the wanted types.
     Spawn(&'d Data, usize),
@@ -29,7 +27,8 @@ enum Meaning<'d> {
 #[derive(Clone, Copy)]
 struct Outcome {
     tile: u32,
-    spawn: Option<usize>,
+    /// With how far from the cell's top left it goes.
+    spawn: Option<(usize, Vec2)>,
 }
 
 pub struct MapBuilder<'a, 'd> {
@@ -37,19 +36,20 @@ pub struct MapBuilder<'a, 'd> {
     legend: &'a Legend<'d>,
     known: &'a Known<'a>,
     kinds: &'a TileKinds,
-    type_names: &'a [String],
+    pub(super) type_names: &'a [String],
     meanings: BTreeMap<Key, Meaning<'d>>,
-    tiles: Vec<Tile>,
-    by_key: [BTreeMap<Key, u32>; 2],
+    pub(super) tiles: Vec<Tile>,
+    /// The different sorts of layer, and the tiles of each.
+    pub(super) sorts: Vec<Sort>,
+    by_key: Vec<BTreeMap<Key, u32>>,
     /// The shapes of a whole cell, for the size that last wanted them.
     whole_cell: Option<Arc<TileShapes>>,
-    wanted: Vec<Wanted<'d>>,
-    placed: Vec<(usize, Vec2)>,
+    pub(super) wanted: Vec<Wanted<'d>>,
+    pub(super) placed: Vec<(usize, Vec2)>,
     drawn_shapes: Vec<Vec<Shape>>,
-}
-
-fn is_same_name(a: &str, b: &str) -> bool {
-    folded(a.trim()) == folded(b.trim())
+    pub(super) warnings: Warnings,
+    /// Some place in the map's file, for what has none of its own.
+    pub(super) first_spot: Option<Spot>,
 }
 
 impl<'a, 'd> MapBuilder<'a, 'd> {
@@ -79,14 +79,17 @@ impl<'a, 'd> MapBuilder<'a, 'd> {
             type_names,
             meanings,
             tiles: Vec::new(),
-            by_key: Default::default(),
+            sorts: vec![Sort::default()],
+            by_key: vec![BTreeMap::new()],
             whole_cell: None,
             wanted,
             placed: Vec::new(),
             drawn_shapes: Vec::new(),
+            warnings: Warnings::default(),
+            first_spot: None,
         };
         // The first is the one that empty cells hold.
-        builder.add_tile(&DraftTile::default(), false);
+        builder.add_tile(&DraftTile::default(), 0);
         builder
     }
 
@@ -100,20 +103,26 @@ impl<'a, 'd> MapBuilder<'a, 'd> {
     ) -> (Tilemap, Vec<Wanted<'d>>) {
         self.drawn_shapes = std::mem::take(drawn_shapes);
         let was_read = draft.is_some();
-        let Draft { bounds, background, layers: mut drafts, tiles, objects } = draft.unwrap_or_default();
+        let Draft { bounds, background, layers: mut drafts, tiles, objects, properties } = draft.unwrap_or_default();
+        self.first_spot = drafts.iter().find_map(|layer| layer.spot.clone());
         let mut are_solid = vec![false; drafts.len()];
         if was_read {
             self.report_slips(&tiles, &objects);
             self.fields.read("solid", |names| mark_solid(names, &drafts, &mut are_solid));
         }
-        self.fill_grids(&mut drafts, &are_solid, &tiles);
-        self.place_objects(&mut drafts, &are_solid, objects);
+        let sorts = drafts.iter().zip(are_solid).map(|(layer, is_solid)| self.number_of(Sort::of(layer, is_solid)));
+        let sorts: Vec<usize> = sorts.collect();
+        self.fill_grids(&mut drafts, &sorts, &tiles);
+        let first_object = self.wanted.len();
+        self.place_objects(&mut drafts, &sorts, objects);
         if was_read {
-            self.fields.read("layers", |changes| self.change_looks(changes, &mut drafts));
+            self.fields.read("layers", |changes| change_looks(changes, &mut drafts, self.fields.problems));
         }
+        self.hand_down_looks(&drafts, first_object);
+        self.warnings.report(self.fields.problems);
 
-        let layers = drafts.into_iter().zip(are_solid);
-        let layers = layers.map(|(draft, is_solid)| self.finish_layer(draft, is_solid, next_cell)).collect();
+        let layers = drafts.into_iter().zip(sorts);
+        let layers = layers.map(|(draft, sort)| self.finish_layer(draft, sort, next_cell)).collect();
         *drawn_shapes = self.drawn_shapes;
         let spawns = Spawns { members: Vec::new(), placed: self.placed };
         let map = Tilemap {
@@ -124,11 +133,20 @@ impl<'a, 'd> MapBuilder<'a, 'd> {
             tiles: self.tiles,
             by_key: self.by_key,
             spawns,
+            properties,
         };
         (map, self.wanted)
     }
 
-    fn meaning_of(&self, keys: impl Iterator<Item = Key>) -> Option<&Meaning<'d>> {
+    fn number_of(&mut self, sort: Sort) -> usize {
+        self.sorts.iter().position(|known| *known == sort).unwrap_or_else(|| {
+            self.sorts.push(sort);
+            self.by_key.push(BTreeMap::new());
+            self.sorts.len() - 1
+        })
+    }
+
+    pub(super) fn meaning_of(&self, keys: impl Iterator<Item = Key>) -> Option<&Meaning<'d>> {
         // A number names one tile, and a class may name many, so the number has the last word.
         keys.filter_map(|key| self.meanings.get(&self.legend.plain(&key))).last()
     }
@@ -152,16 +170,30 @@ impl<'a, 'd> MapBuilder<'a, 'd> {
         }
     }
 
-    /// Adds a tile as it is in a layer that is solid or not, and gives its number.
-    fn add_tile(&mut self, draft: &DraftTile, is_in_solid_layer: bool) -> u32 {
+    /// The layer that a tile's properties put it in.
+    fn layer_by(&mut self, properties: &Properties, spot: Option<&Spot>) -> Option<usize> {
+        let name = property(properties, "layer")?.text().ok().filter(|name| !name.is_empty())?;
+        let layer = self.known.layers.iter().position(|layer| layer == name);
+        if layer.is_none()
+            && let Some(spot) = spot.or(self.first_spot.as_ref())
+        {
+            let fault = Fault::new(format!("the property `layer` is `{}`, which names no layer", shorten(name, 80)));
+            self.warnings.add(spot, fault.with_help(suggest(name, self.known.layers)));
+        }
+        layer
+    }
+
+    /// Adds a tile as it is in some sort of layer, and gives its number.
+    pub(super) fn add_tile(&mut self, draft: &DraftTile, sort: usize) -> u32 {
+        let is_in_solid_layer = self.sorts[sort].is_solid;
+        let mut properties = self.sorts[sort].properties_of(draft);
+        let own_layer = self.layer_by(&properties, draft.spot.as_ref());
         let nothing = TileEntry::default();
         let mut drawn_shapes = std::mem::take(&mut self.drawn_shapes);
         let entry = match self.meaning_of(draft.keys()) {
             Some(Meaning::Tile(entry)) => entry,
             _ => &nothing,
         };
-        let layer_named = |name: &str| self.known.layers.iter().position(|layer| layer == name);
-        let own_layer = draft.properties.get("layer").and_then(|layer| layer_named(layer.text().ok()?));
         let layer = match entry.is_solid {
             Some(true) => self.kinds.solid_layer,
             Some(false) => entry.layer,
@@ -172,17 +204,16 @@ impl<'a, 'd> MapBuilder<'a, 'd> {
                 .problems
                 .add(self.fields.whole.error("solid tiles need the layer `solid`, but a type has that name"));
         }
-        let mut properties = draft.properties.clone();
         if !entry.properties.is_empty() {
             Arc::make_mut(&mut properties).extend(entry.properties.clone());
         }
-        let one_way = ["one_way", "oneway", "one-way"].into_iter().find_map(|name| properties.get(name));
+        let one_way = property(&properties, "one_way");
         let mut tile = Tile {
             key: draft.keys().next().unwrap_or(Key::Int(0)),
             kind: self.kinds.of(layer),
             shapes: layer.and_then(|_| entry.shapes_of(draft)),
             is_one_way: entry.is_one_way.unwrap_or(one_way.is_some_and(|flag| !flag.is_false())),
-            damage: entry.damage.or_else(|| properties.get("damage")?.number().ok()),
+            damage: entry.damage.or_else(|| property(&properties, "damage")?.number().ok()),
             art: entry.art_of(draft, self.known.sprites, &mut drawn_shapes),
             properties,
         };
@@ -198,18 +229,21 @@ impl<'a, 'd> MapBuilder<'a, 'd> {
     }
 
     /// What each number in the draft's cells becomes. All tiles are made, since a script may put any in a cell.
-    fn outcomes(&mut self, drafts: &[DraftTile], is_solid: bool) -> Vec<Outcome> {
+    fn outcomes(&mut self, drafts: &[DraftTile], sort: usize) -> Vec<Outcome> {
         let mut outcomes = vec![Outcome { tile: EMPTY, spawn: None }];
         let mut spawning = Vec::new();
         for draft in drafts {
             if let Some(&Meaning::Spawn(entry, wanted)) = self.meaning_of(draft.keys()) {
                 spawning.push((outcomes.len(), entry));
-                outcomes.push(Outcome { tile: EMPTY, spawn: Some(wanted) });
+                outcomes.push(Outcome { tile: EMPTY, spawn: Some(self.spawn_of_cell(draft, entry, wanted)) });
                 continue;
             }
-            let tile = self.add_tile(draft, is_solid);
+            let tile = match draft.same_as {
+                Some(earlier) => outcomes[earlier as usize].tile,
+                None => self.add_tile(draft, sort),
+            };
             for key in draft.keys() {
-                self.by_key[usize::from(is_solid)].entry(key).or_insert(tile);
+                self.by_key[sort].entry(key).or_insert(tile);
             }
             outcomes.push(Outcome { tile, spawn: None });
         }
@@ -220,7 +254,7 @@ impl<'a, 'd> MapBuilder<'a, 'd> {
                 DataValue::Int(digit) => Key::Text(digit.to_string()),
                 _ => Key::named(under.text().unwrap_or_default()),
             };
-            match self.by_key[usize::from(is_solid)].get(&key) {
+            match self.by_key[sort].get(&key) {
                 Some(&tile) => outcomes[index].tile = tile,
                 None => self.fields.problems.add(under.expected("the key of a tile")),
             }
@@ -228,100 +262,27 @@ impl<'a, 'd> MapBuilder<'a, 'd> {
         outcomes
     }
 
-    fn fill_grids(&mut self, layers: &mut [DraftLayer], are_solid: &[bool], drafts: &[DraftTile]) {
-        let mut outcomes: [Option<Vec<Outcome>>; 2] = [None, None];
-        for (layer, &is_solid) in layers.iter_mut().zip(are_solid) {
+    fn fill_grids(&mut self, layers: &mut [DraftLayer], sorts: &[usize], drafts: &[DraftTile]) {
+        let mut outcomes = BTreeMap::new();
+        for (layer, &sort) in layers.iter_mut().zip(sorts) {
+            // The load then fails, and more sorts would only take more memory.
+            if self.tiles.len() > crate::limits::MAP_TILES {
+                return;
+            }
             let Some(&grid) = layer.cells.grid() else { continue };
-            let outcomes = outcomes[usize::from(is_solid)].get_or_insert_with(|| self.outcomes(drafts, is_solid));
+            let outcomes = outcomes.entry(sort).or_insert_with(|| self.outcomes(drafts, sort));
             for (index, cell) in layer.cells.tiles_mut().iter_mut().enumerate() {
                 let Outcome { tile, spawn } = outcomes[*cell as usize];
                 *cell = tile;
-                if let Some(wanted) = spawn {
-                    self.placed.push((wanted, grid.area_of(index).min));
+                if let Some((wanted, offset)) = spawn {
+                    self.placed.push((wanted, grid.area_of(index).min + offset));
                 }
             }
         }
     }
 
-    fn type_named(&self, class: &str) -> Option<usize> {
-        let exact = self.type_names.iter().position(|name| name == class);
-        exact.or_else(|| self.type_names.iter().position(|name| is_same_name(name, class)))
-    }
-
-    fn place_objects(&mut self, layers: &mut [DraftLayer], are_solid: &[bool], objects: Vec<DraftObject>) {
-        let mut loose: BTreeMap<usize, (Vec<Aabb>, Vec<u32>)> = BTreeMap::new();
-        let mut types_by_class: BTreeMap<String, Option<usize>> = BTreeMap::new();
-        let mut last_spawning_layer = None;
-        for mut object in objects {
-            let meaning = self.meaning_of([Key::named(&object.class)].into_iter());
-            let is_a_tile = matches!(meaning, Some(Meaning::Tile(_))) || are_solid[object.layer];
-            let spawned = match meaning {
-                Some(&Meaning::Spawn(entry, _)) => Some(Ok(entry)),
-                Some(Meaning::Tile(_)) => None,
-                None => types_by_class
-                    .entry(object.class.clone())
-                    .or_insert_with(|| {
-                        self.type_named(&object.class).or_else(|| self.warn_of_class(&object, is_a_tile))
-                    })
-                    .map(Err),
-            };
-            if let Some(spawned) = spawned {
-                last_spawning_layer = Some(object.layer);
-                self.placed.push((self.wanted.len(), object.position));
-                self.wanted.push(Wanted::Object(Box::new(object), spawned));
-                continue;
-            }
-            layers[object.layer].pieces.extend(object.art.take().map(|art| Piece { art, cell: None }));
-            if is_a_tile && let Some((area, draft)) = as_tile(&object) {
-                let (areas, tiles) = loose.entry(object.layer).or_default();
-                let tile = self.add_tile(&draft, are_solid[object.layer]);
-                let shapes = self.tiles[tile as usize].shapes.as_ref();
-                let reach = shapes.map_or(area.min, |shapes| area.min + shapes.hitbox.extent().max);
-                areas.push(Aabb { min: area.min, max: area.max.max(reach) });
-                tiles.push(tile);
-            }
-        }
-        for (layer, (areas, tiles)) in loose {
-            layers[layer].cells = Cells::loose(areas, tiles);
-        }
-        for layer in layers.iter_mut().skip(last_spawning_layer.map_or(usize::MAX, |last| last + 1)) {
-            layer.look.z = IN_FRONT;
-        }
-    }
-
-    /// Gives no type. A shape that becomes a tile has its class as its key, so that need name none.
-    fn warn_of_class(&self, object: &DraftObject, is_a_tile: bool) -> Option<usize> {
-        let class = &object.class;
-        if !class.is_empty() && !is_a_tile {
-            let fault = Fault::new(format!("the class `{class}` names no type, so nothing is spawned for it"));
-            let fault = object.spot.blame(fault.with_help(suggest(class, self.type_names)).warning());
-            self.fields.problems.add(Problem { fault, place: Place::default() });
-        }
-        None
-    }
-
-    /// `layers = { Clouds = { parallax = 0.5 } }`.
-    fn change_looks(&self, changes: &Data, layers: &mut [DraftLayer]) -> Checked<()> {
-        for (name, change) in changes.entries()?.into_iter().filter(|(_, change)| !change.is_false()) {
-            let fields = self.fields.problems.fields(change, &["z", "parallax", "visible"]);
-            let z = fields.read("z", Data::number);
-            let parallax = fields.read("parallax", |data| match data.as_table() {
-                Some(_) => data.pair(Data::number),
-                None => Ok([data.number()?; 2]),
-            });
-            let is_visible = fields.flag("visible");
-            for index in layers_named(name, change, layers)? {
-                let look = &mut layers[index].look;
-                look.z = z.unwrap_or(look.z) + 0.0;
-                look.parallax = parallax.map_or(look.parallax, |[x, y]| Vec2::new(x, y));
-                look.is_visible = is_visible.unwrap_or(look.is_visible);
-            }
-        }
-        Ok(())
-    }
-
-    fn finish_layer(&self, draft: DraftLayer, is_solid: bool, next_cell: &mut u32) -> MapLayer {
-        let DraftLayer { name, cells, pieces, look, .. } = draft;
+    fn finish_layer(&self, draft: DraftLayer, sort: usize, next_cell: &mut u32) -> MapLayer {
+        let DraftLayer { name, cells, pieces, look, properties, objects, .. } = draft;
         let first_cell = *next_cell;
         *next_cell = next_cell.saturating_add(cells.tiles().len() as u32);
         let mut shape_reach = None;
@@ -334,50 +295,14 @@ impl<'a, 'd> MapBuilder<'a, 'd> {
         };
         // What the cells hold, and whatever a script may put in them.
         let mut is_possible = vec![false; self.tiles.len()];
-        let by_key = self.by_key[usize::from(is_solid)].values().filter(|_| cells.grid().is_some());
+        let by_key = self.by_key[sort].values().filter(|_| cells.grid().is_some());
         for &tile in cells.tiles().iter().chain(by_key) {
             is_possible[tile as usize] = true;
         }
         for (tile, _) in self.tiles.iter().zip(is_possible).filter(|&(_, is_possible)| is_possible) {
             add(tile);
         }
-        MapLayer { name, first_cell, cells, is_solid, shape_reach, art_reach, pieces: Pieces::new(pieces), look }
+        let (is_solid, pieces) = (self.sorts[sort].is_solid, Pieces::new(pieces));
+        MapLayer { name, first_cell, cells, is_solid, sort, properties, objects, shape_reach, art_reach, pieces, look }
     }
-}
-
-/// An object's shapes as a tile of their own, with the box around them as its cell.
-fn as_tile(object: &DraftObject) -> Option<(Aabb, DraftTile)> {
-    let area = TileShapes::untagged(object.shapes.clone())?.hitbox.extent();
-    let tile = DraftTile {
-        name: Some(object.class.clone()),
-        size: area.size(),
-        shapes: object.shapes.iter().map(|shape| shape.mapped(|point| point - area.min)).collect(),
-        properties: Arc::new(object.fields.clone()),
-        ..DraftTile::default()
-    };
-    Some((area, tile))
-}
-
-/// The layers of this name, and those in a group of this name.
-fn layers_named(name: &str, given_at: &Data, layers: &[DraftLayer]) -> Checked<Vec<usize>> {
-    fn names_of(layer: &DraftLayer) -> impl Iterator<Item = &String> {
-        layer.groups.iter().chain([&layer.name])
-    }
-    let found: Vec<usize> =
-        (0..layers.len()).filter(|&index| names_of(&layers[index]).any(|own| is_same_name(own, name))).collect();
-    if found.is_empty() {
-        let known: BTreeSet<&String> = layers.iter().flat_map(names_of).collect();
-        let fault = Fault::new(format!("the map has no layer `{name}`")).about(name);
-        return Err(given_at.problem(fault.with_help(suggest(name, known))));
-    }
-    Ok(found)
-}
-
-fn mark_solid(names: &Data, layers: &[DraftLayer], are_solid: &mut [bool]) -> Checked<()> {
-    for name in names.items()? {
-        for index in layers_named(name.text()?, name, layers)? {
-            are_solid[index] = true;
-        }
-    }
-    Ok(())
 }

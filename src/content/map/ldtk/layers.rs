@@ -1,16 +1,17 @@
 //! LDtk's layers. Its tiles may be stacked, and need not lie on the grid, so they are drawn as pieces. The cells hold an
 //! int grid's values, or else the topmost tile.
 
-use super::format::{Definitions, Layer, LayerDefinition, Tile, Tileset};
-use super::{color_of, entities, image};
+use super::entities::{self, Holder};
+use super::format::{Definitions, EntityDefinition, Layer, LayerDefinition, Tile, Tileset};
+use super::{color_of, image};
 use crate::collision::{Aabb, Vec2};
 use crate::content::DataValue;
 use crate::content::map::art::{Flips, Placing};
 use crate::content::map::draft::{Draft, DraftLayer, DraftTile, data, white_with_opacity};
-use crate::content::map::files::{MapFile, MapFiles};
-use crate::content::map::layer::{LayerLook, Piece};
+use crate::content::map::files::{MapFile, MapFiles, Spot};
+use crate::content::map::layer::{LayerLook, Parallax, Piece};
 use crate::content::map::{Art, ArtSource, Cut, EMPTY, Grid, Properties};
-use crate::fault::Fault;
+use crate::fault::{Fault, shorten};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -27,7 +28,8 @@ pub struct LayerReader<'a, 'f> {
 #[derive(Clone, Copy)]
 struct Sheet<'a> {
     set: &'a Tileset,
-    image: Cut,
+    /// The editor's own icons are not in the project.
+    image: Option<Cut>,
 }
 
 impl<'a, 'f> LayerReader<'a, 'f> {
@@ -41,15 +43,14 @@ impl<'a, 'f> LayerReader<'a, 'f> {
         Self { definitions, project_file, level_file, files, draft }
     }
 
-    /// `None` for the editor's own icons, which are not in the project.
-    fn sheet(&mut self, uid: i64) -> Result<Option<Sheet<'a>>, Fault> {
+    fn sheet(&mut self, uid: i64) -> Result<Sheet<'a>, Fault> {
         let set = self.definitions.tilesets.iter().find(|set| set.uid == uid);
         let set = set.ok_or_else(|| Fault::with_a_file(format!("the project has no tileset with the uid {uid}")))?;
-        let Some(path) = &set.rel_path else { return Ok(None) };
-        Ok(Some(Sheet { set, image: image(self.project_file, path, self.files)? }))
+        let image = set.rel_path.as_ref().map(|path| image(self.project_file, path, self.files)).transpose()?;
+        Ok(Sheet { set, image })
     }
 
-    pub fn read(&mut self, layer: Layer) -> Result<(), Fault> {
+    pub fn read(&mut self, mut layer: Layer, spot: &Spot) -> Result<(), Fault> {
         let unknown = LayerDefinition::default();
         let definition = self.definitions.layers.iter().find(|known| Some(known.uid) == layer.layer_def_uid);
         let definition = definition.unwrap_or(&unknown);
@@ -62,25 +63,41 @@ impl<'a, 'f> LayerReader<'a, 'f> {
         };
         let parallax =
             [definition.parallax_factor_x, definition.parallax_factor_y].map(|factor| factor.clamp(-1.0, 1.0));
+        let parallax_rule = match definition.parallax_scaling {
+            true => {
+                Parallax { origin: Vec2::ZERO, scale: (1.0 - f64::from(parallax[0])).max(0.01), corner: grid.origin }
+            }
+            false => Parallax::from(self.draft.bounds.center()),
+        };
         let look = LayerLook {
+            parallax_rule: Some(parallax_rule),
             is_visible: layer.visible.unwrap_or(true),
             parallax: Vec2::new(1.0 - f64::from(parallax[0]), 1.0 - f64::from(parallax[1])),
             color: white_with_opacity(layer.opacity.unwrap_or(1.0).into()),
             ..LayerLook::default()
         };
-        let mut draft = DraftLayer::new(&layer.name, look);
+        let mut draft = DraftLayer { spot: Some(spot.clone()), ..DraftLayer::new(&layer.name, look) };
+        if !["Entities", "IntGrid", "Tiles", "AutoLayer"].contains(&layer.kind.as_str()) {
+            let message = format!("the type `{}` is unknown, so this layer is read as tiles", shorten(&layer.kind, 40));
+            self.files.warnings.add(spot, Fault::with_a_file(message));
+        }
         if layer.kind == "Entities" {
             self.read_entities(&layer, &grid)?;
         } else {
             self.files.count_cells(grid.columns, grid.rows)?;
             let mut cells = vec![EMPTY; grid.columns * grid.rows];
             let is_int_grid = layer.kind == "IntGrid";
-            if let Some(sheet) = layer.tileset.map(|uid| self.sheet(uid)).transpose()?.flatten() {
+            if let Some(sheet) = layer.tileset.map(|uid| self.sheet(uid)).transpose()? {
+                if sheet.image.is_none() && layer.auto_layer_tiles.len() + layer.grid_tiles.len() > 0 {
+                    let message = "this layer is painted with the editor's own icons, so its tiles are not drawn";
+                    self.files.warnings.add(spot, Fault::with_a_file(message));
+                }
                 let cells = (!is_int_grid).then_some(&mut cells[..]);
                 draft.pieces = self.read_tiles(&layer, definition, sheet, &grid, cells)?;
                 draft.look.is_shown_by_pieces = !draft.pieces.is_empty();
             }
             if is_int_grid {
+                renew_values(&mut layer, cells.len());
                 self.read_values(&layer, definition, &grid, &mut cells)?;
             }
             draft = draft.with_grid(grid, cells);
@@ -90,14 +107,17 @@ impl<'a, 'f> LayerReader<'a, 'f> {
     }
 
     fn read_entities(&mut self, layer: &Layer, grid: &Grid) -> Result<(), Fault> {
+        let unknown = EntityDefinition::default();
+        let holder = Holder { layer: self.draft.layers.len(), grid, file: self.level_file };
         for entity in &layer.entity_instances {
-            let mut picture = None;
-            if let Some(area) = &entity.picture
-                && let Some(sheet) = self.sheet(area.tileset_uid)?
-            {
-                picture = sheet.image.part([area.x.into(), area.y.into()], [area.w.into(), area.h.into()]);
+            let mut tile = None;
+            if let Some(area) = &entity.picture {
+                let [x, y, width, height] = area.src_rect.unwrap_or([area.x, area.y, area.w, area.h]).map(usize::from);
+                tile =
+                    self.sheet(area.tileset_uid)?.image.and_then(|image| image.clipped_part([x, y], [width, height]));
             }
-            let object = entities::as_object(entity, picture, self.draft.layers.len(), grid, self.level_file);
+            let definition = self.definitions.entities.iter().find(|known| Some(known.uid) == entity.def_uid);
+            let object = entities::as_object(entity, definition.unwrap_or(&unknown), tile, &holder, self.files)?;
             self.draft.objects.push(object);
         }
         Ok(())
@@ -122,11 +142,12 @@ impl<'a, 'f> LayerReader<'a, 'f> {
         let placing = Placing::filling(Aabb { min: Vec2::ZERO, max: grid.cell }, Flips::default());
         let tile_of = |value: u32| DraftTile { number: Some(value.into()), size: grid.cell, ..DraftTile::default() };
         let mut numbers = FxHashMap::default();
-        for value in &definition.int_grid_values {
+        for (place, value) in (1..).zip(&definition.int_grid_values) {
+            let number = value.value.unwrap_or(place);
             let art =
                 color_of(value.color.as_deref()).map(|color| Art { color, ..Art::new(ArtSource::Plain, placing) });
-            let tile = DraftTile { name: value.identifier.clone(), art, ..tile_of(value.value) };
-            numbers.insert(value.value, self.add_tile(tile));
+            let tile = DraftTile { name: value.identifier.clone(), art, ..tile_of(number) };
+            numbers.insert(number, self.add_tile(tile));
         }
         for (cell, &value) in cells.iter_mut().zip(&layer.int_grid_csv).filter(|(_, value)| **value != 0) {
             *cell = *numbers.entry(value).or_insert_with(|| self.add_tile(tile_of(value)));
@@ -150,32 +171,59 @@ impl<'a, 'f> LayerReader<'a, 'f> {
         let mut numbers = FxHashMap::default();
         let mut pieces = Vec::new();
         for tile in layer.auto_layer_tiles.iter().chain(&layer.grid_tiles) {
-            let [x, y] = tile.src;
-            let outside = || Fault::with_a_file(format!("the tile at {x}, {y} is outside the image of its tileset"));
-            let source = ArtSource::Still(sheet.image.part([x.into(), y.into()], [side; 2]).ok_or_else(outside)?);
+            let cut = sheet.cut(tile)?;
+            // The last column and row of a sheet may be narrower than the others.
+            let art = |area: Aabb, flips: Flips| {
+                let cut = cut?;
+                let Placing { corner, across, down } = Placing::filling(area, flips);
+                let shares = cut.size() * (1.0 / side as f64);
+                Some(Art::new(
+                    ArtSource::Still(cut),
+                    Placing { corner, across: across * shares.x, down: down * shares.y },
+                ))
+            };
             let flips = Flips { x: tile.flips & 1 != 0, y: tile.flips & 2 != 0, diagonal: false };
             let corner = grid.origin + Vec2::new(tile.px[0].into(), tile.px[1].into());
             let cell = grid.index_at(corner + grid.cell * 0.5);
             if let (Some(cells), Some(cell)) = (&mut cells, cell) {
-                let art = || Art::new(source.clone(), Placing::filling(in_cell, Flips::default()));
-                cells[cell] = *numbers.entry(tile.src).or_insert_with(|| self.add_tile(sheet.tile(tile, art(), grid)));
+                let plain = || sheet.tile(tile, art(in_cell, Flips::default()), grid);
+                let number = *numbers.entry((tile.src, 0)).or_insert_with(|| self.add_tile(plain()));
+                let flipped = || DraftTile { flips, same_as: Some(number), ..plain() };
+                cells[cell] = *numbers.entry((tile.src, tile.flips & 3)).or_insert_with(|| self.add_tile(flipped()));
             }
             let color = white_with_opacity(tile.opacity.unwrap_or(1.0).into());
-            let art = Art { source, placing: Placing::filling(in_cell.moved(corner), flips), color };
-            pieces.push(Piece { art, cell: cell.map(|cell| cell as u32) });
+            let cell = cell.map(|cell| cell as u32);
+            pieces.extend(art(in_cell.moved(corner), flips).map(|art| Piece { art: Art { color, ..art }, cell }));
         }
         Ok(pieces)
     }
 }
 
+/// Old files list only the cells that have a value.
+fn renew_values(layer: &mut Layer, count: usize) {
+    let Some(cells) = layer.int_grid.take().filter(|_| layer.int_grid_csv.is_empty()) else { return };
+    layer.int_grid_csv = vec![0; count];
+    for cell in cells.into_iter().filter(|cell| cell.coord_id < count) {
+        layer.int_grid_csv[cell.coord_id] = cell.v.saturating_add(1);
+    }
+}
+
 impl Sheet<'_> {
-    /// Its first tag is its name. Each tag is a property that is true, and its custom data is the property `data`.
-    fn tile(self, placed: &Tile, art: Art, grid: &Grid) -> DraftTile {
+    fn cut(self, tile: &Tile) -> Result<Option<Cut>, Fault> {
+        let [x, y] = tile.src;
+        let outside = || Fault::with_a_file(format!("the tile at {x}, {y} is outside the image of its tileset"));
+        let part = |image: Cut| image.clipped_part([x.into(), y.into()], [self.set.tile_grid_size.into(); 2]);
+        self.image.map(|image| part(image).ok_or_else(outside)).transpose()
+    }
+
+    /// Its key is its first tag, or else its number in the set. Each tag is a property that is true, and its custom
+    /// data is the property `data`.
+    fn tile(self, placed: &Tile, art: Option<Art>, grid: &Grid) -> DraftTile {
         let Tileset { tile_grid_size, padding, spacing, enum_tags, custom_data, .. } = self.set;
-        let stride = u32::from(*tile_grid_size) + u32::from(*spacing);
+        let stride = (u32::from(*tile_grid_size) + u32::from(*spacing)).max(1);
         let [column, row] = placed.src.map(|start| u32::from(start.saturating_sub(*padding)) / stride);
-        let columns = u32::from(self.image.width).saturating_sub(2 * u32::from(*padding)).div_ceil(stride);
-        let number = row * columns + column;
+        let width = self.image.map_or(self.set.px_wid, |image| image.width);
+        let number = row * u32::from(width).saturating_sub(2 * u32::from(*padding)).div_ceil(stride) + column;
 
         let tags =
             || enum_tags.iter().filter(|tag| tag.tile_ids.contains(&number)).map(|tag| tag.enum_value_id.clone());
@@ -183,13 +231,7 @@ impl Sheet<'_> {
         if let Some(custom) = custom_data.iter().find(|custom| custom.tile_id == number) {
             properties.insert("data".to_owned(), data(DataValue::Text(custom.data.as_str().into())));
         }
-        DraftTile {
-            name: tags().next(),
-            number: Some(number.into()),
-            size: grid.cell,
-            art: Some(art),
-            shapes: Vec::new(),
-            properties: Arc::new(properties),
-        }
+        let (name, number) = (tags().next(), Some(number.into()));
+        DraftTile { name, number, size: grid.cell, art, properties: Arc::new(properties), ..DraftTile::default() }
     }
 }

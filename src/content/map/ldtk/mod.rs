@@ -3,25 +3,40 @@
 mod entities;
 mod format;
 mod layers;
+mod pictures;
 
 use super::art::{Flips, Placing};
-use super::draft::{Draft, DraftLayer};
+use super::draft::{Draft, DraftLayer, list_data, number_data, table_data, text_data};
 use super::files::{MapFile, MapFiles, Spot};
 use super::layer::{LayerLook, Piece};
-use super::{Art, ArtSource, Cut};
+use super::{Art, ArtSource, Cut, Grid, Properties};
 use crate::collision::{Aabb, Vec2};
 use crate::content::{Color, Scalar, parse_color};
 use crate::fault::{Fault, shorten, suggest};
 use crate::limits;
 use crate::pack::folded;
-use format::{Level, Project};
+use format::{Header, Level, Project};
 use layers::LayerReader;
 use serde::de::DeserializeOwned;
 use std::rc::Rc;
 
+/// The newest format that is known.
+const KNOWN_VERSION: [u32; 2] = [1, 5];
+const USUAL_GRID: u16 = 16;
+
+fn major_and_minor(version: &str) -> [u32; 2] {
+    let mut parts = version.split('.').map(|part| part.parse().unwrap_or(0));
+    [parts.next().unwrap_or(0), parts.next().unwrap_or(0)]
+}
+
 fn parse<T: DeserializeOwned>(file: &MapFile, what: &str) -> Result<T, Fault> {
     serde_json::from_str(&file.text).map_err(|error| {
-        file.fault_at(error.line(), error.column(), format!("this is not a whole LDtk {what}: {error}"))
+        let version = serde_json::from_str::<Header>(&file.text).ok().map(|header| header.json_version);
+        let message = match version.filter(|version| major_and_minor(version) < [1, 0]) {
+            Some(old) => format!("this is from LDtk {}; open it in a newer one, and save it", shorten(&old, 20)),
+            None => format!("this is not a whole LDtk {what}: {error}"),
+        };
+        file.fault_at(error.line(), error.column(), message)
     })
 }
 
@@ -36,7 +51,12 @@ fn image(project: &Rc<MapFile>, path: &str, files: &mut MapFiles) -> Result<Cut,
 
 /// Without a name, it is the first level. A name that the project lacks gives a fault without a place.
 pub fn read(project_file: &Rc<MapFile>, name: Option<&str>, files: &mut MapFiles) -> Result<Draft, Fault> {
-    let Project { defs, mut levels, worlds } = parse(project_file, "project")?;
+    let Project { json_version, default_grid_size, defs, mut levels, worlds } = parse(project_file, "project")?;
+    if let Some(version) = json_version.filter(|version| major_and_minor(version) > KNOWN_VERSION) {
+        let [major, minor] = KNOWN_VERSION;
+        let message = format!("what LDtk {} has and {major}.{minor} has not is left out", shorten(&version, 20));
+        files.warnings.add(&Spot::entry(project_file, "jsonVersion", &version), Fault::with_a_file(message));
+    }
     levels.extend(worlds.into_iter().flat_map(|world| world.levels));
     let mut level = levels.swap_remove(find_level(&levels, name)?);
     let mut level_file = project_file.clone();
@@ -49,6 +69,7 @@ pub fn read(project_file: &Rc<MapFile>, name: Option<&str>, files: &mut MapFiles
     let mut draft = Draft {
         bounds: Aabb::new(0.0, 0.0, level.px_wid.max(1).into(), level.px_hei.max(1).into()),
         background: color_of(level.color.as_deref()),
+        properties: properties_of(&level, &levels, default_grid_size.unwrap_or(USUAL_GRID)),
         ..Draft::default()
     };
     draft.layers.extend(backdrop(&level, project_file, files)?);
@@ -58,10 +79,34 @@ pub fn read(project_file: &Rc<MapFile>, name: Option<&str>, files: &mut MapFiles
     }
     let mut reader = LayerReader::new(&defs, project_file, &level_file, files, draft);
     for layer in layers.into_iter().rev() {
-        let spot = Spot::Text(level_file.clone(), format!("\"__identifier\": \"{}\"", layer.name));
-        reader.read(layer).map_err(|fault| spot.blame(fault))?;
+        let spot = Spot::entry(&level_file, "__identifier", &layer.name);
+        reader.read(layer, &spot).map_err(|fault| spot.blame(fault))?;
     }
     Ok(reader.draft)
+}
+
+/// A level's fields, over its name, its place in the world and its neighbours among the `others`.
+fn properties_of(level: &Level, others: &[Level], grid_size: u16) -> Properties {
+    let mut neighbours = Vec::new();
+    for neighbour in &level.neighbours {
+        let is_meant = |other: &&Level| match &neighbour.level_iid {
+            Some(id) => other.iid.as_ref() == Some(id),
+            None => other.uid == neighbour.level_uid,
+        };
+        let Some(other) = others.iter().find(is_meant) else { continue };
+        let entries = [("level", &other.identifier), ("direction", &neighbour.dir)];
+        neighbours.push(table_data(entries.map(|(name, text)| (name.to_owned(), text_data(text)))));
+    }
+    let own = [
+        ("name", text_data(&level.identifier)),
+        ("world_x", number_data(level.world_x.into())),
+        ("world_y", number_data(level.world_y.into())),
+        ("world_depth", number_data(level.world_depth.into())),
+        ("neighbours", list_data(neighbours)),
+    ];
+    let grid = Grid { cell: Vec2::new(grid_size.into(), grid_size.into()), ..Grid::default() };
+    let fields = entities::properties_of(&level.field_instances, &grid);
+    own.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(fields).collect()
 }
 
 fn find_level(levels: &[Level], name: Option<&str>) -> Result<usize, Fault> {
@@ -79,11 +124,20 @@ fn find_level(levels: &[Level], name: Option<&str>) -> Result<usize, Fault> {
 fn backdrop(level: &Level, project: &Rc<MapFile>, files: &mut MapFiles) -> Result<Option<DraftLayer>, Fault> {
     let (Some(path), Some(backdrop)) = (&level.bg_rel_path, &level.backdrop) else { return Ok(None) };
     let whole = image(project, path, files)?;
-    let [x, y, width, height] = backdrop.crop_rect.map(|number| number as usize);
-    let cut = whole.part([x, y], [width, height]).unwrap_or(whole);
-    let [left, top] = backdrop.top_left_px.map(f64::from);
-    let size = Vec2::new(cut.size().x * f64::from(backdrop.scale[0]), cut.size().y * f64::from(backdrop.scale[1]));
-    let placing = Placing::filling(Aabb::new(left, top, size.x, size.y), Flips::default());
-    let pieces = vec![Piece { art: Art::new(ArtSource::Still(cut), placing), cell: None }];
-    Ok(Some(DraftLayer { pieces, ..DraftLayer::new("background", LayerLook::default()) }))
+    let repeats = level.bg_pos.as_deref() == Some("Repeat");
+    let (cut, area) = if repeats {
+        let spare = Vec2::new(level.px_wid.into(), level.px_hei.into()) - whole.size();
+        let [left, top] =
+            [spare.x * f64::from(level.bg_pivot_x), spare.y * f64::from(level.bg_pivot_y)].map(f64::floor);
+        (whole, Aabb::new(left, top, whole.size().x, whole.size().y))
+    } else {
+        let [x, y, width, height] = backdrop.crop_rect.map(|number| number as usize);
+        let cut = whole.part([x, y], [width, height]).unwrap_or(whole);
+        let [left, top] = backdrop.top_left_px.map(f64::from);
+        let [across, down] = backdrop.scale.map(f64::from);
+        (cut, Aabb::new(left, top, cut.size().x * across, cut.size().y * down))
+    };
+    let art = Art::new(ArtSource::Still(cut), Placing::filling(area, Flips::default()));
+    let look = LayerLook { repeats: [repeats; 2], ..LayerLook::default() };
+    Ok(Some(DraftLayer { pieces: vec![Piece { art, cell: None }], ..DraftLayer::new("background", look) }))
 }

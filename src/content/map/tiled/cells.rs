@@ -1,14 +1,13 @@
 //! Tile layers, and the tiles that their cells hold.
 
+use super::element::Element;
 use super::palette::{FLIP_BITS, Palette};
-use super::tileset::Fit;
-use super::xml::Element;
 use super::{data, flips_of};
 use crate::collision::{Aabb, Vec2};
 use crate::content::map::art::Placing;
 use crate::content::map::draft::DraftTile;
 use crate::content::map::files::MapFiles;
-use crate::content::map::{Art, EMPTY, Grid};
+use crate::content::map::{Art, EMPTY, Grid, shapes};
 use crate::fault::Fault;
 use rustc_hash::FxHashMap;
 
@@ -58,26 +57,23 @@ impl<'a> TileList<'a> {
         let tile = &set.tiles[&number];
         let flips = flips_of(gid);
         let own_size = tile.cut.size();
-        let size = match set.fit {
-            Fit::OwnSize => own_size,
-            Fit::Stretched => self.cell,
-            Fit::KeepingProportions => own_size * (self.cell.x / own_size.x).min(self.cell.y / own_size.y),
-        };
-        let size = if flips.diagonal { Vec2::new(size.y, size.x) } else { size };
-        // A tile of another size than the cells stands on the bottom left corner of its own.
-        let corner = if set.fit == Fit::KeepingProportions {
-            (self.cell - size) * 0.5
-        } else {
-            Vec2::Y * (self.cell.y - size.y)
-        };
+        let in_cell = Aabb { min: Vec2::ZERO, max: self.cell };
+        let upright = if set.fills_the_cell { set.fitted(own_size, in_cell).size() } else { own_size };
+        let size = if flips.diagonal { Vec2::new(upright.y, upright.x) } else { upright };
+        // A tile of another size than the cells stands on the bottom left corner of its own, unless it was fitted in.
+        let is_centred = set.fills_the_cell && upright != self.cell;
+        let corner = if is_centred { (self.cell - size) * 0.5 } else { Vec2::Y * (self.cell.y - size.y) };
         let placing = Placing::filling(Aabb { min: corner, max: corner + size }.moved(set.offset), flips);
         Ok(DraftTile {
             name: tile.class.clone(),
             number: Some((gid & !FLIP_BITS).into()),
             size: self.cell,
             art: Some(Art::new(tile.source.clone(), placing)),
-            shapes: tile.shapes.iter().map(|shape| shape.mapped(|point| placing.point(point, own_size))).collect(),
+            shapes: shapes::placed(&tile.shapes, placing, own_size),
             properties: tile.properties.clone(),
+            flips,
+            same_as: None,
+            spot: tile.spot.clone(),
         })
     }
 
@@ -86,7 +82,8 @@ impl<'a> TileList<'a> {
         let data = layer.child("data").ok_or_else(|| layer.fault("this layer has no <data>"))?;
         let chunks = chunks_of(layer, data)?;
         let whole = chunks.iter().map(|chunk| chunk.area).reduce(Aabb::union).unwrap_or_default();
-        let origin = Vec2::new(whole.min.x * self.cell.x, whole.min.y * self.cell.y);
+        let first_cell = whole.min + layer.vector("x", "y", 0.0)?;
+        let origin = Vec2::new(first_cell.x * self.cell.x, first_cell.y * self.cell.y);
         let grid = Grid { origin, cell: self.cell, columns: whole.size().x as usize, rows: whole.size().y as usize };
         files.count_cells(grid.columns, grid.rows).map_err(|fault| layer.spot().blame(fault))?;
         if chunks.iter().map(|chunk| chunk.area.size().x * chunk.area.size().y).sum::<f64>()

@@ -1,6 +1,6 @@
 //! The numbers in the cells of a tile layer, in each of Tiled's encodings.
 
-use super::xml::Element;
+use super::element::Element;
 use crate::fault::{Fault, shorten};
 use base64::Engine;
 use std::io::Read;

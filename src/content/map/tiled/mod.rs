@@ -1,7 +1,10 @@
-//! Maps from Tiled.
+//! Maps from Tiled, as XML or as JSON.
 
 mod cells;
 mod data;
+mod document;
+mod element;
+mod json;
 mod objects;
 mod palette;
 mod properties;
@@ -11,26 +14,34 @@ mod xml;
 use super::art::{Flips, Placing};
 use super::draft::{Draft, DraftLayer, white_with_opacity};
 use super::files::{MapFile, MapFiles};
-use super::layer::{LayerLook, Piece};
-use super::{Art, ArtSource};
+use super::layer::{LayerLook, Parallax, Piece};
+use super::{Art, ArtSource, Properties};
 use crate::collision::{Aabb, Vec2};
 use crate::content::tinted;
 use crate::fault::{Fault, shorten};
 use crate::limits;
 use cells::TileList;
+use element::Element;
 use objects::ObjectData;
 use palette::Palette;
+use properties::Project;
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use xml::Element;
+
+/// Each with its number as a [`BlendMode`](crate::content::BlendMode).
+#[rustfmt::skip]
+const BLEND_MODES: [(&str, u8); 13] = [
+    ("normal", 0), ("multiply", 1), ("screen", 2), ("overlay", 3), ("darken", 4), ("lighten", 5), ("color-dodge", 6),
+    ("color-burn", 7), ("hard-light", 8), ("soft-light", 9), ("difference", 10), ("exclusion", 11), ("add", 16),
+];
 
 fn flips_of(gid: u32) -> Flips {
     Flips { x: gid >> 31 & 1 == 1, y: gid >> 30 & 1 == 1, diagonal: gid >> 29 & 1 == 1 }
 }
 
 pub fn read(file: &Rc<MapFile>, files: &mut MapFiles) -> Result<Draft, Fault> {
-    let document = xml::parse(file)?;
-    let map = Element::root(&document, file, "map")?;
+    let root = document::read(file, "map", files)?;
+    let map = Element::new(&root, file);
     let orientation = map.text("orientation").unwrap_or("orthogonal");
     if orientation != "orthogonal" {
         let message = format!("this map is {}, and only orthogonal maps can be played", shorten(orientation, 40));
@@ -41,19 +52,22 @@ pub fn read(file: &Rc<MapFile>, files: &mut MapFiles) -> Result<Draft, Fault> {
     let order = map.text("renderorder").unwrap_or_default();
     let is_reversed = [order.starts_with("left"), order.ends_with("up")];
 
-    let palette = Palette::read(map, files)?;
+    let origin = map.vector("parallaxoriginx", "parallaxoriginy", 0.0)?;
+    let look = LayerLook { is_reversed, parallax_rule: Some(Parallax::from(origin)), ..LayerLook::default() };
+
+    let project = Project::of(file, files)?;
+    let properties = project.properties_of(map, files)?;
+    let palette = Palette::read(map, &project, files)?;
     let mut reader = Reader {
         files,
+        project: &project,
         palette: &palette,
         tiles: TileList::new(&palette, cell),
         templates: BTreeMap::new(),
         painted: None,
-        draft: Draft::default(),
+        draft: Draft { properties, ..Draft::default() },
     };
-    reader.read_group(
-        map,
-        &Inherited { look: LayerLook { is_reversed, ..LayerLook::default() }, ..Default::default() },
-    )?;
+    reader.read_group(map, &Inherited { look, ..Inherited::default() })?;
 
     let declared = Aabb { min: Vec2::ZERO, max: Vec2::new(size.x * cell.x, size.y * cell.y).max(cell) };
     let bounds = reader.painted.filter(|_| map.flag("infinite", false)).unwrap_or(declared);
@@ -66,10 +80,11 @@ struct Inherited {
     groups: Vec<String>,
     offset: Vec2,
     look: LayerLook,
+    properties: Properties,
 }
 
 impl Inherited {
-    fn by(&self, layer: Element) -> Result<Self, Fault> {
+    fn by(&self, layer: Element, project: &Project, files: &mut MapFiles) -> Result<Self, Fault> {
         let parallax = layer.vector("parallaxx", "parallaxy", 1.0)?;
         let opacity = white_with_opacity(layer.number("opacity")?.unwrap_or(1.0));
         let color = tinted(layer.color("tintcolor")?.unwrap_or([255; 4]), opacity);
@@ -78,14 +93,33 @@ impl Inherited {
             parallax: Vec2::new(self.look.parallax.x * parallax.x, self.look.parallax.y * parallax.y),
             color: tinted(self.look.color, color),
             repeats: [layer.flag("repeatx", false), layer.flag("repeaty", false)],
+            blend_mode: blend_mode_of(layer, files),
             ..self.look
         };
-        Ok(Self { groups: self.groups.clone(), offset: self.offset + layer.vector("offsetx", "offsety", 0.0)?, look })
+        // Old versions give an image layer a position in place of an offset.
+        let is_positioned = layer.name() == "imagelayer" && layer.text("offsetx").is_none();
+        let [x, y] = if is_positioned && layer.text("offsety").is_none() { ["x", "y"] } else { ["offsetx", "offsety"] };
+        files.count_details(self.properties.len()).map_err(|fault| layer.spot().blame(fault))?;
+        let mut properties = self.properties.clone();
+        properties.extend(project.properties_of(layer, files)?);
+        Ok(Self { groups: self.groups.clone(), offset: self.offset + layer.vector(x, y, 0.0)?, look, properties })
     }
+}
+
+/// As in Tiled, a layer does not take the mode of its group.
+fn blend_mode_of(layer: Element, files: &mut MapFiles) -> u8 {
+    let name = layer.text("mode").unwrap_or("normal");
+    let known = BLEND_MODES.into_iter().find(|&(known, _)| known == name);
+    if known.is_none() {
+        let message = format!("the blend mode `{}` is unknown, so this layer is drawn as usual", shorten(name, 40));
+        files.warnings.add(&layer.spot_of("mode"), Fault::with_a_file(message));
+    }
+    known.map_or(0, |(_, number)| number)
 }
 
 struct Reader<'a, 'f> {
     files: &'a mut MapFiles<'f>,
+    project: &'a Project,
     palette: &'a Palette,
     tiles: TileList<'a>,
     /// By their paths.
@@ -105,8 +139,11 @@ impl Reader<'_, '_> {
                 return Err(element.spot().blame(Fault::past_limit(message)));
             }
             let name = element.text("name").unwrap_or_default();
-            let mut own = outer.by(element)?;
-            let mut layer = DraftLayer { groups: own.groups.clone(), ..DraftLayer::new(name, own.look.clone()) };
+            let mut own = outer.by(element, self.project, self.files)?;
+            let mut layer = DraftLayer::new(name, own.look.clone());
+            layer.groups = own.groups.clone();
+            layer.properties = own.properties.clone();
+            layer.spot = Some(element.spot());
             match element.name() {
                 "layer" => layer = self.read_tiles(element, layer, own.offset)?,
                 "imagelayer" => layer.pieces.extend(self.read_image(element, own.offset)?),
@@ -137,9 +174,7 @@ impl Reader<'_, '_> {
             return Ok(None);
         };
         let cut = tileset::read_image(image, self.files)?;
-        // Old versions give an image layer a position in place of an offset.
-        let corner = offset + layer.vector("x", "y", 0.0)?;
-        let placing = Placing::filling(Aabb { min: corner, max: corner + cut.size() }, Flips::default());
+        let placing = Placing::filling(Aabb { min: offset, max: offset + cut.size() }, Flips::default());
         Ok(Some(Piece { art: Art::new(ArtSource::Still(cut), placing), cell: None }))
     }
 
@@ -147,7 +182,7 @@ impl Reader<'_, '_> {
         let mut objects = Vec::new();
         for element in layer.all("object") {
             let template = element.text("template").map(|path| self.template(element, path)).transpose()?;
-            let mut object = read_object(template.unwrap_or_default(), element, self.palette)?;
+            let mut object = self.read_object(template.unwrap_or_default(), element, self.palette)?;
             object.position = object.position + offset;
             objects.push((object, element));
         }
@@ -155,7 +190,8 @@ impl Reader<'_, '_> {
             objects.sort_by(|(a, _), (b, _)| a.position.y.total_cmp(&b.position.y));
         }
         for (object, element) in objects {
-            self.draft.objects.push(object.into_draft(element, self.draft.layers.len())?);
+            let draft = object.into_draft(element, self.draft.layers.len(), self.project, self.files)?;
+            self.draft.objects.push(draft);
         }
         Ok(())
     }
@@ -165,20 +201,21 @@ impl Reader<'_, '_> {
             return Ok(known.clone());
         }
         let file = self.files.open_from(user.file, path).map_err(|fault| user.blame("template", fault))?;
-        let document = xml::parse(&file)?;
-        let root = Element::root(&document, &file, "template")?;
+        let node = document::read(&file, "template", self.files)?;
+        let root = Element::new(&node, &file);
         let element = root.child("object").ok_or_else(|| root.fault("this template has no <object>"))?;
-        let object = read_object(ObjectData::default(), element, &Palette::read(root, self.files)?)?;
+        let palette = Palette::read(root, self.project, self.files)?;
+        let object = self.read_object(ObjectData::default(), element, &palette)?;
         self.templates.insert(path.to_owned(), object.clone());
         Ok(object)
     }
-}
 
-fn read_object(template: ObjectData, element: Element, palette: &Palette) -> Result<ObjectData, Fault> {
-    let mut object = template.changed_by(element)?;
-    if let Some(gid) = element.whole("gid")?.filter(|&gid| gid != 0) {
-        let (set, number) = palette.find(gid as u32).map_err(|fault| element.blame("gid", fault))?;
-        object.show(set.clone(), number, gid as u32);
+    fn read_object(&mut self, template: ObjectData, element: Element, palette: &Palette) -> Result<ObjectData, Fault> {
+        let mut object = template.changed_by(element, self.project, self.files)?;
+        if let Some(gid) = element.whole("gid")?.filter(|&gid| gid != 0) {
+            let (set, number) = palette.find(gid as u32).map_err(|fault| element.blame("gid", fault))?;
+            object.show(set.clone(), number, gid as u32);
+        }
+        Ok(object)
     }
-    Ok(object)
 }

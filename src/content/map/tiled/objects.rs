@@ -1,26 +1,25 @@
 //! The objects of an object layer, and those that give a tile its collision shapes.
 
+use super::element::Element;
+use super::flips_of;
+use super::properties::Project;
 use super::tileset::Tileset;
-use super::xml::Element;
-use super::{flips_of, properties};
-use crate::collision::{Aabb, Hitbox, Shape, Vec2};
-use crate::content::DataValue;
+use crate::collision::{Aabb, Shape, Vec2};
 use crate::content::map::art::{Flips, Placing};
-use crate::content::map::draft::{DraftObject, data, list_data, number_data, point_data};
-use crate::content::map::{Art, Properties};
+use crate::content::map::draft::{DraftObject, list_data, number_data, point_data, text_data, white_with_opacity};
+use crate::content::map::files::MapFiles;
+use crate::content::map::{Art, Properties, shapes};
 use crate::fault::Fault;
 use std::rc::Rc;
-
-/// How many corners stand in for an ellipse that is no circle.
-const ELLIPSE_CORNERS: u32 = 24;
 
 #[derive(Clone, Default)]
 enum Outline {
     #[default]
     Box,
     Ellipse,
-    /// A point or a text, neither of which can be solid.
-    Mark,
+    Capsule,
+    Point,
+    Text(String),
     Polygon(Vec<Vec2>),
     Line(Vec<Vec2>),
 }
@@ -42,6 +41,7 @@ pub struct ObjectData {
     size: Vec2,
     rotation: f64,
     is_hidden: bool,
+    opacity: Option<f64>,
     outline: Outline,
     pub tile: Option<ShownTile>,
     properties: Properties,
@@ -49,7 +49,7 @@ pub struct ObjectData {
 
 impl ObjectData {
     /// Takes all but the tile, for which the tilesets are needed.
-    pub fn changed_by(mut self, object: Element) -> Result<Self, Fault> {
+    pub fn changed_by(mut self, object: Element, project: &Project, files: &mut MapFiles) -> Result<Self, Fault> {
         self.name = object.text("name").map_or(self.name, str::to_owned);
         self.class = object.class().map(str::to_owned).or(self.class);
         self.position = object.vector("x", "y", 0.0)?;
@@ -57,11 +57,14 @@ impl ObjectData {
         self.size.y = object.number("height")?.unwrap_or(self.size.y).abs();
         self.rotation = object.number("rotation")?.unwrap_or(self.rotation);
         self.is_hidden = !object.flag("visible", !self.is_hidden);
-        self.properties.extend(properties::read(object)?);
+        self.opacity = object.number("opacity")?.or(self.opacity);
+        self.properties.extend(project.own_properties(object, files)?);
         for child in object.children() {
             self.outline = match child.name() {
                 "ellipse" => Outline::Ellipse,
-                "point" | "text" => Outline::Mark,
+                "capsule" => Outline::Capsule,
+                "point" => Outline::Point,
+                "text" => Outline::Text(child.inner_text().to_owned()),
                 "polygon" => Outline::Polygon(child.points()?),
                 "polyline" => Outline::Line(child.points()?),
                 _ => continue,
@@ -78,54 +81,49 @@ impl ObjectData {
         self.position + point.turned(Vec2::from_degrees(self.rotation))
     }
 
-    /// The outline as shapes. It is a fault if they cannot collide.
-    pub fn shapes(&self, object: Element) -> Result<Vec<Shape>, Fault> {
-        let shapes = self.unchecked_shapes();
-        match Hitbox::new(&shapes) {
-            Ok(_) => Ok(shapes),
-            Err(error) => Err(object.fault(error.to_string())),
-        }
-    }
-
-    fn unchecked_shapes(&self) -> Vec<Shape> {
-        let half = self.size * 0.5;
+    pub fn shapes(&self, object: Element, files: &mut MapFiles) -> Vec<Shape> {
+        let area = Aabb { min: Vec2::ZERO, max: self.size };
         let shapes = match &self.outline {
-            Outline::Polygon(corners) => vec![Shape::Polygon(corners.clone())],
-            Outline::Line(points) => points.array_windows().map(|&[from, to]| Shape::Segment(from, to)).collect(),
-            _ if half.x == 0.0 || half.y == 0.0 => Vec::new(),
-            Outline::Mark => Vec::new(),
+            Outline::Polygon(corners) => shapes::polygon(corners).unwrap_or_else(|fault| {
+                files.warnings.add(&object.spot(), fault.with_note("only its outline can be solid".to_owned()));
+                shapes::closed_line(corners)
+            }),
+            Outline::Line(points) => shapes::line(points),
+            Outline::Point | Outline::Text(_) => Vec::new(),
+            _ if self.size == Vec2::ZERO => Vec::new(),
+            _ if self.size.x == 0.0 || self.size.y == 0.0 => shapes::line(&[area.min, area.max]),
             Outline::Box => vec![Shape::Rect { corner: Vec2::ZERO, size: self.size }],
-            Outline::Ellipse if half.x == half.y => vec![Shape::Circle { center: half, radius: half.x }],
-            Outline::Ellipse => {
-                let corner = |index| Vec2::from_degrees(360.0 * f64::from(index) / f64::from(ELLIPSE_CORNERS));
-                let corners = (0..ELLIPSE_CORNERS).map(corner).map(|unit| Vec2::new(unit.x * half.x, unit.y * half.y));
-                vec![Shape::Polygon(corners.map(|corner| half + corner).collect())]
-            }
+            Outline::Ellipse => vec![shapes::ellipse(area)],
+            Outline::Capsule => vec![shapes::capsule(area)],
         };
         shapes.iter().map(|shape| shape.mapped(|point| self.place(point))).collect()
     }
 
     /// `layer` is its layer's place in the draft.
-    pub fn into_draft(self, object: Element, layer: usize) -> Result<DraftObject, Fault> {
+    pub fn into_draft(
+        self,
+        object: Element,
+        layer: usize,
+        project: &Project,
+        files: &mut MapFiles,
+    ) -> Result<DraftObject, Fault> {
+        let tile = self.tile.as_ref().map(|shown| &shown.set.tiles[&shown.number]);
         let mut draft = DraftObject {
-            layer,
-            class: self.class.clone().unwrap_or_default(),
+            class: self.class.clone().or_else(|| tile?.class.clone()).unwrap_or_default(),
             position: self.position,
-            fields: Properties::new(),
-            offered: Properties::new(),
-            art: None,
-            shapes: self.unchecked_shapes(),
-            spot: object.spot(),
+            angle: self.rotation,
+            opacity: self.opacity.unwrap_or(1.0).clamp(0.0, 1.0),
+            is_visible: !self.is_hidden,
+            properties: project.defaults(self.class.as_deref(), files)?,
+            ..DraftObject::new(layer, object.spot())
         };
-        let size = match &self.tile {
-            Some(shown) => self.add_tile(shown, &mut draft),
-            None => self.size,
-        };
-        if self.rotation != 0.0 {
-            draft.fields.insert("angle".to_owned(), number_data(self.rotation));
+        let mut size = self.size;
+        match &self.tile {
+            Some(shown) => size = self.add_tile(shown, &mut draft),
+            None => draft.shapes = self.shapes(object, files),
         }
         draft.offered.extend([
-            ("name".to_owned(), data(DataValue::Text(self.name.as_str().into()))),
+            ("name".to_owned(), text_data(&self.name)),
             ("object".to_owned(), number_data(object.whole("id")?.unwrap_or(0) as f64)),
             ("w".to_owned(), number_data(size.x)),
             ("h".to_owned(), number_data(size.y)),
@@ -134,7 +132,10 @@ impl ObjectData {
             let points = points.iter().map(|&point| point_data(self.place(point))).collect();
             draft.offered.insert("points".to_owned(), list_data(points));
         }
-        draft.fields.extend(self.properties);
+        if let Outline::Text(text) = &self.outline {
+            draft.offered.insert("text".to_owned(), text_data(text));
+        }
+        draft.properties.extend(self.properties);
         Ok(draft)
     }
 
@@ -144,20 +145,16 @@ impl ObjectData {
         let own_size = tile.cut.size();
         let size = if self.size.x > 0.0 && self.size.y > 0.0 { self.size } else { own_size };
         let top_left = -Vec2::new(set.alignment.x * size.x, set.alignment.y * size.y);
-        let offset = Vec2::new(set.offset.x * size.x / own_size.x, set.offset.y * size.y / own_size.y);
-        let area = Aabb { min: top_left, max: top_left + size }.moved(offset);
-        let placing = Placing::filling(area, *flips).turned_and_moved(self.rotation, self.position);
+        let area = set.fitted(own_size, Aabb { min: top_left, max: top_left + size });
+        let offset = Vec2::new(set.offset.x * area.size().x / own_size.x, set.offset.y * area.size().y / own_size.y);
+        let placing = Placing::filling(area.moved(offset), *flips).turned_and_moved(self.rotation, self.position);
 
         draft.position = self.place(top_left);
-        draft.class = self.class.clone().or(tile.class.clone()).unwrap_or_default();
-        draft.art = (!self.is_hidden).then(|| Art::new(tile.source.clone(), placing));
+        draft.flips = *flips;
+        draft.art.push(Art { color: white_with_opacity(draft.opacity), ..Art::new(tile.source.clone(), placing) });
         let whole = [Shape::Rect { corner: Vec2::ZERO, size: own_size }];
-        let shapes = if tile.shapes.is_empty() { &whole[..] } else { &tile.shapes };
-        draft.shapes = shapes.iter().map(|shape| shape.mapped(|point| placing.point(point, own_size))).collect();
-        draft.fields.extend((*tile.properties).clone());
-        if flips.x {
-            draft.fields.insert("flip_x".to_owned(), data(DataValue::Bool(true)));
-        }
+        draft.shapes = shapes::placed(if tile.shapes.is_empty() { &whole } else { &tile.shapes }, placing, own_size);
+        draft.properties.extend((*tile.properties).clone());
         size
     }
 }

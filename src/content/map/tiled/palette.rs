@@ -1,7 +1,9 @@
 //! The tilesets of a map or a template, which share one range of numbers.
 
+use super::document;
+use super::element::Element;
+use super::properties::Project;
 use super::tileset::Tileset;
-use super::xml::{self, Element};
 use crate::content::map::files::MapFiles;
 use crate::fault::Fault;
 use crate::limits;
@@ -15,19 +17,19 @@ pub const FLIP_BITS: u32 = 0xf000_0000;
 pub struct Palette(pub BTreeMap<u32, Rc<Tileset>>);
 
 impl Palette {
-    pub fn read(owner: Element, files: &mut MapFiles) -> Result<Self, Fault> {
+    pub fn read(owner: Element, project: &Project, files: &mut MapFiles) -> Result<Self, Fault> {
         let mut sets = BTreeMap::new();
         let mut tiles = 0;
         for entry in owner.all("tileset") {
             let set = match entry.text("source") {
-                None => Tileset::read(entry, files)?,
+                None => Tileset::read(entry, project, files)?,
                 // The editor's own tiles, for its rules.
                 Some(path) if path.starts_with(":/") => continue,
-                Some(path) if path.trim().to_lowercase().ends_with(".tsx") => {
+                Some(path) => {
                     let file = files.open_from(entry.file, path).map_err(|fault| entry.blame("source", fault))?;
-                    Tileset::read(Element::root(&xml::parse(&file)?, &file, "tileset")?, files)?
+                    let root = document::read(&file, "tileset", files)?;
+                    Tileset::read(Element::new(&root, &file), project, files)?
                 }
-                Some(_) => return Err(entry.blame("source", Fault::with_a_file("a tileset must be saved as .tsx"))),
             };
             tiles += set.tiles.len();
             if tiles > limits::IMAGE_FRAMES {

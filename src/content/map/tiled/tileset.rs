@@ -1,12 +1,12 @@
 //! Tilesets: one image that is cut up, or a collection with an image for each tile.
 
+use super::element::Element;
 use super::objects::ObjectData;
-use super::properties;
-use super::xml::Element;
-use crate::collision::{Shape, Vec2};
+use super::properties::Project;
+use crate::collision::{Aabb, Shape, Vec2};
 use crate::content::animation::{Animation, MILLISECOND};
 use crate::content::map::art::Film;
-use crate::content::map::files::MapFiles;
+use crate::content::map::files::{MapFiles, Spot};
 use crate::content::map::{ArtSource, Cut, Properties};
 use crate::fault::Fault;
 use crate::limits;
@@ -21,16 +21,10 @@ pub struct Tileset {
     pub offset: Vec2,
     /// The point of a tile object that its position gives, as shares of its size.
     pub alignment: Vec2,
-    pub fit: Fit,
-}
-
-/// How large a tile is drawn in a cell.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Fit {
-    #[default]
-    OwnSize,
-    Stretched,
-    KeepingProportions,
+    /// Whether a tile is drawn as large as a cell, and not at its own size.
+    pub fills_the_cell: bool,
+    /// Whether a tile that is drawn at another size keeps its proportions.
+    keeps_proportions: bool,
 }
 
 pub struct SetTile {
@@ -40,11 +34,14 @@ pub struct SetTile {
     pub properties: Arc<Properties>,
     /// In the pixels of its picture.
     pub shapes: Vec<Shape>,
+    /// Where the file says more of it than its picture.
+    pub spot: Option<Spot>,
 }
 
 impl SetTile {
     fn plain(cut: Cut) -> Self {
-        Self { cut, source: ArtSource::Still(cut), class: None, properties: Arc::default(), shapes: Vec::new() }
+        let source = ArtSource::Still(cut);
+        Self { cut, source, class: None, properties: Arc::default(), shapes: Vec::new(), spot: None }
     }
 }
 
@@ -56,7 +53,17 @@ pub fn read_image(image: Element, files: &mut MapFiles) -> Result<Cut, Fault> {
 }
 
 impl Tileset {
-    pub fn read(set: Element, files: &mut MapFiles) -> Result<Self, Fault> {
+    /// The part of an area that a picture of this size takes.
+    pub fn fitted(&self, picture: Vec2, area: Aabb) -> Aabb {
+        if !self.keeps_proportions {
+            return area;
+        }
+        let half = picture * (0.5 * (area.size().x / picture.x).min(area.size().y / picture.y));
+        Aabb { min: area.center() - half, max: area.center() + half }
+    }
+
+    pub fn read(set: Element, project: &Project, files: &mut MapFiles) -> Result<Self, Fault> {
+        warn_of_properties(set, "a tileset", files);
         let mut tiles = match set.child("image") {
             Some(image) => cut_sheet(set, read_image(image, files)?)?,
             None => BTreeMap::new(),
@@ -76,19 +83,29 @@ impl Tileset {
             // Tiled keeps what it knew of a tile that a smaller image no longer has.
             let Some(known) = tiles.get_mut(&(tile.needed_whole("id", 0)? as u32)) else { continue };
             known.class = tile.class().map(str::to_owned);
-            known.properties = Arc::new(properties::read(tile)?);
+            known.properties = Arc::new(project.properties_of(tile, files)?);
+            known.spot = Some(tile.spot());
             known.source = film.map_or(ArtSource::Still(known.cut), |film| ArtSource::Animated(Arc::new(film)));
             for object in tile.all("objectgroup").flat_map(|group| group.all("object")) {
-                known.shapes.extend(ObjectData::default().changed_by(object)?.shapes(object)?);
+                warn_of_properties(object, "a collision shape", files);
+                known.shapes.extend(ObjectData::default().changed_by(object, project, files)?.shapes(object, files));
             }
         }
         let offset = set.child("tileoffset").map(|offset| offset.vector("x", "y", 0.0)).transpose()?;
-        let fit = match (set.text("tilerendersize"), set.text("fillmode")) {
-            (Some("grid"), Some("preserve-aspect-fit")) => Fit::KeepingProportions,
-            (Some("grid"), _) => Fit::Stretched,
-            _ => Fit::OwnSize,
-        };
-        Ok(Self { tiles, offset: offset.unwrap_or_default(), alignment: alignment_of(set), fit })
+        Ok(Self {
+            tiles,
+            offset: offset.unwrap_or_default(),
+            alignment: alignment_of(set),
+            fills_the_cell: set.text("tilerendersize") == Some("grid"),
+            keeps_proportions: set.text("fillmode") == Some("preserve-aspect-fit"),
+        })
+    }
+}
+
+fn warn_of_properties(owner: Element, what: &str, files: &mut MapFiles) {
+    if let Some(first) = owner.child("properties").and_then(|list| list.child("property")) {
+        let fault = Fault::with_a_file(format!("scripts cannot read the properties of {what}"));
+        files.warnings.add(&first.spot(), fault.with_help("give them to the tiles".to_owned()));
     }
 }
 

@@ -1,4 +1,4 @@
-//! The blend modes. The formulas are those of <https://www.w3.org/TR/compositing-1/>, with three more. They are worked
+//! The blend modes of Aseprite and Tiled. The formulas are those of <https://www.w3.org/TR/compositing-1/>, with three more. They are worked
 //! in whole numbers wherever Aseprite does so, since its rounding shows in the last bit.
 
 use crate::content::Color;
@@ -16,7 +16,7 @@ pub enum BlendMode {
 type Rgb = [f64; 3];
 
 impl BlendMode {
-    /// The mode that has this number in a file.
+    /// The mode that has this number in an Aseprite file.
     pub fn numbered(number: u16) -> Option<Self> {
         Some(match number {
             0 => Self::Normal,
