@@ -1,6 +1,7 @@
 //! Whole ticks, through the ordinary Lua API.
 
-use crate::{Report, Run, memory, parry, peer, percentile, repo};
+use crate::rust_peers::RustPeer;
+use crate::{Report, Run, memory, peer, percentile, repo};
 use moonbox::{Game, Packs, Session, Translating};
 use std::process::Command;
 use std::time::Instant;
@@ -68,9 +69,9 @@ pub fn race<const N: usize>(runners: [&dyn Fn() -> Run; N]) -> [Run; N] {
 pub fn against_peers(report: &mut Report, name: &str) {
     let packs = Packs::new(scene(&format!("bench_{name}")));
     let ffi = format!("{name}_ffi");
-    let tree = parry::Scene::of(&Game::load(&packs, 1).unwrap(), 2048.0);
+    let tree = RustPeer::parry(&packs, 2048.0);
     let [ours, plain, parry, tuned] =
-        race([&|| ours(&packs), &|| luajit("scenes", &[name]), &|| tree.run(TICKS), &|| luajit(&ffi, &[])]);
+        race([&|| ours(&packs), &|| luajit("scenes", &[name]), &|| tree.run(), &|| luajit(&ffi, &[])]);
     assert_eq!([plain.count, parry.count, tuned.count], [ours.count; 3], "the contacts must be the same");
     report.compare(name, ours.ms, "LuaJIT, plain Lua", plain.ms);
     report.compare(name, ours.ms, "parry2d", parry.ms);
@@ -118,8 +119,8 @@ pub fn uneven(report: &mut Report) {
     ] {
         let dir = changed_scene("uneven", &[("\"clusters\"", &format!("\"{name}\""))]);
         let packs = Packs::new(dir.path());
-        let tree = parry::Scene::of(&Game::load(&packs, 1).unwrap(), size);
-        let [ours, parry] = race([&|| ours(&packs), &|| tree.run(TICKS)]);
+        let tree = RustPeer::parry(&packs, size);
+        let [ours, parry] = race([&|| ours(&packs), &|| tree.run()]);
         assert_eq!(ours.count, parry.count, "the contacts must be the same");
         report.compare(case, ours.ms, "parry2d", parry.ms);
     }

@@ -1,7 +1,8 @@
 //! Maps, responses and queries.
 
+use crate::rust_peers::RustPeer;
 use crate::ticks::{TICKS, changed_scene, ours, race, scene, timed};
-use crate::{Report, Run, rapier};
+use crate::{Report, Run};
 use moonbox::app::{App, Config, FrameInput, FrameOutput, Host};
 use moonbox::collision::Vec2;
 use moonbox::{Game, Packs, Session};
@@ -99,8 +100,8 @@ pub fn sliding(report: &mut Report) {
     let rows = hills(200, 25);
     let dir = on_hills(&rows, &[]);
     let packs = Packs::new(dir.path());
-    let peer = rapier::Scene::new(&rows, &entities(&Game::load(&packs, 1).unwrap()));
-    let [ours, theirs] = race([&|| ours(&packs), &|| peer.run(TICKS)]);
+    let peer = RustPeer::rapier(&packs, &rows);
+    let [ours, theirs] = race([&|| ours(&packs), &|| peer.run()]);
     assert!(theirs.count > 1500, "only {} of the peer's walkers are on the ground", theirs.count);
     report
         .compare("2,000 bodies sliding over hills", ours.ms, "rapier2d's character controller", theirs.ms)

@@ -1,9 +1,9 @@
 //! The walkers of `sliders.lua` on rapier2d's character controller.
 
 use crate::Run;
-use crate::ticks::timed;
 use rapier2d::control::{CharacterLength, KinematicCharacterController};
 use rapier2d::prelude::*;
+use std::time::Instant;
 
 const CELL: f32 = 16.0;
 const GRAVITY: f32 = 0.3;
@@ -64,7 +64,8 @@ impl Scene {
         let shape = Cuboid::new(Vector::new(5.0, 7.0));
         let queries = self.world.query_pipeline();
         let mut walkers = self.walkers.clone();
-        let ms = timed(ticks, || {
+        let started = Instant::now();
+        for _ in 0..ticks {
             for walker in &mut walkers {
                 walker.velocity.y += GRAVITY;
                 let pose = Pose::from_translation(walker.at);
@@ -75,7 +76,8 @@ impl Scene {
                     walker.velocity.y = 0.0;
                 }
             }
-        });
+        }
+        let ms = started.elapsed().as_secs_f64() * 1000.0 / f64::from(ticks);
         Run { ms, count: walkers.iter().filter(|walker| walker.velocity.y < 5.0 * GRAVITY).count() as u64 }
     }
 }

@@ -1,7 +1,6 @@
 //! A scene of wrapping circles on parry2d's `Bvh`.
 
 use crate::Run;
-use moonbox::Game;
 use parry2d::bounding_volume::Aabb;
 use parry2d::math::Vector;
 use parry2d::partitioning::{Bvh, BvhBuildStrategy, BvhWorkspace};
@@ -36,21 +35,12 @@ pub struct Scene {
 
 impl Scene {
     /// The entities of a game that has just started. Without bullets, the enemies meet each other.
-    pub fn of(game: &Game, size: f64) -> Self {
-        let report: serde_json::Value = serde_json::from_str(&game.report(true).unwrap()).unwrap();
+    pub fn of(entities: &[serde_json::Value], size: f64) -> Self {
         let circle = |entity: &serde_json::Value| {
             let [x, y, vx, vy, width] = ["x", "y", "vx", "vy", "width"].map(|field| entity[field].as_f64().unwrap());
             Circle { at: [x, y], velocity: [vx, vy], radius: width / 2.0 }
         };
-        let layer = |layer: &str| {
-            report["entities"]
-                .as_array()
-                .unwrap()
-                .iter()
-                .filter(|entity| entity["layer"] == layer)
-                .map(circle)
-                .collect()
-        };
+        let layer = |layer: &str| entities.iter().filter(|entity| entity["layer"] == layer).map(circle).collect();
         Self { size, bullets: layer("bullet"), enemies: layer("enemy") }
     }
 
