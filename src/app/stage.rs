@@ -169,7 +169,6 @@ impl Stage {
         let changes_only_mods = packs.game == self.session.packs().game;
         if self.config.input.is_replay() {
             packs.setup.saved = None;
-            packs.setup.has_system_power = false;
         }
         self.session.hand_over_progress();
         let mut session = open_session(packs.clone(), &self.config, &self.host, &self.progress);

@@ -48,7 +48,6 @@ impl SetupOptions {
             phases: self.at.clone(),
             scene: self.scene.clone(),
             saved: self.saved.clone(),
-            has_system_power: false,
         };
         match replay {
             None => Ok(Packs { setup: given, ..packs }),

@@ -94,10 +94,6 @@ fields! {
     DropFloor = link("drop_floor").hashed_only_in_search().doc("The one-way floor that a drop is going through.");
     AnchorX = internal("anchor_x").default(NONE).hashed_only_in_search().doc("The core of the last shape that had room.");
     AnchorY = internal("anchor_y").hashed_only_in_search();
-
-    // Stands for a field of some later release, in the tests of what that may not break.
-    #[cfg(test)]
-    Charge = number("charge").default(1.0);
 }
 
 /// The values of [`Field::Edges`].

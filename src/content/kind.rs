@@ -190,9 +190,7 @@ pub fn read(outline: KindOutline, fields: &Fields, all_sprites: &[Sprite], schem
 
     let mut layout = Layout { name: name.to_owned(), state: read_state(fields, StateOf::Type), ..Layout::default() };
     layout.trail_ticks = kind.trail.map_or(0, |trail| trail.ticks);
-    layout.declared = Group::Entity.names().filter(|name| fields.raw(name).is_some()).collect();
     layout.phase_names = fields.get("timeline").map(phase_names).unwrap_or_default();
-    layout.declared.extend((!layout.phase_names.is_empty()).then_some("phase"));
     if role == Role::Player || is_formation {
         layout.set_default(Field::Edges, Edges::None.stored());
     }

@@ -8,12 +8,8 @@ use crate::fault::{Fault, nearest};
 /// The layers that always exist, each with a declaring function of its name.
 pub const LAYERS: [&str; 5] = ["player", "obstacle", "enemy", "bullet", "pickup"];
 
-/// Built-in layers from after release e98b7b7. A type of the same name takes the place of one.
-const LATER_LAYERS: &[&str] = &[
-    "solid",
-    #[cfg(test)]
-    "scenery",
-];
+/// This layer exists too, unless a type has its name.
+const SOLID: &str = "solid";
 
 /// What F4, the design tools and `check` take a layer's entities for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,16 +63,14 @@ pub fn find(uses: &LayerUses, types: &[(&str, &Data)], problems: &Problems) -> V
         let fault = Fault::new(format!("`{name}` is already the name of a layer"));
         problems.add(data.problem(fault.about(name).with_help(help)));
     }
-    for later in LATER_LAYERS {
-        if types.iter().all(|(name, _)| name != later) {
-            intern(&mut layers, later);
-        }
+    if types.iter().all(|&(name, _)| name != SOLID) {
+        intern(&mut layers, SOLID);
     }
     layers
 }
 
 fn slip_for<'a>(name: &str, meant: &[&'a str]) -> Option<&'a str> {
-    if meant.contains(&name) || LATER_LAYERS.contains(&name) {
+    if meant.contains(&name) || name == SOLID {
         return None;
     }
     let close = *nearest(name, meant)?;

@@ -1,7 +1,7 @@
-//! Whose a name is, when a pack and the engine both use it.
+//! The names that `state` may not use.
 //!
-//! The names here were built in at release e98b7b7, so no pack can be using them for something else. These lists never
-//! grow. Every other built-in gives way to a pack that has chosen the same name, since that pack may be the older.
+//! These lists never grow. A `state` field takes the place of any other built-in of its name, so that a new built-in
+//! refuses no pack.
 
 #[rustfmt::skip]
 const ON_ENTITIES: [&str; 30] = [
@@ -29,10 +29,4 @@ pub fn is_reserved(name: &str, owner: StateOf) -> bool {
         StateOf::Game => ON_THE_WORLD.contains(&name),
         StateOf::Type => ON_ENTITIES.contains(&name),
     }
-}
-
-/// Whether an entity's built-in of this name came after the release.
-pub fn is_later_on_entities(name: &str) -> bool {
-    // A type's own `state` could always hide `layer`, but only on that type.
-    !ON_ENTITIES.contains(&name) && name != "layer"
 }

@@ -130,7 +130,6 @@ impl OptionReader<'_> {
             return Ok(Destination::State(index));
         }
         let setting = match self.kind {
-            Some(kind) if schema.hides_built_in(kind, name) => None,
             kind if name == "phase" => Some(Setting::Phase(kind)),
             Some(kind) => Group::Entity.part(name).map(|part| Setting::Part(kind, part)),
             None => (name == "score").then_some(Setting::Score),

@@ -83,16 +83,6 @@ impl Schema {
     pub fn layouts(&self) -> impl Iterator<Item = &Layout> + Clone {
         self.kinds.iter().map(|layout| &**layout).chain([&self.game])
     }
-
-    /// Whether scripts do without a built-in on this type, because the packs have their own use for its name.
-    ///
-    /// A field that only other types declare reads as nil, and scripts tell types apart by that. So the name is the
-    /// packs' on every type, except one whose own declaration asks for the built-in.
-    pub fn hides_built_in(&self, kind: usize, name: &str) -> bool {
-        self.state_names.contains(name)
-            && names::is_later_on_entities(name)
-            && !self.kinds[kind].declared.contains(&name)
-    }
 }
 
 /// The shape of one type's rows, or of the world's own state.
@@ -101,8 +91,6 @@ pub struct Layout {
     pub defaults: [f64; Field::COUNT],
     /// Which defaults were written as integers, by [`Field::integer_bit`].
     pub integers: u32,
-    /// The built-ins that the declaration gives.
-    pub declared: Vec<&'static str>,
     /// Sorted by name.
     pub state: Vec<StateField>,
     pub timeline: TimelineShape,
@@ -118,7 +106,6 @@ impl Default for Layout {
             name: "world".to_owned(),
             defaults: std::array::from_fn(|index| Field::ALL[index].default()),
             integers: u32::MAX,
-            declared: Vec::new(),
             state: Vec::new(),
             timeline: TimelineShape::default(),
             phase_names: Vec::new(),

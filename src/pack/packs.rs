@@ -48,8 +48,6 @@ pub struct Setup {
     pub scene: Option<String>,
     /// What `world.saved` starts with, as JSON, in place of what is stored.
     pub saved: Option<String>,
-    /// Whether `^` is left to the system, as it was when replays had format 1.
-    pub has_system_power: bool,
 }
 
 impl Setup {

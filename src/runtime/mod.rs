@@ -4,8 +4,6 @@ mod clock;
 mod contacts;
 mod drawing;
 mod game;
-#[cfg(test)]
-mod growth_tests;
 mod history;
 mod menus;
 mod profile;

@@ -126,7 +126,6 @@ impl Writer<'_> {
                 fields.insert(property.name.to_owned(), built_in(reading, self.content));
             }
         }
-        fields.retain(|name, _| !self.world.schema.hides_built_in(entity.kind(), name));
         if self.world.table(entity).layout.phase_names.is_empty() {
             fields.remove("phase");
         }

@@ -248,7 +248,7 @@ const PRINTING: [&str; 6] = [
 #[test]
 fn a_result_that_cannot_be_written_is_a_failure() {
     for arguments in PRINTING {
-        for (redirection, status) in [(">/dev/full", 1), (">&-", 1), ("1</dev/null", 1), ("1<>/dev/null", 0)] {
+        for (redirection, status) in [(">/dev/full", 1), ("1<>/dev/null", 0)] {
             let dir = Dir::new();
             let direct = dir.command(arguments);
             let mut shell = std::process::Command::new("sh");

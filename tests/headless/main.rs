@@ -2,6 +2,7 @@
 
 mod app;
 mod aseprite;
+mod built_ins;
 mod camera;
 mod check;
 mod collision;

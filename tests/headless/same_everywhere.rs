@@ -19,15 +19,16 @@ fn a_power_is_that_of_libm_also_when_it_is_worked_out_at_load() {
     holds(&checks.collect::<String>());
 }
 
+/// It was recorded with glibc's `pow`, which rounds some powers otherwise.
 #[test]
-#[cfg(all(target_os = "linux", target_env = "gnu"))]
-fn a_format_1_replay_keeps_the_power_of_its_system_also_when_it_is_recorded_again() {
+fn a_format_1_replay_that_used_powers_plays_to_its_end_and_names_where_it_differs() {
     let dir = Dir::new();
-    let old = dir.sim(&format!("{OLD_RUN} --record again.replay"));
-    assert!(old["differs_at"].is_null(), "{old}");
-    assert_eq!(dir.sim("@tests/data/format-1/powers.lua --replay again.replay"), old);
+    let ran = dir.run(&format!("sim {OLD_RUN}")).succeeded();
+    let old = ran.json();
+    let differs_at = old["differs_at"].as_u64().unwrap();
+    assert!(ran.err.contains(&differs_at.to_string()), "{}", ran.err);
     let new = dir.sim("@tests/data/format-1/powers.lua --ticks 200");
-    assert!(new["ticks"] == old["ticks"] && new["state"]["sum"] != old["state"]["sum"]);
+    assert_eq!([&old["ticks"], &old["state"]], [&new["ticks"], &new["state"]]);
 }
 
 /// The values are those that `printf` gives with glibc, which however drops the zeros of 999.9.

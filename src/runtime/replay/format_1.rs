@@ -8,7 +8,7 @@ use crate::world::TickInput;
 pub fn read(mut body: Reader) -> Result<Replay, Unreadable> {
     // The fields are read in the order in which they stand here.
     Ok(Replay {
-        setup: Setup { has_system_power: true, ..Setup::default() },
+        setup: Setup::default(),
         game: body.value()?,
         mods: body.mods()?,
         index_number: None,

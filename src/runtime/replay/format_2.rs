@@ -42,7 +42,8 @@ const SECTIONS: &[Section] = &[
     Section { name: "setup", need: Need::Required, write: write_setup, read: read_setup },
     Section { name: "scene", need: Need::Required, write: write_scene, read: read_scene },
     Section { name: "saved", need: Need::Required, write: write_saved, read: read_saved },
-    Section { name: "power", need: Need::Required, write: write_power, read: read_power },
+    // Release 0.1 wrote this one, empty, when it recorded a replay of format 1 again.
+    Section { name: "power", need: Need::Required, write: |_| Ok(None), read: |_, _| Ok(()) },
     Section { name: "buttons", need: Need::Required, write: write_buttons, read: read_buttons },
     Section { name: "pointer", need: Need::Required, write: write_pointer, read: read_pointer },
     Section { name: "axes", need: Need::Required, write: write_axes, read: read_axes },
@@ -203,15 +204,6 @@ fn read_saved(body: &mut Reader, replay: &mut Replay) -> Result<(), Unreadable> 
     let text: &str = body.value()?;
     saved::parse(text).map_err(|_| Unreadable::Damaged)?;
     replay.setup.saved = Some(text.to_owned());
-    Ok(())
-}
-
-fn write_power(replay: &Replay) -> Written {
-    Ok(replay.setup.has_system_power.then(Vec::new))
-}
-
-fn read_power(_: &mut Reader, replay: &mut Replay) -> Result<(), Unreadable> {
-    replay.setup.has_system_power = true;
     Ok(())
 }
 

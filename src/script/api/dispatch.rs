@@ -49,10 +49,8 @@ pub fn members(stack: Stack, content: &Content) -> Members {
         .chain(properties(ENTITY_PROPERTIES.iter().map(|property| property.name)))
         .chain(Group::Entity.parts().map(|part| (part.name(), Member::Part(part))))
         .collect();
-    let of_kind = |kind: usize| {
-        let visible = entity_built_ins.iter().copied().filter(|(name, _)| !schema.hides_built_in(kind, name));
-        Names::new(stack, visible.chain(state_fields(&schema.kinds[kind])))
-    };
+    let of_kind =
+        |kind: usize| Names::new(stack, entity_built_ins.iter().copied().chain(state_fields(&schema.kinds[kind])));
     let of_world = register_methods(stack, WORLD)
         .chain(properties(WORLD_PROPERTIES.iter().map(|property| property.name)))
         .chain(state_fields(&schema.game));

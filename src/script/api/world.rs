@@ -206,9 +206,6 @@ pub const METHODS: &[Method] = &[
         results: &[],
         run: flow::game_over,
     },
-    // Stands for a method of some later release, in the tests of what that may not break.
-    #[cfg(test)]
-    Method { name: "later", doc: "", parameters: &[], results: &[], run: |_, stack| stack.give(Scalar::Int(7)) },
 ];
 
 pub const PLAY_OPTIONS: [TableField; 3] = [

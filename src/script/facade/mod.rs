@@ -11,7 +11,7 @@ pub use callbacks::Arg;
 
 use super::host::{Drawer, Drawing, Host, Stack, Stream, Test};
 use super::load::{self, Watched};
-use super::lua::{Power, Stretch, Vm};
+use super::lua::{Stretch, Vm};
 use super::state;
 use super::translate::Translator;
 use crate::content::{Callback, Content, Cue, Place};
@@ -40,8 +40,7 @@ impl Script {
     pub fn load(sources: &Arc<Sources>, world: &Rc<RefCell<World>>, is_quiet: bool) -> Result<Self, Faults> {
         let host = Host::new(sources.clone(), world.clone());
         host.output.is_quiet.set(is_quiet);
-        let power = if sources.setup.has_system_power { Power::System } else { Power::Portable };
-        let vm = Vm::new(host, power);
+        let vm = Vm::new(host);
         let found = load::load(&vm)?;
         let translator = RefCell::default();
         Ok(Self { vm, tests: found.tests, watched: found.watched, translator, costs: RefCell::new(None) })

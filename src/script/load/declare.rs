@@ -49,9 +49,6 @@ pub fn install(stack: Stack, globals: Index) {
     add("game", Native::new(game));
     add("collide", Native::new(collide));
     add("test", Native::new(test));
-    // Stands for a global of some later release, in the tests of what that may not break.
-    #[cfg(test)]
-    add("later", Native::new(|_, _| Ok(0)));
 }
 
 /// The running function's own name, which is one of `names`.

@@ -30,7 +30,6 @@ pub use birth::Birth;
 pub use call::{Failure, Native};
 pub use debug::Location;
 pub use guard::Guard;
-pub use power::Power;
 pub use stack::{Index, Number, Stack, Type};
 pub use text::Text;
 pub use vm::{Stop, Stretch, Vm};

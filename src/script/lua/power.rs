@@ -10,21 +10,14 @@ use std::sync::LazyLock;
 
 type Function = extern "C" fn(f64, f64) -> f64;
 
-/// Whose arithmetic `^` uses.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Power {
-    Portable,
-    System,
-}
-
 thread_local! {
-    static IN_USE: Cell<Power> = const { Cell::new(Power::System) };
+    static IS_IN_SCRIPT: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Holds for this thread until it is called again.
 #[inline]
-pub(super) fn choose(power: Power) {
-    IN_USE.set(power);
+pub(super) fn set_in_script(is_in_script: bool) {
+    IS_IN_SCRIPT.set(is_in_script);
 }
 
 // SAFETY: this has the signature and the meaning of the C function whose place it takes.
@@ -34,7 +27,7 @@ extern "C" fn pow(base: f64, exponent: f64) -> f64 {
     static OF_SYSTEM: LazyLock<Option<Function>> =
         LazyLock::new(|| unsafe { std::mem::transmute::<*mut c_void, Option<Function>>(find_system_pow()) });
 
-    if IN_USE.get() == Power::System
+    if !IS_IN_SCRIPT.get()
         && let Some(system_pow) = *OF_SYSTEM
     {
         return system_pow(base, exponent);

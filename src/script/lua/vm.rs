@@ -2,7 +2,7 @@
 
 use super::allocator::{self, Memory};
 use super::call::{Failure, run_native};
-use super::power::{self, Power};
+use super::power;
 use super::stack::BeforeRawAccess;
 use super::watchdog::{self, Alarm};
 use super::{Birth, Host, Stack, anchor};
@@ -41,7 +41,6 @@ pub(super) struct Shared<H> {
 
 pub struct Vm<H: Host> {
     shared: *mut Shared<H>,
-    power: Power,
 }
 
 /// Work is measured against the time limit until this is dropped.
@@ -53,14 +52,14 @@ pub struct Stretch<'a> {
 impl Drop for Stretch<'_> {
     fn drop(&mut self) {
         watchdog::disconnect();
-        power::choose(Power::System);
+        power::set_in_script(false);
         self.stop.set(None);
     }
 }
 
 impl<H: Host> Vm<H> {
     /// A state with the libraries that cannot reach outside. The sandbox picks from them.
-    pub fn new(host: H, power: Power) -> Self {
+    pub fn new(host: H) -> Self {
         let has_watchdog = watchdog::is_available();
         let shared = Box::into_raw(Box::new(Shared {
             host,
@@ -92,7 +91,7 @@ impl<H: Host> Vm<H> {
             }
             ffi::lua_settop(state, 0);
         }
-        let vm = Self { shared, power };
+        let vm = Self { shared };
         let stack = vm.stack();
         stack.push_table(0, 0);
         stack.register_as(anchor::ANCHORS);
@@ -113,7 +112,7 @@ impl<H: Host> Vm<H> {
     pub fn start_stretch(&self) -> Stretch<'_> {
         let shared = self.stack().shared();
         shared.stop.set(None);
-        power::choose(self.power);
+        power::set_in_script(true);
         shared.stretch_began.set(Birth(shared.memory.newest.get()));
         // SAFETY: the stretch disconnects the alarm, and so does `drop` in case the stretch was leaked.
         unsafe { watchdog::connect(&shared.memory.alarm) };

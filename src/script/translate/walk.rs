@@ -200,9 +200,6 @@ impl<'w, 'a> Walk<'w, 'a> {
         if operator == Operator::Power && self.builder.as_constant(b) == Some(Atom::Int(2)) {
             return Ok(self.builder.unary(Operator::Square, a));
         }
-        if operator == Operator::Power && self.builder.stack.host().sources.setup.has_system_power {
-            return Err("`^` in a replay from an older release".to_owned());
-        }
         Ok(self.builder.binary(operator, a, b))
     }
 
