@@ -146,7 +146,7 @@ fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game), Fa
     findings.append(&mut goals.findings);
     survey.seen.merge(&goals.seen);
     findings.extend(drawn.fault.map(|fault| Finding::error("script-error", fault)));
-    let mut play_warnings = game.glyph_warnings();
+    let mut play_warnings = game.play_warnings();
     play_warnings.extend(drawn.dead_end);
     findings.extend(play_warnings.into_iter().map(|fault| Finding::warning("load-warning", fault)));
     findings.extend(game.warnings().iter().map(|fault| Finding::warning("load-warning", fault.clone())));

@@ -164,7 +164,7 @@ impl Simulation<'_> {
         {
             log(fault.warning());
         }
-        log_all(self.game.glyph_warnings());
+        log_all(self.game.play_warnings());
         self.game.dead_end().into_iter().for_each(log);
         log_all(self.game.hidden_state());
         let mut summary = self.game.summary(options.entities)?;

@@ -22,8 +22,10 @@ pub enum Usage {
     Indexed,
     /// `x = y` or `function x()`.
     Assigned,
-    /// A local, a parameter, or a key in a table's braces.
+    /// A local or a parameter.
     Declared,
+    /// In a table's braces.
+    Key,
     Other,
 }
 
@@ -85,16 +87,17 @@ impl Mentions {
         all[from..].iter().take_while(move |mention| mention.line <= line)
     }
 
-    /// Whether the script gives this global, or this field of `owner`, a value somewhere.
-    pub fn is_assigned(&self, owner: &str, name: &str) -> bool {
-        let is_ever = |usage| self.all(name).iter().any(|mention| mention.owner == owner && mention.usage == usage);
+    /// Whether the script gives this global a value somewhere.
+    pub fn is_assigned(&self, name: &str) -> bool {
+        let is_ever = |usage| self.all(name).iter().any(|mention| mention.owner.is_empty() && mention.usage == usage);
         is_ever(Usage::Assigned) && !is_ever(Usage::Declared)
     }
 
     /// The local, field or assigned global of this script that a missing global was most likely meant as.
     pub fn slip_for(&self, name: &str) -> Option<&str> {
         let is_local_or_field = |mention: &Mention| mention.usage == Usage::Declared || mention.is_own_field();
-        let is_defined = |mention: &Mention| is_local_or_field(mention) || mention.usage == Usage::Assigned;
+        let is_defined =
+            |mention: &Mention| is_local_or_field(mention) || matches!(mention.usage, Usage::Assigned | Usage::Key);
         let is_meant = |(other, mentions): &(&String, &Vec<Mention>)| match *other == name {
             true => mentions.iter().any(is_local_or_field),
             false => is_slip_for(name, other) && mentions.iter().any(is_defined),
@@ -175,7 +178,7 @@ impl<'a> Around<'a> {
 
     fn usage(&self) -> Usage {
         match (self.before(1), self.after(1)) {
-            ("{" | "," | ";", "=") if self.owner().is_empty() => Usage::Declared,
+            ("{" | "," | ";", "=") if self.owner().is_empty() => Usage::Key,
             (_, "=") | ("function", "(") => Usage::Assigned,
             (_, "." | ":" | "[") => Usage::Indexed,
             (_, next) if next.starts_with(['(', '{', '"', '\'', '[']) => Usage::Called,

@@ -213,9 +213,9 @@ impl Game {
         self.sources.requirable(&self.script.scripts_run())
     }
 
-    /// One for each font that has been asked for a character that it lacks.
-    pub(crate) fn glyph_warnings(&self) -> Vec<Fault> {
-        self.script.glyph_warnings()
+    /// What the scripts have done so far that is doubtful, but no error.
+    pub(crate) fn play_warnings(&self) -> Vec<Fault> {
+        self.script.play_warnings()
     }
 
     /// The last lines that scripts have printed.

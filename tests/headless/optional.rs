@@ -1,4 +1,4 @@
-//! Looking for a name that may be missing gives nil, and a misspelt name is an error all the same.
+//! Looking for a name that may be missing gives nil, and a misspelt name is reported all the same.
 
 use crate::common::Dir;
 
@@ -14,6 +14,7 @@ fn looking_for_an_optional_name_works() {
         "result = type(jit) == 'nil' and 'ok'",
         "if love and love.graphics then error() end result = 'ok'",
         "if DEBUG then print(DEBUG) end result = 'ok'",
+        "local unrelated = { DEBUG = 1 }; if DEBUG then error() end result = 'ok'",
         "if (DEBUG) then error() elseif not VERBOSE then result = 'ok' end",
         "result = MyLibrary == nil and nil == Another and 'ok'",
         "local bits = bit32 or bit; result = bits or 'ok'",
@@ -41,22 +42,33 @@ fn it_works_during_play_too() {
 }
 
 #[test]
-fn a_misspelt_name_is_still_an_error() {
+fn a_tested_name_that_looks_like_a_slip_is_nil_with_a_warning() {
+    let programs = [
+        ("local speed = 1; assert((sped or 2) == 2)", "did you mean `speed`"),
+        ("local speed = 1; assert((nil or sped) == nil)", "did you mean `speed`"),
+        ("local paused = true; if pasued then error() end", "did you mean `paused`"),
+        ("local function f(enemy_hit) return enemy_hti and 1 end assert(not f(true))", "did you mean `enemy_hit`"),
+        ("LIMIT = 3; assert(not LIMTI)", "did you mean `LIMIT`"),
+        ("if pirnt then error() end", "did you mean `print`"),
+        ("local hero = {}; hero.on_ground = true; if on_ground then error() end", "a field or a local `on_ground`"),
+        ("if later then error() end local later = 1; later = 2", "a field or a local `later`"),
+        ("if world and world.tick then error() end", "callbacks get it as an argument"),
+        ("patch 'game' { on_tick = function(w) if score then w.score = 1 end end }", "a field or a local `score`"),
+    ];
+    for (program, help) in programs {
+        let ran = Dir::with(&[("g.lua", &format!("game {{}} {program}"))]).run("sim g.lua --ticks 3").succeeded();
+        assert!(ran.err.contains(help) && ran.err.contains("g.lua:1"), "{program}: {}", ran.err);
+        assert_eq!(ran.err.matches("warning").count(), 1, "{program}: {}", ran.err);
+    }
+}
+
+#[test]
+fn a_misspelt_name_that_is_not_tested_is_an_error() {
     let programs = [
         ("print(scroe)", "unknown global `scroe`"),
         ("local speed = 1; local x = sped * 2", "did you mean `speed`"),
-        ("local speed = 1; local x = sped or 2", "did you mean `speed`"),
-        ("local paused = true; if pasued then end", "did you mean `paused`"),
-        ("local function f(enemy_hit) return enemy_hti and 1 end f()", "did you mean `enemy_hit`"),
-        ("LIMIT = 3; if not LIMTI then end", "did you mean `LIMIT`"),
-        ("if pirnt then end", "did you mean `print`"),
-        ("entity 'a' { state = { on_ground = false } } if on_ground then end", "a field or a local `on_ground`"),
-        ("if later then end local later = 1; later = 2", "a field or a local `later`"),
-        ("local t = { width = width or 5 }", "a field or a local `width`"),
-        ("if world and world.tick then end", "callbacks get it as an argument"),
         ("if 1 < limit and true then end", "unknown global `limit`"),
-        ("local x = nil or fallback", "unknown global `fallback`"),
-        ("local floor = math.flor or error", "did you mean `floor`"),
+        ("local floor = math.flor", "did you mean `floor`"),
         ("local m = math; m.flor(1)", "did you mean `floor`"),
         ("local x = ('a'):uper()", "did you mean `upper`"),
         ("unpack { 1 }", "use table.unpack"),

@@ -19,7 +19,7 @@ impl Session {
         } else if let Err(fault) = game.draw(frame, blend, hud) {
             self.halt_at(fault, true);
         } else {
-            let mut warnings = game.glyph_warnings();
+            let mut warnings = game.play_warnings();
             warnings.extend(game.dead_end());
             self.warn(warnings);
         }

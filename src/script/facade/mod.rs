@@ -169,8 +169,16 @@ impl Script {
         self.host().note_missing_glyph(font, character, || place.pos);
     }
 
+    /// What the scripts have done so far that is doubtful, but no error.
+    pub fn play_warnings(&self) -> Vec<Fault> {
+        let optional_names = self.host().optional_names.borrow();
+        let slips =
+            optional_names.iter().filter_map(|((pos, _), slip)| Some(self.blame(slip.clone()?, &Place::at(*pos))));
+        slips.chain(self.glyph_warnings()).collect()
+    }
+
     /// One for each font that has been asked for a character that it lacks.
-    pub fn glyph_warnings(&self) -> Vec<Fault> {
+    fn glyph_warnings(&self) -> Vec<Fault> {
         let warning = |(font, &(character, pos)): (&Option<usize>, &(char, _))| {
             let name = font.map_or("the built-in font".to_owned(), |font| {
                 format!("the font `{}`", self.content().schema.fonts[font])

@@ -88,8 +88,8 @@ pub struct Host {
     pub modules: RefCell<Vec<Module>>,
     /// The lines that were the first to require a library, when the load was already over.
     pub late_requires: RefCell<Vec<Pos>>,
-    /// The missing names that a line has been found to ask for on purpose.
-    pub optional_names: RefCell<FxHashSet<(Pos, String)>>,
+    /// The missing names that a line has been found to ask for on purpose, each with a warning if it looks like a slip.
+    pub optional_names: RefCell<BTreeMap<(Pos, String), Option<Fault>>>,
     pub walked: RefCell<Walked>,
     in_flight: InFlight,
 

@@ -1,24 +1,16 @@
 //! Decides whether a script that reads a missing global, or a missing member of a standard library, gets nil or an error.
 //!
-//! Lua gives nil. That is wanted by `unpack or table.unpack`, and hides a slip in `scroe + 1`. What is written around
-//! the name tells them apart.
+//! Lua gives nil. That is wanted by `unpack or table.unpack`, and hides a slip in `scroe + 1`. So a name that the code
+//! tests for is nil, and any other is an error. Only the line that reads the name decides.
 
-use super::unknown::{CALLBACK_ARGUMENTS, names_in, not_among};
+use super::unknown::{CALLBACK_ARGUMENTS, names_in, not_among, what_to_use_instead};
 use crate::content::Scalar;
+use crate::fault::Fault;
 use crate::pack::{Mention, SourceFile, Usage, is_slip_for};
 use crate::script::host::{Host, Native, Returns, Stack};
 
 pub const NATIVES: [(&str, Native); 2] =
     [("missing", Native::new(missing)), ("calling_pack", Native::new(calling_pack))];
-
-/// What other versions of Lua and other hosts have, and portable code looks for. These are never slips.
-#[rustfmt::skip]
-const KNOWN_ELSEWHERE: [&str; 40] = [
-    "arg", "bit", "bit32", "collectgarbage", "common", "coroutine", "debug", "dofile", "ffi", "gcinfo", "getfenv", "io",
-    "jit", "load", "loadfile", "loadstring", "love", "lovr", "module", "newproxy", "ngx", "os", "package", "playdate",
-    "setfenv", "unpack", "vim", "warn",
-    "clear", "dump", "foreach", "getn", "gfind", "maxn", "mod", "new", "randomseed", "round", "setn", "sign",
-];
 
 /// A library may hold on to their functions, as in `local now = os.time`, and gets the error only when it calls one.
 const DEFERRED_FOR_LIBRARIES: [&str; 4] = ["coroutine", "debug", "io", "os"];
@@ -30,7 +22,7 @@ fn missing(host: &Host, stack: Stack) -> Returns {
     let (Ok(name), Some(pos)) = (stack.string(2, ""), stack.running_lines().next()) else { return Ok(0) };
     let script = &host.sources.scripts[pos.script as usize];
     let asked = (pos, format!("{library}.{name}"));
-    if host.optional_names.borrow().contains(&asked) {
+    if host.optional_names.borrow().contains_key(&asked) {
         return Ok(0);
     }
 
@@ -52,7 +44,7 @@ fn missing(host: &Host, stack: Stack) -> Returns {
     } else if script.is_library || usages.is_empty() {
         !would_fail_anyway
     } else {
-        is_on_purpose(script, &library, &name, &usages, &names_in(stack, 3))
+        is_asked_for || usages.contains(&Usage::Alternative)
     };
     if !is_optional {
         let fault = not_among(stack, &library, 2, 3);
@@ -62,29 +54,27 @@ fn missing(host: &Host, stack: Stack) -> Returns {
         });
     }
     if !mentions.is_empty() {
-        host.optional_names.borrow_mut().insert(asked);
+        let may_be_a_slip = library.is_empty() && !script.is_library && !usages.contains(&Usage::Defaulted);
+        let warning = if may_be_a_slip && !usages.is_empty() { slip_warning(stack, script, &name) } else { None };
+        host.optional_names.borrow_mut().insert(asked, warning);
     }
     Ok(0)
 }
 
-/// For a pack's own file. `known` is what the library, or the table of globals, does have.
-fn is_on_purpose(script: &SourceFile, library: &str, name: &str, usages: &[Usage], known: &[String]) -> bool {
-    let is_tested = usages.contains(&Usage::Tested);
-    if usages.contains(&Usage::Defaulted) {
-        return true;
-    }
-    if KNOWN_ELSEWHERE.contains(&name) {
-        return is_tested || usages.contains(&Usage::Alternative);
-    }
-    if !is_tested {
-        return false;
-    }
-    if script.mentions().is_assigned(library, name) {
-        return true;
-    }
-    let is_like_a_known_name = known.iter().any(|known| is_slip_for(name, known));
-    let is_meant_as_local = CALLBACK_ARGUMENTS.contains(&name) || script.mentions().slip_for(name).is_some();
-    !(is_like_a_known_name || library.is_empty() && is_meant_as_local)
+/// For a global that is nil, but that was probably meant as something else.
+fn slip_warning(stack: Stack, script: &SourceFile, name: &str) -> Option<Fault> {
+    let instead = what_to_use_instead("", name);
+    let help = if CALLBACK_ARGUMENTS.contains(&name) {
+        instead?.to_owned()
+    } else if instead.is_some() || script.mentions().is_assigned(name) {
+        // Portable code looks for what other hosts have, and a file may make its own global later.
+        return None;
+    } else {
+        let globals = names_in(stack, 3);
+        let like_a_global = globals.iter().map(String::as_str).find(|global| is_slip_for(name, global));
+        help_for_a_slip(name, like_a_global.or_else(|| script.mentions().slip_for(name))?)
+    };
+    Some(Fault::new(format!("there is no global `{name}`, so it is nil here")).about(name).with_help(help).warning())
 }
 
 fn help_for_a_slip(name: &str, meant: &str) -> String {

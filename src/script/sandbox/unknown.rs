@@ -52,7 +52,7 @@ pub fn not_among(stack: Stack, library: &str, key: Index, members: Index) -> Fau
     fault.about(&name)
 }
 
-fn what_to_use_instead(library: &str, name: &str) -> Option<&'static str> {
+pub fn what_to_use_instead(library: &str, name: &str) -> Option<&'static str> {
     Some(match name {
         "coroutine" => "a coroutine could not be rewound; use a `timeline` with wait(...), or a counter in `state`",
         "love" => "this is Moonbox, not LÖVE: use game { on_tick, on_draw }, world:held(action) and draw:rect(...)",
