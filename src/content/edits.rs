@@ -1,7 +1,7 @@
 //! Values that are about to be written to an entity or the world. All are checked before any is written, so a mistake
 //! leaves nothing half done. A timeline's step fills these in at load, and a script's call as it runs.
 
-use super::{Content, Field, FieldValue, Group, Part, Scalar};
+use super::{Content, Field, FieldValue, Group, Part, Scalar, WriteEffect};
 use crate::fault::Fault;
 use crate::limits;
 use smallvec::SmallVec;
@@ -100,7 +100,7 @@ impl Edits {
         for part in group.parts() {
             match part {
                 Part::Group(inner) => self.switch_off(inner),
-                Part::Field(field) if field.is_view_of_velocity() => {}
+                Part::Field(field) if field.effect() == WriteEffect::Polar => {}
                 Part::Field(field) => self.insert(FieldValue { field, stored: field.default(), is_integer: true }),
             }
         }

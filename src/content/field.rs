@@ -1,6 +1,7 @@
 //! The table of an entity's built-in fields. Declarations, scripts, JSON, the hash, reload and the editor's
 //! definitions all go by it, so a new plain field is one more row.
 
+use super::field_def::WriteEffect::{Health, Polar, Pose, Position, Scaling, Sprite, Velocity};
 use super::field_def::{FieldDef, Group, NONE, NameList, choice, color, flag, internal, link, name, number};
 
 const MOST_SCALE: f64 = 1024.0;
@@ -27,20 +28,23 @@ macro_rules! fields {
 // `released` is a field's number in the hash of release e98b7b7. A new field leaves it out.
 fields! {
     // Every table has a column for each of the first six, in this order.
-    X = number("x").released(0);
-    Y = number("y").released(1);
-    Vx = number("vx").released(2);
-    Vy = number("vy").released(3);
+    X = number("x").on_write(Position).released(0);
+    Y = number("y").on_write(Position).released(1);
+    Vx = number("vx").on_write(Velocity).released(2);
+    Vy = number("vy").on_write(Velocity).released(3);
     FromX = internal("from_x").unhashed().doc("Where the entity began the tick.");
     FromY = internal("from_y").unhashed();
     FromAngle = internal("from_angle").unhashed();
 
     Angle = number("angle").released(7).doc("Turns the sprite and the hitboxes.");
     FlipX = flag("flip_x").released(25).doc("Mirrors the sprite and the hitboxes.");
-    FlipY = flag("flip_y").doc("Turns the sprite and the hitboxes upside down.");
-    Scale = number("scale").between(0.0, MOST_SCALE).default(1.0).doc("Of the sprite and the hitboxes, about the position.");
-    ScaleX = number("scale_x").between(-MOST_SCALE, MOST_SCALE).default(1.0).doc("Multiplies `scale` across.");
-    ScaleY = number("scale_y").between(-MOST_SCALE, MOST_SCALE).default(1.0).doc("Multiplies `scale` down.");
+    FlipY = flag("flip_y").on_write(Scaling).doc("Turns the sprite and the hitboxes upside down.");
+    Scale = number("scale").on_write(Scaling).between(0.0, MOST_SCALE).default(1.0)
+        .doc("Of the sprite and the hitboxes, about the position.");
+    ScaleX = number("scale_x").on_write(Scaling).between(-MOST_SCALE, MOST_SCALE).default(1.0)
+        .doc("Multiplies `scale` across.");
+    ScaleY = number("scale_y").on_write(Scaling).between(-MOST_SCALE, MOST_SCALE).default(1.0)
+        .doc("Multiplies `scale` down.");
     Z = number("z").released(8).doc("Higher is in front.");
     Visible = flag("visible").default(1.0).released(26);
     Color = color("color").released(24).doc("Tints the sprite, or fills the shapes if there is none.");
@@ -49,26 +53,27 @@ fields! {
     Blend = choice("blend", "blend mode", &BLENDS).doc("\"add\" brightens what lies behind, so that it glows.");
     FlashColor = internal("flash_color").unhashed();
     FlashUntil = internal("flash_until").unhashed().doc("The age up to which it is drawn in that one colour.");
-    Hp = number("hp").optional().released(10).doc("The entity dies when this is used up.");
+    Hp = number("hp").on_write(Health).optional().released(10).doc("The entity dies when this is used up.");
     Damage = number("damage").optional().released(11).doc("Taken from the other's `hp` in a contact, which spends it.");
     Pierce = flag("pierce").released(27).doc("The entity is not spent, and hurts only when a contact begins.");
     Lifetime = number("lifetime").at_least(0.0).optional().released(12).doc("The age at which it is removed.");
     Edges = choice("edges", "edge rule", &Edges::NAMES).released(28).doc("What happens at the bounds of the world.");
     OneWay = flag("one_way").doc("What slides or bounces against it is stopped only from above.");
     Persistent = flag("persistent").doc("It stays when the scene changes.");
-    Sprite = name("sprite", NameList::Sprites).optional().released(29);
-    Pose = name("pose", NameList::Poses).released(30).doc("Selects the hitbox set and the animation of that name.");
+    Sprite = name("sprite", NameList::Sprites).on_write(Sprite).optional().released(29);
+    Pose = name("pose", NameList::Poses).on_write(Pose).released(30).doc("Selects the hitbox set and the animation of that name.");
     PoseAge = internal("pose_age").released(31).doc("The entity's age when it took its pose.");
 
     // These two are stored as last written, which matters while the velocity is zero.
-    Direction = number("direction").inside(Group::Motion).released(14);
-    Speed = number("speed").inside(Group::Motion).released(13);
+    Direction = number("direction").on_write(Polar).inside(Group::Motion).released(14);
+    Speed = number("speed").on_write(Polar).inside(Group::Motion).released(13);
     Accel = number("accel").inside(Group::Motion).switchable().released(15).doc("Added to the speed on each tick.");
     MaxSpeed = number("max_speed").inside(Group::Motion).at_least(0.0).optional().released(16);
     Turn = number("turn").inside(Group::Motion).switchable().released(17).doc("Added to the direction on each tick.");
     Spin = number("spin").inside(Group::Motion).switchable().released(18).doc("Added to the angle on each tick.");
     Gravity = number("gravity").inside(Group::Motion).switchable().released(19).doc("Added to `vy` on each tick.");
-    Drag = number("drag").inside(Group::Motion).between(0.0, 1.0).switchable().doc("The share of speed lost on each tick.");
+    Drag = number("drag").inside(Group::Motion).between(0.0, 1.0).switchable()
+        .doc("The share of speed lost on each tick.");
     MaxFall = number("max_fall").inside(Group::Motion).optional().doc("A limit on `vy`.");
     Face = flag("face").inside(Group::Motion).doc("`angle` follows the direction.");
     WaveAmplitude = number("amplitude").inside(Group::Wave).released(20);

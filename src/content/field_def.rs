@@ -17,6 +17,7 @@ pub struct FieldDef {
     pub default: f64,
     /// Whether `false` puts the default back.
     pub can_be_cleared: bool,
+    pub effect: WriteEffect,
     pub hashing: Hashing,
     pub doc: &'static str,
 }
@@ -65,6 +66,27 @@ impl NameList {
     }
 }
 
+/// What else happens when a field is written. `World::write` and `Table::set` carry it out. Every fast path, and the
+/// translator, goes by it too.
+#[derive(Clone, Copy, PartialEq)]
+pub enum WriteEffect {
+    None,
+    /// The entity has moved, which its sweep and the index must know.
+    Position,
+    /// `speed` and `direction` read otherwise.
+    Velocity,
+    /// The field is another view of `vx` and `vy`, which change with it.
+    Polar,
+    /// The sprite and the hitboxes change their size or shape.
+    Scaling,
+    /// What may be written depends on the sprite that is shown.
+    Sprite,
+    /// As for `Sprite`. Also, the animation starts again, and another sprite may be shown.
+    Pose,
+    /// The entity dies if the value is not above zero.
+    Health,
+}
+
 /// How a field enters the hash of a world, which replays store.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Hashing {
@@ -85,6 +107,7 @@ pub(super) const fn number(name: &'static str) -> FieldDef {
         holds: Holds::Number { least: -MAGNITUDE, most: MAGNITUDE },
         default: 0.0,
         can_be_cleared: false,
+        effect: WriteEffect::None,
         hashing: Hashing::WhenUsed,
         doc: "",
     }
@@ -142,6 +165,10 @@ impl FieldDef {
     /// `false` switches the field off.
     pub(super) const fn switchable(self) -> Self {
         Self { can_be_cleared: true, ..self }
+    }
+
+    pub(super) const fn on_write(self, effect: WriteEffect) -> Self {
+        Self { effect, ..self }
     }
 
     pub(super) const fn released(self, number: u8) -> Self {
@@ -209,20 +236,39 @@ impl Field {
         BITS[self as usize]
     }
 
-    /// Whether the field is another view of `vx` and `vy`.
-    pub fn is_view_of_velocity(self) -> bool {
-        matches!(self, Self::Speed | Self::Direction)
-    }
-
-    /// Whether the field changes the size or the shape of the sprite and the hitboxes.
     #[inline(always)]
-    pub fn stretches(self) -> bool {
-        matches!(self, Self::Scale | Self::ScaleX | Self::ScaleY | Self::FlipY)
+    pub fn effect(self) -> WriteEffect {
+        self.def().effect
     }
 
     /// Whether what may be written to the field depends on the sprite that is shown.
     pub fn is_part_of_the_look(self) -> bool {
-        matches!(self, Self::Sprite | Self::Pose)
+        matches!(self.effect(), WriteEffect::Sprite | WriteEffect::Pose)
+    }
+
+    /// Whether writing this field can change what another one reads as.
+    pub fn affects(self, other: Self) -> bool {
+        use WriteEffect::{Polar, Pose, Sprite, Velocity};
+        matches!((self.effect(), other.effect()), (Velocity, Polar) | (Polar, Velocity) | (Pose, Sprite))
+    }
+
+    /// Whether the field reads as what is stored, takes any number within the limits, and needs only `Table::write`.
+    #[inline(always)]
+    pub fn is_plain_number(self) -> bool {
+        const IS_PLAIN: [bool; Field::COUNT] = {
+            let mut is_plain = [false; Field::COUNT];
+            let mut index = 0;
+            while index < Field::COUNT {
+                let FieldDef { holds, effect, can_be_cleared, .. } = Field::DEFINITIONS[index];
+                let takes_any =
+                    matches!(holds, Holds::Number { least, most } if least == -MAGNITUDE && most == MAGNITUDE);
+                let is_simple = matches!(effect, WriteEffect::None | WriteEffect::Position | WriteEffect::Velocity);
+                is_plain[index] = takes_any && is_simple && !can_be_cleared;
+                index += 1;
+            }
+            is_plain
+        };
+        IS_PLAIN[self as usize]
     }
 
     /// Checks a value, whether it comes from a declaration or from a running script.

@@ -54,7 +54,7 @@ pub use data::{Call, Callback, Data, DataTable, DataValue, Hooks, Key, Place};
 pub use declarations::{Declaration, Declare};
 pub use edits::{Edits, FanOption, Setting, check_score};
 pub use field::{BLENDS, Edges, Field};
-pub use field_def::{FieldDef, FieldValue, Group, Hashing, Holds, NONE, Part};
+pub use field_def::{FieldDef, FieldValue, Group, Hashing, Holds, NONE, Part, WriteEffect};
 pub use font::{Block, Cluster, FontFile, Shaped};
 pub use formation::{Formation, Member};
 pub use game::GameDef;

@@ -53,12 +53,11 @@ pub struct Options {
 impl Options {
     /// Whether all are numbers or flags that need no check beyond the one at load.
     pub(super) fn are_plain(&self) -> bool {
-        let is_look = |field: Field| matches!(field, Field::Sprite | Field::Pose);
         let is_plain = |data: &Data| matches!(data.scalar(), Scalar::Bool(_) | Scalar::Int(_) | Scalar::Float(_));
         self.computed.is_empty()
             && self.fixed.phase.is_none()
             && self.state.iter().all(|(_, data)| is_plain(data))
-            && !self.fixed.fields().iter().any(|value| is_look(value.field))
+            && !self.fixed.fields().iter().any(|value| value.field.is_part_of_the_look())
     }
 
     /// The range that a built-in field is drawn from, if it is.

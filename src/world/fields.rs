@@ -1,8 +1,8 @@
 //! Reading and writing the built-in fields as scripts know them, with all that a write sets off.
 
 use super::motion::Polar;
-use super::{EntityRef, Handle, Value, World};
-use crate::content::{Action, Color, Content, Field, FieldValue, Holds, NONE, Verb};
+use super::{BlockWrite, EntityRef, Handle, Value, World};
+use crate::content::{Action, Color, Content, Field, FieldValue, Holds, NONE, Verb, WriteEffect};
 use std::ops::Range;
 
 /// A built-in as Lua and JSON show it.
@@ -48,14 +48,31 @@ impl World {
     #[inline(always)]
     pub fn write(&mut self, content: &Content, entity: EntityRef, values: &[FieldValue]) {
         for &value in values {
-            match value.field {
-                Field::Pose => self.take_pose(content, entity, value.stored as usize),
-                Field::Speed | Field::Direction => self.write_polar(entity, value),
+            match value.field.effect() {
+                WriteEffect::Pose => self.take_pose(content, entity, value.stored as usize),
+                WriteEffect::Polar => self.write_polar(entity, value),
+                WriteEffect::Health => {
+                    self.table_mut(entity).write(entity.row, value);
+                    self.notice_hp(entity);
+                }
                 _ => self.table_mut(entity).write(entity.row, value),
             }
-            if value.field == Field::Hp {
-                self.notice_hp(entity);
-            }
+        }
+    }
+
+    /// The same for many rows of one type, with vector instructions where the field allows.
+    #[inline(always)]
+    pub fn write_block(&mut self, content: &Content, kind: usize, block: &BlockWrite) {
+        let is_worth_all_lanes = block.lanes.count_ones() > 4;
+        if !(is_worth_all_lanes && self.tables[kind].write_block(block)) {
+            self.write_row_by_row(content, kind, block);
+        }
+    }
+
+    #[inline(never)]
+    fn write_row_by_row(&mut self, content: &Content, kind: usize, block: &BlockWrite) {
+        for (row, value) in block.by_row() {
+            self.write(content, self.tables[kind].entity(row), &[value]);
         }
     }
 
@@ -82,7 +99,7 @@ impl World {
     pub fn set_plainly(&mut self, content: &Content, kind: usize, rows: Range<usize>, action: &Action) -> bool {
         let options = &action.options;
         // Entities die in the order of the writes, which is not by type.
-        if options.fixed.fields().iter().any(|value| value.field == Field::Hp) {
+        if options.fixed.fields().iter().any(|value| value.field.effect() == WriteEffect::Health) {
             return false;
         }
         let (values, stride) = self.tables[kind].state_of_rows(rows.clone());

@@ -61,7 +61,7 @@ pub use relevant::Relevant;
 pub use response::{Crush, Movers, Pushes};
 pub use roster::sort_by_spawning;
 pub use snapshot::Snapshot;
-pub use table::{ALL_ROWS, Table};
+pub use table::{ALL_ROWS, BlockWrite, Table};
 pub use tiles::PlacedTile;
 pub use value::{EntityRef, Handle, Hint, Slot, Value};
 

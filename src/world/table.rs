@@ -8,10 +8,12 @@ use super::index::{Columns, RowIndex};
 use super::timelines::Timelines;
 use super::{EntityRef, Handle, Slot, Value};
 use crate::collision::{Aabb, Vec2};
-use crate::content::{Field, FieldValue, Layout, NONE};
+use crate::content::{Field, FieldValue, Layout, NONE, WriteEffect};
 use std::ops::{Deref, Range};
 use std::sync::Arc;
 use watched::Watched;
+
+pub use blocks::BlockWrite;
 
 // An entity's flags. The hash of a world holds them.
 const DEAD: u8 = 1;
@@ -205,11 +207,10 @@ impl Table {
         if self.unmoved && row < self.settled && matches!(field, Field::X | Field::Y | Field::FromX | Field::FromY) {
             self.note_start();
         }
-        if matches!(field, Field::X | Field::Y) {
-            self.index.note_move(row);
-        }
-        if field.stretches() {
-            self.note_stretch(field, value);
+        match field.effect() {
+            WriteEffect::Position => self.index.note_move(row),
+            WriteEffect::Scaling => self.note_stretch(field, value),
+            _ => {}
         }
         let slot = usize::from(self.slots[field as usize]);
         match self.edit_row(row).columns.get_mut(slot) {

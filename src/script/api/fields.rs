@@ -3,7 +3,7 @@
 
 use super::Given;
 use super::unknown::{Owner, read_only, unknown_member};
-use crate::content::{Destination, Field, FieldValue, Group, Part, Scalar, Setting};
+use crate::content::{Destination, FieldValue, Group, Part, Scalar, Setting};
 use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
 use crate::script::host::{Host, Member, Stack, gone};
@@ -11,12 +11,6 @@ use crate::script::lua::Number;
 use crate::script::state::{check_state, push_state, store_state};
 use crate::script::value::Object;
 use crate::world::{ENTITY_PROPERTIES, EntityRef, Handle, Slot, Value, World};
-
-/// Any number within the limits will do for these, and writing one sets nothing else off.
-#[inline(always)]
-fn is_plain_number(field: Field) -> bool {
-    matches!(field, Field::X | Field::Y | Field::Vx | Field::Vy | Field::Angle)
-}
 
 /// The entity and the member, if the entity is the one that was last looked up.
 #[inline(always)]
@@ -39,7 +33,7 @@ pub fn read_number(host: &Host, stack: Stack) -> Option<()> {
     let table = world.table(entity);
     let value = match member {
         Member::State(field) => table.state(entity.row)[usize::from(field)],
-        Member::Part(Part::Field(field)) if is_plain_number(field) => {
+        Member::Part(Part::Field(field)) if field.is_plain_number() => {
             table.as_written(field, entity.row, table.get(field, entity.row))
         }
         _ => return None,
@@ -70,7 +64,7 @@ pub fn write_number(host: &Host, stack: Stack) -> Option<()> {
             Value::Boxed(_) => return None,
             stored => *stored = value,
         },
-        Member::Part(Part::Field(field)) if is_plain_number(field) && value.number().abs() <= MAGNITUDE => {
+        Member::Part(Part::Field(field)) if field.is_plain_number() && value.number().abs() <= MAGNITUDE => {
             let is_integer = matches!(value, Value::Int(_));
             table.write(entity.row, FieldValue { field, stored: value.number(), is_integer });
         }

@@ -4,7 +4,7 @@ use super::atom::Atom;
 use super::builder::{Builder, Reason};
 use super::program::{Id, NEVER, NIL, Op, Store, Target};
 use super::question::{Question, Topic, is_sealed};
-use crate::content::{Field, Group, Holds, Part};
+use crate::content::{Field, Group, Holds, Part, WriteEffect};
 use crate::script::host::Member;
 use crate::world::ENTITY_PROPERTIES;
 
@@ -183,7 +183,9 @@ impl Builder<'_> {
 
     fn read_property(&mut self, index: u8) -> Result<Id, Reason> {
         if let name @ ("width" | "height") = ENTITY_PROPERTIES[usize::from(index)].name {
-            self.leave_after_writes_to(name, |field| field.is_part_of_the_look() || field.stretches());
+            self.leave_after_writes_to(name, |field| {
+                field.is_part_of_the_look() || field.effect() == WriteEffect::Scaling
+            });
         }
         Ok(self.add(Op::Property(index), &[]))
     }
@@ -223,12 +225,8 @@ impl Builder<'_> {
 
 /// Whether writing one field makes another, or itself, read as something that the program does not work out.
 fn changes_unforeseeably(written: Field, read: Field) -> bool {
-    match (written, read) {
-        (Field::Vx | Field::Vy, _) => read.is_view_of_velocity(),
-        (_, Field::Vx | Field::Vy) => written.is_view_of_velocity(),
-        (Field::Pose, Field::Sprite) => true,
-        _ => written == read && !reads_as_written(read) && !matches!(read.def().holds, Holds::Number { .. }),
-    }
+    let changes_form = !reads_as_written(read) && !matches!(read.def().holds, Holds::Number { .. });
+    written.affects(read) || (written == read && changes_form)
 }
 
 /// Whether a field gives back the very value that it was given.

@@ -3,7 +3,7 @@
 use super::arithmetic::Operator;
 use super::atom::Atom;
 use super::question::Topic;
-use crate::content::{Field, Group};
+use crate::content::{Field, Group, WriteEffect};
 use crate::pack::Pos;
 use std::collections::BTreeSet;
 
@@ -80,7 +80,7 @@ impl Op {
     pub fn goes_lane_by_lane(self) -> bool {
         match self {
             Self::Arithmetic(operator) => operator.goes_lane_by_lane(),
-            Self::Field(field) => field.is_view_of_velocity(),
+            Self::Field(field) => field.effect() == WriteEffect::Polar,
             Self::Storable(field) => field.is_part_of_the_look(),
             Self::Property(_) | Self::Ask(_) | Self::Nearest(_) => true,
             _ => false,

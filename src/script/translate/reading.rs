@@ -3,7 +3,7 @@
 use super::atom::{Atom, LARGEST_INTEGER};
 use super::evaluate::Block;
 use super::register::{EVERY_LANE, Mask, Register, first_lanes, lane_for, lanes_in, mask_where};
-use crate::content::{Content, Field, Group, Holds, NONE, color_name};
+use crate::content::{Content, Field, Group, Holds, NONE, WriteEffect, color_name};
 use crate::script::host::Registry;
 use crate::script::value::Object;
 use crate::world::{ENTITY_PROPERTIES, EntityRef, Reading, Slot, Value, World};
@@ -22,7 +22,7 @@ pub fn own(out: &mut Register, group: Group, block: &Block) {
 
 #[inline(always)]
 pub fn field(out: &mut Register, field: Field, wanted: Mask, block: &mut Block) {
-    if field.is_view_of_velocity() || !matches!(field.def().holds, Holds::Number { .. }) {
+    if field.effect() == WriteEffect::Polar || !matches!(field.def().holds, Holds::Number { .. }) {
         return row_by_row(out, wanted, block, &|world, _, entity| world.read(entity, field));
     }
     let world = block.stack.host().world.borrow();

@@ -4,12 +4,12 @@ use super::atom::{Atom, Numbering};
 use super::evaluate::Block;
 use super::program::{Store, Target};
 use super::register::{LANES, Mask, Register, has, lanes_in, mask_where};
-use crate::content::{Content, Field, FieldValue, Holds};
+use crate::content::{Field, Holds, WriteEffect};
 use crate::cpu::vectorised;
 use crate::script::host::Stack;
 use crate::script::state::store_state;
 use crate::script::value::Object;
-use crate::world::{Slot, Table, Value, World};
+use crate::world::{BlockWrite, Slot, Table, Value, World};
 
 /// The lanes that a program cannot write to a state field. NaN is among them, since its sign may differ from Lua's.
 #[inline(always)]
@@ -35,7 +35,7 @@ pub fn make_storable(out: &mut Register, field: Field, given: &Register, wanted:
     let mut unchecked = wanted;
     if let Holds::Number { least, most } = field.def().holds {
         // The order of deaths is part of the game, so Lua sees to those.
-        let least = if field == Field::Hp { f64::MIN_POSITIVE } else { least };
+        let least = if field.effect() == WriteEffect::Health { f64::MIN_POSITIVE } else { least };
         let fits = mask_where(|lane| (given.lanes[lane] >= least) & (given.lanes[lane] <= most));
         out.failed = !fits & !given.words;
         unchecked &= given.words;
@@ -104,42 +104,9 @@ pub fn carry_out(stores: &[Store], registers: &[Register], finished: &Finished, 
 
 #[inline(always)]
 fn store_field(world: &mut World, field: Field, value: &Register, lanes: Mask, finished: &Finished) {
-    let rows = finished.first_row..finished.first_row + LANES;
-    let is_worth_all_lanes = lanes.count_ones() > 4;
-    let whole_block = is_worth_all_lanes.then(|| world.tables[finished.kind].rows_to_write(field, rows)).flatten();
-    let Some((column, marks)) = whole_block else {
-        return store_row_by_row(world, finished.stack.host().content(), field, value, lanes, finished);
-    };
-    // Lengths that are known here make vector instructions of the two loops.
-    let (column, marks) = (&mut column[..LANES], &mut marks[..LANES]);
-    for (lane, stored) in column.iter_mut().enumerate() {
-        *stored = std::hint::select_unpredictable(has(lanes, lane), value.lanes[lane], *stored);
-    }
-    let bit = field.integer_bit();
-    let [integers, floats] = [lanes & value.integers, lanes & !value.integers];
-    for (half, marks) in marks.chunks_exact_mut(LANES / 2).enumerate() {
-        let [integers, floats] = [integers, floats].map(|mask| (mask >> (half * LANES / 2)) as u32);
-        for (lane, marks) in marks.iter_mut().enumerate() {
-            let bit_if = |mask: u32| if mask & (1 << lane) == 0 { 0 } else { bit };
-            *marks = (*marks | bit_if(integers)) & !bit_if(floats);
-        }
-    }
-}
-
-#[inline(never)]
-fn store_row_by_row(
-    world: &mut World,
-    content: &Content,
-    field: Field,
-    value: &Register,
-    lanes: Mask,
-    finished: &Finished,
-) {
-    for lane in lanes_in(lanes) {
-        let entity = world.tables[finished.kind].entity(finished.first_row + lane);
-        let value = FieldValue { field, stored: value.lanes[lane], is_integer: has(value.integers, lane) };
-        world.write(content, entity, &[value]);
-    }
+    let block =
+        BlockWrite { field, first_row: finished.first_row, lanes, values: &value.lanes, integers: value.integers };
+    world.write_block(finished.stack.host().content(), finished.kind, &block);
 }
 
 #[inline(never)]

@@ -1,9 +1,37 @@
 //! Reading and writing many rows at once, as translated callbacks and volleys do.
 
 use super::{DEAD, Table, stretch};
-use crate::content::{Field, FieldValue};
+use crate::content::{Field, FieldValue, WriteEffect};
 use crate::world::Value;
 use std::ops::Range;
+
+/// The rows of a block. A mask has a bit for each, from the lowest.
+const LANES: usize = u64::BITS as usize;
+
+/// Values of one field for some of 64 neighbouring rows. None may kill its entity.
+pub struct BlockWrite<'a> {
+    pub field: Field,
+    pub first_row: usize,
+    /// The rows to write.
+    pub lanes: u64,
+    pub values: &'a [f64; LANES],
+    /// The values that are integers.
+    pub integers: u64,
+}
+
+impl BlockWrite<'_> {
+    /// Each row that is written, with its value.
+    pub fn by_row(&self) -> impl Iterator<Item = (usize, FieldValue)> {
+        let mut left = self.lanes;
+        std::iter::from_fn(move || {
+            let lane = left.trailing_zeros() as usize;
+            let stored = *self.values.get(lane)?;
+            left &= left - 1;
+            let is_integer = self.integers >> lane & 1 != 0;
+            Some((self.first_row + lane, FieldValue { field: self.field, stored, is_integer }))
+        })
+    }
+}
 
 impl Table {
     /// A bit for each of up to 64 rows, from the lowest.
@@ -38,18 +66,45 @@ impl Table {
         true
     }
 
-    /// A field's values and the [`integer_marks`](Self::integer_marks), for a caller that writes them itself, and
-    /// kills nobody. `None` if there is no such stretch of a column, or if a write to the field must do more.
+    /// The same for a block.
+    #[inline(always)]
+    pub fn write_block(&mut self, block: &BlockWrite) -> bool {
+        let Some((column, marks)) = self.rows_to_write(block.field, block.first_row..block.first_row + LANES) else {
+            return false;
+        };
+        // Lengths that are known here make vector instructions of the two loops.
+        let (column, marks) = (&mut column[..LANES], &mut marks[..LANES]);
+        for (lane, stored) in column.iter_mut().enumerate() {
+            *stored = std::hint::select_unpredictable(block.lanes & (1 << lane) != 0, block.values[lane], *stored);
+        }
+        let bit = block.field.integer_bit();
+        let [integers, floats] = [block.lanes & block.integers, block.lanes & !block.integers];
+        for (half, marks) in marks.chunks_exact_mut(LANES / 2).enumerate() {
+            let [integers, floats] = [integers, floats].map(|mask| (mask >> (half * LANES / 2)) as u32);
+            for (lane, marks) in marks.iter_mut().enumerate() {
+                let bit_if = |mask: u32| if mask & (1 << lane) == 0 { 0 } else { bit };
+                *marks = (*marks | bit_if(integers)) & !bit_if(floats);
+            }
+        }
+        true
+    }
+
+    /// A field's values and the [`integer_marks`](Self::integer_marks), for a write that kills nobody.
+    /// `None` if the column does not have these rows, or if the field's effect needs each row to be written by itself.
     #[inline]
-    pub fn rows_to_write(&mut self, field: Field, rows: Range<usize>) -> Option<(&mut [f64], &mut [u32])> {
-        if field.stretches() || field.is_view_of_velocity() || field.is_part_of_the_look() || rows.end > self.settled {
+    fn rows_to_write(&mut self, field: Field, rows: Range<usize>) -> Option<(&mut [f64], &mut [u32])> {
+        if rows.end > self.settled {
             return None;
         }
-        if matches!(field, Field::X | Field::Y) {
-            if self.unmoved {
-                self.note_start();
+        match field.effect() {
+            WriteEffect::None | WriteEffect::Velocity | WriteEffect::Health => {}
+            WriteEffect::Position => {
+                if self.unmoved {
+                    self.note_start();
+                }
+                self.index.note_moves(rows.clone());
             }
-            self.index.note_moves(rows.clone());
+            WriteEffect::Polar | WriteEffect::Scaling | WriteEffect::Sprite | WriteEffect::Pose => return None,
         }
         let edited = self.rows.edit(rows.clone());
         let column = edited.columns.get_mut(usize::from(self.slots[field as usize]))?;
