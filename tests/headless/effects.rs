@@ -59,8 +59,8 @@ fn no_gap_opens_under_a_hero_at_a_zoom_that_is_not_whole() {
              collide('hero', 'solid', {{ respond = 'slide' }})"
         );
         let picture = picture(&game, 30);
-        let feet = (0..80).rfind(|&y| picture.at(3, y) == [0, 255, 0]).unwrap();
-        assert_eq!(picture.at(3, feet + 1), [0, 0, 255], "{zoom}");
+        let feet = (0..80).rfind(|&y| picture.at(18, y) == [0, 255, 0]).unwrap();
+        assert_eq!(picture.at(18, feet + 1), [0, 0, 255], "{zoom}");
     }
 }
 

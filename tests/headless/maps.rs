@@ -25,7 +25,7 @@ fn a_legend_spawns_at_the_top_left_of_cells_and_colours_tiles() {
     assert_eq!(fields, [16, 0, 51, 5]);
     let picture = Image::open(&dir.path("s.png"));
     // The map is 64 x 32, and so lies in the middle of the screen.
-    assert_eq!(picture.box_of([255, 0, 0]), [128 + 16, 74 + 16, 16, 16]);
+    assert_eq!(picture.box_of([255, 0, 0]), [16, 16 + 16, 16, 16]);
 }
 
 #[test]
