@@ -21,6 +21,7 @@
 pub mod app;
 pub mod collision;
 
+mod audio;
 mod check;
 #[cfg(not(target_arch = "wasm32"))]
 mod cli;
@@ -32,6 +33,7 @@ mod digest;
 #[cfg(not(target_arch = "wasm32"))]
 mod export;
 mod fault;
+mod formats;
 mod licenses;
 mod limits;
 mod meter;
@@ -43,6 +45,7 @@ mod screens;
 mod script;
 mod storage;
 mod system;
+mod values;
 mod world;
 
 #[cfg(not(target_arch = "wasm32"))]

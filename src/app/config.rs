@@ -1,12 +1,13 @@
 //! What an application is handed when it is made.
 
 use super::InputSource;
+use crate::audio::Speaker;
 use crate::content::Release;
-use crate::device::{Captures, Log, Panel, Speaker};
+use crate::device::{Captures, Panel};
 use crate::pack::{Packs, Watch};
 use crate::screens::ModFolder;
 use crate::storage::Storage;
-use crate::system::{random_number, uptime};
+use crate::system::{Log, random_number, uptime};
 use std::path::PathBuf;
 use std::time::Duration;
 

@@ -32,8 +32,9 @@ mod stage;
 mod tests;
 mod time;
 
-pub use crate::device::{InputEvent, Log};
+pub use crate::device::InputEvent;
 pub use crate::storage::Storage;
+pub use crate::system::Log;
 pub use config::{Config, Host};
 pub use drivers::FrameReport;
 pub use frame::{FrameInput, FrameOutput};

@@ -1,10 +1,10 @@
 //! Whose a finding is: who may accept it, and where it can be mended.
 
 use super::Finding;
-use crate::content::Place;
 use crate::fault::Fault;
 use crate::pack::Pos;
 use crate::runtime::Game;
+use crate::values::Place;
 
 /// The fields that make up the picture and the hitboxes of a type.
 pub const LOOK: [&str; 4] = ["hitboxes", "sprite", "sprites", "on_draw"];

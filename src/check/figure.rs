@@ -4,9 +4,11 @@ use super::art::{Art, DrawnArt, placed};
 use super::blame;
 use super::sightings::{Appearance, Sightings, Whereabouts};
 use crate::collision::{self, Aabb, Body, Hitbox, Mask, Shape, Vec2};
-use crate::content::{Color, Content, Field, Hook, Picture};
+use crate::content::{Content, Field, Hook};
+use crate::formats::image::Picture;
 use crate::render::{Atlas, Canvas, PaintBudget, Placement, Quad, draw_look, draw_quads};
 use crate::runtime::Game;
+use crate::values::Color;
 use crate::world::Look;
 
 /// A row of cells must fit into one `u128`, so figures that are larger than this are compared at a coarser scale.

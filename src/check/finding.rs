@@ -1,7 +1,7 @@
 //! One thing that `check` has to say about a game.
 
-use crate::content::Picture;
 use crate::fault::Fault;
+use crate::formats::image::Picture;
 use crate::runtime::Replay;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

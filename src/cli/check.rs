@@ -1,10 +1,9 @@
 //! `moonbox check`.
 
-use super::timing_table;
-use super::{Failure, Outcome, PackOptions, SetupOptions, print, save, save_replay};
+use super::{Failure, Outcome, PackOptions, SetupOptions, print, save, save_replay, timing_table};
 use crate::check::{self, CheckReport, Finding, GoalReport, GoalVerdict, Settings, Severity, Verdict, counted};
-use crate::content::Picture;
 use crate::fault::{Fault, FaultKind, printable};
+use crate::formats::image::Picture;
 use crate::limits;
 use crate::render::png;
 use crate::runtime::Replay;

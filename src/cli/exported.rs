@@ -3,11 +3,11 @@
 use super::play::{catch_interrupts, is_interrupted};
 use super::{Failure, Outcome, open_replay, print};
 use crate::app::{App, Host, Storage};
-use crate::device::{show_error, use_parents_console};
 use crate::fault::Fault;
 use crate::licenses;
 use crate::pack::Watch;
 use crate::player::{Bundle, verify};
+use crate::system::{show_error, use_parents_console};
 use clap::Parser;
 use std::path::PathBuf;
 

@@ -2,8 +2,9 @@
 
 use super::{Outcome, existing, print};
 use crate::check::{Fit, fit};
-use crate::content::{Grid, Picture, call_text, load_image};
+use crate::content::call_text;
 use crate::fault::Fault;
+use crate::formats::image::{Grid, Picture, load_image};
 use crate::limits;
 use crate::pack::read_file;
 use clap::{Args, value_parser};

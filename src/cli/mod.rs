@@ -14,12 +14,12 @@ mod test;
 mod timing_table;
 mod wrong_word;
 
-use crate::device::{Log, print_line};
 use crate::export::is_export;
 use crate::fault::{Fault, FaultKind, Faults};
 use crate::pack::{Packs, bundled, write_atomically};
 use crate::runtime::Replay;
 use crate::storage::Storage;
+use crate::system::{Log, print_line};
 use clap::{Args, CommandFactory, Parser, Subcommand};
 use setup::SetupOptions;
 use std::fmt::Display;

@@ -1,9 +1,9 @@
 //! `--press`, `--point` and `--tilt`: the input of a `sim`.
 
 use crate::collision::Vec2;
-use crate::content::Scalar;
 use crate::fault::Fault;
 use crate::runtime::Game;
+use crate::values::Scalar;
 use crate::world::TickInput;
 use clap::Args;
 use std::ops::RangeInclusive;

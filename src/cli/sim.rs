@@ -3,8 +3,8 @@
 use super::scripted_input::{InputOptions, ScriptedInput};
 use super::{Failure, Outcome, PackOptions, SetupOptions, log, log_all, open_replay, print, save, save_replay};
 use crate::app::InputSource;
-use crate::content::Picture;
 use crate::fault::Fault;
+use crate::formats::image::Picture;
 use crate::limits;
 use crate::render::{Gif, PaintBudget, png};
 use crate::runtime::{Game, Hud, Replay};

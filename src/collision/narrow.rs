@@ -1,10 +1,9 @@
 //! Tests between two bodies: whether, when and how they meet.
 
 use super::body::Period;
-use super::convex;
 use super::manifold::Manifold;
 use super::meeting::Meeting;
-use super::{Body, Hitbox, Vec2};
+use super::{Body, Hitbox, Vec2, convex};
 
 /// How two bodies met.
 #[derive(Clone, Copy, Debug, PartialEq)]

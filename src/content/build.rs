@@ -1,22 +1,23 @@
 //! From the declarations that the scripts made to [`Content`], part by part.
 
-use super::data::Checked;
 use super::declarations::Named;
-use super::kind::{KindOutline, PoseSprites};
-use super::layers::LayerUses;
+use super::font;
+use super::kind::{self, KindOutline, PoseSprites};
+use super::layers::{self, LayerUses};
 use super::map::{MapDrafts, MapOutline, TileKinds};
 use super::phases::phase_names;
 use super::problems::{Fields, Problems};
 use super::release::read_icon;
-use super::scene::GivenVenue;
-use super::spawner::Joiner;
+use super::scene::{self, GivenVenue};
+use super::spawner::{self, Joiner};
 use super::{
-    ContactSearches, Content, Data, DataValue, Declaration, Declare, Kind, Pair, Role, Scene, Schema, Sprite, Timeline,
-    font, formation, game, goal, kind, layers, pairs, particles, samples, scene, sound, spawner, sprite, timeline,
+    ContactSearches, Content, Declaration, Declare, Kind, Pair, Role, Scene, Schema, Sprite, Timeline, formation, game,
+    goal, pairs, particles, samples, sound, sprite, timeline,
 };
 use crate::fault::{Fault, FaultKind, Faults};
 use crate::limits;
 use crate::pack::Sources;
+use crate::values::{Checked, Data, DataValue};
 use std::sync::Arc;
 
 /// Reports everything that is wrong, not only the first thing.

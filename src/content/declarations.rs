@@ -3,9 +3,9 @@
 
 use super::merge::{Mode, merge};
 use super::problems::Problems;
-use super::{Callback, Data, Place};
 use crate::fault::{Fault, suggest};
 use crate::limits;
+use crate::values::{Callback, Data, Place};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -1,9 +1,10 @@
 //! Values that are about to be written to an entity or the world. All are checked before any is written, so a mistake
 //! leaves nothing half done. A timeline's step fills these in at load, and a script's call as it runs.
 
-use super::{Content, Field, FieldValue, Group, Part, Scalar, WriteEffect};
+use super::{Content, Field, FieldValue, Group, Part, WriteEffect};
 use crate::fault::Fault;
 use crate::limits;
+use crate::values::Scalar;
 use smallvec::SmallVec;
 
 /// What a key of `set`, `spawn` or `fire` stands for, unless that is a `state` field.

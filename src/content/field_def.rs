@@ -1,8 +1,9 @@
 //! What a row of the [table of fields](super::field) can say, and the one check that follows from it.
 
-use super::{Field, Scalar, Schema, parse_color};
+use super::{Field, Schema};
 use crate::fault::{Fault, suggest};
 use crate::limits::MAGNITUDE;
+use crate::values::{Scalar, parse_color};
 
 /// An optional field that is not set. Infinite hit points, lifetimes and top speeds need no special case.
 pub const NONE: f64 = f64::INFINITY;

@@ -1,12 +1,12 @@
 //! A formation is a type that brings others. Its own entity has no look, no hitboxes and no layer. It stands for the
 //! whole where one entity is expected, as in a spawner's `place` and `ready`.
 
-use super::data::{Checked, Problem};
 use super::options::OptionReader;
 use super::problems::Problems;
-use super::{Content, Data, DataTable, DataValue, Field, Options, Place};
+use super::{Content, Field, Options};
 use crate::collision::{Aabb, Vec2};
 use crate::fault::Fault;
+use crate::values::{Checked, Data, DataTable, DataValue, Place, Problem};
 
 pub const FIELDS: [&str; 6] = ["layer", "members", "spawn", "state", "accept", "on_spawn"];
 

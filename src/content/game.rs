@@ -1,20 +1,20 @@
 //! The `game` declaration.
 
-use super::data::Checked;
 use super::kind::FINDINGS;
 use super::map::Maps;
 use super::names::StateOf;
 use super::phases::phase_names;
 use super::problems::Fields;
-use super::saved::SavedData;
-use super::scalar::ANY;
+use super::saved::{self, SavedData};
 use super::scene::GivenVenue;
 use super::schema::{StateField, read_state};
-use super::{Data, Hooks, Inputs, Patches, Picture, Place, Release, Schema, Timeline, Venue, saved};
+use super::{Inputs, Patches, Release, Schema, Timeline, Venue};
 use crate::collision::Vec2;
 use crate::fault::Fault;
+use crate::formats::image::Picture;
 use crate::limits;
 use crate::pack::Pos;
+use crate::values::{ANY, Checked, Data, Hooks, Place};
 
 #[rustfmt::skip]
 pub const FIELDS: [&str; 24] = [

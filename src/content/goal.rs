@@ -1,9 +1,9 @@
 //! `goal` declarations: what `check` is to find a way to.
 
-use super::data::Checked;
 use super::problems::Problems;
-use super::{Callback, Data, Declaration, Place, Schema};
+use super::{Declaration, Schema};
 use crate::limits;
+use crate::values::{Callback, Checked, Data, Place};
 
 pub const FIELDS: [&str; 5] = ["scene", "reach", "reach_each", "within", "fail"];
 

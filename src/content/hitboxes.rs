@@ -4,10 +4,11 @@ use super::kind::PoseSprites;
 use super::problems::Problems;
 use super::shape::{self, Art};
 use super::sprite::intern;
-use super::{DEFAULT_POSE, Data, DataTable, DataValue, DeclaredShape, Key, Sprite};
+use super::{DEFAULT_POSE, DeclaredShape, Sprite};
 use crate::collision::{Aabb, Hitbox, Shape};
 use crate::fault::{Fault, suggest};
 use crate::limits;
+use crate::values::{Data, DataTable, DataValue, Key};
 
 /// What a set may hold besides its shapes.
 const SET_FIELDS: [&str; 2] = ["bounds", "frames"];

@@ -1,11 +1,11 @@
 //! What a game takes from its players: actions, axes, the pointer, and the keys of its menus.
 
-use super::data::Checked;
 use super::problems::Fields;
-use super::{Data, Place, Schema, keys};
+use super::{Schema, keys};
 use crate::collision::Vec2;
 use crate::fault::Fault;
 use crate::limits;
+use crate::values::{Checked, Data, Place};
 
 pub const AXIS_FIELDS: [&str; 2] = ["keys", "stick"];
 /// In the order of an axis's `keys`.

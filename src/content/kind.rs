@@ -1,17 +1,17 @@
 //! Entity types.
 
-use super::data::Checked;
 use super::hitboxes::{PoseSets, SetReader};
 use super::names::StateOf;
 use super::phases::phase_names;
 use super::problems::Fields;
 use super::schema::read_state;
 use super::{
-    Callback, Data, Edges, Field, Formation, Group, HitboxSet, Holds, Hooks, Layout, NONE, Part, Patches, Place, Role,
-    Scalar, Schema, Sprite, Timeline, Trail, trail,
+    Edges, Field, Formation, Group, HitboxSet, Holds, Layout, NONE, Part, Patches, Role, Schema, Sprite, Timeline,
+    Trail, trail,
 };
 use crate::collision::Vec2;
 use crate::fault::{Fault, suggest};
+use crate::values::{Callback, Checked, Data, Hooks, Place, Scalar};
 
 #[derive(Clone, Copy)]
 pub enum Hook {

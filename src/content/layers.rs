@@ -1,9 +1,9 @@
 //! Which layers there are, and what part each plays for the tools.
 
-use super::Data;
 use super::problems::{Fields, Problems};
 use super::sprite::intern;
 use crate::fault::{Fault, nearest};
+use crate::values::Data;
 
 /// The layers that always exist, each with a declaring function of its name.
 pub const LAYERS: [&str; 5] = ["player", "obstacle", "enemy", "bullet", "pickup"];
@@ -85,7 +85,7 @@ pub fn read_roles(game: &Fields, layers: &[String]) -> Vec<Role> {
         if data.is_false() {
             continue;
         }
-        let layer = game.problems.ok(data.read(|_, _| super::Scalar::Text(name).one_of("layer", layers)));
+        let layer = game.problems.ok(data.read(|_, _| crate::values::Scalar::Text(name).one_of("layer", layers)));
         let role = game.problems.ok(data.one_of("role", &Role::NAMES));
         if let (Some(layer), Some(role)) = (layer, role) {
             roles[layer] = Role::ALL[role];

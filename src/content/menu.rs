@@ -1,10 +1,10 @@
 //! A scene's `menu`.
 
-use super::data::Checked;
+use super::Schema;
 use super::problems::Problems;
-use super::{Callback, Color, Data, DataTable, DataValue, Place, Schema, parse_color};
 use crate::fault::Fault;
 use crate::limits;
+use crate::values::{Callback, Checked, Color, Data, DataTable, DataValue, Place, parse_color};
 use std::sync::Arc;
 
 pub const FIELDS: [&str; 5] = ["x", "y", "font", "color", "highlight"];

@@ -1,7 +1,7 @@
 //! `patch` and `extends`: keyed tables merge, and everything else is replaced.
 
-use super::{Call, Data, DataTable, DataValue, Key};
 use crate::collision::Vec2;
+use crate::values::{Call, Data, DataTable, DataValue, Key};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Mode {

@@ -1,11 +1,7 @@
 //! Declarations, validated and turned into plain data. Functions appear only as numbers, and
 //! everything remembers where it was written.
 
-mod animation;
-mod blend;
 mod build;
-mod color;
-mod data;
 mod declarations;
 mod edits;
 mod field;
@@ -15,7 +11,6 @@ mod formation;
 mod game;
 mod goal;
 mod hitboxes;
-mod image;
 mod inputs;
 pub mod keys;
 mod kind;
@@ -34,7 +29,6 @@ mod problems;
 mod release;
 mod samples;
 pub mod saved;
-mod scalar;
 mod scene;
 mod schema;
 mod searches;
@@ -47,20 +41,15 @@ mod timeline;
 mod trail;
 mod tween;
 
-pub use blend::{BlendMode, blend};
 pub use build::build;
-pub use color::{Color, color_name, parse_color, tinted};
-pub use data::{Call, Callback, Data, DataTable, DataValue, Hooks, Key, Place};
 pub use declarations::{Declaration, Declare};
 pub use edits::{Edits, FanOption, Setting, check_score};
 pub use field::{BLENDS, Edges, Field};
 pub use field_def::{FieldDef, FieldValue, Group, Hashing, Holds, NONE, Part, WriteEffect};
-pub use font::{Block, Cluster, FontFile, Shaped};
 pub use formation::{Formation, Member};
 pub use game::GameDef;
 pub use goal::{Aim, Goal};
 pub use hitboxes::HitboxSet;
-pub use image::{Grid, Picture, load_image};
 pub use inputs::{DIRECTIONS, Inputs};
 pub use kind::{DEFAULT_POSE, Hook, Kind};
 pub use lacking::in_place_of;
@@ -73,12 +62,11 @@ pub use patches::Patches;
 pub use phases::{Carried, Phase, TimelineShape};
 pub use release::Release;
 pub use samples::{MOST_SAMPLES, Sample, Sampled};
-pub use scalar::Scalar;
 pub use scene::{CameraDef, Scene, Venue};
 pub use schema::{Layout, Schema};
 pub use searches::{ContactSearch, ContactSearches};
 pub use shape::{DeclaredShape, SHAPES, call_text, shape_from_call};
-pub use sound::{Cue, Recording, Sound, Source, Tone, Wave};
+pub use sound::{Cue, Sound, Source, Tone, Wave};
 pub use span::Span;
 pub use spawner::{Choice, RULE_FIELDS, RuleId, SpawnRule, Spawner};
 pub use sprite::Sprite;
@@ -87,6 +75,9 @@ pub use trail::Trail;
 pub use tween::{Tween, Tweened};
 
 use crate::fault::Fault;
+use crate::formats::font::FontFile;
+use crate::formats::image::Picture;
+use crate::values::Scalar;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 

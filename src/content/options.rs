@@ -1,14 +1,11 @@
 //! The table of a `set`, `emit` or `fire` step, compiled. Its mistakes are found at load, and running the step looks
 //! up no name.
 
-use super::data::Checked;
 use super::problems::{Problems, own_field_help};
-use super::{
-    Callback, Content, Data, DataTable, DataValue, Edits, FanOption, Field, Group, Key, Part, Place, Scalar, Setting,
-    Span,
-};
+use super::{Content, Edits, FanOption, Field, Group, Part, Setting, Span};
 use crate::fault::{Fault, nearest};
 use crate::pack::Sources;
+use crate::values::{Callback, Checked, Data, DataTable, DataValue, Key, Place, Scalar};
 
 /// Where one of a step's values goes.
 #[derive(Clone, Copy, Debug)]

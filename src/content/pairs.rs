@@ -1,10 +1,10 @@
 //! `collide` declarations, added up into the pairs of groups that are tested.
 
-use super::data::Problem;
 use super::problems::{Fields, Problems};
-use super::{Callback, Data, Declaration, Hook, Kind, Place, Schema};
+use super::{Declaration, Hook, Kind, Schema};
 use crate::collision::Vec2;
 use crate::fault::Fault;
+use crate::values::{Callback, Data, Place, Problem};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const FIELDS: [&str; 6] = ["swept", "before", "on_hit", "respond", "max_slope", "bounce"];

@@ -1,9 +1,9 @@
 //! `particles`: what a burst looks like.
 
-use super::data::Checked;
 use super::problems::Problems;
-use super::{BLENDS, Color, Data, Schema, Span, parse_color};
+use super::{BLENDS, Schema, Span};
 use crate::limits::{self, MAGNITUDE};
+use crate::values::{Checked, Color, Data, parse_color};
 
 #[rustfmt::skip]
 pub const FIELDS: [&str; 14] = [

@@ -1,7 +1,7 @@
 //! Where later packs have changed a declaration, so that `check` can point at the change.
 
 use super::problems::Fields;
-use super::{Data, Place};
+use crate::values::{Data, Place};
 
 /// Each field that a later pack has changed, with the place of the latest change.
 #[derive(Default)]

@@ -1,7 +1,7 @@
 //! The named stretches of a timeline, and what a position in it means: which phase it is in, how it jumps to one, and
 //! how it carries over to a changed timeline.
 
-use super::{Data, DataValue};
+use crate::values::{Data, DataValue};
 use std::ops::Range;
 
 /// All that is needed to read a position in a timeline, without its steps.

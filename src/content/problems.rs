@@ -1,9 +1,9 @@
 //! Collects every problem of one load, so that they can be mended together.
 
-use super::data::{Checked, Problem};
-use super::{Data, Group, Hooks, Scalar, in_place_of};
+use super::{Group, in_place_of};
 use crate::fault::{Fault, FaultKind, nearest, suggest};
 use crate::pack::Sources;
+use crate::values::{Checked, Data, Hooks, Problem, Scalar};
 use std::cell::RefCell;
 
 /// More than this would scroll the first, which is the likeliest cause, out of sight.
@@ -43,6 +43,10 @@ impl<'a> Problems<'a> {
 
     pub fn add(&self, problem: Problem) {
         self.found.borrow_mut().push(problem);
+    }
+
+    pub fn add_all(&self, problems: impl Iterator<Item = Problem>) {
+        self.found.borrow_mut().extend(problems);
     }
 
     /// The value, or `None` once the problem has been noted.

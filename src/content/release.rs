@@ -1,8 +1,9 @@
 //! What a game says about its export: its icon, and which of the designer's tools its players get.
 
-use super::data::Checked;
+use super::Sprite;
 use super::problems::{Fields, Problems};
-use super::{Data, Picture, Sprite, load_image};
+use crate::formats::image::{Picture, load_image};
+use crate::values::{Checked, Data};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]

@@ -6,9 +6,9 @@
 //! A declared field that is missing gets its default, since the game that stored the rest did not have it yet. So one
 //! that a script has removed is written as a null.
 
-use super::{Data, DataTable, DataValue, Key, Place};
 use crate::fault::{Fault, shorten};
 use crate::limits;
+use crate::values::{Data, DataTable, DataValue, Key, Place};
 use serde_json::{Map, Value as Json};
 
 pub type SavedData = Map<String, Json>;

@@ -1,12 +1,12 @@
 //! A venue is where play takes place: a map, the bounds of the world and the camera. The game has one, and so has
 //! each `scene`.
 
-use super::data::Checked;
 use super::map::Maps;
 use super::problems::Fields;
-use super::{Color, Data, Hooks, Menu, Place, Schema, Timeline, menu, parse_color};
+use super::{Menu, Schema, Timeline, menu};
 use crate::collision::{Aabb, Vec2};
 use crate::limits::{self, MAGNITUDE};
+use crate::values::{Checked, Color, Data, Hooks, Place, parse_color};
 
 #[rustfmt::skip]
 pub const FIELDS: [&str; 12] = [

@@ -4,9 +4,10 @@
 use super::map::MapOutline;
 use super::names::{self, StateOf};
 use super::problems::Fields;
-use super::{Data, Field, NONE, Scalar, TimelineShape};
+use super::{Field, NONE, TimelineShape};
 use crate::fault::Fault;
 use crate::limits;
+use crate::values::{Data, Scalar};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use std::sync::Arc;

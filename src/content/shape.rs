@@ -1,12 +1,12 @@
 //! One shape, as a constructor such as `box(...)` declares it.
 
-use super::data::{Checked, Problem};
+use super::Sprite;
 use super::problems::Problems;
-use super::{Call, Data, DataValue, Place, Scalar, Sprite};
 use crate::collision::{Hitbox, Shape, Vec2};
 use crate::fault::Fault;
 use crate::limits::{self, MAGNITUDE};
 use crate::pack::Sources;
+use crate::values::{Call, Checked, Data, DataValue, Place, Problem, Scalar};
 use std::sync::Arc;
 
 /// The constructors, with the names of their numbers.

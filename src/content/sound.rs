@@ -1,28 +1,11 @@
 //! Declared sounds: files, and small synthesised effects.
 
-mod cache;
-mod codec;
-mod container;
-mod decode;
-mod piece;
-mod recording;
-mod riff;
-mod stereo;
-mod tags;
-#[cfg(test)]
-mod tests;
-mod unplayable;
-mod wav;
-
-pub use recording::Recording;
-
-use super::data::{Checked, Problem};
 use super::problems::{Fields, Problems};
-use super::{Data, DataValue};
 use crate::digest::Digest;
 use crate::fault::Fault;
+use crate::formats::sound::{Cache, Recording, Recordings};
 use crate::limits;
-use cache::{Cache, Recordings};
+use crate::values::{Checked, Data, DataValue, Problem};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub const FIELDS: [&str; 8] = ["file", "wave", "pitch", "to", "notes", "ticks", "fade", "volume"];

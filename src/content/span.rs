@@ -1,8 +1,7 @@
 //! `range(low, high)`.
 
-use super::data::Checked;
-use super::{Data, DataValue};
 use crate::limits::MAGNITUDE;
+use crate::values::{Checked, Data, DataValue};
 
 /// The numbers that one is drawn from, both ends included.
 #[derive(Clone, Copy)]

@@ -1,13 +1,10 @@
 //! Spawners, and the `spawn` tables by which types join them.
 
-use super::data::Checked;
 use super::problems::{Fields, Problems};
-use super::scalar::ANY;
-use super::{
-    Callback, Data, DataTable, DataValue, Declaration, Field, FieldValue, Hooks, Key, Place, Scalar, Schema, Span,
-};
+use super::{Declaration, Field, FieldValue, Schema, Span};
 use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
+use crate::values::{ANY, Callback, Checked, Data, DataTable, DataValue, Hooks, Key, Place, Scalar};
 
 pub const FIELDS: [&str; 9] = ["layer", "start", "every", "limit", "max_repeat", "rule", "ready", "allow", "place"];
 pub const RULE_FIELDS: [&str; 6] = ["weight", "after", "when", "by", "x", "y"];

@@ -1,13 +1,11 @@
 //! Sprites: frames from an image or from text, and animations over them.
 
-use super::animation::{Animation, TICK};
-use super::data::Checked;
-use super::image::Image;
+use super::DEFAULT_POSE;
 use super::problems::{Fields, Problems};
-use super::scalar::ANY;
-use super::{Color, DEFAULT_POSE, Data, Grid, Key, Picture, load_image, parse_color};
 use crate::collision::{Aabb, Vec2};
+use crate::formats::image::{Animation, Grid, Image, Picture, TICK, load_image};
 use crate::limits;
+use crate::values::{ANY, Checked, Color, Data, Key, parse_color};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -1,15 +1,14 @@
 //! Timelines, compiled to a tree. Each step that takes time owns a few slots, so a position in a
 //! timeline is a short row of numbers.
 
-use super::data::{Checked, Problem};
 use super::options::OptionReader;
 use super::phases::Turn;
 use super::problems::Problems;
-use super::scalar::ANY;
-use super::{Callback, Content, Data, DataValue, Options, Phase, Place, Scalar, TimelineShape, Tween, Varying, tween};
+use super::{Content, Options, Phase, TimelineShape, Tween, Varying, tween};
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::limits::{self, MAGNITUDE};
+use crate::values::{ANY, Callback, Checked, Data, DataValue, Place, Problem, Scalar};
 use std::ops::Range;
 
 /// The constructors, with how each is written.

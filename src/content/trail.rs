@@ -1,9 +1,8 @@
 //! A type's `trail`: a ribbon along the path of its last ticks.
 
-use super::data::Checked;
 use super::problems::Problems;
-use super::{Color, Data, DataValue, Key, parse_color};
 use crate::limits;
+use crate::values::{Checked, Color, Data, DataValue, Key, parse_color};
 
 pub const FIELDS: [&str; 4] = ["ticks", "width", "color", "hits"];
 

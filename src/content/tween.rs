@@ -1,10 +1,10 @@
 //! The step `tween`, compiled.
 
-use super::data::Checked;
 use super::options::OptionReader;
 use super::timeline::Ease;
-use super::{Data, Destination, Field, Holds, Number, Part, Place, Scalar, Setting};
+use super::{Destination, Field, Holds, Number, Part, Setting};
 use crate::limits::MAGNITUDE;
+use crate::values::{Checked, Data, Place, Scalar};
 
 /// Its slots: ticks done, ticks wanted, and the two ends of each track.
 pub struct Tween {

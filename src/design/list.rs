@@ -2,9 +2,9 @@
 
 use super::entry::Entry;
 use crate::collision::{Aabb, Vec2};
-use crate::content::Color;
 use crate::screens::ui::{ACCENT, DIM, Line, RAISED, TEXT, clip, length};
 use crate::screens::{ListArea, Scroll, Ui};
+use crate::values::Color;
 use crate::world::Handle;
 
 /// What a click in a list asks for.

@@ -2,11 +2,12 @@
 
 use super::free_look::Picture;
 use crate::collision::{self, Aabb, Contact, Shape, Vec2};
-use crate::content::{Color, Content, Field};
+use crate::content::{Content, Field};
 use crate::render::snap;
 use crate::runtime::Game;
 use crate::screens::ui::{ACCENT, DIM, OPAQUE_PANEL, clip};
 use crate::screens::{Ui, View};
+use crate::values::Color;
 use crate::world::{Handle, Look, World};
 use rustc_hash::FxHashSet;
 

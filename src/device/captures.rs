@@ -1,7 +1,7 @@
 //! Paints and writes screenshots and clips, on threads of their own so that the game does not stutter.
 
-use crate::content::Picture;
 use crate::fault::Fault;
+use crate::formats::image::Picture;
 use crate::render::{Gif, png};
 use std::fs::File;
 use std::io::{self, Write};

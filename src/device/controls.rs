@@ -3,9 +3,10 @@
 use super::layout::Layout;
 use super::{InputEvent, Keystroke};
 use crate::collision::Vec2;
-use crate::content::{DIRECTIONS, Place};
+use crate::content::DIRECTIONS;
 use crate::runtime::Game;
 use crate::storage::Settings;
+use crate::values::Place;
 use crate::world::{Latch, TickInput};
 use std::collections::BTreeMap;
 

@@ -20,9 +20,8 @@ use crate::player::Bundle;
 use crate::runtime::Game;
 use site::Site;
 use std::fmt::Display;
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 /// No export is larger.
 const MOST_BYTES: usize = 1 << 30;

@@ -5,12 +5,12 @@
 use super::names;
 use super::site::{PAGE, Site};
 use crate::content::Release;
-use crate::device::Log;
 use crate::digest::Digest;
 use crate::fault::{Fault, Faults};
 use crate::pack::{Identity, Packs, Reading, Sources, Watch, Watcher};
 use crate::player::Bundle;
 use crate::runtime::Game;
+use crate::system::Log;
 use std::net::Ipv4Addr;
 use std::sync::Arc;
 use std::time::{Duration, Instant};

@@ -1,9 +1,8 @@
 //! The files of a game's web page, and the zip that holds them.
 
-use super::System;
-use super::players;
-use crate::content::Picture;
+use super::{System, players};
 use crate::fault::Fault;
+use crate::formats::image::Picture;
 use crate::licenses;
 use crate::render::png;
 use std::collections::BTreeMap;

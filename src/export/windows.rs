@@ -1,6 +1,6 @@
 //! Makes `moonbox.exe` look like a game: no console, and the game's icon.
 
-use crate::content::Picture;
+use crate::formats::image::Picture;
 use crate::render::png;
 use editpe::Image;
 use editpe::constants::IMAGE_SUBSYSTEM_WINDOWS_GUI;

@@ -2,14 +2,13 @@
 
 use super::assets::{self, Asset};
 use super::files::Bytes;
-use super::locate;
 use super::manifest::{load_order, wrong_game};
 use super::memo::Memo;
 use super::mentions::Mentions;
 use super::modules::dotted;
 use super::open::Pack;
 use super::paths::{MANIFEST, folded};
-use super::{Export, Packs, Setup, bundled};
+use super::{Export, Packs, Setup, bundled, locate};
 use crate::fault::{Fault, Faults, suggest};
 use crate::limits;
 use std::collections::BTreeMap;

@@ -1,10 +1,10 @@
 //! Plays a replay with nobody watching, as `sim --replay` does.
 
 use crate::app::InputSource;
-use crate::device::Log;
 use crate::fault::Faults;
 use crate::pack::Packs;
 use crate::runtime::{Game, Replay};
+use crate::system::Log;
 use crate::world::TickInput;
 use serde_json::Value as Json;
 

@@ -6,8 +6,10 @@ use super::packer::RowPacker;
 use super::particles::Variety;
 use super::stamp::{Silhouette, Stamp};
 use crate::collision::Shape;
-use crate::content::map::Cut;
-use crate::content::{Color, Content, HitboxSet, Kind, Picture, Sprite};
+use crate::content::{Content, HitboxSet, Kind, Sprite};
+use crate::formats::image::Picture;
+use crate::formats::map::Cut;
+use crate::values::Color;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
 

@@ -3,8 +3,8 @@
 use super::atlas::{Region, WHITE};
 use super::snap;
 use crate::collision::{Aabb, Mask, Shape, Vec2};
-use crate::content::Color;
 use crate::limits::FRAME_QUADS;
+use crate::values::Color;
 
 /// A parallelogram that shows a region of the atlas. The GPU reads these as they are.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,7 +26,7 @@ pub struct Manner {
     pub glows: bool,
     /// Only the outline of the region counts, and not its colours.
     pub is_flat: bool,
-    /// The number of a [`BlendMode`](crate::content::BlendMode).
+    /// The number of a [`BlendMode`](crate::formats::image::BlendMode).
     pub blend_mode: u8,
     unused: u8,
 }

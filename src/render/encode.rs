@@ -1,6 +1,6 @@
 //! Pictures as PNG and GIF files.
 
-use crate::content::Picture;
+use crate::formats::image::Picture;
 use std::io;
 
 impl Picture {

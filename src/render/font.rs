@@ -1,7 +1,7 @@
 //! Two pixel fonts, drawn as text in the files beside this one. An accented letter is its base with marks on top.
 
 use super::Region;
-use crate::content::Picture;
+use crate::formats::image::Picture;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 use std::sync::LazyLock;

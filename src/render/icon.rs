@@ -1,6 +1,7 @@
 //! A picture of any size as a square icon.
 
-use crate::content::{Color, Picture};
+use crate::formats::image::Picture;
+use crate::values::Color;
 use std::ops::Range;
 
 impl Picture {

@@ -2,7 +2,7 @@
 
 use super::snap;
 use crate::collision::{Aabb, Vec2};
-use crate::content::map::{LayerLook, Parallax};
+use crate::formats::map::{LayerLook, Parallax};
 use crate::limits;
 use crate::world::Shot;
 

@@ -3,7 +3,7 @@
 use super::stamp::Stamp;
 use super::{Atlas, Canvas, Quad, snap};
 use crate::collision::{Stretch, Vec2};
-use crate::content::Color;
+use crate::values::Color;
 use crate::world::Look;
 
 /// Where and how a look is put on a canvas.

@@ -3,9 +3,11 @@
 use super::atlas::{Region, WHITE};
 use super::{Atlas, Canvas, Projection, Quad, snap};
 use crate::collision::{Aabb, Vec2};
-use crate::content::map::{Art, ArtSource, EMPTY, Grid, MapLayer, Placing, Tilemap};
-use crate::content::{Color, Content, DEFAULT_POSE, tinted};
+use crate::content::map::{MapLayer, Tilemap};
+use crate::content::{Content, DEFAULT_POSE};
+use crate::formats::map::{Art, ArtSource, EMPTY, Grid, Placing};
 use crate::limits::FRAME_QUADS;
+use crate::values::{Color, tinted};
 use crate::world::World;
 use std::ops::Range;
 

@@ -3,7 +3,8 @@
 use super::atlas::WHITE;
 use super::{Canvas, Manner, Quad, Subject, snap};
 use crate::collision::{Aabb, Vec2};
-use crate::content::{Color, Particles, Span, tinted};
+use crate::content::{Particles, Span};
+use crate::values::{Color, tinted};
 use crate::world::{Burst, Random};
 use std::sync::OnceLock;
 

@@ -8,8 +8,9 @@ use super::budget::{PaintBudget, cost};
 use super::footprint::{Footprint, PixelRect};
 use super::occlusion::Occlusion;
 use super::{Atlas, Frame, Manner, Quad};
-use crate::content::{BlendMode, Color, Picture, blend, tinted};
 use crate::fault::Fault;
+use crate::formats::image::{BlendMode, Picture, blend};
+use crate::values::{Color, tinted};
 
 /// The pixels of a frame, unless they are more work than is left in `budget`.
 pub fn rasterise(frame: &Frame, atlas: &Atlas, budget: &mut PaintBudget) -> Result<Picture, Fault> {

@@ -3,7 +3,7 @@
 use super::atlas::{Region, WHITE};
 use super::packer::RowPacker;
 use crate::collision::{Aabb, Body, Hitbox, Shape, Vec2, overlaps};
-use crate::content::Picture;
+use crate::formats::image::Picture;
 
 /// A parallelogram in an entity's own coordinates, and the part of the atlas that it shows.
 #[derive(Clone, Copy)]

@@ -2,7 +2,9 @@
 
 use super::{Canvas, Font, Quad, snap};
 use crate::collision::{Aabb, Vec2};
-use crate::content::{Block, Cluster, Color, Content, FontFile, Shaped, tinted};
+use crate::content::Content;
+use crate::formats::font::{Block, Cluster, FontFile, Shaped};
+use crate::values::{Color, tinted};
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 use std::sync::Arc;

@@ -3,7 +3,7 @@
 use super::atlas::WHITE;
 use super::{Canvas, Quad};
 use crate::collision::Vec2;
-use crate::content::Color;
+use crate::values::Color;
 
 /// The tail is this faint. It does not vanish, since it hits.
 const TAIL_ALPHA: f64 = 0.3;

@@ -1,10 +1,11 @@
 //! Delivers the tick's contacts: `before`, damage, `on_hit`, deaths.
 
 use super::Game;
-use crate::content::{Hook, PairHook, Scalar};
+use crate::content::{Hook, PairHook};
 use crate::fault::{Fault, FaultKind};
 use crate::limits;
 use crate::script::{Arg, ContactView};
+use crate::values::Scalar;
 use crate::world::{Detail, Detector, Found, Handle, Hit, Overload, Reason};
 
 /// One contact on its way to the scripts.

@@ -2,8 +2,9 @@
 
 use super::Game;
 use crate::collision::{Aabb, Vec2};
-use crate::content::{Field, Hook, Picture};
+use crate::content::{Field, Hook};
 use crate::fault::Fault;
+use crate::formats::image::Picture;
 use crate::render::{Canvas, DrawList, Frame, FreeView, Lens, PaintBudget, Projection, Quad, Subject, rasterise};
 use crate::script::{Arg, Drawer, Drawing};
 use crate::world::{EntityRef, Reason};

@@ -2,11 +2,12 @@
 
 use super::tick::{PHASES, Scratch};
 use crate::content::saved::{self, SavedData};
-use crate::content::{Content, Cue, Scalar};
+use crate::content::{Content, Cue};
 use crate::fault::{Fault, FaultKind, Faults, suggest};
 use crate::pack::{Packs, Sources};
 use crate::render::{Atlas, Frame};
 use crate::script::{Script, Test};
+use crate::values::Scalar;
 use crate::world::{InputNames, Snapshot, TickInput, World};
 use std::cell::{Ref, RefCell, RefMut};
 use std::rc::Rc;

@@ -1,9 +1,10 @@
 //! A world as JSON: what `sim` prints and the inspector shows.
 
 use super::Game;
-use crate::content::{Content, Group, Layout, Part, color_name};
+use crate::content::{Content, Group, Layout, Part};
 use crate::fault::{Fault, shorten};
 use crate::limits;
+use crate::values::color_name;
 use crate::world::{ENTITY_PROPERTIES, EntityRef, Handle, Heap, Item, PlacedTile, Reading, Slot, Value, World};
 use serde_json::{Map, Value as Json, json};
 

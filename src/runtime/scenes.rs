@@ -1,11 +1,12 @@
 //! Beginning a run, and entering and leaving scenes.
 
 use super::Game;
+use crate::content::Scene;
 use crate::content::saved::{self, SavedData};
-use crate::content::{Callback, Place, Scene};
 use crate::fault::Fault;
 use crate::limits;
 use crate::script::Arg;
+use crate::values::{Callback, Place};
 use crate::world::{Loss, Request, Snapshot};
 
 impl Game {

@@ -1,8 +1,8 @@
 //! What `check` asks of a game, beyond playing and copying it.
 
 use super::Game;
-use crate::content::Callback;
 use crate::fault::Fault;
+use crate::values::Callback;
 use crate::world::{Handle, Isolation, Loss, Reason, Referee, Relevant, TickInput};
 use std::cell::RefMut;
 use std::sync::Arc;

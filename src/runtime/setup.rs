@@ -1,10 +1,11 @@
 //! Setting fields and phases from outside, by their names: `--set` and `--at` at the start, and the inspector in play.
 
 use super::Game;
+use crate::content::Options;
 use crate::content::saved::SavedData;
-use crate::content::{Data, DataTable, DataValue, Key, Options, Place, Scalar};
 use crate::fault::{Fault, FaultKind};
 use crate::pack::Setup;
+use crate::values::{Data, DataTable, DataValue, Key, Place, Scalar};
 use crate::world::{EntityRef, Handle};
 use serde_json::Value as Json;
 

@@ -1,9 +1,10 @@
 //! Runs the spawners, and says why one is not spawning.
 
 use super::Game;
-use crate::content::{Callback, Choice, FieldValue, RuleId};
+use crate::content::{Choice, FieldValue, RuleId};
 use crate::fault::Fault;
 use crate::script::{Arg, Stream};
+use crate::values::Callback;
 use crate::world::{Random, Value};
 use std::fmt;
 

@@ -1,9 +1,9 @@
 //! Runs a pack's tests.
 
 use super::Game;
-use crate::content::{Place, Scalar};
 use crate::fault::Fault;
 use crate::limits::TEST_TICKS;
+use crate::values::{Place, Scalar};
 
 impl Game {
     /// Runs one test on a freshly started game.

@@ -3,10 +3,11 @@
 use super::Game;
 use super::timeline::Owner;
 use super::turns::Turns;
-use crate::content::{Hook, Scalar};
+use crate::content::Hook;
 use crate::fault::{Fault, FaultKind};
 use crate::script::Arg;
 use crate::system::uptime;
+use crate::values::Scalar;
 use crate::world::{Detector, EntityRef, Handle, Movers, Pushes, TickInput};
 use std::time::Duration;
 

@@ -4,10 +4,11 @@
 use super::Game;
 use super::volley::{Deed, Deeds};
 use crate::collision::Vec2;
-use crate::content::{Action, Callback, Loop, MoveTo, Number, Place, Scalar, Step, Timeline, Tween, Varying};
+use crate::content::{Action, Loop, MoveTo, Number, Step, Timeline, Tween, Varying};
 use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
 use crate::script::{Arg, Script};
+use crate::values::{Callback, Place, Scalar};
 use crate::world::{EntityRef, Handle, Playing, Reason, World};
 use smallvec::SmallVec;
 

@@ -2,8 +2,9 @@
 
 use super::Game;
 use crate::collision::Vec2;
-use crate::content::{RuleId, Scalar};
+use crate::content::RuleId;
 use crate::fault::Fault;
+use crate::values::Scalar;
 use crate::world::Random;
 use serde::{Deserialize, Serialize};
 

@@ -1,8 +1,9 @@
 //! Reading and writing what the step `tween` changes.
 
 use super::Game;
-use crate::content::{FieldValue, Holds, NONE, Scalar, Tweened};
+use crate::content::{FieldValue, Holds, NONE, Tweened};
 use crate::fault::Fault;
+use crate::values::Scalar;
 use crate::world::{EntityRef, Reading, Value};
 
 fn not_a_number(name: &str) -> Fault {

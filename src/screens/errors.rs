@@ -3,10 +3,10 @@
 use super::Ui;
 use super::ui::{ACCENT, BAD, DIM, GOOD, Line, TEXT, TextSize, clip, length, wrap};
 use crate::collision::{Aabb, Vec2};
-use crate::content::Color;
 use crate::fault::Faults;
 use crate::render::clusters;
 use crate::system::IS_BROWSER;
+use crate::values::Color;
 use std::ops::Range;
 use unicode_width::UnicodeWidthChar;
 

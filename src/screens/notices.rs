@@ -2,7 +2,7 @@
 
 use super::Ui;
 use super::ui::{Line, wrap};
-use crate::content::Color;
+use crate::values::Color;
 use std::time::Duration;
 
 const MOST_NOTICES: usize = 4;

@@ -3,9 +3,9 @@
 use super::Ui;
 use super::ui::{ACCENT, DIM, GOOD, Line, OPAQUE_PANEL, TEXT, TextSize, clip, length, wrap};
 use crate::collision::{Aabb, Vec2};
-use crate::content::Color;
 use crate::device::{Binding, Controls, Purpose};
 use crate::render::TextStyle;
+use crate::values::Color;
 
 /// The start screen names so many controls of each player.
 const MAIN_KEYS: usize = 6;

@@ -1,8 +1,8 @@
 //! A few widgets, drawn and asked in one call.
 
 use crate::collision::{Aabb, Vec2};
-use crate::content::Color;
 use crate::render::{Canvas, TextStyle, clusters, composed};
+use crate::values::Color;
 
 pub const TEXT: Color = [232, 234, 244, 255];
 pub const DIM: Color = [146, 152, 178, 255];

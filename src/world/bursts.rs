@@ -3,8 +3,9 @@
 //! No particle is stored. Where one is follows from its burst's age.
 
 use crate::collision::Vec2;
-use crate::content::{Color, Content};
+use crate::content::Content;
 use crate::limits;
+use crate::values::Color;
 use std::collections::VecDeque;
 
 #[derive(Clone, Copy)]

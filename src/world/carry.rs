@@ -2,8 +2,7 @@
 
 use super::flow::SceneState;
 use super::spawners::{SpawnerState, Streak};
-use super::{Burst, Globals, Handle, InputNames, Slot, Table, Value, World};
-use super::{Heap, Item, Snapshot};
+use super::{Burst, Globals, Handle, Heap, InputNames, Item, Slot, Snapshot, Table, Value, World};
 use crate::content::map::CellRef;
 use crate::content::{Carried, Content, Field, Holds, Layout, NONE, Schema};
 use std::collections::BTreeSet;

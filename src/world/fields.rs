@@ -2,7 +2,8 @@
 
 use super::motion::Polar;
 use super::{BlockWrite, EntityRef, Handle, Value, World};
-use crate::content::{Action, Color, Content, Field, FieldValue, Holds, NONE, Verb, WriteEffect};
+use crate::content::{Action, Content, Field, FieldValue, Holds, NONE, Verb, WriteEffect};
+use crate::values::Color;
 use std::ops::Range;
 
 /// A built-in as Lua and JSON show it.

@@ -3,7 +3,7 @@
 //! Large tables that hardly change lie in a [`HeapBase`], which many heaps share. Each heap holds only how it differs.
 
 use super::{Handle, Slot, Value};
-use crate::content::{Data, DataValue, Key};
+use crate::values::{Data, DataValue, Key};
 use rustc_hash::FxHashMap;
 use std::borrow::Cow;
 use std::collections::BTreeMap;

@@ -1,6 +1,7 @@
 //! The world's random numbers.
 
-use crate::content::{Scalar, Span};
+use crate::content::Span;
+use crate::values::Scalar;
 
 /// Only a few draws are pinned, so that a script that draws until it likes the result still ends.
 const PINNED_DRAWS: u8 = 16;

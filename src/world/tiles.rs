@@ -3,7 +3,8 @@
 use super::{EntityRef, Handle, World};
 use crate::collision::{self, Aabb, Body, Contact, Vec2};
 use crate::content::Content;
-use crate::content::map::{CellRef, EMPTY, MapLayer, Tile, Tilemap};
+use crate::content::map::{CellRef, MapLayer, Tile, Tilemap};
+use crate::formats::map::EMPTY;
 use std::cell::Cell;
 use std::sync::Arc;
 

@@ -1,7 +1,7 @@
 //! How entities are referred to, and what their `state` fields hold.
 
-use crate::content::{Data, Scalar};
 use crate::limits;
+use crate::values::{Data, Scalar};
 
 /// An entity: its id, which is never reused, above the number of its type. Handles sort in spawn order, and then
 /// come those of tiles.

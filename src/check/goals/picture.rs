@@ -1,10 +1,11 @@
 //! A picture of a level, with everywhere that the player got to.
 
 use crate::collision::{Aabb, Vec2};
-use crate::content::{Color, Picture};
 use crate::fault::Fault;
+use crate::formats::image::Picture;
 use crate::render::{DrawList, Frame, FreeView, PaintBudget, Projection, rasterise, snap};
 use crate::runtime::Game;
+use crate::values::Color;
 use rustc_hash::FxHashSet;
 
 /// The picture is no larger than this.

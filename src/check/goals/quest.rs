@@ -1,9 +1,10 @@
 //! What it takes to reach one goal, and how far a run has got with that.
 
 use crate::collision::{Aabb, Vec2};
-use crate::content::{Aim, Callback, Goal};
+use crate::content::{Aim, Goal};
 use crate::fault::Fault;
 use crate::runtime::Game;
+use crate::values::Callback;
 use crate::world::Handle;
 use smallvec::SmallVec;
 use std::rc::Rc;

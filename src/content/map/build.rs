@@ -4,17 +4,17 @@ mod layers;
 mod map_builder;
 mod objects;
 
-use super::draft::Draft;
-use super::files::{MapFiles, Spot};
+use super::Maps;
 use super::legend::{Known, Legend};
 use super::spawns::{self, Wanted};
-use super::{Maps, ldtk, text, tiled};
 use crate::collision::Vec2;
-use crate::content::data::{Checked, Problem};
 use crate::content::problems::{Fields, Problems};
-use crate::content::{Content, Data, Declaration, Picture, Place, Sprite};
+use crate::content::{Content, Declaration, Sprite};
 use crate::fault::Fault;
+use crate::formats::image::Picture;
+use crate::formats::map::{Draft, MapFiles, Spot, ldtk, text, tiled};
 use crate::limits;
+use crate::values::{Checked, Data, Place, Problem};
 use map_builder::MapBuilder;
 use std::sync::Arc;
 
@@ -61,7 +61,7 @@ impl<'d> MapDrafts<'d> {
             let format = fields.read("file", Data::text).map_or(Format::Text, Format::of);
             let legend = Legend::read(fields.get("legend"), format == Format::Text, problems);
             let draft = problems.ok(read_draft(&fields, format, &legend, &mut files));
-            files.warnings.report(problems);
+            problems.add_all(files.warnings.take());
             maps.push(DeclaredMap { name, fields, legend, draft });
         }
         Self { maps, images: files.images, problems }

@@ -1,15 +1,14 @@
 //! A map's `legend`: what each character, class or number stands for.
 
-use super::art::{Flips, Placing};
-use super::draft::DraftTile;
-use super::{Art, ArtSource, Properties, TileShapes};
+use super::TileShapes;
 use crate::collision::{Aabb, Hitbox, Shape, Vec2};
-use crate::content::data::Checked;
+use crate::content::Sprite;
 use crate::content::problems::{Fields, Problems};
 use crate::content::shape::{self, hitbox_of};
-use crate::content::{Color, Data, DataValue, Key, Sprite, parse_color};
 use crate::fault::Fault;
+use crate::formats::map::{Art, ArtSource, DraftTile, Flips, Placing, Properties};
 use crate::pack::{folded, is_slip_for};
+use crate::values::{Checked, Color, Data, DataValue, Key, parse_color};
 use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
@@ -53,7 +52,7 @@ impl<'d> Legend<'d> {
         let mut symbols = Vec::new();
         for (key, entry) in &self.entries {
             match key.to_string().parse() {
-                Ok(symbol) if super::text::is_empty(symbol) => {
+                Ok(symbol) if crate::formats::map::is_empty(symbol) => {
                     problems.add(entry.error("`.` and a space are always empty, so use another character"));
                 }
                 Ok(symbol) => symbols.push(symbol),
@@ -174,7 +173,7 @@ impl TileShapes {
     /// `None` if there are none.
     pub(super) fn untagged(mut shapes: Vec<Shape>) -> Option<Arc<Self>> {
         // Rounding can leave a sliver of a polygon with no area, which must not take the rest along.
-        shapes.retain(super::shapes::can_collide);
+        shapes.retain(crate::formats::map::can_collide);
         let hitbox = Hitbox::new(&shapes).ok().filter(|hitbox| !hitbox.is_empty())?;
         Some(Arc::new(Self { shapes, tags: Vec::new(), hitbox }))
     }

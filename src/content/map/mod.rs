@@ -1,38 +1,27 @@
-//! Tile maps. `text`, `tiled` and `ldtk` each read one format into a `draft`. `build` lays the declaration and its
-//! `legend` over that, and `spawns` checks the objects against the types.
+//! Tile maps. `build` lays a declaration and its `legend` over the draft that `formats::map` has read, and `spawns`
+//! checks the objects against the types.
 
-mod art;
 mod build;
-mod draft;
-mod files;
 mod layer;
-mod ldtk;
 mod legend;
 mod outline;
-mod shapes;
 mod spawns;
-mod text;
-mod tiled;
-mod warnings;
 
-pub use art::{Art, ArtSource, Cut, Placing};
 #[cfg(test)]
 pub use build::FIELDS;
 pub use build::{MapDrafts, TileKinds};
-pub use draft::{list_data, table_data};
-pub use layer::{Cells, Grid, LayerLook, MapLayer, Parallax};
+pub use layer::MapLayer;
 #[cfg(test)]
 pub use legend::FIELDS as TILE_FIELDS;
 pub use outline::MapOutline;
 pub use spawns::Spawns;
 
-use super::{Color, Data, Key, Picture};
 use crate::collision::{Aabb, Hitbox, Shape, Vec2};
+use crate::formats::image::Picture;
+use crate::formats::map::{Art, Properties};
+use crate::values::{Color, Key};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-
-/// The number of the tile in a cell that has none.
-pub const EMPTY: u32 = 0;
 
 /// All the maps of a game.
 #[derive(Default)]
@@ -75,8 +64,6 @@ pub struct Tile {
     pub art: Option<Art>,
     pub properties: Arc<Properties>,
 }
-
-pub type Properties = BTreeMap<String, Data>;
 
 /// Relative to the top left of the cell.
 pub struct TileShapes {

@@ -1,7 +1,8 @@
 //! As much of a map as a later version of the scripts needs, to find its cells and tiles again by name.
 
-use super::{CellRef, Grid, Maps, Tilemap};
-use crate::content::Key;
+use super::{CellRef, Maps, Tilemap};
+use crate::formats::map::Grid;
+use crate::values::Key;
 use std::ops::Range;
 
 pub struct MapOutline {
@@ -46,7 +47,7 @@ impl MapOutline {
         let declared = *layer.cells.tiles().get(index)?;
         let key = &self.keys[tile as usize];
         let tile = match tile {
-            super::EMPTY => tile,
+            crate::formats::map::EMPTY => tile,
             _ if map.tiles[declared as usize].key == *key => declared,
             _ => map.tile_with_key(layer, key)?,
         };

@@ -1,15 +1,13 @@
 //! The entities that a map brings: those of its legend, and an editor's objects.
 
-use super::Properties;
-use super::draft::{DraftObject, number_data, table_data};
-use super::warnings::Warnings;
 use crate::collision::Vec2;
-use crate::content::data::Problem;
 use crate::content::formation::read_member;
 use crate::content::options::OptionReader;
 use crate::content::problems::Problems;
-use crate::content::{Content, Data, DataTable, DataValue, Group, Member, Options, Place};
+use crate::content::{Content, Group, Member, Options};
+use crate::formats::map::{DraftObject, Properties, Warnings, number_data, table_data};
 use crate::pack::folded;
+use crate::values::{Data, DataTable, DataValue, Place, Problem};
 
 /// An editor repeats a mistake in every copy of an object, and each fault takes a search of the file.
 const MOST_FAULTS: usize = 5;
@@ -50,7 +48,7 @@ pub fn check(wanted: &[Wanted], content: &Content, problems: &Problems) -> Vec<M
         // The load fails if one is missing, so its numbers no longer matter.
         members.extend(member);
     }
-    warnings.report(problems);
+    problems.add_all(warnings.take());
     members
 }
 

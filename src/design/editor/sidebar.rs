@@ -3,9 +3,10 @@
 use super::Editor;
 use super::shapes::NEW_SHAPES;
 use crate::collision::{Aabb, Vec2};
-use crate::content::{Color, DeclaredShape};
+use crate::content::DeclaredShape;
 use crate::screens::ui::{ACCENT, BAD, DIM, GOOD, TEXT, clip, wrap};
 use crate::screens::{ListArea, Ui};
+use crate::values::Color;
 
 /// The list of shapes leaves at most this many rows to the status.
 const MOST_STATUS_ROWS: usize = 12;

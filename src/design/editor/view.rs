@@ -3,10 +3,11 @@
 use super::piece::Piece;
 use super::{Drag, Editor};
 use crate::collision::{self, Aabb, Body, Hitbox, Shape, Vec2};
-use crate::content::{Color, Sprite};
+use crate::content::Sprite;
 use crate::runtime::Game;
 use crate::screens::ui::{ACCENT, DIM, GOOD, OPAQUE_PANEL, RAISED, TEXT};
 use crate::screens::{Ui, View};
+use crate::values::Color;
 
 /// How near a click must be, in the window's pixels.
 const REACH: f64 = 7.0;

@@ -1,10 +1,11 @@
 //! The fields of an entity or the world, as rows that can be clicked.
 
-use crate::content::{Color, Field, Group, Part};
+use crate::content::{Field, Group, Part};
 use crate::design::list::{Action, Row};
 use crate::fault::shorten;
 use crate::runtime::Game;
 use crate::screens::ui::{DIM, GOOD, Line};
+use crate::values::Color;
 use crate::world::EntityRef;
 use serde_json::Value as Json;
 

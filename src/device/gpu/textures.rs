@@ -1,9 +1,9 @@
 //! Puts the atlas on the graphics card, also on one whose textures are too small for it.
 
-use crate::content::Picture;
-use crate::device::Log;
 use crate::fault::Fault;
+use crate::formats::image::Picture;
 use crate::render::Atlas;
+use crate::system::Log;
 use macroquad::miniquad::{FilterMode, RenderingBackend, TextureId, TextureParams};
 use std::sync::Arc;
 

@@ -7,8 +7,8 @@ mod wiring;
 pub use ddp::PanelAddress;
 pub use wiring::Wiring;
 
-use crate::content::Picture;
 use crate::fault::Fault;
+use crate::formats::image::Picture;
 use ddp::send_frame;
 use stream::Stream;
 

@@ -1,6 +1,6 @@
 //! Hands pictures to a thread that sends them, so that no panel can hold the game up.
 
-use crate::content::Picture;
+use crate::formats::image::Picture;
 use std::error::Error;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, PoisonError};

@@ -1,6 +1,6 @@
 //! From a picture to the bytes of a panel's LEDs.
 
-use crate::content::Picture;
+use crate::formats::image::Picture;
 
 /// How the strip runs through the panel, and how its LEDs are driven.
 #[derive(Clone, Copy)]

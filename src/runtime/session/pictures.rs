@@ -1,8 +1,8 @@
 //! What a session looks like: a frame, a picture, or a clip of its last seconds.
 
 use super::{Run, Session};
-use crate::content::Picture;
 use crate::fault::Fault;
+use crate::formats::image::Picture;
 use crate::pack::Sources;
 use crate::render::{Frame, PaintBudget, rasterise};
 use crate::runtime::{Game, Hud, Replay};

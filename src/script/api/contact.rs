@@ -2,8 +2,8 @@
 
 use super::method::{TableField, field};
 use crate::collision::Contact;
-use crate::content::Scalar;
 use crate::script::host::{Host, Native, Registry, Returns, Stack};
+use crate::values::Scalar;
 
 pub const FIELDS: [TableField; 9] = [
     field("x", "number"),

@@ -2,11 +2,12 @@
 
 use super::method::Method;
 use super::{camera, contact, draw, entity, fields, tiles, world};
-use crate::content::{Content, Group, Layout, Scalar};
+use crate::content::{Content, Group, Layout};
 use crate::fault::Fault;
 use crate::script::host::{Host, Member, Members, Names, Native, Returns, Stack};
 use crate::script::lua::Index;
 use crate::script::value::Object;
+use crate::values::Scalar;
 use crate::world::{ENTITY_PROPERTIES, WORLD_PROPERTIES};
 
 /// The methods of one sort of object.

@@ -3,12 +3,13 @@
 use super::method::{Method, TableField, field};
 use super::unknown::{Owner, unknown_member};
 use crate::collision::{Aabb, Stretch, Vec2};
-use crate::content::{BLENDS, Color, Content, DEFAULT_POSE, Scalar, Schema, parse_color};
+use crate::content::{BLENDS, Content, DEFAULT_POSE, Schema};
 use crate::fault::Fault;
 use crate::limits::{self, MAGNITUDE};
 use crate::render::{Canvas, Manner, Placement, Projection, TextStyle, Typeface, draw_look};
 use crate::script::host::{Drawer, Drawing, Host, Member, Returns, Stack};
 use crate::script::lua::Index;
+use crate::values::{Color, Scalar, parse_color};
 use crate::world::{Look, Value};
 
 const LONGEST_TEXT: usize = 65_536;

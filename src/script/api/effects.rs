@@ -2,9 +2,10 @@
 
 use super::method::{TableField, field};
 use crate::collision::Vec2;
-use crate::content::{Field, parse_color};
+use crate::content::Field;
 use crate::limits::{self, MAGNITUDE};
 use crate::script::host::{Host, Returns, Stack};
+use crate::values::parse_color;
 use crate::world::{Burst, Random};
 
 const USUAL_FLASH_TICKS: f64 = 4.0;

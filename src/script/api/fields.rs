@@ -3,13 +3,14 @@
 
 use super::Given;
 use super::unknown::{Owner, read_only, unknown_member};
-use crate::content::{Destination, FieldValue, Group, Part, Scalar, Setting};
+use crate::content::{Destination, FieldValue, Group, Part, Setting};
 use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
 use crate::script::host::{Host, Member, Stack, gone};
 use crate::script::lua::Number;
 use crate::script::state::{check_state, push_state, store_state};
 use crate::script::value::Object;
+use crate::values::Scalar;
 use crate::world::{ENTITY_PROPERTIES, EntityRef, Handle, Slot, Value, World};
 
 /// The entity and the member, if the entity is the one that was last looked up.

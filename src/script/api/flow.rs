@@ -1,9 +1,9 @@
 //! The methods of `world` that change the scene, stop time or end the run.
 
-use crate::content::Scalar;
 use crate::fault::{Fault, shorten};
 use crate::limits;
 use crate::script::host::{Host, Returns, Stack};
+use crate::values::Scalar;
 use crate::world::{Request, World};
 
 const LONGEST_ENDING: usize = 200;

@@ -2,12 +2,13 @@
 //! written.
 
 use super::unknown::{Owner, read_only, unknown_member};
-use crate::content::{Callback, Destination, Edits, FanOption, Group, Options, Part, Place, Setting, Varying};
+use crate::content::{Destination, Edits, FanOption, Group, Options, Part, Setting, Varying};
 use crate::fault::Fault;
 use crate::script::host::{Member, Stack};
 use crate::script::lua::Index;
 use crate::script::state::{check_state, store_state};
 use crate::script::value::push_data;
+use crate::values::{Callback, Place};
 use crate::world::{ENTITY_PROPERTIES, EntityRef, Handle, Slot, Value, World};
 use smallvec::SmallVec;
 

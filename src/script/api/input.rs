@@ -1,10 +1,10 @@
 //! The methods of `world` that tell what the players do.
 
 use crate::collision::Vec2;
-use crate::content::Scalar;
 use crate::fault::{Fault, suggest};
 use crate::script::host::{Host, Returns, Stack};
 use crate::script::lua::Index;
+use crate::values::Scalar;
 use crate::world::Value;
 use std::collections::BTreeSet;
 

@@ -4,11 +4,11 @@
 use super::ContactView;
 use super::world::kinds;
 use crate::collision::{Body, Vec2};
-use crate::content::{Place, Scalar};
 use crate::fault::Fault;
 use crate::limits::{MAGNITUDE, QUERY_RESULTS};
 use crate::script::host::{Host, Returns, Stack};
 use crate::script::value::{Object, Reader};
+use crate::values::{Place, Scalar};
 use crate::world::Handle;
 
 pub fn touching(host: &Host, stack: Stack) -> Returns {

@@ -2,10 +2,10 @@
 
 use super::input::{action, axis_named};
 use crate::collision::Vec2;
-use crate::content::Scalar;
 use crate::fault::Fault;
 use crate::limits;
 use crate::script::host::{Host, Native, Returns, Stack};
+use crate::values::Scalar;
 
 pub const NATIVES: [(&str, Native); 5] = [
     ("hold", Native::new(hold)),

@@ -3,13 +3,15 @@
 use super::method::{TableField, field};
 use super::{Given, spawn};
 use crate::collision::Vec2;
-use crate::content::map::{CellRef, EMPTY, MapLayer, Spawns, Tilemap, list_data, table_data};
-use crate::content::{Content, Key, Scalar};
+use crate::content::Content;
+use crate::content::map::{CellRef, MapLayer, Spawns, Tilemap};
 use crate::fault::{Fault, shorten, suggest};
+use crate::formats::map::{EMPTY, list_data, table_data};
 use crate::pack::folded;
 use crate::script::host::{Host, Returns, Stack};
 use crate::script::lua::Index;
 use crate::script::value::{Object, push_data};
+use crate::values::{Key, Scalar};
 use crate::world::{ENTITY_PROPERTIES, Handle, PlacedTile, Value};
 use std::collections::BTreeSet;
 

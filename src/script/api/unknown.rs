@@ -1,10 +1,11 @@
 //! The faults for a name that an object does not have, or that cannot be written.
 
-use crate::content::{Group, Scalar, in_place_of};
+use crate::content::{Group, in_place_of};
 use crate::fault::{Fault, nearest, shorten, suggest};
 use crate::pack::Usage;
 use crate::script::host::{Names, Stack};
 use crate::script::lua::{Index, Type};
+use crate::values::Scalar;
 
 #[derive(Clone, Copy)]
 pub enum Owner {

@@ -3,12 +3,13 @@
 use super::method::{Method, TableField, field};
 use super::unknown::{Owner, read_only, unknown_member};
 use super::{Given, effects, flow, input, queries, spawn, tiles};
-use crate::content::{Cue, Scalar, check_score};
+use crate::content::{Cue, check_score};
 use crate::fault::Fault;
 use crate::script::host::{Host, Member, Native, Returns, Stack};
 use crate::script::lua::Index;
 use crate::script::state::{check_state, push_state, store_state};
 use crate::script::value::Object;
+use crate::values::Scalar;
 use crate::world::{Handle, Slot, Value, WORLD_PROPERTIES};
 
 const SELECTOR: &str = "name string A layer or type.";

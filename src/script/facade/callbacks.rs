@@ -1,7 +1,7 @@
 //! Calling the functions that the scripts declared.
 
 use super::Script;
-use crate::content::{Callback, Place, RuleId, Scalar};
+use crate::content::RuleId;
 use crate::fault::{Fault, shorten};
 use crate::pack::Pos;
 use crate::script::api::ContactView;
@@ -9,6 +9,7 @@ use crate::script::host::Stack;
 use crate::script::lua::Index;
 use crate::script::value::Object;
 use crate::system::uptime;
+use crate::values::{Callback, Place, Scalar};
 use crate::world::Handle;
 
 const LONGEST_ANSWER: usize = 1000;

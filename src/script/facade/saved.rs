@@ -1,12 +1,12 @@
 //! Getting `world.saved` out of Lua, and into it.
 
 use super::Script;
-use crate::content::Place;
 use crate::content::saved::{self, SavedData};
 use crate::fault::{Fault, suggest};
 use crate::script::host::Registry;
 use crate::script::state::{push_state, to_json};
 use crate::script::value::{Reader, push_data};
+use crate::values::Place;
 use crate::world::{Handle, SavedAudit, Slot, Value};
 use serde_json::Value as Json;
 

@@ -3,13 +3,13 @@
 //! must not change.
 
 use super::hidden::{Holder, Variable, Watched};
-use crate::content::Scalar;
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::pack::{Pos, Sources};
 use crate::script::host::{Anchor, Registry, Stack, Test};
 use crate::script::lua::{Index, Type};
 use crate::script::value::SortKey;
+use crate::values::Scalar;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::VecDeque;
 use std::rc::Rc;

@@ -1,11 +1,12 @@
 //! The functions that scripts declare things with.
 
-use crate::content::{Data, DataValue, Declaration, Declare, Key, LAYERS, Place, STEPS, Scalar, saved};
+use crate::content::{Declaration, Declare, LAYERS, STEPS, saved};
 use crate::fault::{Fault, shorten};
 use crate::pack::Pos;
 use crate::script::host::{Begun, Host, Loading, Native, Returns, Stack, Test};
 use crate::script::lua::{Index, Type};
 use crate::script::value::{CallSite, Reader, constructors, mark_as_call};
+use crate::values::{Data, DataValue, Key, Place, Scalar};
 use std::cell::RefMut;
 use std::time::Duration;
 

@@ -12,10 +12,11 @@ use super::host::{Host, Loaded, Loading, Native, Returns, Stack, Test};
 use super::lua::Vm;
 use super::value::push_data;
 use super::{api, sandbox, state};
-use crate::content::{self, Content, Scalar, SpawnRule};
+use crate::content::{self, Content, SpawnRule};
 use crate::digest::Digest;
 use crate::fault::{Fault, FaultKind, Faults};
 use crate::render::Atlas;
+use crate::values::Scalar;
 use std::sync::Arc;
 
 const MOST_UNFINISHED_REPORTED: usize = 10;

@@ -1,10 +1,10 @@
 //! Compiles and runs the scripts, each once, and answers `require`.
 
-use crate::content::Scalar;
 use crate::fault::{Fault, FaultKind, Faults, shorten};
 use crate::pack::Pos;
 use crate::script::host::{Host, Module, Native, Registry, Returns, Stack, Stream, chunk_name, syntax_fault};
 use crate::script::lua::Vm;
+use crate::values::Scalar;
 use crate::world::Random;
 
 /// Compiles every script but the libraries' before any runs, so that one load reports all syntax errors.

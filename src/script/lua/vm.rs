@@ -2,10 +2,9 @@
 
 use super::allocator::{self, Memory};
 use super::call::{Failure, run_native};
-use super::power;
 use super::stack::BeforeRawAccess;
 use super::watchdog::{self, Alarm};
-use super::{Birth, Host, Stack, anchor};
+use super::{Birth, Host, Stack, anchor, power};
 use crate::limits;
 use crate::meter::{self, Meter};
 use mlua::ffi::{self, lua_State};

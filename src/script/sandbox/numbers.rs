@@ -1,9 +1,9 @@
 //! The part of `math` that Lua's own would not repeat in every run and on every machine.
 
-use crate::content::Scalar;
 use crate::fault::Fault;
 use crate::script::host::{Host, Native, Returns, Stack};
 use crate::script::lua::Index;
+use crate::values::Scalar;
 
 // The system's own mathematics may round differently on another machine, so these come from `libm`.
 // `translate/arithmetic.rs` has each of them too.

@@ -4,10 +4,10 @@
 //! tests for is nil, and any other is an error. Only the line that reads the name decides.
 
 use super::unknown::{CALLBACK_ARGUMENTS, names_in, not_among, what_to_use_instead};
-use crate::content::Scalar;
 use crate::fault::Fault;
 use crate::pack::{Mention, SourceFile, Usage, is_slip_for};
 use crate::script::host::{Host, Native, Returns, Stack};
+use crate::values::Scalar;
 
 pub const NATIVES: [(&str, Native); 2] =
     [("missing", Native::new(missing)), ("calling_pack", Native::new(calling_pack))];

@@ -1,10 +1,10 @@
 //! The natives behind `pairs` and `next`, which go in the same order in every run.
 
 use super::smallest;
-use crate::content::Scalar;
 use crate::fault::Fault;
 use crate::script::host::{Host, Native, Returns, Stack};
 use crate::script::value::{SortKey, unordered};
+use crate::values::Scalar;
 
 pub const NATIVES: [(&str, Native); 4] = [
     ("sorted_keys", Native::new(sorted_keys)),

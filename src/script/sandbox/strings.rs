@@ -2,11 +2,11 @@
 
 use super::pattern::{Capture, Matcher};
 use super::text::too_long;
-use crate::content::Scalar;
 use crate::fault::Fault;
 use crate::limits;
 use crate::script::host::{Guard, Guarded, Host, Native, Returns, Stack, Text, pass_on};
 use crate::script::lua::{Index, Type};
+use crate::values::Scalar;
 use std::ops::Range;
 
 pub const GUARDS: [(&str, Guard); 4] = [

@@ -1,9 +1,10 @@
 //! Errors for what the sandbox does not have, with what to use in its place.
 
-use crate::content::{Scalar, in_place_of};
+use crate::content::in_place_of;
 use crate::fault::{Fault, nearest, shorten, suggest};
 use crate::script::host::{Host, Native, Returns, Stack};
 use crate::script::lua::Index;
+use crate::values::Scalar;
 
 /// What scripts use as globals when they have forgotten to take them as arguments.
 pub const CALLBACK_ARGUMENTS: [&str; 4] = ["self", "world", "draw", "other"];

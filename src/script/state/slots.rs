@@ -1,11 +1,12 @@
 //! Reading and writing one `state` field.
 
 use super::copies::replace_for_drawing;
-use crate::content::{Layout, Scalar};
+use crate::content::Layout;
 use crate::fault::{Fault, FaultKind, shorten};
 use crate::script::host::{Registry, Stack};
 use crate::script::lua::{Index, Type};
 use crate::script::value::push_data;
+use crate::values::Scalar;
 use crate::world::{Handle, Slot, Value};
 
 /// The type of a slot's owner, or `None` for the world.

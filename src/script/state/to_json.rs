@@ -1,10 +1,11 @@
 //! Copies `world.saved` out of Lua as JSON, quickly, since that is done while the game plays.
 
-use crate::content::{Key, Scalar, saved};
+use crate::content::saved;
 use crate::fault::Fault;
 use crate::limits;
 use crate::script::host::Stack;
 use crate::script::lua::Index;
+use crate::values::{Key, Scalar};
 use serde_json::Value as Json;
 
 /// Gives the value and how many values it holds. `None` if it cannot be stored, with no word of why: tables are read

@@ -1,9 +1,9 @@
 //! One Lua value in a form that needs no Lua: strings, tables and functions go by numbers.
 
-use crate::content::Scalar;
 use crate::script::host::{Registry, Stack};
 use crate::script::lua::{Index, Number, Type};
 use crate::script::value::Object;
+use crate::values::Scalar;
 use crate::world::{Handle, Hint, Value};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;

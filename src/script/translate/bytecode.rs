@@ -2,7 +2,7 @@
 //!
 //! The bytes always come from the Lua that is built into this program, so their layout is known.
 
-use crate::content::Scalar;
+use crate::values::Scalar;
 
 /// The signature, the version, some sizes, a sample integer and float, and the count of captured variables.
 const HEADER_BYTES: usize = 32;

@@ -7,8 +7,8 @@ use super::bytecode::Function;
 use super::program::{ALWAYS, Id, NIL, Op};
 use super::question::{READING_METHODS, Topic};
 use super::walk::Walk;
-use crate::content::Scalar;
 use crate::script::host::Registry;
+use crate::values::Scalar;
 use std::f64::consts::PI;
 
 /// Of helpers that call helpers.

@@ -3,9 +3,10 @@
 use super::atom::{Atom, LARGEST_INTEGER};
 use super::evaluate::Block;
 use super::register::{EVERY_LANE, Mask, Register, first_lanes, lane_for, lanes_in, mask_where};
-use crate::content::{Content, Field, Group, Holds, NONE, WriteEffect, color_name};
+use crate::content::{Content, Field, Group, Holds, NONE, WriteEffect};
 use crate::script::host::Registry;
 use crate::script::value::Object;
+use crate::values::color_name;
 use crate::world::{ENTITY_PROPERTIES, EntityRef, Reading, Slot, Value, World};
 
 type Read<'r> = dyn for<'a> Fn(&'a World, &'a Content, EntityRef) -> Reading<'a> + 'r;

@@ -1,10 +1,10 @@
 //! Reads single values off the stack with the engine's checks, and pushes the engine's values.
 
 use super::Object;
-use crate::content::{Scalar, color_name};
 use crate::fault::Fault;
 use crate::script::host::{Returns, Stack, Text};
 use crate::script::lua::{Index, Number, Type};
+use crate::values::{Scalar, color_name};
 use crate::world::{Handle, Reading, Value};
 
 /// Keeps the text alive that a [`Scalar`] borrows.

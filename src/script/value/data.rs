@@ -1,13 +1,14 @@
 //! Copies declared values out of Lua, and back in.
 
 use super::SortKey;
-use crate::content::{Call, Callback, Data, DataTable, DataValue, Key, Place, SHAPES, STEPS, Scalar};
+use crate::content::{SHAPES, STEPS};
 use crate::digest::Digest;
 use crate::fault::{Fault, shorten};
 use crate::limits;
 use crate::pack::Pos;
 use crate::script::host::Stack;
 use crate::script::lua::{Index, Type};
+use crate::values::{Call, Callback, Data, DataTable, DataValue, Key, Place, Scalar};
 
 // A constructor's result is a list of its arguments with these fields beside.
 const MADE_BY: &str = "__made_by";

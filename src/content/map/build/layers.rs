@@ -1,13 +1,11 @@
 //! What a declaration and an editor say of whole layers.
 
 use crate::collision::Vec2;
-use crate::content::Data;
-use crate::content::data::Checked;
-use crate::content::map::Properties;
-use crate::content::map::draft::{DraftLayer, DraftTile};
 use crate::content::problems::Problems;
 use crate::fault::{Fault, suggest};
+use crate::formats::map::{DraftLayer, DraftTile, Properties};
 use crate::pack::folded;
+use crate::values::{Checked, Data};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 

@@ -3,16 +3,14 @@
 use super::TileKinds;
 use super::layers::{Sort, change_looks, is_same_name, mark_solid, property};
 use crate::collision::{Aabb, Shape, Vec2};
-use crate::content::map::draft::{Draft, DraftLayer, DraftObject, DraftTile};
-use crate::content::map::files::Spot;
 use crate::content::map::layer::Pieces;
 use crate::content::map::legend::{Known, Legend, TileEntry, spawns_a_type};
 use crate::content::map::spawns::{UNDER, Wanted};
-use crate::content::map::warnings::Warnings;
-use crate::content::map::{EMPTY, MapLayer, Properties, Spawns, Tile, TileShapes, Tilemap};
+use crate::content::map::{MapLayer, Spawns, Tile, TileShapes, Tilemap};
 use crate::content::problems::Fields;
-use crate::content::{Data, DataValue, Key};
 use crate::fault::{Fault, nearest, shorten, suggest};
+use crate::formats::map::{Draft, DraftLayer, DraftObject, DraftTile, EMPTY, Properties, Spot, Warnings};
+use crate::values::{Data, DataValue, Key};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
@@ -119,7 +117,7 @@ impl<'a, 'd> MapBuilder<'a, 'd> {
             self.fields.read("layers", |changes| change_looks(changes, &mut drafts, self.fields.problems));
         }
         self.hand_down_looks(&drafts, first_object);
-        self.warnings.report(self.fields.problems);
+        self.fields.problems.add_all(self.warnings.take());
 
         let layers = drafts.into_iter().zip(sorts);
         let layers = layers.map(|(draft, sort)| self.finish_layer(draft, sort, next_cell)).collect();

@@ -3,13 +3,13 @@
 use super::layers::is_same_name;
 use super::map_builder::{MapBuilder, Meaning};
 use crate::collision::{Aabb, Vec2};
-use crate::content::map::art::Flips;
-use crate::content::map::draft::{DraftLayer, DraftObject, DraftTile, number_data, table_data, text_data};
-use crate::content::map::layer::Piece;
+use crate::content::map::TileShapes;
 use crate::content::map::spawns::Wanted;
-use crate::content::map::{Cells, TileShapes};
-use crate::content::{Data, Key};
 use crate::fault::{Fault, shorten, suggest};
+use crate::formats::map::{
+    Cells, DraftLayer, DraftObject, DraftTile, Flips, Piece, number_data, table_data, text_data,
+};
+use crate::values::{Data, Key};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -1,0 +1,41 @@
+//! Colours, and how scripts write them.
+
+use super::scalar::Scalar;
+use crate::fault::Fault;
+
+/// Red, green, blue and opacity.
+pub type Color = [u8; 4];
+
+/// Reads `"#rgb"` or `"#rrggbb"`, either with an alpha or without.
+pub fn parse_color(value: Scalar, name: &str) -> Result<Color, Fault> {
+    let color = value.text(name).ok().and_then(from_hex);
+    color.ok_or_else(|| value.mismatch(name, "a colour such as \"#40a0ff\""))
+}
+
+fn from_hex(text: &str) -> Option<Color> {
+    let digits = text.trim().strip_prefix('#')?.as_bytes();
+    let per_channel = match digits.len() {
+        3 | 4 => 1,
+        6 | 8 => 2,
+        _ => return None,
+    };
+    let mut color = [255; 4];
+    for (channel, digits) in color.iter_mut().zip(digits.chunks(per_channel)) {
+        // A lone digit stands for itself twice.
+        let high = char::from(digits[0]).to_digit(16)?;
+        let low = char::from(digits[per_channel - 1]).to_digit(16)?;
+        *channel = (high * 16 + low) as u8;
+    }
+    Some(color)
+}
+
+pub fn color_name([red, green, blue, alpha]: Color) -> String {
+    let opacity = if alpha == 255 { String::new() } else { format!("{alpha:02x}") };
+    format!("#{red:02x}{green:02x}{blue:02x}{opacity}")
+}
+
+/// Multiplies two colours, channel by channel.
+#[inline]
+pub fn tinted(color: Color, tint: Color) -> Color {
+    std::array::from_fn(|channel| ((u16::from(color[channel]) * u16::from(tint[channel]) + 127) / 255) as u8)
+}
