@@ -1,6 +1,9 @@
 //! `moonbox check`.
 
-use super::{Failure, Outcome, PackOptions, SetupOptions, print, save, save_replay, timing_table};
+use super::files::{save, save_replay};
+use super::outcome::{Failure, Outcome, print};
+use super::pack_options::PackOptions;
+use super::{SetupOptions, timing_table};
 use crate::check::{self, CheckReport, Finding, GoalReport, GoalVerdict, Settings, Severity, Verdict, counted};
 use crate::fault::{Fault, FaultKind, printable};
 use crate::formats::image::Picture;

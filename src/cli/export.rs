@@ -1,6 +1,7 @@
 //! `moonbox export`.
 
-use super::{Failure, Outcome, PackOptions, log_all, print};
+use super::outcome::{Failure, Outcome, log_all, print};
+use super::pack_options::PackOptions;
 use crate::export::{System, export};
 use crate::fault::Fault;
 use clap::Args;

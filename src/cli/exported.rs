@@ -1,7 +1,8 @@
 //! The command line of an exported game, which is this same program with a bundle after its code.
 
+use super::files::open_replay;
+use super::outcome::{Failure, Outcome, print};
 use super::play::{catch_interrupts, is_interrupted};
-use super::{Failure, Outcome, open_replay, print};
 use crate::app::{App, Host, Storage};
 use crate::fault::Fault;
 use crate::licenses;

@@ -1,6 +1,7 @@
 //! `moonbox fit`.
 
-use super::{Outcome, existing, print};
+use super::files::existing;
+use super::outcome::{Outcome, print};
 use crate::check::{Fit, fit};
 use crate::content::call_text;
 use crate::fault::Fault;

@@ -3,8 +3,11 @@
 mod check;
 mod export;
 mod exported;
+mod files;
 mod fit;
 mod new;
+mod outcome;
+mod pack_options;
 mod play;
 mod scripted_input;
 mod serve;
@@ -15,15 +18,10 @@ mod timing_table;
 mod wrong_word;
 
 use crate::export::is_export;
-use crate::fault::{Fault, FaultKind, Faults};
-use crate::pack::{Packs, bundled, write_atomically};
-use crate::runtime::Replay;
-use crate::storage::Storage;
-use crate::system::{Log, print_line};
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use crate::fault::{FaultKind, Faults};
+use clap::{CommandFactory, Parser, Subcommand};
+use outcome::{Failure, Outcome, log};
 use setup::SetupOptions;
-use std::fmt::Display;
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 /// A 2D arcade runtime: Lua declares the game, and every save takes effect while it runs.
@@ -56,73 +54,6 @@ enum Command {
     Serve(serve::Options),
 }
 
-#[derive(Args, Clone)]
-struct PackOptions {
-    /// A bundled game (runner, shooter, storm, breakout, cavern, swarm), a folder, a .lua file or a .zip file
-    game: Option<PathBuf>,
-    /// A mod to load on top; may be given more than once
-    #[arg(long = "mod", value_name = "PACK")]
-    mods: Vec<PathBuf>,
-}
-
-impl PackOptions {
-    /// With no game named: the replay's packs, or else the default game.
-    fn packs(&self, replay: Option<&Replay>) -> Result<Packs, Failure> {
-        let mut packs = match (&self.game, replay) {
-            (Some(game), _) => Packs::new(game),
-            (None, Some(replay)) => replay.packs(),
-            (None, None) => Packs::new(bundled::DEFAULT_GAME),
-        };
-        packs.mods.extend(self.mods.iter().cloned());
-        packs.check_names().map_err(Failure::Usage)?;
-        if bundled::is_game(&packs.game) && packs.game.is_dir() {
-            log(format!(
-                "note: `{0}` is the bundled game; for the folder of that name, write ./{0}",
-                packs.game.display()
-            ));
-        }
-        Ok(packs)
-    }
-
-    fn require_game(&self) -> Result<(), Failure> {
-        if self.game.is_none() {
-            return Err(Failure::Usage(Fault::new("name a game, such as `runner` or a folder")));
-        }
-        Ok(())
-    }
-}
-
-/// Whether a word is the name of a bundled game, a file or a folder.
-fn is_game(word: &Path) -> bool {
-    Packs::new(word).check_names().is_ok()
-}
-
-/// A file that is not there is a wrong call, where one that cannot be used is a fault.
-fn existing(path: &Path) -> Result<&Path, Failure> {
-    if !path.exists() {
-        return Err(Failure::Usage(Fault::with_a_file(format!("there is no file {}", path.display()))));
-    }
-    Ok(path)
-}
-
-fn open_replay(path: Option<&Path>) -> Result<Option<Replay>, Failure> {
-    let Some(path) = path else { return Ok(None) };
-    Ok(Some(Storage::of_user().open_replay(existing(path)?)?))
-}
-
-fn save_replay(replay: &Replay, path: &Path) -> Result<(), Fault> {
-    Storage::of_user().save_replay(replay, path)
-}
-
-/// Why a command did not succeed, which decides its exit status.
-enum Failure {
-    /// A fault in a pack or a file.
-    Faults(Faults),
-    /// Tests or a check failed, and have said so.
-    Reported,
-    Usage(Fault),
-}
-
 impl<T: Into<Faults>> From<T> for Failure {
     fn from(faults: T) -> Self {
         let faults = faults.into();
@@ -131,30 +62,6 @@ impl<T: Into<Faults>> From<T> for Failure {
             _ => Self::Faults(faults),
         }
     }
-}
-
-type Outcome = Result<(), Failure>;
-
-/// Writes a result to standard output.
-fn print(text: impl Display) -> Result<(), Fault> {
-    print_line(text).map_err(|error| Fault::with_a_file(format!("cannot write the result to standard output: {error}")))
-}
-
-/// Writes a note, a warning or an error to standard error.
-fn log(text: impl Display) {
-    Log::terminal().write(text);
-}
-
-fn log_all(messages: impl IntoIterator<Item = impl Display>) {
-    for message in messages {
-        log(message);
-    }
-}
-
-fn save(path: &Path, bytes: std::io::Result<Vec<u8>>) -> Result<(), Fault> {
-    bytes
-        .and_then(|bytes| write_atomically(path, &bytes))
-        .map_err(|error| Fault::with_a_file(format!("cannot write {}: {error}", path.display())))
 }
 
 /// Ends the process after `--help`, and after a mistake that clap explains well enough.

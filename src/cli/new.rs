@@ -1,6 +1,6 @@
 //! `moonbox new`.
 
-use super::{Failure, Outcome, print};
+use super::outcome::{Failure, Outcome, print};
 use crate::fault::{Fault, suggest};
 use crate::pack::{NEW_GAME, Packs, Sources, bundled};
 use crate::script::definitions;

@@ -1,6 +1,9 @@
 //! `moonbox play`: from its options to an application.
 
-use super::{Failure, Outcome, PackOptions, SetupOptions, is_game, open_replay};
+use super::SetupOptions;
+use super::files::open_replay;
+use super::outcome::{Failure, Outcome};
+use super::pack_options::{PackOptions, is_game};
 use crate::app::{App, Config, Host, InputSource};
 use crate::device::{Panel, PanelAddress, Wiring};
 use crate::fault::FaultKind;

@@ -1,7 +1,8 @@
 //! `moonbox serve`.
 
+use super::outcome::{Outcome, print};
+use super::pack_options::PackOptions;
 use super::play::{catch_interrupts, is_interrupted};
-use super::{Outcome, PackOptions, print};
 use crate::export::Server;
 use crate::pack::Watch;
 use clap::Args;

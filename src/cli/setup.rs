@@ -1,6 +1,6 @@
 //! `--scene`, `--saved`, `--at` and `--set`, which `play`, `sim` and `check` share.
 
-use super::Failure;
+use super::outcome::Failure;
 use crate::content::saved;
 use crate::fault::Fault;
 use crate::pack::{Packs, Setup};

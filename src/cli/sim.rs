@@ -1,7 +1,10 @@
 //! `moonbox sim`.
 
+use super::SetupOptions;
+use super::files::{open_replay, save, save_replay};
+use super::outcome::{Failure, Outcome, log, log_all, print};
+use super::pack_options::PackOptions;
 use super::scripted_input::{InputOptions, ScriptedInput};
-use super::{Failure, Outcome, PackOptions, SetupOptions, log, log_all, open_replay, print, save, save_replay};
 use crate::app::InputSource;
 use crate::fault::Fault;
 use crate::formats::image::Picture;

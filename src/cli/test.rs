@@ -1,6 +1,7 @@
 //! `moonbox test`.
 
-use super::{Failure, Outcome, PackOptions, log, log_all, print};
+use super::outcome::{Failure, Outcome, log, log_all, print};
+use super::pack_options::PackOptions;
 use crate::fault::printable;
 use crate::pack::{Packs, Sources};
 use crate::runtime::Game;

@@ -1,7 +1,7 @@
 //! Finds the word that is wrong in a call, and the call that was likely meant. `play` may be left out, so clap takes a
 //! misspelt command for a game, and then blames the word after it.
 
-use super::is_game;
+use super::pack_options::is_game;
 use crate::fault::{Fault, nearest};
 use crate::pack::bundled;
 use clap::{Arg, Command};

@@ -1,8 +1,8 @@
 //! From the declarations that the scripts made to [`Content`], part by part.
 
 use super::declarations::Named;
-use super::font;
-use super::kind::{self, KindOutline, PoseSprites};
+use super::hitboxes::PoseSprites;
+use super::kind::{self, KindOutline};
 use super::layers::{self, LayerUses};
 use super::map::{MapDrafts, MapOutline, TileKinds};
 use super::phases::phase_names;
@@ -11,8 +11,8 @@ use super::release::read_icon;
 use super::scene::{self, GivenVenue};
 use super::spawner::{self, Joiner};
 use super::{
-    ContactSearches, Content, Declaration, Declare, Kind, Pair, Role, Scene, Schema, Sprite, Timeline, formation, game,
-    goal, pairs, particles, samples, sound, sprite, timeline,
+    ContactSearches, Content, Declaration, Declare, Kind, Pair, Role, Scene, Schema, Sprite, Timeline, font, formation,
+    game, goal, pairs, particles, samples, sound, sprite, timeline,
 };
 use crate::fault::{Fault, FaultKind, Faults};
 use crate::limits;

@@ -1,9 +1,9 @@
-//! What a row of the [table of fields](super::field) can say, and the one check that follows from it.
+//! What a row of the [table of fields](super::field) can say.
 
-use super::{Field, Schema};
+use super::Field;
 use crate::fault::{Fault, suggest};
 use crate::limits::MAGNITUDE;
-use crate::values::{Scalar, parse_color};
+use crate::values::Scalar;
 
 /// An optional field that is not set. Infinite hit points, lifetimes and top speeds need no special case.
 pub const NONE: f64 = f64::INFINITY;
@@ -47,24 +47,6 @@ pub enum NameList {
     Sprites,
     Poses,
     Selectors,
-}
-
-impl NameList {
-    pub fn of(self, schema: &Schema) -> &[String] {
-        match self {
-            Self::Sprites => &schema.sprites,
-            Self::Poses => &schema.poses,
-            Self::Selectors => &schema.selectors,
-        }
-    }
-
-    fn what(self) -> &'static str {
-        match self {
-            Self::Sprites => "sprite",
-            Self::Poses => "pose",
-            Self::Selectors => "layer",
-        }
-    }
 }
 
 /// What else happens when a field is written. `World::write` and `Table::set` carry it out. Every fast path, and the
@@ -270,23 +252,6 @@ impl Field {
             is_plain
         };
         IS_PLAIN[self as usize]
-    }
-
-    /// Checks a value, whether it comes from a declaration or from a running script.
-    #[inline]
-    pub fn check(self, value: Scalar, schema: &Schema) -> Result<FieldValue, Fault> {
-        let FieldDef { name, holds, default, can_be_cleared, .. } = *self.def();
-        let stored = match (value, holds) {
-            (Scalar::Bool(false), _) if can_be_cleared => default,
-            (Scalar::Nil, _) if default == NONE => default,
-            (_, Holds::Number { least, most }) => value.within(name, least, most)?,
-            (_, Holds::Flag) => f64::from(value.flag(name)?),
-            (_, Holds::Color) => f64::from(u32::from_le_bytes(parse_color(value, name)?)),
-            (_, Holds::Choice { what, names }) => value.one_of(what, names)? as f64,
-            (_, Holds::Name(list)) => value.one_of(list.what(), list.of(schema))? as f64,
-            (_, Holds::Entity) => return Err(value.mismatch(name, "an entity")),
-        };
-        Ok(FieldValue { field: self, stored, is_integer: matches!(value, Scalar::Int(_)) })
     }
 }
 

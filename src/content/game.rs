@@ -2,12 +2,12 @@
 
 use super::kind::FINDINGS;
 use super::map::Maps;
-use super::names::StateOf;
+use super::names::{StateOf, read_state};
 use super::phases::phase_names;
 use super::problems::Fields;
 use super::saved::{self, SavedData};
 use super::scene::GivenVenue;
-use super::schema::{StateField, read_state};
+use super::schema::StateField;
 use super::{Inputs, Patches, Release, Schema, Timeline, Venue};
 use crate::collision::Vec2;
 use crate::fault::Fault;

@@ -1,6 +1,5 @@
 //! Hitbox sets: the shapes of one pose and frame.
 
-use super::kind::PoseSprites;
 use super::problems::Problems;
 use super::shape::{self, Art};
 use super::sprite::intern;
@@ -162,5 +161,25 @@ impl<'a> SetReader<'a> {
         }
         self.count += 1;
         HitboxSet { shapes, hitbox, bounds: outer, index: self.count - 1 }
+    }
+}
+
+/// A type's `sprite`, and the poses to which its `sprites` give another.
+#[derive(Default)]
+pub struct PoseSprites {
+    pub usual: Option<usize>,
+    /// Each pose with its sprite.
+    pub by_pose: Vec<(usize, usize)>,
+}
+
+impl PoseSprites {
+    pub fn of(&self, pose: usize) -> Option<usize> {
+        let own = self.by_pose.iter().find(|&&(own, _)| own == pose);
+        own.map(|&(_, sprite)| sprite).or(self.usual)
+    }
+
+    /// What an entity shows on taking a pose. Without `sprites`, it keeps what a script has given it.
+    pub fn on_taking(&self, pose: usize, shown: Option<usize>) -> Option<usize> {
+        if self.by_pose.is_empty() { shown } else { self.of(pose) }
     }
 }

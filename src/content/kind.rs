@@ -1,10 +1,10 @@
 //! Entity types.
 
-use super::hitboxes::{PoseSets, SetReader};
-use super::names::StateOf;
+use super::hitboxes::{PoseSets, PoseSprites, SetReader};
+use super::names::{StateOf, read_state};
 use super::phases::phase_names;
 use super::problems::Fields;
-use super::schema::read_state;
+use super::sprite::DEFAULT_POSE;
 use super::{
     Edges, Field, Formation, Group, HitboxSet, Holds, Layout, NONE, Part, Patches, Role, Schema, Sprite, Timeline,
     Trail, trail,
@@ -36,32 +36,9 @@ pub(super) const FINDINGS: [&str; 9] = [
     "harmless",
 ];
 
-/// The pose `"default"`, which every type has.
-pub const DEFAULT_POSE: usize = 0;
-
 /// All that a type's declaration may hold.
 pub fn field_names() -> Vec<&'static str> {
     Group::Entity.names().chain(HOOKS).chain(ONLY_IN_DECLARATIONS).collect()
-}
-
-/// A type's `sprite`, and the poses to which its `sprites` give another.
-#[derive(Default)]
-pub struct PoseSprites {
-    pub usual: Option<usize>,
-    /// Each pose with its sprite.
-    pub by_pose: Vec<(usize, usize)>,
-}
-
-impl PoseSprites {
-    pub fn of(&self, pose: usize) -> Option<usize> {
-        let own = self.by_pose.iter().find(|&&(own, _)| own == pose);
-        own.map(|&(_, sprite)| sprite).or(self.usual)
-    }
-
-    /// What an entity shows on taking a pose. Without `sprites`, it keeps what a script has given it.
-    pub fn on_taking(&self, pose: usize, shown: Option<usize>) -> Option<usize> {
-        if self.by_pose.is_empty() { shown } else { self.of(pose) }
-    }
 }
 
 /// A finding of `check` that the author means to have.

@@ -3,9 +3,13 @@
 
 mod build;
 mod declarations;
+mod edit_checks;
 mod edits;
 mod field;
+mod field_check;
 mod field_def;
+#[cfg(test)]
+mod field_names;
 mod font;
 mod formation;
 mod game;
@@ -20,6 +24,7 @@ pub mod map;
 mod menu;
 mod merge;
 mod names;
+mod option_reader;
 mod options;
 mod pairs;
 mod particles;
@@ -43,15 +48,18 @@ mod tween;
 
 pub use build::build;
 pub use declarations::{Declaration, Declare};
-pub use edits::{Edits, FanOption, Setting, check_score};
+pub use edit_checks::check_score;
+pub use edits::{Edits, FanOption, Setting};
 pub use field::{BLENDS, Edges, Field};
 pub use field_def::{FieldDef, FieldValue, Group, Hashing, Holds, NONE, Part, WriteEffect};
+#[cfg(test)]
+pub use field_names::field_names;
 pub use formation::{Formation, Member};
 pub use game::GameDef;
 pub use goal::{Aim, Goal};
 pub use hitboxes::HitboxSet;
 pub use inputs::{DIRECTIONS, Inputs};
-pub use kind::{DEFAULT_POSE, Hook, Kind};
+pub use kind::{Hook, Kind};
 pub use lacking::in_place_of;
 pub use layers::{LAYERS, Role};
 pub use menu::{Label, Menu};
@@ -69,6 +77,7 @@ pub use shape::{DeclaredShape, SHAPES, call_text, shape_from_call};
 pub use sound::{Cue, Sound, Source, Tone, Wave};
 pub use span::Span;
 pub use spawner::{Choice, RULE_FIELDS, RuleId, SpawnRule, Spawner};
+pub use sprite::DEFAULT_POSE;
 pub use sprite::Sprite;
 pub use timeline::{Action, Loop, MoveTo, Number, STEPS, Step, Timeline, Verb};
 pub use trail::Trail;
@@ -222,30 +231,4 @@ impl Content {
     fn unknown_pose(&self, kind: usize, name: &str, sprite: Option<usize>) -> Fault {
         self.kinds[kind].unknown_pose(name, sprite.map(|sprite| &self.sprites[sprite]), &self.schema)
     }
-}
-
-/// The fields that each kind of table may have, by its class in the editor's definitions.
-#[cfg(test)]
-pub fn field_names() -> [(&'static str, Vec<&'static str>); 19] {
-    [
-        ("GameFields", game::FIELDS.to_vec()),
-        ("EntityFields", kind::field_names()),
-        ("FormationFields", formation::FIELDS.to_vec()),
-        ("SpriteFields", sprite::FIELDS.to_vec()),
-        ("SoundFields", sound::FIELDS.to_vec()),
-        ("SpawnerFields", spawner::FIELDS.to_vec()),
-        ("Rule", RULE_FIELDS.to_vec()),
-        ("CollideFields", pairs::FIELDS.to_vec()),
-        ("TilemapFields", map::FIELDS.to_vec()),
-        ("TileFields", map::TILE_FIELDS.to_vec()),
-        ("SceneFields", scene::FIELDS.to_vec()),
-        ("CameraFields", scene::CAMERA_FIELDS.to_vec()),
-        ("GoalFields", goal::FIELDS.to_vec()),
-        ("AxisFields", inputs::AXIS_FIELDS.to_vec()),
-        ("MenuFields", menu::FIELDS.to_vec()),
-        ("TrailFields", trail::FIELDS.to_vec()),
-        ("ParticleFields", particles::FIELDS.to_vec()),
-        ("FontFields", font::FIELDS.to_vec()),
-        ("FireOptions", FanOption::NAMES.to_vec()),
-    ]
 }

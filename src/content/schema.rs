@@ -2,8 +2,6 @@
 //! schema, which lets a later version of the scripts take it over.
 
 use super::map::MapOutline;
-use super::names::{self, StateOf};
-use super::problems::Fields;
 use super::{Field, NONE, TimelineShape};
 use crate::fault::Fault;
 use crate::limits;
@@ -151,24 +149,4 @@ impl Layout {
 pub struct StateField {
     pub name: String,
     pub default: Data,
-}
-
-/// Reads the `state` table of a declaration.
-pub fn read_state(fields: &Fields, owner: StateOf) -> Vec<StateField> {
-    let problems = fields.problems;
-    let mut state = Vec::new();
-    for (name, data) in fields.read("state", Data::entries).unwrap_or_default() {
-        if state.len() == limits::STATE_FIELDS {
-            let message = format!("more than {} state fields; keep the rest in a table", limits::STATE_FIELDS);
-            problems.add(data.problem(Fault::past_limit(message)));
-            break;
-        }
-        if names::is_reserved(name, owner) {
-            problems.add(data.error(format!("`{name}` is built in, so it cannot be a state field")));
-        } else {
-            problems.ok(data.check_is_data());
-        }
-        state.push(StateField { name: name.to_owned(), default: data.clone() });
-    }
-    state
 }

@@ -1,6 +1,5 @@
 //! Sprites: frames from an image or from text, and animations over them.
 
-use super::DEFAULT_POSE;
 use super::problems::{Fields, Problems};
 use crate::collision::{Aabb, Vec2};
 use crate::formats::image::{Animation, Grid, Image, Picture, TICK, load_image};
@@ -254,3 +253,6 @@ fn read_animation(data: &Data, frame_count: usize, problems: &Problems) -> Anima
     let animation = Animation::looping(steps);
     if fields.flag("loop").unwrap_or(true) { animation } else { animation.stopping_after(frames.len() as u64) }
 }
+
+/// The pose `"default"`, which every type has.
+pub const DEFAULT_POSE: usize = 0;

@@ -1,10 +1,10 @@
 //! One picture that holds every sprite frame, shape and glyph. It is laid out at once and painted on demand.
 
 use super::Font;
-use super::font::{SHEET_HEIGHT, SHEET_WIDTH};
 use super::packer::RowPacker;
-use super::particles::Variety;
+use super::region::{Region, SHEET_HEIGHT, WHITE, WHITE_BLOCK};
 use super::stamp::{Silhouette, Stamp};
+use super::variety::Variety;
 use crate::collision::Shape;
 use crate::content::{Content, HitboxSet, Kind, Sprite};
 use crate::formats::image::Picture;
@@ -12,30 +12,6 @@ use crate::formats::map::Cut;
 use crate::values::Color;
 use rustc_hash::FxHashMap;
 use std::sync::{Arc, OnceLock};
-
-/// A rectangle of the atlas. The GPU reads it as four numbers.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[repr(C)]
-pub struct Region {
-    pub x: u16,
-    pub y: u16,
-    pub width: u16,
-    pub height: u16,
-}
-
-impl Region {
-    pub const fn new(x: usize, y: usize, width: usize, height: usize) -> Self {
-        Self { x: x as u16, y: y as u16, width: width as u16, height: height as u16 }
-    }
-
-    /// The texel that lies these shares of the way across and down the region.
-    #[inline]
-    pub(super) fn sample(self, atlas: &Picture, [across, down]: [f64; 2]) -> Color {
-        let x = f64::from(self.x) + across * f64::from(self.width);
-        let y = f64::from(self.y) + down * f64::from(self.height);
-        atlas.at(x as u32 as usize, y as u32 as usize)
-    }
-}
 
 /// What the texels of a region have in common.
 #[derive(Clone, Copy)]
@@ -57,9 +33,6 @@ impl Texels {
 
 /// The fonts and a white block come first, in the same place in every atlas, and take this many rows.
 const HEADER_ROWS: usize = SHEET_HEIGHT;
-const WHITE_BLOCK: Region = Region::new(SHEET_WIDTH + 1, 0, 3, 3);
-/// The middle of the white block, so that a sample that strays is white too.
-pub const WHITE: Region = Region::new(SHEET_WIDTH + 2, 1, 1, 1);
 const LEAST_WIDTH: usize = 1024;
 /// All silhouettes together get about this many pixels.
 const SILHOUETTE_PIXELS: usize = 8 << 20;

@@ -1,6 +1,6 @@
 //! Quads, and the drawing operations that make them.
 
-use super::atlas::{Region, WHITE};
+use super::region::{Region, WHITE};
 use super::snap;
 use crate::collision::{Aabb, Mask, Shape, Vec2};
 use crate::limits::FRAME_QUADS;

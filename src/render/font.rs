@@ -1,6 +1,7 @@
 //! Two pixel fonts, drawn as text in the files beside this one. An accented letter is its base with marks on top.
 
 use super::Region;
+use super::region::SHEET_WIDTH;
 use crate::formats::image::Picture;
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
@@ -15,9 +16,6 @@ pub enum Font {
     Small,
 }
 
-/// The fonts take the top left of every atlas.
-pub const SHEET_WIDTH: usize = 1000;
-pub const SHEET_HEIGHT: usize = 26;
 const SMALL_FONT_TOP: usize = 20;
 
 /// What stands for a character that a font lacks.
@@ -161,6 +159,7 @@ impl Sheet {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::render::region::SHEET_HEIGHT;
 
     fn lacking(font: Font, text: &str) -> String {
         text.chars().filter(|character| font.strokes(&character.to_string()).is_none()).collect()

@@ -3,12 +3,12 @@
 use super::entities::{EntityPainter, Run, runs_by_z};
 use super::map::LayerPainter;
 use super::particles::BurstPainter;
-use super::{Atlas, Canvas, DrawList, Lens, Manner, Quad};
+use super::subject::Subject;
+use super::{Canvas, DrawList, Manner, Quad};
 use crate::collision::{Aabb, Vec2};
-use crate::content::Content;
 use crate::content::map::{MapLayer, Tilemap};
 use crate::values::Color;
-use crate::world::{Burst, World};
+use crate::world::Burst;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -20,17 +20,6 @@ pub struct Frame {
     pub inverted: bool,
     /// The quads of each layer that has a blend mode. The GPU needs a copy of what lies behind them.
     pub blended: Vec<Range<usize>>,
-}
-
-/// What a frame is made from.
-#[derive(Clone, Copy)]
-pub struct Subject<'a> {
-    pub world: &'a World,
-    pub content: &'a Content,
-    pub atlas: &'a Atlas,
-    pub lens: Lens,
-    /// From 0, where things began the tick, to 1, where they ended it.
-    pub blend: f64,
 }
 
 /// What is drawn in one go. Among those of one `z`, the map is at the back and the scripts' drawing in front.

@@ -1,6 +1,6 @@
 //! Draws the layers of a map. Only the cells in view are looked at, so the size of the map costs nothing.
 
-use super::atlas::{Region, WHITE};
+use super::region::{Region, WHITE};
 use super::{Atlas, Canvas, Projection, Quad, snap};
 use crate::collision::{Aabb, Vec2};
 use crate::content::map::{MapLayer, Tilemap};

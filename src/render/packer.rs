@@ -1,6 +1,6 @@
 //! Finds room in the atlas.
 
-use super::atlas::Region;
+use super::region::Region;
 
 /// Puts regions side by side in rows, a pixel apart.
 pub struct RowPacker {

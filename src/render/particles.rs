@@ -1,41 +1,12 @@
-//! Draws bursts. Each kind has a list of particles that is made once, and a burst shows a stretch of it.
+//! Draws bursts.
 
-use super::atlas::WHITE;
+use super::region::WHITE;
+use super::variety::{Particle, STAGES};
 use super::{Canvas, Manner, Quad, Subject, snap};
 use crate::collision::{Aabb, Vec2};
-use crate::content::{Particles, Span};
+use crate::content::Particles;
 use crate::values::{Color, tinted};
-use crate::world::{Burst, Random};
-use std::sync::OnceLock;
-
-const LEAST_VARIETY: usize = 4096;
-/// A particle's look changes this many times in its life.
-const STAGES: usize = 32;
-
-#[derive(Clone, Copy)]
-struct Particle {
-    /// Both are for a burst that points right.
-    start: [f32; 2],
-    velocity: [f32; 2],
-    stages_per_tick: f32,
-}
-
-/// Those of one kind.
-#[derive(Default)]
-pub struct Variety(OnceLock<Vec<Particle>>);
-
-fn scatter(declared: &Particles) -> Vec<Particle> {
-    let mut random = Random::new(0);
-    let mut particle = |_| {
-        let mut within = |span: Span| span.low + (span.high - span.low) * random.unit();
-        let [speed, lifetime] = [declared.speed, declared.lifetime].map(&mut within);
-        let velocity = Vec2::from_degrees((random.unit() - 0.5) * declared.spread) * speed;
-        let start = Vec2::from_degrees(360.0 * random.unit()) * (declared.radius * random.unit().sqrt());
-        let [start, velocity] = [start, velocity].map(|vector| [vector.x as f32, vector.y as f32]);
-        Particle { start, velocity, stages_per_tick: (STAGES as f64 / lifetime) as f32 }
-    };
-    (0..LEAST_VARIETY.max(declared.count.high as usize)).map(&mut particle).collect()
-}
+use crate::world::Burst;
 
 /// The value that lies this share of the way through a list.
 fn along<T: Copy>(values: &[T], share: f64, mix: impl Fn(T, T, f64) -> T) -> T {
@@ -76,7 +47,7 @@ impl<'a> BurstPainter<'a> {
             let quad = Quad::new(size * -0.5, Vec2::X * size.x, Vec2::Y * size.y, region, color);
             Quad { manner: Manner::new(declared.glows, false), ..quad }
         };
-        let particles = atlas.variety(kind).0.get_or_init(|| scatter(declared));
+        let particles = atlas.variety(kind).of(declared);
         Self { declared, particles, quads: std::array::from_fn(quad_at), subject }
     }
 

@@ -179,7 +179,7 @@ mod tests {
     use super::*;
     use crate::collision::Vec2;
     use crate::render::Font;
-    use crate::render::atlas::{Region, WHITE};
+    use crate::render::region::{Region, WHITE};
     use crate::world::Random;
 
     /// The definition of a picture: every quad is tried on every pixel.

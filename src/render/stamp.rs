@@ -1,7 +1,7 @@
 //! An entity without a sprite is drawn as its shapes, with one stamp for each.
 
-use super::atlas::{Region, WHITE};
 use super::packer::RowPacker;
+use super::region::{Region, WHITE};
 use crate::collision::{Aabb, Body, Hitbox, Shape, Vec2, overlaps};
 use crate::formats::image::Picture;
 

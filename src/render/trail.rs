@@ -1,6 +1,6 @@
 //! Draws the ribbon that an entity leaves.
 
-use super::atlas::WHITE;
+use super::region::WHITE;
 use super::{Canvas, Quad};
 use crate::collision::Vec2;
 use crate::values::Color;

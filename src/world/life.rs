@@ -1,35 +1,10 @@
 //! How entities come and go: spawning, damage, dying and removal.
 
+use super::removal::Reason;
 use super::{EntityRef, Handle, PlacedTile, World};
 use crate::content::{Content, Field, Hook, NONE};
 use crate::fault::Fault;
 use crate::limits;
-
-/// Why an entity was removed.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Reason {
-    Removed,
-    Died,
-    Spent,
-    Lifetime,
-    Edge,
-    Parent,
-    Scene,
-}
-
-impl Reason {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Removed => "removed",
-            Self::Died => "died",
-            Self::Spent => "spent",
-            Self::Lifetime => "lifetime",
-            Self::Edge => "edge",
-            Self::Parent => "parent",
-            Self::Scene => "scene",
-        }
-    }
-}
 
 impl World {
     /// Adds an entity with its type's defaults.

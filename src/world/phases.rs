@@ -3,13 +3,6 @@
 use super::{EntityRef, Handle, World};
 use crate::content::Phase;
 
-/// The timeline whose steps are running. After a jump, no more of them run in this tick.
-#[derive(Clone, Copy)]
-pub struct Playing {
-    pub owner: Handle,
-    pub has_jumped: bool,
-}
-
 impl World {
     pub fn timeline_of(&self, owner: Option<EntityRef>) -> &[f64] {
         owner.map_or(&self.timeline, |entity| self.table(entity).timelines.of(entity.row))

@@ -1,5 +1,6 @@
 //! Where the entities of one type are in their timeline, and when each next has something to do.
 
+use super::Handle;
 use std::ops::Range;
 
 #[derive(Default)]
@@ -142,4 +143,11 @@ impl Timelines {
     pub(super) fn bytes(&self) -> usize {
         size_of_val(&self.slots[..]) + 2 * size_of_val(&self.starts[..])
     }
+}
+
+/// The timeline whose steps are running. After a jump, no more of them run in this tick.
+#[derive(Clone, Copy)]
+pub struct Playing {
+    pub owner: Handle,
+    pub has_jumped: bool,
 }

@@ -19,6 +19,8 @@ struct Mention {
     path: Vec<String>,
     /// The name that the path has from then on in the module, if it stands in a `use`.
     imported_as: Option<String>,
+    /// Whether it stands in a `pub use`, and the file has no use of its own for the name.
+    is_only_passed_on: bool,
 }
 
 impl Mention {
@@ -58,6 +60,19 @@ struct Scanner<'a> {
     file: &'a Path,
     module: ItemPath,
     mentions: &'a mut Vec<Mention>,
+    /// How often the file has each word.
+    words: &'a BTreeMap<String, usize>,
+    is_in_pub_use: bool,
+}
+
+fn count_words(stream: TokenStream, words: &mut BTreeMap<String, usize>) {
+    for token in stream {
+        match token {
+            TokenTree::Ident(word) => *words.entry(word.to_string()).or_default() += 1,
+            TokenTree::Group(group) => count_words(group.stream(), words),
+            _ => {}
+        }
+    }
 }
 
 impl Scanner<'_> {
@@ -66,6 +81,12 @@ impl Scanner<'_> {
             tokens = match (first, rest) {
                 (_, [TokenTree::Ident(name), TokenTree::Group(body), after @ ..]) if is_word(Some(first), "mod") => {
                     self.scan_inner_module(name.to_string(), body.stream());
+                    after
+                }
+                (_, [second, path @ ..]) if is_word(Some(first), "pub") && is_word(Some(second), "use") => {
+                    self.is_in_pub_use = true;
+                    let after = self.scan_path(path, Vec::new(), true);
+                    self.is_in_pub_use = false;
                     after
                 }
                 _ if is_word(Some(first), "use") => self.scan_path(rest, Vec::new(), true),
@@ -119,7 +140,9 @@ impl Scanner<'_> {
     }
 
     fn add(&mut self, path: Vec<String>, imported_as: Option<String>) {
-        self.mentions.push(Mention { file: self.file.to_owned(), module: self.module.clone(), path, imported_as });
+        let is_only_passed_on = self.is_in_pub_use && imported_as.as_ref().is_some_and(|name| self.words[name] == 1);
+        let (file, module) = (self.file.to_owned(), self.module.clone());
+        self.mentions.push(Mention { file, module, path, imported_as, is_only_passed_on });
     }
 }
 
@@ -141,7 +164,10 @@ impl Source {
             let Some(module) = module_of(file) else { continue };
             let tokens: TokenStream = std::fs::read_to_string(&path).unwrap().parse().unwrap();
             source.modules.insert(module.clone());
-            Scanner { file, module, mentions: &mut source.mentions }.scan(&listed(tokens));
+            let mut words = BTreeMap::new();
+            count_words(tokens.clone(), &mut words);
+            Scanner { file, module, mentions: &mut source.mentions, words: &words, is_in_pub_use: false }
+                .scan(&listed(tokens));
         }
         source
     }
@@ -173,6 +199,51 @@ impl Source {
             }
         }
         uses
+    }
+
+    /// For each file, the others that define what it names.
+    fn uses_by_file(&self) -> BTreeMap<ItemPath, BTreeSet<ItemPath>> {
+        let import_of = |mention: &Mention| {
+            let imported = [&mention.module[..], &[mention.imported_as.clone()?]].concat();
+            Some((imported, mention.target()))
+        };
+        let imports: BTreeMap<ItemPath, ItemPath> = self.mentions.iter().filter_map(import_of).collect();
+        let mut uses: BTreeMap<ItemPath, BTreeSet<ItemPath>> = BTreeMap::new();
+        for mention in self.mentions.iter().filter(|mention| !mention.is_only_passed_on) {
+            if let Some(used) = self.file_defining(mention.target(), &imports) {
+                uses.entry(module_of(&mention.file).unwrap()).or_default().insert(used);
+            }
+        }
+        uses
+    }
+
+    /// `None` for a path that names a module.
+    fn file_defining(&self, path: ItemPath, imports: &BTreeMap<ItemPath, ItemPath>) -> Option<ItemPath> {
+        let depth = (0..=path.len()).rfind(|&depth| self.modules.contains(&path[..depth]))?;
+        let item = path.get(..=depth)?;
+        match imports.get(item).filter(|origin| !origin.starts_with(item)) {
+            Some(origin) => self.file_defining([origin, &path[depth + 1..]].concat(), imports),
+            None => Some(path[..depth].to_vec()),
+        }
+    }
+
+    /// The largest set of files that all use one another, directly or by way of others.
+    fn largest_circle(&self) -> Vec<String> {
+        let uses = self.uses_by_file();
+        let reached_from = |start| {
+            let mut reached: BTreeSet<&ItemPath> = BTreeSet::new();
+            let mut waiting = vec![start];
+            while let Some(file) = waiting.pop() {
+                waiting.extend(uses.get(file).into_iter().flatten().filter(|&used| reached.insert(used)));
+            }
+            reached
+        };
+        let reach: BTreeMap<&ItemPath, _> = uses.keys().map(|file| (file, reached_from(file))).collect();
+        let circle_of = |file: &ItemPath| -> Vec<String> {
+            let leads_back = |other: &&&ItemPath| reach.get(**other).is_some_and(|reached| reached.contains(file));
+            reach[file].iter().filter(leads_back).map(|other| other.join("/")).collect()
+        };
+        uses.keys().map(circle_of).max_by_key(Vec::len).unwrap_or_default()
     }
 }
 
@@ -226,6 +297,28 @@ fn the_top_level_modules_form_no_circle() {
 #[test]
 fn the_parts_of_script_form_no_circle() {
     assert_no_circle_within(&["script"]);
+}
+
+/// A type and the files that give it methods use one another, so small circles are allowed.
+#[test]
+fn no_circle_spans_more_than_six_files() {
+    let circle = Source::read(repo("src")).largest_circle();
+    assert!((2..=6).contains(&circle.len()), "{circle:#?}");
+}
+
+#[test]
+fn a_circle_of_files_is_seen_through_names_that_are_passed_on() {
+    let circle_with = |own_code: &str, low_code| {
+        let dir = Dir::with(&[
+            ("s/mod.rs", &format!("mod high; mod low; pub use high::Tall; pub use low::Short; {own_code}")),
+            ("s/high.rs", "use super::Short; use std::sync::Arc;"),
+            ("s/low.rs", low_code),
+        ]);
+        Source::read(dir.path("")).largest_circle()
+    };
+    assert_eq!(circle_with("", "use crate::s::Tall;"), ["s/high", "s/low"]);
+    assert_eq!(circle_with("pub struct Own(Tall);", "use super::Own;"), ["s", "s/high", "s/low"]);
+    assert!(circle_with("pub struct Own;", "use super::Own;").len() < 2);
 }
 
 /// A row of the table of folders.

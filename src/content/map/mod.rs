@@ -14,8 +14,8 @@ pub use layer::MapLayer;
 #[cfg(test)]
 pub use legend::FIELDS as TILE_FIELDS;
 pub use outline::MapOutline;
-pub use spawns::Spawns;
 
+use super::Member;
 use crate::collision::{Aabb, Hitbox, Shape, Vec2};
 use crate::formats::image::Picture;
 use crate::formats::map::{Art, Properties};
@@ -114,4 +114,12 @@ impl Tilemap {
     pub fn tile_with_key(&self, layer: &MapLayer, key: &Key) -> Option<u32> {
         self.by_key[layer.sort].get(key).copied()
     }
+}
+
+#[derive(Default)]
+pub struct Spawns {
+    /// Each a type with its fields.
+    pub members: Vec<Member>,
+    /// In the order of spawning: a place among the members, and the position.
+    pub placed: Vec<(usize, Vec2)>,
 }

@@ -2,7 +2,7 @@
 
 use crate::collision::Vec2;
 use crate::content::formation::read_member;
-use crate::content::options::OptionReader;
+use crate::content::option_reader::OptionReader;
 use crate::content::problems::Problems;
 use crate::content::{Content, Group, Member, Options};
 use crate::formats::map::{DraftObject, Properties, Warnings, number_data, table_data};
@@ -11,14 +11,6 @@ use crate::values::{Data, DataTable, DataValue, Place, Problem};
 
 /// An editor repeats a mistake in every copy of an object, and each fault takes a search of the file.
 const MOST_FAULTS: usize = 5;
-
-#[derive(Default)]
-pub struct Spawns {
-    /// Each a type with its fields.
-    pub members: Vec<Member>,
-    /// In the order of spawning: a place among the members, and the position.
-    pub placed: Vec<(usize, Vec2)>,
-}
 
 /// A type with its fields, before those can be checked.
 pub enum Wanted<'d> {

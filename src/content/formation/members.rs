@@ -1,27 +1,12 @@
-//! A formation is a type that brings others. Its own entity has no look, no hitboxes and no layer. It stands for the
-//! whole where one entity is expected, as in a spawner's `place` and `ready`.
+//! Reads a formation's `members`, and measures what they cover.
 
-use super::options::OptionReader;
-use super::problems::Problems;
-use super::{Content, Field, Options};
+use super::{Formation, Member};
 use crate::collision::{Aabb, Vec2};
+use crate::content::option_reader::OptionReader;
+use crate::content::problems::Problems;
+use crate::content::{Content, Field};
 use crate::fault::Fault;
-use crate::values::{Checked, Data, DataTable, DataValue, Place, Problem};
-
-pub const FIELDS: [&str; 6] = ["layer", "members", "spawn", "state", "accept", "on_spawn"];
-
-#[derive(Default)]
-pub struct Formation {
-    pub members: Vec<Member>,
-    /// Of all members as they are declared.
-    pub size: Vec2,
-}
-
-pub struct Member {
-    pub kind: usize,
-    pub options: Options,
-    pub place: Place,
-}
+use crate::values::{Checked, Data, DataTable, DataValue, Problem};
 
 /// The type that a formation's first member names, if that much of it is right.
 pub fn first_member(members: &Data) -> Option<&str> {
