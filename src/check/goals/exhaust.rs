@@ -6,7 +6,7 @@
 use super::Outcome;
 use super::picture::Ground;
 use super::quest::{Progress, Quest, Standing, elapsed, player_box};
-use crate::check::inputs::{combinations, menu_inputs, samples_where, step as step_game};
+use crate::check::play::inputs::{combinations, menu_inputs, samples_where, step as step_game};
 use crate::fault::Fault;
 use crate::runtime::Game;
 use crate::world::{Relevant, Snapshot};

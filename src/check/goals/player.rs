@@ -1,7 +1,7 @@
 //! A player who tries things as a person would: one key held down, and another tapped now and then.
 
-use crate::check::inputs::toward_item;
-use crate::check::ways::top_scene;
+use crate::check::play::inputs::toward_item;
+use crate::check::play::ways::top_scene;
 use crate::runtime::Game;
 use crate::world::Random;
 

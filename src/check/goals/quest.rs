@@ -110,7 +110,10 @@ impl<'a> Quest<'a> {
             Aim::Condition(_) => Vec::new(),
         };
         let is_paired = |kind: usize| {
-            content.players().iter().all(|&player| crate::check::roles::partners(content, player).any(|it| it == kind))
+            content
+                .players()
+                .iter()
+                .all(|&player| crate::check::play::roles::partners(content, player).any(|it| it == kind))
         };
         let unpaired = kinds.iter().copied().filter(|&kind| !is_paired(kind)).collect();
         Self { goal, kinds, unpaired }

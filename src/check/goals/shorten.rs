@@ -1,7 +1,7 @@
 //! Cuts the dithering out of a way to a goal, so that its replay is worth watching.
 
 use super::quest::{Progress, Quest, Standing, player_box};
-use crate::check::inputs::step;
+use crate::check::play::inputs::step;
 use crate::collision::Vec2;
 use crate::fault::Fault;
 use crate::runtime::Game;

@@ -6,7 +6,7 @@ use super::openings::{FIRST_STEP, Pressure};
 use super::surroundings::{AT_ONCE, Cast, Moment, Rule, Solid, Surroundings, Touch, Touches};
 use crate::collision::Vec2;
 use crate::content::{Field, Response};
-use crate::world::bends::Bend;
+use crate::world::movement::bends::Bend;
 use crate::world::{EntityRef, Handle};
 use smallvec::SmallVec;
 

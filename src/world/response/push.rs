@@ -7,7 +7,7 @@ use crate::collision::{self, Vec2};
 use crate::content::{Content, Field, NONE, Pair};
 use crate::limits;
 use crate::meter::Meter;
-use crate::world::bodies::{Bodies, BodyId};
+use crate::world::contacts::bodies::{Bodies, BodyId};
 use crate::world::{Detail, Detector, EntityRef, Found, Hit, Overload, Random, World};
 use std::ops::ControlFlow;
 
