@@ -27,7 +27,7 @@ pub fn read(host: &Host, stack: Stack) -> Result<(), Fault> {
     match host.loaded().members.camera.find(stack, 2) {
         Some(Member::Method(slot)) => stack.push_registered(slot),
         Some(Member::Property(index)) => {
-            host.has_read_the_camera.set(true);
+            host.observed.camera.set(true);
             stack.push_value(Value::natural([now.position.x, now.position.y, now.zoom][usize::from(index)]));
         }
         _ => return Err(unknown_member(stack, Owner::Camera, 2, None)),

@@ -234,7 +234,7 @@ impl Style {
 }
 
 fn check_is_drawing(host: &Host) -> Result<(), Fault> {
-    if host.is_drawing.get() { Ok(()) } else { Err(Fault::new("`draw` can only be used inside `on_draw`")) }
+    if host.is_read_only() { Ok(()) } else { Err(Fault::new("`draw` can only be used inside `on_draw`")) }
 }
 
 fn paint(host: &Host, style: &Style, draw: impl FnOnce(&mut Canvas)) -> Returns {

@@ -50,7 +50,7 @@ pub fn read_number(host: &Host, stack: Stack) -> Option<()> {
 /// The same for [`write`].
 #[inline(always)]
 pub fn write_number(host: &Host, stack: Stack) -> Option<()> {
-    if host.is_drawing.get() {
+    if host.is_read_only() {
         return None;
     }
     let mut world = host.world.borrow_mut();
@@ -87,7 +87,7 @@ pub fn read(host: &Host, stack: Stack, handle: Handle) -> Result<(), Fault> {
         Some(Member::Method(slot)) => stack.push_registered(slot),
         Some(Member::Property(index)) => {
             let property = &ENTITY_PROPERTIES[usize::from(index)];
-            host.has_read_the_clock.update(|before| before || property.name == "age");
+            host.observed.clock.update(|before| before || property.name == "age");
             stack.push_reading((property.read)(&world, host.content(), entity));
         }
         None => read_undeclared(host, stack, entity.kind())?,

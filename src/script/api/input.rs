@@ -30,7 +30,7 @@ pub fn action(host: &Host, stack: Stack, index: Index) -> Result<Option<usize>, 
 #[inline]
 pub fn button(host: &Host, stack: Stack, test: fn(bool, bool) -> bool) -> Returns {
     let Some(bit) = action(host, stack, 2)? else { return stack.give(Scalar::Bool(false)) };
-    host.actions_read.update(|read| read | 1 << bit);
+    host.observed.actions.update(|read| read | 1 << bit);
     let globals = &host.world.borrow().globals;
     let [now, before] = [globals.input, globals.last_input].map(|input| input.buttons >> bit & 1 == 1);
     stack.give(Scalar::Bool(test(now, before)))
@@ -69,6 +69,6 @@ pub fn pointer(host: &Host, stack: Stack) -> Returns {
     if !stack.is_nil(2) && stack.one_of(2, "space", &["world", "screen"])? == 1 {
         return give_point(stack, world.globals.input.pointer_on(content.game.size));
     }
-    host.has_read_the_camera.set(true);
+    host.observed.camera.set(true);
     give_point(stack, world.pointer(content))
 }

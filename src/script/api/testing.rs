@@ -24,7 +24,7 @@ fn ticks(_: &Host, stack: Stack) -> Returns {
 /// `hold(is_down, action, player)`.
 fn hold(host: &Host, stack: Stack) -> Returns {
     let bit = action(host, stack, 2)?.ok_or_else(|| Fault::new("that player has no such action"))?;
-    let mut latch = host.test_input.borrow_mut();
+    let mut latch = host.test_input.buttons.borrow_mut();
     let others = latch.down() & !(1 << bit);
     latch.update(others | u64::from(stack.is_truthy(1)) << bit);
     Ok(0)
@@ -36,18 +36,18 @@ fn point(host: &Host, stack: Stack) -> Returns {
     if !content.schema.follows_pointer {
         return Err(Fault::new("the game has neither `pointer = true` nor a menu"));
     }
-    let mut input = host.test_motion.get();
+    let mut input = host.test_input.motion.get();
     input.point(Vec2::new(stack.number(1, "x")?, stack.number(2, "y")?), content.game.size);
-    host.test_motion.set(input);
+    host.test_input.motion.set(input);
     Ok(0)
 }
 
 /// `tilt(axis, x, y, player)`.
 fn tilt(host: &Host, stack: Stack) -> Returns {
     let axis = axis_named(host, stack, 1, 4)?.ok_or_else(|| Fault::new("that player has no such axis"))?;
-    let mut input = host.test_motion.get();
+    let mut input = host.test_input.motion.get();
     input.tilt(axis, Vec2::new(stack.number(2, "x")?, stack.number(3, "y")?));
-    host.test_motion.set(input);
+    host.test_input.motion.set(input);
     Ok(0)
 }
 

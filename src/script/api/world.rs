@@ -228,8 +228,8 @@ pub fn read(host: &Host, stack: Stack) -> Result<(), Fault> {
         Some(Member::Property(index)) => {
             let property = &WORLD_PROPERTIES[usize::from(index)];
             if property.name == "tick" {
-                host.has_read_the_clock.set(true);
-                host.has_read_the_tick.set(true);
+                host.observed.clock.set(true);
+                host.observed.tick.set(true);
             }
             match host.shown_tick.get().filter(|_| property.name == "tick") {
                 Some(tick) => stack.push_integer(tick.into()),
@@ -243,7 +243,7 @@ pub fn read(host: &Host, stack: Stack) -> Result<(), Fault> {
 
 #[inline]
 fn note_saved(host: &Host, slot: Slot) {
-    if host.content().schema.saved == Some(slot.field) && !host.is_drawing.get() {
+    if host.content().schema.saved == Some(slot.field) && !host.is_read_only() {
         host.has_touched_saved.set(true);
     }
 }

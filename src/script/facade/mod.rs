@@ -9,7 +9,7 @@ mod turns;
 
 pub use callbacks::Arg;
 
-use super::host::{Drawer, Drawing, Host, Stack, Stream, Test};
+use super::host::{Access, Drawer, Drawing, Host, Stack, Stream, Test};
 use super::load::{self, Watched};
 use super::lua::{Stretch, Vm};
 use super::state;
@@ -113,15 +113,24 @@ impl Script {
 
     /// Runs `callbacks` with the world read-only, and gives what they drew.
     pub fn draw(&self, drawing: Drawing, callbacks: impl FnOnce() -> Result<(), Fault>) -> Result<DrawList, Fault> {
+        self.run_read_only(Access::Drawing, drawing, callbacks)
+    }
+
+    fn run_read_only(
+        &self,
+        access: Access,
+        drawing: Drawing,
+        callbacks: impl FnOnce() -> Result<(), Fault>,
+    ) -> Result<DrawList, Fault> {
         let host = self.host();
         let stretch = self.start_stretch();
         let tick = host.world.borrow().tick_of_run();
         host.drawing.replace(drawing);
-        host.is_drawing.set(true);
+        host.access.set(access);
         self.use_stream(Stream::Throwaway(Random::new(tick.into())));
         let result = callbacks();
         self.use_stream(Stream::World);
-        host.is_drawing.set(false);
+        host.access.set(Access::Play);
         host.shown_tick.set(None);
         drop(stretch);
         state::finish_drawing(self.stack());
@@ -132,25 +141,24 @@ impl Script {
     /// Asks a condition about the world, which it cannot change.
     pub fn judge(&self, condition: Callback) -> Result<bool, Fault> {
         let mut answer = false;
-        self.host().is_judging.set(true);
-        let asked = self.draw(Drawing::default(), || self.ask(condition, &[Arg::World]).map(|given| answer = given));
-        self.host().is_judging.set(false);
-        asked.map(|_| answer)
+        let ask = || self.ask(condition, &[Arg::World]).map(|given| answer = given);
+        self.run_read_only(Access::Goal, Drawing::default(), ask)?;
+        Ok(answer)
     }
 
     /// Whether any script has read `tick` or `age`, and whether any has read the camera, since the last call.
     pub fn take_what_was_read(&self) -> (bool, bool) {
-        (self.host().has_read_the_clock.take(), self.host().has_read_the_camera.take())
+        (self.host().observed.clock.take(), self.host().observed.camera.take())
     }
 
     /// Whether any script has read `world.tick` since the last call.
     pub fn take_tick_read(&self) -> bool {
-        self.host().has_read_the_tick.take()
+        self.host().observed.tick.take()
     }
 
     /// The input bits of the actions that scripts have asked for since the last call.
     pub fn take_actions_read(&self) -> u64 {
-        self.host().actions_read.take()
+        self.host().observed.actions.take()
     }
 
     /// What is drawn from now on belongs to the scene at this depth, for which it is this tick.

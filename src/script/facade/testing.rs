@@ -9,8 +9,8 @@ use crate::world::TickInput;
 impl Script {
     pub fn begin_test(&self, test: &Test) -> Result<(), Fault> {
         let stack = self.stack();
-        self.host().test_input.take();
-        self.host().test_motion.take();
+        self.host().test_input.buttons.take();
+        self.host().test_input.motion.take();
         stack.call_prelude("begin_test", || {
             stack.push_registered(test.body);
             Object::World.push(stack);
@@ -33,6 +33,6 @@ impl Script {
 
     /// What the test holds down in the next tick.
     pub fn test_input(&self) -> TickInput {
-        TickInput { buttons: self.host().test_input.borrow_mut().take(), ..self.host().test_motion.get() }
+        TickInput { buttons: self.host().test_input.buttons.borrow_mut().take(), ..self.host().test_input.motion.get() }
     }
 }

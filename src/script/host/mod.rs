@@ -77,6 +77,33 @@ pub struct Walked {
     pub tables: FxHashSet<Birth>,
 }
 
+/// What scripts have looked at so far. A search may leave the rest out of its keys.
+#[derive(Default)]
+pub struct Observed {
+    pub clock: Cell<bool>,
+    pub tick: Cell<bool>,
+    pub camera: Cell<bool>,
+    /// By their input bits.
+    pub actions: Cell<u64>,
+}
+
+/// Why the scripts are running. Only in play may they change the world.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Access {
+    Play,
+    Drawing,
+    /// The condition of a goal.
+    Goal,
+}
+
+/// The input that a pack's test gives.
+#[derive(Default)]
+pub struct TestInput {
+    pub buttons: RefCell<Latch>,
+    /// Where it has put the pointer and the sticks.
+    pub motion: Cell<TickInput>,
+}
+
 pub struct Host {
     pub sources: Arc<Sources>,
     /// Scripts by the name of their chunk.
@@ -104,22 +131,11 @@ pub struct Host {
     pub parking: RefCell<Option<Parking>>,
     pub copy_costs: CopyCosts,
 
-    /// What scripts have looked at so far. A search may leave the rest out of its keys.
-    pub has_read_the_clock: Cell<bool>,
-    pub has_read_the_tick: Cell<bool>,
-    pub has_read_the_camera: Cell<bool>,
-    /// By their input bits.
-    pub actions_read: Cell<u64>,
-
-    /// Set while the world is read-only: in `on_draw`, and in the conditions of a goal.
-    pub is_drawing: Cell<bool>,
-    pub is_judging: Cell<bool>,
+    pub observed: Observed,
+    pub access: Cell<Access>,
     pub drawing: RefCell<Drawing>,
     pub output: Output,
-    /// What a test holds down.
-    pub test_input: RefCell<Latch>,
-    /// Where it has put the pointer and the sticks.
-    pub test_motion: Cell<TickInput>,
+    pub test_input: TestInput,
     /// What `world.tick` reads while a scene that stands still is drawn.
     pub shown_tick: Cell<Option<u32>>,
     /// Whether a script has had hold of `world.saved` since that was last checked.
@@ -148,16 +164,11 @@ impl Host {
             measured_holes: RefCell::default(),
             parking: RefCell::default(),
             copy_costs: CopyCosts::default(),
-            has_read_the_clock: Cell::new(false),
-            has_read_the_tick: Cell::new(false),
-            has_read_the_camera: Cell::new(false),
-            actions_read: Cell::new(0),
-            is_drawing: Cell::new(false),
-            is_judging: Cell::new(false),
+            observed: Observed::default(),
+            access: Cell::new(Access::Play),
             drawing: RefCell::default(),
             output: Output::default(),
-            test_input: RefCell::default(),
-            test_motion: Cell::default(),
+            test_input: TestInput::default(),
             shown_tick: Cell::default(),
             has_touched_saved: Cell::default(),
             missing_glyphs: RefCell::default(),
@@ -175,14 +186,15 @@ impl Host {
         &self.loaded().content
     }
 
+    #[inline(always)]
+    pub fn is_read_only(&self) -> bool {
+        self.access.get() != Access::Play
+    }
+
     /// The world, for a script that wants to change it.
     #[inline]
     pub fn world_mut(&self) -> Result<RefMut<'_, World>, Fault> {
-        if self.is_drawing.get() {
-            Err(changed_while_read_only(self.is_judging.get()))
-        } else {
-            Ok(self.world.borrow_mut())
-        }
+        if self.is_read_only() { Err(changed_while_read_only(self.access.get())) } else { Ok(self.world.borrow_mut()) }
     }
 
     /// Finds an entity, until the end of the tick in which it is removed.
@@ -231,8 +243,8 @@ pub fn chunk_name(sources: &Sources, index: usize) -> String {
 }
 
 #[cold]
-fn changed_while_read_only(is_judging: bool) -> Fault {
-    let who = if is_judging { "a goal" } else { "drawing" };
+fn changed_while_read_only(access: Access) -> Fault {
+    let who = if access == Access::Goal { "a goal" } else { "drawing" };
     Fault::new(format!("{who} cannot change the world")).with_help("do this in `on_tick`".to_owned())
 }
 

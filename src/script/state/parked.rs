@@ -216,7 +216,7 @@ impl Parking {
             return;
         }
         assert!(stack.try_reserve(ROOM));
-        let is_drawing = stack.host().is_drawing.get();
+        let is_drawing = stack.host().is_read_only();
         self.tables[number].standing.set(if is_drawing { Standing::OpenForDrawing } else { Standing::Open });
         self.open.borrow_mut().insert(number);
 
@@ -293,7 +293,7 @@ impl Parking {
 #[inline]
 pub fn push_for_script(stack: Stack, item: Item) {
     push_base_item(stack, item);
-    if matches!(item, Item::Table(_)) && stack.host().is_drawing.get() {
+    if matches!(item, Item::Table(_)) && stack.host().is_read_only() {
         // It fails only once the script has been stopped, which the script is then told at its next step.
         _ = replace_for_drawing(stack);
     }

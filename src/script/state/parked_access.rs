@@ -75,7 +75,7 @@ impl Parking {
 
     /// Notes an edit, unless the table must be opened for the write.
     fn write(&self, stack: Stack) -> Option<()> {
-        let number = self.count_use(stack).filter(|_| !stack.host().is_drawing.get())?;
+        let number = self.count_use(stack).filter(|_| !stack.host().is_read_only())?;
         let new = stack.value(3).filter(|new| !matches!(new, Value::Nil | Value::Boxed(_)))?;
         let Lookup::At(entry) = self.look_up(stack, number) else { return None };
         let Item::Plain(old) = self.base.tables[number].entries[entry].1 else { return None };

@@ -22,7 +22,7 @@ pub fn layout_of(stack: Stack<'_>, slot: Slot) -> &Layout {
 #[inline(always)]
 pub fn push_state(stack: Stack, slot: Slot, value: Value) -> Result<(), Fault> {
     match value {
-        Value::Boxed(_) if stack.host().is_drawing.get() => {
+        Value::Boxed(_) if stack.host().is_read_only() => {
             stack.push_from(Registry::Boxed, slot.key());
             replace_for_drawing(stack)?;
         }

@@ -98,7 +98,7 @@ impl Question {
 
 /// What the host notes about a script's reading.
 fn notes(host: &Host) -> [&std::cell::Cell<bool>; 4] {
-    [&host.has_read_the_clock, &host.has_read_the_tick, &host.has_read_the_camera, &host.has_touched_saved]
+    [&host.observed.clock, &host.observed.tick, &host.observed.camera, &host.has_touched_saved]
 }
 
 fn push_entry(stack: Stack, mut table: Index, key: Index) -> Option<Index> {

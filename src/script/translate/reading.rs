@@ -61,7 +61,7 @@ pub fn property(out: &mut Register, index: usize, wanted: Mask, block: &mut Bloc
     if property.name != "age" {
         return row_by_row(out, wanted, block, &property.read);
     }
-    host.has_read_the_clock.set(true);
+    host.observed.clock.set(true);
     let world = host.world.borrow();
     for (age, born) in out.lanes.iter_mut().zip(&world.tables[block.kind].born[block.rows.clone()]) {
         *age = f64::from(world.globals.tick - born);

@@ -1,5 +1,9 @@
-//! Connects a session to its host: keys to input, sounds to the speaker, events to the log, and runs to the records.
-//! It knows nothing of modes or screens.
+//! Connects a session to its host: keys to input, events to the log, and runs to the records. It knows nothing of
+//! modes or screens.
+
+mod captures;
+mod panel;
+mod sound;
 
 use super::progress::ProgressFiles;
 use super::records::{Records, is_fair};
@@ -7,23 +11,18 @@ use super::{Config, Host, InputSource};
 use crate::device::Controls;
 use crate::fault::{Fault, FaultKind, shorten};
 use crate::pack::{Packs, Setup};
-use crate::render::Gif;
 use crate::runtime::{Event, Hud, Session, Tool};
 use crate::screens::ui::{ACCENT, GOOD, TEXT};
 use crate::screens::{Notices, Situation};
 use crate::storage::{OtherProgress, Settings};
 use crate::system::IS_BROWSER;
+use panel::OnPanel;
 use std::fmt::Display;
 use std::rc::Rc;
 use std::time::Duration;
 
 /// A script may count every tick in `saved`, and each write waits for the disk.
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(1);
-const CLIP_TICKS: u32 = 360;
-/// A clip of a very large game is shorter.
-const CLIP_PIXELS: f64 = 64e6;
-/// WLED goes back to its own effects if it hears nothing, so a still picture is sent again after this long.
-const PANEL_REFRESH: Duration = Duration::from_millis(500);
 /// The share that the newest tick has in the average time of a tick.
 const TICK_TIME_SMOOTHING: f64 = 0.05;
 
@@ -39,8 +38,7 @@ struct Moment {
 struct Followed {
     /// The version that the keys, the records and the input source are set up for.
     version: Option<u64>,
-    on_panel: Option<Moment>,
-    on_panel_for: Duration,
+    on_panel: OnPanel,
     /// Where the run stood when it was kept, if it has not moved since.
     kept: Option<Moment>,
     is_new_best: bool,
@@ -330,52 +328,6 @@ impl Stage {
         }
     }
 
-    fn play_sounds(&mut self, is_audible: bool) {
-        if self.host.speaker.has_failed() {
-            self.log("note: there is no audio device, so the game is silent");
-        }
-        let Some(game) = self.session.game() else { return };
-        let settings = self.records.settings();
-        let sounds = &game.content.sounds;
-        let mut mixer = self.host.speaker.mixer();
-        // Loudness is heard as about the root of the amplitude.
-        mixer.volume = if settings.muted { 0.0 } else { (f32::from(settings.volume) / 100.0).powi(2) };
-        mixer.music_paused = !is_audible || !self.session.is_running();
-        mixer.set_music(game.world().globals.music.map(|sound| &sounds[sound]));
-        for cue in game.take_sounds() {
-            mixer.play(&sounds[cue.sound], cue);
-        }
-        if !is_audible {
-            mixer.stop_effects();
-        }
-    }
-
-    fn light_panel(&mut self, elapsed: Duration) {
-        let now = Some(self.moment());
-        let hud = self.hud();
-        let Some(panel) = &mut self.host.panel else { return };
-        let followed = &mut self.followed;
-        followed.on_panel_for = followed.on_panel_for.saturating_add(elapsed);
-        let mut announcement = None;
-        if followed.on_panel != now || followed.on_panel_for > PANEL_REFRESH {
-            followed.on_panel = now;
-            followed.on_panel_for = Duration::ZERO;
-            if let Some(picture) = self.session.picture(hud) {
-                announcement = panel.show(picture);
-            }
-        }
-        let trouble = panel.trouble();
-        if let Some(announcement) = announcement {
-            self.log(announcement.line);
-            if let Some(warning) = announcement.warning {
-                self.warn(&warning);
-            }
-        }
-        if let Some(trouble) = trouble {
-            self.announce(trouble);
-        }
-    }
-
     /// Passes on what the session, the records and the captures have to say.
     fn report(&mut self) {
         for event in self.session.take_events() {
@@ -401,32 +353,6 @@ impl Stage {
         }
         for report in self.host.captures.take_reports() {
             self.announce_capture(report);
-        }
-    }
-
-    fn announce_capture(&mut self, report: Result<String, Fault>) {
-        match report {
-            Ok(text) => self.announce(text),
-            Err(fault) => self.warn(&fault.warning()),
-        }
-    }
-
-    pub fn save_screenshot(&mut self) {
-        if let Some(paint) = self.session.screenshot(self.hud()) {
-            self.host.captures.save_screenshot(paint);
-        }
-    }
-
-    pub fn save_clip(&mut self) {
-        if self.host.captures.is_busy() {
-            return self.notices.add("earlier pictures are still being saved".to_owned(), ACCENT);
-        }
-        let Some(size) = self.session.game().map(|game| game.content.game.size) else { return };
-        let most_frames = (CLIP_PIXELS / (size.x * size.y)) as u32;
-        let ticks = CLIP_TICKS.min(most_frames.saturating_mul(Gif::TICKS_PER_FRAME));
-        if let Some(clip) = self.session.clip(ticks, Gif::TICKS_PER_FRAME, self.hud()) {
-            self.host.captures.save_clip(move || clip.pictures());
-            self.notices.add("saving a clip".to_owned(), TEXT);
         }
     }
 
@@ -467,11 +393,5 @@ impl Stage {
         // Dropping the panel sends its last picture.
         self.host.panel = None;
         recorded
-    }
-
-    /// What the speaker would play next.
-    #[cfg(test)]
-    pub fn listen(&self, samples: &mut [f32]) {
-        self.host.speaker.mixer().render(samples);
     }
 }
