@@ -1,8 +1,8 @@
-//! Measures a stretch of the scripts' work against the time limit.
+//! Measures one scope of the scripts' work, such as a tick or a draw, against the time limit.
 //!
 //! It counts the processor time of the thread that does the work, so other programs and a suspended process cost a
-//! script nothing. Reading that clock is a system call, and most stretches are over in microseconds. So the clock is
-//! first read only once a stretch has gone on for a while, and the limit counts from there.
+//! script nothing. Reading that clock is a system call, and most scopes are over in microseconds. So the clock is
+//! first read only once a scope has gone on for a while, and the limit counts from there.
 
 use crate::system::thread_time;
 use std::cell::Cell;
@@ -16,8 +16,8 @@ const QUESTIONS_PER_READING: u32 = 64;
 /// The part of a meter that a watchdog thread sees.
 #[derive(Default)]
 pub struct Prompt {
-    /// The number of the stretch that is being measured, or 0.
-    pub stretch: AtomicU64,
+    /// The number of the scope that is being measured, or 0.
+    pub scope: AtomicU64,
     /// Set when the clock should be read.
     pub is_due: AtomicBool,
 }
@@ -26,20 +26,20 @@ pub struct Meter {
     limit: Duration,
     prompt: Arc<Prompt>,
     has_watchdog: bool,
-    stretches: Cell<u64>,
+    scopes_started: Cell<u64>,
     first_reading: Cell<Option<Duration>>,
-    /// What this stretch may take beyond the limit.
+    /// What this scope may take beyond the limit.
     allowance: Cell<Duration>,
     questions: Cell<u32>,
     has_run_out: Cell<bool>,
 }
 
 /// Measuring goes on until this is dropped.
-pub struct Stretch<'a>(&'a Meter);
+pub struct Measuring<'a>(&'a Meter);
 
-impl Drop for Stretch<'_> {
+impl Drop for Measuring<'_> {
     fn drop(&mut self) {
-        self.0.prompt.stretch.store(0, Relaxed);
+        self.0.prompt.scope.store(0, Relaxed);
         self.0.has_run_out.set(false);
     }
 }
@@ -51,7 +51,7 @@ impl Meter {
             limit,
             prompt: Arc::default(),
             has_watchdog,
-            stretches: Cell::new(0),
+            scopes_started: Cell::new(0),
             first_reading: Cell::new(None),
             allowance: Cell::new(Duration::ZERO),
             questions: Cell::new(0),
@@ -67,20 +67,20 @@ impl Meter {
         &self.prompt
     }
 
-    pub fn start(&self) -> Stretch<'_> {
-        self.stretches.set(self.stretches.get() + 1);
+    pub fn start(&self) -> Measuring<'_> {
+        self.scopes_started.set(self.scopes_started.get() + 1);
         self.first_reading.set(None);
         self.allowance.set(Duration::ZERO);
         self.questions.set(0);
         self.has_run_out.set(false);
         self.prompt.is_due.store(!self.has_watchdog, Relaxed);
-        self.prompt.stretch.store(self.stretches.get(), Relaxed);
-        Stretch(self)
+        self.prompt.scope.store(self.scopes_started.get(), Relaxed);
+        Measuring(self)
     }
 
-    /// How many stretches have been started.
-    pub fn stretches(&self) -> u64 {
-        self.stretches.get()
+    /// How many scopes have been started.
+    pub fn scopes_started(&self) -> u64 {
+        self.scopes_started.get()
     }
 
     /// Whether the time is used up. Cheap enough to ask in any loop.
@@ -100,7 +100,7 @@ impl Meter {
 
     /// Brings [`is_spent`](Self::is_spent) up to date.
     pub fn read_clock(&self) {
-        if self.prompt.stretch.load(Relaxed) != 0 {
+        if self.prompt.scope.load(Relaxed) != 0 {
             let now = thread_time();
             let first = self.first_reading.get().unwrap_or(now);
             self.first_reading.set(Some(first));
@@ -111,7 +111,7 @@ impl Meter {
         self.prompt.is_due.store(self.has_run_out.get() || !self.has_watchdog, Relaxed);
     }
 
-    /// Gives this stretch more time.
+    /// Gives this scope more time.
     #[inline]
     pub fn allow(&self, more: Duration) {
         self.allowance.set(self.allowance.get() + more);
@@ -131,7 +131,7 @@ mod tests {
 
     fn is_spent_after(act: impl FnOnce(&Meter)) -> bool {
         let meter = Meter::new(LIMIT, false);
-        let _stretch = meter.start();
+        let _scope = meter.start();
         meter.read_clock();
         act(&meter);
         meter.read_clock();

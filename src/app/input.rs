@@ -231,7 +231,7 @@ impl App {
 
     fn run(&mut self, command: Command, output: &mut FrameOutput) {
         match command {
-            Command::OpenMenu if self.stage.session.give_up_journey() => self.is_rewind_held = false,
+            Command::OpenMenu if self.stage.session.give_up_seek() => self.is_rewind_held = false,
             Command::OpenMenu => self.open_menu(),
             Command::OpenHelp => self.modes.enter(Mode::Help),
             Command::Mute => self.choose(Choice::Mute),

@@ -6,9 +6,9 @@ use super::names::{StateOf, read_state};
 use super::phases::phase_names;
 use super::problems::Fields;
 use super::saved::{self, SavedData};
-use super::scene::GivenVenue;
+use super::scene::GivenPlayArea;
 use super::schema::StateField;
-use super::{Inputs, Patches, Release, Schema, Timeline, Venue};
+use super::{Inputs, Patches, PlayArea, Release, Schema, Timeline};
 use crate::collision::Vec2;
 use crate::fault::Fault;
 use crate::formats::image::Picture;
@@ -32,7 +32,7 @@ pub struct GameDef {
     pub release: Release,
     pub size: Vec2,
     /// Where play takes place outside any scene.
-    pub venue: Venue,
+    pub play_area: PlayArea,
     pub first_scene: Option<usize>,
     /// Whether the window shows each pixel as a round LED.
     pub led: bool,
@@ -57,7 +57,7 @@ pub struct GameDef {
 }
 
 /// Reads all of the game but its timeline and its icon. The types must be in `schema` already.
-pub fn read(fields: &Fields, venue: GivenVenue, maps: &Maps, has_menus: bool, schema: &mut Schema) -> GameDef {
+pub fn read(fields: &Fields, play_area: GivenPlayArea, maps: &Maps, has_menus: bool, schema: &mut Schema) -> GameDef {
     let sources = fields.problems.sources;
     let pack_name = sources.pack_name(sources.game_pack());
     let side = |data: &Data| data.whole(1, limits::SCREEN_SIDE).map(|side| side as f64);
@@ -70,7 +70,7 @@ pub fn read(fields: &Fields, venue: GivenVenue, maps: &Maps, has_menus: bool, sc
         icon: None,
         release: Release::read(fields),
         size: Vec2::new(width, height),
-        venue: venue.complete(Vec2::new(width, height), maps),
+        play_area: play_area.complete(Vec2::new(width, height), maps),
         first_scene: fields.read("first", |data| data.one_of("scene", &schema.scenes)),
         led: fields.read("look", |data| data.one_of("look", &["pixels", "led"])) == Some(1),
         inputs: Inputs::read(fields, has_menus, schema),

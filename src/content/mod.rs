@@ -70,7 +70,7 @@ pub use patches::Patches;
 pub use phases::{Carried, Phase, TimelineShape};
 pub use release::Release;
 pub use samples::{MOST_SAMPLES, Sample, Sampled};
-pub use scene::{CameraDef, Scene, Venue};
+pub use scene::{CameraDef, PlayArea, Scene};
 pub use schema::{Layout, Schema};
 pub use searches::{ContactSearch, ContactSearches};
 pub use shape::{DeclaredShape, SHAPES, call_text, shape_from_call};
@@ -134,8 +134,8 @@ impl Content {
 
     /// That of a scene, or with `None` of the game.
     #[inline]
-    pub fn venue(&self, scene: Option<usize>) -> &Venue {
-        scene.map_or(&self.game.venue, |scene| &self.scenes[scene].venue)
+    pub fn play_area(&self, scene: Option<usize>) -> &PlayArea {
+        scene.map_or(&self.game.play_area, |scene| &self.scenes[scene].play_area)
     }
 
     /// The types that scripts have declared. Those after them stand for tiles.

@@ -1,4 +1,4 @@
-//! A venue is where play takes place: a map, the bounds of the world and the camera. The game has one, and so has
+//! A play area is where play takes place: a map, the bounds of the world and the camera. The game has one, and so has
 //! each `scene`.
 
 use super::map::Maps;
@@ -27,7 +27,7 @@ pub struct CameraDef {
     pub zoom: f64,
 }
 
-pub struct Venue {
+pub struct PlayArea {
     pub map: Option<usize>,
     pub bounds: Aabb,
     pub camera: CameraDef,
@@ -35,7 +35,7 @@ pub struct Venue {
 }
 
 pub struct Scene {
-    pub venue: Venue,
+    pub play_area: PlayArea,
     /// Its own `background`, which is laid over what lies under it when it is pushed.
     pub veil: Option<Color>,
     pub has_own_map: bool,
@@ -51,16 +51,16 @@ pub struct Scene {
     pub place: Place,
 }
 
-/// What a declaration says of its venue, together with what it takes from the game.
+/// What a declaration says of its play area, together with what it takes from the game.
 #[derive(Clone, Copy)]
-pub struct GivenVenue {
+pub struct GivenPlayArea {
     map: Option<usize>,
     bounds: Option<Vec2>,
     camera: CameraDef,
     background: Option<Color>,
 }
 
-impl GivenVenue {
+impl GivenPlayArea {
     pub const NOTHING: Self = Self {
         map: None,
         bounds: None,
@@ -88,13 +88,13 @@ impl GivenVenue {
     }
 
     /// `screen` is the game's size.
-    pub fn complete(self, screen: Vec2, maps: &Maps) -> Venue {
+    pub fn complete(self, screen: Vec2, maps: &Maps) -> PlayArea {
         let map = self.map.map(|map| &maps.all[map]);
         let from_the_origin = |size| Aabb { min: Vec2::ZERO, max: size };
         let bounds = self.bounds.map(from_the_origin).or(map.map(|map| map.bounds));
         let background = self.background.or(map.and_then(|map| map.background));
         let [red, green, blue, _] = background.unwrap_or(USUAL_BACKGROUND);
-        Venue {
+        PlayArea {
             map: self.map,
             bounds: bounds.unwrap_or(from_the_origin(screen)),
             camera: self.camera,
@@ -122,13 +122,13 @@ impl CameraDef {
 
 impl Scene {
     /// Reads all but the timeline.
-    pub fn new(fields: &Fields, venue: Venue, schema: &Schema) -> Self {
+    pub fn new(fields: &Fields, play_area: PlayArea, schema: &Schema) -> Self {
         let spawners = |data: &Data| match data.is_false() {
             true => Ok(Vec::new()),
             false => data.items()?.iter().map(|name| name.one_of("spawner", &schema.spawners)).collect(),
         };
         Self {
-            venue,
+            play_area,
             veil: fields.get("background").and_then(|data| data.read(parse_color).ok()),
             has_own_map: fields.get("map").is_some(),
             timeline: None,

@@ -25,7 +25,7 @@ pub fn rows(game: &mut Game, columns: usize) -> Vec<Row> {
 /// Says of each spawner and each of its rules what holds it back.
 fn standings(game: &mut Game, columns: usize) -> Vec<Row> {
     // Asking runs callbacks, which must not count toward the time of a tick.
-    let standings = game.unprofiled(|game| game.spawner_standings());
+    let standings = game.unprofiled(|game| game.spawner_blockers());
     let standings = match standings {
         Ok(standings) => standings,
         Err(fault) => return vec![Row::text(fault.message(), BAD)],

@@ -8,7 +8,7 @@ const AFTER: u32 = 45;
 const SLOW_SPEED: f64 = 0.25;
 
 #[derive(Clone, Copy, Default)]
-enum Stretch {
+enum LoopMarks {
     #[default]
     None,
     /// Only the start has been marked.
@@ -27,7 +27,7 @@ enum Stretch {
 pub struct Time {
     pub is_frozen: bool,
     pub is_slow: bool,
-    stretch: Stretch,
+    marks: LoopMarks,
 }
 
 impl Time {
@@ -36,15 +36,15 @@ impl Time {
     }
 
     pub fn is_looping(&self) -> bool {
-        matches!(self.stretch, Stretch::Looping { .. })
+        matches!(self.marks, LoopMarks::Looping { .. })
     }
 
     /// The first tick of the loop, and its last once that is marked.
     pub fn marks(&self) -> Option<(u32, Option<u32>)> {
-        match self.stretch {
-            Stretch::None => None,
-            Stretch::From(from) => Some((from, None)),
-            Stretch::Looping { from, to, .. } => Some((from, Some(to))),
+        match self.marks {
+            LoopMarks::None => None,
+            LoopMarks::From(from) => Some((from, None)),
+            LoopMarks::Looping { from, to, .. } => Some((from, Some(to))),
         }
     }
 
@@ -62,12 +62,12 @@ impl Time {
     pub fn mark(&mut self, session: &mut Session) -> &'static str {
         let now = session.tick();
         let last = session.replay().map_or(0, |replay| replay.ticks());
-        let ticks = match self.stretch {
-            Stretch::Looping { .. } => {
-                self.stretch = Stretch::None;
+        let ticks = match self.marks {
+            LoopMarks::Looping { .. } => {
+                self.marks = LoopMarks::None;
                 return "loop ended: play goes on from here";
             }
-            Stretch::From(from) if from != now => from.min(now)..from.max(now),
+            LoopMarks::From(from) if from != now => from.min(now)..from.max(now),
             _ if !session.is_running() => now.saturating_sub(BEFORE)..now + AFTER,
             _ if now < last => now..last + AFTER,
             _ => {
@@ -75,14 +75,14 @@ impl Time {
                 if session.has_tools() {
                     session.step_recorded();
                 }
-                self.stretch = Stretch::From(session.tick());
+                self.marks = LoopMarks::From(session.tick());
                 return "the loop starts here: F6 marks its end";
             }
         };
         let waiting = session.take_tools();
         session.seek(ticks.start);
         session.bookmark();
-        self.stretch = Stretch::Looping { from: ticks.start, to: ticks.end, version: session.version(), waited: 0 };
+        self.marks = LoopMarks::Looping { from: ticks.start, to: ticks.end, version: session.version(), waited: 0 };
         self.is_frozen = false;
         for tool in waiting {
             self.use_in_loop(session, tool);
@@ -93,7 +93,7 @@ impl Time {
     /// Makes a tool part of every round, and keeps the recorded keys. An edit goes to the start of the loop, or else
     /// each round would begin without it. Says whether it went there.
     pub fn use_in_loop(&mut self, session: &mut Session, tool: Tool) -> bool {
-        let Stretch::Looping { from, to, waited, .. } = &mut self.stretch else { return false };
+        let LoopMarks::Looping { from, to, waited, .. } = &mut self.marks else { return false };
         let now = session.tick();
         session.seek(*from);
         let can_act_at_start = match &tool {
@@ -122,7 +122,7 @@ impl Time {
 
     /// Plays one tick of the loop.
     pub fn play_loop(&mut self, session: &mut Session) {
-        let Stretch::Looping { from, to, version, waited } = &mut self.stretch else { return };
+        let LoopMarks::Looping { from, to, version, waited } = &mut self.marks else { return };
         let has_reloaded = *version != session.version();
         if has_reloaded || session.tick() >= *to || *waited >= AFTER {
             *version = session.version();

@@ -1,6 +1,6 @@
 //! From keys and buttons to a game's actions.
 
-use super::layout::Layout;
+use super::layout::KeyboardLayout;
 use super::{InputEvent, Keystroke};
 use crate::collision::Vec2;
 use crate::content::DIRECTIONS;
@@ -59,7 +59,7 @@ impl Button {
 pub struct Controls {
     /// As the game's files list them, player by player.
     pub bindings: Vec<Binding>,
-    pub layout: Layout,
+    pub layout: KeyboardLayout,
     down: Vec<Button>,
     latch: Latch,
     /// By axis: the player and the stick that tilt it.

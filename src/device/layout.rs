@@ -16,12 +16,12 @@ pub fn shortcut_of(character: char) -> Option<&'static str> {
 
 /// A US keyboard, until the window says otherwise.
 #[derive(Default)]
-pub struct Layout {
+pub struct KeyboardLayout {
     /// By the name of the place. `None` stands for a character outside ASCII.
     labels: BTreeMap<&'static str, Option<char>>,
 }
 
-impl Layout {
+impl KeyboardLayout {
     pub fn set_label(&mut self, key: &'static str, label: Option<char>) {
         self.labels.insert(key, label);
     }
@@ -65,15 +65,15 @@ impl Layout {
 mod tests {
     use super::*;
 
-    fn layout(labels: &[(&'static str, char)]) -> Layout {
-        let mut layout = Layout::default();
+    fn layout(labels: &[(&'static str, char)]) -> KeyboardLayout {
+        let mut layout = KeyboardLayout::default();
         for &(key, label) in labels {
             layout.set_label(key, label.is_ascii().then_some(label));
         }
         layout
     }
 
-    fn french() -> Layout {
+    fn french() -> KeyboardLayout {
         layout(&[("w", 'z'), ("z", 'w'), ("s", 's'), ("6", '-'), ("minus", ')'), ("m", ','), ("apostrophe", 'ù')])
     }
 
@@ -93,7 +93,7 @@ mod tests {
 
     #[test]
     fn every_key_comes_back_from_the_settings() {
-        for layout in [Layout::default(), french()] {
+        for layout in [KeyboardLayout::default(), french()] {
             for key in keys::KEYBOARD {
                 assert_eq!(layout.key_of_setting(&layout.setting_of_key(key)), Some(key));
             }

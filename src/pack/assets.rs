@@ -2,7 +2,7 @@
 
 use super::entry::{Entry, Tree};
 use super::files::{Bytes, read_file};
-use super::layout::Layout;
+use super::layout::PackFolders;
 use super::memo::Memo;
 use super::paths::{folded, inner_path, is_script, parent, relative};
 use super::place::Place;
@@ -52,7 +52,7 @@ impl Asset {
 }
 
 /// Where a pack's assets are looked for, in order. `named` is the folder or zip that holds the pack's `root`.
-pub fn places(named: &Place, root: &Place, layout: &Layout) -> Vec<Place> {
+pub fn places(named: &Place, root: &Place, layout: &PackFolders) -> Vec<Place> {
     let mut places = match root {
         Place::Single(file) => vec![Place::Folder(parent(file).to_owned())],
         Place::Folder(folder) => [root.clone()].into_iter().chain(beside_on_disk(folder)).collect(),

@@ -13,14 +13,14 @@ const DEEPEST: usize = 8;
 
 /// Each folder is a path that ends in `/`.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Layout {
+pub struct PackFolders {
     /// From what was named to the pack's root, if the two differ.
     pub root: Option<String>,
     /// The folders below the root that hold all scripts, the outermost first. A path may start from any of them.
     pub script_folders: Vec<String>,
 }
 
-impl Layout {
+impl PackFolders {
     /// What else the folded names in a `require` may mean, the likeliest first.
     pub fn other_module_names(&self, names: &[String]) -> Vec<String> {
         let dotted = |folder: &String| folded(&folder.replace('/', "."));

@@ -3,7 +3,7 @@
 use super::archive::Archive;
 use super::entry::{ZipSource, tree_of};
 use super::files::{self, Bytes};
-use super::layout::{self, Layout};
+use super::layout::{self, PackFolders};
 use super::listing::{LeftOut, Listing, Reason};
 use super::manifest::Manifest;
 use super::paths::{file_name, has_extension, is_manifest, is_script};
@@ -17,7 +17,7 @@ pub struct Pack {
     pub label: String,
     /// The pack's root.
     pub files: Place,
-    pub layout: Layout,
+    pub layout: PackFolders,
     /// Where images and sounds are looked for, in order.
     pub asset_places: Vec<Place>,
     /// The file or folder that it came from, unless it is embedded.
@@ -117,7 +117,7 @@ impl Pack {
         let Named { name, mut label, origin, is_game } = named;
         let mut listing = Listing::of(&place, is_game).map_err(|error| unreadable(&label, error))?;
         let mut warnings: Vec<Fault> = listing.left_out.iter().filter_map(|file| file.warning(&label)).collect();
-        let mut layout = Layout::default();
+        let mut layout = PackFolders::default();
         let mut files = place.clone();
         if let Some(root) = layout::deeper_root(&listing, is_game)
             && let Some(inner) = place.inside(&root)

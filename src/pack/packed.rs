@@ -1,7 +1,7 @@
 //! Packs as an export holds them: only the files that a load has read, with nothing left to search or guess.
 
 use super::entry::{Entry, Tree};
-use super::layout::Layout;
+use super::layout::PackFolders;
 use super::manifest::Manifest;
 use super::open::Pack;
 use super::packs::PackBytes;
@@ -20,7 +20,7 @@ pub struct Packed {
     name: String,
     is_game: bool,
     manifest: String,
-    layout: Layout,
+    layout: PackFolders,
     scripts: Files,
     /// By the paths that they were asked for under, wherever they were found.
     assets: Files,

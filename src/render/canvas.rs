@@ -15,13 +15,13 @@ pub struct Quad {
     pub down: [f32; 2],
     pub region: Region,
     pub color: Color,
-    pub manner: Manner,
+    pub draw_mode: DrawMode,
 }
 
 /// How a quad's colour gets into the picture. The GPU reads it as four bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[repr(C)]
-pub struct Manner {
+pub struct DrawMode {
     /// It is added to what lies behind, and covers nothing.
     pub glows: bool,
     /// Only the outline of the region counts, and not its colours.
@@ -31,7 +31,7 @@ pub struct Manner {
     unused: u8,
 }
 
-impl Manner {
+impl DrawMode {
     pub const fn new(glows: bool, is_flat: bool) -> Self {
         Self { glows, is_flat, blend_mode: 0, unused: 0 }
     }
@@ -45,7 +45,7 @@ impl Quad {
     #[inline]
     pub fn new(corner: Vec2, across: Vec2, down: Vec2, region: Region, color: Color) -> Self {
         let [corner, across, down] = [corner, across, down].map(|v| [v.x as f32, v.y as f32]);
-        Self { corner, across, down, region, color, manner: Manner::default() }
+        Self { corner, across, down, region, color, draw_mode: DrawMode::default() }
     }
 
     #[inline]
@@ -203,12 +203,12 @@ impl Canvas {
         self.quads.len() >= FRAME_QUADS
     }
 
-    /// Gives the quads from `first` on a manner.
+    /// Gives the quads from `first` on a draw mode.
     #[inline]
-    pub fn set_manner(&mut self, first: usize, manner: Manner) {
-        if manner != Manner::default() {
+    pub fn set_draw_mode(&mut self, first: usize, draw_mode: DrawMode) {
+        if draw_mode != DrawMode::default() {
             for quad in &mut self.quads[first..] {
-                quad.manner = manner;
+                quad.draw_mode = draw_mode;
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::look::filling;
 use super::stamp::Stamp;
 use super::trail::draw_ribbon;
-use super::{Canvas, Manner, Placement, Projection, Quad, Subject, draw_look, snap};
+use super::{Canvas, DrawMode, FrameSource, Placement, Projection, Quad, draw_look, snap};
 use crate::collision::{Aabb, Vec2};
 use crate::content::Field;
 use crate::cpu::vectorised;
@@ -53,14 +53,14 @@ struct Remainder {
 }
 
 pub struct EntityPainter<'a> {
-    subject: Subject<'a>,
+    subject: FrameSource<'a>,
     /// By type.
     shared: Vec<Option<SharedQuad>>,
     queue: BinaryHeap<Reverse<Remainder>>,
 }
 
 impl<'a> EntityPainter<'a> {
-    pub fn new(subject: Subject<'a>) -> Self {
+    pub fn new(subject: FrameSource<'a>) -> Self {
         let shared = (0..subject.world.tables.len()).map(|kind| shared_quad(subject, kind)).collect();
         Self { subject, shared, queue: BinaryHeap::new() }
     }
@@ -92,7 +92,7 @@ impl<'a> EntityPainter<'a> {
     }
 
     fn draw_entity(&self, canvas: &mut Canvas, kind: usize, row: usize) {
-        let Subject { world, content, atlas, lens, blend } = self.subject;
+        let FrameSource { world, content, atlas, lens, blend } = self.subject;
         let table = &world.tables[kind];
         if !table.is_alive(row) || table.get(Field::Visible, row) == 0.0 || canvas.is_full() {
             return;
@@ -103,7 +103,7 @@ impl<'a> EntityPainter<'a> {
         if content.kinds[kind].trail.is_some() {
             let first = canvas.quads.len();
             self.draw_trail(canvas, (kind, row), position, projection);
-            canvas.set_manner(first, Manner::new(glows, false));
+            canvas.set_draw_mode(first, DrawMode::new(glows, false));
         }
         let look = world.look(content, kind, row);
         let placement = Placement {
@@ -119,12 +119,12 @@ impl<'a> EntityPainter<'a> {
         let first = canvas.quads.len();
         let color = tint(table, row, if is_flashing { Field::FlashColor } else { Field::Color });
         draw_look(canvas, atlas, kind, &look, placement, color);
-        canvas.set_manner(first, Manner::new(glows, is_flashing));
+        canvas.set_draw_mode(first, DrawMode::new(glows, is_flashing));
     }
 
     /// `head` is where the entity is in this frame.
     fn draw_trail(&self, canvas: &mut Canvas, (kind, row): (usize, usize), head: Vec2, projection: Projection) {
-        let Subject { world, content, .. } = self.subject;
+        let FrameSource { world, content, .. } = self.subject;
         let table = &world.tables[kind];
         let mut path = table.path(row);
         path.pop();
@@ -154,8 +154,8 @@ struct SharedQuad {
     projection: Projection,
 }
 
-fn shared_quad(subject: Subject, kind: usize) -> Option<SharedQuad> {
-    let Subject { world, content, atlas, lens, .. } = subject;
+fn shared_quad(subject: FrameSource, kind: usize) -> Option<SharedQuad> {
+    let FrameSource { world, content, atlas, lens, .. } = subject;
     let table = &world.tables[kind];
     let is_shared = |field| table.shared(field).is_some();
     let looks = [Field::Sprite, Field::Pose, Field::Color, Field::Alpha, Field::Parallax, Field::Blend, Field::Scale];
@@ -181,7 +181,7 @@ fn shared_quad(subject: Subject, kind: usize) -> Option<SharedQuad> {
     let sides = [stamp.across, stamp.down].map(|side| side * (scale * projection.scale));
     let [across, down] = if fills_pixels { sides.map(filling) } else { sides };
     let mut quad = Quad::new(Vec2::ZERO, across, down, stamp.region, tint(table, 0, Field::Color));
-    quad.manner.glows = table.get(Field::Blend, 0) != 0.0;
+    quad.draw_mode.glows = table.get(Field::Blend, 0) != 0.0;
     Some(SharedQuad { quad, offset: stamp.corner * scale, projection })
 }
 

@@ -4,7 +4,7 @@ use super::snap;
 use crate::collision::{Aabb, Vec2};
 use crate::formats::map::{LayerLook, Parallax};
 use crate::limits;
-use crate::world::Shot;
+use crate::world::CameraView;
 
 /// A point is on the canvas at `point * scale - shift`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,7 +67,7 @@ pub struct Lens {
 }
 
 impl Lens {
-    pub fn new(shot: Shot, game_size: Vec2, free: Option<FreeView>) -> Self {
+    pub fn new(shot: CameraView, game_size: Vec2, free: Option<FreeView>) -> Self {
         let camera = Projection { scale: shot.zoom, shift: shot.shift };
         let Some(FreeView { size, world }) = free else {
             return Self { size: game_size, game_size, camera, screen: Projection::default(), world: camera };

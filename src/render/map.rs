@@ -105,7 +105,7 @@ impl LayerPainter<'_> {
 
     #[inline]
     fn draw_placed(&self, canvas: &mut Canvas, art: &Art, placing: Placing, origin: Vec2) {
-        let tick = self.world.venue_clock();
+        let tick = self.world.play_area_clock();
         let color = tinted(art.color, self.layer.look.color);
         let region = match &art.source {
             ArtSource::Plain => WHITE,

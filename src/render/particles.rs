@@ -2,7 +2,7 @@
 
 use super::region::WHITE;
 use super::variety::{Particle, STAGES};
-use super::{Canvas, Manner, Quad, Subject, snap};
+use super::{Canvas, DrawMode, FrameSource, Quad, snap};
 use crate::collision::{Aabb, Vec2};
 use crate::content::Particles;
 use crate::values::{Color, tinted};
@@ -20,12 +20,12 @@ pub struct BurstPainter<'a> {
     particles: &'a [Particle],
     /// For each stage of life, around the origin.
     quads: [Quad; STAGES],
-    subject: Subject<'a>,
+    subject: FrameSource<'a>,
 }
 
 impl<'a> BurstPainter<'a> {
-    pub fn new(subject: Subject<'a>, kind: usize) -> Self {
-        let Subject { content, atlas, lens, .. } = subject;
+    pub fn new(subject: FrameSource<'a>, kind: usize) -> Self {
+        let FrameSource { content, atlas, lens, .. } = subject;
         let declared = &content.particles[kind];
         let quad_at = |stage: usize| {
             let share = stage as f64 / (STAGES - 1) as f64;
@@ -45,7 +45,7 @@ impl<'a> BurstPainter<'a> {
             // What shows without zoom keeps a pixel at least.
             let size = snap(size * lens.world().scale).max(snap(size).min(Vec2::new(1.0, 1.0)));
             let quad = Quad::new(size * -0.5, Vec2::X * size.x, Vec2::Y * size.y, region, color);
-            Quad { manner: Manner::new(declared.glows, false), ..quad }
+            Quad { draw_mode: DrawMode::new(declared.glows, false), ..quad }
         };
         let particles = atlas.variety(kind).of(declared);
         Self { declared, particles, quads: std::array::from_fn(quad_at), subject }

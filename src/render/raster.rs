@@ -7,7 +7,7 @@ use super::atlas::Texels;
 use super::budget::{PaintBudget, cost};
 use super::footprint::{Footprint, PixelRect};
 use super::occlusion::Occlusion;
-use super::{Atlas, Frame, Manner, Quad};
+use super::{Atlas, DrawMode, Frame, Quad};
 use crate::fault::Fault;
 use crate::formats::image::{BlendMode, Picture, blend};
 use crate::values::{Color, tinted};
@@ -51,7 +51,7 @@ impl Brush {
     fn of(quad: &Quad, atlas: &Atlas) -> Self {
         match atlas.texels(quad.region) {
             _ if quad.color[3] == 0 => Self::Plain(quad.color),
-            _ if quad.manner != Manner::default() => Self::Textured { is_opaque: false },
+            _ if quad.draw_mode != DrawMode::default() => Self::Textured { is_opaque: false },
             Texels::Uniform(texel) => Self::Plain(tinted(texel, quad.color)),
             Texels::Opaque => Self::Textured { is_opaque: quad.color[3] == 255 },
             Texels::Mixed => Self::Textured { is_opaque: false },
@@ -126,7 +126,7 @@ fn paint(target: &mut Picture, visible: &VisibleQuad, atlas: &Atlas) {
     let Some(footprint) = Footprint::new(quad, target.width, target.height) else { return };
     let brush = Brush::of(quad, atlas);
     let texture = atlas.picture();
-    let blend_mode = BlendMode::numbered(quad.manner.blend_mode.into()).filter(|_| quad.manner.blend_mode != 0);
+    let blend_mode = BlendMode::numbered(quad.draw_mode.blend_mode.into()).filter(|_| quad.draw_mode.blend_mode != 0);
     for row in within.rows.clone() {
         let span = footprint.span(row);
         let columns = span.start.max(within.columns.start)..span.end.min(within.columns.end);
@@ -145,11 +145,11 @@ fn paint(target: &mut Picture, visible: &VisibleQuad, atlas: &Atlas) {
                 for (pixel, column) in pixels.iter_mut().zip(columns) {
                     let texel = quad.region.sample(texture, footprint.locate(column, row));
                     if texel[3] != 0 {
-                        let texel = if quad.manner.is_flat { [255, 255, 255, texel[3]] } else { texel };
+                        let texel = if quad.draw_mode.is_flat { [255, 255, 255, texel[3]] } else { texel };
                         let ink = tinted(texel, quad.color);
                         *pixel = match blend_mode {
                             Some(mode) => blend(*pixel, ink, mode, 255),
-                            None if quad.manner.glows => brightened(*pixel, ink),
+                            None if quad.draw_mode.glows => brightened(*pixel, ink),
                             None => blended(*pixel, ink),
                         };
                     }

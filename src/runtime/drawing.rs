@@ -5,7 +5,7 @@ use crate::collision::{Aabb, Vec2};
 use crate::content::{Field, Hook};
 use crate::fault::Fault;
 use crate::formats::image::Picture;
-use crate::render::{Canvas, DrawList, Frame, FreeView, Lens, PaintBudget, Projection, Quad, Subject, rasterise};
+use crate::render::{Canvas, DrawList, Frame, FrameSource, FreeView, Lens, PaintBudget, Projection, Quad, rasterise};
 use crate::script::{Arg, Drawer, Drawing};
 use crate::world::{EntityRef, Reason};
 
@@ -33,8 +33,10 @@ impl Game {
     /// Makes a frame of the world and of what has been `drawn`, without calling any script.
     pub(crate) fn compose(&self, frame: &mut Frame, drawn: &DrawList, blend: f64, free_view: Option<FreeView>) {
         let lens = self.lens(blend, free_view);
-        frame
-            .compose(Subject { world: &self.world(), content: &self.content, atlas: self.atlas(), lens, blend }, drawn);
+        frame.compose(
+            FrameSource { world: &self.world(), content: &self.content, atlas: self.atlas(), lens, blend },
+            drawn,
+        );
     }
 
     pub(crate) fn lens(&self, blend: f64, free_view: Option<FreeView>) -> Lens {

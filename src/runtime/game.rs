@@ -78,7 +78,7 @@ impl Game {
 
     pub(crate) fn restart_in(&mut self, scene: Option<usize>, seed: u64) -> Result<(), Fault> {
         self.put_in_place(&Snapshot::at_the_start(&self.content.schema, seed))?;
-        let _stretch = self.script.start_stretch();
+        let _scope = self.script.start_timed_scope();
         self.begin_run(scene, &self.saved_at_start)?;
         self.change_scenes()?;
         self.world_mut().settle_camera(&self.content);

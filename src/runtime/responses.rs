@@ -56,18 +56,18 @@ impl Game {
         loop {
             let mut world = self.world_mut();
             let plan = movers.plan(&mut world, &self.content, entity, &refused, self.script.meter());
-            let in_doubt = plan.iter().flat_map(|plan| &plan.meetings).find(|meeting| {
-                !self.content.pairs[meeting.rule.pair].before.is_empty() && !asked.contains(&meeting.solid.handle)
+            let in_doubt = plan.iter().flat_map(|plan| &plan.impacts).find(|impact| {
+                !self.content.pairs[impact.rule.pair].before.is_empty() && !asked.contains(&impact.solid.handle)
             });
-            let Some(meeting) = in_doubt else {
+            let Some(impact) = in_doubt else {
                 movers.carry_out(&mut world, &self.content, entity, plan.as_ref(), found);
                 return Ok(());
             };
-            let detail = meeting.detail(&world, &self.content, entity);
+            let detail = impact.detail(&world, &self.content, entity);
             drop(world);
-            asked.push(meeting.solid.handle);
-            if !self.allows_response(&meeting.hit(entity), &detail, found)? {
-                refused.push(meeting.solid.handle);
+            asked.push(impact.solid.handle);
+            if !self.allows_response(&impact.hit(entity), &detail, found)? {
+                refused.push(impact.solid.handle);
             }
         }
     }

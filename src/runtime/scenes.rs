@@ -134,7 +134,7 @@ impl Game {
 
     /// Design mode's button for a scene. A reload may have taken the scene away since.
     pub(super) fn jump_to_scene(&self, name: &str) -> Result<(), Fault> {
-        let _stretch = self.script.start_stretch();
+        let _scope = self.script.start_timed_scope();
         self.world_mut().globals.next_scene = self.content.schema.scenes.iter().position(|known| known == name);
         self.change_scenes()?;
         self.world_mut().settle_camera(&self.content);

@@ -3,7 +3,7 @@
 use super::Game;
 use crate::fault::Fault;
 use crate::values::Callback;
-use crate::world::{Handle, Isolation, Loss, Reason, Referee, Relevant, TickInput};
+use crate::world::{CheckState, Handle, Isolation, Loss, Reason, Relevant, TickInput};
 use std::cell::RefMut;
 use std::sync::Arc;
 
@@ -11,15 +11,15 @@ impl Game {
     /// The time by which `check` measures survival: the ticks that it has played, but for interludes.
     #[inline]
     pub(crate) fn played(&self) -> u32 {
-        self.world().overrides.referee.played
+        self.world().overrides.check_state.played
     }
 
     pub(crate) fn set_played(&mut self, played: u32) {
-        self.referee().played = played;
+        self.check_state().played = played;
     }
 
-    pub(crate) fn referee(&mut self) -> RefMut<'_, Referee> {
-        RefMut::map(self.world_mut(), |world| &mut world.overrides.referee)
+    pub(crate) fn check_state(&mut self) -> RefMut<'_, CheckState> {
+        RefMut::map(self.world_mut(), |world| &mut world.overrides.check_state)
     }
 
     /// Ends the run as a game over would.
@@ -34,7 +34,7 @@ impl Game {
 
     /// Why a run was lost, unless it was by a game over.
     pub(crate) fn loss(&self) -> Option<Loss> {
-        self.world().overrides.referee.loss
+        self.world().overrides.check_state.loss
     }
 
     /// Whether the run goes on, and play stands still.
@@ -49,18 +49,18 @@ impl Game {
     pub(crate) fn step_refereed(&mut self, input: TickInput) -> Result<(), Fault> {
         let is_in_interlude = self.is_in_interlude();
         let mut world = self.world_mut();
-        let referee = &mut world.overrides.referee;
-        referee.played += u32::from(!is_in_interlude);
-        referee.before_play += u32::from(referee.played == 0);
+        let check_state = &mut world.overrides.check_state;
+        check_state.played += u32::from(!is_in_interlude);
+        check_state.before_play += u32::from(check_state.played == 0);
         drop(world);
         self.step_with(input)
     }
 
     /// Takes pickups and some dangers out of the coming ticks. No replay holds this.
     pub(crate) fn leave_out(&mut self, pickups: bool, isolation: Option<Arc<Isolation>>) {
-        let referee = &mut self.world_mut().overrides.referee;
-        referee.withholds_pickups = pickups;
-        referee.isolation = isolation;
+        let check_state = &mut self.world_mut().overrides.check_state;
+        check_state.withholds_pickups = pickups;
+        check_state.isolation = isolation;
     }
 
     /// Whether a script has read `world.tick` since the last call.

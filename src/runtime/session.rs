@@ -1,9 +1,9 @@
 //! A game that is played while its files change. No save and no error costs the run.
 
-mod journey;
 mod pictures;
 mod progress;
 mod reload;
+mod seek;
 mod tools;
 
 use super::history::History;
@@ -12,10 +12,10 @@ use crate::fault::{Fault, Faults};
 use crate::limits;
 use crate::pack::{Packs, Reading, Sources, Watcher};
 use crate::world::{Snapshot, TickInput};
-use journey::Journey;
 use progress::Handover;
 pub use progress::ProgressStore;
 use reload::HeldVersion;
+use seek::Seek;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -86,7 +86,7 @@ pub struct Session {
     refusal: Option<Faults>,
     halt: Option<Halt>,
     held_version: Option<HeldVersion>,
-    journey: Option<Journey>,
+    seek: Option<Seek>,
     /// To be used before the next tick.
     tools: Vec<Tool>,
     /// The world without those tools, while it shows their effect already.
@@ -115,7 +115,7 @@ impl Session {
             refusal: None,
             halt: None,
             held_version: None,
-            journey: None,
+            seek: None,
             tools: Vec::new(),
             before_preview: None,
             events: Vec::new(),
@@ -133,7 +133,7 @@ impl Session {
         self.hand_over_progress();
         self.seed = seed;
         self.version += 1;
-        self.journey = None;
+        self.seek = None;
         self.halt = None;
         self.take_tools();
         self.is_assisted = false;
@@ -190,7 +190,7 @@ impl Session {
         if !self.is_running() {
             return false;
         }
-        self.give_up_journey();
+        self.give_up_seek();
         let tools = self.take_tools();
         let has_played =
             self.attempt(|history, game| history.play(game, input.limited_to(&game.content.schema), tools));
@@ -205,7 +205,7 @@ impl Session {
     /// Plays the next tick with the input that was recorded for it, or else with the last input.
     pub(crate) fn step_recorded(&mut self) -> bool {
         self.hand_over_progress();
-        self.give_up_journey();
+        self.give_up_seek();
         if self.has_tools() {
             let input = self.replay().map(|replay| replay.input(self.tick() + 1));
             return self.step_with(input.unwrap_or_default());
@@ -216,7 +216,7 @@ impl Session {
     /// Goes to any tick that has been played, also after game over or an error.
     pub fn seek(&mut self, tick: u32) {
         self.hand_over_progress();
-        self.journey = None;
+        self.seek = None;
         self.take_tools();
         self.halt = None;
         self.is_assisted = true;

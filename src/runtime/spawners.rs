@@ -60,7 +60,7 @@ fn rounded(number: f64, round: fn(f64) -> f64) -> f64 {
 }
 
 /// What blocks a spawner, and what blocks each of its rules.
-pub type Standing = (Option<Blocked>, Vec<Option<Blocked>>);
+pub type Blockers = (Option<Blocked>, Vec<Option<Blocked>>);
 
 fn choose(choice: &Choice, random: &mut Random) -> FieldValue {
     match *choice {
@@ -179,14 +179,14 @@ impl Game {
     }
 
     /// Asks every spawner how things stand. Its callbacks run on a copy of the world.
-    pub(crate) fn spawner_standings(&mut self) -> Result<Vec<Standing>, Fault> {
+    pub(crate) fn spawner_blockers(&mut self) -> Result<Vec<Blockers>, Fault> {
         self.trial(|game| {
-            let _stretch = game.script.start_stretch();
-            (0..game.content.spawners.len()).map(|spawner| game.standing(spawner)).collect()
+            let _scope = game.script.start_timed_scope();
+            (0..game.content.spawners.len()).map(|spawner| game.blockers(spawner)).collect()
         })
     }
 
-    fn standing(&self, spawner: usize) -> Result<Standing, Fault> {
+    fn blockers(&self, spawner: usize) -> Result<Blockers, Fault> {
         let own = self.what_blocks_spawner(spawner)?;
         let rules = 0..self.content.spawners[spawner].rules.len();
         let of_rule = |id| match self.what_blocks_rule(id)? {

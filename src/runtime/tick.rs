@@ -64,7 +64,7 @@ impl Game {
             return Ok(());
         }
         let scratch = &mut *self.scratch.borrow_mut();
-        let stretch = self.script.start_stretch();
+        let scope = self.script.start_timed_scope();
         let mut stopwatch = Stopwatch::new(self);
         self.begin_tick(input);
         if !self.content.responders.is_empty() {
@@ -105,7 +105,7 @@ impl Game {
         self.finish_removals()?;
         self.change_scenes()?;
         self.world_mut().settle_camera(&self.content);
-        drop(stretch);
+        drop(scope);
         self.audit()?;
         stopwatch.end_phase();
         Ok(())

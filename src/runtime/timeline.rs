@@ -2,7 +2,7 @@
 //! slot means.
 
 use super::Game;
-use super::volley::{Deed, Deeds};
+use super::volley::{StepEffect, StepEffects};
 use crate::collision::Vec2;
 use crate::content::{Action, Loop, MoveTo, Number, Step, Timeline, Tween, Varying};
 use crate::fault::Fault;
@@ -47,12 +47,12 @@ impl Game {
         self.play_and_note(timeline, owner, &mut None)
     }
 
-    /// The same, adding to `deeds` unless those are `None`.
+    /// The same, adding to `effects` unless those are `None`.
     pub(super) fn play_and_note<'t>(
         &self,
         timeline: &'t Timeline,
         owner: Owner,
-        deeds: &mut Deeds<'t>,
+        effects: &mut StepEffects<'t>,
     ) -> Result<(), Fault> {
         let mut world = self.world_mut();
         if !timeline.shape.phases.is_empty() {
@@ -68,7 +68,7 @@ impl Game {
             due: f64::INFINITY,
             has_jumped: false,
             is_removed: false,
-            deeds,
+            effects,
         };
         drop(world);
         let played = player.play(&timeline.root, 1);
@@ -98,7 +98,7 @@ struct Player<'a, 't> {
     /// Whether a script has sent the timeline to a phase. The slots are then only a stand-in.
     has_jumped: bool,
     is_removed: bool,
-    deeds: &'a mut Deeds<'t>,
+    effects: &'a mut StepEffects<'t>,
 }
 
 /// Whether the step has ended.
@@ -107,9 +107,9 @@ type Ended = Result<bool, Fault>;
 // `pass` counts the passes of the innermost loop from 1.
 impl<'t> Player<'_, 't> {
     #[inline(always)]
-    fn note(&mut self, deed: Deed<'t>) {
-        match self.deeds {
-            Some(deeds) if deeds.len() < deeds.inline_size() => deeds.push(deed),
+    fn note(&mut self, effect: StepEffect<'t>) {
+        match self.effects {
+            Some(effects) if effects.len() < effects.inline_size() => effects.push(effect),
             Some(_) => self.go_its_own_way(),
             None => {}
         }
@@ -117,7 +117,7 @@ impl<'t> Player<'_, 't> {
 
     /// Call before anything that another entity at the same point might do otherwise.
     fn go_its_own_way(&mut self) {
-        *self.deeds = None;
+        *self.effects = None;
     }
 
     #[inline(always)]
@@ -269,7 +269,7 @@ impl<'t> Player<'_, 't> {
             && action.is_plain
             && game.world_mut().act_plainly(&game.content, entity, action)
         {
-            self.note(Deed::Act(action));
+            self.note(StepEffect::Act(action));
             return Ok(true);
         }
         self.act_with_scripts(action, pass)
@@ -334,7 +334,7 @@ impl<'t> Player<'_, 't> {
             let ends = [*self.slot(slot), *self.slot(slot + 1)];
             let written = game.set_tweened(self.owner.entity(), track.subject, ends, share);
             written.map_err(|fault| game.script.blame(fault, &tween.place))?;
-            self.note(Deed::Tween { tween, subject: track.subject, ends, share });
+            self.note(StepEffect::Tween { tween, subject: track.subject, ends, share });
         }
         Ok(length == 0.0 || self.go_on_next_tick())
     }

@@ -18,7 +18,7 @@ const MOST_SLOTS: usize = 32;
 const MOST_LEADS: usize = 4;
 
 /// Something that a timeline does to its entity, whichever that is.
-pub enum Deed<'a> {
+pub enum StepEffect<'a> {
     /// The action [is plain](Action::is_plain).
     Act(&'a Action),
     Tween {
@@ -30,7 +30,7 @@ pub enum Deed<'a> {
 }
 
 /// All that a timeline has done in one tick. `None` once it has done something that depends on the entity.
-pub type Deeds<'a> = Option<SmallVec<[Deed<'a>; 4]>>;
+pub type StepEffects<'a> = Option<SmallVec<[StepEffect<'a>; 4]>>;
 
 type Slots = SmallVec<[f64; MOST_SLOTS]>;
 
@@ -40,8 +40,8 @@ struct Lead<'a> {
     before: Slots,
     after: Slots,
     due: u32,
-    deeds: SmallVec<[Deed<'a>; 4]>,
-    /// How many follow it in this volley, and whose deeds are still to do.
+    effects: SmallVec<[StepEffect<'a>; 4]>,
+    /// How many follow it in this volley, and whose effects are still to do.
     followers: usize,
     /// From the first of those to the last.
     rows: Range<usize>,
@@ -49,8 +49,8 @@ struct Lead<'a> {
 
 impl<'a> Lead<'a> {
     fn only_set(&self) -> Option<&'a Action> {
-        match self.deeds[..] {
-            [Deed::Act(action @ Action { verb: Verb::Set, .. })] => Some(action),
+        match self.effects[..] {
+            [StepEffect::Act(action @ Action { verb: Verb::Set, .. })] => Some(action),
             _ => None,
         }
     }
@@ -100,11 +100,11 @@ impl Game {
     ) -> Result<usize, Fault> {
         let slots = || Slots::from_slice(self.world().timeline_of(Some(leader)));
         let before = slots();
-        let mut deeds = Some(SmallVec::new());
-        self.play_and_note(timeline, Owner::Entity(leader), &mut deeds)?;
-        let Some(deeds) = deeds else { return Ok(0) };
+        let mut effects = Some(SmallVec::new());
+        self.play_and_note(timeline, Owner::Entity(leader), &mut effects)?;
+        let Some(effects) = effects else { return Ok(0) };
         let due = self.world().table(leader).timelines.due(leader.row);
-        leads.add(Lead { kind: leader.kind(), before, after: slots(), due, deeds, followers: 0, rows: 0..0 });
+        leads.add(Lead { kind: leader.kind(), before, after: slots(), due, effects, followers: 0, rows: 0..0 });
 
         let count = self.advance_followers(others, leads);
         self.set_by_columns(leads);
@@ -114,8 +114,8 @@ impl Game {
         for &follower in &others[..count] {
             let Some(lead) = leads.of_kind(follower.kind()).filter(|lead| lead.followers > 0) else { continue };
             lead.followers -= 1;
-            for deed in &lead.deeds {
-                self.repeat(deed, follower)?;
+            for effect in &lead.effects {
+                self.repeat(effect, follower)?;
             }
         }
         Ok(count)
@@ -157,17 +157,17 @@ impl Game {
     }
 
     #[inline(always)]
-    fn repeat(&self, deed: &Deed, entity: EntityRef) -> Result<(), Fault> {
+    fn repeat(&self, effect: &StepEffect, entity: EntityRef) -> Result<(), Fault> {
         let script = &self.script;
-        match *deed {
-            Deed::Act(action) => {
+        match *effect {
+            StepEffect::Act(action) => {
                 if self.world_mut().act_plainly(&self.content, entity, action) {
                     return Ok(());
                 }
                 let acted = script.act(action, Some(entity), &[Arg::Entity(entity.handle), Arg::World]);
                 acted.map_err(|fault| script.blame(fault, &action.place))
             }
-            Deed::Tween { tween, subject, ends, share } => {
+            StepEffect::Tween { tween, subject, ends, share } => {
                 self.set_tweened(Some(entity), subject, ends, share).map_err(|fault| script.blame(fault, &tween.place))
             }
         }

@@ -2,7 +2,7 @@
 //!
 //! Each folder uses only those above it:
 //! - [`lua`]: the raw boundary.
-//! - [`host`]: what natives can reach, and how errors become faults.
+//! - [`context`]: what natives can reach, and how errors become faults.
 //! - [`value`]: values on their way between Lua and Rust.
 //! - [`state`]: the strings and tables in `state` fields.
 //! - [`sandbox`]: the standard library that packs see.
@@ -12,8 +12,8 @@
 //! - [`facade`]: what the runtime can ask for.
 
 mod api;
+mod context;
 mod facade;
-mod host;
 mod load;
 mod lua;
 mod sandbox;
@@ -22,6 +22,6 @@ mod translate;
 mod value;
 
 pub use api::{ContactView, definitions};
+pub use context::{Drawer, Drawing, Stream, Test};
 pub use facade::{Arg, Script};
-pub use host::{Drawer, Drawing, Stream, Test};
 pub use translate::{Account, Obstacle, Translating, Verdict};

@@ -35,7 +35,7 @@ pub struct Reaction {
 }
 
 /// The play from the end of a route to the tick `end`.
-pub struct Stretch<'a> {
+pub struct PlayedSpan<'a> {
     pub route: &'a Route,
     pub end: u32,
     /// The seed of a random player. Without one, nothing is pressed.
@@ -60,7 +60,7 @@ pub fn needed(content: &Content) -> u32 {
     content.game.check_reaction.unwrap_or(USUAL_REACTION)
 }
 
-impl Stretch<'_> {
+impl PlayedSpan<'_> {
     /// For each type that hits a player, its shortest reaction time.
     pub fn reactions(&self, pool: &WorkerPool, game: &mut Game) -> Vec<Reaction> {
         let mut shortest = BTreeMap::new();

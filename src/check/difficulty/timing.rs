@@ -1,6 +1,6 @@
 //! How hard an obstacle is for a person, over all the ticks at which it may come.
 
-use super::reaction::{Reaction, Stretch};
+use super::reaction::{PlayedSpan, Reaction};
 use super::window::{self, Idling, TIGHT, TimingWindow};
 use crate::check::Finding;
 use crate::check::hitboxes::sightings::Sightings;
@@ -155,9 +155,8 @@ impl Measurer<'_> {
             if !self.left_out.is_empty() {
                 scenario.isolate(Isolation::Without(self.left_out.clone()));
             }
-            let stretch = Stretch { route: &scenario.route, end: scenario.end, player: None };
-            self.reactions
-                .extend(stretch.reactions(self.pool, game).into_iter().map(|reaction| (usual.tick, reaction)));
+            let span = PlayedSpan { route: &scenario.route, end: scenario.end, player: None };
+            self.reactions.extend(span.reactions(self.pool, game).into_iter().map(|reaction| (usual.tick, reaction)));
             let enough = known.as_ref().map_or(u32::MAX, Timing::widest);
             // A script's error is for the search to find.
             let timing = self.time(game, &scenario, enough).unwrap_or(None).filter(|_| !self.pool.is_late());

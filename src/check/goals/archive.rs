@@ -1,7 +1,7 @@
 //! The worlds that the search may go on from: for each place, the best so far by each of several measures.
 
 use super::player::{Choice, Player};
-use super::quest::Progress;
+use super::tracker::Progress;
 use crate::world::{Random, Snapshot};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;

@@ -5,7 +5,7 @@
 
 use super::Outcome;
 use super::picture::Ground;
-use super::quest::{Progress, Quest, Standing, elapsed, player_box};
+use super::tracker::{GoalStatus, GoalTracker, Progress, elapsed, player_box};
 use crate::check::play::inputs::{combinations, menu_inputs, samples_where, step as step_game};
 use crate::fault::Fault;
 use crate::runtime::Game;
@@ -55,7 +55,12 @@ impl Relevance {
 }
 
 /// The game must be at its start.
-pub fn exhaust(game: &mut Game, quest: &Quest, ground: &mut Ground, deadline: Instant) -> Result<Outcome, Fault> {
+pub fn exhaust(
+    game: &mut Game,
+    tracker: &GoalTracker,
+    ground: &mut Ground,
+    deadline: Instant,
+) -> Result<Outcome, Fault> {
     if game.content.samples.len() > MOST_ACTIONS || !game.content.are_samples_complete() {
         return Ok(Outcome::GaveUp);
     }
@@ -65,7 +70,7 @@ pub fn exhaust(game: &mut Game, quest: &Quest, ground: &mut Ground, deadline: In
     loop {
         game.restore(&start)?;
         relevant.widen(game);
-        if let Some(outcome) = search(game, quest, ground, &mut relevant, deadline)? {
+        if let Some(outcome) = search(game, tracker, ground, &mut relevant, deadline)? {
             return Ok(outcome);
         }
     }
@@ -74,7 +79,7 @@ pub fn exhaust(game: &mut Game, quest: &Quest, ground: &mut Ground, deadline: In
 /// `None` if more has become `relevant`.
 fn search(
     game: &mut Game,
-    quest: &Quest,
+    tracker: &GoalTracker,
     ground: &mut Ground,
     relevant: &mut Relevance,
     deadline: Instant,
@@ -83,7 +88,7 @@ fn search(
     let mut steps = vec![Step { from: 0, held: 0 }];
     // For each world, the least time that it has taken.
     let mut known = FxHashMap::default();
-    let mut queue = VecDeque::from([Waiting { snapshot: game.snapshot()?, progress: quest.begin(game), step: 0 }]);
+    let mut queue = VecDeque::from([Waiting { snapshot: game.snapshot()?, progress: tracker.begin(game), step: 0 }]);
     let mut work = 0;
     while let Some(waiting) = queue.pop_front() {
         if work > MOST_WORK || queue.len() * waiting.snapshot.bytes() > MOST_BYTES || Instant::now() > deadline {
@@ -96,15 +101,15 @@ fn search(
             work += 1 + game.world().population() as u64 / 10;
             let mut progress = waiting.progress.clone();
             let step = Step { from: waiting.step, held };
-            let standing = match step_game(game, held).and_then(|()| quest.judge(game, &mut progress)) {
-                Ok(Standing::Reached) => return Ok(Some(Outcome::Way(inputs_to(&step, &steps)))),
-                Ok(standing) => standing,
+            let status = match step_game(game, held).and_then(|()| tracker.judge(game, &mut progress)) {
+                Ok(GoalStatus::Reached) => return Ok(Some(Outcome::Way(inputs_to(&step, &steps)))),
+                Ok(status) => status,
                 Err(fault) => return Ok(Some(Outcome::Failed(inputs_to(&step, &steps), fault))),
             };
             if relevant.widen(game) {
                 return Ok(None);
             }
-            if standing != Standing::Open {
+            if status != GoalStatus::Open {
                 continue;
             }
             let key = (game.search_key(relevant.of(game))?, progress.target_count(), progress.touched().clone());

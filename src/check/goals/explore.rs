@@ -5,7 +5,7 @@ use super::archive::{Inputs, Node, Place, Shelf};
 use super::milestones::Milestones;
 use super::picture::Ground;
 use super::player::Player;
-use super::quest::{Progress, Quest, Standing, player_box};
+use super::tracker::{GoalStatus, GoalTracker, Progress, player_box};
 use crate::check::play::inputs::step;
 use crate::check::play::keys::Keys;
 use crate::check::play::ways::top_scene;
@@ -41,7 +41,7 @@ pub struct Explored {
 }
 
 struct Explorer<'a> {
-    quest: &'a Quest<'a>,
+    tracker: &'a GoalTracker<'a>,
     ground: &'a mut Ground,
     random: Random,
     keys: Vec<u64>,
@@ -75,14 +75,14 @@ struct Explorer<'a> {
 pub fn explore(
     game: &mut Game,
     start: &Snapshot,
-    quest: &Quest,
+    tracker: &GoalTracker,
     ground: &mut Ground,
     deadline: Instant,
 ) -> Result<Explored, Fault> {
     let size = player_box(game).map_or(Vec2::ZERO, |area| area.size());
     let milestones = Milestones::new(game);
     let mut explorer = Explorer {
-        quest,
+        tracker,
         ground,
         random: Random::new(1),
         keys: Keys::not_ignored(&game.content).each(),
@@ -106,7 +106,7 @@ pub fn explore(
     };
     game.restore(start)?;
     let place = explorer.place(game, player_box(game), Player::default());
-    explorer.keep_if_new(game, place, &Inputs::default(), &quest.begin(game), Player::default())?;
+    explorer.keep_if_new(game, place, &Inputs::default(), &tracker.begin(game), Player::default())?;
     let mut outcome = None;
     while outcome.is_none() && explorer.has_patience() && Instant::now() < deadline {
         explorer.reweigh_if_stuck();
@@ -128,7 +128,7 @@ impl Explorer<'_> {
     }
 
     fn has_patience(&self) -> bool {
-        let rounds = if self.quest.takes_each() { 3 } else { 1 };
+        let rounds = if self.tracker.takes_each() { 3 } else { 1 };
         self.work - self.news_at < rounds * self.patience()
     }
 
@@ -188,16 +188,16 @@ impl Explorer<'_> {
         // How long the player has been in one place, and whether the outing lasts for as long as that goes on.
         let mut ticks_here = 0;
         let mut sits_it_out = false;
-        while ticks_left > 0 && ticks_here < self.quest.goal.within.max(LONGEST_TITLE) {
+        while ticks_left > 0 && ticks_here < self.tracker.goal.within.max(LONGEST_TITLE) {
             ticks_left -= u32::from(!player.is_waiting() && !sits_it_out);
             let held = player.next_input(game, &mut self.random, &self.keys);
             inputs.push(held);
             self.ticks += 1;
             self.work += if sits_it_out { 0 } else { 1 + game.world().population() as u64 / 200 };
-            match step(game, held).and_then(|()| self.quest.judge(game, &mut progress)) {
-                Ok(Standing::Open) => {}
-                Ok(Standing::Lost) => break,
-                Ok(Standing::Reached) => return Ok(Some(Outcome::Way(inputs.by_tick()))),
+            match step(game, held).and_then(|()| self.tracker.judge(game, &mut progress)) {
+                Ok(GoalStatus::Open) => {}
+                Ok(GoalStatus::Lost) => break,
+                Ok(GoalStatus::Reached) => return Ok(Some(Outcome::Way(inputs.by_tick()))),
                 Err(fault) => return Ok(Some(Outcome::Failed(inputs.by_tick(), fault))),
             }
             let area = player_box(game);
@@ -242,7 +242,7 @@ impl Explorer<'_> {
         let known = self.quickest.merit_at(place);
         let is_quicker = known.is_none_or(|known| quickness > known + QUICKER);
         let is_latest = known.is_none() || self.random.index(40) == 0;
-        let wealth = if self.quest.takes_each() { wealth(progress, &self.weights) } else { 0 };
+        let wealth = if self.tracker.takes_each() { wealth(progress, &self.weights) } else { 0 };
         let is_richer = wealth > self.richest.merit_at(place).unwrap_or(0);
         self.milestones.passed(game, &mut self.passed);
         let is_full = self.bytes > MOST_BYTES;

@@ -1,7 +1,7 @@
 //! Looks for a way to each `goal`, with no hint but the goal itself.
 //!
 //! `explore` plays at random from the places that it has got to, which finds a way through an ordinary level. If it
-//! does not, and the level is small, `exhaust` tries every input. Both judge a run by its `quest`.
+//! does not, and the level is small, `exhaust` tries every input. Both judge a run by its `tracker`.
 
 mod archive;
 mod exhaust;
@@ -9,8 +9,8 @@ mod explore;
 mod milestones;
 mod picture;
 mod player;
-mod quest;
 mod shorten;
+mod tracker;
 
 use super::Finding;
 use super::hitboxes::sightings::Sightings;
@@ -28,9 +28,9 @@ use crate::runtime::{Game, Replay};
 use crate::world::Snapshot;
 use explore::Explored;
 use picture::Ground;
-pub use quest::player_box;
-use quest::{Progress, Quest, Standing};
 use std::time::Instant;
+pub use tracker::player_box;
+use tracker::{GoalStatus, GoalTracker, Progress};
 
 /// Every input is tried only if the player has got to no more places than this.
 const SMALL_LEVEL: usize = 400;
@@ -145,19 +145,19 @@ impl Search<'_> {
     fn try_to_run(&self, game: &mut Game, goals: &mut Goals) -> Result<GoalReport, Fault> {
         game.restart_in(self.scene, self.seed)?;
         let start = game.snapshot()?;
-        let quest = Quest::new(game, self.goal);
+        let tracker = GoalTracker::new(game, self.goal);
         let opening = opening(game, &start)?;
         let mut ground = Ground::new(game);
         let Explored { mut outcome, places, ticks, nearest } =
-            explore::explore(game, &start, &quest, &mut ground, self.deadline)?;
+            explore::explore(game, &start, &tracker, &mut ground, self.deadline)?;
         if matches!(outcome, Outcome::GaveUp) && places <= SMALL_LEVEL {
             game.restore(&start)?;
-            outcome = exhaust::exhaust(game, &quest, &mut ground, self.deadline)?;
+            outcome = exhaust::exhaust(game, &tracker, &mut ground, self.deadline)?;
         }
         game.restore(&start)?;
         let is_trusted = game.hidden_state().is_empty();
         let (verdict, inputs) = match outcome {
-            Outcome::Way(inputs) => (GoalVerdict::Reached, shorten::shorten(game, &quest, inputs)?),
+            Outcome::Way(inputs) => (GoalVerdict::Reached, shorten::shorten(game, &tracker, inputs)?),
             Outcome::NoWay if is_trusted => (GoalVerdict::Unreachable, nearest),
             Outcome::NoWay | Outcome::GaveUp => (GoalVerdict::Unknown, nearest),
             Outcome::Failed(inputs, fault) => {
@@ -167,8 +167,8 @@ impl Search<'_> {
                 return Ok(self.report(GoalVerdict::Unknown));
             }
         };
-        let (replay, standing, progress) = self.play_again(game, &inputs, &mut goals.seen)?;
-        if verdict == GoalVerdict::Reached && standing == Standing::Reached {
+        let (replay, status, progress) = self.play_again(game, &inputs, &mut goals.seen)?;
+        if verdict == GoalVerdict::Reached && status == GoalStatus::Reached {
             return Ok(GoalReport { replay: Some(replay), ..self.report(verdict) });
         }
 
@@ -179,7 +179,7 @@ impl Search<'_> {
             "the search played {ticks} ticks at random, and the player got to {}",
             words::counted(places, "place")
         );
-        let finding = self.finding(game, verdict, &quest, &progress, effort);
+        let finding = self.finding(game, verdict, &tracker, &progress, effort);
         let finding = finding.with_picture(picture).with_replay(replay.clone());
         let picture = finding.picture.clone();
         goals.findings.push(finding);
@@ -191,33 +191,33 @@ impl Search<'_> {
         old: &Game,
         inputs: &[u64],
         seen: &mut Sightings,
-    ) -> Result<(Replay, Standing, Progress), Fault> {
+    ) -> Result<(Replay, GoalStatus, Progress), Fault> {
         let begun = Recording::begin(old.sources(), self.packs, self.scene, self.seed);
         let mut recording = begun.map_err(|mut faults| faults.0.remove(0))?;
         if let Some(scene) = self.scene.filter(|&scene| old.content.game.first_scene != Some(scene)) {
             recording.replay.setup.scene = Some(old.content.schema.scenes[scene].clone());
         }
-        let quest = Quest::new(old, self.goal);
-        let mut progress = quest.begin(&recording.judged);
-        let mut standing = Standing::Open;
+        let tracker = GoalTracker::new(old, self.goal);
+        let mut progress = tracker.begin(&recording.judged);
+        let mut status = GoalStatus::Open;
         for &held in inputs {
             let played = recording.play(held, &[], step);
             let game = &recording.judged;
             // The search has reported the error already.
-            standing = played.and_then(|()| quest.judge(game, &mut progress)).unwrap_or(Standing::Lost);
+            status = played.and_then(|()| tracker.judge(game, &mut progress)).unwrap_or(GoalStatus::Lost);
             seen.observe(&game.content, &game.world());
-            if standing != Standing::Open {
+            if status != GoalStatus::Open {
                 break;
             }
         }
-        Ok((recording.replay, standing, progress))
+        Ok((recording.replay, status, progress))
     }
 
     fn finding(
         &self,
         game: &Game,
         verdict: GoalVerdict,
-        quest: &Quest,
+        tracker: &GoalTracker,
         progress: &Progress,
         effort: String,
     ) -> Finding {
@@ -239,7 +239,7 @@ impl Search<'_> {
             let (count, all) = (progress.count(), progress.target_count());
             fault = fault.with_note(format!("the best run touched {count} of {all}"));
         }
-        if let Some(why) = quest.flaw(game) {
+        if let Some(why) = tracker.flaw(game) {
             fault = fault.with_help(why);
         }
         let fault = game.sources().place(fault, place.pos, "");

@@ -1,6 +1,6 @@
 //! Cuts the dithering out of a way to a goal, so that its replay is worth watching.
 
-use super::quest::{Progress, Quest, Standing, player_box};
+use super::tracker::{GoalStatus, GoalTracker, Progress, player_box};
 use crate::check::play::inputs::step;
 use crate::collision::Vec2;
 use crate::fault::Fault;
@@ -13,10 +13,10 @@ const SHORTEST_CUT: usize = 8;
 const NEAR: f64 = 1.0;
 
 /// The game must be at its start.
-pub fn shorten(game: &mut Game, quest: &Quest, mut inputs: Vec<u64>) -> Result<Vec<u64>, Fault> {
+pub fn shorten(game: &mut Game, tracker: &GoalTracker, mut inputs: Vec<u64>) -> Result<Vec<u64>, Fault> {
     let mut here = game.snapshot()?;
-    let mut progress = quest.begin(game);
-    let Some(mut path) = path_to_goal(game, quest, &inputs, progress.clone()) else { return Ok(inputs) };
+    let mut progress = tracker.begin(game);
+    let Some(mut path) = path_to_goal(game, tracker, &inputs, progress.clone()) else { return Ok(inputs) };
     let mut kept = Vec::new();
     let mut work = 0;
     // `inputs` and `path` are what is left from `here` on.
@@ -26,7 +26,7 @@ pub fn shorten(game: &mut Game, quest: &Quest, mut inputs: Vec<u64>) -> Result<V
         let back_again = path.iter().rposition(|&later| (later - at).length() < NEAR);
         if let Some(cut) = back_again.map(|tick| tick + 1).filter(|&cut| cut >= SHORTEST_CUT) {
             work += inputs.len() - cut;
-            if let Some(shorter) = path_to_goal(game, quest, &inputs[cut..], progress.clone()) {
+            if let Some(shorter) = path_to_goal(game, tracker, &inputs[cut..], progress.clone()) {
                 inputs = inputs[cut..][..shorter.len()].to_vec();
                 path = shorter;
                 continue;
@@ -35,7 +35,7 @@ pub fn shorten(game: &mut Game, quest: &Quest, mut inputs: Vec<u64>) -> Result<V
         }
         for held in inputs.drain(..SHORTEST_CUT / 2) {
             step(game, held)?;
-            quest.judge(game, &mut progress)?;
+            tracker.judge(game, &mut progress)?;
             kept.push(held);
         }
         path.drain(..SHORTEST_CUT / 2);
@@ -47,15 +47,15 @@ pub fn shorten(game: &mut Game, quest: &Quest, mut inputs: Vec<u64>) -> Result<V
 }
 
 /// Where the player is after each tick, if the inputs reach the goal.
-fn path_to_goal(game: &mut Game, quest: &Quest, inputs: &[u64], mut progress: Progress) -> Option<Vec<Vec2>> {
+fn path_to_goal(game: &mut Game, tracker: &GoalTracker, inputs: &[u64], mut progress: Progress) -> Option<Vec<Vec2>> {
     let mut path = Vec::new();
     for &held in inputs {
         step(game, held).ok()?;
         path.push(player_box(game).unwrap_or_default().center());
-        match quest.judge(game, &mut progress).ok()? {
-            Standing::Open => {}
-            Standing::Reached => return Some(path),
-            Standing::Lost => return None,
+        match tracker.judge(game, &mut progress).ok()? {
+            GoalStatus::Open => {}
+            GoalStatus::Reached => return Some(path),
+            GoalStatus::Lost => return None,
         }
     }
     None

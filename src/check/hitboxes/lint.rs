@@ -159,7 +159,7 @@ fn picture(game: &Game, figures: [&Figure; 2], offset: Vec2) -> Result<Picture, 
         }
     }
     let mut picture =
-        Picture::filled((size.x as usize).max(1), (size.y as usize).max(1), game.content.game.venue.background);
+        Picture::filled((size.x as usize).max(1), (size.y as usize).max(1), game.content.game.play_area.background);
     draw_quads(&mut picture, &canvas.quads, game.atlas(), &mut PaintBudget::default())?;
     Ok(picture)
 }

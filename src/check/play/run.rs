@@ -58,14 +58,14 @@ pub fn step(game: &mut Game, held: u64) -> Result<(), Fault> {
         return inputs::step(game, held);
     }
     let was_in_interlude = game.is_in_interlude();
-    let (scene, began) = venue(game);
+    let (scene, began) = play_area(game);
     let has_a_player = game.world().has_a_player(&game.content);
-    game.referee().has_had_a_player |= has_a_player;
+    game.check_state().has_had_a_player |= has_a_player;
     inputs::step(game, held)?;
-    let has_moved_on = venue(game) != (scene, began);
+    let has_moved_on = play_area(game) != (scene, began);
     if !was_in_interlude && (has_moved_on || game.world().depth() > 0) {
         let was_broken_off = has_pressed(game) || was_hit(game);
-        game.referee().was_broken_off = was_broken_off;
+        game.check_state().was_broken_off = was_broken_off;
     }
     if has_moved_on {
         note_new_scene(game, scene, was_in_interlude);
@@ -73,9 +73,9 @@ pub fn step(game: &mut Game, held: u64) -> Result<(), Fault> {
     Ok(())
 }
 
-fn venue(game: &Game) -> (Option<usize>, u32) {
+fn play_area(game: &Game) -> (Option<usize>, u32) {
     let world = game.world();
-    (world.globals.scene, world.venue_began())
+    (world.globals.scene, world.play_area_began())
 }
 
 fn has_pressed(game: &Game) -> bool {
@@ -93,14 +93,14 @@ fn was_hit(game: &Game) -> bool {
 fn note_new_scene(game: &mut Game, left: Option<usize>, was_in_interlude: bool) {
     let played = left.filter(|&scene| game.content.scenes[scene].menu.is_none());
     let entered = game.world().globals.scene;
-    let mut referee = game.referee();
-    if let Some(played) = played.filter(|scene| !referee.left_scenes.contains(scene)) {
-        referee.left_scenes.push(played);
+    let mut check_state = game.check_state();
+    if let Some(played) = played.filter(|scene| !check_state.left_scenes.contains(scene)) {
+        check_state.left_scenes.push(played);
     }
-    referee.has_had_a_player &= !referee.was_broken_off;
-    let was_played = entered.is_some_and(|scene| referee.left_scenes.contains(&scene));
-    let starts_over = was_played && referee.was_broken_off && (was_in_interlude || entered == left);
-    drop(referee);
+    check_state.has_had_a_player &= !check_state.was_broken_off;
+    let was_played = entered.is_some_and(|scene| check_state.left_scenes.contains(&scene));
+    let starts_over = was_played && check_state.was_broken_off && (was_in_interlude || entered == left);
+    drop(check_state);
     if starts_over {
         game.lose_by(Loss::StartedOver);
     }

@@ -88,7 +88,7 @@ fn watch_rules(
         if !tick.is_multiple_of(1 + game.world().population() as u32 / 100) {
             continue;
         }
-        let standings = game.spawner_standings()?;
+        let standings = game.spawner_blockers()?;
         let is_allowed = |&index: &usize| {
             let rule = &rules[index];
             let (_, hindrances) = &standings[rule.spawner];

@@ -66,8 +66,8 @@ fn reach(content: &Content, player: &Territory) -> Territory {
     let mut reach = player.clone();
     let travel = player.positions.unwrap_or_default().size();
     if travel.x > 0.0 && travel.y > 0.0 {
-        for venue in content.scenes.iter().map(|scene| &scene.venue).chain([&content.game.venue]) {
-            reach.add(venue.bounds);
+        for play_area in content.scenes.iter().map(|scene| &scene.play_area).chain([&content.game.play_area]) {
+            reach.add(play_area.bounds);
         }
     }
     reach

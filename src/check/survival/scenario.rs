@@ -114,14 +114,14 @@ impl Baseline {
 }
 
 /// How far one entity has got since it was first seen.
-struct Journey {
+struct Travel {
     entity: Handle,
     from: Vec2,
     to: Vec2,
     ticks: u32,
 }
 
-impl Journey {
+impl Travel {
     fn speed(&self) -> f64 {
         (self.to - self.from).length() / f64::from(self.ticks.max(1))
     }
@@ -159,7 +159,7 @@ pub fn rehearse(
     let mut signature = Digest::default();
     let mut last_spawn = route.end();
     let mut newest = spawns(&game.world()).into_iter().max();
-    let mut first_spawn: Option<Journey> = None;
+    let mut first_spawn: Option<Travel> = None;
     // A script's error ends the rehearsal, and the search then comes to that error in earnest.
     while route.try_tick(game, 0).is_ok() && !game.is_over() {
         let world = game.world();
@@ -175,10 +175,10 @@ pub fn rehearse(
             sign(&mut signature, &game.content, &world, entity.kind(), row);
             let position = world.tables[entity.kind()].position(row);
             match &mut first_spawn {
-                None => first_spawn = Some(Journey { entity, from: position, to: position, ticks: 0 }),
-                Some(journey) if journey.entity == entity => {
-                    journey.to = position;
-                    journey.ticks += 1;
+                None => first_spawn = Some(Travel { entity, from: position, to: position, ticks: 0 }),
+                Some(travel) if travel.entity == entity => {
+                    travel.to = position;
+                    travel.ticks += 1;
                 }
                 Some(_) => {}
             }
@@ -192,6 +192,6 @@ pub fn rehearse(
             break;
         }
     }
-    let speed = first_spawn.map_or(0.0, |journey| journey.speed());
+    let speed = first_spawn.map_or(0.0, |travel| travel.speed());
     Some(Scenario { route, tick: due, end: game.played(), speed, signature: signature.finish() })
 }

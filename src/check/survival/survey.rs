@@ -5,7 +5,7 @@ use super::detour::{self, Detour};
 use super::other_choices::{self, LostScenario, Retrial};
 use super::scenario::{ScenarioPlan, nth_luck};
 use super::search::{MARGIN, Outcome};
-use crate::check::difficulty::reaction::{Reaction, Stretch};
+use crate::check::difficulty::reaction::{PlayedSpan, Reaction};
 use crate::check::difficulty::sequences::{Sequence, Timed, Timer};
 use crate::check::difficulty::thrown::{self, Leg};
 use crate::check::difficulty::timing::{self, Measurement, Quiet};
@@ -248,7 +248,7 @@ impl Survey {
         let watch = |game: &mut Game, &player: &Option<u64>| -> Result<Vec<Reaction>, Fault> {
             let mut route = Route::begin(game, seed)?;
             route.withholds_pickups = true;
-            Ok(Stretch { route: &route, end: run_ticks, player }.reactions(pool, game))
+            Ok(PlayedSpan { route: &route, end: run_ticks, player }.reactions(pool, game))
         };
         for reactions in pool.run("reaction times", &[None, Some(0)], watch)? {
             self.reactions.extend(reactions?);

@@ -9,7 +9,7 @@ use super::layers::{self, LayerUses};
 use super::map::{MapDrafts, MapOutline, Maps};
 use super::problems::{Fields, Problems};
 use super::release::read_icon;
-use super::scene::{self, GivenVenue};
+use super::scene::{self, GivenPlayArea};
 use super::spawner::{self, Joiner};
 use super::{
     ContactSearches, Content, Declaration, Declare, GameDef, Kind, Pair, Role, Scene, Schema, Spawner, font, formation,
@@ -136,12 +136,13 @@ fn schema_of_names(named: &Named, layers: &[String], tile_layers: &[Option<usize
 
 fn read_game_and_scenes(fields: &Fields, scenes: &[Fields], maps: &Maps, schema: &mut Schema) -> (GameDef, Vec<Scene>) {
     let has_menus = scenes.iter().any(|scene| scene.get("menu").is_some());
-    let venue = GivenVenue::NOTHING.changed_by(fields, schema, maps);
-    let game = game::read(fields, venue, maps, has_menus, schema);
-    let read_scene = |scene| Scene::new(scene, venue.changed_by(scene, schema, maps).complete(game.size, maps), schema);
+    let play_area = GivenPlayArea::NOTHING.changed_by(fields, schema, maps);
+    let game = game::read(fields, play_area, maps, has_menus, schema);
+    let read_scene =
+        |scene| Scene::new(scene, play_area.changed_by(scene, schema, maps).complete(game.size, maps), schema);
     let scenes: Vec<Scene> = scenes.iter().map(read_scene).collect();
-    let venues = [&game.venue].into_iter().chain(scenes.iter().map(|scene| &scene.venue));
-    schema.zooms = venues.map(|venue| venue.camera.zoom).collect();
+    let play_areas = [&game.play_area].into_iter().chain(scenes.iter().map(|scene| &scene.play_area));
+    schema.zooms = play_areas.map(|play_area| play_area.camera.zoom).collect();
     (game, scenes)
 }
 

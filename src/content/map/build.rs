@@ -12,7 +12,7 @@ use crate::content::problems::{Fields, Problems};
 use crate::content::{Content, Declaration, Sprite};
 use crate::fault::Fault;
 use crate::formats::image::Picture;
-use crate::formats::map::{Draft, MapFiles, Spot, ldtk, text, tiled};
+use crate::formats::map::{Draft, FilePosition, MapFiles, ldtk, text, tiled};
 use crate::limits;
 use crate::values::{Checked, Data, Place, Problem};
 use map_builder::MapBuilder;
@@ -196,8 +196,9 @@ fn read_draft(fields: &Fields, format: Format, legend: &Legend, files: &mut MapF
                 _ => as_problem(fault),
             })
         }
-        _ => text::read(&file.text, read_cell(fields)?, &legend.symbols(fields.problems), files)
-            .map_err(|refusal| as_problem(Spot::Text(file, refusal.row.unwrap_or_default()).blame(refusal.fault))),
+        _ => text::read(&file.text, read_cell(fields)?, &legend.symbols(fields.problems), files).map_err(|refusal| {
+            as_problem(FilePosition::Text(file, refusal.row.unwrap_or_default()).blame(refusal.fault))
+        }),
     }
 }
 

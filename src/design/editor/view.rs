@@ -54,7 +54,7 @@ impl Editor {
         self.follow_drag(ui, view);
 
         ui.canvas.clip = room;
-        ui.canvas.rect(view.area(area), self.content.game.venue.background);
+        ui.canvas.rect(view.area(area), self.content.game.play_area.background);
         if let Some(art) = self.art() {
             draw_art(ui, view, art, self.frame, shown);
         }

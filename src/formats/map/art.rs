@@ -21,13 +21,13 @@ impl Cut {
     }
 }
 
-pub struct Film {
+pub struct TileAnimation {
     pub cuts: Vec<Cut>,
     /// Its frames are places among the cuts.
     pub animation: Animation,
 }
 
-impl Film {
+impl TileAnimation {
     pub fn cut_at(&self, tick: u32) -> Cut {
         self.cuts[self.animation.frame(tick)]
     }
@@ -38,7 +38,7 @@ pub enum ArtSource {
     /// Nothing but the colour.
     Plain,
     Still(Cut),
-    Animated(Arc<Film>),
+    Animated(Arc<TileAnimation>),
     /// Without a frame, the sprite plays its default animation.
     Sprite {
         sprite: usize,

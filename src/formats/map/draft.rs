@@ -1,7 +1,7 @@
 //! A map as its file has it, in the same form for every format.
 
 use super::art::{Art, Flips};
-use super::files::Spot;
+use super::files::FilePosition;
 use super::layer::{Cells, Grid, LayerLook, Piece};
 use crate::collision::{Aabb, Shape, Vec2};
 use crate::values::{Color, Data, DataValue, Key, Place};
@@ -31,7 +31,7 @@ pub struct DraftLayer {
     pub properties: Properties,
     /// A table for each object that spawns nothing.
     pub objects: Vec<Data>,
-    pub spot: Option<Spot>,
+    pub spot: Option<FilePosition>,
 }
 
 impl DraftLayer {
@@ -70,7 +70,7 @@ pub struct DraftTile {
     /// The number of an earlier tile that it differs from only in what it spawns.
     pub same_as: Option<u32>,
     /// Where it has got its name and its properties.
-    pub spot: Option<Spot>,
+    pub spot: Option<FilePosition>,
 }
 
 impl DraftTile {
@@ -96,11 +96,11 @@ pub struct DraftObject {
     pub art: Vec<Art>,
     /// In the map's coordinates.
     pub shapes: Vec<Shape>,
-    pub spot: Spot,
+    pub spot: FilePosition,
 }
 
 impl DraftObject {
-    pub fn new(layer: usize, spot: Spot) -> Self {
+    pub fn new(layer: usize, spot: FilePosition) -> Self {
         Self {
             layer,
             class: String::new(),

@@ -22,13 +22,13 @@ pub struct MapFile {
 
 /// A place in a map's file. The line is worked out only for a fault.
 #[derive(Clone)]
-pub enum Spot {
+pub enum FilePosition {
     Bytes(Rc<MapFile>, std::ops::Range<usize>),
     /// Where this text first stands.
     Text(Rc<MapFile>, String),
 }
 
-impl Spot {
+impl FilePosition {
     /// Where an object in JSON first has this text under this key. LDtk leaves the space out only if it minifies.
     pub fn entry(file: &Rc<MapFile>, key: &str, value: &str) -> Self {
         let space = if file.text.starts_with("{\"") { "" } else { " " };

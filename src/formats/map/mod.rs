@@ -14,7 +14,7 @@ pub use art::{Art, ArtSource, Cut, Flips, Placing};
 pub use draft::{
     Draft, DraftLayer, DraftObject, DraftTile, EMPTY, Properties, list_data, number_data, table_data, text_data,
 };
-pub use files::{MapFiles, Spot};
+pub use files::{FilePosition, MapFiles};
 pub use layer::{Cells, Grid, LayerLook, Parallax, Piece};
 pub use shapes::can_collide;
 pub use text::is_empty;

@@ -1,6 +1,6 @@
 //! Names what a map has and a game does not get.
 
-use super::files::Spot;
+use super::files::FilePosition;
 use crate::fault::Fault;
 use crate::values::{Place, Problem};
 
@@ -12,7 +12,7 @@ pub struct Warnings(Vec<Fault>);
 
 impl Warnings {
     /// An editor repeats a thing in every copy of an object, so only the first with these words counts.
-    pub fn add(&mut self, spot: &Spot, fault: Fault) {
+    pub fn add(&mut self, spot: &FilePosition, fault: Fault) {
         if self.0.len() < MOST && self.0.iter().all(|known| known.message() != fault.message()) {
             self.0.push(spot.blame(fault.warning()));
         }

@@ -92,7 +92,7 @@ impl Session {
             notices.extend(old.world().restarts(&game.content.schema));
         }
         let warnings = game.warnings().to_vec();
-        self.give_up_journey();
+        self.give_up_seek();
         self.end_preview();
         let swapped = match &mut self.run {
             Some(run) if run.has_begun() => run.carry_over(game),

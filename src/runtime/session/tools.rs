@@ -8,7 +8,7 @@ impl Session {
     /// Uses a tool before the next tick.
     pub(crate) fn use_tool(&mut self, tool: Tool) {
         self.hand_over_progress();
-        self.give_up_journey();
+        self.give_up_seek();
         self.tools.push(tool);
         self.is_assisted = true;
     }

@@ -4,7 +4,7 @@ use super::method::{Method, TableField, field};
 use super::unknown::{Owner, read_only, unknown_member};
 use crate::fault::Fault;
 use crate::limits::{self, MAGNITUDE};
-use crate::script::host::{Host, Member, Returns, Stack};
+use crate::script::context::{Context, Member, Returns, Stack};
 use crate::world::Value;
 
 pub const FIELDS: [TableField; 3] = [
@@ -22,12 +22,12 @@ pub const METHODS: &[Method] = &[Method {
 }];
 
 /// Pushes the member that argument 2 names.
-pub fn read(host: &Host, stack: Stack) -> Result<(), Fault> {
-    let now = host.world.borrow().globals.camera.now;
-    match host.loaded().members.camera.find(stack, 2) {
+pub fn read(context: &Context, stack: Stack) -> Result<(), Fault> {
+    let now = context.world.borrow().globals.camera.now;
+    match context.loaded().members.camera.find(stack, 2) {
         Some(Member::Method(slot)) => stack.push_registered(slot),
         Some(Member::Property(index)) => {
-            host.observed.camera.set(true);
+            context.observed.camera.set(true);
             stack.push_value(Value::natural([now.position.x, now.position.y, now.zoom][usize::from(index)]));
         }
         _ => return Err(unknown_member(stack, Owner::Camera, 2, None)),
@@ -36,24 +36,26 @@ pub fn read(host: &Host, stack: Stack) -> Result<(), Fault> {
 }
 
 /// Sets the member that argument 2 names to argument 3.
-pub fn write(host: &Host, stack: Stack) -> Result<(), Fault> {
-    let name = match host.loaded().members.camera.find(stack, 2) {
+pub fn write(context: &Context, stack: Stack) -> Result<(), Fault> {
+    let name = match context.loaded().members.camera.find(stack, 2) {
         Some(Member::Property(index)) => FIELDS[usize::from(index)].name,
         Some(_) => return Err(read_only(stack, 2)),
         None => return Err(unknown_member(stack, Owner::Camera, 2, Some(3))),
     };
-    let mut world = host.world_mut()?;
+    let mut world = context.world_mut()?;
     match name {
         "x" => world.globals.camera.now.position.x = stack.number(3, name)?,
         "y" => world.globals.camera.now.position.y = stack.number(3, name)?,
-        _ => world.zoom_camera(host.content(), stack.scalar(3).get().within(name, limits::ZOOM[0], limits::ZOOM[1])?),
+        _ => {
+            world.zoom_camera(context.content(), stack.scalar(3).get().within(name, limits::ZOOM[0], limits::ZOOM[1])?)
+        }
     }
     Ok(())
 }
 
-fn shake(host: &Host, stack: Stack) -> Returns {
+fn shake(context: &Context, stack: Stack) -> Returns {
     let pixels = stack.scalar(2).get().within("pixels", 0.0, limits::SCREEN_SIDE as f64)?;
     let ticks = stack.scalar(3).get().within("ticks", 0.0, MAGNITUDE)?;
-    host.world_mut()?.globals.camera.shake(pixels, ticks.ceil() as u32);
+    context.world_mut()?.globals.camera.shake(pixels, ticks.ceil() as u32);
     Ok(0)
 }

@@ -2,7 +2,7 @@
 
 use super::method::{TableField, field};
 use crate::collision::Contact;
-use crate::script::host::{Host, Native, Registry, Returns, Stack};
+use crate::script::context::{Context, Native, Registry, Returns, Stack};
 use crate::values::Scalar;
 
 pub const FIELDS: [TableField; 9] = [
@@ -72,7 +72,7 @@ pub fn install(stack: Stack) {
 }
 
 /// A shape without a tag gives nil. Any other missing name is a slip.
-fn missing(_: &Host, stack: Stack) -> Returns {
+fn missing(_: &Context, stack: Stack) -> Returns {
     stack.one_of(2, "contact field", &FIELDS)?;
     stack.give(Scalar::Nil)
 }

@@ -4,7 +4,7 @@ use super::method::Method;
 use super::{camera, contact, draw, entity, fields, tiles, world};
 use crate::content::{Content, Group, Layout};
 use crate::fault::Fault;
-use crate::script::host::{Host, Member, Members, Names, Native, Returns, Stack};
+use crate::script::context::{Context, Member, Members, Names, Native, Returns, Stack};
 use crate::script::lua::Index;
 use crate::script::value::Object;
 use crate::values::Scalar;
@@ -85,7 +85,7 @@ fn register_methods<'n>(stack: Stack, class: usize) -> std::vec::IntoIter<(&'n s
 }
 
 /// Every method. The upvalue says which.
-fn call_method(host: &Host, stack: Stack) -> Returns {
+fn call_method(context: &Context, stack: Stack) -> Returns {
     let number = stack.as_integer(stack.upvalue(1)).unwrap_or(0) as usize;
     let class = number % CLASSES.len();
     let method = &CLASSES[class].methods[number / CLASSES.len()];
@@ -103,7 +103,7 @@ fn call_method(host: &Host, stack: Stack) -> Returns {
     if stack.top() >= surplus && stack.is_table(surplus) {
         refuse_options(stack, surplus, method)?;
     }
-    (method.run)(host, stack)
+    (method.run)(context, stack)
 }
 
 #[cold]
@@ -124,57 +124,57 @@ fn refuse_options(stack: Stack, options: Index, method: &Method) -> Result<(), F
 
 /// What a script's `object[key]` does, for the two at the bottom of the stack.
 pub fn read_member(stack: Stack) -> Returns {
-    index_any(stack.host(), stack)
+    index_any(stack.context(), stack)
 }
 
 /// Calls a method of `world`, which is at the bottom of the stack with the arguments.
 pub fn call_world_method(stack: Stack, name: &str) -> Returns {
     let method = world::METHODS.iter().find(|method| method.name == name).expect("the engine knows its methods");
-    (method.run)(stack.host(), stack)
+    (method.run)(stack.context(), stack)
 }
 
 #[inline(always)]
-fn index(host: &Host, stack: Stack) -> Returns {
-    if fields::read_number(host, stack).is_some() { Ok(1) } else { index_any(host, stack) }
+fn index(context: &Context, stack: Stack) -> Returns {
+    if fields::read_number(context, stack).is_some() { Ok(1) } else { index_any(context, stack) }
 }
 
 #[inline(always)]
-fn assign(host: &Host, stack: Stack) -> Returns {
-    if fields::write_number(host, stack).is_some() { Ok(0) } else { assign_any(host, stack) }
+fn assign(context: &Context, stack: Stack) -> Returns {
+    if fields::write_number(context, stack).is_some() { Ok(0) } else { assign_any(context, stack) }
 }
 
 #[inline(never)]
-fn index_any(host: &Host, stack: Stack) -> Returns {
+fn index_any(context: &Context, stack: Stack) -> Returns {
     match Object::at(stack, 1) {
-        Some(Object::Entity(handle)) if handle.is_tile() => tiles::read(host, stack, handle),
-        Some(Object::Entity(handle)) => fields::read(host, stack, handle),
-        Some(Object::Camera) => camera::read(host, stack),
-        Some(Object::Group(handle, group)) => fields::read_in_group(host, stack, handle, group),
-        Some(Object::World) => world::read(host, stack),
-        Some(Object::Draw) | None => draw::read(host, stack),
+        Some(Object::Entity(handle)) if handle.is_tile() => tiles::read(context, stack, handle),
+        Some(Object::Entity(handle)) => fields::read(context, stack, handle),
+        Some(Object::Camera) => camera::read(context, stack),
+        Some(Object::Group(handle, group)) => fields::read_in_group(context, stack, handle, group),
+        Some(Object::World) => world::read(context, stack),
+        Some(Object::Draw) | None => draw::read(context, stack),
     }?;
     Ok(1)
 }
 
 #[inline(never)]
-fn assign_any(host: &Host, stack: Stack) -> Returns {
+fn assign_any(context: &Context, stack: Stack) -> Returns {
     match Object::at(stack, 1) {
         Some(Object::Entity(handle)) if handle.is_tile() => Err(tiles::unchangeable()),
-        Some(Object::Entity(handle)) => fields::write(host, stack, handle),
-        Some(Object::Camera) => camera::write(host, stack),
-        Some(Object::Group(handle, group)) => fields::write_in_group(host, stack, handle, group),
-        Some(Object::World) => world::write(host, stack),
+        Some(Object::Entity(handle)) => fields::write(context, stack, handle),
+        Some(Object::Camera) => camera::write(context, stack),
+        Some(Object::Group(handle, group)) => fields::write_in_group(context, stack, handle, group),
+        Some(Object::World) => world::write(context, stack),
         Some(Object::Draw) | None => Err(Fault::new("`draw` cannot be changed")),
     }?;
     Ok(0)
 }
 
-fn describe(host: &Host, stack: Stack) -> Returns {
+fn describe(context: &Context, stack: Stack) -> Returns {
     match Object::at(stack, 1) {
-        Some(Object::Entity(handle)) if handle.is_tile() => stack.push_str(&tiles::describe(host, handle)),
+        Some(Object::Entity(handle)) if handle.is_tile() => stack.push_str(&tiles::describe(context, handle)),
         Some(Object::Camera) => stack.push_str("camera"),
         Some(Object::Entity(handle)) => {
-            let kind = host.content().kinds.get(handle.kind()).map_or("entity", |kind| &kind.name);
+            let kind = context.content().kinds.get(handle.kind()).map_or("entity", |kind| &kind.name);
             stack.push_str(&format!("{kind}#{}", handle.id()));
         }
         Some(Object::Group(..)) => stack.push_str("motion"),

@@ -6,8 +6,8 @@ use crate::collision::{Aabb, Stretch, Vec2};
 use crate::content::{BLENDS, Content, DEFAULT_POSE, Schema};
 use crate::fault::Fault;
 use crate::limits::{self, MAGNITUDE};
-use crate::render::{Canvas, Manner, Placement, Projection, TextStyle, Typeface, draw_look};
-use crate::script::host::{Drawer, Drawing, Host, Member, Returns, Stack};
+use crate::render::{Canvas, DrawMode, Placement, Projection, TextStyle, Typeface, draw_look};
+use crate::script::context::{Context, Drawer, Drawing, Member, Returns, Stack};
 use crate::script::lua::Index;
 use crate::values::{Color, Scalar, parse_color};
 use crate::world::{Look, Value};
@@ -112,11 +112,11 @@ pub const OPTIONS: [TableField; 18] = [
 ];
 
 /// Pushes the member that argument 2 names.
-pub fn read(host: &Host, stack: Stack) -> Result<(), Fault> {
-    match host.loaded().members.draw.find(stack, 2) {
+pub fn read(context: &Context, stack: Stack) -> Result<(), Fault> {
+    match context.loaded().members.draw.find(stack, 2) {
         Some(Member::Method(slot)) => stack.push_registered(slot),
         Some(Member::Property(index)) => {
-            stack.push_value((PROPERTIES[usize::from(index)].read)(&host.drawing.borrow()))
+            stack.push_value((PROPERTIES[usize::from(index)].read)(&context.drawing.borrow()))
         }
         _ => return Err(unknown_member(stack, Owner::Draw, 2, None)),
     }
@@ -170,16 +170,16 @@ impl Style {
     };
 
     fn read(stack: Stack, options: Index) -> Result<Self, Fault> {
-        check_is_drawing(stack.host())?;
+        check_is_drawing(stack.context())?;
         let mut style = Self::USUAL;
         if let Some(table) = stack.optional_table(options, "options")? {
             stack.each_checked(table, |key| {
                 let name = OPTIONS[stack.one_of(key, "drawing option", &OPTIONS)?].name;
-                style.set(name, stack.scalar(key + 1).get(), &stack.host().content().schema)
+                style.set(name, stack.scalar(key + 1).get(), &stack.context().content().schema)
             })?;
             style.color[3] = (f64::from(style.color[3]) * style.alpha + 0.5) as u8;
         }
-        let Drawing { lens, drawer, .. } = &*stack.host().drawing.borrow();
+        let Drawing { lens, drawer, .. } = &*stack.context().drawing.borrow();
         (style.projection, style.shift) = match (*drawer, style.is_in_world) {
             (Drawer::Entity { shift, parallax }, None | Some(true)) => (lens.of_entity(parallax), shift),
             (Drawer::Game, Some(true)) => (lens.world(), Vec2::ZERO),
@@ -233,15 +233,15 @@ impl Style {
     }
 }
 
-fn check_is_drawing(host: &Host) -> Result<(), Fault> {
-    if host.is_read_only() { Ok(()) } else { Err(Fault::new("`draw` can only be used inside `on_draw`")) }
+fn check_is_drawing(context: &Context) -> Result<(), Fault> {
+    if context.is_read_only() { Ok(()) } else { Err(Fault::new("`draw` can only be used inside `on_draw`")) }
 }
 
-fn paint(host: &Host, style: &Style, draw: impl FnOnce(&mut Canvas)) -> Returns {
-    let list = &mut host.drawing.borrow_mut().list;
+fn paint(context: &Context, style: &Style, draw: impl FnOnce(&mut Canvas)) -> Returns {
+    let list = &mut context.drawing.borrow_mut().list;
     let first = list.canvas.quads.len();
     list.draw(style.z, draw);
-    list.canvas.set_manner(first, Manner::new(style.glows, false));
+    list.canvas.set_draw_mode(first, DrawMode::new(style.glows, false));
     if list.canvas.quads.len().max(list.layers.len()) > limits::DRAWN_QUADS || list.coverage > limits::DRAWN_PIXELS {
         return Err(Fault::past_limit(format!(
             "one frame may draw at most {} pieces that cover {:e} pixels",
@@ -261,31 +261,31 @@ fn given_text(stack: Stack) -> Result<String, Fault> {
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 
-fn text(host: &Host, stack: Stack) -> Returns {
+fn text(context: &Context, stack: Stack) -> Returns {
     let style = Style::read(stack, 5)?;
     let at = style.point(stack, 3)?;
     let text = given_text(stack)?;
-    paint(host, &style, |canvas| {
-        if let Some(missing) = canvas.text(&text, at, style.for_text(host.content()), style.color) {
-            host.note_missing_glyph(style.font, missing, || stack.running_lines().next().unwrap_or_default());
+    paint(context, &style, |canvas| {
+        if let Some(missing) = canvas.text(&text, at, style.for_text(context.content()), style.color) {
+            context.note_missing_glyph(style.font, missing, || stack.running_lines().next().unwrap_or_default());
         }
     })
 }
 
-fn measure(host: &Host, stack: Stack) -> Returns {
+fn measure(context: &Context, stack: Stack) -> Returns {
     let style = Style::read(stack, 3)?;
-    let text_style = TextStyle { scale: 1.0, ..style.for_text(host.content()) };
+    let text_style = TextStyle { scale: 1.0, ..style.for_text(context.content()) };
     let size = text_style.measure(&given_text(stack)?) * (style.scale / style.projection.scale);
     stack.push_value(Value::natural(size.x));
     stack.push_value(Value::natural(size.y));
     Ok(2)
 }
 
-fn sprite(host: &Host, stack: Stack) -> Returns {
+fn sprite(context: &Context, stack: Stack) -> Returns {
     let style = Style::read(stack, 5)?;
     let at = style.point(stack, 3)?;
-    let index = stack.one_of(2, "sprite", &host.content().schema.sprites)?;
-    let sprite = &host.content().sprites[index];
+    let index = stack.one_of(2, "sprite", &context.content().schema.sprites)?;
+    let sprite = &context.content().sprites[index];
     let mut frame = 0;
     if stack.is_table(5) && !stack.is_nil(stack.push_field(5, "frame")) {
         frame = stack.scalar(-1).get().whole("frame", 1, sprite.frames.len())? - 1;
@@ -295,37 +295,37 @@ fn sprite(host: &Host, stack: Stack) -> Returns {
     let stretch = Stretch::new(style.stretch, style.flip_y.then_some(sprite.mirror.y));
     let placement =
         Placement { angle: style.angle, flip_x: style.flip_x, stretch, ..Placement::upright(position, style.scale) };
-    paint(host, &style, |canvas| draw_look(canvas, &host.loaded().atlas, 0, &look, placement, style.color))
+    paint(context, &style, |canvas| draw_look(canvas, &context.loaded().atlas, 0, &look, placement, style.color))
 }
 
-fn rect(host: &Host, stack: Stack) -> Returns {
+fn rect(context: &Context, stack: Stack) -> Returns {
     let style = Style::read(stack, 6)?;
     let at = style.point(stack, 2)?;
     let width = style.length(stack, 4, "w")?;
     let height = style.length(stack, 5, "h")?;
     let area = Aabb::new(at.x - width * style.align, at.y, width, height);
-    paint(host, &style, |canvas| match style.fill {
+    paint(context, &style, |canvas| match style.fill {
         true => canvas.rect(area, style.color),
         false => canvas.frame(area, style.width, style.color),
     })
 }
 
-fn circle(host: &Host, stack: Stack) -> Returns {
+fn circle(context: &Context, stack: Stack) -> Returns {
     let style = Style::read(stack, 5)?;
     let center = style.point(stack, 2)?;
     let radius = style.length(stack, 4, "r")?;
     let inner_radius = if style.fill { 0.0 } else { (radius - style.width).max(0.0) };
-    paint(host, &style, |canvas| canvas.ring(center, radius, inner_radius, style.color))
+    paint(context, &style, |canvas| canvas.ring(center, radius, inner_radius, style.color))
 }
 
-fn line(host: &Host, stack: Stack) -> Returns {
+fn line(context: &Context, stack: Stack) -> Returns {
     let style = Style::read(stack, 6)?;
     let from = style.point(stack, 2)?;
     let to = style.point(stack, 4)?;
-    paint(host, &style, |canvas| canvas.line(from, to, style.width, style.color))
+    paint(context, &style, |canvas| canvas.line(from, to, style.width, style.color))
 }
 
-fn polygon(host: &Host, stack: Stack) -> Returns {
+fn polygon(context: &Context, stack: Stack) -> Returns {
     let style = Style::read(stack, 3)?;
     let count = if stack.is_table(2) { stack.raw_length(2) } else { 0 };
     if count % 2 == 1 || !(6..=2 * MOST_CORNERS).contains(&count) {
@@ -339,14 +339,14 @@ fn polygon(host: &Host, stack: Stack) -> Returns {
         corners.push(style.point(stack, stack.top() - 1)?);
         stack.pop(2);
     }
-    paint(host, &style, |canvas| match style.fill {
+    paint(context, &style, |canvas| match style.fill {
         true => canvas.polygon(&corners, style.color),
         false => canvas.outline(&corners, style.width, style.color),
     })
 }
 
-fn invert(host: &Host, _: Stack) -> Returns {
-    check_is_drawing(host)?;
-    host.drawing.borrow_mut().list.inverted = true;
+fn invert(context: &Context, _: Stack) -> Returns {
+    check_is_drawing(context)?;
+    context.drawing.borrow_mut().list.inverted = true;
     Ok(0)
 }

@@ -4,7 +4,7 @@ use super::method::{TableField, field};
 use crate::collision::Vec2;
 use crate::content::Field;
 use crate::limits::{self, MAGNITUDE};
-use crate::script::host::{Host, Returns, Stack};
+use crate::script::context::{Context, Returns, Stack};
 use crate::values::parse_color;
 use crate::world::{Burst, Random};
 
@@ -16,12 +16,12 @@ pub const BURST_OPTIONS: [TableField; 3] = [
     field("color", "moonbox.Color Tints them."),
 ];
 
-pub fn burst(host: &Host, stack: Stack) -> Returns {
-    let content = host.content();
+pub fn burst(context: &Context, stack: Stack) -> Returns {
+    let content = context.content();
     let kind = stack.one_of(2, "particles", &content.schema.particles)?;
     let declared = &content.particles[kind];
     let at = Vec2::new(stack.number(3, "x")?, stack.number(4, "y")?);
-    let mut world = host.world_mut()?;
+    let mut world = context.world_mut()?;
     // Numbers of its own, so that a burst changes nothing of what follows.
     let mut random = Random::new(world.bursts.count ^ world.globals.seed << 32);
     let mut burst = Burst {
@@ -51,12 +51,12 @@ pub fn burst(host: &Host, stack: Stack) -> Returns {
     Ok(0)
 }
 
-pub fn flash(host: &Host, stack: Stack) -> Returns {
+pub fn flash(context: &Context, stack: Stack) -> Returns {
     let color = if stack.is_nil(2) { [255; 4] } else { parse_color(stack.scalar(2).get(), "color")? };
     let ticks =
         if stack.is_nil(3) { USUAL_FLASH_TICKS } else { stack.scalar(3).get().within("ticks", 0.0, MAGNITUDE)? };
-    let mut world = host.world_mut()?;
-    let entity = host.entity(&world, stack.entity(1, "self")?)?;
+    let mut world = context.world_mut()?;
+    let entity = context.entity(&world, stack.entity(1, "self")?)?;
     let age = world.age(entity.kind(), entity.row);
     let table = world.table_mut(entity);
     table.set(Field::FlashColor, entity.row, u32::from_le_bytes(color).into());

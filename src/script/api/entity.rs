@@ -5,7 +5,7 @@ use super::{Given, contact, effects, spawn};
 use crate::collision::Vec2;
 use crate::content::Field;
 use crate::fault::Fault;
-use crate::script::host::{Host, Returns, Stack};
+use crate::script::context::{Context, Returns, Stack};
 use crate::world::{EntityRef, Reason, World};
 
 pub const METHODS: &[Method] = &[
@@ -57,18 +57,18 @@ pub const METHODS: &[Method] = &[
 
 #[inline]
 fn receiver(stack: Stack, world: &World) -> Result<EntityRef, Fault> {
-    stack.host().entity(world, stack.entity(1, "self")?)
+    stack.context().entity(world, stack.entity(1, "self")?)
 }
 
-fn remove(host: &Host, stack: Stack) -> Returns {
-    let mut world = host.world_mut()?;
+fn remove(context: &Context, stack: Stack) -> Returns {
+    let mut world = context.world_mut()?;
     let entity = receiver(stack, &world)?;
-    world.remove(host.content(), entity, Reason::Removed);
+    world.remove(context.content(), entity, Reason::Removed);
     Ok(0)
 }
 
-fn teleport(host: &Host, stack: Stack) -> Returns {
-    let mut world = host.world_mut()?;
+fn teleport(context: &Context, stack: Stack) -> Returns {
+    let mut world = context.world_mut()?;
     let entity = receiver(stack, &world)?;
     let x = Field::X.check(stack.scalar(2).get(), &world.schema)?;
     let y = Field::Y.check(stack.scalar(3).get(), &world.schema)?;
@@ -76,24 +76,24 @@ fn teleport(host: &Host, stack: Stack) -> Returns {
     Ok(0)
 }
 
-fn attach(host: &Host, stack: Stack) -> Returns {
-    let mut world = host.world_mut()?;
+fn attach(context: &Context, stack: Stack) -> Returns {
+    let mut world = context.world_mut()?;
     let child = receiver(stack, &world)?;
-    let parent = host.entity(&world, stack.entity(2, "parent")?)?;
+    let parent = context.entity(&world, stack.entity(2, "parent")?)?;
     let offset = |index, name| if stack.is_nil(index) { Ok(0.0) } else { stack.number(index, name) };
     world.attach(child, parent, Vec2::new(offset(3, "dx")?, offset(4, "dy")?))?;
     Ok(0)
 }
 
-fn detach(host: &Host, stack: Stack) -> Returns {
-    let mut world = host.world_mut()?;
+fn detach(context: &Context, stack: Stack) -> Returns {
+    let mut world = context.world_mut()?;
     let entity = receiver(stack, &world)?;
     world.detach(entity);
     Ok(0)
 }
 
-fn stop_at(host: &Host, stack: Stack) -> Returns {
-    let mut world = host.world_mut()?;
+fn stop_at(context: &Context, stack: Stack) -> Returns {
+    let mut world = context.world_mut()?;
     let entity = receiver(stack, &world)?;
     if !stack.is_table(2) {
         return Err(stack.mismatch(2, "stop_at", "a contact"));
@@ -104,22 +104,22 @@ fn stop_at(host: &Host, stack: Stack) -> Returns {
     Ok(0)
 }
 
-fn drop_through(host: &Host, stack: Stack) -> Returns {
-    let mut world = host.world_mut()?;
+fn drop_through(context: &Context, stack: Stack) -> Returns {
+    let mut world = context.world_mut()?;
     let entity = receiver(stack, &world)?;
-    if host.content().kinds[entity.kind()].responds {
+    if context.content().kinds[entity.kind()].responds {
         world.table_mut(entity).set(Field::Dropping, entity.row, 1.0);
     }
     Ok(0)
 }
 
-fn fire(host: &Host, stack: Stack) -> Returns {
-    let kind = host.content().kind_named(stack.scalar(2).get())?;
+fn fire(context: &Context, stack: Stack) -> Returns {
+    let kind = context.content().kind_named(stack.scalar(2).get())?;
     let mut given = Given::nothing(Some(kind));
     if let Some(options) = stack.optional_table(3, "options")? {
         given.add_table(stack, kind, options, true)?;
     }
-    let shooter = receiver(stack, &host.world.borrow())?;
+    let shooter = receiver(stack, &context.world.borrow())?;
     spawn::fire(stack, Some(shooter), kind, &mut given)?;
     Ok(0)
 }

@@ -6,7 +6,7 @@ use super::unknown::{Owner, read_only, unknown_member};
 use crate::content::{Destination, FieldValue, Group, Part, Setting};
 use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
-use crate::script::host::{Host, Member, Stack, gone};
+use crate::script::context::{Context, Member, Stack, gone};
 use crate::script::lua::Number;
 use crate::script::state::{check_state, push_state, store_state};
 use crate::script::value::Object;
@@ -15,22 +15,22 @@ use crate::world::{ENTITY_PROPERTIES, EntityRef, Handle, Slot, Value, World};
 
 /// The entity and the member, if the entity is the one that was last looked up.
 #[inline(always)]
-fn member_in_hand(host: &Host, stack: Stack, world: &World) -> Option<(EntityRef, Member)> {
+fn member_in_hand(context: &Context, stack: Stack, world: &World) -> Option<(EntityRef, Member)> {
     let bits = stack.handle(1);
-    let entity = EntityRef { handle: Object::handle_in(bits), row: host.row_hint.get() };
+    let entity = EntityRef { handle: Object::handle_in(bits), row: context.row_hint.get() };
     let in_row = *world.tables.get(entity.kind())?.ids.get(entity.row)?;
     if Object::Entity(in_row).bits() != bits {
         return None;
     }
-    let names = host.loaded.get()?.members.kinds.get(entity.kind())?;
+    let names = context.loaded.get()?.members.kinds.get(entity.kind())?;
     Some((entity, names.at_address(stack.address(2))?))
 }
 
 /// The common case of [`read`], with none of its other work: a number of the entity in hand.
 #[inline(always)]
-pub fn read_number(host: &Host, stack: Stack) -> Option<()> {
-    let world = host.world.borrow();
-    let (entity, member) = member_in_hand(host, stack, &world)?;
+pub fn read_number(context: &Context, stack: Stack) -> Option<()> {
+    let world = context.world.borrow();
+    let (entity, member) = member_in_hand(context, stack, &world)?;
     let table = world.table(entity);
     let value = match member {
         Member::State(field) => table.state(entity.row)[usize::from(field)],
@@ -49,12 +49,12 @@ pub fn read_number(host: &Host, stack: Stack) -> Option<()> {
 
 /// The same for [`write`].
 #[inline(always)]
-pub fn write_number(host: &Host, stack: Stack) -> Option<()> {
-    if host.is_read_only() {
+pub fn write_number(context: &Context, stack: Stack) -> Option<()> {
+    if context.is_read_only() {
         return None;
     }
-    let mut world = host.world.borrow_mut();
-    let (entity, member) = member_in_hand(host, stack, &world)?;
+    let mut world = context.world.borrow_mut();
+    let (entity, member) = member_in_hand(context, stack, &world)?;
     let value = match stack.only_number(3)? {
         Number::Int(number) => Value::Int(number),
         Number::Float(number) => Value::Float(number),
@@ -75,10 +75,10 @@ pub fn write_number(host: &Host, stack: Stack) -> Option<()> {
 }
 
 #[inline(always)]
-pub fn read(host: &Host, stack: Stack, handle: Handle) -> Result<(), Fault> {
-    let world = host.world.borrow();
-    let Some(entity) = host.find(&world, handle) else { return read_gone(stack, handle) };
-    match host.loaded().members.kinds[entity.kind()].find(stack, 2) {
+pub fn read(context: &Context, stack: Stack, handle: Handle) -> Result<(), Fault> {
+    let world = context.world.borrow();
+    let Some(entity) = context.find(&world, handle) else { return read_gone(stack, handle) };
+    match context.loaded().members.kinds[entity.kind()].find(stack, 2) {
         Some(Member::Part(part)) => push_part(stack, &world, entity, part),
         Some(Member::State(field)) => {
             let slot = Slot { owner: handle, field: field.into() };
@@ -87,18 +87,18 @@ pub fn read(host: &Host, stack: Stack, handle: Handle) -> Result<(), Fault> {
         Some(Member::Method(slot)) => stack.push_registered(slot),
         Some(Member::Property(index)) => {
             let property = &ENTITY_PROPERTIES[usize::from(index)];
-            host.observed.clock.update(|before| before || property.name == "age");
-            stack.push_reading((property.read)(&world, host.content(), entity));
+            context.observed.clock.update(|before| before || property.name == "age");
+            stack.push_reading((property.read)(&world, context.content(), entity));
         }
-        None => read_undeclared(host, stack, entity.kind())?,
+        None => read_undeclared(context, stack, entity.kind())?,
     }
     Ok(())
 }
 
 /// `self.motion.speed` and the like. A group is a view of the entity's own columns, not a table.
-pub fn read_in_group(host: &Host, stack: Stack, handle: Handle, group: Group) -> Result<(), Fault> {
-    let world = host.world.borrow();
-    let entity = host.entity(&world, handle)?;
+pub fn read_in_group(context: &Context, stack: Stack, handle: Handle, group: Group) -> Result<(), Fault> {
+    let world = context.world.borrow();
+    let entity = context.entity(&world, handle)?;
     push_part(stack, &world, entity, group.find(stack.scalar(2).get())?);
     Ok(())
 }
@@ -122,19 +122,19 @@ fn read_gone(stack: Stack, handle: Handle) -> Result<(), Fault> {
 }
 
 /// A field that only other types declare reads as nil, so that one callback can serve them all.
-fn read_undeclared(host: &Host, stack: Stack, kind: usize) -> Result<(), Fault> {
+fn read_undeclared(context: &Context, stack: Stack, kind: usize) -> Result<(), Fault> {
     match stack.scalar(2).get() {
-        Scalar::Text(name) if host.content().schema.state_names.contains(name) => stack.push_nil(),
+        Scalar::Text(name) if context.content().schema.state_names.contains(name) => stack.push_nil(),
         _ => return Err(unknown_member(stack, Owner::Kind(kind), 2, None)),
     }
     Ok(())
 }
 
 #[inline(always)]
-pub fn write(host: &Host, stack: Stack, handle: Handle) -> Result<(), Fault> {
-    let mut world = host.world_mut()?;
-    let entity = host.entity(&world, handle)?;
-    match host.loaded().members.kinds[entity.kind()].find(stack, 2) {
+pub fn write(context: &Context, stack: Stack, handle: Handle) -> Result<(), Fault> {
+    let mut world = context.world_mut()?;
+    let entity = context.entity(&world, handle)?;
+    match context.loaded().members.kinds[entity.kind()].find(stack, 2) {
         Some(Member::Part(part)) => write_part(stack, &mut world, entity, part),
         Some(Member::State(field)) => {
             let slot = Slot { owner: handle, field: field.into() };
@@ -152,16 +152,16 @@ pub fn write(host: &Host, stack: Stack, handle: Handle) -> Result<(), Fault> {
     }
 }
 
-pub fn write_in_group(host: &Host, stack: Stack, handle: Handle, group: Group) -> Result<(), Fault> {
+pub fn write_in_group(context: &Context, stack: Stack, handle: Handle, group: Group) -> Result<(), Fault> {
     let part = group.find(stack.scalar(2).get())?;
-    let mut world = host.world_mut()?;
-    let entity = host.entity(&world, handle)?;
+    let mut world = context.world_mut()?;
+    let entity = context.entity(&world, handle)?;
     write_part(stack, &mut world, entity, part)
 }
 
 #[inline]
 fn write_part(stack: Stack, world: &mut World, entity: EntityRef, part: Part) -> Result<(), Fault> {
-    let content = stack.host().content();
+    let content = stack.context().content();
     let Part::Field(field) = part else {
         let mut given = Given::nothing(Some(entity.kind()));
         given.add(stack, Destination::Setting(Setting::Part(entity.kind(), part)), 3)?;

@@ -2,15 +2,15 @@
 
 use crate::fault::{Fault, shorten};
 use crate::limits;
-use crate::script::host::{Host, Returns, Stack};
+use crate::script::context::{Context, Returns, Stack};
 use crate::values::Scalar;
 use crate::world::{Request, World};
 
 const LONGEST_ENDING: usize = 200;
 
-pub fn go(host: &Host, stack: Stack) -> Returns {
-    let scene = stack.one_of(2, "scene", &host.content().schema.scenes)?;
-    let globals = &mut host.world_mut()?.globals;
+pub fn go(context: &Context, stack: Stack) -> Returns {
+    let scene = stack.one_of(2, "scene", &context.content().schema.scenes)?;
+    let globals = &mut context.world_mut()?.globals;
     globals.next_scene = Some(scene);
     globals.flow.requests.retain(|&request| request == Request::Restart);
     Ok(0)
@@ -26,15 +26,15 @@ fn coming_depth(world: &World) -> usize {
     })
 }
 
-pub fn push(host: &Host, stack: Stack) -> Returns {
-    let content = host.content();
+pub fn push(context: &Context, stack: Stack) -> Returns {
+    let content = context.content();
     let scene = stack.one_of(2, "scene", &content.schema.scenes)?;
     if content.scenes[scene].has_own_map {
         let name = &content.schema.scenes[scene];
         let help = format!("only one map is in play at a time; use world:go(\"{name}\")");
         return Err(Fault::new(format!("`{name}` has a map, so it cannot be pushed")).about(name).with_help(help));
     }
-    let mut world = host.world_mut()?;
+    let mut world = context.world_mut()?;
     if coming_depth(&world) == limits::PUSHED_SCENES {
         return Err(Fault::past_limit(format!("at most {} scenes can be pushed", limits::PUSHED_SCENES)));
     }
@@ -46,8 +46,8 @@ pub fn push(host: &Host, stack: Stack) -> Returns {
     Ok(0)
 }
 
-pub fn pop(host: &Host, _: Stack) -> Returns {
-    let mut world = host.world_mut()?;
+pub fn pop(context: &Context, _: Stack) -> Returns {
+    let mut world = context.world_mut()?;
     if coming_depth(&world) > 0 {
         world.globals.flow.requests.push(Request::Pop);
     } else if world.depth() == 0 {
@@ -57,30 +57,30 @@ pub fn pop(host: &Host, _: Stack) -> Returns {
     Ok(0)
 }
 
-pub fn restart(host: &Host, _: Stack) -> Returns {
-    host.world_mut()?.globals.flow.requests = vec![Request::Restart];
+pub fn restart(context: &Context, _: Stack) -> Returns {
+    context.world_mut()?.globals.flow.requests = vec![Request::Restart];
     Ok(0)
 }
 
-pub fn freeze(host: &Host, stack: Stack) -> Returns {
+pub fn freeze(context: &Context, stack: Stack) -> Returns {
     let ticks = stack.scalar(2).get().within("ticks", 0.0, limits::REPLAY_TICKS as f64)?;
-    let frozen = &mut host.world_mut()?.globals.flow.frozen;
+    let frozen = &mut context.world_mut()?.globals.flow.frozen;
     *frozen = (*frozen).max(ticks.ceil() as u32);
     Ok(0)
 }
 
-pub fn win(host: &Host, stack: Stack) -> Returns {
+pub fn win(context: &Context, stack: Stack) -> Returns {
     let text = match stack.scalar(2).get() {
         Scalar::Nil => String::new(),
         given => shorten(given.text("text")?, LONGEST_ENDING),
     };
-    let globals = &mut host.world_mut()?.globals;
+    let globals = &mut context.world_mut()?.globals;
     globals.over = true;
     globals.flow.ending = Some(text.into());
     Ok(0)
 }
 
-pub fn game_over(host: &Host, _: Stack) -> Returns {
-    host.world_mut()?.end_game();
+pub fn game_over(context: &Context, _: Stack) -> Returns {
+    context.world_mut()?.end_game();
     Ok(0)
 }

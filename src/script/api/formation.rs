@@ -4,12 +4,12 @@ use super::{Given, spawn};
 use crate::collision::Vec2;
 use crate::content::{Field, Formation, Member};
 use crate::fault::Fault;
-use crate::script::host::Stack;
+use crate::script::context::Stack;
 use crate::script::value::Object;
 use crate::world::EntityRef;
 
 pub fn spawn_members(stack: Stack, entity: EntityRef, formation: &Formation) -> Result<(), Fault> {
-    let sources = &stack.host().sources;
+    let sources = &stack.context().sources;
     for (member, number) in formation.members.iter().zip(1..) {
         let base = stack.top();
         stack.check()?;
@@ -32,7 +32,7 @@ fn spawn_member(stack: Stack, formation: EntityRef, member: &Member, number: i64
     })?;
     given.check_new_look(stack, member.kind)?;
     spawn(stack, member.kind, |entity| {
-        let mut world = stack.host().world.borrow_mut();
+        let mut world = stack.context().world.borrow_mut();
         // A type's own `y` says how high it belongs. Its own `x` is no offset.
         let y = world.get(entity, Field::Y);
         world.table_mut(entity).set_position(entity.row, Vec2::new(0.0, y));

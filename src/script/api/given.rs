@@ -4,7 +4,7 @@
 use super::unknown::{Owner, read_only, unknown_member};
 use crate::content::{Destination, Edits, FanOption, Group, Options, Part, Setting, Varying};
 use crate::fault::Fault;
-use crate::script::host::{Member, Stack};
+use crate::script::context::{Member, Stack};
 use crate::script::lua::Index;
 use crate::script::state::{check_state, store_state};
 use crate::script::value::push_data;
@@ -47,7 +47,7 @@ impl Given {
                 Varying::Function(callback) => call(callback)?,
                 Varying::Range(span) => {
                     stack.reserve(8)?;
-                    stack.push_scalar(stack.host().random(|random| random.within(span)));
+                    stack.push_scalar(stack.context().random(|random| random.within(span)));
                     stack.top()
                 }
             };
@@ -55,7 +55,7 @@ impl Given {
                 let Place { pos, path, .. } = &computed.place;
                 given
                     .add(stack, computed.destination, answer)
-                    .map_err(|fault| stack.host().sources.place(fault, *pos, path))?;
+                    .map_err(|fault| stack.context().sources.place(fault, *pos, path))?;
             }
         }
         Ok(given)
@@ -81,7 +81,7 @@ impl Given {
     pub fn add_table(&mut self, stack: Stack, kind: usize, table: Index, is_fan: bool) -> Result<(), Fault> {
         stack.each_checked(table, |key| self.add(stack, destination(stack, kind, key, is_fan)?, key + 1))?;
         // The walk has left nothing on the stack, so strings and tables are fetched again.
-        let layout = &stack.host().content().schema.kinds[kind];
+        let layout = &stack.context().content().schema.kinds[kind];
         for edit in self.state.iter_mut().filter(|edit| matches!(edit.value, Value::Boxed(_))) {
             stack.reserve(8)?;
             edit.index = stack.push_field(table, &layout.state[edit.field].name);
@@ -92,7 +92,7 @@ impl Given {
     /// Checks and adds the value at `index`.
     #[inline]
     pub fn add(&mut self, stack: Stack, destination: Destination, index: Index) -> Result<(), Fault> {
-        let content = stack.host().content();
+        let content = stack.context().content();
         match destination {
             Destination::State(field) => {
                 let value = check_state(stack, index, content.schema.layout(self.kind), field)?;
@@ -116,7 +116,7 @@ impl Given {
     /// Checks that the sprite and the pose suit an entity of a type as it is spawned.
     #[inline]
     pub fn check_new_look(&self, stack: Stack, kind: usize) -> Result<(), Fault> {
-        let content = stack.host().content();
+        let content = stack.context().content();
         content.check_look(kind, content.schema.kinds[kind].first_sprite(), self.edits.fields())
     }
 
@@ -124,7 +124,7 @@ impl Given {
     #[inline]
     pub fn write(&self, stack: Stack, world: &mut World, owner: Option<EntityRef>) {
         match (owner, self.edits.score) {
-            (Some(entity), _) => world.write(stack.host().content(), entity, self.edits.fields()),
+            (Some(entity), _) => world.write(stack.context().content(), entity, self.edits.fields()),
             (None, Some(score)) => world.globals.score = Value::of_scalar(score),
             (None, None) => {}
         }
@@ -144,7 +144,7 @@ fn destination(stack: Stack, kind: usize, key: Index, is_fan: bool) -> Result<De
     if is_fan && let Some(option) = stack.text(key).and_then(|name| FanOption::named(str::from_utf8(&name).ok()?)) {
         return Ok(Destination::Setting(Setting::Fan(option)));
     }
-    match stack.host().loaded().members.kinds[kind].find(stack, key) {
+    match stack.context().loaded().members.kinds[kind].find(stack, key) {
         Some(Member::Part(part)) => Ok(Destination::Setting(Setting::Part(kind, part))),
         Some(Member::State(field)) => Ok(Destination::State(field.into())),
         Some(Member::Property(index)) if ENTITY_PROPERTIES[usize::from(index)].name == "phase" => {

@@ -1,6 +1,6 @@
 //! What a row in a table of methods or options says. The bindings and the editor's definitions both go by those tables.
 
-use crate::script::host::{Host, Returns, Stack};
+use crate::script::context::{Context, Returns, Stack};
 
 pub struct Method {
     pub name: &'static str,
@@ -10,7 +10,7 @@ pub struct Method {
     /// The type of each result.
     pub results: &'static [&'static str],
     /// Argument 1 is known to be the receiver.
-    pub run: fn(&Host, Stack) -> Returns,
+    pub run: fn(&Context, Stack) -> Returns,
 }
 
 /// A field of a table that scripts give or get.

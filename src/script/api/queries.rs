@@ -6,22 +6,22 @@ use super::world::kinds;
 use crate::collision::{Body, Vec2};
 use crate::fault::Fault;
 use crate::limits::{MAGNITUDE, QUERY_RESULTS};
-use crate::script::host::{Host, Returns, Stack};
+use crate::script::context::{Context, Returns, Stack};
 use crate::script::value::{Object, Reader};
 use crate::values::{Place, Scalar};
 use crate::world::Handle;
 
-pub fn touching(host: &Host, stack: Stack) -> Returns {
+pub fn touching(context: &Context, stack: Stack) -> Returns {
     let a = stack.entity(2, "touching")?;
     let b = stack.entity(3, "touching")?;
-    stack.give(Scalar::Bool(host.world.borrow().are_touching(host.content(), a, b)))
+    stack.give(Scalar::Bool(context.world.borrow().are_touching(context.content(), a, b)))
 }
 
-pub fn query(host: &Host, stack: Stack) -> Returns {
+pub fn query(context: &Context, stack: Stack) -> Returns {
     let kinds = kinds(stack, 3)?;
     let shape = Reader::new(stack, "", &mut 0).read(2, Place::default())?;
-    let hitbox = shape.lone_hitbox(&host.sources)?;
-    let found = host.world.borrow_mut().overlapping(host.content(), &Body::new(&hitbox, Vec2::ZERO), kinds);
+    let hitbox = shape.lone_hitbox(&context.sources)?;
+    let found = context.world.borrow_mut().overlapping(context.content(), &Body::new(&hitbox, Vec2::ZERO), kinds);
     if found.len() > QUERY_RESULTS {
         return Err(Fault::past_limit(format!("a query may find at most {QUERY_RESULTS} entities and tiles")));
     }
@@ -33,28 +33,28 @@ pub fn query(host: &Host, stack: Stack) -> Returns {
     Ok(1)
 }
 
-pub fn raycast(host: &Host, stack: Stack) -> Returns {
+pub fn raycast(context: &Context, stack: Stack) -> Returns {
     let from = Vec2::new(stack.number(2, "x1")?, stack.number(3, "y1")?);
     let to = Vec2::new(stack.number(4, "x2")?, stack.number(5, "y2")?);
-    let mut world = host.world.borrow_mut();
-    let Some((handle, contact)) = world.raycast(host.content(), from, to, kinds(stack, 6)?) else {
+    let mut world = context.world.borrow_mut();
+    let Some((handle, contact)) = world.raycast(context.content(), from, to, kinds(stack, 6)?) else {
         return stack.give(Scalar::Nil);
     };
     // A ray has no tag of its own, so both names give the tag of what it hit.
-    let tag = world.tag(host.content(), handle, contact.shapes[1]).map(|tag| &**tag);
+    let tag = world.tag(context.content(), handle, contact.shapes[1]).map(|tag| &**tag);
     Object::Entity(handle).push(stack);
     ContactView { contact, tags: [tag; 2], began: true, is_thin: false }.push(stack);
     Ok(2)
 }
 
-pub fn nearest(host: &Host, stack: Stack) -> Returns {
+pub fn nearest(context: &Context, stack: Stack) -> Returns {
     let from = Vec2::new(stack.number(2, "x")?, stack.number(3, "y")?);
     let range = match stack.scalar(5).get() {
         Scalar::Nil | Scalar::Float(f64::INFINITY) => f64::INFINITY,
         given => given.within("range", 0.0, MAGNITUDE)?,
     };
     let except = if stack.is_nil(6) { Handle::WORLD } else { stack.entity(6, "except")? };
-    let Some(nearest) = host.world.borrow_mut().nearest(kinds(stack, 4)?, from, range, except) else {
+    let Some(nearest) = context.world.borrow_mut().nearest(kinds(stack, 4)?, from, range, except) else {
         return stack.give(Scalar::Nil);
     };
     Object::Entity(nearest.handle).push(stack);

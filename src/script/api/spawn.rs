@@ -4,7 +4,7 @@ use super::Given;
 use super::formation::spawn_members;
 use crate::content::Hook;
 use crate::fault::Fault;
-use crate::script::host::Stack;
+use crate::script::context::Stack;
 use crate::script::state::box_defaults;
 use crate::script::value::Object;
 use crate::world::{EntityRef, Handle};
@@ -16,15 +16,15 @@ const TIME_FOR_EACH_AT_THE_START: Duration = Duration::from_micros(1);
 /// `prepare` runs between the defaults and `on_spawn`.
 #[inline]
 pub fn spawn(stack: Stack, kind: usize, prepare: impl FnOnce(EntityRef) -> Result<(), Fault>) -> Result<Handle, Fault> {
-    let host = stack.host();
-    let content = host.content();
-    let mut world = host.world_mut()?;
+    let context = stack.context();
+    let content = context.content();
+    let mut world = context.world_mut()?;
     let entity = world.spawn(kind)?;
     if world.tick_of_run() == 0 {
         stack.meter().allow(TIME_FOR_EACH_AT_THE_START);
     }
     drop(world);
-    host.row_hint.set(entity.row);
+    context.row_hint.set(entity.row);
     box_defaults(stack, entity.handle, &content.schema.kinds[kind])?;
     prepare(entity)?;
     if let Some(formation) = &content.kinds[kind].formation {
@@ -42,13 +42,13 @@ pub fn spawn(stack: Stack, kind: usize, prepare: impl FnOnce(EntityRef) -> Resul
 
 /// Spawns a fan of bullets from an entity, or with `None` from the origin.
 pub fn fire(stack: Stack, shooter: Option<EntityRef>, kind: usize, given: &mut Given) -> Result<(), Fault> {
-    let host = stack.host();
+    let context = stack.context();
     given.check_new_look(stack, kind)?;
-    let fan = host.world.borrow_mut().aim_fan(host.content(), shooter, kind, &mut given.edits);
+    let fan = context.world.borrow_mut().aim_fan(context.content(), shooter, kind, &mut given.edits);
     for index in 0..fan.count {
         stack.check()?;
         spawn(stack, kind, |bullet| {
-            let mut world = host.world.borrow_mut();
+            let mut world = context.world.borrow_mut();
             world.launch(bullet, &fan, index);
             given.write(stack, &mut world, Some(bullet));
             Ok(())

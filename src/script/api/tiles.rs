@@ -8,7 +8,7 @@ use crate::content::map::{CellRef, MapLayer, Spawns, Tilemap};
 use crate::fault::{Fault, shorten, suggest};
 use crate::formats::map::{EMPTY, list_data, table_data};
 use crate::pack::folded;
-use crate::script::host::{Host, Returns, Stack};
+use crate::script::context::{Context, Returns, Stack};
 use crate::script::lua::Index;
 use crate::script::value::{Object, push_data};
 use crate::values::{Key, Scalar};
@@ -28,12 +28,12 @@ pub const FIELDS: [TableField; 9] = [
 ];
 
 /// Pushes the member that argument 2 names.
-pub fn read(host: &Host, stack: Stack, handle: Handle) -> Result<(), Fault> {
-    let content = host.content();
+pub fn read(context: &Context, stack: Stack, handle: Handle) -> Result<(), Fault> {
+    let content = context.content();
     let name = stack.scalar(2);
     let name = name.get().text("the field of a tile")?;
     if name == "alive" {
-        stack.push_bool(host.world.borrow().has_tile(content, handle));
+        stack.push_bool(context.world.borrow().has_tile(content, handle));
         return Ok(());
     }
     let Some((placed, cell)) = PlacedTile::of(content, handle) else {
@@ -88,10 +88,10 @@ pub fn unchangeable() -> Fault {
     Fault::new("a tile is read-only").with_help(HOW_TO_CHANGE.to_owned())
 }
 
-pub fn describe(host: &Host, handle: Handle) -> String {
+pub fn describe(context: &Context, handle: Handle) -> String {
     let place =
         |(placed, _): (PlacedTile, _)| format!("tile {} at {}, {}", placed.tile.key, placed.corner.x, placed.corner.y);
-    PlacedTile::of(host.content(), handle).map_or("tile".to_owned(), place)
+    PlacedTile::of(context.content(), handle).map_or("tile".to_owned(), place)
 }
 
 /// The layers that the argument at `index` names, or without a name all of them. They are from back to front.
@@ -112,19 +112,19 @@ fn point(stack: Stack) -> Result<Vec2, Fault> {
     Ok(Vec2::new(stack.number(2, "x")?, stack.number(3, "y")?))
 }
 
-pub fn tile(host: &Host, stack: Stack) -> Returns {
+pub fn tile(context: &Context, stack: Stack) -> Returns {
     let at = point(stack)?;
-    let world = host.world.borrow();
-    let Some(map) = world.map(host.content()) else { return stack.give(Scalar::Nil) };
-    let Some(placed) = world.tile_at(host.content(), at, &layers_named(stack, 4, map)?) else {
+    let world = context.world.borrow();
+    let Some(map) = world.map(context.content()) else { return stack.give(Scalar::Nil) };
+    let Some(placed) = world.tile_at(context.content(), at, &layers_named(stack, 4, map)?) else {
         return stack.give(Scalar::Nil);
     };
     Object::Entity(placed.handle).push(stack);
     Ok(1)
 }
 
-pub fn properties(host: &Host, stack: Stack) -> Returns {
-    let map = host.world.borrow().map(host.content());
+pub fn properties(context: &Context, stack: Stack) -> Returns {
+    let map = context.world.borrow().map(context.content());
     let owners = match map {
         Some(map) if stack.is_nil(2) => vec![&map.properties],
         Some(map) => layers_named(stack, 2, map)?.into_iter().map(|layer| &layer.properties).collect(),
@@ -134,17 +134,17 @@ pub fn properties(host: &Host, stack: Stack) -> Returns {
     Ok(1)
 }
 
-pub fn objects(host: &Host, stack: Stack) -> Returns {
-    let map = host.world.borrow().map(host.content());
+pub fn objects(context: &Context, stack: Stack) -> Returns {
+    let map = context.world.borrow().map(context.content());
     let layers = map.map_or(Ok(Vec::new()), |map| layers_named(stack, 2, map))?;
     push_data(stack, &list_data(layers.into_iter().flat_map(|layer| layer.objects.clone()).collect()))?;
     Ok(1)
 }
 
-pub fn set_tile(host: &Host, stack: Stack) -> Returns {
-    let content = host.content();
+pub fn set_tile(context: &Context, stack: Stack) -> Returns {
+    let content = context.content();
     let at = point(stack)?;
-    let mut world = host.world_mut()?;
+    let mut world = context.world_mut()?;
     let map = world.map(content).ok_or_else(|| Fault::new("there is no map to change").about("set_tile"))?;
     let layers = layers_named(stack, 5, map)?;
     let key = match stack.scalar(4).get() {
@@ -199,7 +199,7 @@ pub fn spawn_from_map(stack: Stack, spawns: &Spawns) -> Result<(), Fault> {
             given.check_new_look(stack, member.kind)?;
             spawn(stack, member.kind, |entity| {
                 // An `x` and a `y` among the fields are offsets.
-                let mut world = stack.host().world.borrow_mut();
+                let mut world = stack.context().world.borrow_mut();
                 world.table_mut(entity).set_position(entity.row, Vec2::ZERO);
                 given.write(stack, &mut world, Some(entity));
                 let table = world.table_mut(entity);
@@ -207,7 +207,7 @@ pub fn spawn_from_map(stack: Stack, spawns: &Spawns) -> Result<(), Fault> {
                 Ok(())
             })
         };
-        let sources = &stack.host().sources;
+        let sources = &stack.context().sources;
         spawn_it()
             .map_err(|fault| if fault.file().is_some() { fault } else { sources.place(fault, member.place.pos, "") })?;
         stack.set_top(base);

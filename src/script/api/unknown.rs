@@ -3,7 +3,7 @@
 use crate::content::{Group, in_place_of};
 use crate::fault::{Fault, nearest, shorten, suggest};
 use crate::pack::Usage;
-use crate::script::host::{Names, Stack};
+use crate::script::context::{Names, Stack};
 use crate::script::lua::{Index, Type};
 use crate::values::Scalar;
 
@@ -18,7 +18,7 @@ pub enum Owner {
 /// The fault for the key at `key`. `written` is the value that the script tried to store there.
 #[cold]
 pub fn unknown_member(stack: Stack, owner: Owner, key: Index, written: Option<Index>) -> Fault {
-    let loaded = stack.host().loaded();
+    let loaded = stack.context().loaded();
     let (title, names) = match owner {
         Owner::Kind(kind) => (loaded.content.kinds[kind].name.as_str(), &loaded.members.kinds[kind]),
         Owner::World => ("world", &loaded.members.world),
@@ -64,13 +64,13 @@ pub fn unknown_member(stack: Stack, owner: Owner, key: Index, written: Option<In
 /// Whether the running line calls something of this name.
 fn is_called(stack: Stack, name: &str) -> bool {
     let Some(pos) = stack.running_lines().next() else { return false };
-    let mentions = stack.host().sources.scripts[pos.script as usize].mentions();
+    let mentions = stack.context().sources.scripts[pos.script as usize].mentions();
     mentions.on_line(name, pos.line).any(|mention| mention.usage == Usage::Called)
 }
 
 /// Help for a name that exists, but not on an entity.
 fn found_elsewhere(stack: Stack, name: &str, declare: &str) -> Option<String> {
-    let loaded = stack.host().loaded();
+    let loaded = stack.context().loaded();
     if Group::Motion.part(name).is_some() {
         Some(format!("did you mean `motion.{name}`? If not, {declare}"))
     } else if loaded.members.world.has(name) {

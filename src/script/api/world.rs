@@ -5,7 +5,7 @@ use super::unknown::{Owner, read_only, unknown_member};
 use super::{Given, effects, flow, input, queries, spawn, tiles};
 use crate::content::{Cue, check_score};
 use crate::fault::Fault;
-use crate::script::host::{Host, Member, Native, Returns, Stack};
+use crate::script::context::{Context, Member, Native, Returns, Stack};
 use crate::script::lua::Index;
 use crate::script::state::{check_state, push_state, store_state};
 use crate::script::value::Object;
@@ -170,21 +170,21 @@ pub const METHODS: &[Method] = &[
         doc: "Whether an action is down.",
         parameters: ACTION,
         results: &["boolean"],
-        run: |host, stack| input::button(host, stack, |now, _| now),
+        run: |context, stack| input::button(context, stack, |now, _| now),
     },
     Method {
         name: "pressed",
         doc: "Whether an action went down in this tick.",
         parameters: ACTION,
         results: &["boolean"],
-        run: |host, stack| input::button(host, stack, |now, before| now && !before),
+        run: |context, stack| input::button(context, stack, |now, before| now && !before),
     },
     Method {
         name: "released",
         doc: "Whether an action came up in this tick.",
         parameters: ACTION,
         results: &["boolean"],
-        run: |host, stack| input::button(host, stack, |now, before| before && !now),
+        run: |context, stack| input::button(context, stack, |now, before| before && !now),
     },
     Method {
         name: "play",
@@ -216,24 +216,24 @@ pub const PLAY_OPTIONS: [TableField; 3] = [
 ];
 
 /// Pushes the member that argument 2 names.
-pub fn read(host: &Host, stack: Stack) -> Result<(), Fault> {
-    let world = host.world.borrow();
-    match host.loaded().members.world.find(stack, 2) {
+pub fn read(context: &Context, stack: Stack) -> Result<(), Fault> {
+    let world = context.world.borrow();
+    match context.loaded().members.world.find(stack, 2) {
         Some(Member::Method(slot)) => stack.push_registered(slot),
         Some(Member::State(field)) => {
             let slot = Slot { owner: Handle::WORLD, field: field.into() };
-            note_saved(host, slot);
+            note_saved(context, slot);
             push_state(stack, slot, world.state[slot.field])?;
         }
         Some(Member::Property(index)) => {
             let property = &WORLD_PROPERTIES[usize::from(index)];
             if property.name == "tick" {
-                host.observed.clock.set(true);
-                host.observed.tick.set(true);
+                context.observed.clock.set(true);
+                context.observed.tick.set(true);
             }
-            match host.shown_tick.get().filter(|_| property.name == "tick") {
+            match context.shown_tick.get().filter(|_| property.name == "tick") {
                 Some(tick) => stack.push_integer(tick.into()),
-                None => stack.push_reading((property.read)(&world, host.content(), ())),
+                None => stack.push_reading((property.read)(&world, context.content(), ())),
             }
         }
         Some(Member::Part(_)) | None => return Err(unknown_member(stack, Owner::World, 2, None)),
@@ -242,19 +242,19 @@ pub fn read(host: &Host, stack: Stack) -> Result<(), Fault> {
 }
 
 #[inline]
-fn note_saved(host: &Host, slot: Slot) {
-    if host.content().schema.saved == Some(slot.field) && !host.is_read_only() {
-        host.has_touched_saved.set(true);
+fn note_saved(context: &Context, slot: Slot) {
+    if context.content().schema.saved == Some(slot.field) && !context.is_read_only() {
+        context.has_touched_saved.set(true);
     }
 }
 
 /// Sets the member that argument 2 names to argument 3.
-pub fn write(host: &Host, stack: Stack) -> Result<(), Fault> {
-    let mut world = host.world_mut()?;
-    match host.loaded().members.world.find(stack, 2) {
+pub fn write(context: &Context, stack: Stack) -> Result<(), Fault> {
+    let mut world = context.world_mut()?;
+    match context.loaded().members.world.find(stack, 2) {
         Some(Member::State(field)) => {
             let slot = Slot { owner: Handle::WORLD, field: field.into() };
-            note_saved(host, slot);
+            note_saved(context, slot);
             let value = check_state(stack, 3, &world.schema.game, slot.field)?;
             store_state(stack, slot, &mut world.state[slot.field], value, 3);
         }
@@ -274,19 +274,19 @@ pub fn write(host: &Host, stack: Stack) -> Result<(), Fault> {
 /// The types that the layer or type named at `index` stands for.
 #[inline]
 pub fn kinds(stack: Stack<'_>, index: Index) -> Result<&[usize], Fault> {
-    let content = stack.host().content();
+    let content = stack.context().content();
     Ok(&content.selectors[content.selector(stack.scalar(index).get())?])
 }
 
-fn spawn_one(host: &Host, stack: Stack) -> Returns {
-    let kind = host.content().kind_named(stack.scalar(2).get())?;
+fn spawn_one(context: &Context, stack: Stack) -> Returns {
+    let kind = context.content().kind_named(stack.scalar(2).get())?;
     let mut given = Given::nothing(Some(kind));
     if let Some(fields) = stack.optional_table(3, "fields")? {
         given.add_table(stack, kind, fields, false)?;
         given.check_new_look(stack, kind)?;
     }
     let handle = spawn(stack, kind, |entity| {
-        given.write(stack, &mut host.world.borrow_mut(), Some(entity));
+        given.write(stack, &mut context.world.borrow_mut(), Some(entity));
         Ok(())
     })?;
     Object::Entity(handle).push(stack);
@@ -294,43 +294,43 @@ fn spawn_one(host: &Host, stack: Stack) -> Returns {
 }
 
 /// The iterator's upvalues are the selector, the newest id that counts, and the entity that it gave last.
-fn each(host: &Host, stack: Stack) -> Returns {
-    stack.push_integer(host.content().selector(stack.scalar(2).get())? as i64);
-    stack.push_integer(host.world.borrow().last_id() as i64);
+fn each(context: &Context, stack: Stack) -> Returns {
+    stack.push_integer(context.content().selector(stack.scalar(2).get())? as i64);
+    stack.push_integer(context.world.borrow().last_id() as i64);
     stack.push_integer(Handle::WORLD.0 as i64);
     stack.push_closure(&Native::new(each_next), 3);
     Ok(1)
 }
 
-fn each_next(host: &Host, stack: Stack) -> Returns {
+fn each_next(context: &Context, stack: Stack) -> Returns {
     let [selector, newest, last] = [1, 2, 3].map(|number| stack.as_integer(stack.upvalue(number)).unwrap_or(0) as u64);
-    let next = host.world.borrow_mut().next_in(host.content(), selector as usize, Handle(last));
+    let next = context.world.borrow_mut().next_in(context.content(), selector as usize, Handle(last));
     let Some(entity) = next.filter(|entity| entity.handle.id() <= newest) else { return stack.give(Scalar::Nil) };
-    host.row_hint.set(entity.row);
+    context.row_hint.set(entity.row);
     stack.push_integer(entity.handle.0 as i64);
     stack.replace(stack.upvalue(3));
     Object::Entity(entity.handle).push(stack);
     Ok(1)
 }
 
-fn first(host: &Host, stack: Stack) -> Returns {
-    let selector = host.content().selector(stack.scalar(2).get())?;
-    match host.world.borrow_mut().next_in(host.content(), selector, Handle::WORLD) {
+fn first(context: &Context, stack: Stack) -> Returns {
+    let selector = context.content().selector(stack.scalar(2).get())?;
+    match context.world.borrow_mut().next_in(context.content(), selector, Handle::WORLD) {
         Some(entity) => Object::Entity(entity.handle).push(stack),
         None => stack.push_nil(),
     }
     Ok(1)
 }
 
-fn count(host: &Host, stack: Stack) -> Returns {
-    let world = host.world.borrow();
+fn count(context: &Context, stack: Stack) -> Returns {
+    let world = context.world.borrow();
     let count: usize = kinds(stack, 2)?.iter().map(|&kind| world.tables[kind].count()).sum();
     stack.give(Scalar::Int(count as i64))
 }
 
-fn play(host: &Host, stack: Stack) -> Returns {
+fn play(context: &Context, stack: Stack) -> Returns {
     // Frames are drawn at any rate, so a sound from `on_draw` is refused like a change.
-    let mut cue = Cue::plain(stack.one_of(2, "sound", &host.world_mut()?.schema.sounds)?);
+    let mut cue = Cue::plain(stack.one_of(2, "sound", &context.world_mut()?.schema.sounds)?);
     if stack.is_table(3) {
         stack.each_checked(3, |key| {
             let name = PLAY_OPTIONS[stack.one_of(key, "option", &PLAY_OPTIONS)?].name;
@@ -344,19 +344,19 @@ fn play(host: &Host, stack: Stack) -> Returns {
             Ok(())
         })?;
     }
-    host.output.play(cue);
+    context.output.play(cue);
     Ok(0)
 }
 
-fn music(host: &Host, stack: Stack) -> Returns {
-    let sounds = &host.content().schema.sounds;
+fn music(context: &Context, stack: Stack) -> Returns {
+    let sounds = &context.content().schema.sounds;
     let sound = if stack.is_truthy(2) { Some(stack.one_of(2, "sound", sounds)?) } else { None };
-    host.world_mut()?.globals.music = sound;
+    context.world_mut()?.globals.music = sound;
     Ok(0)
 }
 
-fn bounds(host: &Host, stack: Stack) -> Returns {
-    let bounds = host.world.borrow().bounds(host.content());
+fn bounds(context: &Context, stack: Stack) -> Returns {
+    let bounds = context.world.borrow().bounds(context.content());
     for number in [bounds.min.x, bounds.min.y, bounds.size().x, bounds.size().y] {
         stack.push_value(Value::natural(number));
     }

@@ -5,7 +5,7 @@ use crate::content::RuleId;
 use crate::fault::{Fault, shorten};
 use crate::pack::Pos;
 use crate::script::api::ContactView;
-use crate::script::host::Stack;
+use crate::script::context::Stack;
 use crate::script::lua::Index;
 use crate::script::value::Object;
 use crate::system::uptime;
@@ -38,7 +38,7 @@ impl Arg<'_> {
             Self::Entity(handle) => Object::Entity(handle).push(stack),
             Self::Draw => Object::Draw.push(stack),
             Self::Plain(value) => stack.push_scalar(value),
-            Self::Rule(id) => stack.push_registered(stack.host().loaded().rules[id.spawner][id.rule]),
+            Self::Rule(id) => stack.push_registered(stack.context().loaded().rules[id.spawner][id.rule]),
             Self::Contact(view) => view.push(stack),
         }
     }
@@ -56,7 +56,7 @@ impl Script {
     /// Tells in which row the entity is that the next callback is about, which saves a search.
     #[inline]
     pub fn hint(&self, row: usize) {
-        self.host().row_hint.set(row);
+        self.context().row_hint.set(row);
     }
 
     /// Where a callback is written, or else where it was given to a declaration.
@@ -65,7 +65,7 @@ impl Script {
         stack.push_registered(callback.slot);
         let written_at = stack.written_at(-1);
         stack.pop(1);
-        let given_at = || self.host().registered.given_at.borrow().get(&callback.slot).copied();
+        let given_at = || self.context().registered.given_at.borrow().get(&callback.slot).copied();
         written_at.or_else(given_at).unwrap_or_default()
     }
 

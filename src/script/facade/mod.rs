@@ -9,9 +9,9 @@ mod turns;
 
 pub use callbacks::Arg;
 
-use super::host::{Access, Drawer, Drawing, Host, Stack, Stream, Test};
+use super::context::{Access, Context, Drawer, Drawing, Stack, Stream, Test};
 use super::load::{self, Watched};
-use super::lua::{Stretch, Vm};
+use super::lua::{TimedScope, Vm};
 use super::state;
 use super::translate::Translator;
 use crate::content::{Content, Cue};
@@ -28,7 +28,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub struct Script {
-    vm: Vm<Host>,
+    vm: Vm<Context>,
     pub tests: Vec<Test>,
     watched: Vec<Watched>,
     translator: RefCell<Translator>,
@@ -39,9 +39,9 @@ pub struct Script {
 impl Script {
     /// Runs the scripts. Their callbacks will work on `world`, so nobody may have it borrowed while one is called.
     pub fn load(sources: &Arc<Sources>, world: &Rc<RefCell<World>>, is_quiet: bool) -> Result<Self, Faults> {
-        let host = Host::new(sources.clone(), world.clone());
-        host.output.is_quiet.set(is_quiet);
-        let vm = Vm::new(host);
+        let context = Context::new(sources.clone(), world.clone());
+        context.output.is_quiet.set(is_quiet);
+        let vm = Vm::new(context);
         let found = load::load(&vm)?;
         let translator = RefCell::default();
         Ok(Self { vm, tests: found.tests, watched: found.watched, translator, costs: RefCell::new(None) })
@@ -53,24 +53,24 @@ impl Script {
     }
 
     #[inline]
-    fn host(&self) -> &Host {
-        self.stack().host()
+    fn context(&self) -> &Context {
+        self.stack().context()
     }
 
     /// What the scripts declared.
     pub fn content(&self) -> &Arc<Content> {
-        &self.host().loaded().content
+        &self.context().loaded().content
     }
 
     pub fn atlas(&self) -> &Arc<Atlas> {
-        &self.host().loaded().atlas
+        &self.context().loaded().atlas
     }
 
     /// Begins one start, tick or draw, with a fresh allowance of time and of printed lines.
-    pub fn start_stretch(&self) -> Stretch<'_> {
-        self.host().output.begin_stretch();
+    pub fn start_timed_scope(&self) -> TimedScope<'_> {
+        self.context().output.begin_scope();
         self.stack().set_top(0);
-        self.vm.start_stretch()
+        self.vm.start_timed_scope()
     }
 
     pub fn meter(&self) -> &Meter {
@@ -86,29 +86,29 @@ impl Script {
     /// Gives a fault a place, unless it has one.
     #[cold]
     pub fn blame(&self, fault: Fault, place: &Place) -> Fault {
-        if fault.file().is_some() { fault } else { self.host().sources.place(fault, place.pos, &place.path) }
+        if fault.file().is_some() { fault } else { self.context().sources.place(fault, place.pos, &place.path) }
     }
 
     /// While quiet, scripts print nothing and make no sound. Gives the former setting.
     pub fn set_quiet(&self, is_quiet: bool) -> bool {
-        self.host().output.is_quiet.replace(is_quiet)
+        self.context().output.is_quiet.replace(is_quiet)
     }
 
     pub fn take_cues(&self) -> Vec<Cue> {
-        self.host().output.take_cues()
+        self.context().output.take_cues()
     }
 
     pub fn printed(&self) -> Vec<String> {
-        self.host().output.last_lines()
+        self.context().output.last_lines()
     }
 
     pub fn use_stream(&self, stream: Stream) {
-        self.host().stream.set(stream);
+        self.context().stream.set(stream);
     }
 
     /// Draws from the stream that `math.random` uses just now.
     pub fn random<T>(&self, draw: impl FnOnce(&mut Random) -> T) -> T {
-        self.host().random(draw)
+        self.context().random(draw)
     }
 
     /// Runs `callbacks` with the world read-only, and gives what they drew.
@@ -122,19 +122,19 @@ impl Script {
         drawing: Drawing,
         callbacks: impl FnOnce() -> Result<(), Fault>,
     ) -> Result<DrawList, Fault> {
-        let host = self.host();
-        let stretch = self.start_stretch();
-        let tick = host.world.borrow().tick_of_run();
-        host.drawing.replace(drawing);
-        host.access.set(access);
+        let context = self.context();
+        let scope = self.start_timed_scope();
+        let tick = context.world.borrow().tick_of_run();
+        context.drawing.replace(drawing);
+        context.access.set(access);
         self.use_stream(Stream::Throwaway(Random::new(tick.into())));
         let result = callbacks();
         self.use_stream(Stream::World);
-        host.access.set(Access::Play);
-        host.shown_tick.set(None);
-        drop(stretch);
+        context.access.set(Access::Play);
+        context.shown_tick.set(None);
+        drop(scope);
         state::finish_drawing(self.stack());
-        let drawing = host.drawing.take();
+        let drawing = context.drawing.take();
         result.map(|()| drawing.list)
     }
 
@@ -148,39 +148,39 @@ impl Script {
 
     /// Whether any script has read `tick` or `age`, and whether any has read the camera, since the last call.
     pub fn take_what_was_read(&self) -> (bool, bool) {
-        (self.host().observed.clock.take(), self.host().observed.camera.take())
+        (self.context().observed.clock.take(), self.context().observed.camera.take())
     }
 
     /// Whether any script has read `world.tick` since the last call.
     pub fn take_tick_read(&self) -> bool {
-        self.host().observed.tick.take()
+        self.context().observed.tick.take()
     }
 
     /// The input bits of the actions that scripts have asked for since the last call.
     pub fn take_actions_read(&self) -> u64 {
-        self.host().observed.actions.take()
+        self.context().observed.actions.take()
     }
 
     /// What is drawn from now on belongs to the scene at this depth, for which it is this tick.
     pub fn begin_drawing_scene(&self, depth: usize, tick: u32) {
-        self.host().drawing.borrow_mut().list.depth = depth;
-        self.host().shown_tick.set(Some(tick));
+        self.context().drawing.borrow_mut().list.depth = depth;
+        self.context().shown_tick.set(Some(tick));
         self.use_stream(Stream::Throwaway(Random::new(tick.into())));
     }
 
     /// Adds to what the scripts draw. `paint` is told how the screen lies on the canvas.
     pub fn paint(&self, z: f64, paint: impl FnOnce(&mut Canvas, Projection)) {
-        let Drawing { list, lens, .. } = &mut *self.host().drawing.borrow_mut();
+        let Drawing { list, lens, .. } = &mut *self.context().drawing.borrow_mut();
         list.draw(z, |canvas| paint(canvas, lens.screen()));
     }
 
     pub fn note_missing_glyph(&self, font: Option<usize>, character: char, place: &Place) {
-        self.host().note_missing_glyph(font, character, || place.pos);
+        self.context().note_missing_glyph(font, character, || place.pos);
     }
 
     /// What the scripts have done so far that is doubtful, but no error.
     pub fn play_warnings(&self) -> Vec<Fault> {
-        let optional_names = self.host().optional_names.borrow();
+        let optional_names = self.context().optional_names.borrow();
         let slips =
             optional_names.iter().filter_map(|((pos, _), slip)| Some(self.blame(slip.clone()?, &Place::at(*pos))));
         slips.chain(self.glyph_warnings()).collect()
@@ -202,22 +202,26 @@ impl Script {
             };
             self.blame(Fault::new(message).with_help(help.to_owned()).warning(), &Place::at(pos))
         };
-        self.host().missing_glyphs.borrow().iter().map(warning).collect()
+        self.context().missing_glyphs.borrow().iter().map(warning).collect()
     }
 
     pub fn set_drawer(&self, drawer: Drawer) {
-        self.host().drawing.borrow_mut().drawer = drawer;
+        self.context().drawing.borrow_mut().drawer = drawer;
     }
 
     /// For each script, whether it has run.
     pub fn scripts_run(&self) -> Vec<bool> {
-        self.host().modules.borrow().iter().map(|module| !matches!(module, super::host::Module::Unused)).collect()
+        self.context().modules.borrow().iter().map(|module| !matches!(module, super::context::Module::Unused)).collect()
     }
 
     /// A warning for each thing that the scripts have done and that a rewind would not repeat.
     pub fn hidden_state(&self) -> Vec<Fault> {
-        let host = self.host();
-        [load::changed(self.stack(), &self.watched), load::late_require_warnings(host), state::hole_warnings(host)]
-            .concat()
+        let context = self.context();
+        [
+            load::changed(self.stack(), &self.watched),
+            load::late_require_warnings(context),
+            state::hole_warnings(context),
+        ]
+        .concat()
     }
 }

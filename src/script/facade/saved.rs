@@ -3,7 +3,7 @@
 use super::Script;
 use crate::content::saved::{self, SavedData};
 use crate::fault::{Fault, suggest};
-use crate::script::host::Registry;
+use crate::script::context::Registry;
 use crate::script::state::{push_state, to_json};
 use crate::script::value::{Reader, push_data};
 use crate::values::Place;
@@ -26,11 +26,11 @@ impl Script {
         if self.saved_slot().is_none() {
             return Ok(());
         }
-        let host = self.host();
-        let mut world = host.world.borrow_mut();
+        let context = self.context();
+        let mut world = context.world.borrow_mut();
         let tick = world.globals.tick;
         let audit = &mut world.globals.saved_audit;
-        audit.is_touched |= host.has_touched_saved.take();
+        audit.is_touched |= context.has_touched_saved.take();
         let least_wait = audit.values / VALUES_PER_TICK;
         let wait = if audit.is_touched { least_wait } else { UNTOUCHED_TICKS * (1 + least_wait) };
         if tick < audit.tick + wait {
@@ -39,7 +39,7 @@ impl Script {
         drop(world);
         let (fields, values) = self.copy_saved()?;
         self.check_names(&fields)?;
-        host.world.borrow_mut().globals.saved_audit = SavedAudit { tick, values: values as u32, is_touched: false };
+        context.world.borrow_mut().globals.saved_audit = SavedAudit { tick, values: values as u32, is_touched: false };
         Ok(())
     }
 
@@ -47,7 +47,7 @@ impl Script {
     pub fn saved_fingerprint(&self) -> Result<u64, Fault> {
         let Some(slot) = self.saved_slot() else { return Ok(0) };
         let heap = self.heap()?;
-        Ok(self.host().world.borrow().hash_of_field(&heap, slot))
+        Ok(self.context().world.borrow().hash_of_field(&heap, slot))
     }
 
     /// With the number of values in it.
@@ -55,7 +55,7 @@ impl Script {
         let Some(slot) = self.saved_slot() else { return Ok(Default::default()) };
         let stack = self.stack();
         let base = stack.top();
-        push_state(stack, slot, self.host().world.borrow().state[slot.field])?;
+        push_state(stack, slot, self.context().world.borrow().state[slot.field])?;
         let copied = match to_json(stack, stack.top()) {
             Some((Json::Object(fields), values)) => saved::check_size(&fields).map(|()| (fields, values)),
             _ => Err(self.why_unstorable()),
@@ -103,7 +103,7 @@ impl Script {
         let stack = self.stack();
         push_data(stack, &saved::to_data(&saved::completed(&self.content().game.saved, stored).into()))?;
         stack.store_in(Registry::Boxed, slot.key());
-        self.host().world.borrow_mut().state[slot.field] = Value::BOXED;
+        self.context().world.borrow_mut().state[slot.field] = Value::BOXED;
         Ok(())
     }
 }

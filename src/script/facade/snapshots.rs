@@ -2,7 +2,7 @@
 
 use super::Script;
 use crate::fault::Fault;
-use crate::script::host::{Registry, Stream};
+use crate::script::context::{Registry, Stream};
 use crate::script::state;
 use crate::world::Heap;
 
@@ -13,12 +13,12 @@ impl Script {
     }
 
     pub fn never_park(&self) {
-        self.host().copy_costs.never_parks.set(true);
+        self.context().copy_costs.never_parks.set(true);
     }
 
     /// How large that was the last time.
     pub fn last_heap_bytes(&self) -> usize {
-        self.host().copy_costs.last_size.get()
+        self.context().copy_costs.last_size.get()
     }
 
     /// As [`heap`](Self::heap), but with copies of the tables that a newer version of the scripts does not make.
@@ -47,7 +47,7 @@ impl Script {
     /// Drops the rows of removed entities, and what they kept in Lua.
     pub fn drop_removed(&self) {
         let stack = self.stack();
-        self.host().world.borrow_mut().end_tick(|slot| {
+        self.context().world.borrow_mut().end_tick(|slot| {
             stack.push_nil();
             stack.store_in(Registry::Boxed, slot.key());
         });
@@ -55,7 +55,7 @@ impl Script {
 
     /// Fails if a table in `state` holds something that is not data. Large state is not searched on every tick.
     pub fn audit_state(&self) -> Result<(), Fault> {
-        let world = &self.host().world;
+        let world = &self.context().world;
         let tick = world.borrow().globals.tick;
         if tick >= world.borrow().globals.next_audit {
             let interval = state::audit(self.stack())?;

@@ -26,8 +26,8 @@ impl Script {
         let is_only_built_ins =
             options.state.is_empty() && options.computed.is_empty() && options.fixed.phase.is_none();
         if let (Verb::Set, Some(entity), true) = (action.verb, owner, is_only_built_ins) {
-            let content = self.host().content();
-            let mut world = self.host().world.borrow_mut();
+            let content = self.context().content();
+            let mut world = self.context().world.borrow_mut();
             content.check_look(entity.kind(), world.table(entity).sprite(entity.row), options.fixed.fields())?;
             world.write(content, entity, options.fixed.fields());
             return Ok(());
@@ -40,7 +40,7 @@ impl Script {
             Verb::Aim(target) => {
                 let entity = owner.expect("the game's timeline cannot aim");
                 let given = self.evaluate(Some(entity.kind()), options, args)?;
-                self.host().world.borrow_mut().aim(self.host().content(), entity, target, &given.edits);
+                self.context().world.borrow_mut().aim(self.context().content(), entity, target, &given.edits);
             }
         }
         stack.set_top(base);
@@ -62,10 +62,10 @@ impl Script {
     }
 
     fn set(&self, owner: Option<EntityRef>, given: &Given) -> Result<(), Fault> {
-        let mut world = self.host().world.borrow_mut();
+        let mut world = self.context().world.borrow_mut();
         if let Some(entity) = owner {
             let shown = world.table(entity).sprite(entity.row);
-            self.host().content().check_look(entity.kind(), shown, given.edits.fields())?;
+            self.context().content().check_look(entity.kind(), shown, given.edits.fields())?;
         }
         given.write(self.stack(), &mut world, owner);
         Ok(())
@@ -75,7 +75,7 @@ impl Script {
     fn emit(&self, owner: Option<EntityRef>, kind: usize, given: &Given) -> Result<(), Fault> {
         given.check_new_look(self.stack(), kind)?;
         self.spawn(kind, |entity| {
-            let mut world = self.host().world.borrow_mut();
+            let mut world = self.context().world.borrow_mut();
             if let Some(owner) = owner {
                 let at = world.table(owner).position(owner.row);
                 world.table_mut(entity).set_position(entity.row, at);

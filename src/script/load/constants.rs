@@ -6,7 +6,7 @@ use super::hidden::{Holder, Variable, Watched};
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::pack::{Pos, Sources};
-use crate::script::host::{Anchor, Registry, Stack, Test};
+use crate::script::context::{Anchor, Registry, Stack, Test};
 use crate::script::lua::{Index, Type};
 use crate::script::value::SortKey;
 use crate::values::Scalar;
@@ -43,13 +43,13 @@ struct Survey<'a> {
 
 /// Gives every table its path, and gives back all that must stay as it is now.
 pub fn survey(stack: Stack, tests: &[Test]) -> Result<Vec<Watched>, Fault> {
-    let registered = &stack.host().registered;
+    let registered = &stack.context().registered;
     let test_bodies: FxHashSet<u32> = tests.iter().map(|test| test.body).collect();
     let declared: Vec<u32> = registered.slots().filter(|slot| !test_bodies.contains(slot)).collect();
     stack.reserve(32)?;
     let mut survey = Survey {
         stack,
-        sources: &stack.host().sources,
+        sources: &stack.context().sources,
         met: FxHashSet::default(),
         claims: FxHashMap::default(),
         queue: VecDeque::new(),

@@ -3,7 +3,7 @@
 use crate::content::{Declaration, Declare, LAYERS, STEPS, saved};
 use crate::fault::{Fault, shorten};
 use crate::pack::Pos;
-use crate::script::host::{Begun, Host, Loading, Native, Returns, Stack, Test};
+use crate::script::context::{Begun, Context, Loading, Native, Returns, Stack, Test};
 use crate::script::lua::{Index, Type};
 use crate::script::value::{CallSite, Reader, constructors, mark_as_call};
 use crate::values::{Data, DataValue, Key, Place, Scalar};
@@ -58,8 +58,8 @@ fn own_name(stack: Stack, mut names: impl Iterator<Item = &'static str>) -> &'st
     names.find(|name| text.as_deref() == Some(name.as_bytes())).unwrap_or_default()
 }
 
-fn loading(host: &Host) -> Result<RefMut<'_, Loading>, Fault> {
-    RefMut::filter_map(host.loading.borrow_mut(), Option::as_mut).map_err(|_| {
+fn loading(context: &Context) -> Result<RefMut<'_, Loading>, Fault> {
+    RefMut::filter_map(context.loading.borrow_mut(), Option::as_mut).map_err(|_| {
         Fault::new("declarations can only be made while a file loads")
             .with_help("to add an entity during play, use world:spawn".to_owned())
     })
@@ -70,9 +70,9 @@ fn here(stack: Stack) -> Pos {
 }
 
 /// `box(...)`, `wait(...)` and the like.
-fn construct(host: &Host, stack: Stack) -> Returns {
+fn construct(context: &Context, stack: Stack) -> Returns {
     let name = own_name(stack, constructors());
-    let site = host.loading.borrow_mut().as_mut().map(|loading| {
+    let site = context.loading.borrow_mut().as_mut().map(|loading| {
         let pos = here(stack);
         let calls = loading.constructor_calls.entry((pos, name)).or_default();
         CallSite { pos, nth: std::mem::replace(calls, calls.saturating_add(1)) }
@@ -106,13 +106,13 @@ fn step_in_a_callback(name: &str) -> Fault {
 }
 
 /// `entity "name"` and the like. Unless the table is given too, it returns the function that takes the table.
-fn begin(host: &Host, stack: Stack) -> Returns {
+fn begin(context: &Context, stack: Stack) -> Returns {
     let what = own_name(stack, named_functions());
     let name = stack.string(1, what).map_err(|fault| fault.with_help(format!("write {what} \"name\" {{ ... }}")))?;
     if name.len() > LONGEST_NAME {
         return Err(Fault::past_limit(format!("a name may be at most {LONGEST_NAME} bytes long")));
     }
-    let mut loading = loading(host)?;
+    let mut loading = loading(context)?;
     let number = loading.begun.len();
     loading.begun.push(Begun { pos: here(stack), what, name, has_table: false });
     if stack.top() > 1 {
@@ -123,9 +123,9 @@ fn begin(host: &Host, stack: Stack) -> Returns {
     Ok(1)
 }
 
-fn finish(host: &Host, stack: Stack) -> Returns {
+fn finish(context: &Context, stack: Stack) -> Returns {
     let number = stack.as_integer(stack.upvalue(1)).unwrap_or(0) as usize;
-    declare(stack, &mut *loading(host)?, number, 1)
+    declare(stack, &mut *loading(context)?, number, 1)
 }
 
 /// Completes the declaration with this number among those begun.
@@ -164,8 +164,8 @@ fn read_table(stack: Stack, loading: &mut Loading, index: Index, function: &str,
     if data.as_table().is_some() { Ok(data) } else { Err(data.scalar().mismatch(function, "a table of fields")) }
 }
 
-fn game(host: &Host, stack: Stack) -> Returns {
-    let mut loading = loading(host)?;
+fn game(context: &Context, stack: Stack) -> Returns {
+    let mut loading = loading(context)?;
     let table = read_table(stack, &mut loading, 1, "game", "game")?;
     loading.declarations.push(Declaration {
         what: Declare::Game,
@@ -177,8 +177,8 @@ fn game(host: &Host, stack: Stack) -> Returns {
     Ok(0)
 }
 
-fn collide(host: &Host, stack: Stack) -> Returns {
-    let mut loading = loading(host)?;
+fn collide(context: &Context, stack: Stack) -> Returns {
+    let mut loading = loading(context)?;
     stack.set_top(3);
     let options = if stack.is_nil(3) { stack.push_table(0, 0) } else { 3 };
     let sides = vec![read(stack, &mut loading, 1, "")?, read(stack, &mut loading, 2, "")?];
@@ -193,8 +193,8 @@ fn collide(host: &Host, stack: Stack) -> Returns {
     Ok(0)
 }
 
-fn test(host: &Host, stack: Stack) -> Returns {
-    let mut loading = loading(host)?;
+fn test(context: &Context, stack: Stack) -> Returns {
+    let mut loading = loading(context)?;
     let name = shorten(stack.scalar(1).get().text("test")?, LONGEST_NAME);
     let body = if stack.is_table(2) { 3 } else { 2 };
     if stack.type_of(body) != Type::Function {

@@ -3,7 +3,7 @@
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::pack::{Pos, Sources, Token, tokens};
-use crate::script::host::Stack;
+use crate::script::context::Stack;
 use crate::script::lua::{Index, Type};
 use rustc_hash::FxHashSet;
 use std::rc::Rc;
@@ -84,7 +84,7 @@ pub fn changed(stack: Stack, watched: &[Watched]) -> Vec<Fault> {
         .map(|watched| &*watched.variable)
         .filter(|variable| named.insert((&variable.name, variable.pos.script)))
         .take(MOST_REPORTED)
-        .map(|variable| warning(&stack.host().sources, variable))
+        .map(|variable| warning(&stack.context().sources, variable))
         .collect()
 }
 

@@ -8,7 +8,7 @@ mod modules;
 pub use hidden::{Watched, changed};
 pub use modules::late_require_warnings;
 
-use super::host::{Host, Loaded, Loading, Native, Returns, Stack, Test};
+use super::context::{Context, Loaded, Loading, Native, Returns, Stack, Test};
 use super::lua::Vm;
 use super::value::push_data;
 use super::{api, sandbox, state};
@@ -27,10 +27,10 @@ pub struct Found {
     pub watched: Vec<Watched>,
 }
 
-/// Leaves the content in the host.
-pub fn load(vm: &Vm<Host>) -> Result<Found, Faults> {
+/// Leaves the content in the context.
+pub fn load(vm: &Vm<Context>) -> Result<Found, Faults> {
     let stack = vm.stack();
-    let host = stack.host();
+    let context = stack.context();
     stack.make_registry_tables();
     api::install(stack);
     state::install(stack);
@@ -38,7 +38,7 @@ pub fn load(vm: &Vm<Host>) -> Result<Found, Faults> {
     modules::compile_all(vm)?;
     let loading = run_scripts(vm)?;
 
-    let content = Arc::new(content::build(&loading.declarations, &host.sources)?);
+    let content = Arc::new(content::build(&loading.declarations, &context.sources)?);
     let mut rules = Vec::new();
     for spawner in &content.spawners {
         rules.push(spawner.rules.iter().map(|rule| register_rule(stack, &content, rule)).collect::<Result<_, _>>()?);
@@ -46,19 +46,19 @@ pub fn load(vm: &Vm<Host>) -> Result<Found, Faults> {
     let watched = constants::survey(stack, &loading.tests)?;
     let atlas = Arc::new(Atlas::new(Some(&content)));
     let members = api::members(stack, &content);
-    host.loaded.get_or_init(|| Loaded { content, atlas, members, rules });
+    context.loaded.get_or_init(|| Loaded { content, atlas, members, rules });
     Ok(Found { tests: loading.tests, watched })
 }
 
-fn run_scripts(vm: &Vm<Host>) -> Result<Loading, Faults> {
+fn run_scripts(vm: &Vm<Context>) -> Result<Loading, Faults> {
     let stack = vm.stack();
-    let _stretch = vm.start_stretch();
+    let _scope = vm.start_timed_scope();
     modules::run_all(stack)?;
-    let loading = stack.host().loading.take().expect("a state loads once");
+    let loading = stack.context().loading.take().expect("a state loads once");
     let mut faults = Vec::new();
     for begun in loading.begun.iter().filter(|begun| !begun.has_table).take(MOST_UNFINISHED_REPORTED) {
         let fault = Fault::new(format!("{} \"{}\" needs a table of fields after it", begun.what, begun.name));
-        faults.push(stack.host().sources.place(fault.of_kind(FaultKind::Declaration), begun.pos, ""));
+        faults.push(stack.context().sources.place(fault.of_kind(FaultKind::Declaration), begun.pos, ""));
     }
     if !faults.is_empty() {
         return Err(Faults(faults));
@@ -76,12 +76,12 @@ fn register_rule(stack: Stack, content: &Content, rule: &SpawnRule) -> Result<u3
     stack.set_metatable(table);
     let slot = stack.register();
     let path = Digest::of(4, content.kinds[rule.kind].name.as_bytes());
-    stack.host().registered.table_paths.borrow_mut().insert(slot, path);
+    stack.context().registered.table_paths.borrow_mut().insert(slot, path);
     Ok(slot)
 }
 
 /// A rule may lack a field that any rule can have. Other names are misspelt.
-fn missing_from_rule(_: &Host, stack: Stack) -> Returns {
+fn missing_from_rule(_: &Context, stack: Stack) -> Returns {
     match stack.scalar(2).get() {
         Scalar::Text(name) if content::RULE_FIELDS.contains(&name) => stack.give(Scalar::Nil),
         _ => Err(sandbox::not_among(stack, "rule", 2, 1)),

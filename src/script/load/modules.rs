@@ -2,25 +2,25 @@
 
 use crate::fault::{Fault, FaultKind, Faults, shorten};
 use crate::pack::Pos;
-use crate::script::host::{Host, Module, Native, Registry, Returns, Stack, Stream, chunk_name, syntax_fault};
+use crate::script::context::{Context, Module, Native, Registry, Returns, Stack, Stream, chunk_name, syntax_fault};
 use crate::script::lua::Vm;
 use crate::values::Scalar;
 use crate::world::Random;
 
 /// Compiles every script but the libraries' before any runs, so that one load reports all syntax errors.
-pub fn compile_all(vm: &Vm<Host>) -> Result<(), Faults> {
+pub fn compile_all(vm: &Vm<Context>) -> Result<(), Faults> {
     let stack = vm.stack();
-    let host = stack.host();
-    for pack in 0..host.sources.pack_names().count() {
+    let context = stack.context();
+    for pack in 0..context.sources.pack_names().count() {
         make_globals(stack, pack)?;
     }
     let mut faults = Vec::new();
-    for (index, script) in host.sources.scripts.iter().enumerate() {
-        let _stretch = vm.start_stretch();
+    for (index, script) in context.sources.scripts.iter().enumerate() {
+        let _scope = vm.start_timed_scope();
         let module = if script.is_library { Ok(Module::Unused) } else { compile(stack, index).map(Module::Waiting) };
         match module {
-            Ok(module) => host.modules.borrow_mut().push(module),
-            Err(fault) => faults.push(host.sources.with_library_note(fault)),
+            Ok(module) => context.modules.borrow_mut().push(module),
+            Err(fault) => faults.push(context.sources.with_library_note(fault)),
         }
         if faults.last().is_some_and(|fault| fault.kind() == FaultKind::Time) {
             break;
@@ -45,13 +45,13 @@ fn make_globals(stack: Stack, pack: usize) -> Result<(), Fault> {
 
 /// Gives the chunk's slot in the registry.
 fn compile(stack: Stack, index: usize) -> Result<u32, Fault> {
-    let host = stack.host();
-    let script = &host.sources.scripts[index];
+    let context = stack.context();
+    let script = &context.sources.scripts[index];
     if let Some(fault) = &script.unreadable {
         return Err(fault.clone());
     }
     let globals = stack.push_from(Registry::Environments, script.pack as i64);
-    let compiled = stack.compile(script.code().as_bytes(), &chunk_name(&host.sources, index), Some(globals));
+    let compiled = stack.compile(script.code().as_bytes(), &chunk_name(&context.sources, index), Some(globals));
     let chunk = compiled.map(|()| stack.register());
     stack.set_top(globals - 1);
     if stack.meter().is_spent() {
@@ -59,11 +59,11 @@ fn compile(stack: Stack, index: usize) -> Result<u32, Fault> {
         let help = "keep long runs of cases in a table".to_owned();
         return Err(Fault::new(message).of_kind(FaultKind::Time).in_file(&script.label).with_help(help));
     }
-    chunk.map_err(|message| syntax_fault(host, index, &message))
+    chunk.map_err(|message| syntax_fault(context, index, &message))
 }
 
 pub fn run_all(stack: Stack) -> Result<(), Faults> {
-    let sources = &stack.host().sources;
+    let sources = &stack.context().sources;
     let mut faults = Vec::new();
     for (index, script) in sources.scripts.iter().enumerate().filter(|(_, script)| !script.is_library) {
         // A file that another has required fails once, not twice.
@@ -76,7 +76,7 @@ pub fn run_all(stack: Stack) -> Result<(), Faults> {
         // The files that are left must not be skipped in silence.
         if let Err(fault) = stack.check() {
             if faults.is_empty() {
-                faults.push(at_the_start(stack.host(), fault, index));
+                faults.push(at_the_start(stack.context(), fault, index));
             }
             break;
         }
@@ -88,75 +88,75 @@ pub fn run_all(stack: Stack) -> Result<(), Faults> {
 }
 
 /// Places a fault on a script's first line, unless it has a better place.
-fn at_the_start(host: &Host, fault: Fault, index: usize) -> Fault {
-    if fault.file().is_some() { fault } else { host.sources.place(fault, Pos { script: index as u32, line: 1 }, "") }
+fn at_the_start(context: &Context, fault: Fault, index: usize) -> Fault {
+    if fault.file().is_some() { fault } else { context.sources.place(fault, Pos { script: index as u32, line: 1 }, "") }
 }
 
 /// Changes how far a script has got, and gives what it was before.
-fn advance(host: &Host, index: usize, module: Module) -> Module {
-    std::mem::replace(&mut host.modules.borrow_mut()[index], module)
+fn advance(context: &Context, index: usize, module: Module) -> Module {
+    std::mem::replace(&mut context.modules.borrow_mut()[index], module)
 }
 
 /// Runs a script unless it has run, and keeps what it returns. `name` is what it was asked for by.
 fn run(stack: Stack, index: usize, name: &str) -> Result<(), Fault> {
-    let host = stack.host();
-    let result = match advance(host, index, Module::Running) {
+    let context = stack.context();
+    let result = match advance(context, index, Module::Running) {
         Module::Running => {
-            let path = &host.sources.scripts[index].path;
+            let path = &context.sources.scripts[index].path;
             return Err(Fault::new(format!("circular require: `{path}` is still loading")));
         }
-        Module::Unused if host.loaded.get().is_some() => return run_during_play(stack, index, name),
+        Module::Unused if context.loaded.get().is_some() => return run_during_play(stack, index, name),
         Module::Unused => compile(stack, index).and_then(|chunk| call_chunk(stack, index, chunk, name)),
         Module::Waiting(chunk) => call_chunk(stack, index, chunk, name),
         Module::Failed(fault) => Err(fault),
         Module::Done => Ok(()),
     };
-    advance(host, index, result.clone().map_or_else(Module::Failed, |()| Module::Done));
+    advance(context, index, result.clone().map_or_else(Module::Failed, |()| Module::Done));
     result
 }
 
 fn call_chunk(stack: Stack, index: usize, chunk: u32, name: &str) -> Result<(), Fault> {
-    let host = stack.host();
+    let context = stack.context();
     let called = stack.call_for_value(|| {
         stack.push_registered(chunk);
         stack.push_str(name);
-        stack.push_str(&format!("./{}", host.sources.scripts[index].path));
+        stack.push_str(&format!("./{}", context.sources.scripts[index].path));
     });
-    called.map_err(|fault| at_the_start(host, fault, index))?;
+    called.map_err(|fault| at_the_start(context, fault, index))?;
     stack.store_in(Registry::Modules, index as i64);
     Ok(())
 }
 
 /// Runs a library that no file has required while loading.
 fn run_during_play(stack: Stack, index: usize, name: &str) -> Result<(), Fault> {
-    let host = stack.host();
+    let context = stack.context();
     // It runs only once, so after a rewind the world's random numbers must not miss it.
-    let stream = host.stream.replace(Stream::Throwaway(Random::default()));
+    let stream = context.stream.replace(Stream::Throwaway(Random::default()));
     let result = compile(stack, index).and_then(|chunk| call_chunk(stack, index, chunk, name));
-    host.stream.set(stream);
-    advance(host, index, if result.is_ok() { Module::Done } else { Module::Unused });
+    context.stream.set(stream);
+    advance(context, index, if result.is_ok() { Module::Done } else { Module::Unused });
     if result.is_ok() {
-        let own_line = stack.running_lines().find(|pos| !host.sources.scripts[pos.script as usize].is_library);
-        let mut lines = host.late_requires.borrow_mut();
+        let own_line = stack.running_lines().find(|pos| !context.sources.scripts[pos.script as usize].is_library);
+        let mut lines = context.late_requires.borrow_mut();
         lines.extend(own_line);
         lines.dedup();
     }
     result
 }
 
-pub fn late_require_warnings(host: &Host) -> Vec<Fault> {
+pub fn late_require_warnings(context: &Context) -> Vec<Fault> {
     let warn = |&pos: &Pos| {
         let fault = Fault::new("a library is first required here, during play, so what it keeps cannot be rewound");
-        host.sources.place(fault.with_help("require it at the top of the file".to_owned()).warning(), pos, "")
+        context.sources.place(fault.with_help("require it at the top of the file".to_owned()).warning(), pos, "")
     };
-    host.late_requires.borrow().iter().map(warn).collect()
+    context.late_requires.borrow().iter().map(warn).collect()
 }
 
 /// The upvalue is the pack that asks. Lua's own gives the file's path too, but a pack may have `{ require "a" }`.
-fn require(host: &Host, stack: Stack) -> Returns {
+fn require(context: &Context, stack: Stack) -> Returns {
     let pack = stack.as_integer(stack.upvalue(1)).unwrap_or(0) as usize;
     let name = shorten(stack.scalar(1).get().text("require")?, 1000);
-    let index = host.sources.module(pack, &name)?;
+    let index = context.sources.module(pack, &name)?;
     run(stack, index, &name)?;
     if stack.is_nil(stack.push_from(Registry::Modules, index as i64)) { stack.give(Scalar::Bool(true)) } else { Ok(1) }
 }

@@ -1,6 +1,6 @@
 //! Keeps a Lua value alive for Rust, whatever happens to the places that it came from.
 
-use super::{Host, Index, Stack};
+use super::{Embedder, Index, Stack};
 
 /// The registry's place for the table of anchored values. The first two are Lua's own.
 pub const ANCHORS: u32 = 3;
@@ -22,12 +22,12 @@ impl Anchors {
 }
 
 /// Its value is not collected until this is dropped.
-pub struct Anchor<'a, H: Host> {
+pub struct Anchor<'a, H: Embedder> {
     stack: Stack<'a, H>,
     key: i64,
 }
 
-impl<H: Host> Drop for Anchor<'_, H> {
+impl<H: Embedder> Drop for Anchor<'_, H> {
     fn drop(&mut self) {
         let stack = self.stack;
         // With a full stack, the value stays anchored until the state is closed.
@@ -41,7 +41,7 @@ impl<H: Host> Drop for Anchor<'_, H> {
     }
 }
 
-impl<'a, H: Host> Stack<'a, H> {
+impl<'a, H: Embedder> Stack<'a, H> {
     pub fn anchor(self, index: Index) -> Anchor<'a, H> {
         assert!(self.try_reserve(3));
         let key = self.shared().anchors.borrow_mut().take();

@@ -1,14 +1,14 @@
 //! The order in which tables and functions were made. Unlike their addresses, it is the same in every run.
 
 use super::allocator::header;
-use super::{Host, Index, Stack, Type};
+use super::{Embedder, Index, Stack, Type};
 use mlua::ffi;
 
 /// Of two things, the one that was made later has the greater birth. The number itself means nothing.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Birth(pub u64);
 
-impl<H: Host> Stack<'_, H> {
+impl<H: Embedder> Stack<'_, H> {
     /// Where the birth of a table or function is noted. A C function without upvalues is never made, and has none.
     #[inline]
     fn birth_record(self, index: Index) -> Option<*mut u64> {
@@ -38,7 +38,7 @@ impl<H: Host> Stack<'_, H> {
     }
 
     /// Whether something was made in the load, tick or draw that is running.
-    pub fn is_of_this_stretch(self, birth: Birth) -> bool {
-        birth > self.shared().stretch_began.get()
+    pub fn is_of_this_scope(self, birth: Birth) -> bool {
+        birth > self.shared().scope_began.get()
     }
 }

@@ -1,6 +1,6 @@
 //! Calls in both directions, and compiling.
 
-use super::{Host, Index, Stack, Stop};
+use super::{Embedder, Index, Stack, Stop};
 use crate::limits;
 use mlua::ffi::{self, lua_State};
 use std::ffi::{CString, c_char, c_int, c_void};
@@ -15,7 +15,7 @@ const SOURCE_PIECE_BYTES: usize = 4096;
 /// Why Lua could not do what was asked.
 #[derive(Clone, Copy)]
 pub enum Failure {
-    /// An error that [`Host::note_error`] has seen.
+    /// An error that [`Embedder::note_error`] has seen.
     Raised,
     OutOfMemory,
     StackOverflow,
@@ -27,15 +27,15 @@ pub enum Failure {
 /// A Rust function that Lua can call. It gives the number of values that it has left on the stack.
 pub struct Native<H>(ffi::lua_CFunction, PhantomData<fn(&H)>);
 
-impl<H: Host> Native<H> {
-    /// The function cannot capture anything. What it needs, it gets from the host or from upvalues.
+impl<H: Embedder> Native<H> {
+    /// The function cannot capture anything. What it needs, it gets from the context or from upvalues.
     pub const fn new<F: Fn(&H, Stack<H>) -> Result<Index, H::Error> + Copy>(_function: F) -> Self {
         const { assert!(size_of::<F>() == 0) };
         Self(trampoline::<H, F>, PhantomData)
     }
 }
 
-unsafe extern "C-unwind" fn trampoline<H: Host, F>(state: *mut lua_State) -> c_int
+unsafe extern "C-unwind" fn trampoline<H: Embedder, F>(state: *mut lua_State) -> c_int
 where
     F: Fn(&H, Stack<H>) -> Result<Index, H::Error> + Copy,
 {
@@ -46,7 +46,7 @@ where
 /// # Safety
 /// Lua must have called the caller, which must own nothing that needs dropping.
 #[inline(always)]
-pub(super) unsafe fn run_native<H: Host>(
+pub(super) unsafe fn run_native<H: Embedder>(
     state: *mut lua_State,
     native: impl Fn(&H, Stack<H>) -> Result<Index, H::Error> + Copy,
 ) -> c_int {
@@ -54,7 +54,7 @@ pub(super) unsafe fn run_native<H: Host>(
     let stack = unsafe { Stack::<H>::new(state) };
     let shared = stack.shared();
     shared.memory.may_fail.set(false);
-    let count = match catch_unwind(AssertUnwindSafe(|| native(&shared.host, stack))) {
+    let count = match catch_unwind(AssertUnwindSafe(|| native(&shared.context, stack))) {
         Ok(Ok(count)) => Some(count),
         Ok(Err(error)) => push_error(stack, error),
         Err(_) => push_error(stack, stack.stop(Stop::Panic)),
@@ -68,7 +68,7 @@ pub(super) unsafe fn run_native<H: Host>(
 }
 
 #[cold]
-fn push_error<H: Host>(stack: Stack<H>, error: H::Error) -> Option<c_int> {
+fn push_error<H: Embedder>(stack: Stack<H>, error: H::Error) -> Option<c_int> {
     // A native may have failed with its stack full.
     if !stack.try_reserve(2) {
         stack.pop(2);
@@ -77,15 +77,15 @@ fn push_error<H: Host>(stack: Stack<H>, error: H::Error) -> Option<c_int> {
     None
 }
 
-impl<H: Host> Stack<'_, H> {
+impl<H: Embedder> Stack<'_, H> {
     /// Pushes a native, which takes the top so many values as its upvalues.
     #[inline]
     pub fn push_closure(self, native: &Native<H>, upvalues: c_int) {
-        // SAFETY: the native is for states of this host.
+        // SAFETY: the native is for states of this context.
         unsafe { ffi::lua_pushcclosure(self.state(), native.0, upvalues) }
     }
 
-    /// Pushes the handler for `xpcall` that shows an error to [`Host::note_error`].
+    /// Pushes the handler for `xpcall` that shows an error to [`Embedder::note_error`].
     #[inline]
     pub fn push_error_handler(self) {
         let note = |_: &H, stack: Stack<H>| {
@@ -164,7 +164,7 @@ impl<H: Host> Stack<'_, H> {
 }
 
 /// Gives `lua_load` the next piece of the source.
-unsafe extern "C-unwind" fn feed<H: Host>(
+unsafe extern "C-unwind" fn feed<H: Embedder>(
     state: *mut lua_State,
     unread: *mut c_void,
     size: *mut usize,

@@ -1,6 +1,6 @@
 //! What Lua knows of functions: where they are written, what they capture, and which are running.
 
-use super::{Host, Index, Stack, Type};
+use super::{Embedder, Index, Stack, Type};
 use mlua::ffi::{self, lua_Debug};
 use std::ffi::{CStr, c_int, c_void};
 
@@ -39,7 +39,7 @@ unsafe extern "C-unwind" fn append(
 }
 
 // SAFETY, for every block below: the state is open, and these calls only read.
-impl<H: Host> Stack<'_, H> {
+impl<H: Embedder> Stack<'_, H> {
     /// The call that is so many levels up, where 0 is the running one.
     fn frame(self, level: c_int) -> Option<lua_Debug> {
         let mut info: lua_Debug = unsafe { std::mem::zeroed() };

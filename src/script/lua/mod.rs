@@ -32,13 +32,13 @@ pub use debug::Location;
 pub use guard::Guard;
 pub use stack::{Index, Number, Stack, Type};
 pub use text::Text;
-pub use vm::{Stop, Stretch, Vm};
+pub use vm::{Stop, TimedScope, Vm};
 
-/// The first place in the registry that is the host's to use.
-pub const FIRST_HOST_SLOT: u32 = anchor::ANCHORS + 1;
+/// The first place in the registry that is the context's to use.
+pub const FIRST_CONTEXT_SLOT: u32 = anchor::ANCHORS + 1;
 
 /// The data that natives share, and how it deals with errors.
-pub trait Host: Sized + 'static {
+pub trait Embedder: Sized + 'static {
     type Error;
 
     /// Pushes the Lua value that a native's error is raised as.

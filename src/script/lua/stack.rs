@@ -1,7 +1,7 @@
 //! Lua's stack: plain values, tables and the registry.
 
 use super::vm::Shared;
-use super::{Failure, Host};
+use super::{Embedder, Failure};
 use mlua::ffi::{self, lua_State};
 use std::ffi::c_int;
 use std::marker::PhantomData;
@@ -45,7 +45,7 @@ impl<H> Clone for Stack<'_, H> {
 impl<H> Copy for Stack<'_, H> {}
 
 // SAFETY, for every block below: the state is open for `'a`, and the rules in this folder's `mod.rs` hold.
-impl<'a, H: Host> Stack<'a, H> {
+impl<'a, H: Embedder> Stack<'a, H> {
     /// # Safety
     /// The state must belong to a `Vm<H>` of this thread, and be open for `'a`.
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! Lua's strings, in a form that outlasts whatever Lua does to the original.
 
-use super::{Anchor, Host, Index, Stack, Type};
+use super::{Anchor, Embedder, Index, Stack, Type};
 use mlua::ffi;
 use std::ops::Deref;
 
@@ -8,20 +8,20 @@ use std::ops::Deref;
 const MOST_COPIED: usize = 40;
 
 /// The bytes of a string. They stay valid until this is dropped, even if Lua's last use of the string ends before.
-pub struct Text<'a, H: Host>(Storage<'a, H>);
+pub struct Text<'a, H: Embedder>(Storage<'a, H>);
 
-enum Storage<'a, H: Host> {
+enum Storage<'a, H: Embedder> {
     Copied { length: u8, bytes: [u8; MOST_COPIED] },
     Anchored(Anchored<'a, H>),
 }
 
 /// `bytes` are valid for as long as the anchor is, and not for all of `'a`. They must never be handed out as they are.
-struct Anchored<'a, H: Host> {
+struct Anchored<'a, H: Embedder> {
     anchor: Anchor<'a, H>,
     bytes: &'a [u8],
 }
 
-impl<H: Host> Deref for Text<'_, H> {
+impl<H: Embedder> Deref for Text<'_, H> {
     type Target = [u8];
 
     #[inline]
@@ -33,7 +33,7 @@ impl<H: Host> Deref for Text<'_, H> {
     }
 }
 
-impl<'a, H: Host> Stack<'a, H> {
+impl<'a, H: Embedder> Stack<'a, H> {
     /// A string, and not a number that could be written as one.
     #[inline]
     pub fn text(self, index: Index) -> Option<Text<'a, H>> {

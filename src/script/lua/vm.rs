@@ -4,7 +4,7 @@ use super::allocator::{self, Memory};
 use super::call::{Failure, run_native};
 use super::stack::BeforeRawAccess;
 use super::watchdog::{self, Alarm};
-use super::{Birth, Host, Stack, anchor, power};
+use super::{Birth, Embedder, Stack, anchor, power};
 use crate::limits;
 use crate::meter::{self, Meter};
 use mlua::ffi::{self, lua_State};
@@ -14,7 +14,7 @@ use std::ffi::{CStr, c_int};
 /// Where no watchdog can interrupt a script, a hook looks at the clock after so many instructions.
 const INSTRUCTIONS_PER_LOOK: c_int = 256;
 
-/// Why a script may not go on. It holds for the rest of the stretch, so `pcall` cannot swallow it.
+/// Why a script may not go on. It holds for the rest of the scope, so `pcall` cannot swallow it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stop {
     Time,
@@ -25,7 +25,7 @@ pub enum Stop {
 
 /// All that belongs to a state. Lua keeps its address beside each of the state's threads.
 pub(super) struct Shared<H> {
-    pub host: H,
+    pub context: H,
     pub memory: Memory,
     pub meter: Meter,
     pub has_watchdog: bool,
@@ -33,22 +33,22 @@ pub(super) struct Shared<H> {
     /// How many calls from Rust into Lua are open.
     pub depth: Cell<u32>,
     pub anchors: RefCell<anchor::Anchors>,
-    /// The birth of the last thing that was made before this stretch.
-    pub stretch_began: Cell<Birth>,
+    /// The birth of the last thing that was made before this scope.
+    pub scope_began: Cell<Birth>,
     pub before_raw_access: Cell<Option<BeforeRawAccess<H>>>,
 }
 
-pub struct Vm<H: Host> {
+pub struct Vm<H: Embedder> {
     shared: *mut Shared<H>,
 }
 
 /// Work is measured against the time limit until this is dropped.
-pub struct Stretch<'a> {
-    _measuring: meter::Stretch<'a>,
+pub struct TimedScope<'a> {
+    _measuring: meter::Measuring<'a>,
     stop: &'a Cell<Option<Stop>>,
 }
 
-impl Drop for Stretch<'_> {
+impl Drop for TimedScope<'_> {
     fn drop(&mut self) {
         watchdog::disconnect();
         power::set_in_script(false);
@@ -56,19 +56,19 @@ impl Drop for Stretch<'_> {
     }
 }
 
-impl<H: Host> Vm<H> {
+impl<H: Embedder> Vm<H> {
     /// A state with the libraries that cannot reach outside. The sandbox picks from them.
-    pub fn new(host: H) -> Self {
+    pub fn new(context: H) -> Self {
         let has_watchdog = watchdog::is_available();
         let shared = Box::into_raw(Box::new(Shared {
-            host,
+            context,
             memory: Memory::new(Alarm::new(hook::<H>)),
             meter: Meter::new(limits::script_time(), has_watchdog),
             has_watchdog,
             stop: Cell::new(None),
             depth: Cell::new(0),
             anchors: RefCell::default(),
-            stretch_began: Cell::new(Birth(0)),
+            scope_began: Cell::new(Birth(0)),
             before_raw_access: Cell::new(None),
         }));
         let libraries: [(&CStr, ffi::lua_CFunction); 6] = [
@@ -107,19 +107,19 @@ impl<H: Host> Vm<H> {
         unsafe { Stack::new((*self.shared).memory.alarm.state.get()) }
     }
 
-    /// Starts the clock for one load, tick or draw. A thread can be in only one stretch at a time.
-    pub fn start_stretch(&self) -> Stretch<'_> {
+    /// Starts the clock for one load, tick or draw. A thread can be in only one scope at a time.
+    pub fn start_timed_scope(&self) -> TimedScope<'_> {
         let shared = self.stack().shared();
         shared.stop.set(None);
         power::set_in_script(true);
-        shared.stretch_began.set(Birth(shared.memory.newest.get()));
-        // SAFETY: the stretch disconnects the alarm, and so does `drop` in case the stretch was leaked.
+        shared.scope_began.set(Birth(shared.memory.newest.get()));
+        // SAFETY: the scope disconnects the alarm, and so does `drop` in case the scope was leaked.
         unsafe { watchdog::connect(&shared.memory.alarm) };
-        Stretch { _measuring: shared.meter.start(), stop: &shared.stop }
+        TimedScope { _measuring: shared.meter.start(), stop: &shared.stop }
     }
 }
 
-impl<H: Host> Drop for Vm<H> {
+impl<H: Embedder> Drop for Vm<H> {
     fn drop(&mut self) {
         let stack = self.stack();
         watchdog::forget(&stack.shared().memory.alarm);
@@ -147,7 +147,7 @@ unsafe fn make_all_tables_strong(state: *mut lua_State) {
 }
 
 /// Checks the limits between two instructions. Once one is exceeded, it raises at every instruction.
-unsafe extern "C-unwind" fn hook<H: Host>(state: *mut lua_State, _: *mut ffi::lua_Debug) {
+unsafe extern "C-unwind" fn hook<H: Embedder>(state: *mut lua_State, _: *mut ffi::lua_Debug) {
     let check = |_: &H, stack: Stack<H>| {
         let shared = stack.shared();
         if !shared.has_watchdog {
@@ -168,10 +168,10 @@ unsafe extern "C-unwind" fn hook<H: Host>(state: *mut lua_State, _: *mut ffi::lu
     unsafe { run_native(state, check) };
 }
 
-impl<'a, H: Host> Stack<'a, H> {
+impl<'a, H: Embedder> Stack<'a, H> {
     #[inline(always)]
-    pub fn host(self) -> &'a H {
-        &self.shared().host
+    pub fn context(self) -> &'a H {
+        &self.shared().context
     }
 
     #[inline]

@@ -42,7 +42,7 @@ thread_local! {
 #[inline]
 pub unsafe fn connect(alarm: &Alarm) {
     let earlier = CONNECTED.with(|connected| connected.swap(std::ptr::from_ref(alarm).cast_mut(), SeqCst));
-    debug_assert!(earlier.is_null(), "stretches do not nest");
+    debug_assert!(earlier.is_null(), "scopes do not nest");
 }
 
 #[inline]
@@ -61,7 +61,7 @@ pub fn is_available() -> bool {
     cfg!(unix) && crate::cpu::may_start_threads()
 }
 
-/// Watches the stretches of this thread's meter, until the meter is gone.
+/// Watches the scopes of this thread's meter, until the meter is gone.
 pub fn start(prompt: &Arc<Prompt>) {
     #[cfg(unix)]
     signals::watch(Arc::downgrade(prompt));
@@ -128,16 +128,16 @@ mod signals {
     pub fn watch(prompt: Weak<Prompt>) {
         let watched = THIS_THREAD.with(|thread| thread.0.clone());
         std::thread::spawn(move || {
-            let mut last_stretch = 0;
+            let mut last_scope = 0;
             loop {
                 std::thread::sleep(NAP);
                 let Some(prompt) = prompt.upgrade() else { return };
-                let stretch = prompt.stretch.load(Relaxed);
-                if stretch != 0 && stretch == last_stretch {
+                let scope = prompt.scope.load(Relaxed);
+                if scope != 0 && scope == last_scope {
                     prompt.is_due.store(true, SeqCst);
                     interrupt(&watched);
                 }
-                last_stretch = stretch;
+                last_scope = scope;
             }
         });
     }

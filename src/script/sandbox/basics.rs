@@ -3,7 +3,7 @@
 use super::smallest;
 use super::text::push_plain_text;
 use crate::fault::Fault;
-use crate::script::host::{Guard, Guarded, Host, Native, Registry, Returns, Stack};
+use crate::script::context::{Context, Guard, Guarded, Native, Registry, Returns, Stack};
 
 pub const GUARDS: [(&str, Guard); 6] = [
     ("getmetatable", Guard::new(getmetatable)),
@@ -17,7 +17,7 @@ pub const GUARDS: [(&str, Guard); 6] = [
 pub const NATIVES: [(&str, Native); 3] =
     [("print", Native::new(print)), ("metafield", Native::new(metafield)), ("compile", Native::new(compile))];
 
-fn getmetatable(_: &Host, stack: Stack) -> Guarded {
+fn getmetatable(_: &Context, stack: Stack) -> Guarded {
     if stack.top() == 0 || stack.push_probe(1).is_none() {
         return Ok(None);
     }
@@ -32,12 +32,12 @@ fn announce_first_argument(stack: Stack) {
     }
 }
 
-fn rawlen(_: &Host, stack: Stack) -> Guarded {
+fn rawlen(_: &Context, stack: Stack) -> Guarded {
     announce_first_argument(stack);
     Ok(None)
 }
 
-fn setmetatable(_: &Host, stack: Stack) -> Guarded {
+fn setmetatable(_: &Context, stack: Stack) -> Guarded {
     announce_first_argument(stack);
     if !stack.is_table(2) {
         return Ok(None);
@@ -50,7 +50,7 @@ fn setmetatable(_: &Host, stack: Stack) -> Guarded {
     Ok(None)
 }
 
-fn rawget(_: &Host, stack: Stack) -> Guarded {
+fn rawget(_: &Context, stack: Stack) -> Guarded {
     announce_first_argument(stack);
     if stack.top() < 2 {
         return Ok(None);
@@ -63,7 +63,7 @@ fn rawget(_: &Host, stack: Stack) -> Guarded {
     Ok(None)
 }
 
-fn rawset(host: &Host, stack: Stack) -> Guarded {
+fn rawset(context: &Context, stack: Stack) -> Guarded {
     announce_first_argument(stack);
     if stack.top() < 3 || !stack.is_table(1) {
         return Ok(None);
@@ -80,25 +80,25 @@ fn rawset(host: &Host, stack: Stack) -> Guarded {
         return Ok(Some(1));
     }
     stack.set_top(3);
-    smallest::note_write(host, stack);
+    smallest::note_write(context, stack);
     Ok(None)
 }
 
-fn print(host: &Host, stack: Stack) -> Returns {
+fn print(context: &Context, stack: Stack) -> Returns {
     if let Some(line) = stack.text(1) {
-        host.output.print(&line);
+        context.output.print(&line);
     }
     Ok(0)
 }
 
 /// `metafield(value, name)`.
-fn metafield(_: &Host, stack: Stack) -> Returns {
+fn metafield(_: &Context, stack: Stack) -> Returns {
     stack.push_metafield(1, &stack.string(2, "name")?);
     Ok(1)
 }
 
 /// `compile(source, globals)` gives a function, or nil and a message.
-fn compile(_: &Host, stack: Stack) -> Returns {
+fn compile(_: &Context, stack: Stack) -> Returns {
     let source = stack.text(1).ok_or_else(|| stack.mismatch(1, "load", "a string"))?;
     let compiled = stack.compile(&source, "(load)", Some(2));
     stack.check()?;

@@ -10,13 +10,13 @@ const LEAST_PLAIN_EXPONENT: isize = -4;
 
 /// What stands between the `%` and the letter.
 #[derive(Default)]
-pub struct Layout<'a> {
+pub struct FormatSpec<'a> {
     flags: &'a str,
     width: usize,
     precision: Option<usize>,
 }
 
-impl<'a> Layout<'a> {
+impl<'a> FormatSpec<'a> {
     /// `None` for what Lua refuses.
     pub fn parse(text: &'a [u8]) -> Option<Self> {
         let text = str::from_utf8(text).ok()?;

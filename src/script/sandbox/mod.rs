@@ -15,7 +15,7 @@ mod unknown;
 pub use numbers::log_to_base;
 pub use unknown::not_among;
 
-use super::host::{Native, PRELUDE_CHUNK, Registry, Stack};
+use super::context::{Native, PRELUDE_CHUNK, Registry, Stack};
 use super::lua::Index;
 use crate::fault::Fault;
 
@@ -68,7 +68,7 @@ fn push_natives(stack: Stack, others: &[(&str, Native)]) {
 fn guard_the_libraries(stack: Stack) {
     stack.push_registered(LUA_GLOBALS);
     let globals = stack.top();
-    stack.host().learn_script_raisers(stack, globals);
+    stack.context().learn_script_raisers(stack, globals);
     stack.add_guards(globals, &basics::GUARDS);
     let string = stack.push_field(globals, "string");
     stack.add_guards(string, &strings::GUARDS);

@@ -1,7 +1,7 @@
 //! The part of `math` that Lua's own would not repeat in every run and on every machine.
 
 use crate::fault::Fault;
-use crate::script::host::{Host, Native, Returns, Stack};
+use crate::script::context::{Context, Native, Returns, Stack};
 use crate::script::lua::Index;
 use crate::values::Scalar;
 
@@ -35,12 +35,12 @@ fn apply(stack: Stack, name: &str, function: impl Fn(f64) -> f64) -> Returns {
     stack.give(Scalar::Float(function(number(stack, 1, name)?)))
 }
 
-fn atan(_: &Host, stack: Stack) -> Returns {
+fn atan(_: &Context, stack: Stack) -> Returns {
     let x = if stack.is_nil(2) { 1.0 } else { number(stack, 2, "atan")? };
     apply(stack, "atan", |y| libm::atan2(y, x))
 }
 
-fn log(_: &Host, stack: Stack) -> Returns {
+fn log(_: &Context, stack: Stack) -> Returns {
     if stack.is_nil(2) {
         return apply(stack, "log", libm::log);
     }
@@ -56,15 +56,15 @@ pub fn log_to_base(x: f64, base: f64) -> f64 {
     }
 }
 
-fn pow(_: &Host, stack: Stack) -> Returns {
+fn pow(_: &Context, stack: Stack) -> Returns {
     let exponent = number(stack, 2, "pow")?;
     apply(stack, "pow", |base| libm::pow(base, exponent))
 }
 
-fn random(host: &Host, stack: Stack) -> Returns {
+fn random(context: &Context, stack: Stack) -> Returns {
     let bound = |index: Index| stack.as_integer(index).ok_or_else(|| stack.mismatch(index, "random", "a whole number"));
     let (low, high) = match stack.top() {
-        0 => return stack.give(Scalar::Float(host.random(|random| random.unit()))),
+        0 => return stack.give(Scalar::Float(context.random(|random| random.unit()))),
         1 if bound(1)? == 0 => (i64::MIN, i64::MAX),
         1 => (1, bound(1)?),
         2 => (bound(1)?, bound(2)?),
@@ -73,5 +73,5 @@ fn random(host: &Host, stack: Stack) -> Returns {
     if low > high {
         return Err(Fault::new(format!("`random`: there is no number from {low} up to {high}")).about("random"));
     }
-    stack.give(Scalar::Int(host.random(|random| random.between(low, high))))
+    stack.give(Scalar::Int(context.random(|random| random.between(low, high))))
 }

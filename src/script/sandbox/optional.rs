@@ -6,7 +6,7 @@
 use super::unknown::{CALLBACK_ARGUMENTS, names_in, not_among, what_to_use_instead};
 use crate::fault::Fault;
 use crate::pack::{Mention, SourceFile, Usage, is_slip_for};
-use crate::script::host::{Host, Native, Returns, Stack};
+use crate::script::context::{Context, Native, Returns, Stack};
 use crate::values::Scalar;
 
 pub const NATIVES: [(&str, Native); 2] =
@@ -17,12 +17,12 @@ const DEFERRED_FOR_LIBRARIES: [&str; 4] = ["coroutine", "debug", "io", "os"];
 
 /// `missing(library, key, members)`, where the globals are the library `""`. Unless it fails, it says whether the
 /// prelude's substitute is wanted in place of nil.
-fn missing(host: &Host, stack: Stack) -> Returns {
+fn missing(context: &Context, stack: Stack) -> Returns {
     let library = stack.string(1, "library")?;
     let (Ok(name), Some(pos)) = (stack.string(2, ""), stack.running_lines().next()) else { return Ok(0) };
-    let script = &host.sources.scripts[pos.script as usize];
+    let script = &context.sources.scripts[pos.script as usize];
     let asked = (pos, format!("{library}.{name}"));
-    if host.optional_names.borrow().contains_key(&asked) {
+    if context.optional_names.borrow().contains_key(&asked) {
         return Ok(0);
     }
 
@@ -56,7 +56,7 @@ fn missing(host: &Host, stack: Stack) -> Returns {
     if !mentions.is_empty() {
         let may_be_a_slip = library.is_empty() && !script.is_library && !usages.contains(&Usage::Defaulted);
         let warning = if may_be_a_slip && !usages.is_empty() { slip_warning(stack, script, &name) } else { None };
-        host.optional_names.borrow_mut().insert(asked, warning);
+        context.optional_names.borrow_mut().insert(asked, warning);
     }
     Ok(0)
 }
@@ -88,7 +88,7 @@ fn help_for_a_slip(name: &str, meant: &str) -> String {
 }
 
 /// The pack in which the running line is written.
-fn calling_pack(host: &Host, stack: Stack) -> Returns {
-    let pack = stack.running_lines().next().map_or(0, |pos| host.sources.pack_at(pos));
+fn calling_pack(context: &Context, stack: Stack) -> Returns {
+    let pack = stack.running_lines().next().map_or(0, |pos| context.sources.pack_at(pos));
     stack.give(Scalar::Int(pack as i64))
 }

@@ -2,7 +2,7 @@
 
 use super::smallest;
 use crate::fault::Fault;
-use crate::script::host::{Host, Native, Returns, Stack};
+use crate::script::context::{Context, Native, Returns, Stack};
 use crate::script::value::{SortKey, unordered};
 use crate::values::Scalar;
 
@@ -10,16 +10,16 @@ pub const NATIVES: [(&str, Native); 4] = [
     ("sorted_keys", Native::new(sorted_keys)),
     ("first_key", Native::new(first_key)),
     ("is_unwalked", Native::new(is_unwalked)),
-    ("stretch", Native::new(stretch)),
+    ("scope", Native::new(scope)),
 ];
 
 /// Checks that argument 1 is a table, and notes that a walk over it begins.
-fn begin_walk(host: &Host, stack: Stack, name: &str) -> Result<(), Fault> {
+fn begin_walk(context: &Context, stack: Stack, name: &str) -> Result<(), Fault> {
     let birth = stack.birth(1).filter(|_| stack.is_table(1)).ok_or_else(|| stack.mismatch(1, name, "a table"))?;
-    if stack.is_of_this_stretch(birth) {
-        let mut walked = host.walked.borrow_mut();
-        if walked.stretch != stack.meter().stretches() {
-            walked.stretch = stack.meter().stretches();
+    if stack.is_of_this_scope(birth) {
+        let mut walked = context.walked.borrow_mut();
+        if walked.scope != stack.meter().scopes_started() {
+            walked.scope = stack.meter().scopes_started();
             walked.tables.clear();
         }
         walked.tables.insert(birth);
@@ -29,8 +29,8 @@ fn begin_walk(host: &Host, stack: Stack, name: &str) -> Result<(), Fault> {
 
 /// Whether it is certain that no key of a table has ever been given out. Of an older table that cannot be known, since
 /// it may have been restored.
-fn is_unwalked(host: &Host, stack: Stack) -> Returns {
-    let is_unwalked = |birth| stack.is_of_this_stretch(birth) && !host.walked.borrow().tables.contains(&birth);
+fn is_unwalked(context: &Context, stack: Stack) -> Returns {
+    let is_unwalked = |birth| stack.is_of_this_scope(birth) && !context.walked.borrow().tables.contains(&birth);
     stack.give(Scalar::Bool(stack.birth(1).is_some_and(is_unwalked)))
 }
 
@@ -40,16 +40,16 @@ fn orderable_keys(stack: Stack<'_>) -> Result<Vec<SortKey<'_>>, Fault> {
     if keys.is_complete { Ok(keys.list) } else { Err(unordered()) }
 }
 
-fn sorted_keys(host: &Host, stack: Stack) -> Returns {
-    begin_walk(host, stack, "pairs")?;
+fn sorted_keys(context: &Context, stack: Stack) -> Returns {
+    begin_walk(context, stack, "pairs")?;
     stack.push_sorted(orderable_keys(stack)?);
     Ok(1)
 }
 
-fn first_key(host: &Host, stack: Stack) -> Returns {
-    begin_walk(host, stack, "next")?;
+fn first_key(context: &Context, stack: Stack) -> Returns {
+    begin_walk(context, stack, "next")?;
     stack.set_top(1);
-    if smallest::push_known(host, stack) {
+    if smallest::push_known(context, stack) {
         return Ok(1);
     }
     let keys = orderable_keys(stack)?;
@@ -57,11 +57,11 @@ fn first_key(host: &Host, stack: Stack) -> Returns {
         Some(key) => key.push(stack),
         None => stack.push_nil(),
     }
-    smallest::remember(host, stack, keys);
+    smallest::remember(context, stack, keys);
     Ok(1)
 }
 
 /// The number of the load, tick or draw that is running, by which a cache can tell that it is stale.
-fn stretch(_: &Host, stack: Stack) -> Returns {
-    stack.give(Scalar::Int(stack.meter().stretches() as i64))
+fn scope(_: &Context, stack: Stack) -> Returns {
+    stack.give(Scalar::Int(stack.meter().scopes_started() as i64))
 }

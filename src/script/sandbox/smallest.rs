@@ -6,7 +6,7 @@
 //! Every function here expects the table at index 1.
 
 use super::LUA_GLOBALS;
-use crate::script::host::{Host, Stack};
+use crate::script::context::{Context, Stack};
 use crate::script::lua::{Index, Number};
 use crate::script::value::SortKey;
 
@@ -34,10 +34,10 @@ struct KeyHeap<'a> {
 
 impl<'a> KeyHeap<'a> {
     /// Leaves values on the stack, whether the table has a heap or not.
-    fn of_the_table(host: &Host, stack: Stack<'a>) -> Option<Self> {
+    fn of_the_table(context: &Context, stack: Stack<'a>) -> Option<Self> {
         let probe = stack.push_probe(1)?;
         let most = stack.as_integer(stack.push_field(probe, MOST))?;
-        if stack.is_truthy(stack.push_field(probe, IS_FROM_PLAY)) != host.loaded.get().is_some() {
+        if stack.is_truthy(stack.push_field(probe, IS_FROM_PLAY)) != context.loaded.get().is_some() {
             forget(stack);
             return None;
         }
@@ -98,14 +98,14 @@ fn forget(stack: Stack) {
 }
 
 /// Keeps all the table's keys for the next time, if that is possible and worth it.
-pub fn remember(host: &Host, stack: Stack, keys: Vec<SortKey>) {
+pub fn remember(context: &Context, stack: Stack, keys: Vec<SortKey>) {
     if keys.len() < FEWEST_KEYS {
         return;
     }
     let Some(probe) = stack.push_or_add_probe(1) else { return };
     stack.push_integer(keys.len() as i64);
     stack.set_field(probe, MOST);
-    stack.push_bool(host.loaded.get().is_some());
+    stack.push_bool(context.loaded.get().is_some());
     stack.set_field(probe, IS_FROM_PLAY);
     stack.push_sorted(keys);
     stack.set_field(probe, SORTED);
@@ -121,8 +121,8 @@ pub fn remember(host: &Host, stack: Stack, keys: Vec<SortKey>) {
 }
 
 /// Pushes the table's smallest key, or nil if it is empty. Says whether that was known.
-pub fn push_known(host: &Host, stack: Stack) -> bool {
-    let Some(mut heap) = KeyHeap::of_the_table(host, stack) else { return false };
+pub fn push_known(context: &Context, stack: Stack) -> bool {
+    let Some(mut heap) = KeyHeap::of_the_table(context, stack) else { return false };
     let sorted = stack.push_field(heap.probe, SORTED);
     let mut dropped = stack.as_integer(stack.push_field(heap.probe, DROPPED)).expect("it is set with the heap");
     let known = stack.raw_length(sorted) as i64 - dropped + heap.size;
@@ -153,7 +153,7 @@ pub fn push_known(host: &Host, stack: Stack) -> bool {
 }
 
 /// Call before the key at index 2 gets the value at index 3.
-pub fn note_write(host: &Host, stack: Stack) {
+pub fn note_write(context: &Context, stack: Stack) {
     let key = match stack.only_number(2) {
         // Lua refuses this key.
         Some(Number::Float(number)) if number.is_nan() => None,
@@ -162,7 +162,7 @@ pub fn note_write(host: &Host, stack: Stack) {
         _ => SortKey::at(stack, 2),
     };
     if !stack.is_nil(3)
-        && let Some(mut heap) = KeyHeap::of_the_table(host, stack)
+        && let Some(mut heap) = KeyHeap::of_the_table(context, stack)
     {
         match key {
             Some(key) if heap.size < heap.most => heap.add(&key),

@@ -4,7 +4,7 @@ use super::pattern::{Capture, Matcher};
 use super::text::too_long;
 use crate::fault::Fault;
 use crate::limits;
-use crate::script::host::{Guard, Guarded, Host, Native, Returns, Stack, Text, pass_on};
+use crate::script::context::{Context, Guard, Guarded, Native, Returns, Stack, Text, pass_on};
 use crate::script::lua::{Index, Type};
 use crate::values::Scalar;
 use std::ops::Range;
@@ -136,7 +136,7 @@ fn gmatch(stack: Stack) -> Returns {
     Ok(1)
 }
 
-fn gmatch_next(_: &Host, stack: Stack) -> Returns {
+fn gmatch_next(_: &Context, stack: Stack) -> Returns {
     let subject = text(stack, stack.upvalue(1), "string")?;
     let pattern = text(stack, stack.upvalue(2), "pattern")?;
     let from = stack.as_integer(stack.upvalue(3)).unwrap_or(0) as usize;

@@ -1,9 +1,9 @@
 //! Guards of the functions that make strings: nothing of the machine shows, and no one call runs for long.
 
-use super::float_text::Layout;
+use super::float_text::FormatSpec;
 use crate::fault::Fault;
 use crate::limits;
-use crate::script::host::{Guard, Guarded, Host, Stack};
+use crate::script::context::{Context, Guard, Guarded, Stack};
 use crate::script::lua::{Index, Number, Type};
 use std::ops::Range;
 
@@ -61,10 +61,10 @@ fn conversions(format: &[u8]) -> impl Iterator<Item = (Range<usize>, u8)> {
 fn own_conversion(stack: Stack, argument: Index, layout: &[u8], letter: u8) -> Option<String> {
     let number = || stack.as_number(argument);
     let text = match letter {
-        b'a' | b'A' => Layout::parse(layout)?.hexadecimal(number()?),
-        b'g' | b'G' => Layout::parse(layout).filter(Layout::is_alternate)?.with_all_digits(number()?),
+        b'a' | b'A' => FormatSpec::parse(layout)?.hexadecimal(number()?),
+        b'g' | b'G' => FormatSpec::parse(layout).filter(FormatSpec::is_alternate)?.with_all_digits(number()?),
         b'q' if layout.is_empty() => match stack.only_number(argument)? {
-            Number::Float(float) if float.is_finite() => Layout::default().hexadecimal(float),
+            Number::Float(float) if float.is_finite() => FormatSpec::default().hexadecimal(float),
             _ => return None,
         },
         _ => return None,
@@ -72,7 +72,7 @@ fn own_conversion(stack: Stack, argument: Index, layout: &[u8], letter: u8) -> O
     Some(if letter.is_ascii_uppercase() { text.to_uppercase() } else { text })
 }
 
-fn format(_: &Host, stack: Stack) -> Guarded {
+fn format(_: &Context, stack: Stack) -> Guarded {
     let Some(format) = stack.text(1) else { return Ok(None) };
     // The format up to `copied`, with `%s` for each number that is written here.
     let mut rewritten = Vec::new();
@@ -105,7 +105,7 @@ fn format(_: &Host, stack: Stack) -> Guarded {
     Ok(None)
 }
 
-fn rep(_: &Host, stack: Stack) -> Guarded {
+fn rep(_: &Context, stack: Stack) -> Guarded {
     let length = |index| stack.as_text(index).map(|text| text.len());
     let separator = if stack.is_nil(3) { Some(0) } else { length(3) };
     let (Some(text), Some(count), Some(separator)) = (length(1), stack.as_integer(2), separator) else {
@@ -120,15 +120,15 @@ fn rep(_: &Host, stack: Stack) -> Guarded {
 }
 
 /// Only a size in the format can make the result much longer than the arguments.
-fn pack(host: &Host, stack: Stack) -> Guarded {
+fn pack(context: &Context, stack: Stack) -> Guarded {
     let Some(format) = stack.text(1) else { return Ok(None) };
     let size = |digits: &[u8]| digits.iter().fold(0.0, |size, digit| size * 10.0 + f64::from(digit - b'0'));
     let total: f64 = format.split(|byte| !byte.is_ascii_digit()).map(size).sum();
-    if total > limits::STRING_BYTES as f64 { Err(too_long("pack")) } else { fix_native_sizes(host, stack) }
+    if total > limits::STRING_BYTES as f64 { Err(too_long("pack")) } else { fix_native_sizes(context, stack) }
 }
 
 /// Gives C's `long` and `size_t` eight bytes on every system.
-fn fix_native_sizes(_: &Host, stack: Stack) -> Guarded {
+fn fix_native_sizes(_: &Context, stack: Stack) -> Guarded {
     let Some(format) = stack.text(1) else { return Ok(None) };
     let mut fixed = Vec::new();
     for (at, &option) in format.iter().enumerate() {

@@ -2,7 +2,7 @@
 
 use crate::content::in_place_of;
 use crate::fault::{Fault, nearest, shorten, suggest};
-use crate::script::host::{Host, Native, Returns, Stack};
+use crate::script::context::{Context, Native, Returns, Stack};
 use crate::script::lua::Index;
 use crate::values::Scalar;
 
@@ -12,12 +12,12 @@ pub const CALLBACK_ARGUMENTS: [&str; 4] = ["self", "world", "draw", "other"];
 pub const NATIVES: [(&str, Native); 2] = [("unknown", Native::new(unknown)), ("fail", Native::new(fail))];
 
 /// `fail(message, help)`.
-fn fail(_: &Host, stack: Stack) -> Returns {
+fn fail(_: &Context, stack: Stack) -> Returns {
     Err(Fault::new(stack.string(1, "message")?).with_help(stack.string(2, "help").ok()))
 }
 
 /// `unknown(library, name, members)`, where the globals are the library `""`.
-fn unknown(_: &Host, stack: Stack) -> Returns {
+fn unknown(_: &Context, stack: Stack) -> Returns {
     Err(not_among(stack, &stack.string(1, "library")?, 2, 3))
 }
 

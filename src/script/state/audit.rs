@@ -8,7 +8,7 @@ use super::encode::copy_out;
 use super::holes::{ListShape, watch_for_length};
 use super::parked::push_base_table;
 use crate::fault::Fault;
-use crate::script::host::{Registry, Stack};
+use crate::script::context::{Registry, Stack};
 use crate::script::lua::{Index, Number, Type};
 use crate::world::{Item, Slot};
 use rustc_hash::FxHashSet;
@@ -72,7 +72,7 @@ impl Auditor<'_> {
     /// Says whether the table is parked. Such a table is all data, and counts as if it had been searched.
     fn search_if_parked(&mut self, table: Index) -> bool {
         let stack = self.stack;
-        let Some(parking) = &*stack.host().parking.borrow() else { return false };
+        let Some(parking) = &*stack.context().parking.borrow() else { return false };
         let Some(number) = parking.number_of(stack, table).filter(|&number| parking.is_parked(number)) else {
             return false;
         };

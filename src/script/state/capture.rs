@@ -3,7 +3,7 @@
 use super::encode::{Encoded, encode, encode_changes};
 use super::parked::{adopt_base, drop_base, park_after_drawing, unseen};
 use crate::fault::Fault;
-use crate::script::host::{Registry, Stack};
+use crate::script::context::{Registry, Stack};
 use crate::world::Heap;
 
 /// Less than this is copied whole every time. It is about 250 entries.
@@ -20,13 +20,13 @@ pub fn capture(stack: Stack) -> Result<Heap, Fault> {
         // After a failure too: what is not data may lie in a table that the world no longer has.
         _ => capture_all(stack)?,
     };
-    stack.host().copy_costs.last_size.set(heap.own_bytes() + heap.base_bytes());
+    stack.context().copy_costs.last_size.set(heap.own_bytes() + heap.base_bytes());
     Ok(heap)
 }
 
 /// `None` without a base, or if something is not data.
 fn capture_changes(stack: Stack) -> Option<Heap> {
-    let parking = stack.host().parking.borrow();
+    let parking = stack.context().parking.borrow();
     let parking = parking.as_ref()?;
     stack.reserve(32).ok()?;
     unseen(stack, || {
@@ -37,7 +37,7 @@ fn capture_changes(stack: Stack) -> Option<Heap> {
 
 /// Once the copies have cost as much as a new base would.
 fn is_new_base_due(stack: Stack, heap: &Heap) -> bool {
-    let costs = &stack.host().copy_costs;
+    let costs = &stack.context().copy_costs;
     let copied = heap.movable_bytes();
     if copied < LEAST_PARKED_BYTES {
         costs.failures.set(0);
@@ -51,7 +51,7 @@ fn capture_all(stack: Stack) -> Result<Heap, Fault> {
     drop_base(stack);
     let top = stack.top();
     let Encoded { mut heap, group_ends, originals } = encode(stack, &|_| true)?;
-    let costs = &stack.host().copy_costs;
+    let costs = &stack.context().copy_costs;
     if heap.movable_bytes() >= LEAST_PARKED_BYTES && !costs.never_parks.get() {
         costs.copied.set(0);
         costs.failures.set((costs.failures.get() + 1).min(MOST_DOUBLINGS));
@@ -70,7 +70,7 @@ fn capture_all(stack: Stack) -> Result<Heap, Fault> {
 pub fn finish_drawing(stack: Stack) {
     stack.clear(Registry::Copies);
     park_after_drawing(stack);
-    let costs = &stack.host().copy_costs;
+    let costs = &stack.context().copy_costs;
     if costs.for_drawing.take() >= LEAST_PARKED_ENTRIES {
         let earlier = costs.costly_drawings.replace(costs.costly_drawings.get().wrapping_add(1));
         if earlier.is_multiple_of(DRAWINGS_PER_TRY) {

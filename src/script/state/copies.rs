@@ -2,7 +2,7 @@
 //! copied once for the whole frame, so what is shared stays shared. A [parked](super::parked) table needs no copy.
 
 use crate::fault::Fault;
-use crate::script::host::{Registry, Stack, Standing};
+use crate::script::context::{Registry, Stack, Standing};
 use crate::script::lua::Index;
 
 struct Copier<'a> {
@@ -42,7 +42,7 @@ impl Copier<'_> {
         self.unfilled -= 1;
         let original = stack.top();
         let copy = self.push_counterpart(original);
-        let copied = &stack.host().copy_costs.for_drawing;
+        let copied = &stack.context().copy_costs.for_drawing;
         stack.each(original, |key| {
             copied.set(copied.get() + 1);
             self.push_counterpart(key);
@@ -61,7 +61,7 @@ impl Copier<'_> {
 
 /// Whether it is a table of the base, whose changes are undone after the drawing.
 fn is_protected(stack: Stack, table: Index) -> bool {
-    let parking = stack.host().parking.borrow();
+    let parking = stack.context().parking.borrow();
     let standing = parking.as_ref().and_then(|parking| parking.tables.get(parking.number_of(stack, table)?));
     standing.is_some_and(|table| table.standing.get() != Standing::Open)
 }

@@ -3,7 +3,7 @@
 use super::parked::{adopt_base, drop_base, empty, push_base_item, push_base_table, unseen};
 use super::slots::layout_of;
 use crate::fault::Fault;
-use crate::script::host::{Parking, Registry, Stack, Standing};
+use crate::script::context::{Parking, Registry, Stack, Standing};
 use crate::script::lua::Index;
 use crate::script::value::push_data;
 use crate::world::{Heap, HeapTable, Item};
@@ -101,7 +101,7 @@ fn push_empty_tables(stack: Stack, tables: &[HeapTable]) -> Index {
 
 /// Makes the heap's base the one that is parked.
 fn change_base(stack: Stack, heap: &Heap) {
-    let current = stack.host().parking.borrow().as_ref().map(|parking| Arc::as_ptr(&parking.base));
+    let current = stack.context().parking.borrow().as_ref().map(|parking| Arc::as_ptr(&parking.base));
     if current == heap.base.as_ref().map(Arc::as_ptr) {
         return;
     }
@@ -132,7 +132,7 @@ pub fn decode(stack: Stack, heap: &Heap) -> Result<(), Fault> {
 fn decode_on_its_base(stack: Stack, heap: &Heap) -> Result<(), Fault> {
     let made =
         Made { stack, heap, texts: push_texts(stack, &heap.texts), tables: push_empty_tables(stack, &heap.tables) };
-    if let Some(parking) = &*stack.host().parking.borrow() {
+    if let Some(parking) = &*stack.context().parking.borrow() {
         made.reset_base(parking);
     }
     for (number, table) in (heap.base_tables().len()..).zip(&heap.tables) {

@@ -3,7 +3,7 @@
 use super::parked::push_base_table;
 use super::slots::{layout_of, not_data};
 use crate::fault::{Fault, FaultKind};
-use crate::script::host::{Parking, Registry, Stack};
+use crate::script::context::{Parking, Registry, Stack};
 use crate::script::lua::Index;
 use crate::script::value::unordered;
 use crate::world::{Heap, HeapTable, Item, Slot, Value};
@@ -80,14 +80,14 @@ impl<'a> Encoder<'a> {
     /// Gives the ends of the groups.
     fn add_all(&mut self) -> Result<Vec<usize>, Fault> {
         let stack = self.stack;
-        let slots = stack.host().world.borrow().boxed_slots();
+        let slots = stack.context().world.borrow().boxed_slots();
         let mut group_ends = Vec::new();
         for slot in slots {
             let filled_before = self.filled;
             self.add(slot).map_err(|fault| {
                 // The write itself went to an ordinary table, so the field's declaration is the best place that is known.
                 let place = &layout_of(stack, slot).state[slot.field].default.place;
-                stack.host().sources.place(fault, place.pos, &place.path)
+                stack.context().sources.place(fault, place.pos, &place.path)
             })?;
             if self.filled > filled_before {
                 group_ends.push(self.filled);

@@ -6,7 +6,7 @@
 
 use super::slots::kind_of;
 use crate::fault::Fault;
-use crate::script::host::{Host, Native, Returns, Stack, StateField};
+use crate::script::context::{Context, Native, Returns, Stack, StateField};
 use crate::script::lua::{Index, Number};
 use crate::world::Slot;
 
@@ -40,7 +40,7 @@ fn field_of(slot: Slot) -> StateField {
 
 /// Has a table with holes, somewhere in a slot, tell when its length is taken.
 pub fn watch_for_length(stack: Stack, table: Index, shape: ListShape, slot: Slot) {
-    let mut measured = stack.host().measured_holes.borrow_mut();
+    let mut measured = stack.context().measured_holes.borrow_mut();
     if measured.contains(&field_of(slot)) {
         return;
     }
@@ -62,7 +62,7 @@ pub fn watch_for_length(stack: Stack, table: Index, shape: ListShape, slot: Slot
 }
 
 /// The probe's `__len`. It answers as Lua would, and then leaves, so that no later `#` pays for it.
-fn probed_length(host: &Host, stack: Stack) -> Returns {
+fn probed_length(context: &Context, stack: Stack) -> Returns {
     let mut shape = ListShape::default();
     stack.each(1, |key| {
         if let Some(Number::Int(position)) = stack.only_number(key) {
@@ -72,16 +72,16 @@ fn probed_length(host: &Host, stack: Stack) -> Returns {
     })?;
     if shape.has_holes() {
         let slot = Slot::from_key(stack.as_integer(stack.upvalue(1)).unwrap_or(0));
-        host.measured_holes.borrow_mut().insert(field_of(slot));
+        context.measured_holes.borrow_mut().insert(field_of(slot));
     }
     stack.clear_in_probe(1, &["__len"]);
     stack.push_integer(stack.raw_length(1) as i64);
     Ok(1)
 }
 
-pub fn hole_warnings(host: &Host) -> Vec<Fault> {
+pub fn hole_warnings(context: &Context) -> Vec<Fault> {
     let warn = |&StateField { kind, index }: &StateField| {
-        let layout = host.content().schema.layout(kind);
+        let layout = context.content().schema.layout(kind);
         let field = &layout.state[index];
         let message = format!(
             "`{}` of `{}` holds a list with holes, whose length (`#`) may differ after a rewind or a reload",
@@ -89,7 +89,7 @@ pub fn hole_warnings(host: &Host) -> Vec<Fault> {
         );
         let help = "take items out with table.remove, or put `false` in their place".to_owned();
         let place = &field.default.place;
-        host.sources.place(Fault::new(message).with_help(help).warning(), place.pos, &place.path)
+        context.sources.place(Fault::new(message).with_help(help).warning(), place.pos, &place.path)
     };
-    host.measured_holes.borrow().iter().map(warn).collect()
+    context.measured_holes.borrow().iter().map(warn).collect()
 }

@@ -8,7 +8,7 @@
 use super::copies::replace_for_drawing;
 use super::decode::push_constant;
 use super::holes::{ListShape, watch_for_length};
-use crate::script::host::{BaseTable, Parking, Registry, Stack, Standing};
+use crate::script::context::{BaseTable, Parking, Registry, Stack, Standing};
 use crate::script::lua::Index;
 use crate::world::{Heap, HeapBase, HeapTable, Item, Value};
 use rustc_hash::FxHashMap;
@@ -28,14 +28,14 @@ pub fn unseen<T>(stack: Stack, work: impl FnOnce() -> T) -> T {
 /// Whether a value is a parked table that is too large to be opened for one read.
 pub fn is_costly_to_open(stack: Stack, value: Index) -> bool {
     const FEW_ENTRIES: usize = 64;
-    let Some(parking) = &*stack.host().parking.borrow() else { return false };
+    let Some(parking) = &*stack.context().parking.borrow() else { return false };
     let number = parking.number_of(stack, value);
     number.is_some_and(|number| parking.is_parked(number) && parking.base.tables[number].entries.len() > FEW_ENTRIES)
 }
 
 /// Rust reads tables raw, and would find a parked one empty.
 fn open_before_raw_access(stack: Stack, value: Index) {
-    if let Some(parking) = &*stack.host().parking.borrow()
+    if let Some(parking) = &*stack.context().parking.borrow()
         && let Some(number) = parking.number_of(stack, value)
     {
         parking.open(stack, number);
@@ -68,14 +68,14 @@ pub fn adopt_base(stack: Stack, heap: &Heap) {
         }
         stack.pop(1);
     }
-    stack.host().parking.replace(Some(parking));
+    stack.context().parking.replace(Some(parking));
     stack.tell_of_raw_access(Some(open_before_raw_access));
 }
 
 /// Makes every table an ordinary one. A script may hold even one that the world no longer has.
 pub fn drop_base(stack: Stack) {
     stack.tell_of_raw_access(None);
-    let Some(parking) = stack.host().parking.take() else { return };
+    let Some(parking) = stack.context().parking.take() else { return };
     for number in 0..parking.tables.len() {
         parking.open(stack, number);
     }
@@ -85,7 +85,7 @@ pub fn drop_base(stack: Stack) {
 
 /// Undoes whatever `on_draw` has done to the tables that it opened.
 pub fn park_after_drawing(stack: Stack) {
-    let Some(parking) = &*stack.host().parking.borrow() else { return };
+    let Some(parking) = &*stack.context().parking.borrow() else { return };
     for number in parking.open_numbers() {
         if parking.tables[number].standing.get() == Standing::OpenForDrawing {
             unseen(stack, || parking.park(stack, number));
@@ -216,7 +216,7 @@ impl Parking {
             return;
         }
         assert!(stack.try_reserve(ROOM));
-        let is_drawing = stack.host().is_read_only();
+        let is_drawing = stack.context().is_read_only();
         self.tables[number].standing.set(if is_drawing { Standing::OpenForDrawing } else { Standing::Open });
         self.open.borrow_mut().insert(number);
 
@@ -293,7 +293,7 @@ impl Parking {
 #[inline]
 pub fn push_for_script(stack: Stack, item: Item) {
     push_base_item(stack, item);
-    if matches!(item, Item::Table(_)) && stack.host().is_read_only() {
+    if matches!(item, Item::Table(_)) && stack.context().is_read_only() {
         // It fails only once the script has been stopped, which the script is then told at its next step.
         _ = replace_for_drawing(stack);
     }

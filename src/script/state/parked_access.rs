@@ -3,7 +3,7 @@
 
 use super::parked::{push_for_script, unseen};
 use crate::fault::Fault;
-use crate::script::host::{Host, Native, Parking, Registry, Returns, Stack};
+use crate::script::context::{Context, Native, Parking, Registry, Returns, Stack};
 use crate::script::lua::Number;
 use crate::world::{Item, Value};
 
@@ -75,7 +75,7 @@ impl Parking {
 
     /// Notes an edit, unless the table must be opened for the write.
     fn write(&self, stack: Stack) -> Option<()> {
-        let number = self.count_use(stack).filter(|_| !stack.host().is_read_only())?;
+        let number = self.count_use(stack).filter(|_| !stack.context().is_read_only())?;
         let new = stack.value(3).filter(|new| !matches!(new, Value::Nil | Value::Boxed(_)))?;
         let Lookup::At(entry) = self.look_up(stack, number) else { return None };
         let Item::Plain(old) = self.base.tables[number].entries[entry].1 else { return None };
@@ -91,12 +91,12 @@ impl Parking {
 
 /// What the parking makes of a use. Where that is nothing, the next raw access opens the table.
 #[inline]
-fn ask<T>(host: &Host, stack: Stack, question: impl FnOnce(&Parking) -> Option<T>) -> Option<T> {
-    unseen(stack, || question(host.parking.borrow().as_ref()?))
+fn ask<T>(context: &Context, stack: Stack, question: impl FnOnce(&Parking) -> Option<T>) -> Option<T> {
+    unseen(stack, || question(context.parking.borrow().as_ref()?))
 }
 
-fn read(host: &Host, stack: Stack) -> Returns {
-    if ask(host, stack, |parking| parking.read(stack)).is_some() {
+fn read(context: &Context, stack: Stack) -> Returns {
+    if ask(context, stack, |parking| parking.read(stack)).is_some() {
         return Ok(1);
     }
     stack.announce_raw_access(1);
@@ -107,8 +107,8 @@ fn read(host: &Host, stack: Stack) -> Returns {
     Ok(1)
 }
 
-fn write(host: &Host, stack: Stack) -> Returns {
-    if ask(host, stack, |parking| parking.write(stack)).is_some() {
+fn write(context: &Context, stack: Stack) -> Returns {
+    if ask(context, stack, |parking| parking.write(stack)).is_some() {
         return Ok(0);
     }
     match stack.only_number(2) {
@@ -119,8 +119,8 @@ fn write(host: &Host, stack: Stack) -> Returns {
     Ok(0)
 }
 
-fn length(host: &Host, stack: Stack) -> Returns {
-    if let Some(length) = ask(host, stack, |parking| parking.tables[parking.count_use(stack)?].length) {
+fn length(context: &Context, stack: Stack) -> Returns {
+    if let Some(length) = ask(context, stack, |parking| parking.tables[parking.count_use(stack)?].length) {
         stack.push_integer(length);
         return Ok(1);
     }

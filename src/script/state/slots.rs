@@ -3,7 +3,7 @@
 use super::copies::replace_for_drawing;
 use crate::content::Layout;
 use crate::fault::{Fault, FaultKind, shorten};
-use crate::script::host::{Registry, Stack};
+use crate::script::context::{Registry, Stack};
 use crate::script::lua::{Index, Type};
 use crate::script::value::push_data;
 use crate::values::Scalar;
@@ -15,14 +15,14 @@ pub fn kind_of(slot: Slot) -> Option<usize> {
 }
 
 pub fn layout_of(stack: Stack<'_>, slot: Slot) -> &Layout {
-    stack.host().content().schema.layout(kind_of(slot))
+    stack.context().content().schema.layout(kind_of(slot))
 }
 
 /// Pushes the `value` that a slot holds.
 #[inline(always)]
 pub fn push_state(stack: Stack, slot: Slot, value: Value) -> Result<(), Fault> {
     match value {
-        Value::Boxed(_) if stack.host().is_read_only() => {
+        Value::Boxed(_) if stack.context().is_read_only() => {
             stack.push_from(Registry::Boxed, slot.key());
             replace_for_drawing(stack)?;
         }

@@ -3,7 +3,7 @@
 use crate::content::saved;
 use crate::fault::Fault;
 use crate::limits;
-use crate::script::host::Stack;
+use crate::script::context::Stack;
 use crate::script::lua::Index;
 use crate::values::{Key, Scalar};
 use serde_json::Value as Json;

@@ -1,6 +1,6 @@
 //! One Lua value in a form that needs no Lua: strings, tables and functions go by numbers.
 
-use crate::script::host::{Registry, Stack};
+use crate::script::context::{Registry, Stack};
 use crate::script::lua::{Index, Number, Type};
 use crate::script::value::Object;
 use crate::values::Scalar;

@@ -2,12 +2,12 @@
 
 use super::arithmetic::Operator;
 use super::atom::{Atom, Numbering};
+use super::cached_read::ReadKind;
 use super::program::{ALWAYS, Check, FIRST_CONSTANTS, Id, NEVER, NIL, Node, Obstacle, Op, Program};
-use super::question::Topic;
 use super::register::lane_for;
 use crate::content::{Group, Hook};
 use crate::pack::Pos;
-use crate::script::host::Stack;
+use crate::script::context::Stack;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Why the rows that come to some instruction must take their turns in Lua.
@@ -44,7 +44,7 @@ pub fn translate(
     expects_draws: bool,
 ) -> Result<Program, Obstacle> {
     let mut builder = Builder { expects_draws, ..Builder::new(stack, numbering, kind) };
-    let declared = &stack.host().content().kinds[kind];
+    let declared = &stack.context().content().kinds[kind];
     let arguments = [builder.add(Op::Own(Group::Entity), &[]), builder.constant(Atom::world())];
     for hook in declared.hooks(Hook::Tick) {
         builder.pos = declared.place.pos;
@@ -134,7 +134,7 @@ impl<'a> Builder<'a> {
         let is_only_here = op.goes_lane_by_lane() && !is_shared && !self.ids.contains_key(&everywhere);
         let id = self.id_of(if is_only_here { Node { when: self.when, ..everywhere } } else { everywhere });
         if op.can_fail() {
-            let reason = match self.as_text(inputs[1]).filter(|_| op == Op::Ask(Topic::Entry)) {
+            let reason = match self.as_text(inputs[1]).filter(|_| op == Op::Ask(ReadKind::Entry)) {
                 Some(name) => format!("a read of `{name}` that needs Lua"),
                 None => reason_for_failing(op).to_owned(),
             };

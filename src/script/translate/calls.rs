@@ -4,10 +4,10 @@ use super::arithmetic::{FLOAT_FUNCTIONS, Operator};
 use super::atom::Atom;
 use super::builder::{Builder, Reason};
 use super::bytecode::Function;
+use super::cached_read::{READING_METHODS, ReadKind};
 use super::program::{ALWAYS, Id, NIL, Op};
-use super::question::{READING_METHODS, Topic};
 use super::walk::Walk;
-use crate::script::host::Registry;
+use crate::script::context::Registry;
 use crate::values::Scalar;
 use std::f64::consts::PI;
 
@@ -195,18 +195,19 @@ impl Builder<'_> {
     }
 
     fn ask_world(&mut self, method: usize, arguments: &[Id]) -> Vec<Id> {
-        let topics = (0..READING_METHODS[method].results).map(|result| Topic::Method { index: method as u8, result });
+        let topics =
+            (0..READING_METHODS[method].results).map(|result| ReadKind::Method { index: method as u8, result });
         topics.map(|topic| self.add(Op::Ask(topic), arguments)).collect()
     }
 
     fn nearest(&mut self, arguments: &[Id]) -> Option<Id> {
         let (&[x, y, name], optional @ ([] | [_] | [_, _])) = arguments.split_first_chunk()? else { return None };
-        let content = self.stack.host().content();
+        let content = self.stack.context().content();
         let selector = content.selector(Scalar::Text(&self.as_text(name)?)).ok()?;
         for &kind in &content.selectors[selector] {
             self.program.searched.insert(kind);
         }
-        // By this question the program learns of a newcomer.
+        // By this read the program learns of a newcomer.
         self.ask_world(READING_METHODS.iter().position(|method| method.name == "count")?, &[name]);
         Some(self.add(Op::Nearest(selector), &[&[x, y], optional].concat()))
     }

@@ -2,14 +2,14 @@
 
 use super::arithmetic::whole;
 use super::atom::{Atom, Numbering};
+use super::cached_read::{CachedRead, ReadCache, ReadKind};
 use super::program::{Id, Node, Op};
-use super::question::{Answers, Question, Topic};
 use super::register::{EVERY_LANE, LANES, Mask, Register, lanes_in, mask_where};
 use super::{reading, writing};
 use crate::collision::Vec2;
 use crate::cpu::vectorised;
 use crate::limits::MAGNITUDE;
-use crate::script::host::Stack;
+use crate::script::context::Stack;
 use crate::script::value::Object;
 use crate::world::{Handle, Random};
 use std::ops::Range;
@@ -18,7 +18,7 @@ use std::ops::Range;
 pub struct Block<'a> {
     pub stack: Stack<'a>,
     pub numbering: &'a mut Numbering,
-    pub answers: &'a mut Answers,
+    pub answers: &'a mut ReadCache,
     pub kind: usize,
     pub rows: Range<usize>,
     /// The lanes that are worked out.
@@ -96,13 +96,13 @@ fn tables_in(register: &Register, lanes: Mask) -> Mask {
 }
 
 #[inline(never)]
-fn ask(out: &mut Register, topic: Topic, [a, b]: [&Register; 2], wanted: Mask, block: &mut Block) {
+fn ask(out: &mut Register, topic: ReadKind, [a, b]: [&Register; 2], wanted: Mask, block: &mut Block) {
     let mut last = None;
     let mut answer = None;
     out.fill(wanted, |lane| {
         let operands = [a.atom(lane), b.atom(lane)];
         if last != Some(operands) {
-            answer = block.answers.ask(block.stack, block.numbering, Question { topic, operands });
+            answer = block.answers.ask(block.stack, block.numbering, CachedRead { topic, operands });
             last = Some(operands);
         }
         answer
@@ -124,14 +124,14 @@ fn random(out: &mut Register, draw: u32, ends: Option<[&Register; 2]>, block: &B
 
 #[inline(never)]
 fn nearest(out: &mut Register, selector: usize, [x, y, range, except]: [&Register; 4], wanted: Mask, block: &Block) {
-    let host = block.stack.host();
-    let kinds = &host.content().selectors[selector];
+    let context = block.stack.context();
+    let kinds = &context.content().selectors[selector];
     // Their positions would depend on how far their own turns have been carried out.
     if kinds.iter().any(|&kind| block.translated.binary_search(&kind).is_ok()) {
         out.fill(wanted, |_| None);
         return;
     }
-    let mut world = host.world.borrow_mut();
+    let mut world = context.world.borrow_mut();
     let has_a_choice = kinds.iter().map(|&kind| world.tables[kind].count()).sum::<usize>() > 1;
     let mut only_answer = None;
     out.fill(wanted, |lane| {

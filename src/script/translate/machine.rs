@@ -4,13 +4,13 @@
 //! So the results can be thrown away if a turn in Lua changes what they rest on.
 
 use super::atom::Numbering;
+use super::cached_read::ReadCache;
 use super::evaluate::{self, Block};
 use super::program::{Id, Obstacle, Op, Program};
-use super::question::Answers;
 use super::register::{LANES, Mask, Register, first_lanes};
 use super::writing::{self, Finished};
 use crate::pack::Pos;
-use crate::script::host::Stack;
+use crate::script::context::Stack;
 use crate::world::{ALL_ROWS, EntityRef, Handle, Table, World};
 use std::ops::Range;
 
@@ -23,7 +23,7 @@ const MOST_KEPT_ANSWERS: usize = 32;
 // Rough costs, by which a machine knows when the interpreter would be quicker.
 const TURN_IN_LUA: isize = 32;
 const BLOCK: isize = 4 * TURN_IN_LUA;
-const QUESTION: isize = TURN_IN_LUA / 4;
+const CACHED_READ: isize = TURN_IN_LUA / 4;
 const INTERRUPTION: isize = 1;
 /// It gives up a tick once it has lost this much in it.
 const MOST_LOSS: isize = 32 * TURN_IN_LUA;
@@ -32,7 +32,7 @@ const MOST_CREDIT: isize = 8 * MOST_LOSS;
 
 /// Why a row takes its turn in Lua though no check says so.
 #[derive(Clone, Copy)]
-pub enum Excuse {
+pub enum FallbackReason {
     Timeline,
     ReadByOthers,
 }
@@ -45,7 +45,7 @@ pub struct Machine {
     shared_nodes: Vec<Id>,
     row_nodes: Vec<Id>,
     registers: Vec<Register>,
-    pub answers: Answers,
+    pub answers: ReadCache,
     are_shared_nodes_known: bool,
 
     /// The rows whose turns are still to come in this tick, and the first of them.
@@ -65,9 +65,9 @@ pub struct Machine {
     credit: isize,
     /// The turns that it has carried out. The profile takes them.
     pub turns: u64,
-    /// The turns that have gone to Lua: for each check, and for each [`Excuse`].
+    /// The turns that have gone to Lua: for each check, and for each [`FallbackReason`].
     departures: Vec<u64>,
-    excused: [u64; 2],
+    fallbacks: [u64; 2],
 }
 
 impl Machine {
@@ -81,7 +81,7 @@ impl Machine {
             shared_nodes,
             row_nodes,
             registers: program.nodes.iter().map(|node| register_for(node.op)).collect(),
-            answers: Answers::default(),
+            answers: ReadCache::default(),
             are_shared_nodes_known: false,
             rows: 0..0,
             next: NOBODY,
@@ -93,7 +93,7 @@ impl Machine {
             credit: 0,
             turns: 0,
             departures: vec![0; program.checks.len()],
-            excused: [0; 2],
+            fallbacks: [0; 2],
             program,
         }
     }
@@ -163,7 +163,7 @@ impl Machine {
         if self.answers.count() > MOST_KEPT_ANSWERS {
             self.forget_answers();
         }
-        let world = stack.host().world.borrow();
+        let world = stack.context().world.borrow();
         let rows = self.next_block();
         let living = world.tables[self.kind].living_among(rows.clone());
         let random = world.globals.random;
@@ -189,11 +189,11 @@ impl Machine {
         }
         self.leaving = living & !self.passed;
         self.charge(BLOCK);
-        self.move_on_to(self.rows.start, &stack.host().world.borrow().tables[self.kind]);
+        self.move_on_to(self.rows.start, &stack.context().world.borrow().tables[self.kind]);
     }
 
     fn charge(&mut self, cost: isize) {
-        self.balance -= cost + QUESTION * std::mem::take(&mut self.answers.work) as isize;
+        self.balance -= cost + CACHED_READ * std::mem::take(&mut self.answers.work) as isize;
     }
 
     pub fn is_losing(&self) -> bool {
@@ -209,7 +209,7 @@ impl Machine {
 
     /// Carries out the turns that come before that of `end`, which is no later than [`stop`](Self::stop).
     pub fn carry_out_before(&mut self, end: Handle, stack: Stack, numbering: &Numbering) {
-        let world = &mut *stack.host().world.borrow_mut();
+        let world = &mut *stack.context().world.borrow_mut();
         let to_come = &world.tables[self.kind].ids[self.rows.start..self.block.end];
         let end_row = self.rows.start + to_come.partition_point(|&handle| handle < end);
         let lanes = self.passed & first_lanes(end_row - self.block.start);
@@ -224,9 +224,9 @@ impl Machine {
     }
 
     /// For when the next of its rows takes its turn in Lua.
-    pub fn pass_over(&mut self, entity: EntityRef, excuse: Option<Excuse>, table: &Table) {
-        if let Some(excuse) = excuse {
-            self.excused[excuse as usize] += 1;
+    pub fn pass_over(&mut self, entity: EntityRef, fallback_reason: Option<FallbackReason>, table: &Table) {
+        if let Some(fallback_reason) = fallback_reason {
+            self.fallbacks[fallback_reason as usize] += 1;
         }
         self.move_on_to(entity.row + 1, table);
     }
@@ -255,16 +255,16 @@ impl Machine {
         self.charge(INTERRUPTION);
         if !do_answers_hold {
             self.forget_answers();
-            self.drop_block(&stack.host().world.borrow().tables[self.kind]);
+            self.drop_block(&stack.context().world.borrow().tables[self.kind]);
         }
     }
 
     /// What has sent the most rows to Lua. `callback` stands for the line of what has none.
     pub fn main_obstacle(&self, callback: Pos) -> Option<Obstacle> {
-        let excuses = ["a timeline that is not waiting", "entities that other `on_tick`s read"]
+        let fallback_reasons = ["a timeline that is not waiting", "entities that other `on_tick`s read"]
             .map(|reason| Obstacle { pos: callback, reason: reason.to_owned() });
         let of_checks = self.program.checks.iter().map(|check| &check.obstacle).zip(&self.departures);
-        let counted = of_checks.chain(excuses.iter().zip(&self.excused)).filter(|&(_, &count)| count > 0);
+        let counted = of_checks.chain(fallback_reasons.iter().zip(&self.fallbacks)).filter(|&(_, &count)| count > 0);
         counted.max_by_key(|&(_, count)| count).map(|(obstacle, _)| obstacle.clone())
     }
 }

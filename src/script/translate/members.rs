@@ -2,10 +2,10 @@
 
 use super::atom::Atom;
 use super::builder::{Builder, Reason};
+use super::cached_read::{CachedRead, ReadKind, is_sealed};
 use super::program::{Id, NEVER, NIL, Op, Store, Target};
-use super::question::{Question, Topic, is_sealed};
 use crate::content::{Field, Group, Holds, Part, WriteEffect};
-use crate::script::host::Member;
+use crate::script::context::Member;
 use crate::world::ENTITY_PROPERTIES;
 
 /// A table with more values than this is not searched for the functions that a call may go to.
@@ -14,7 +14,7 @@ const MOST_GUESSES: usize = 12;
 impl Builder<'_> {
     pub fn captured(&mut self, closure: Id, index: usize) -> Id {
         let number = index as u8 + 1;
-        let id = self.add(Op::Ask(Topic::Captured(number)), &[closure]);
+        let id = self.add(Op::Ask(ReadKind::Captured(number)), &[closure]);
         let function = self.numbering.push(self.stack, self.as_constant(closure).expect("its code is in hand"));
         self.names.extend(self.stack.push_captured(function, number.into()).map(|captured| (id, captured.name)));
         self.stack.set_top(function - 1);
@@ -22,7 +22,7 @@ impl Builder<'_> {
     }
 
     pub fn length(&mut self, value: Id) -> Id {
-        self.add(Op::Ask(Topic::Length), &[value])
+        self.add(Op::Ask(ReadKind::Length), &[value])
     }
 
     /// `object[key]`
@@ -30,12 +30,12 @@ impl Builder<'_> {
         if let Op::Own(group) = self.op(object) {
             return self.read_own(group, key);
         }
-        let id = self.fixed_entry(object, key).unwrap_or_else(|| self.add(Op::Ask(Topic::Entry), &[object, key]));
+        let id = self.fixed_entry(object, key).unwrap_or_else(|| self.add(Op::Ask(ReadKind::Entry), &[object, key]));
         self.names.extend(self.as_text(key).map(|name| (id, name)));
         Ok(id)
     }
 
-    /// An entry that can never change, such as `math.sin` or `world.first`, needs no question in each tick.
+    /// An entry that can never change, such as `math.sin` or `world.first`, needs no cached read in each tick.
     fn fixed_entry(&mut self, object: Id, key: Id) -> Option<Id> {
         let key = self.as_constant(key)?;
         let [guess] = self.guesses(object)[..] else { return None };
@@ -52,7 +52,7 @@ impl Builder<'_> {
     }
 
     pub fn entry_now(&mut self, object: Atom, key: Atom) -> Option<Atom> {
-        Question { topic: Topic::Entry, operands: [object, key] }.answer(self.stack, self.numbering)
+        CachedRead { topic: ReadKind::Entry, operands: [object, key] }.answer(self.stack, self.numbering)
     }
 
     /// The values that a node is likely to have, going by the game as it is now. Empty if there is no telling.
@@ -64,7 +64,7 @@ impl Builder<'_> {
         let all = match self.op(id) {
             Op::Constant(atom) => vec![atom],
             Op::Choose => [self.guesses(second), self.guesses(third)].concat(),
-            Op::Ask(topic @ (Topic::Captured(_) | Topic::Entry)) => self.guess_answers(topic, first, second),
+            Op::Ask(topic @ (ReadKind::Captured(_) | ReadKind::Entry)) => self.guess_answers(topic, first, second),
             _ => Vec::new(),
         };
         let mut distinct = Vec::new();
@@ -77,12 +77,13 @@ impl Builder<'_> {
         distinct
     }
 
-    fn guess_answers(&mut self, topic: Topic, subject: Id, detail: Id) -> Vec<Atom> {
+    fn guess_answers(&mut self, topic: ReadKind, subject: Id, detail: Id) -> Vec<Atom> {
         let mut answers = Vec::new();
         for subject in self.guesses(subject) {
             match self.as_constant(detail) {
                 Some(detail) => {
-                    answers.extend(Question { topic, operands: [subject, detail] }.answer(self.stack, self.numbering));
+                    answers
+                        .extend(CachedRead { topic, operands: [subject, detail] }.answer(self.stack, self.numbering));
                 }
                 // As in `BEHAVIOURS[self.mode](self)`.
                 None => answers.extend(self.values_in(subject)),
@@ -124,7 +125,7 @@ impl Builder<'_> {
     fn own_member(&self, group: Group, key: Id) -> Result<(Option<Member>, String), Reason> {
         let name = self.as_text(key).ok_or_else(|| "a field whose name varies".to_owned())?;
         let member = match group {
-            Group::Entity => self.stack.host().loaded().members.kinds[self.kind].named(&name),
+            Group::Entity => self.stack.context().loaded().members.kinds[self.kind].named(&name),
             _ => group.part(&name).map(Member::Part),
         };
         Ok((member, name))
@@ -138,7 +139,9 @@ impl Builder<'_> {
             Some(Member::State(index)) => Ok(self.read_state(index)),
             Some(Member::Property(index)) => self.read_property(index),
             Some(Member::Method(_)) => Err(format!("a call of `{name}`")),
-            None if group == Group::Entity && self.stack.host().content().schema.state_names.contains(&name) => Ok(NIL),
+            None if group == Group::Entity && self.stack.context().content().schema.state_names.contains(&name) => {
+                Ok(NIL)
+            }
             None => Err(format!("the unknown field `{name}`")),
         }
     }
@@ -192,7 +195,7 @@ impl Builder<'_> {
 
     /// A sprite or pose is checked against the sprite that was shown before the turn, so that must still be right.
     fn check_earlier_looks(&mut self, field: Field) {
-        let sprites = &self.stack.host().content().kinds[self.kind].sprites;
+        let sprites = &self.stack.context().content().kinds[self.kind].sprites;
         // Then a pose either leaves the sprite alone, or is checked against the usual one.
         let do_poses_stand_alone = sprites.by_pose.is_empty() || sprites.usual.is_some();
         if field == Field::Pose && do_poses_stand_alone {

@@ -2,7 +2,7 @@
 
 use super::arithmetic::Operator;
 use super::atom::Atom;
-use super::question::Topic;
+use super::cached_read::ReadKind;
 use crate::content::{Field, Group, WriteEffect};
 use crate::pack::Pos;
 use std::collections::BTreeSet;
@@ -30,7 +30,7 @@ pub enum Op {
     Property(u8),
 
     // The rest of the game.
-    Ask(Topic),
+    Ask(ReadKind),
     /// `world:nearest` for the selector with this number. Its inputs are x, y, the range and the exception.
     Nearest(usize),
     /// The row's draw with this number: a whole number between its two inputs, or else a share of 1.
@@ -149,7 +149,7 @@ pub struct Program {
 impl Program {
     /// Whether its results can depend on the turns of other entities.
     pub fn sees_other_turns(&self) -> bool {
-        self.nodes.iter().any(|node| matches!(node.op, Op::Ask(Topic::Entry) | Op::Nearest(_) | Op::Random { .. }))
+        self.nodes.iter().any(|node| matches!(node.op, Op::Ask(ReadKind::Entry) | Op::Nearest(_) | Op::Random { .. }))
     }
 
     /// Drops the nodes that no check and no store needs.

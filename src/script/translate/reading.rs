@@ -4,7 +4,7 @@ use super::atom::{Atom, LARGEST_INTEGER};
 use super::evaluate::Block;
 use super::register::{EVERY_LANE, Mask, Register, first_lanes, lane_for, lanes_in, mask_where};
 use crate::content::{Content, Field, Group, Holds, NONE, WriteEffect};
-use crate::script::host::Registry;
+use crate::script::context::Registry;
 use crate::script::value::Object;
 use crate::values::color_name;
 use crate::world::{ENTITY_PROPERTIES, EntityRef, Reading, Slot, Value, World};
@@ -13,7 +13,7 @@ type Read<'r> = dyn for<'a> Fn(&'a World, &'a Content, EntityRef) -> Reading<'a>
 
 #[inline(never)]
 pub fn own(out: &mut Register, group: Group, block: &Block) {
-    let world = block.stack.host().world.borrow();
+    let world = block.stack.context().world.borrow();
     let handles = &world.tables[block.kind].ids[block.rows.clone()];
     out.fill(block.lanes, |lane| match group {
         Group::Entity => Some(Atom::entity(handles[lane])),
@@ -26,7 +26,7 @@ pub fn field(out: &mut Register, field: Field, wanted: Mask, block: &mut Block) 
     if field.effect() == WriteEffect::Polar || !matches!(field.def().holds, Holds::Number { .. }) {
         return row_by_row(out, wanted, block, &|world, _, entity| world.read(entity, field));
     }
-    let world = block.stack.host().world.borrow();
+    let world = block.stack.context().world.borrow();
     let table = &world.tables[block.kind];
     match table.column(field) {
         Some(column) => out.lanes[..block.rows.len()].copy_from_slice(&column[block.rows.clone()]),
@@ -57,12 +57,12 @@ pub fn read_back(out: &mut Register, field: Field, written: &Register) {
 #[inline(always)]
 pub fn property(out: &mut Register, index: usize, wanted: Mask, block: &mut Block) {
     let property = &ENTITY_PROPERTIES[index];
-    let host = block.stack.host();
+    let context = block.stack.context();
     if property.name != "age" {
         return row_by_row(out, wanted, block, &property.read);
     }
-    host.observed.clock.set(true);
-    let world = host.world.borrow();
+    context.observed.clock.set(true);
+    let world = context.world.borrow();
     for (age, born) in out.lanes.iter_mut().zip(&world.tables[block.kind].born[block.rows.clone()]) {
         *age = f64::from(world.globals.tick - born);
     }
@@ -72,11 +72,11 @@ pub fn property(out: &mut Register, index: usize, wanted: Mask, block: &mut Bloc
 
 #[inline(never)]
 fn row_by_row(out: &mut Register, wanted: Mask, block: &mut Block, read: &Read<'_>) {
-    let host = block.stack.host();
-    let world = host.world.borrow();
+    let context = block.stack.context();
+    let world = context.world.borrow();
     let table = &world.tables[block.kind];
     let mut last_name = None;
-    out.fill(wanted, |lane| match read(&world, host.content(), table.entity(block.rows.start + lane)) {
+    out.fill(wanted, |lane| match read(&world, context.content(), table.entity(block.rows.start + lane)) {
         Reading::Plain(value) => Atom::of_value(value),
         Reading::Text(name) => match last_name {
             Some((last, atom)) if std::ptr::eq(last, name) => atom,
@@ -89,7 +89,7 @@ fn row_by_row(out: &mut Register, wanted: Mask, block: &mut Block, read: &Read<'
 
 #[inline(never)]
 pub fn state(out: &mut Register, field: usize, block: &mut Block) {
-    let mut world = block.stack.host().world.borrow_mut();
+    let mut world = block.stack.context().world.borrow_mut();
     let table = &mut world.tables[block.kind];
     let (values, stride) = table.state_of_rows(block.rows.clone());
     // The masks are kept out of the register until the end, where they would have to go through memory for each lane.

@@ -2,12 +2,12 @@
 
 use super::atom::Numbering;
 use super::builder::translate;
-use super::crew::Crew;
 use super::machine::Machine;
 use super::program::Obstacle;
+use super::scheduler::Scheduler;
 use crate::content::Hook;
 use crate::pack::Pos;
-use crate::script::host::{Stack, Stream};
+use crate::script::context::{Stack, Stream};
 use crate::world::{EntityRef, Handle};
 use std::time::Duration;
 
@@ -41,13 +41,13 @@ impl Default for Translating {
 }
 
 #[derive(Default)]
-enum Standing {
+enum Status {
     /// A callback is translated when it is first needed, so that a load pays nothing.
     #[default]
     Untried,
     Refused(Obstacle),
     Ready(Box<Machine>),
-    /// Its machine is in the crew.
+    /// Its machine is in the scheduler.
     AtWork,
 }
 
@@ -55,7 +55,7 @@ enum Standing {
 #[derive(Default)]
 struct Record {
     kind: usize,
-    standing: Standing,
+    status: Status,
     rest: u32,
     /// Which rows leave at a branch that draws random numbers. A machine that does not pay is made anew, the other way.
     expects_draws: bool,
@@ -93,20 +93,20 @@ pub struct Translator {
     /// In the order of their types. `None` until the first tick.
     records: Option<Vec<Record>>,
     nodes: usize,
-    crew: Crew,
+    scheduler: Scheduler,
 }
 
 impl Translator {
-    /// Gives the types whose `on_tick`s the crew sees to in this tick, in rising order.
+    /// Gives the types whose `on_tick`s the scheduler sees to in this tick, in rising order.
     pub fn choose(&mut self, stack: Stack, chosen: &mut Vec<usize>) {
         self.disband(stack);
         chosen.clear();
-        let host = stack.host();
+        let context = stack.context();
         let mut records = self.take_records(stack);
         let is_stubborn = self.mode == Translating::Always;
         for record in &mut records {
             let kind = record.kind;
-            let rows = host.world.borrow().tables[kind].count();
+            let rows = context.world.borrow().tables[kind].count();
             record.turns += rows as u64;
             if self.mode == Translating::Never || rows < if is_stubborn { 1 } else { FEWEST_ROWS } {
                 continue;
@@ -119,22 +119,22 @@ impl Translator {
             }
             self.try_translating(stack, record);
             let can_foresee_draws =
-                matches!(host.stream.get(), Stream::World) && !host.world.borrow().globals.random.is_pinned();
-            match std::mem::replace(&mut record.standing, Standing::AtWork) {
-                Standing::Ready(machine) if can_foresee_draws || machine.program.draws == 0 => {
-                    self.crew.add(machine);
+                matches!(context.stream.get(), Stream::World) && !context.world.borrow().globals.random.is_pinned();
+            match std::mem::replace(&mut record.status, Status::AtWork) {
+                Status::Ready(machine) if can_foresee_draws || machine.program.draws == 0 => {
+                    self.scheduler.add(machine);
                     chosen.push(kind);
                 }
-                other => record.standing = other,
+                other => record.status = other,
             }
         }
-        self.crew.is_stubborn = is_stubborn;
+        self.scheduler.is_stubborn = is_stubborn;
         self.records = Some(records);
     }
 
     fn take_records(&mut self, stack: Stack) -> Vec<Record> {
         self.records.take().unwrap_or_else(|| {
-            let kinds = stack.host().content().kinds.iter().enumerate();
+            let kinds = stack.context().content().kinds.iter().enumerate();
             kinds
                 .filter(|(_, kind)| kind.has_hook(Hook::Tick))
                 .map(|(kind, _)| Record { kind, ..Record::default() })
@@ -143,31 +143,31 @@ impl Translator {
     }
 
     fn try_translating(&mut self, stack: Stack, record: &mut Record) {
-        match &record.standing {
-            Standing::Untried => {}
-            Standing::Ready(machine) if std::mem::take(&mut record.tries_the_other_way) => {
+        match &record.status {
+            Status::Untried => {}
+            Status::Ready(machine) if std::mem::take(&mut record.tries_the_other_way) => {
                 self.nodes -= machine.program.nodes.len();
                 record.expects_draws = !record.expects_draws;
             }
             _ => return,
         }
         let kind = record.kind;
-        record.standing = match translate(stack, &mut self.numbering, kind, record.expects_draws) {
+        record.status = match translate(stack, &mut self.numbering, kind, record.expects_draws) {
             Ok(program) if self.nodes + program.nodes.len() <= MOST_NODES => {
                 self.nodes += program.nodes.len();
-                Standing::Ready(Box::new(Machine::new(kind, program)))
+                Status::Ready(Box::new(Machine::new(kind, program)))
             }
             Ok(_) => {
                 let pos = place_of_on_tick(stack, kind);
-                Standing::Refused(Obstacle { pos, reason: "too much code in all types together".to_owned() })
+                Status::Refused(Obstacle { pos, reason: "too much code in all types together".to_owned() })
             }
             // It has been translated the first way before.
             Err(_) if record.expects_draws => {
                 record.expects_draws = false;
-                record.standing = Standing::Untried;
+                record.status = Status::Untried;
                 return self.try_translating(stack, record);
             }
-            Err(obstacle) => Standing::Refused(obstacle),
+            Err(obstacle) => Status::Refused(obstacle),
         };
         self.numbering.forget_those_not_kept(stack);
     }
@@ -175,7 +175,7 @@ impl Translator {
     /// Takes back the machines of the last tick, however that has ended.
     fn disband(&mut self, stack: Stack) {
         let Some(records) = &mut self.records else { return };
-        for mut machine in self.crew.disband() {
+        for mut machine in self.scheduler.disband() {
             let place = records.partition_point(|record| record.kind < machine.kind);
             let record = &mut records[place];
             if !machine.settle_up() {
@@ -184,35 +184,35 @@ impl Translator {
                     self.mode == Translating::Always || (record.tries_the_other_way && !record.expects_draws);
                 record.rest = if is_patient { 0 } else { TICKS_OF_REST };
             }
-            record.standing = Standing::Ready(machine);
+            record.status = Status::Ready(machine);
         }
         self.numbering.forget_those_not_kept(stack);
     }
 
     pub fn begin_turns(&mut self, stack: Stack, is_timed: bool) {
-        let kinds = if is_timed { stack.host().content().kinds.len() } else { 0 };
-        self.crew.times = vec![Duration::ZERO; kinds];
-        self.crew.begin(stack);
+        let kinds = if is_timed { stack.context().content().kinds.len() } else { 0 };
+        self.scheduler.times = vec![Duration::ZERO; kinds];
+        self.scheduler.begin(stack);
     }
 
-    /// See [`Crew::run`].
+    /// See [`Scheduler::run`].
     pub fn run(&mut self, stack: Stack, listed: Option<EntityRef>) -> Option<EntityRef> {
-        self.crew.run(listed, stack, &mut self.numbering)
+        self.scheduler.run(listed, stack, &mut self.numbering)
     }
 
-    /// See [`Crew::review`].
+    /// See [`Scheduler::review`].
     pub fn review(&mut self, stack: Stack) {
-        self.crew.review(stack, &mut self.numbering);
+        self.scheduler.review(stack, &mut self.numbering);
     }
 
-    /// See [`Crew::next`].
+    /// See [`Scheduler::next`].
     pub fn next(&self) -> Handle {
-        self.crew.next()
+        self.scheduler.next()
     }
 
     /// The time of each type's machine in this tick.
     pub fn take_times(&mut self) -> Vec<Duration> {
-        std::mem::take(&mut self.crew.times)
+        std::mem::take(&mut self.scheduler.times)
     }
 
     /// One for each type whose entities have had turns since the last call.
@@ -221,7 +221,7 @@ impl Translator {
         let mut records = self.take_records(stack);
         let mut accounts = Vec::new();
         for record in records.iter_mut().filter(|record| record.turns > 0) {
-            if self.mode != Translating::Never && matches!(record.standing, Standing::Untried) {
+            if self.mode != Translating::Never && matches!(record.status, Status::Untried) {
                 self.try_translating(stack, record);
             }
             accounts.push(record.take_account(stack));
@@ -236,11 +236,11 @@ impl Record {
         let [turns, in_crowds, at_rest] =
             [&mut self.turns, &mut self.turns_in_crowds, &mut self.turns_at_rest].map(std::mem::take);
         let mut translated_turns = 0;
-        let verdict = match &mut self.standing {
-            Standing::Untried | Standing::AtWork => Verdict::TurnedOff,
-            Standing::Refused(obstacle) => Verdict::Refused(obstacle.clone()),
-            Standing::Ready(_) if in_crowds == 0 => Verdict::TooFew,
-            Standing::Ready(machine) => {
+        let verdict = match &mut self.status {
+            Status::Untried | Status::AtWork => Verdict::TurnedOff,
+            Status::Refused(obstacle) => Verdict::Refused(obstacle.clone()),
+            Status::Ready(_) if in_crowds == 0 => Verdict::TooFew,
+            Status::Ready(machine) => {
                 translated_turns = std::mem::take(&mut machine.turns);
                 let pos = place_of_on_tick(stack, self.kind);
                 let obstacle = machine.main_obstacle(pos);
@@ -257,7 +257,7 @@ impl Record {
 }
 
 fn place_of_on_tick(stack: Stack, kind: usize) -> Pos {
-    let declared = &stack.host().content().kinds[kind];
+    let declared = &stack.context().content().kinds[kind];
     stack.push_registered(declared.hooks(Hook::Tick)[0].slot);
     let written_at = stack.written_at(-1);
     stack.pop(1);

@@ -6,7 +6,7 @@ use super::program::{Store, Target};
 use super::register::{LANES, Mask, Register, has, lanes_in, mask_where};
 use crate::content::{Field, Holds, WriteEffect};
 use crate::cpu::vectorised;
-use crate::script::host::Stack;
+use crate::script::context::Stack;
 use crate::script::state::store_state;
 use crate::script::value::Object;
 use crate::world::{BlockWrite, Slot, Table, Value, World};
@@ -47,9 +47,9 @@ pub fn make_storable(out: &mut Register, field: Field, given: &Register, wanted:
 
 #[inline(never)]
 fn check_lane_by_lane(out: &mut Register, field: Field, given: &Register, lanes: Mask, block: &Block) {
-    let host = block.stack.host();
-    let content = host.content();
-    let world = host.world.borrow();
+    let context = block.stack.context();
+    let content = context.content();
+    let world = context.world.borrow();
     let check = |atom: Atom, shown: Option<usize>| {
         let value = content.check_field(block.kind, field, block.numbering.scalar(atom)?).ok()?;
         content.check_look(block.kind, shown, &[value]).ok()?;
@@ -106,7 +106,7 @@ pub fn carry_out(stores: &[Store], registers: &[Register], finished: &Finished, 
 fn store_field(world: &mut World, field: Field, value: &Register, lanes: Mask, finished: &Finished) {
     let block =
         BlockWrite { field, first_row: finished.first_row, lanes, values: &value.lanes, integers: value.integers };
-    world.write_block(finished.stack.host().content(), finished.kind, &block);
+    world.write_block(finished.stack.context().content(), finished.kind, &block);
 }
 
 #[inline(never)]

@@ -2,7 +2,7 @@
 
 use super::Object;
 use crate::fault::Fault;
-use crate::script::host::{Returns, Stack, Text};
+use crate::script::context::{Returns, Stack, Text};
 use crate::script::lua::{Index, Number, Type};
 use crate::values::{Scalar, color_name};
 use crate::world::{Handle, Reading, Value};

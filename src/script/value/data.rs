@@ -6,7 +6,7 @@ use crate::digest::Digest;
 use crate::fault::{Fault, shorten};
 use crate::limits;
 use crate::pack::Pos;
-use crate::script::host::Stack;
+use crate::script::context::Stack;
 use crate::script::lua::{Index, Type};
 use crate::values::{Call, Callback, Data, DataTable, DataValue, Key, Place, Scalar};
 
@@ -170,7 +170,7 @@ impl<'a> Reader<'a> {
             && let Some(slot) = self.keep(metatable)
         {
             let path = Digest::of(Digest::of(3, self.owner.as_bytes()), place.path.as_bytes());
-            stack.host().registered.table_paths.borrow_mut().insert(slot, path);
+            stack.context().registered.table_paths.borrow_mut().insert(slot, path);
             table.metatable = Some(slot);
         }
         Ok(table)
@@ -183,7 +183,7 @@ impl<'a> Reader<'a> {
         if stack.written_at(function).is_some() {
             return Ok(callback);
         }
-        stack.host().registered.given_at.borrow_mut().insert(callback.slot, given_at);
+        stack.context().registered.given_at.borrow_mut().insert(callback.slot, given_at);
         let base = stack.top();
         // A constructor's first upvalue is its name.
         let is_constructor = stack.push_captured(function, 1).is_some() && stack.type_of(-1) == Type::Text;
@@ -197,7 +197,7 @@ impl<'a> Reader<'a> {
 
     /// Registers a value. Data that is read during play, such as a query's shape, is dropped again at once.
     fn keep(&self, index: Index) -> Option<u32> {
-        if self.stack.host().loaded.get().is_some() {
+        if self.stack.context().loaded.get().is_some() {
             return None;
         }
         self.stack.push_copy(index);

@@ -4,7 +4,7 @@
 //! pages are numbered as they are met. Entities that were spawned together share a page, and so do neighbouring tiles.
 
 use super::object::TAG_BITS;
-use crate::script::host::Stack;
+use crate::script::context::Stack;
 use crate::script::lua::Index;
 use crate::world::Handle;
 use rustc_hash::FxHashMap;

@@ -1,7 +1,7 @@
 //! One order for the keys of any table. Lua's own differs between processes, and between a table and its copy.
 
 use crate::fault::Fault;
-use crate::script::host::{Anchor, Registry, Stack, Text};
+use crate::script::context::{Anchor, Registry, Stack, Text};
 use crate::script::lua::{Birth, Index, Number, Type};
 use std::cmp::Ordering;
 

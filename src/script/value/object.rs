@@ -1,7 +1,7 @@
 //! Entities, tiles, `world`, its camera and `draw` are light userdata: a number, with nothing allocated in Lua.
 
 use crate::content::Group;
-use crate::script::host::Stack;
+use crate::script::context::Stack;
 use crate::script::lua::Index;
 use crate::world::Handle;
 

@@ -3,7 +3,7 @@
 //! Only a table that has no metatable of its own can have one, and it is gone as soon as a script sets one.
 
 use super::object::PROBE_MARK;
-use crate::script::host::Stack;
+use crate::script::context::Stack;
 use crate::script::lua::Index;
 
 impl Stack<'_> {

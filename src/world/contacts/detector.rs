@@ -3,7 +3,7 @@
 use super::bodies::{Bodies, BodyId, Proxies};
 use super::hit_order::HitOrder;
 use super::tile_contacts;
-use crate::collision::{BroadPhase, Contact, Proxy, Sieve};
+use crate::collision::{BroadPhase, Contact, Prefilter, Proxy};
 use crate::content::{ContactSearch, Content, Field, Pair};
 use crate::meter::Meter;
 use crate::world::{EntityRef, Handle, World};
@@ -122,7 +122,7 @@ type Groups<'a> = (&'a [usize], Option<&'a [usize]>);
 pub struct Detector {
     pub found: Found,
     pub(in crate::world) broad: BroadPhase,
-    sieve: Sieve,
+    prefilter: Prefilter,
     /// For the two groups of a pair.
     pub(in crate::world) proxies: [Proxies; 2],
     sifted_rows: Vec<u32>,
@@ -213,7 +213,7 @@ impl Detector {
                 }
                 None => bodies.world.reach(bodies.content, kind).max(bodies.content.kinds[kind].reach),
             };
-            self.sieve.sift(targets.list(), of_type.positions(swept), reach, &mut self.sifted_rows);
+            self.prefilter.sift(targets.list(), of_type.positions(swept), reach, &mut self.sifted_rows);
             bodies.bound(kind, self.sifted_rows.iter().map(|&row| row as usize), swept, crowd);
         }
     }

@@ -44,7 +44,7 @@ impl Default for Camera {
 
 /// What a frame shows: a point of the world is on the screen at `point * zoom - shift`.
 #[derive(Clone, Copy)]
-pub struct Shot {
+pub struct CameraView {
     pub zoom: f64,
     /// In whole pixels.
     pub shift: Vec2,
@@ -127,13 +127,13 @@ impl World {
     }
 
     fn followed(&self, content: &Content) -> Option<EntityRef> {
-        self.next_after(&content.selectors[self.venue(content).camera.follow?], Handle::WORLD)
+        self.next_after(&content.selectors[self.play_area(content).camera.follow?], Handle::WORLD)
     }
 
     /// Moves the camera toward what it follows.
     pub fn follow_with_camera(&mut self, content: &Content) {
         let Some(target) = self.followed(content).filter(|_| self.depth() == 0) else { return };
-        let declared = self.venue(content).camera;
+        let declared = self.play_area(content).camera;
         let view = self.in_view(content);
         let mut off_center = self.table(target).position(target.row) - view.center();
         let is_new = self.globals.camera.is_new;
@@ -229,7 +229,7 @@ impl World {
     }
 
     /// For the frame that lies `blend` of the way from the last tick to this one.
-    pub fn shot(&self, content: &Content, blend: f64) -> Shot {
+    pub fn shot(&self, content: &Content, blend: f64) -> CameraView {
         let Camera { now, before, shake, .. } = self.globals.camera;
         let mut between = now;
         if blend < 1.0 && before != now {
@@ -247,7 +247,7 @@ impl World {
                 between.shown = by_axis([at - start, end - start, before.shown, now.shown, between.shown], in_step);
             }
         }
-        Shot { zoom: between.zoom, shift: between.shown + snap(shake.offset(self.globals.tick)) }
+        CameraView { zoom: between.zoom, shift: between.shown + snap(shake.offset(self.globals.tick)) }
     }
 }
 

@@ -2,18 +2,18 @@
 
 use super::camera::Camera;
 use crate::collision::Aabb;
-use crate::content::{Content, Field, NONE, Venue};
+use crate::content::{Content, Field, NONE, PlayArea};
 use crate::world::{Reason, World};
 
 impl World {
     #[inline]
-    pub fn venue<'a>(&self, content: &'a Content) -> &'a Venue {
-        content.venue(self.globals.scene)
+    pub fn play_area<'a>(&self, content: &'a Content) -> &'a PlayArea {
+        content.play_area(self.globals.scene)
     }
 
     #[inline]
     pub fn bounds(&self, content: &Content) -> Aabb {
-        self.venue(content).bounds
+        self.play_area(content).bounds
     }
 
     /// Removes all of the scene on top that is not persistent. What is attached to something goes or stays with that.
@@ -35,6 +35,6 @@ impl World {
         self.globals.flow.state = self.new_scene_state(scene);
         self.bursts.keep_below(0);
         self.globals.tile_edits = Default::default();
-        self.globals.camera = Camera::new(&content.venue(scene).camera);
+        self.globals.camera = Camera::new(&content.play_area(scene).camera);
     }
 }

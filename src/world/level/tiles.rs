@@ -50,7 +50,7 @@ pub(in crate::world) const STOP: f64 = -1.0;
 impl World {
     #[inline]
     pub fn map<'a>(&self, content: &'a Content) -> Option<&'a Tilemap> {
-        self.venue(content).map.map(|map| &content.maps.all[map])
+        self.play_area(content).map.map(|map| &content.maps.all[map])
     }
 
     /// The number of the tile that a cell holds now.

@@ -2,8 +2,8 @@
 //!
 //! A mover that has none is crushed. It then moves as the part of its box that is free, so every wall still stops it.
 
-use super::journey::{Journey, Plan};
-use super::stroll;
+use super::floor_fast_path;
+use super::solver::{Plan, Solver};
 use super::surroundings::{Moment, Surroundings};
 use crate::collision::{Hitbox, Vec2};
 use crate::world::EntityRef;
@@ -12,13 +12,13 @@ use crate::world::EntityRef;
 pub fn plan(around: &Surroundings, entity: EntityRef) -> Plan {
     let core = around.body.core();
     if around.anchor_or_core() == core
-        && let Some(plan) = stroll::plan(around, entity)
+        && let Some(plan) = floor_fast_path::plan(around, entity)
     {
         #[cfg(test)]
-        stroll::tests::compare(&plan, &Journey::plan(around, entity).ok().unwrap());
+        floor_fast_path::tests::compare(&plan, &Solver::plan(around, entity).ok().unwrap());
         return Plan { anchor: Some(core), ..plan };
     }
-    match Journey::plan(around, entity) {
+    match Solver::plan(around, entity) {
         Ok(plan) => Plan { anchor: Some(core), ..plan },
         Err(crush) => while_crushed(around, entity, *crush),
     }
@@ -36,16 +36,16 @@ fn while_crushed(around: &Surroundings, entity: EntityRef, mut crush: Plan) -> P
         false => through_movers(around, entity, &crush).or_else(|| clear_of_walls(around, entity, crush.end)),
     };
     let Some(mut plan) = plan else { return crush };
-    plan.meetings.retain(|later| crush.meetings.iter().all(|first| first.solid != later.solid));
-    plan.meetings.insert_many(0, crush.meetings);
+    plan.impacts.retain(|later| crush.impacts.iter().all(|first| first.solid != later.solid));
+    plan.impacts.insert_many(0, crush.impacts);
     Plan { crushed_by: crush.crushed_by, anchor: Some(around.anchor_or_core()), ..plan }
 }
 
 /// Under a lift, the whole shape still keeps out of everything else. It must not get to the lift's other side by that.
 fn through_movers(around: &Surroundings, entity: EntityRef, crush: &Plan) -> Option<Plan> {
     let mut without_them = around.clone();
-    without_them.passed.extend(crush.meetings.iter().map(|meeting| meeting.solid.handle));
-    let plan = Journey::plan(&without_them, entity).ok()?;
+    without_them.passed.extend(crush.impacts.iter().map(|impact| impact.solid.handle));
+    let plan = Solver::plan(&without_them, entity).ok()?;
     let anchor = around.anchor_or_core();
     let stops = [crush.end].into_iter().chain(plan.bends.iter().map(|bend| bend.at)).chain([plan.end]);
     let path: Vec<Vec2> = stops.map(|at| at + anchor).collect();
@@ -70,5 +70,5 @@ fn in_its_room(around: &Surroundings, entity: EntityRef, start: Vec2) -> Option<
         }
         in_the_room.passed.push(solid.entity.handle);
     }
-    Journey::plan(&in_the_room, entity).ok()
+    Solver::plan(&in_the_room, entity).ok()
 }

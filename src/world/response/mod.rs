@@ -5,8 +5,8 @@
 //!
 //! - `movers` takes the entities in order, and writes the results into the world.
 //! - `fitting` plans one entity's tick, also if it is crushed.
-//! - `journey` makes one entity's way through the tick, from one stop to the next.
-//! - `stroll` is its short cut for a walk along a straight floor.
+//! - `solver` makes one entity's way through the tick, from one stop to the next.
+//! - `floor_fast_path` is its short cut for a walk along a straight floor.
 //! - `surroundings` says how far a body gets before something stops it.
 //! - `course` chooses how it goes on from there.
 //! - `planks` lets it drop through one-way floors, and ride those that tilt.
@@ -17,13 +17,13 @@
 mod course;
 mod escape;
 mod fitting;
+mod floor_fast_path;
 mod footing;
-mod journey;
 mod movers;
 mod openings;
 mod planks;
 mod push;
-mod stroll;
+mod solver;
 mod surroundings;
 
 pub use movers::{Crush, Movers};

@@ -2,7 +2,7 @@
 
 use super::fitting;
 use super::footing::Footing;
-use super::journey::{Meeting, Plan};
+use super::solver::{Impact, Plan};
 use super::surroundings::{Moment, Rule, Rules, SolidKind, Surroundings};
 use crate::collision::{self, Aabb, Contact, Vec2};
 use crate::content::{Content, Edges, Field, NONE, Responder, Response};
@@ -211,8 +211,8 @@ impl Movers {
         self.solids[entity.kind()].is_waiting[row] = false;
         world.table_mut(entity).set(Field::Dropping, row, 0.0);
         let Some(plan) = plan else { return world.lose_footing(entity) };
-        for meeting in &plan.meetings {
-            self.add_contact(world, content, entity, meeting, found);
+        for impact in &plan.impacts {
+            self.add_contact(world, content, entity, impact, found);
         }
         self.crushes.extend(plan.crushed_by.map(|by| Crush { entity: entity.handle, by }));
 
@@ -233,12 +233,12 @@ impl Movers {
         *travel = travel.max(longer_side(plan.end - start));
     }
 
-    fn add_contact(&self, world: &World, content: &Content, entity: EntityRef, meeting: &Meeting, found: &mut Found) {
-        let hit = meeting.hit(entity);
+    fn add_contact(&self, world: &World, content: &Content, entity: EntityRef, impact: &Impact, found: &mut Found) {
+        let hit = impact.hit(entity);
         let has_effect =
-            self.have_effect[meeting.rule.pair] || (content.maps.do_damage && meeting.solid.handle.is_tile());
-        let needs_details = content.pairs[meeting.rule.pair].needs_details;
-        found.add(hit, has_effect, needs_details.then(|| meeting.detail(world, content, entity)));
+            self.have_effect[impact.rule.pair] || (content.maps.do_damage && impact.solid.handle.is_tile());
+        let needs_details = content.pairs[impact.rule.pair].needs_details;
+        found.add(hit, has_effect, needs_details.then(|| impact.detail(world, content, entity)));
     }
 
     /// Call when all have moved.
@@ -285,7 +285,7 @@ fn longer_side(travel: Vec2) -> f64 {
     travel.x.abs().max(travel.y.abs())
 }
 
-impl Meeting {
+impl Impact {
     /// Whether the pair has the solid first.
     fn is_reversed(&self, mover: EntityRef) -> bool {
         if self.rule.is_one_group { self.solid.handle < mover.handle } else { self.rule.side == 1 }

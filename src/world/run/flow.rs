@@ -70,7 +70,7 @@ impl World {
 
     /// The same for the scene at the bottom, which has the map.
     #[inline]
-    pub fn venue_clock(&self) -> u32 {
+    pub fn play_area_clock(&self) -> u32 {
         self.globals.flow.pushed.first().map_or(self.clock(), |pushed| pushed.clock)
     }
 

@@ -3,7 +3,7 @@
 //! Overrides are part of the world, so that they rewind and replay. The rules consult them only through the methods
 //! here.
 
-use super::referee::Referee;
+use super::check_state::CheckState;
 use crate::content::{Content, NONE, Role};
 use crate::world::{EntityRef, World};
 use std::collections::BTreeMap;
@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 pub struct Overrides {
     /// F4: nothing hurts a player, and the game does not end.
     pub is_unhurtable: bool,
-    pub referee: Referee,
+    pub check_state: CheckState,
     /// Set by `check`, by spawner: the only types that it will still bring, in order.
     pub spawn_queues: BTreeMap<usize, Vec<usize>>,
 }
@@ -46,7 +46,7 @@ impl World {
             let is_off = self.overrides.is_unhurtable || self.is_left_out(attacker);
             is_off && role(victim) == Role::Player && is_harmful(attacker)
         };
-        let may_spare = self.overrides.is_unhurtable || self.overrides.referee.isolation.is_some();
+        let may_spare = self.overrides.is_unhurtable || self.overrides.check_state.isolation.is_some();
         may_spare && (spares(a, b) || spares(b, a))
     }
 

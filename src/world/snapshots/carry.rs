@@ -45,12 +45,12 @@ impl Carrier<'_> {
     }
 
     /// Call once the globals have been carried over.
-    fn venue(&self, world: &mut World) {
+    fn play_area(&self, world: &mut World) {
         let old = &self.old.world;
         let scene = |scene: Option<usize>| position(&self.content.schema.scenes, &old.schema.scenes[scene?]);
         world.globals.scene = scene(old.globals.scene);
         world.globals.next_scene = scene(old.globals.next_scene);
-        let declared = world.venue(self.content).camera;
+        let declared = world.play_area(self.content).camera;
         world.globals.camera = old.globals.camera.carried(old.schema.zoom_of(old.globals.scene), &declared);
         world.globals.tile_edits = Default::default();
         for (cell, tile) in old.globals.tile_edits.all().filter_map(|(cell, tile)| self.tile(cell, tile)) {
@@ -193,7 +193,7 @@ impl Carrier<'_> {
         };
         world.overrides.is_unhurtable = old.overrides.is_unhurtable;
         // The workers of `check` each load the same scripts, so its numbers hold in all of them.
-        world.overrides.referee = old.overrides.referee.clone();
+        world.overrides.check_state = old.overrides.check_state.clone();
         world.touching = self.pairs(&old.touching);
         world.cancelled = self.pairs(&old.cancelled);
     }
@@ -287,7 +287,7 @@ impl Snapshot {
             }
         }
         carrier.globals(&mut world);
-        carrier.venue(&mut world);
+        carrier.play_area(&mut world);
         carrier.flow(&mut world);
         carrier.spawners(&mut world);
         let mut heap = std::mem::take(&mut carrier.heap);

@@ -131,7 +131,7 @@ impl<'a> Hasher<'a> {
             self.digest.word(globals.tick.into());
         }
         if self.relevant.is_some_and(|relevant| relevant.clock) {
-            self.digest.word(u64::from(world.clock()) << 32 | u64::from(world.overrides.referee.played));
+            self.digest.word(u64::from(world.clock()) << 32 | u64::from(world.overrides.check_state.played));
         }
         self.digest.word(u64::from(globals.over) | u64::from(world.overrides.is_unhurtable) << 1);
         if self.relevant.is_none_or(|relevant| relevant.buttons) {
@@ -149,7 +149,7 @@ impl<'a> Hasher<'a> {
         }
         self.state(world.tables.len(), Handle::WORLD, &world.state);
         self.timeline(&world.timeline);
-        self.venue();
+        self.play_area();
         self.pointer_and_axes();
         self.flow();
     }
@@ -197,7 +197,7 @@ impl<'a> Hasher<'a> {
     }
 
     /// Each part counts only where a game has made use of it.
-    fn venue(&mut self) {
+    fn play_area(&mut self) {
         let globals = &self.world.globals;
         for scene in [globals.scene, globals.next_scene].into_iter().flatten() {
             self.digest.bytes(self.world.schema.scenes[scene].as_bytes());

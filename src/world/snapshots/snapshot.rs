@@ -25,7 +25,7 @@ impl Snapshot {
 
     /// See [`Game::played`](crate::runtime::Game::played).
     pub(crate) fn played(&self) -> u32 {
-        self.world.overrides.referee.played
+        self.world.overrides.check_state.played
     }
 
     /// About how much memory the snapshot holds.

@@ -9,7 +9,7 @@ use crate::content::map::spawns::{UNDER, Wanted};
 use crate::content::map::{MapLayer, Spawns, Tile, TileShapes, Tilemap};
 use crate::content::problems::Fields;
 use crate::fault::{Fault, nearest, shorten, suggest};
-use crate::formats::map::{Draft, DraftLayer, DraftObject, DraftTile, EMPTY, Properties, Spot, Warnings};
+use crate::formats::map::{Draft, DraftLayer, DraftObject, DraftTile, EMPTY, FilePosition, Properties, Warnings};
 use crate::values::{Data, DataValue, Key};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -47,7 +47,7 @@ pub struct MapBuilder<'a, 'd> {
     drawn_shapes: Vec<Vec<Shape>>,
     pub(super) warnings: Warnings,
     /// Some place in the map's file, for what has none of its own.
-    pub(super) first_spot: Option<Spot>,
+    pub(super) first_spot: Option<FilePosition>,
 }
 
 impl<'a, 'd> MapBuilder<'a, 'd> {
@@ -169,7 +169,7 @@ impl<'a, 'd> MapBuilder<'a, 'd> {
     }
 
     /// The layer that a tile's properties put it in.
-    fn layer_by(&mut self, properties: &Properties, spot: Option<&Spot>) -> Option<usize> {
+    fn layer_by(&mut self, properties: &Properties, spot: Option<&FilePosition>) -> Option<usize> {
         let name = property(properties, "layer")?.text().ok().filter(|name| !name.is_empty())?;
         let layer = self.known.layers.iter().position(|layer| layer == name);
         if layer.is_none()

@@ -72,12 +72,12 @@ impl Binding {
     }
 }
 
-pub struct Layout {
+pub struct PadLayout {
     axes: Vec<Range>,
     bindings: Vec<Binding>,
 }
 
-impl Layout {
+impl PadLayout {
     pub fn new(hardware: Hardware, bindings: Vec<Binding>) -> Self {
         let mut layout = Self { axes: hardware.axes.clone(), bindings };
         for range in hardware.axes {

@@ -8,7 +8,7 @@ mod tests;
 
 use super::Change;
 use evdev::{Device, EventSummary, KeyCode as Key};
-use layout::{Control, Hardware, Layout, Range};
+use layout::{Control, Hardware, PadLayout, Range};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -35,13 +35,13 @@ fn hardware_of(device: &Device) -> Option<Hardware> {
 }
 
 /// `own_mappings` are the player's, and come before SDL's.
-fn layout_of(hardware: Hardware, own_mappings: &str) -> Layout {
+fn layout_of(hardware: Hardware, own_mappings: &str) -> PadLayout {
     let bindings = mapping::bindings(&hardware, own_mappings).unwrap_or_else(|| guess::bindings(&hardware));
-    Layout::new(hardware, bindings)
+    PadLayout::new(hardware, bindings)
 }
 
 /// Passes on what a pad does, until it is unplugged or nobody listens.
-fn listen(mut device: Device, mut layout: Layout, id: usize, sender: &Sender<(usize, Change)>) {
+fn listen(mut device: Device, mut layout: PadLayout, id: usize, sender: &Sender<(usize, Change)>) {
     while let Ok(events) = device.fetch_events() {
         let changes = events.flat_map(|event| match event.destructure() {
             EventSummary::Key(_, key, value) => layout.changes(Control::Key(key), value),

@@ -1,4 +1,4 @@
-use super::layout::{Control, Hardware, Layout, Range};
+use super::layout::{Control, Hardware, PadLayout, Range};
 use super::{layout_of, mapping};
 use crate::device::InputEvent;
 use crate::device::pads::{Axis, Change, Pads};
@@ -40,7 +40,7 @@ fn pad_with_a_driver(vendor: u16) -> Hardware {
     hardware([3, vendor, 0x4321, 1], &keys, &axes)
 }
 
-fn pressed(layout: &mut Layout, key: Key) -> Vec<Change> {
+fn pressed(layout: &mut PadLayout, key: Key) -> Vec<Change> {
     layout.changes(Control::Key(key), 1)
 }
 

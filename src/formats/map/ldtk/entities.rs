@@ -8,7 +8,7 @@ use crate::formats::map::art::Cut;
 use crate::formats::map::draft::{
     DraftObject, Properties, data, list_data, number_data, point_data, table_data, text_data,
 };
-use crate::formats::map::files::{MapFile, MapFiles, Spot};
+use crate::formats::map::files::{FilePosition, MapFile, MapFiles};
 use crate::formats::map::layer::Grid;
 use crate::values::{Data, DataValue};
 use serde_json::Value as Json;
@@ -35,8 +35,8 @@ pub fn as_object(
     let at = holder.grid.origin + Vec2::new(entity.px[0].into(), entity.px[1].into());
     let corner = at - Vec2::new(pivot.x * size.x, pivot.y * size.y);
     let spot = match &entity.iid {
-        Some(id) => Spot::entry(holder.file, "iid", id),
-        None => Spot::entry(holder.file, "__identifier", &entity.class),
+        Some(id) => FilePosition::entry(holder.file, "iid", id),
+        None => FilePosition::entry(holder.file, "__identifier", &entity.class),
     };
     let area = Aabb { min: corner, max: corner + size };
     let art = tile.map(|tile| pictures::of_entity(tile, area, pivot, definition, &spot, files)).transpose()?;

@@ -8,7 +8,7 @@ use crate::collision::{Aabb, Vec2};
 use crate::fault::{Fault, shorten};
 use crate::formats::map::art::{Art, ArtSource, Cut, Flips, Placing};
 use crate::formats::map::draft::{Draft, DraftLayer, DraftTile, EMPTY, Properties, data, white_with_opacity};
-use crate::formats::map::files::{MapFile, MapFiles, Spot};
+use crate::formats::map::files::{FilePosition, MapFile, MapFiles};
 use crate::formats::map::layer::{Grid, LayerLook, Parallax, Piece};
 use crate::values::DataValue;
 use rustc_hash::FxHashMap;
@@ -49,7 +49,7 @@ impl<'a, 'f> LayerReader<'a, 'f> {
         Ok(Sheet { set, image })
     }
 
-    pub fn read(&mut self, mut layer: Layer, spot: &Spot) -> Result<(), Fault> {
+    pub fn read(&mut self, mut layer: Layer, spot: &FilePosition) -> Result<(), Fault> {
         let unknown = LayerDefinition::default();
         let definition = self.definitions.layers.iter().find(|known| Some(known.uid) == layer.layer_def_uid);
         let definition = definition.unwrap_or(&unknown);

@@ -7,7 +7,7 @@ mod pictures;
 
 use super::art::{Art, ArtSource, Cut, Flips, Placing};
 use super::draft::{Draft, DraftLayer, Properties, list_data, number_data, table_data, text_data};
-use super::files::{MapFile, MapFiles, Spot};
+use super::files::{FilePosition, MapFile, MapFiles};
 use super::layer::{Grid, LayerLook, Piece};
 use crate::collision::{Aabb, Vec2};
 use crate::fault::{Fault, shorten, suggest};
@@ -45,7 +45,7 @@ fn color_of(text: Option<&str>) -> Option<Color> {
 
 /// An image that the project names. Its paths are the project's own, also where a level's file has them.
 fn image(project: &Rc<MapFile>, path: &str, files: &mut MapFiles) -> Result<Cut, Fault> {
-    files.image(project, path, None).map_err(|fault| Spot::Text(project.clone(), path.to_owned()).blame(fault))
+    files.image(project, path, None).map_err(|fault| FilePosition::Text(project.clone(), path.to_owned()).blame(fault))
 }
 
 /// Without a name, it is the first level. A name that the project lacks gives a fault without a place.
@@ -54,14 +54,14 @@ pub fn read(project_file: &Rc<MapFile>, name: Option<&str>, files: &mut MapFiles
     if let Some(version) = json_version.filter(|version| major_and_minor(version) > KNOWN_VERSION) {
         let [major, minor] = KNOWN_VERSION;
         let message = format!("what LDtk {} has and {major}.{minor} has not is left out", shorten(&version, 20));
-        files.warnings.add(&Spot::entry(project_file, "jsonVersion", &version), Fault::with_a_file(message));
+        files.warnings.add(&FilePosition::entry(project_file, "jsonVersion", &version), Fault::with_a_file(message));
     }
     levels.extend(worlds.into_iter().flat_map(|world| world.levels));
     let mut level = levels.swap_remove(find_level(&levels, name)?);
     let mut level_file = project_file.clone();
     if let Some(path) = level.external_rel_path.clone() {
         let opened = files.open_from(project_file, &path);
-        level_file = opened.map_err(|fault| Spot::Text(project_file.clone(), path).blame(fault))?;
+        level_file = opened.map_err(|fault| FilePosition::Text(project_file.clone(), path).blame(fault))?;
         level = parse(&level_file, "level")?;
     }
 
@@ -78,7 +78,7 @@ pub fn read(project_file: &Rc<MapFile>, name: Option<&str>, files: &mut MapFiles
     }
     let mut reader = LayerReader::new(&defs, project_file, &level_file, files, draft);
     for layer in layers.into_iter().rev() {
-        let spot = Spot::entry(&level_file, "__identifier", &layer.name);
+        let spot = FilePosition::entry(&level_file, "__identifier", &layer.name);
         reader.read(layer, &spot).map_err(|fault| spot.blame(fault))?;
     }
     Ok(reader.draft)

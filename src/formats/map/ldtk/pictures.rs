@@ -5,7 +5,7 @@ use crate::collision::{Aabb, Vec2};
 use crate::fault::{Fault, shorten};
 use crate::formats::map::art::{Art, ArtSource, Cut, Flips, Placing};
 use crate::formats::map::draft::white_with_opacity;
-use crate::formats::map::files::{MapFiles, Spot};
+use crate::formats::map::files::{FilePosition, MapFiles};
 
 /// Along one axis: a stretch of the tile, and where in the entity it goes.
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ pub fn of_entity(
     area: Aabb,
     pivot: Vec2,
     definition: &EntityDefinition,
-    spot: &Spot,
+    spot: &FilePosition,
     files: &mut MapFiles,
 ) -> Result<Vec<Art>, Fault> {
     let border = |side: usize| definition.nine_slice_borders.get(side).map_or(0, |&border| border.into());

@@ -4,7 +4,7 @@
 
 use crate::collision::Vec2;
 use crate::fault::{Fault, shorten};
-use crate::formats::map::files::{MapFile, Spot};
+use crate::formats::map::files::{FilePosition, MapFile};
 use crate::limits;
 use crate::values::{Color, Scalar, parse_color};
 use std::ops::Range;
@@ -84,13 +84,13 @@ impl<'a> Element<'a> {
         &self.node.text
     }
 
-    pub fn spot(self) -> Spot {
-        Spot::Bytes(self.file.clone(), self.node.span.clone())
+    pub fn spot(self) -> FilePosition {
+        FilePosition::Bytes(self.file.clone(), self.node.span.clone())
     }
 
-    pub fn spot_of(self, attribute: &str) -> Spot {
+    pub fn spot_of(self, attribute: &str) -> FilePosition {
         let span = self.attribute(attribute).map_or(&self.node.span, |attribute| &attribute.span);
-        Spot::Bytes(self.file.clone(), span.clone())
+        FilePosition::Bytes(self.file.clone(), span.clone())
     }
 
     pub fn fault(self, message: impl Into<String>) -> Fault {

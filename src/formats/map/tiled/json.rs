@@ -2,7 +2,7 @@
 
 use super::element::{Attribute, Node};
 use crate::fault::Fault;
-use crate::formats::map::files::{MapFile, Spot};
+use crate::formats::map::files::{FilePosition, MapFile};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use std::collections::BTreeMap;
@@ -58,7 +58,8 @@ impl<'a> Converter<'a> {
 
     fn read<T: Deserialize<'a>>(&self, raw: Raw<'a>, what: &str) -> Result<T, Fault> {
         let wrong = || Fault::with_a_file(format!("expected {what} here"));
-        serde_json::from_str(raw.get()).map_err(|_| Spot::Bytes(self.file.clone(), self.span(raw)).blame(wrong()))
+        serde_json::from_str(raw.get())
+            .map_err(|_| FilePosition::Bytes(self.file.clone(), self.span(raw)).blame(wrong()))
     }
 
     fn entries(&self, raw: Raw<'a>) -> Result<Entries<'a>, Fault> {

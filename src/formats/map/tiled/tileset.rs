@@ -6,9 +6,9 @@ use super::properties::Project;
 use crate::collision::{Aabb, Shape, Vec2};
 use crate::fault::Fault;
 use crate::formats::image::{Animation, MILLISECOND};
-use crate::formats::map::art::{ArtSource, Cut, Film};
+use crate::formats::map::art::{ArtSource, Cut, TileAnimation};
 use crate::formats::map::draft::Properties;
-use crate::formats::map::files::{MapFiles, Spot};
+use crate::formats::map::files::{FilePosition, MapFiles};
 use crate::limits;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -35,7 +35,7 @@ pub struct SetTile {
     /// In the pixels of its picture.
     pub shapes: Vec<Shape>,
     /// Where the file says more of it than its picture.
-    pub spot: Option<Spot>,
+    pub spot: Option<FilePosition>,
 }
 
 impl SetTile {
@@ -124,7 +124,7 @@ fn cut_sheet(set: Element, sheet: Cut) -> Result<BTreeMap<u32, SetTile>, Fault> 
 }
 
 /// `None` for an animation without frames.
-fn read_film(animation: Element, tiles: &BTreeMap<u32, SetTile>) -> Result<Option<Film>, Fault> {
+fn read_film(animation: Element, tiles: &BTreeMap<u32, SetTile>) -> Result<Option<TileAnimation>, Fault> {
     let mut cuts = Vec::new();
     let mut lengths = Vec::new();
     for frame in animation.all("frame") {
@@ -132,7 +132,8 @@ fn read_film(animation: Element, tiles: &BTreeMap<u32, SetTile>) -> Result<Optio
         cuts.push(tiles.get(&number).ok_or_else(|| frame.fault(format!("the tileset has no tile {number}")))?.cut);
         lengths.push(frame.needed_whole("duration", 0)?.max(1) as u64 * MILLISECOND);
     }
-    Ok((!cuts.is_empty()).then(|| Film { cuts, animation: Animation::looping(lengths.into_iter().enumerate()) }))
+    Ok((!cuts.is_empty())
+        .then(|| TileAnimation { cuts, animation: Animation::looping(lengths.into_iter().enumerate()) }))
 }
 
 fn alignment_of(set: Element) -> Vec2 {

@@ -39,7 +39,7 @@ end
 -- The tables that `next` is walking. Dropped at each tick, since a restored world would not have them.
 ---@type table<table, moonbox.Walk>
 local walks = {}
-local walks_stretch = 0
+local walks_scope = 0
 
 ---@param t table
 ---@param key any
@@ -62,8 +62,8 @@ end
 function api.next(t, key)
   need(t, "table", 1, "next")
   t = behind[t] or t
-  if walks_stretch ~= native.stretch() then
-    walks, walks_stretch = {}, native.stretch()
+  if walks_scope ~= native.scope() then
+    walks, walks_scope = {}, native.scope()
   end
   if key == nil then
     walks[t] = nil

@@ -1,6 +1,6 @@
 //! Reading and writing many rows at once, as translated callbacks and volleys do.
 
-use super::{DEAD, Table, stretch};
+use super::{DEAD, Table, cells_of};
 use crate::content::{Field, FieldValue, WriteEffect};
 use crate::world::Value;
 use std::ops::Range;
@@ -52,7 +52,7 @@ impl Table {
     #[inline]
     pub fn state_of_rows(&mut self, rows: Range<usize>) -> (&mut [Value], usize) {
         let stride = self.layout.state.len();
-        (&mut self.edit(rows.clone()).state[stretch(rows, stride)], stride)
+        (&mut self.edit(rows.clone()).state[cells_of(rows, stride)], stride)
     }
 
     /// Writes one value to all of some rows, if [`rows_to_write`](Self::rows_to_write) allows. Says whether it did.

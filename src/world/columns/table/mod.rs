@@ -320,11 +320,11 @@ impl Table {
     }
 
     pub(in crate::world) fn trail(&self, row: usize) -> &[Vec2] {
-        &self.trails[stretch(row..row + 1, self.layout.trail_ticks)]
+        &self.trails[cells_of(row..row + 1, self.layout.trail_ticks)]
     }
 
     pub(in crate::world) fn trail_mut(&mut self, row: usize) -> &mut [Vec2] {
-        &mut self.rows.edit(row..row + 1).trails[stretch(row..row + 1, self.layout.trail_ticks)]
+        &mut self.rows.edit(row..row + 1).trails[cells_of(row..row + 1, self.layout.trail_ticks)]
     }
 
     pub(in crate::world) fn cut_trail(&mut self, row: usize) {
@@ -366,12 +366,12 @@ impl Table {
 
     #[inline]
     pub fn state(&self, row: usize) -> &[Value] {
-        &self.state[stretch(row..row + 1, self.layout.state.len())]
+        &self.state[cells_of(row..row + 1, self.layout.state.len())]
     }
 
     #[inline]
     pub fn state_mut(&mut self, row: usize) -> &mut [Value] {
-        &mut self.rows.edit(row..row + 1).state[stretch(row..row + 1, self.layout.state.len())]
+        &mut self.rows.edit(row..row + 1).state[cells_of(row..row + 1, self.layout.state.len())]
     }
 
     pub(in crate::world) fn values_per_row(&self) -> usize {
@@ -518,14 +518,14 @@ fn positions(columns: &[Vec<f64>]) -> Columns<'_> {
 }
 
 /// Where some rows are in a list that holds `stride` values for each.
-fn stretch(rows: Range<usize>, stride: usize) -> Range<usize> {
+fn cells_of(rows: Range<usize>, stride: usize) -> Range<usize> {
     rows.start * stride..rows.end * stride
 }
 
 /// Drops all but some runs of rows.
 pub(in crate::world) fn keep<T: Copy>(values: &mut Vec<T>, runs: &[Range<usize>], stride: usize) {
     let mut end = 0;
-    for run in runs.iter().map(|run| stretch(run.clone(), stride)).filter(|run| !run.is_empty()) {
+    for run in runs.iter().map(|run| cells_of(run.clone(), stride)).filter(|run| !run.is_empty()) {
         if run.start != end {
             values.copy_within(run.clone(), end);
         }

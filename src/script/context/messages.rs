@@ -1,22 +1,22 @@
 //! Reads Lua's own messages, which come only as text. Nothing else looks at the wording of an error.
 
-use super::Host;
+use super::Context;
 use crate::fault::{Fault, FaultKind};
 use crate::pack::Pos;
 
 pub const PRELUDE_CHUNK: &str = "moonbox prelude";
 
 /// Takes `chunk:line: ` off the front of a message. A place in the prelude is of no use to a modder, and is dropped.
-pub fn split_place<'t>(host: &Host, text: &'t str) -> (Option<Pos>, &'t str) {
+pub fn split_place<'t>(context: &Context, text: &'t str) -> (Option<Pos>, &'t str) {
     for (at, separator) in text.match_indices(": ") {
         let Some((chunk, line)) = text[..at].rsplit_once(':') else { continue };
         let Ok(line) = line.parse() else { continue };
         let rest = &text[at + separator.len()..];
-        if let Some(&script) = host.chunks.get(chunk.as_bytes()) {
+        if let Some(&script) = context.chunks.get(chunk.as_bytes()) {
             return (Some(Pos { script, line }), rest);
         }
         if chunk == PRELUDE_CHUNK {
-            return split_place(host, rest);
+            return split_place(context, rest);
         }
     }
     (None, text)
@@ -28,10 +28,10 @@ pub fn with_entities_named(message: &str) -> String {
 }
 
 /// The fault for what Lua said when it compiled a script.
-pub fn syntax_fault(host: &Host, script: usize, message: &str) -> Fault {
-    let (pos, message) = split_place(host, message);
+pub fn syntax_fault(context: &Context, script: usize, message: &str) -> Fault {
+    let (pos, message) = split_place(context, message);
     let message = if message.contains("C stack overflow") { "this file nests too deeply" } else { message };
-    let script = &host.sources.scripts[script];
+    let script = &context.sources.scripts[script];
     let last_line = script.text.lines().count() as u32;
     let line = pos.map_or(1, |pos| pos.line).min(last_line).max(1);
     let source = script.text.lines().nth(line as usize - 1).unwrap_or_default();

@@ -15,7 +15,7 @@ const MOST_BEACONS: usize = 256;
 const FAR: f64 = 1e6;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
+pub enum GoalStatus {
     Open,
     Reached,
     Lost,
@@ -76,7 +76,7 @@ impl Progress {
     }
 }
 
-pub struct Quest<'a> {
+pub struct GoalTracker<'a> {
     pub goal: &'a Goal,
     /// The types that are to be touched.
     kinds: Vec<usize>,
@@ -99,10 +99,10 @@ fn ask(game: &Game, condition: Callback) -> Result<bool, Fault> {
 
 /// The ticks that count toward a goal's `within`. Those of a title do not.
 pub fn elapsed(game: &Game) -> u32 {
-    game.tick() - game.world().overrides.referee.before_play
+    game.tick() - game.world().overrides.check_state.before_play
 }
 
-impl<'a> Quest<'a> {
+impl<'a> GoalTracker<'a> {
     pub fn new(game: &Game, goal: &'a Goal) -> Self {
         let content = &game.content;
         let kinds = match goal.aim {
@@ -169,8 +169,8 @@ impl<'a> Quest<'a> {
     }
 
     /// Call after each tick.
-    pub fn judge(&self, game: &Game, progress: &mut Progress) -> Result<Standing, Fault> {
-        let has_just_entered = game.world().venue_began() == game.world().venue_clock();
+    pub fn judge(&self, game: &Game, progress: &mut Progress) -> Result<GoalStatus, Fault> {
+        let has_just_entered = game.world().play_area_began() == game.world().play_area_clock();
         if progress.targets.is_none() && has_just_entered {
             progress.targets = self.find_targets(game);
         }
@@ -187,13 +187,13 @@ impl<'a> Quest<'a> {
             }
         };
         if is_reached {
-            return Ok(Standing::Reached);
+            return Ok(GoalStatus::Reached);
         }
         let is_elsewhere = progress.targets.as_ref().is_some_and(|targets| targets.scene != game.world().globals.scene);
         let has_left_the_targets = self.takes_each() && is_elsewhere;
         let is_over = game.is_over() || elapsed(game) >= self.goal.within || has_left_the_targets;
         let has_failed = is_over || self.goal.fail.map_or(Ok(false), |fail| ask(game, fail))?;
-        Ok(if has_failed { Standing::Lost } else { Standing::Open })
+        Ok(if has_failed { GoalStatus::Lost } else { GoalStatus::Open })
     }
 
     /// What players have touched in the last tick, of the types that count.

@@ -1,9 +1,9 @@
-//! What a callback reads besides its own entity. A question is put to the code that would answer the interpreter, so
+//! What a callback reads besides its own entity. Each read goes to the code that would serve the interpreter, so
 //! the two cannot differ.
 
 use super::atom::{Atom, Numbering};
 use crate::script::api;
-use crate::script::host::{Host, Registry, Stack};
+use crate::script::context::{Context, Registry, Stack};
 use crate::script::lua::Index;
 use crate::script::state::is_costly_to_open;
 use crate::script::value::Object;
@@ -33,7 +33,7 @@ pub const READING_METHODS: [ReadingMethod; 8] = [
 
 /// What is asked about two operands.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Topic {
+pub enum ReadKind {
     /// The variable with this number that a function has captured.
     Captured(u8),
     /// `a[b]`
@@ -45,21 +45,21 @@ pub enum Topic {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Question {
-    pub topic: Topic,
+pub struct CachedRead {
+    pub topic: ReadKind,
     pub operands: [Atom; 2],
 }
 
-impl Question {
+impl CachedRead {
     /// `None` if Lua would run a script or raise an error, or if there is no atom for the answer.
     pub fn answer(self, stack: Stack, numbering: &mut Numbering) -> Option<Atom> {
-        let host = stack.host();
-        let noted_before = notes(host).map(|note| note.get());
+        let context = stack.context();
+        let noted_before = notes(context).map(|note| note.get());
         stack.set_top(0);
         let mut answer = self.push_answer(stack, numbering).and_then(|index| numbering.atom_at(stack, index));
         stack.set_top(0);
-        // The question may be from a branch that no row takes. If one does, Lua makes the note, and then it is known.
-        for (note, before) in notes(host).into_iter().zip(noted_before) {
+        // The read may be from a branch that no row takes. If one does, Lua makes the note, and then it is known.
+        for (note, before) in notes(context).into_iter().zip(noted_before) {
             if note.replace(before) != before {
                 answer = None;
             }
@@ -69,17 +69,17 @@ impl Question {
 
     fn push_answer(self, stack: Stack, numbering: &Numbering) -> Option<Index> {
         let [subject, detail] = self.operands;
-        if let Topic::Method { .. } = self.topic {
+        if let ReadKind::Method { .. } = self.topic {
             Object::World.push(stack);
         }
         let first = numbering.push(stack, subject);
         let second = numbering.push(stack, detail);
         match (self.topic, subject) {
-            (Topic::Captured(number), _) => stack.push_only_captured(first, number.into()),
-            (Topic::Entry, Atom::Object(_)) => api::read_member(stack).ok().map(|_| stack.top()),
-            (Topic::Entry, Atom::Table(_)) => push_entry(stack, first, second),
-            (Topic::Length, Atom::Text(_) | Atom::Table(_)) => push_length(stack, first),
-            (Topic::Method { index, result }, _) => {
+            (ReadKind::Captured(number), _) => stack.push_only_captured(first, number.into()),
+            (ReadKind::Entry, Atom::Object(_)) => api::read_member(stack).ok().map(|_| stack.top()),
+            (ReadKind::Entry, Atom::Table(_)) => push_entry(stack, first, second),
+            (ReadKind::Length, Atom::Text(_) | Atom::Table(_)) => push_length(stack, first),
+            (ReadKind::Method { index, result }, _) => {
                 let results = api::call_world_method(stack, READING_METHODS[usize::from(index)].name).ok()?;
                 Some(stack.top() - results + 1 + Index::from(result))
             }
@@ -96,9 +96,9 @@ impl Question {
     }
 }
 
-/// What the host notes about a script's reading.
-fn notes(host: &Host) -> [&std::cell::Cell<bool>; 4] {
-    [&host.observed.clock, &host.observed.tick, &host.observed.camera, &host.has_touched_saved]
+/// What the context notes about a script's reading.
+fn notes(context: &Context) -> [&std::cell::Cell<bool>; 4] {
+    [&context.observed.clock, &context.observed.tick, &context.observed.camera, &context.has_touched_saved]
 }
 
 fn push_entry(stack: Stack, mut table: Index, key: Index) -> Option<Index> {
@@ -136,22 +136,22 @@ pub fn is_sealed(stack: Stack, numbering: &Numbering, table: Atom) -> bool {
     is_sealed
 }
 
-/// The questions that some results rest on.
+/// The cached reads that some results rest on.
 #[derive(Default)]
-pub struct Answers {
-    known: FxHashMap<Question, Option<Atom>>,
+pub struct ReadCache {
+    known: FxHashMap<CachedRead, Option<Atom>>,
     /// The entities that have been asked about, for the caller to take.
     pub entities: Vec<Handle>,
     /// How many times Lua has been asked, for the caller to take.
     pub work: usize,
 }
 
-impl Answers {
-    pub fn ask(&mut self, stack: Stack, numbering: &mut Numbering, question: Question) -> Option<Atom> {
-        *self.known.entry(question).or_insert_with(|| {
+impl ReadCache {
+    pub fn ask(&mut self, stack: Stack, numbering: &mut Numbering, cached_read: CachedRead) -> Option<Atom> {
+        *self.known.entry(cached_read).or_insert_with(|| {
             self.work += 1;
-            self.entities.extend(question.entity());
-            question.answer(stack, numbering)
+            self.entities.extend(cached_read.entity());
+            cached_read.answer(stack, numbering)
         })
     }
 
@@ -166,6 +166,6 @@ impl Answers {
     /// Asks everything again.
     pub fn still_hold(&mut self, stack: Stack, numbering: &mut Numbering) -> bool {
         self.work += self.known.len();
-        self.known.iter().all(|(question, &answer)| question.answer(stack, numbering) == answer)
+        self.known.iter().all(|(cached_read, &answer)| cached_read.answer(stack, numbering) == answer)
     }
 }

@@ -1,7 +1,7 @@
 //! An error's way from where it is raised to the Rust code that called Lua, on which it becomes a fault with a place.
 
 use super::messages::{split_place, with_entities_named};
-use super::{Host, Registry, Stack, Text};
+use super::{Context, Registry, Stack, Text};
 use crate::fault::{Fault, FaultKind};
 use crate::limits;
 use crate::pack::Pos;
@@ -27,17 +27,17 @@ pub struct InFlight {
     notes: Cell<u64>,
     /// Whether the next native to fail raises the value that the handler has last seen, and not a message.
     is_passed_on: Cell<bool>,
-    /// Where the script was when it was first told to stop, and in which stretch.
+    /// Where the script was when it was first told to stop, and in which scope.
     stopped: RefCell<Option<(u64, Fault)>>,
     /// The addresses of `error` and `assert`, whose messages are the script's own words.
     script_raisers: Cell<[usize; 2]>,
 }
 
-impl lua::Host for Host {
+impl lua::Embedder for Context {
     type Error = Fault;
 
     fn push_error(stack: Stack, fault: Fault) {
-        if stack.host().in_flight.is_passed_on.take() {
+        if stack.context().in_flight.is_passed_on.take() {
             stack.push_from(Registry::Raised, LAST_NOTED);
         } else {
             stack.push_str(fault.message());
@@ -46,11 +46,11 @@ impl lua::Host for Host {
             stack.push_copy(-1);
             stack.store_in(Registry::Raised, LAST_RAISED);
         }
-        stack.host().in_flight.raised.replace(Some(fault));
+        stack.context().in_flight.raised.replace(Some(fault));
     }
 
     fn note_error(stack: Stack) {
-        let in_flight = &stack.host().in_flight;
+        let in_flight = &stack.context().in_flight;
         let is_from_native = stack.is_same(1, stack.push_from(Registry::Raised, LAST_RAISED));
         let fault = match in_flight.raised.take().filter(|_| is_from_native) {
             Some(fault) if fault.file().is_some() => fault,
@@ -78,7 +78,7 @@ impl lua::Host for Host {
     }
 }
 
-impl Host {
+impl Context {
     /// Call with Lua's own globals at `globals`.
     pub fn learn_script_raisers(&self, stack: Stack, globals: Index) {
         self.in_flight
@@ -91,7 +91,7 @@ impl Host {
 /// Runs a native's call into Lua. If that raises an error, the native must fail with it, and a script that catches it
 /// gets the very value that was raised.
 pub fn pass_on<T>(stack: Stack, call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
-    let in_flight = &stack.host().in_flight;
+    let in_flight = &stack.context().in_flight;
     let notes_before = in_flight.notes.get();
     // The handler sees nothing of a call that fails for want of memory or depth.
     call().inspect_err(|_| in_flight.is_passed_on.set(in_flight.notes.get() > notes_before))
@@ -100,19 +100,19 @@ pub fn pass_on<T>(stack: Stack, call: impl FnOnce() -> Result<T, Fault>) -> Resu
 /// The fault behind a protected call that has failed.
 pub fn take_noted(stack: Stack) -> Fault {
     // Lua calls no handler when memory runs out.
-    stack.host().in_flight.noted.take().unwrap_or_else(out_of_memory)
+    stack.context().in_flight.noted.take().unwrap_or_else(out_of_memory)
 }
 
 /// The fault for the value at index 1, which Lua itself or a script has raised.
 fn from_lua(stack: Stack) -> Fault {
-    let host = stack.host();
+    let context = stack.context();
     let Some(text) = stack.as_text(1).or_else(|| own_text(stack)) else {
         return locate(stack, Fault::new(format!("error raised with {}", type_name(stack.type_of(1)))), None);
     };
     let text = String::from_utf8_lossy(&text[..text.len().min(MOST_MESSAGE_BYTES)]);
-    let (pos, message) = split_place(host, &text);
+    let (pos, message) = split_place(context, &text);
     let raiser = stack.caller_address(1);
-    let is_scripts_own = raiser.is_some_and(|raiser| host.in_flight.script_raisers.get().contains(&raiser));
+    let is_scripts_own = raiser.is_some_and(|raiser| context.in_flight.script_raisers.get().contains(&raiser));
     let fault = if is_scripts_own {
         Fault::new(message)
     } else if stack.has_caller(SUSPICIOUS_DEPTH) {
@@ -159,7 +159,7 @@ fn out_of_memory() -> Fault {
 
 /// Places a fault at `known`, or else at the innermost line of a pack, and notes the lines that led there.
 fn locate(stack: Stack, fault: Fault, known: Option<Pos>) -> Fault {
-    let sources = &stack.host().sources;
+    let sources = &stack.context().sources;
     let mut lines: Vec<Pos> = known.into_iter().chain(stack.running_lines()).collect();
     lines.dedup();
     let Some((&first, callers)) = lines.split_first() else { return fault };
@@ -172,9 +172,9 @@ fn locate(stack: Stack, fault: Fault, known: Option<Pos>) -> Fault {
 
 /// A stop is raised again at every instruction, but keeps the line at which it was first noticed.
 fn stopped(stack: Stack, stop: Stop) -> Fault {
-    let stretch = stack.meter().stretches();
-    let first = &stack.host().in_flight.stopped;
-    if let Some((_, fault)) = first.borrow().as_ref().filter(|(earlier, _)| *earlier == stretch) {
+    let scope = stack.meter().scopes_started();
+    let first = &stack.context().in_flight.stopped;
+    if let Some((_, fault)) = first.borrow().as_ref().filter(|(earlier, _)| *earlier == scope) {
         return fault.clone();
     }
     let fault = match stop {
@@ -187,6 +187,6 @@ fn stopped(stack: Stack, stop: Stop) -> Fault {
         Stop::Panic => Fault::new("internal error: this is a bug in Moonbox").of_kind(FaultKind::Internal),
     };
     let fault = locate(stack, fault, None);
-    first.replace(Some((stretch, fault.clone())));
+    first.replace(Some((scope, fault.clone())));
     fault
 }

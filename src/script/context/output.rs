@@ -43,20 +43,20 @@ pub struct Output {
     pub is_quiet: Cell<bool>,
     cues: RefCell<Vec<Cue>>,
     last_lines: RefCell<VecDeque<String>>,
-    lines_in_stretch: Cell<usize>,
+    lines_in_scope: Cell<usize>,
 }
 
 impl Output {
-    pub fn begin_stretch(&self) {
-        self.lines_in_stretch.set(0);
+    pub fn begin_scope(&self) {
+        self.lines_in_scope.set(0);
     }
 
     pub fn print(&self, text: &[u8]) {
-        let earlier = self.lines_in_stretch.get();
+        let earlier = self.lines_in_scope.get();
         if self.is_quiet.get() || earlier > limits::PRINTED_LINES {
             return;
         }
-        self.lines_in_stretch.set(earlier + 1);
+        self.lines_in_scope.set(earlier + 1);
         let line = if earlier == limits::PRINTED_LINES {
             format!("(more than {} lines in one tick; the rest are dropped)", limits::PRINTED_LINES)
         } else {

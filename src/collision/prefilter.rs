@@ -36,7 +36,7 @@ struct CellRun {
 }
 
 #[derive(Default)]
-pub struct Sieve {
+pub struct Prefilter {
     /// A square that wraps around, so it serves a world of any size.
     bits: Vec<u32>,
     side: usize,
@@ -50,7 +50,7 @@ fn cell(at: f64, scale: f64) -> u64 {
     (at * scale + (3u64 << 51) as f64).to_bits()
 }
 
-impl Sieve {
+impl Prefilter {
     /// Lists the members that may touch one of `targets`, if none extends further than `reach` from its position.
     pub fn sift(&mut self, targets: &[Proxy], crowd: Positions, reach: f64, kept: &mut Vec<u32>) {
         kept.clear();

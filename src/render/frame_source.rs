@@ -5,7 +5,7 @@ use crate::content::Content;
 use crate::world::World;
 
 #[derive(Clone, Copy)]
-pub struct Subject<'a> {
+pub struct FrameSource<'a> {
     pub world: &'a World,
     pub content: &'a Content,
     pub atlas: &'a Atlas,

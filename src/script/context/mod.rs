@@ -29,11 +29,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub type Stack<'a> = lua::Stack<'a, Host>;
-pub type Native = lua::Native<Host>;
-pub type Guard = lua::Guard<Host>;
-pub type Anchor<'a> = lua::Anchor<'a, Host>;
-pub type Text<'a> = lua::Text<'a, Host>;
+pub type Stack<'a> = lua::Stack<'a, Context>;
+pub type Native = lua::Native<Context>;
+pub type Guard = lua::Guard<Context>;
+pub type Anchor<'a> = lua::Anchor<'a, Context>;
+pub type Text<'a> = lua::Text<'a, Context>;
 
 /// How many values a native has left on the stack.
 pub type Returns = Result<Index, Fault>;
@@ -70,10 +70,10 @@ pub struct StateField {
     pub index: usize,
 }
 
-/// The tables that were made in one stretch, and on which `pairs` or `next` has begun.
+/// The tables that were made in one scope, and on which `pairs` or `next` has begun.
 #[derive(Default)]
 pub struct Walked {
-    pub stretch: u64,
+    pub scope: u64,
     pub tables: FxHashSet<Birth>,
 }
 
@@ -104,7 +104,7 @@ pub struct TestInput {
     pub motion: Cell<TickInput>,
 }
 
-pub struct Host {
+pub struct Context {
     pub sources: Arc<Sources>,
     /// Scripts by the name of their chunk.
     chunks: FxHashMap<Vec<u8>, u32>,
@@ -144,7 +144,7 @@ pub struct Host {
     pub missing_glyphs: RefCell<BTreeMap<Option<usize>, (char, Pos)>>,
 }
 
-impl Host {
+impl Context {
     pub fn new(sources: Arc<Sources>, world: Rc<RefCell<World>>) -> Self {
         let scripts = 0..sources.scripts.len();
         Self {
@@ -261,12 +261,12 @@ impl<'a> Stack<'a> {
     /// The lines of packs that are running, innermost first.
     pub fn running_lines(self) -> impl Iterator<Item = Pos> + use<'a> {
         let callers = (0..CALLERS_SEARCHED).map_while(move |level| self.caller(level));
-        callers.filter_map(move |location| self.host().position(&location))
+        callers.filter_map(move |location| self.context().position(&location))
     }
 
     /// Where a function is written, if that is in a pack.
     pub fn written_at(self, function: Index) -> Option<Pos> {
-        self.host().position(&self.definition(function))
+        self.context().position(&self.definition(function))
     }
 
     /// Puts guards in front of the functions of a table.

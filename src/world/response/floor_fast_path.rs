@@ -1,9 +1,9 @@
 //! The commonest way of all, found at a glance: along one straight floor of tiles, with nothing else near.
 //!
-//! It comes to the same as `journey`, which takes over wherever there is any doubt.
+//! It comes to the same as `solver`, which takes over wherever there is any doubt.
 
 use super::footing::{CLEARANCE, FEELER, Footing, tidy};
-use super::journey::{Meeting, Plan};
+use super::solver::{Impact, Plan};
 use super::surroundings::{Rule, Solid, Surroundings};
 use crate::collision::{Aabb, Extreme, Vec2};
 use crate::content::{Field, Response};
@@ -34,7 +34,7 @@ impl Line {
 }
 
 /// A tile whose top lies in the line.
-struct Paving<'a> {
+struct FloorTile<'a> {
     entity: EntityRef,
     rule: &'a Rule,
     position: Vec2,
@@ -42,7 +42,7 @@ struct Paving<'a> {
     top: Extreme,
 }
 
-impl Paving<'_> {
+impl FloorTile<'_> {
     /// `None` if that is in doubt.
     #[inline]
     fn is_under(&self, left: f64, right: f64) -> Option<bool> {
@@ -54,8 +54,8 @@ impl Paving<'_> {
 
 /// The tiles in the line. `None` if anything in the area rises above it.
 #[inline]
-fn pavings_in<'a>(around: &Surroundings<'a>, area: Aabb, line: Line) -> Option<SmallVec<[Paving<'a>; 4]>> {
-    let mut pavings = SmallVec::new();
+fn floor_tiles_in<'a>(around: &Surroundings<'a>, area: Aabb, line: Line) -> Option<SmallVec<[FloorTile<'a>; 4]>> {
+    let mut floor_tiles = SmallVec::new();
     let mut add = |solid: Solid<'a>| {
         let position = solid.body.position();
         let bounds = solid.body.hitbox().extent().moved(position);
@@ -66,14 +66,14 @@ fn pavings_in<'a>(around: &Surroundings<'a>, area: Aabb, line: Line) -> Option<S
         let height = line.height_of(position, top.reach);
         let is_a_floor = matches!(solid.rule.response, Response::Slide { .. }) && solid.rule.is_floor(line.normal);
         if height.abs() < CLEARANCE && is_a_floor && !top.is_round {
-            pavings.push(Paving { entity: solid.entity, rule: solid.rule, position, bounds, top });
+            floor_tiles.push(FloorTile { entity: solid.entity, rule: solid.rule, position, bounds, top });
             return Some(());
         }
         (height < -DOUBT).then_some(())
     };
     let mut is_clear = true;
     around.each_near(area, Vec2::ZERO, &Cell::new(1.0), |solid| is_clear = is_clear && add(solid).is_some());
-    is_clear.then_some(pavings)
+    is_clear.then_some(floor_tiles)
 }
 
 #[inline]
@@ -94,8 +94,8 @@ pub fn plan(around: &Surroundings, entity: EntityRef) -> Option<Plan> {
     }
 
     let travel = Vec2::new(own_move.x, -own_move.x * normal.x / normal.y);
-    let mut pavings = pavings_in(around, around.own_box.moved(at).swept(travel).grown(2.0 * FEELER), line)?;
-    pavings.sort_unstable_by_key(|paving| paving.entity.handle);
+    let mut floor_tiles = floor_tiles_in(around, around.own_box.moved(at).swept(travel).grown(2.0 * FEELER), line)?;
+    floor_tiles.sort_unstable_by_key(|floor_tile| floor_tile.entity.handle);
     let mut end = tidy(at + travel);
     let gap = line.height_of(end, -feet.reach);
     if gap < CLEARANCE / 2.0 && (gap != 0.0 || normal.x != 0.0) {
@@ -108,17 +108,17 @@ pub fn plan(around: &Surroundings, entity: EntityRef) -> Option<Plan> {
     // Going downhill, a mover is off the floor until the end of the tick.
     let lands = rise > 0.0;
     let mut stays_on_one = false;
-    for paving in &pavings {
-        let &Paving { entity: solid, rule, position, bounds, .. } = paving;
-        let was_under = paving.is_under(feet.left, feet.right)?;
-        let is_under = paving.is_under(feet.left + travel.x, feet.right + travel.x)?;
+    for floor_tile in &floor_tiles {
+        let &FloorTile { entity: solid, rule, position, bounds, .. } = floor_tile;
+        let was_under = floor_tile.is_under(feet.left, feet.right)?;
+        let is_under = floor_tile.is_under(feet.left + travel.x, feet.right + travel.x)?;
         if lands && was_under != is_under {
             return None;
         }
         stays_on_one |= was_under && is_under;
         if was_under {
             let (time, own_position) = if lands { (1.0, end) } else { (0.0, at) };
-            plan.meetings.push(Meeting { solid, rule: *rule, time, normal, positions: [own_position, position] });
+            plan.impacts.push(Impact { solid, rule: *rule, time, normal, positions: [own_position, position] });
         }
         let width = own.max.x.min(bounds.max.x) - own.min.x.max(bounds.min.x);
         if is_under && width > widest {
@@ -137,19 +137,24 @@ pub mod tests {
 
     thread_local!(static COMPARED: Cell<usize> = const { Cell::new(0) });
 
-    /// In tests, every stroll is made as a journey too.
-    pub fn compare(stroll: &Plan, journey: &Plan) {
+    /// In tests, every plan of the fast path is compared with the solver's.
+    pub fn compare(floor_fast_path: &Plan, solver: &Plan) {
         COMPARED.set(COMPARED.get() + 1);
         let outline = |plan: &Plan| {
-            let met: Vec<_> = plan.meetings.iter().map(|meeting| (meeting.solid.handle, meeting.time)).collect();
+            let met: Vec<_> = plan.impacts.iter().map(|impact| (impact.solid.handle, impact.time)).collect();
             (plan.velocity, plan.footing.standing_on, plan.footing.wall, plan.footing.is_on_ceiling, met)
         };
-        assert_eq!(outline(stroll), outline(journey), "at {:?}", journey.end);
-        assert!((stroll.end - journey.end).length() < 1e-7, "{:?} is not {:?}", stroll.end, journey.end);
+        assert_eq!(outline(floor_fast_path), outline(solver), "at {:?}", solver.end);
+        assert!(
+            (floor_fast_path.end - solver.end).length() < 1e-7,
+            "{:?} is not {:?}",
+            floor_fast_path.end,
+            solver.end
+        );
     }
 
     #[test]
-    fn a_stroll_comes_to_the_same_as_a_journey() {
+    fn the_fast_path_comes_to_the_same_as_the_solver() {
         let script = r#"
             local cells = { ["X"] = true, ["="] = "top", a = polygon { 0, 16, 16, 0, 16, 16 }, o = circle(8, 8, 8),
               b = polygon { 0, 0, 16, 16, 0, 16 }, l = polygon { 0, 16, 16, 8, 16, 16 },

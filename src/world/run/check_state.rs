@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 /// It is part of the world, so that it is copied along. No hash of a replay covers it.
 #[derive(Clone, Default)]
-pub struct Referee {
+pub struct CheckState {
     /// The ticks so far that were no [interlude](World::is_in_interlude).
     pub played: u32,
     /// The ticks before the first of those, as in a title.
@@ -68,7 +68,7 @@ impl World {
 
     /// As in a title or a game-over screen that says "press a key".
     fn lacks_its_player(&self, content: &Content) -> bool {
-        !self.overrides.referee.has_had_a_player && !content.players().is_empty() && !self.has_a_player(content)
+        !self.overrides.check_state.has_had_a_player && !content.players().is_empty() && !self.has_a_player(content)
     }
 
     /// A title may push the game itself. Then there are players, and none lies under the scene.
@@ -77,7 +77,7 @@ impl World {
     }
 
     /// The clock at which the scene at the bottom was entered.
-    pub fn venue_began(&self) -> u32 {
+    pub fn play_area_began(&self) -> u32 {
         let flow = &self.globals.flow;
         flow.pushed.first().map_or(flow.state.began, |pushed| pushed.under.began)
     }
@@ -95,12 +95,12 @@ impl World {
     pub fn lose_by(&mut self, loss: Loss) {
         if !self.globals.over && (loss == Loss::Stuck || !self.overrides.is_unhurtable) {
             self.globals.over = true;
-            self.overrides.referee.loss = Some(loss);
+            self.overrides.check_state.loss = Some(loss);
         }
     }
 
     pub(super) fn is_left_out(&self, danger: EntityRef) -> bool {
-        match self.overrides.referee.isolation.as_deref() {
+        match self.overrides.check_state.isolation.as_deref() {
             None => false,
             Some(Isolation::Without(kinds)) => kinds.contains(&danger.kind()),
             Some(Isolation::Only(kept)) => self.arrival_of(danger).is_some_and(|arrival| !kept.contains(&arrival)),
@@ -110,6 +110,6 @@ impl World {
     /// Whether a contact is dropped because it would give a player a pickup.
     pub(in crate::world) fn withholds_a_pickup(&self, content: &Content, sides: [EntityRef; 2]) -> bool {
         let has_role = |role| sides.iter().any(|entity| content.kinds[entity.kind()].role == role);
-        self.overrides.referee.withholds_pickups && has_role(Role::Player) && has_role(Role::Pickup)
+        self.overrides.check_state.withholds_pickups && has_role(Role::Player) && has_role(Role::Pickup)
     }
 }

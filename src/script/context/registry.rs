@@ -12,7 +12,7 @@ use std::cell::{Cell, RefCell};
 #[repr(u32)]
 pub enum Registry {
     /// The strings and tables in state fields, by slot.
-    Boxed = lua::FIRST_HOST_SLOT,
+    Boxed = lua::FIRST_CONTEXT_SLOT,
     /// Tables that were made while loading, by their paths.
     Constants,
     /// The same the other way round.
@@ -66,7 +66,7 @@ impl Registered {
 
 impl Stack<'_> {
     pub fn make_registry_tables(self) {
-        for slot in lua::FIRST_HOST_SLOT..FIRST_FREE_SLOT {
+        for slot in lua::FIRST_CONTEXT_SLOT..FIRST_FREE_SLOT {
             self.push_table(0, 0);
             self.register_as(slot);
         }
@@ -114,7 +114,7 @@ impl Stack<'_> {
 
     /// Pops a value, keeps it for the life of the state, and gives its slot.
     pub fn register(self) -> u32 {
-        let registered = &self.host().registered;
+        let registered = &self.context().registered;
         let slot = registered.slots().end;
         registered.count.set(registered.count.get() + 1);
         self.register_as(slot);

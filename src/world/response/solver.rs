@@ -19,7 +19,7 @@ const LEAST_OVERSHOOT: f64 = 4.0;
 
 /// A solid that the mover ran into.
 #[derive(Clone, Copy)]
-pub struct Meeting {
+pub struct Impact {
     pub solid: EntityRef,
     pub rule: Rule,
     pub time: f64,
@@ -35,7 +35,7 @@ pub struct Plan {
     pub velocity: Vec2,
     pub footing: Footing,
     /// One for each solid.
-    pub meetings: SmallVec<[Meeting; 2]>,
+    pub impacts: SmallVec<[Impact; 2]>,
     pub bends: SmallVec<[Bend; 2]>,
     pub crushed_by: Option<Handle>,
     /// Whether something that stands still crushes it.
@@ -48,7 +48,7 @@ pub struct Plan {
     pub anchor: Option<Vec2>,
 }
 
-pub struct Journey<'a> {
+pub struct Solver<'a> {
     around: Surroundings<'a>,
     entity: EntityRef,
     at: Vec2,
@@ -59,7 +59,7 @@ pub struct Journey<'a> {
     plan: Plan,
 }
 
-impl<'a> Journey<'a> {
+impl<'a> Solver<'a> {
     /// If the mover has no room to begin with, the error is a plan in which it stays where it is.
     pub fn plan(around: &Surroundings<'a>, entity: EntityRef) -> Result<Plan, Box<Plan>> {
         let around = around.clone();
@@ -73,20 +73,20 @@ impl<'a> Journey<'a> {
         let climbed = lift.map_or(0.0, |lift| 2.0 * around.swing_of(&lift, at));
         let wanted = own_move + carried;
         let course = Course { heading: wanted, wanted, velocity: table.velocity(entity.row) };
-        let mut journey = Self { around, entity, at, time: 0.0, course, climbed, plan: Plan::default() };
+        let mut solver = Self { around, entity, at, time: 0.0, course, climbed, plan: Plan::default() };
 
         let is_dropping = table.get(Field::Dropping, entity.row) != 0.0;
-        let floors = journey.around.floors_dropped_through(entity, at, own_move);
+        let floors = solver.around.floors_dropped_through(entity, at, own_move);
         let lowest = floors.iter().max_by(|a, b| a.body.bounds().max.y.total_cmp(&b.body.bounds().max.y));
-        journey.plan.drop_floor = lowest.map(|floor| floor.entity.handle);
-        journey.around.passed.extend(floors.iter().map(|floor| floor.entity.handle));
-        journey.at = at + journey.around.lift_by_planks(at);
-        if !journey.travel(floor.is_some()) {
-            return Err(Box::new(Plan { end: at, ..journey.plan }));
+        solver.plan.drop_floor = lowest.map(|floor| floor.entity.handle);
+        solver.around.passed.extend(floors.iter().map(|floor| floor.entity.handle));
+        solver.at = at + solver.around.lift_by_planks(at);
+        if !solver.travel(floor.is_some()) {
+            return Err(Box::new(Plan { end: at, ..solver.plan }));
         }
         let keeps_to_the_floor = floor.is_some() && own_move.y >= 0.0 && !is_dropping;
-        let walked = journey.at.x - at.x - carried.x;
-        Ok(journey.arrive(keeps_to_the_floor.then_some(walked), own_move.x))
+        let walked = solver.at.x - at.x - carried.x;
+        Ok(solver.arrive(keeps_to_the_floor.then_some(walked), own_move.x))
     }
 
     /// Says whether the mover had room to begin with.
@@ -193,7 +193,7 @@ impl<'a> Journey<'a> {
         while !touches.is_empty() {
             if let Some(Choice { course, normals }) = self.course.after(touches, circumstances) {
                 self.course = course;
-                return self.note_meetings(touches, normals);
+                return self.note_impacts(touches, normals);
             }
             let closing = |touch: &&Touch| (touch.solid.is_one_way, touch.solid.travel.dot(touch.stop.normal));
             let closers = touches.iter().filter(|touch| closing(touch).1 > 0.0);
@@ -217,7 +217,7 @@ impl<'a> Journey<'a> {
     }
 
     /// The corner of the next tile in a floor or a wall is no contact.
-    fn note_meetings(&mut self, touches: &[Touch], normals: [Vec2; 2]) {
+    fn note_impacts(&mut self, touches: &[Touch], normals: [Vec2; 2]) {
         for followed in normals {
             let is_followed = |touch: &&Touch| touch.normals().any(|normal| normal.dot(followed) > 1.0 - 1e-6);
             let has_face = touches.iter().filter(is_followed).any(|touch| !touch.is_corner());
@@ -228,10 +228,10 @@ impl<'a> Journey<'a> {
     }
 
     fn meet(&mut self, solid: Solid, normal: Vec2) {
-        if self.plan.meetings.iter().all(|meeting| meeting.solid != solid.entity) {
+        if self.plan.impacts.iter().all(|impact| impact.solid != solid.entity) {
             let positions = [self.at, solid.at(self.time).position()];
             let time = self.time.min(1.0);
-            self.plan.meetings.push(Meeting { solid: solid.entity, rule: *solid.rule, time, normal, positions });
+            self.plan.impacts.push(Impact { solid: solid.entity, rule: *solid.rule, time, normal, positions });
         }
     }
 

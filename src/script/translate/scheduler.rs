@@ -5,9 +5,9 @@
 //! in Lua, all earlier turns are carried out and no later ones. After it, each machine checks what it has worked out.
 
 use super::atom::Numbering;
-use super::machine::{Excuse, Machine, NOBODY};
+use super::machine::{FallbackReason, Machine, NOBODY};
 use super::register::LANES;
-use crate::script::host::Stack;
+use crate::script::context::Stack;
 use crate::system::uptime;
 use crate::world::{EntityRef, Handle, Random};
 use std::collections::BTreeMap;
@@ -15,7 +15,7 @@ use std::time::Duration;
 
 #[derive(Default)]
 #[allow(clippy::vec_box, reason = "a machine is large, and joins the crew anew in every tick")]
-pub struct Crew {
+pub struct Scheduler {
     /// Those that have rows to come, and those that have none.
     working: Vec<Box<Machine>>,
     done: Vec<Box<Machine>>,
@@ -31,7 +31,7 @@ pub struct Crew {
     pub times: Vec<Duration>,
 }
 
-impl Crew {
+impl Scheduler {
     pub fn add(&mut self, machine: Box<Machine>) {
         self.translated.push(machine.kind);
         self.working.push(machine);
@@ -46,13 +46,13 @@ impl Crew {
 
     /// Call once the game's own script has run.
     pub fn begin(&mut self, stack: Stack) {
-        let world = stack.host().world.borrow();
+        let world = stack.context().world.borrow();
         for machine in &mut self.working {
             machine.begin_tick(&world);
         }
     }
 
-    /// The first entity that the crew still has to see to.
+    /// The first entity that the scheduler still has to see to.
     pub fn next(&self) -> Handle {
         let handles = self.working.iter().map(|machine| machine.next).chain(self.for_lua.keys().next().copied());
         handles.min().unwrap_or(NOBODY)
@@ -113,7 +113,7 @@ impl Crew {
         self.timed(index, |machine| machine.work_out(stack, numbering, &translated, &draws_before));
         self.translated = translated;
 
-        let world = stack.host().world.borrow();
+        let world = stack.context().world.borrow();
         while let Some(handle) = self.working[index].answers.entities.pop() {
             let Some(machine) = self.working.iter().find(|machine| machine.kind == handle.kind()) else { continue };
             let to_come = world.find(handle).filter(|entity| machine.rows.contains(&entity.row));
@@ -125,7 +125,7 @@ impl Crew {
     fn draws_before(&self, machine: &Machine, stack: Stack) -> [u64; LANES] {
         let mut draws_before = [0; LANES];
         if machine.program.draws > 0 {
-            let world = stack.host().world.borrow();
+            let world = stack.context().world.borrow();
             let entities = &world.tables[machine.kind].ids[machine.next_block()];
             for other in self.working.iter().filter(|other| other.program.draws > 0) {
                 other.add_draws_before(&world.tables[other.kind], entities, &mut draws_before);
@@ -137,7 +137,7 @@ impl Crew {
     /// Leaves the rest of a machine's rows to Lua.
     fn give_up(&mut self, index: usize, stack: Stack) {
         let machine = self.working.swap_remove(index);
-        let world = stack.host().world.borrow();
+        let world = stack.context().world.borrow();
         let rest = machine.rows.clone().map(|row| world.tables[machine.kind].entity(row));
         self.for_lua.extend(rest.map(|entity| (entity.handle, entity)));
         // The others have counted on its rows to draw, and nothing would tell them if those did not.
@@ -148,12 +148,13 @@ impl Crew {
     }
 
     fn hand_to_lua(&mut self, entity: EntityRef, is_listed: bool, stack: Stack) {
-        let mut world = stack.host().world.borrow_mut();
+        let mut world = stack.context().world.borrow_mut();
         let is_read = self.for_lua.remove(&entity.handle).is_some();
-        let excuse = if is_listed { Some(Excuse::Timeline) } else { is_read.then_some(Excuse::ReadByOthers) };
+        let fallback_reason =
+            if is_listed { Some(FallbackReason::Timeline) } else { is_read.then_some(FallbackReason::ReadByOthers) };
         self.expected_random = world.globals.random;
         if let Some(machine) = self.working.iter_mut().find(|machine| machine.next == entity.handle) {
-            machine.pass_over(entity, excuse, world.table(entity));
+            machine.pass_over(entity, fallback_reason, world.table(entity));
             if world.is_alive(entity) {
                 self.expected_random = world.globals.random.after(machine.program.draws.into());
             }
@@ -166,7 +167,7 @@ impl Crew {
 
     /// Call after the turn that [`run`](Self::run) has asked for.
     pub fn review(&mut self, stack: Stack, numbering: &mut Numbering) {
-        let world = &stack.host().world;
+        let world = &stack.context().world;
         // A row that has been removed will not draw.
         let may_have_lost_rows =
             |machine: &Machine| machine.program.draws > 0 && machine.has_written_rows(&world.borrow());
