@@ -1,4 +1,4 @@
-//! `cargo bench` prints the tables of docs/performance.md. `cargo bench -- storm crowd` runs only those groups.
+//! `cargo bench` prints the tables of benches/README.md. `cargo bench -- storm crowd` runs only those groups.
 //! The peers need luajit, and for drawing love and Xvfb. The browser needs Chromium and the web player.
 
 mod browser;

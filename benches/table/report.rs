@@ -1,4 +1,4 @@
-//! Prints the results as the two tables of docs/performance.md, and then how they stand against our targets.
+//! Prints the results as the two tables of benches/README.md, and then how they stand against our targets.
 
 /// Comparisons are printed as they come, and the figures that stand alone at the end.
 pub struct Report {

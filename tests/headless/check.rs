@@ -39,8 +39,22 @@ pub fn check(dir: &Dir, arguments: &str) -> Json {
     report
 }
 
+/// A folder with these files and with `./runner`: the runner, but with only its small cactus and no scenery. Most of a
+/// check goes into the game's own obstacles, so a test of a mod's obstacle takes a third of the time there.
+pub fn with_small_runner(files: &[(&str, &str)]) -> Dir {
+    let dir = Dir::with(files);
+    dir.run("new game runner --from runner").succeeded();
+    std::fs::remove_dir_all(dir.path("runner/obstacles")).unwrap();
+    let cactus = std::fs::read_to_string(repo("scripts/runner/obstacles/cactus_small.lua")).unwrap();
+    dir.write("runner/obstacles/cactus_small.lua", cactus);
+    // The game reads `drift`, so some type must declare it.
+    dir.write("runner/obstacles/drift.lua", "patch 'cactus_small' { state = { drift = 0 } }");
+    dir.write("runner/scenery.lua", "return { start = function() end, draw_sky = function() end }");
+    dir
+}
+
 fn runner_with(name: &str) -> Json {
-    check(&Dir::new(), &format!("runner --mod @tests/packs/check/{name}.lua --seeds 1"))
+    check(&with_small_runner(&[]), &format!("./runner --mod @tests/packs/check/{name}.lua --seeds 1"))
 }
 
 #[test]
@@ -91,7 +105,7 @@ fn what_only_a_duck_or_a_short_hop_passes_is_survivable() {
     for (name, action) in [("duck_only", "duck"), ("hop_only", "jump")] {
         let report = runner_with(name);
         assert!(
-            report["survival"]["verdict"] == "survivable" && report["timing"][3]["earliest"]["action"] == action,
+            report["survival"]["verdict"] == "survivable" && report["timing"][1]["earliest"]["action"] == action,
             "{report}"
         );
     }
@@ -109,12 +123,12 @@ fn what_only_a_duck_or_a_short_hop_passes_is_survivable() {
 #[test]
 fn dishonest_hitboxes_are_found_with_a_picture_and_can_be_accepted() {
     for (name, code) in [("oversized", "missed-hit"), ("padded", "phantom-hit")] {
-        let dir =
-            Dir::with(&[("m.lua", &std::fs::read_to_string(repo(&format!("tests/packs/check/{name}.lua"))).unwrap())]);
-        let finding = &check(&dir, "runner --mod m.lua --seeds 1 --ticks 600")["findings"][0];
+        let code = std::fs::read_to_string(repo(&format!("tests/packs/check/{name}.lua"))).unwrap();
+        let dir = with_small_runner(&[("m.lua", &code)]);
+        let finding = &check(&dir, "./runner --mod m.lua --seeds 1 --ticks 600")["findings"][0];
         assert!(finding["code"] == code && finding["file"] == "m.lua" && finding["level"] == "warning", "{finding}");
         assert!(Image::open(&dir.path(finding["picture"].as_str().unwrap())).width > 100);
-        let strict = format!("check runner --mod m.lua --seeds 1 --ticks 600 --strict {NO_HURRY}");
+        let strict = format!("check ./runner --mod m.lua --seeds 1 --ticks 600 --strict {NO_HURRY}");
         dir.run(&strict).failed(1, &[&format!("warning[{code}]")]);
         dir.write("m.lua", dir.read("m.lua").replace("spawn =", "accept = { 'missed-hit', 'phantom-hit' }, spawn ="));
         dir.run(&strict).succeeded();
@@ -149,7 +163,7 @@ fn each_other_finding() {
         ("obstacle 'a' { hp = 'x' }", "load-error", "unknown"),
     ];
     for (code, finding, verdict) in cases {
-        let report = check(&Dir::with(&[("m.lua", code)]), "runner --mod m.lua --seeds 1 --ticks 400");
+        let report = check(&with_small_runner(&[("m.lua", code)]), "./runner --mod m.lua --seeds 1 --ticks 400");
         assert!(
             codes(&report) == [finding]
                 && report["findings"][0]["line"] == 1
@@ -311,7 +325,7 @@ fn the_floor_is_not_blamed_and_a_spawn_on_the_first_tick_is_timed() {
 fn a_door_is_not_impossible_if_its_key_came_long_before() {
     for name in ["key", "key_of_own_layer"] {
         let mods = format!("--mod @tests/packs/check/door.lua --mod @tests/packs/check/{name}.lua");
-        let report = check(&Dir::new(), &format!("runner {mods} --seeds 1 --ticks 2600"));
+        let report = check(&with_small_runner(&[]), &format!("./runner {mods} --seeds 1 --ticks 2600"));
         assert!(report["survival"]["verdict"] == "survivable" && codes(&report).is_empty(), "{name}: {report}");
     }
 }
@@ -343,7 +357,7 @@ fn a_sound_hitbox_is_not_blamed_for_a_place_that_was_only_guessed() {
     let code =
         "obstacle 'base' { y = 120, hitboxes = { box(0, 0, 20, 20) } } obstacle 'heir' { extends = 'base', spawn = {} }
         obstacle 'turned' { extends = 'heir', flip_x = true, sprite = { pixels = '#', scale = 20 } }";
-    let report = check(&Dir::with(&[("m.lua", code)]), "runner --mod m.lua --seeds 1 --ticks 400");
+    let report = check(&with_small_runner(&[("m.lua", code)]), "./runner --mod m.lua --seeds 1 --ticks 400");
     assert!(codes(&report).is_empty(), "{report}");
 }
 

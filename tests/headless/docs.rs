@@ -1,5 +1,6 @@
 //! The manual, the editor's definitions and the bindings must say the same.
 
+use crate::check::{NO_HURRY, with_small_runner};
 use crate::common::{Dir, repo};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -17,7 +18,7 @@ fn read(path: impl AsRef<Path>) -> String {
 }
 
 fn pages() -> Vec<(PathBuf, String)> {
-    [files("docs", "md"), files("README.md", "md")].concat()
+    [files("docs", "md"), files("README.md", "md"), files("benches", "md")].concat()
 }
 
 /// After `lua`, a fence names the game that its block is a mod for, says `game` if it is one, or says `+`
@@ -32,6 +33,7 @@ fn every_lua_block_runs() {
         {
             if kind.trim() != "+" {
                 dir = Dir::with(&[("empty.lua", "game {}")]);
+                dir.write("block/stump.png", std::fs::read(repo("docs/pictures/stump.png")).unwrap());
                 packs = match kind.trim() {
                     "game" => "block".to_owned(),
                     "" => "empty.lua --mod block".to_owned(),
@@ -47,6 +49,24 @@ fn every_lua_block_runs() {
         }
     }
     assert!(count > 10);
+}
+
+#[test]
+fn every_recipe_passes_a_strict_check() {
+    let page = read(repo("docs/guide/recipes.md"));
+    let blocks = page.split("```lua ").skip(1).map(|rest| rest.split("```").next().unwrap().split_once('\n').unwrap());
+    let recipes: Vec<_> = blocks.filter(|&(kind, _)| kind != "+").collect();
+    assert_eq!(recipes.len(), 5);
+    for (game, code) in recipes {
+        let dir = with_small_runner(&[("mine/mod.lua", code)]);
+        dir.write("mine/stump.png", std::fs::read(repo("docs/pictures/stump.png")).unwrap());
+        let packs = match game {
+            "runner" => "./runner",
+            "cavern" => "cavern --scene grotto",
+            other => other,
+        };
+        dir.run(&format!("check {packs} --mod mine --strict --seeds 1 --ticks 900 {NO_HURRY}")).succeeded();
+    }
 }
 
 /// Follows the README from top to bottom: saves each file when it says so, and runs each command where it stands.
@@ -157,7 +177,22 @@ fn the_reference_names_all_that_is_defined_and_every_option() {
             .collect()
     };
     let (reference, commands) = (
-        words(&["lua", "collision", "worlds", "scenes", "drawing", "checking", "packs", "sprites", "sound", "input"]),
+        words(&[
+            "lua",
+            "timelines",
+            "spawning",
+            "patching",
+            "standard-library",
+            "collision",
+            "worlds",
+            "scenes",
+            "drawing",
+            "checking",
+            "packs",
+            "sprites",
+            "sound",
+            "input",
+        ]),
         words(&["commands", "export"]),
     );
     let definitions = read(repo("src/script/moonbox.lua"));

@@ -1,6 +1,6 @@
 //! What `moonbox check` says beyond survival: how hard a game is for a person, what was not seen, and whose fault it is.
 
-use crate::check::{NO_HURRY, check, codes};
+use crate::check::{NO_HURRY, check, codes, with_small_runner};
 use crate::common::{Dir, repo};
 use serde_json::Value as Json;
 
@@ -16,6 +16,10 @@ fn lurker(ticks: u32, more: &str) -> String {
 }
 
 fn runner_with(code: &str, arguments: &str) -> Json {
+    check(&with_small_runner(&[("m.lua", code)]), &format!("./runner {arguments} --mod m.lua --seeds 1"))
+}
+
+fn whole_runner_with(code: &str, arguments: &str) -> Json {
     check(&Dir::with(&[("m.lua", code)]), &format!("runner {arguments} --mod m.lua --seeds 1"))
 }
 
@@ -101,14 +105,14 @@ fn of_several_mods_the_one_that_causes_a_finding_gets_it() {
     let cases = [
         ("patch 'cactus_small' { visible = false }", "patch 'cactus_small' { spawn = { weight = 2 } }"),
         (
-            "patch 'game' { on_tick = function(w) for e in w:each('cactus_large') do e.visible = false end end }",
+            "patch 'game' { on_tick = function(w) for e in w:each('cactus_small') do e.visible = false end end }",
             "patch 'dino' { z = 5 }",
         ),
     ];
     for (guilty, innocent) in cases {
-        let dir = Dir::with(&[("guilty.lua", guilty), ("innocent.lua", innocent)]);
+        let dir = with_small_runner(&[("guilty.lua", guilty), ("innocent.lua", innocent)]);
         for mods in ["--mod guilty.lua --mod innocent.lua", "--mod innocent.lua --mod guilty.lua"] {
-            let report = check(&dir, &format!("runner {mods} --seeds 1 --ticks 400"));
+            let report = check(&dir, &format!("./runner {mods} --seeds 1 --ticks 400"));
             assert!(codes(&report) == ["ambush"] && report["findings"][0]["file"] == "guilty.lua", "{mods}: {report}");
         }
     }
@@ -116,8 +120,8 @@ fn of_several_mods_the_one_that_causes_a_finding_gets_it() {
 
 #[test]
 fn a_power_up_hides_no_tight_window() {
-    let alone = runner_with(ZAP, "");
-    let shielded = runner_with(ZAP, "--mod shield");
+    let alone = whole_runner_with(ZAP, "");
+    let shielded = whole_runner_with(ZAP, "--mod shield");
     assert!(codes(&alone).contains(&"tight"), "{alone}");
     assert_eq!(codes(&shielded), codes(&alone));
     for name in ["zap", "cactus_large"] {
@@ -229,7 +233,7 @@ fn a_formation_is_searched_and_timed_as_one_obstacle() {
 
 #[test]
 fn what_was_left_out_is_said() {
-    let cut = check(&Dir::new(), "runner --seeds 1 --ticks 300");
+    let cut = check(&with_small_runner(&[]), "./runner --seeds 1 --ticks 300");
     assert!(says_it_skipped(&cut, "Runs were cut to 300 ticks"), "{cut}");
     let steered = Dir::new().run(&format!("check storm --seeds 1 --ticks 600 {NO_HURRY}")).succeeded();
     assert!(steered.out.contains("Timing was not judged"), "{}", steered.out);
@@ -260,7 +264,7 @@ fn a_boss_with_its_own_spawner_leaves_the_timing_of_other_obstacles_alone() {
           on_tick = function(_, world) runner.quiet(world, 60) end,
           timeline = { wait(200), loop(6, { emit('rock'), wait(65) }), vanish() } }
         spawner 'bosses' { layer = 'boss', every = 3000 }";
-    let (alone, with_boss) = (runner_with("", "--ticks 1800"), runner_with(code, "--ticks 1800"));
+    let (alone, with_boss) = (whole_runner_with("", "--ticks 1800"), whole_runner_with(code, "--ticks 1800"));
     for name in ["cactus_small", "cactus_large"] {
         assert_eq!(timing_of(&alone, name)["earliest"], timing_of(&with_boss, name)["earliest"]);
         assert!(timing_of(&with_boss, name)["worst"]["window"].as_u64() >= Some(10), "{with_boss}");
