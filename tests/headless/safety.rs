@@ -151,7 +151,10 @@ fn copying_declarations_is_not_held_against_the_script() {
         game { state = { rows = rows } } for _ = 1, 1e4 do end";
     let dir = Dir::with(&[("g.lua", shared)]);
     if !checks_memory() {
-        Ran::of(dir.command("sim g.lua --ticks 1").env("MOONBOX_TIME_LIMIT_MS", "20")).succeeded();
+        let started = std::time::Instant::now();
+        dir.run("sim g.lua --ticks 1").succeeded();
+        let a_tenth = started.elapsed().as_millis() as u32 / 10;
+        dir.run_with_time_limit("sim g.lua --ticks 1", a_tenth).succeeded();
     }
 }
 
