@@ -47,8 +47,9 @@ pub fn with_small_runner(files: &[(&str, &str)]) -> Dir {
     std::fs::remove_dir_all(dir.path("runner/obstacles")).unwrap();
     let cactus = std::fs::read_to_string(repo("scripts/runner/obstacles/cactus_small.lua")).unwrap();
     dir.write("runner/obstacles/cactus_small.lua", cactus);
-    // The game reads `drift`, so some type must declare it.
-    dir.write("runner/obstacles/drift.lua", "patch 'cactus_small' { state = { drift = 0 } }");
+    // The game reads `drift`, so some type must declare it. And the only obstacle must be allowed to repeat.
+    let patches = "patch 'cactus_small' { state = { drift = 0 } } patch 'spawner:track' { max_repeat = false }";
+    dir.write("runner/patches.lua", patches);
     dir.write("runner/scenery.lua", "return { start = function() end, draw_sky = function() end }");
     dir
 }
@@ -123,8 +124,8 @@ fn what_only_a_duck_or_a_short_hop_passes_is_survivable() {
 #[test]
 fn dishonest_hitboxes_are_found_with_a_picture_and_can_be_accepted() {
     for (name, code) in [("oversized", "missed-hit"), ("padded", "phantom-hit")] {
-        let code = std::fs::read_to_string(repo(&format!("tests/packs/check/{name}.lua"))).unwrap();
-        let dir = with_small_runner(&[("m.lua", &code)]);
+        let script = std::fs::read_to_string(repo(&format!("tests/packs/check/{name}.lua"))).unwrap();
+        let dir = with_small_runner(&[("m.lua", &script)]);
         let finding = &check(&dir, "./runner --mod m.lua --seeds 1 --ticks 600")["findings"][0];
         assert!(finding["code"] == code && finding["file"] == "m.lua" && finding["level"] == "warning", "{finding}");
         assert!(Image::open(&dir.path(finding["picture"].as_str().unwrap())).width > 100);

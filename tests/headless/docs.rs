@@ -44,7 +44,9 @@ fn every_lua_block_runs() {
             dir.write(&format!("block/{count}.lua"), code);
             assert_eq!(dir.run(&format!("sim {packs} --ticks 900 --screenshot s.png")).succeeded().err, "");
             if code.contains("test(") {
-                dir.run(&format!("test {packs}")).passed();
+                // Cavern's own tests expect its three levels, and the recipe adds a fourth.
+                let only = if packs.starts_with("cavern") { "--pack block" } else { "" };
+                dir.run(&format!("test {packs} {only}")).passed();
             }
         }
     }

@@ -60,16 +60,19 @@ struct Scanner<'a> {
     file: &'a Path,
     module: ItemPath,
     mentions: &'a mut Vec<Mention>,
-    /// How often the file has each word.
-    words: &'a BTreeMap<String, usize>,
+    /// Those of the file's code, without its imports.
+    words: &'a BTreeSet<String>,
     is_in_pub_use: bool,
 }
 
-fn count_words(stream: TokenStream, words: &mut BTreeMap<String, usize>) {
-    for token in stream {
+fn collect_words(stream: TokenStream, words: &mut BTreeSet<String>) {
+    let mut tokens = stream.into_iter();
+    while let Some(token) = tokens.next() {
         match token {
-            TokenTree::Ident(word) => *words.entry(word.to_string()).or_default() += 1,
-            TokenTree::Group(group) => count_words(group.stream(), words),
+            TokenTree::Ident(word) if word == "use" => _ = tokens.find(|token| is_mark(Some(token), ';')),
+            TokenTree::Ident(word) if word == "mod" => _ = tokens.next(),
+            TokenTree::Ident(word) => _ = words.insert(word.to_string()),
+            TokenTree::Group(group) => collect_words(group.stream(), words),
             _ => {}
         }
     }
@@ -140,7 +143,8 @@ impl Scanner<'_> {
     }
 
     fn add(&mut self, path: Vec<String>, imported_as: Option<String>) {
-        let is_only_passed_on = self.is_in_pub_use && imported_as.as_ref().is_some_and(|name| self.words[name] == 1);
+        let is_only_passed_on =
+            self.is_in_pub_use && imported_as.as_ref().is_some_and(|name| !self.words.contains(name));
         let (file, module) = (self.file.to_owned(), self.module.clone());
         self.mentions.push(Mention { file, module, path, imported_as, is_only_passed_on });
     }
@@ -164,8 +168,8 @@ impl Source {
             let Some(module) = module_of(file) else { continue };
             let tokens: TokenStream = std::fs::read_to_string(&path).unwrap().parse().unwrap();
             source.modules.insert(module.clone());
-            let mut words = BTreeMap::new();
-            count_words(tokens.clone(), &mut words);
+            let mut words = BTreeSet::new();
+            collect_words(tokens.clone(), &mut words);
             Scanner { file, module, mentions: &mut source.mentions, words: &words, is_in_pub_use: false }
                 .scan(&listed(tokens));
         }
