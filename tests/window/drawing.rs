@@ -4,6 +4,8 @@ use crate::common::{Dir, Image, eventually, png_of};
 use crate::desk::{Desk, SCREEN_WIDTH, Setup};
 use crate::screen::{Rgb, TEXT};
 
+const ORANGE: Rgb = [255, 136, 0];
+
 #[test]
 fn the_window_and_the_rasteriser_draw_alike_at_any_size_with_and_without_instancing() {
     let game = "sprite 's' { pixels = 'ab.\\n.ba\\naab', palette = { a = '#f80', b = '#08f8' }, \
@@ -93,7 +95,6 @@ fn full_screen_comes_and_goes_without_a_pause() {
 
 #[test]
 fn sprites_that_are_too_much_for_the_graphics_card_lose_detail_and_the_menu_does_not() {
-    const ORANGE: Rgb = [255, 136, 0];
     const VIOLET: Rgb = [136, 0, 255];
     let game = "sprite 's' { pixels = (('ab'):rep(1500) .. '\\n'):rep(8), palette = { a = '#f80', b = '#80f' } }
       game { size = { 160, 90 }, on_draw = function(_, draw) draw:sprite('s', 0, 0) end }";

@@ -56,5 +56,5 @@ fn the_mouse_aims_in_a_window_that_the_picture_fills_or_not() {
     desk.point_at(desk.find_text("Picture", TEXT).center(), "click 1");
     desk.point_at(Point { x: 301, y: 300 }, "key Escape");
     desk.until("the pointer was scaled by 2", |seen| seen.pose == "90");
-    assert!(desk.stored().contains("version = 2") && desk.stored().contains("whole_pixels = true"));
+    assert!(desk.stored().contains("version = 3") && desk.stored().contains("whole_pixels = true"));
 }
