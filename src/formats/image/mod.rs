@@ -24,9 +24,8 @@ pub fn load_image(name: &str, bytes: &[u8], grid: Option<Grid>) -> Result<Image,
         "png" => png_file::decode(bytes).map_err(|refusal| refusal.into_fault(name, "PNG image"))?,
         "ase" | "aseprite" => aseprite::decode(bytes).map_err(|refusal| refusal.into_fault(name, "Aseprite file"))?,
         "gif" => other_files::decode_gif(bytes).map_err(|refusal| refusal.into_fault(name, "GIF image"))?,
-        "jpg" | "jpeg" | "bmp" => {
-            other_files::decode_still(bytes).map_err(|refusal| refusal.into_fault(name, "image"))?
-        }
+        "jpg" | "jpeg" => other_files::decode_jpeg(bytes).map_err(|refusal| refusal.into_fault(name, "JPEG image"))?,
+        "bmp" => other_files::decode_bmp(bytes).map_err(|refusal| refusal.into_fault(name, "BMP image"))?,
         _ => return Err(Fault::new(format!("`{name}` is not a .png, .aseprite, .jpg, .gif or .bmp file"))),
     };
     match grid {
