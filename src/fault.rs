@@ -17,11 +17,11 @@ pub enum FaultKind {
     Script,
     /// A script does not compile, or what it declares is wrong.
     Declaration,
-    /// A table in `state` holds something that cannot be copied, such as a function.
+    /// No longer given: `state` may hold anything.
     NotData,
     /// One of the stated counts, such as that of entities, would be exceeded.
     Limit,
-    /// The scripts ran out of time. A faster machine might have managed.
+    /// The scripts have used up their allowance of work. They do so at the same place on every machine.
     Time,
     /// The scripts hold too much memory.
     Memory,

@@ -34,6 +34,7 @@ mod digest;
 mod export;
 mod fault;
 mod formats;
+mod heap;
 mod licenses;
 mod limits;
 mod meter;

@@ -1,7 +1,5 @@
 //! Every limit on what a pack may ask for. docs/limits.md lists them for modders.
 
-use std::time::Duration;
-
 const MIB: usize = 1 << 20;
 
 pub const SCRIPT_BYTES: usize = 4 * MIB;
@@ -47,13 +45,13 @@ pub const DECLARED_VALUES: usize = 1_000_000;
 pub const TIMELINE_STEPS: usize = 10_000;
 
 pub const ENTITIES: usize = 1_500_000;
+pub const TASKS: usize = 1_000_000;
 /// State fields and timeline positions of all entities together.
 pub const ENTITY_VALUES: usize = 32_000_000;
 pub const CONTACTS: usize = 1_000_000;
 /// The entities and tiles that one `query` finds.
 pub const QUERY_RESULTS: usize = 1_000_000;
 pub const LUA_BYTES: usize = 256 * MIB;
-pub const STRING_BYTES: usize = 64 * MIB;
 /// Callbacks inside callbacks, as when `on_spawn` spawns.
 pub const CALL_DEPTH: u32 = 40;
 /// In one tick, as when `on_enter` goes on to another scene.
@@ -82,7 +80,7 @@ pub const TEST_TICKS: u64 = 1_000_000;
 pub const REPLAY_TICKS: usize = 60 * 60 * 60 * 24;
 pub const HISTORY_BYTES: usize = 128 * MIB;
 
-/// How much processor time one load, tick or draw may take. Slow machines and debuggers can raise it.
-pub fn script_time() -> Duration {
-    Duration::from_millis(std::env::var("MOONBOX_TIME_LIMIT_MS").ok().and_then(|ms| ms.parse().ok()).unwrap_or(750))
+/// How much work one load, tick or draw may do, as the time that it takes on an ordinary machine.
+pub fn work_milliseconds() -> u32 {
+    std::env::var("MOONBOX_TIME_LIMIT_MS").ok().and_then(|ms| ms.parse().ok()).unwrap_or(750)
 }

@@ -1,5 +1,5 @@
--- Runs scenes/everyday.lua on plain tables, as a game in LÖVE would: each callback, and then each move.
--- Usage: luajit everyday.lua SCENE_FILE
+-- Runs a scene such as scenes/everyday.lua on plain tables, as a game in LÖVE would: each callback, and then each move.
+-- Usage: luajit everyday.lua SCENE_FILE, or the same with lua5.4
 -- Prints: a name, milliseconds per tick, and the sum of all x and y, in whole pixels.
 
 local TICKS = 200
@@ -18,9 +18,9 @@ local newer_math = {}
 for name, value in pairs(math) do
   newer_math[name] = value
 end
-newer_math.atan = math.atan2
+newer_math.atan = math.atan2 or math.atan
 
-local api = { math = newer_math, enemy = declare, player = declare }
+local api = { math = newer_math, table = table, pairs = pairs, enemy = declare, player = declare }
 
 function api.game(fields)
   start = fields.on_start
@@ -48,7 +48,7 @@ local function move(list)
   end
 end
 
-setfenv(assert(loadfile(arg[1])), api)()
+assert(loadfile(arg[1], "t", api))()
 assert(start)(world)
 
 local dots, on_tick = lists.dot, kinds.dot.on_tick
@@ -66,4 +66,4 @@ local sum = 0
 for _, dot in ipairs(dots) do
   sum = sum + dot.x + dot.y
 end
-print("everyday", string.format("%.4f", ms), string.format("%d", sum))
+print("everyday", string.format("%.4f", ms), string.format("%d", math.floor(sum)))

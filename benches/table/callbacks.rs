@@ -1,6 +1,6 @@
-//! Everyday callbacks, translated and interpreted, against the same text in LuaJIT.
+//! Everyday callbacks, translated and interpreted, against the same text in LuaJIT and in Lua 5.4.
 
-use crate::ticks::{TICKS, changed_scene, luajit, race, timed};
+use crate::ticks::{TICKS, changed_scene, lua54, luajit, race, timed};
 use crate::{Report, Run};
 use moonbox::{Game, Packs, Translating};
 use std::path::Path;
@@ -30,10 +30,11 @@ pub fn everyday(report: &mut Report) {
     for (job, doing) in JOBS {
         let folder = changed_scene("everyday", &[("JOB = \"weave\"", &format!("JOB = \"{job}\""))]);
         let file = folder.path().join("game.lua");
-        let [translated, interpreted, peer] = race([
+        let [translated, interpreted, peer, stock] = race([
             &|| ours(folder.path(), Translating::WhereItPays),
             &|| ours(folder.path(), Translating::Never),
             &|| luajit("everyday", &[file.to_str().unwrap()]),
+            &|| lua54("everyday", &[file.to_str().unwrap()]),
         ]);
         assert_eq!(translated.count, interpreted.count);
         // LuaJIT has random numbers of its own, and rounds its sines in its own way.
@@ -41,7 +42,27 @@ pub fn everyday(report: &mut Report) {
         report
             .compare(&format!("10,000 callbacks that {doing}"), translated.ms, "LuaJIT, plain Lua", peer.ms)
             .target(2.0);
-        report.compare("the same, interpreted", interpreted.ms, "LuaJIT, plain Lua", peer.ms);
+        report.compare("the same, interpreted", interpreted.ms, "Lua 5.4, plain tables", stock.ms).target(1.25);
+    }
+}
+
+const TABLE_JOBS: [(&str, &str); 6] = [
+    ("walk", "`pairs` over 2,000 keys"),
+    ("walk_small", "`pairs` over four keys"),
+    ("walk_new", "`pairs` over a new table of four keys"),
+    ("first_key", "`pairs` that stops at the first of 2,000 keys"),
+    ("stack", "`table.insert` and `table.remove` at the end"),
+    ("queue", "the same at the front"),
+];
+
+pub fn tables(report: &mut Report) {
+    for (job, case) in TABLE_JOBS {
+        let folder = changed_scene("tables", &[("JOB = \"walk\"", &format!("JOB = \"{job}\""))]);
+        let file = folder.path().join("game.lua");
+        let [ours, stock] =
+            race([&|| ours(folder.path(), Translating::Never), &|| lua54("everyday", &[file.to_str().unwrap()])]);
+        assert_eq!(ours.count, stock.count);
+        report.compare(case, ours.ms, "Lua 5.4", stock.ms).target(1.5);
     }
 }
 

@@ -13,6 +13,18 @@ pub fn waiting(report: &mut Report) {
     let [plain, short, long] = race([&|| with_steps(0), &|| with_steps(1), &|| with_steps(500)]);
     report.compare("bullets that wait in a timeline", short.ms, "Moonbox, plain bullets", plain.ms).target(2.0);
     report.compare("the same, in one of 500 steps", long.ms, "Moonbox, plain bullets", plain.ms).target(2.0);
+
+    let with_tasks = |task: &str| {
+        let task = format!("TASK = {task}");
+        scene_with("waiting", &[("STEPS = 1", "STEPS = 0"), ("TASK = false", &task), ("20000", "10000")])
+    };
+    let [plain, in_timelines, started] =
+        race([&|| with_tasks("false"), &|| with_tasks("'timeline'"), &|| with_tasks("'started'")]);
+    let other = "Moonbox, plain bullets";
+    report
+        .compare("10,000 bullets whose timeline is a function that waits", in_timelines.ms, other, plain.ms)
+        .target(2.0);
+    report.compare("10,000 bullets with a started task that waits", started.ms, other, plain.ms).target(2.0);
 }
 
 fn way(name: &str) -> Run {

@@ -1,5 +1,5 @@
 //! `cargo bench` prints the tables of benches/README.md. `cargo bench -- storm crowd` runs only those groups.
-//! The peers need luajit, and for drawing love and Xvfb. The browser needs Chromium and the web player.
+//! The peers need luajit and lua5.4, and for drawing love and Xvfb. The browser needs Chromium and the web player.
 
 mod browser;
 mod callbacks;
@@ -58,6 +58,7 @@ fn main() {
         ("crowd", |report| ticks::against_peers(report, "crowd")),
         ("variants", ticks::variants),
         ("callbacks", callbacks::everyday),
+        ("tables", callbacks::tables),
         ("loading", callbacks::loading),
         ("scripted", ticks::scripted),
         ("uneven", ticks::uneven),

@@ -94,19 +94,18 @@ pub fn variants(report: &mut Report) {
     report.compare("storm, swept and turning", both.ms, "Moonbox, storm", plain.ms).target(2.0);
 }
 
-/// The peer's scripted scene on the interpreter that Moonbox has.
-fn stock_lua() -> Run {
-    let peer = std::fs::read_to_string(repo("benches/peers/scenes.lua")).unwrap();
-    let code =
-        format!("arg = {{ 'scripted' }} local ms function print(_, time) ms = tonumber(time) end {peer} return ms");
-    Run { ms: mlua::Lua::new().load(code).eval().unwrap(), count: 0 }
+/// The version of Lua that Moonbox has, as it comes.
+pub fn lua54(script: &str, arguments: &[&str]) -> Run {
+    peer(Command::new("lua5.4").arg(repo(&format!("benches/peers/{script}.lua"))).args(arguments))
 }
 
 pub fn scripted(report: &mut Report) {
     let packs = Packs::new(scene("bench_scripted"));
     let weave = packs.clone().with_mod(scene("declared_weave"));
     let [scripted, declared, compiled, stock] =
-        race([&|| interpreted(&packs), &|| ours(&weave), &|| luajit("scenes", &["scripted"]), &stock_lua]);
+        race([&|| interpreted(&packs), &|| ours(&weave), &|| luajit("scenes", &["scripted"]), &|| {
+            lua54("scenes", &["scripted"])
+        }]);
     report.compare("scripted, interpreted", scripted.ms, "Lua 5.4 with no engine", stock.ms);
     report.compare("scripted, with `motion` for the function", declared.ms, "LuaJIT, plain Lua", compiled.ms);
 }

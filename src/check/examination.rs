@@ -37,7 +37,7 @@ pub fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game)
 
     let missed_a_rule = baselines.iter().any(|baseline| baseline.has_missed_a_rule(&survey.seen));
     let (verdict, mut findings) =
-        ProgressBar::during("the verdict", || verdict::judge(&pool, &game, packs, &survey, missed_a_rule))?;
+        ProgressBar::during("the verdict", || verdict::judge(&game, packs, &survey, missed_a_rule))?;
     let was_late = pool.is_late();
     let mut goals = goals::search_all(&pool, &mut game, packs, settings)?;
     findings.append(&mut goals.findings);
@@ -74,7 +74,6 @@ pub fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game)
         goals: goals.reports,
         skipped: skipped.sentences,
     };
-    withdraw_claims_on_hidden_state(&pool, &game, &mut report);
     sort_without_repeats(&mut report.findings);
     Ok((report, game))
 }
@@ -117,16 +116,6 @@ fn what_was_skipped<'a>(
     skipped.note_timing(survey, pool.keys);
     skipped.note_art(survey, &drawn.art);
     skipped
-}
-
-/// Call last, since any run may have been the first to change something outside the world.
-fn withdraw_claims_on_hidden_state(pool: &WorkerPool, game: &Game, report: &mut CheckReport) {
-    pool.note_hidden_state(game);
-    for fault in pool.hidden_state() {
-        report.verdict = Verdict::Unknown(verdict::HIDDEN_STATE.to_owned());
-        report.findings.retain(|finding| !["impossible", "idle"].contains(&finding.code));
-        report.findings.push(Finding::warning("hidden-state", fault));
-    }
 }
 
 fn sort_without_repeats(findings: &mut Vec<Finding>) {

@@ -17,7 +17,7 @@ static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
 const LUARC: &str = r#"{
   "runtime.version": "Lua 5.4",
-  "runtime.builtin": { "coroutine": "disable", "debug": "disable", "io": "disable", "os": "disable" },
+  "runtime.builtin": { "debug": "disable", "io": "disable", "os": "disable" },
   "workspace.library": [".moonbox"]
 }
 "#;

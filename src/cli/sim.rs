@@ -169,7 +169,6 @@ impl Simulation<'_> {
         }
         log_all(self.game.play_warnings());
         self.game.dead_end().into_iter().for_each(log);
-        log_all(self.game.hidden_state());
         let mut summary = self.game.summary(options.entities)?;
         if self.source.is_replay() {
             summary["differs_at"] = self.source.differs_at().into();

@@ -49,10 +49,6 @@ pub fn run(options: &Options) -> Outcome {
                 print(format!("FAILED  {name}\n{fault}\n"))?;
             }
         }
-        // The next test must not inherit what this one did to a file-level variable.
-        if !game.hidden_state().is_empty() {
-            game = Game::unstarted(&sources, false)?;
-        }
     }
     print(format!("{} passed, {failed} failed", chosen.len() - failed))?;
     if failed == 0 { Ok(()) } else { Err(Failure::Reported) }

@@ -1,7 +1,10 @@
 use super::convex::Convex;
 use super::tree::Tree;
 use super::{Aabb, Shape, ShapeError, Stretch, Vec2, polygon};
+use crate::meter;
 use smallvec::SmallVec;
+
+const WORK_PER_PART: usize = 100;
 
 /// Every shape comes down to these: a convex core of one, two or more corners, padded by a radius.
 #[derive(Clone, Debug)]
@@ -120,6 +123,7 @@ impl Hitbox {
         let thickness = parts.iter().map(Part::thickness).fold(f64::INFINITY, f64::min);
         let core = parts.iter().max_by(|a, b| a.size().total_cmp(&b.size())).map_or(Vec2::ZERO, Part::middle);
         let part_count = parts.len();
+        meter::charge(WORK_PER_PART * part_count);
         let tree = Tree::new(parts);
         let outer = Part::new(&tree.bounds.corners(), 0.0, 0);
         Self { tree, outer, is_clipped: false, disc, part_count, reach, thickness, core }

@@ -8,7 +8,10 @@ use super::hitbox::Part;
 use super::manifold::{Manifold, manifold};
 use super::transform::Transform;
 use super::{Aabb, Body, Hitbox, Vec2};
+use crate::meter;
 use smallvec::SmallVec;
+
+const WORK_PER_PAIR_OF_PARTS: usize = 15;
 
 /// `a` as `b` sees it, during the part of the step in which their outer boxes overlap. Here `b` stands still.
 pub struct Meeting<'a> {
@@ -90,6 +93,7 @@ impl<'a> Meeting<'a> {
         let mut against_b = |moving: Convex, bounds: Aabb, is_box: bool, moving_shape: usize| {
             let path = bounds.swept(self.travel).grown(4.0 * HAIR);
             self.b.tree.any(&path, &mut |still| {
+                meter::charge(WORK_PER_PAIR_OF_PARTS);
                 let time = part_time(&moving, is_box.then_some(&bounds), still, self.travel);
                 time.is_some_and(|time| found(&Hit { moving, moving_shape, still, time }))
             })

@@ -81,6 +81,7 @@ pub fn raycast(from: Vec2, to: Vec2, body: &Body) -> Option<Contact> {
 /// A body that turns is tested in `count` substeps, in each of which it only moves straight.
 fn turning_time(a: &Body, b: &Body, count: usize) -> Option<f64> {
     Period::substeps(count).find_map(|period| {
+        crate::meter::charge(20);
         let share = straight_time(&a.during(period), &b.during(period))?;
         Some(period.time_at(share))
     })

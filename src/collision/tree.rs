@@ -2,6 +2,9 @@
 
 use super::Aabb;
 use super::hitbox::Part;
+use crate::meter;
+
+const WORK_PER_NODE: usize = 8;
 
 /// A node with no more parts than this is not split.
 const LEAF: usize = 8;
@@ -44,6 +47,7 @@ impl Tree {
     }
 
     fn any_below(&self, area: &Aabb, visit: &mut impl FnMut(&Part) -> bool) -> bool {
+        meter::charge(WORK_PER_NODE);
         self.halves.iter().any(|half| half.bounds.meets(area) && half.any(area, visit))
     }
 }

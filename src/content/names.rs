@@ -49,8 +49,6 @@ pub fn read_state(fields: &Fields, owner: StateOf) -> Vec<StateField> {
         }
         if is_reserved(name, owner) {
             problems.add(data.error(format!("`{name}` is built in, so it cannot be a state field")));
-        } else {
-            problems.ok(data.check_is_data());
         }
         state.push(StateField { name: name.to_owned(), default: data.clone() });
     }

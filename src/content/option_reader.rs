@@ -96,10 +96,7 @@ impl OptionReader<'_> {
             return Ok(());
         }
         match destination {
-            Destination::State(index) => {
-                data.check_is_data()?;
-                options.state.push((index, data.clone()));
-            }
+            Destination::State(index) => options.state.push((index, data.clone())),
             Destination::Setting(Setting::Part(kind, Part::Group(group))) if data.as_table().is_some() => {
                 for (name, inner) in data.entries()? {
                     let part = group.find(Scalar::Text(name)).map_err(|fault| inner.problem(fault))?;

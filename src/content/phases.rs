@@ -13,6 +13,8 @@ pub struct TimelineShape {
     pub outline: u64,
     /// In the order of the text. None lies inside another.
     pub phases: Vec<Phase>,
+    /// Those that hold the id of a task, in rising order.
+    pub task_slots: Vec<usize>,
 }
 
 #[derive(Clone, PartialEq)]
@@ -23,6 +25,8 @@ pub struct Phase {
     pub structure: u64,
     /// The way to the phase, from the outside in.
     pub way: Vec<Turn>,
+    /// The slots of the branches that run at the same time. A jump to the phase leaves them alone.
+    pub beside: Vec<Range<usize>>,
 }
 
 /// A slot that has a certain value for as long as the position is in a phase.
@@ -59,11 +63,6 @@ impl Phase {
         }
         slots[self.slots.clone()].fill(0.0);
     }
-
-    /// Whether other steps run at the same time. Only the slot of a branch governs nothing.
-    fn is_in_a_branch(&self) -> bool {
-        self.way.iter().any(|turn| turn.governs.is_empty())
-    }
 }
 
 impl TimelineShape {
@@ -99,7 +98,7 @@ impl TimelineShape {
                 Carried::PhaseRestarted(&phase.name)
             } else {
                 new_slots[phase.slots.clone()].copy_from_slice(&slots[old_phase.slots.clone()]);
-                if !has_same_outline && phase.is_in_a_branch() { Carried::BranchesRestarted } else { Carried::Kept }
+                if !has_same_outline && !phase.beside.is_empty() { Carried::BranchesRestarted } else { Carried::Kept }
             };
             carried = carried.max(Some(outcome));
         }

@@ -19,7 +19,7 @@ pub struct Track {
     pub to: Number,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Tweened {
     Field(Field),
     /// By its index.

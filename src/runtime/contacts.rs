@@ -4,6 +4,7 @@ use super::Game;
 use crate::content::{Hook, PairHook};
 use crate::fault::{Fault, FaultKind};
 use crate::limits;
+use crate::meter;
 use crate::script::{Arg, ContactView};
 use crate::values::Scalar;
 use crate::world::{Detail, Detector, Found, Handle, Hit, Overload, Reason};
@@ -31,7 +32,7 @@ impl<'a> Delivery<'a> {
 
 impl Game {
     pub(super) fn run_contacts(&self, detector: &mut Detector) -> Result<(), Fault> {
-        let searched = detector.find(&mut self.world_mut(), &self.content, self.script.meter());
+        let searched = detector.find(&mut self.world_mut(), &self.content);
         searched.map_err(|overload| self.too_many_contacts(overload))?;
         let found = &mut detector.found;
         let has_hits = !found.hits.is_empty();
@@ -162,7 +163,7 @@ impl Game {
             most_numerous(pair.other()),
             limits::CONTACTS
         );
-        let kind = if self.script.meter().is_spent() { FaultKind::Time } else { FaultKind::Limit };
+        let kind = if meter::is_spent() { FaultKind::Time } else { FaultKind::Limit };
         let fault = Fault::new(message).of_kind(kind).with_help("are they all in one spot?".to_owned());
         self.script.blame(fault, &pair.place)
     }

@@ -77,18 +77,12 @@ impl Game {
     }
 
     pub(crate) fn restart_in(&mut self, scene: Option<usize>, seed: u64) -> Result<(), Fault> {
-        self.put_in_place(&Snapshot::at_the_start(&self.content.schema, seed))?;
-        let _scope = self.script.start_timed_scope();
+        self.put_in_place(&Snapshot::at_the_start(&self.content.schema, self.script.program(), seed))?;
+        let _scope = self.script.start_metered_scope();
         self.begin_run(scene, &self.saved_at_start)?;
         self.change_scenes()?;
         self.world_mut().settle_camera(&self.content);
-        self.audit()
-    }
-
-    /// Fails if a script has put something into `state` or `saved` that they cannot hold.
-    pub(super) fn audit(&self) -> Result<(), Fault> {
-        self.script.audit_saved()?;
-        self.script.audit_state()
+        self.script.audit_saved()
     }
 
     /// The bit that holds an action down in [`step`](Self::step). Players count from 1.
@@ -124,20 +118,23 @@ impl Game {
         &self.content.warnings
     }
 
-    /// Of the whole world. It fails if a script has put something that is not data into its state.
+    /// Of the whole world.
     pub fn hash(&self) -> Result<u64, Fault> {
-        Ok(self.world().hash(&self.script.heap()?, None))
+        Ok(self.world().hash(&self.script.heap(), None))
     }
 
     pub fn snapshot(&self) -> Result<Snapshot, Fault> {
-        Ok(Snapshot { heap: self.script.heap()?, world: self.world().clone() })
+        Ok(self.copy())
+    }
+
+    pub(super) fn copy(&self) -> Snapshot {
+        Snapshot { heap: self.script.heap(), world: self.world().clone(), at_defaults: Vec::new() }
     }
 
     /// As [`snapshot`](Self::snapshot), into memory that is there already.
-    pub(crate) fn save(&self, into: &mut Snapshot) -> Result<(), Fault> {
-        into.heap = self.script.heap()?;
+    pub(crate) fn save(&self, into: &mut Snapshot) {
+        into.heap = self.script.heap();
         into.world.clone_from(&self.world());
-        Ok(())
     }
 
     /// Goes back, or forward, to a snapshot. One from another version of the scripts is carried over by name.
@@ -145,20 +142,34 @@ impl Game {
         if Arc::ptr_eq(&snapshot.world.schema, &self.content.schema) {
             self.put_in_place(snapshot)
         } else {
-            self.put_in_place(&snapshot.carried_to(&self.content))?;
-            self.carry_saved_from(&snapshot.world.schema)
+            self.carry_over(snapshot).map(drop)
         }
+    }
+
+    /// Says what could not go on in the new code.
+    fn carry_over(&mut self, snapshot: &Snapshot) -> Result<Vec<String>, Fault> {
+        let (carried, notices) = snapshot.carried_to(&self.content, self.script.program());
+        self.put_in_place(&carried)?;
+        self.carry_saved_from(&snapshot.world.schema)?;
+        Ok(notices)
+    }
+
+    /// What of this run has no place in a newer version, in words.
+    pub(super) fn losses_under(&self, newer: &Self) -> Vec<String> {
+        let mut losses = self.world().losses(&newer.content.schema);
+        losses.extend(self.script.heap().dropped_locals(newer.script.program()));
+        losses
     }
 
     /// The snapshot must be of this very version of the scripts.
     pub(super) fn put_in_place(&self, snapshot: &Snapshot) -> Result<(), Fault> {
         self.world_mut().clone_from(&snapshot.world);
-        self.script.restore_heap(&snapshot.heap)
+        self.script.restore_heap(snapshot)
     }
 
     /// Runs `experiment` without sound or printing, and then puts the world back as it was.
     pub(crate) fn trial<T>(&mut self, experiment: impl FnOnce(&mut Self) -> Result<T, Fault>) -> Result<T, Fault> {
-        let before = self.snapshot()?;
+        let before = self.copy();
         let result = self.quietly(experiment);
         self.restore(&before).and(result)
     }
@@ -171,19 +182,19 @@ impl Game {
         result
     }
 
-    /// Takes a copy of the world of an older version, if this one can manage a draw and a tick on it.
-    pub(super) fn take_over(&mut self, older: &Self, next_input: TickInput) -> Result<(), Fault> {
+    /// Takes a copy of the world of an older version, if this one can manage a draw and a tick on it. Says what
+    /// could not go on in the new code.
+    pub(super) fn take_over(&mut self, older: &Self, next_input: TickInput) -> Result<Vec<String>, Fault> {
         self.earlier_saved = older.earlier_saved.clone();
         self.earlier_saved.extend(older.saved_with_nulls().unwrap_or_default());
-        self.restore(&Snapshot { heap: older.script.heap_for(&self.script)?, world: older.world().clone() })?;
+        let notices = self.carry_over(&older.copy())?;
         self.saved_at_start = older.saved_at_start.clone();
         let input = next_input.carried(InputNames::of(&older.content.schema), &self.content.schema);
         self.trial(|game| {
             game.draw(&mut Frame::default(), 1.0, super::Hud::default())?;
-            game.step_with(input)?;
-            game.script.heap()?;
-            Ok(())
-        })
+            game.step_with(input)
+        })?;
+        Ok(notices)
     }
 
     pub(crate) fn sources(&self) -> &Arc<Sources> {
@@ -202,11 +213,6 @@ impl Game {
     #[inline]
     pub(super) fn world_mut(&self) -> RefMut<'_, World> {
         self.world.borrow_mut()
-    }
-
-    /// A warning for each thing that the scripts have done and that a rewind would not repeat.
-    pub(crate) fn hidden_state(&self) -> Vec<Fault> {
-        self.script.hidden_state()
     }
 
     /// For each script, whether it has run or can be required.

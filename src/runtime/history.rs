@@ -1,14 +1,10 @@
 //! The past of a run: its inputs, and keyframes to run them from, within a budget of bytes.
-//!
-//! Copies and hashes of the world are taken in passing. One that cannot be taken, because the state holds something
-//! that is not data, is skipped: whether a tick is an error must not depend on who is looking.
 
 use super::replay::SMALL_WORLD;
 use super::{Game, Replay, Tool};
 use crate::fault::Fault;
-use crate::world::{Snapshot, TickInput};
+use crate::world::{Snapshot, TickInput, World};
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 /// The ticks between two keyframes, of a small world and of a large one.
 const KEYFRAME_TICKS: u32 = 30;
@@ -22,10 +18,10 @@ const LONGEST_RERUN_WORK: u64 = 400_000_000;
 pub struct History {
     pub replay: Replay,
     keyframes: BTreeMap<u32, Snapshot>,
-    /// Without the bases of their heaps, which they share.
+    /// Of each, what it does not share with the one before.
     keyframe_bytes: usize,
-    /// The last keyframe that was dropped. Copying into its memory is several times as fast as into new.
-    spare: Option<Snapshot>,
+    /// Of the last keyframe that was dropped. Copying into its memory is several times as fast as into new.
+    spare: Option<World>,
     /// The newest copy of the world: of every tick, unless the world is large.
     recent: Snapshot,
     /// The most bytes that the keyframes and the replay may take.
@@ -33,18 +29,15 @@ pub struct History {
 }
 
 impl History {
-    /// Fails if the world cannot be copied, since without its first keyframe a run has nothing to go back to.
-    pub fn new(replay: Replay, game: &Game, cap: usize) -> Result<Self, Fault> {
-        let recent = game.snapshot()?;
+    pub fn new(replay: Replay, game: &Game, cap: usize) -> Self {
+        let recent = game.copy();
         let mut history = Self { replay, keyframes: BTreeMap::new(), keyframe_bytes: 0, spare: None, recent, cap };
         history.make_recent_a_keyframe();
-        Ok(history)
+        history
     }
 
     pub fn bytes(&self) -> usize {
-        let mut bases: Vec<_> = self.keyframes.values().filter_map(|keyframe| keyframe.heap.base.as_ref()).collect();
-        bases.dedup_by(|a, b| Arc::ptr_eq(a, b));
-        self.keyframe_bytes + bases.iter().map(|base| base.bytes).sum::<usize>() + self.replay.bytes()
+        self.keyframe_bytes + self.replay.bytes()
     }
 
     /// The earliest tick that can be gone back to.
@@ -52,29 +45,19 @@ impl History {
         self.keyframes.keys().next().copied().unwrap_or(self.recent.tick())
     }
 
-    /// Makes the present a keyframe, if it can be copied.
+    /// Makes the present a keyframe.
     pub fn add_keyframe(&mut self, game: &Game) {
-        if self.copy_to_recent(game) {
-            self.make_recent_a_keyframe();
-        } else {
-            // A keyframe that other scripts made of this tick is no longer true.
-            self.remove_keyframe(game.tick());
-        }
-    }
-
-    /// Says whether the world could be copied. If not, `recent` is as it was.
-    fn copy_to_recent(&mut self, game: &Game) -> bool {
-        game.save(&mut self.recent).is_ok()
+        game.save(&mut self.recent);
+        self.make_recent_a_keyframe();
     }
 
     fn make_recent_a_keyframe(&mut self) {
         let now = self.recent.tick();
         self.remove_keyframe(now);
-        let mut keyframe = self.spare.take().unwrap_or_default();
-        keyframe.world.clone_from(&self.recent.world);
-        keyframe.heap = self.recent.heap.clone();
-        self.keyframe_bytes += keyframe.own_bytes();
-        self.keyframes.insert(now, keyframe);
+        let mut world = self.spare.take().unwrap_or_default();
+        world.clone_from(&self.recent.world);
+        let keyframe = Snapshot { world, heap: self.recent.heap.clone(), at_defaults: Vec::new() };
+        self.set_keyframe(now, Some(keyframe));
         while self.bytes() > self.cap
             && let Some(tick) = self.least_needed_keyframe(now)
         {
@@ -83,11 +66,31 @@ impl History {
     }
 
     fn remove_keyframe(&mut self, tick: u32) {
-        if let Some(keyframe) = self.keyframes.remove(&tick) {
-            self.keyframe_bytes -= keyframe.own_bytes();
+        if self.keyframes.contains_key(&tick) {
             // The memory of a much larger world would stay taken, and not be counted.
-            self.spare = Some(keyframe).filter(|spare| 4 * spare.own_bytes() <= 5 * self.recent.own_bytes());
+            let most_bytes = self.recent.world.bytes() * 5 / 4;
+            let is_of_use = |world: &World| world.bytes() <= most_bytes;
+            self.spare = self.set_keyframe(tick, None).map(|keyframe| keyframe.world).filter(is_of_use);
         }
+    }
+
+    /// Gives the one that was there.
+    fn set_keyframe(&mut self, tick: u32, keyframe: Option<Snapshot>) -> Option<Snapshot> {
+        self.keyframe_bytes -= self.bytes_around(tick);
+        let old = match keyframe {
+            Some(keyframe) => self.keyframes.insert(tick, keyframe),
+            None => self.keyframes.remove(&tick),
+        };
+        self.keyframe_bytes += self.bytes_around(tick);
+        old
+    }
+
+    /// Those of the keyframe at a tick, if there is one, and of the next after it.
+    fn bytes_around(&self, tick: u32) -> usize {
+        let mut before = self.keyframes.range(..tick).next_back().map(|(_, keyframe)| keyframe);
+        let next = self.keyframes.range(tick + 1..).next().map(|(_, keyframe)| keyframe);
+        let keyframes = self.keyframes.get(&tick).into_iter().chain(next);
+        keyframes.map(|keyframe| keyframe.bytes_beside(before.replace(keyframe))).sum()
     }
 
     /// The one that leaves the smallest gap for its distance from `now`. Thinning out the distant past only makes it
@@ -136,11 +139,12 @@ impl History {
     /// Takes the copies and the hash that are due after a tick.
     fn note_tick(&mut self, game: &Game) {
         let tick = game.tick();
-        let bytes = game.world().bytes() + self.recent.heap.own_bytes();
+        // A copy of the heap costs only what has changed.
+        let bytes = game.world().bytes();
         if self.is_keyframe_due(tick, bytes) {
             self.add_keyframe(game);
         } else if self.is_copy_due(tick, bytes) {
-            self.copy_to_recent(game);
+            game.save(&mut self.recent);
         }
         let recent = &self.recent;
         let hash = || if recent.tick() == tick { Ok(recent.world.hash(&recent.heap, None)) } else { game.hash() };
@@ -152,7 +156,7 @@ impl History {
         let last = self.keyframes.range(..=tick).next_back().map_or(0, |(&last, _)| last);
         let spacing = if bytes <= SMALL_WORLD { KEYFRAME_TICKS } else { LARGE_WORLD_KEYFRAME_TICKS };
         // A world that does not fit twice would only push out the keyframe that the run began with.
-        let fits_twice = 2 * bytes < self.cap;
+        let fits_twice = 2 * bytes + self.recent.heap.bytes_of_play() < self.cap;
         last == tick || (tick - last >= spacing && fits_twice)
     }
 
@@ -186,7 +190,7 @@ impl History {
         let start = self.start_for(tick);
         game.restore(start)?;
         if !std::ptr::eq(start, &self.recent) {
-            self.copy_to_recent(game);
+            game.save(&mut self.recent);
         }
         let rerun = game.quietly(|game| self.run_toward(game, tick, is_late));
         if rerun.is_err() {
@@ -215,15 +219,12 @@ impl History {
                 next_keyframe = half_way_from(game.tick());
             }
         }
-        // A world that cannot be copied cannot be left half way.
-        if !self.copy_to_recent(game) && !has_arrived(game) {
-            return self.run_toward(game, tick, &|| false);
-        }
+        game.save(&mut self.recent);
         Ok(has_arrived(game))
     }
 
     /// Call when the game has been put at a tick by other means.
     pub fn follow(&mut self, game: &Game) {
-        self.copy_to_recent(game);
+        game.save(&mut self.recent);
     }
 }

@@ -16,12 +16,12 @@ mod searching;
 mod session;
 mod setup;
 mod spawners;
+mod tasks;
 mod testing;
 mod tick;
 mod timeline;
 mod tools;
 mod turns;
-mod tween;
 mod volley;
 
 pub use clock::Clock;

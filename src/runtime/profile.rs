@@ -55,11 +55,10 @@ impl Game {
         self.script.set_translating(mode);
     }
 
-    /// For tests: no callback is translated, no volley is shared and no table is parked.
+    /// For tests: no callback is translated, and no volley is shared.
     #[doc(hidden)]
     pub fn take_no_short_cuts(&mut self) {
         self.script.set_translating(Translating::Never);
-        self.script.never_park();
         self.scratch.get_mut().turns.has_no_volleys = true;
     }
 
@@ -67,12 +66,6 @@ impl Game {
     #[doc(hidden)]
     pub fn volley_followers(&self) -> u64 {
         self.scratch.borrow().turns.followers
-    }
-
-    /// For tests.
-    #[doc(hidden)]
-    pub fn has_parked_tables(&self) -> bool {
-        self.snapshot().is_ok_and(|snapshot| snapshot.heap.base.is_some())
     }
 
     /// Begins to measure afresh.

@@ -3,9 +3,10 @@
 use super::Game;
 use crate::content::{Content, Group, Layout, Part};
 use crate::fault::{Fault, shorten};
+use crate::heap::{Body, Heap, Id, Item};
 use crate::limits;
 use crate::values::color_name;
-use crate::world::{ENTITY_PROPERTIES, EntityRef, Handle, Heap, Item, PlacedTile, Reading, Slot, Value, World};
+use crate::world::{ENTITY_PROPERTIES, EntityRef, Handle, Object, PlacedTile, Reading, Slot, Value, World};
 use serde_json::{Map, Value as Json, json};
 
 /// Tables that share their parts can stand for a huge tree, so only so many entries are written.
@@ -19,7 +20,7 @@ struct Writer<'a> {
     world: &'a World,
     heap: &'a Heap,
     /// The tables that are being written, outermost first.
-    open: Vec<usize>,
+    open: Vec<Id>,
     entries_left: usize,
 }
 
@@ -54,27 +55,38 @@ fn built_in(reading: Reading, content: &Content) -> Json {
 impl Writer<'_> {
     fn item(&mut self, item: Item) -> Json {
         match item {
-            Item::Plain(value) => plain(value, self.content),
-            Item::Constant(_) | Item::Default => Json::Null,
-            Item::Table(index) if self.open.contains(&index) => "<cycle>".into(),
+            Item::Nil => Json::Null,
+            Item::Bool(flag) => flag.into(),
+            Item::Int(number) => number.into(),
+            Item::Float(number) => number.into(),
+            Item::BuiltIn(_) => "<function>".into(),
+            Item::Handle(bits) => match Object::from_bits(bits) {
+                Some(Object::Entity(handle)) => plain(Value::Entity(handle), self.content),
+                other => other.map(|object| format!("<{}>", object.describe())).into(),
+            },
+            Item::Object(id) if self.open.contains(&id) => "<cycle>".into(),
             _ if self.entries_left == 0 || self.open.len() == limits::NESTING => "<left out>".into(),
-            Item::Text(index) => {
-                let text = &self.heap.texts[index];
+            Item::Text(id, _) => {
+                let text = self.heap.text(id);
                 self.entries_left = self.entries_left.saturating_sub(text.len() / TEXT_BYTES_PER_ENTRY);
                 String::from_utf8_lossy(text).into()
             }
-            Item::Table(index) => {
-                self.open.push(index);
-                let json = self.table(&self.heap.tables[index].entries);
-                self.open.pop();
-                json
-            }
+            Item::Object(id) => match &self.heap.record(id).body {
+                Body::Table(table) => {
+                    self.open.push(id);
+                    let json = self.table(&self.heap.sorted_entries(table));
+                    self.open.pop();
+                    json
+                }
+                Body::Thread(_) | Body::MainThread => "<coroutine>".into(),
+                _ => "<function>".into(),
+            },
         }
     }
 
     fn table(&mut self, entries: &[(Item, Item)]) -> Json {
         self.entries_left = self.entries_left.saturating_sub(entries.len());
-        let is_list = entries.iter().zip(1..).all(|(&(key, _), position)| key == Item::Plain(Value::Int(position)));
+        let is_list = entries.iter().zip(1..).all(|(&(key, _), position)| key == Item::Int(position));
         if is_list {
             return entries.iter().map(|&(_, value)| self.item(value)).collect();
         }
@@ -85,7 +97,7 @@ impl Writer<'_> {
                 // Each key inside a key doubles the backslashes.
                 other => shorten(&other.to_string(), LONGEST_KEY),
             };
-            if matches!(key, Item::Table(_)) && object.contains_key(&name) {
+            if matches!(key, Item::Object(_)) && object.contains_key(&name) {
                 name = format!("{name} ({})", object.len() + 1);
             }
             object.insert(name, self.item(value));
@@ -96,8 +108,11 @@ impl Writer<'_> {
     fn state(&mut self, owner: Handle, layout: &Layout, values: &[Value]) -> Map<String, Json> {
         let mut state = Map::new();
         for (field, &value) in values.iter().enumerate() {
-            let boxed = self.heap.roots.get(&Slot { owner, field }).filter(|_| value == Value::BOXED);
-            state.insert(layout.state[field].name.clone(), self.item(boxed.copied().unwrap_or(Item::Plain(value))));
+            let json = match value {
+                Value::Boxed(_) => self.item(Slot { owner, field }.item_in(self.heap)),
+                _ => plain(value, self.content),
+            };
+            state.insert(layout.state[field].name.clone(), json);
         }
         state
     }
@@ -144,8 +159,7 @@ impl Writer<'_> {
 
 impl Game {
     fn write<T>(&self, write: impl FnOnce(&mut Writer) -> T) -> Result<T, Fault> {
-        // Tables that were made while loading are written out as well, less any functions in them.
-        let heap = self.script.readable_heap()?;
+        let heap = self.script.heap();
         let world = self.world();
         Ok(write(&mut Writer {
             content: &self.content,

@@ -4,6 +4,7 @@ use super::Game;
 use super::tick::Scratch;
 use crate::content::Hook;
 use crate::fault::{Fault, FaultKind};
+use crate::meter;
 use crate::script::Arg;
 use crate::world::{Crush, Detector, EntityRef, Found, Handle, Movers, Pushes};
 
@@ -22,7 +23,7 @@ impl Game {
         for turn in 0..count {
             let entity = movers.entity(turn);
             self.move_among_solids(movers, entity, &mut detector.found)?;
-            if self.script.meter().is_spent() {
+            if meter::is_spent() {
                 let fault = Fault::new("the tick ran out of time while these were sliding or bouncing");
                 let place = &self.content.kinds[entity.kind()].place;
                 return Err(self.script.blame(fault.of_kind(FaultKind::Time), place));
@@ -33,7 +34,7 @@ impl Game {
     }
 
     fn push_apart(&self, pushes: &mut Pushes, detector: &mut Detector) -> Result<(), Fault> {
-        let searched = pushes.find(&mut self.world_mut(), &self.content, detector, self.script.meter());
+        let searched = pushes.find(&mut self.world_mut(), &self.content, detector);
         searched.map_err(|overload| self.too_many_contacts(overload))?;
         let in_doubt = pushes.in_doubt(&self.world(), &self.content);
         let mut refused = Vec::new();
@@ -55,7 +56,7 @@ impl Game {
         let mut refused = Vec::new();
         loop {
             let mut world = self.world_mut();
-            let plan = movers.plan(&mut world, &self.content, entity, &refused, self.script.meter());
+            let plan = movers.plan(&mut world, &self.content, entity, &refused);
             let in_doubt = plan.iter().flat_map(|plan| &plan.impacts).find(|impact| {
                 !self.content.pairs[impact.rule.pair].before.is_empty() && !asked.contains(&impact.solid.handle)
             });

@@ -65,7 +65,12 @@ impl Game {
         let world = self.world();
         let scene = world.top_scene(&self.content).filter(|_| world.is_everyone_asleep() && !self.is_over())?;
         let has_hooks = !scene.on_tick.is_empty() || !scene.on_tick_end.is_empty();
-        if has_hooks || scene.menu.is_some() || scene.timeline.is_some() || scene.spawners.is_some() {
+        if has_hooks
+            || scene.menu.is_some()
+            || scene.timeline.is_some()
+            || scene.spawners.is_some()
+            || world.has_tasks_awake()
+        {
             return None;
         }
         let help = "the game's own `on_tick` stands still under it; give the scene an `on_tick` or a menu that pops it";
@@ -126,7 +131,7 @@ impl Game {
     /// `world:restart()`.
     fn begin_again(&self) -> Result<(), Fault> {
         let saved = saved::with_nulls(&self.content.game.saved, &self.saved()?);
-        let mut fresh = Snapshot::at_the_start(&self.content.schema, self.world().globals.seed);
+        let mut fresh = Snapshot::at_the_start(&self.content.schema, self.script.program(), self.world().globals.seed);
         fresh.world.follow_on_from(&self.world());
         self.put_in_place(&fresh)?;
         self.begin_run(self.first_scene()?, &saved)
@@ -134,7 +139,7 @@ impl Game {
 
     /// Design mode's button for a scene. A reload may have taken the scene away since.
     pub(super) fn jump_to_scene(&self, name: &str) -> Result<(), Fault> {
-        let _scope = self.script.start_timed_scope();
+        let _scope = self.script.start_metered_scope();
         self.world_mut().globals.next_scene = self.content.schema.scenes.iter().position(|known| known == name);
         self.change_scenes()?;
         self.world_mut().settle_camera(&self.content);

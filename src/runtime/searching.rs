@@ -80,7 +80,7 @@ impl Game {
 
     /// As [`search_key`](Self::search_key), of the game's own `state` alone.
     pub(crate) fn state_key(&self, relevant: &Relevant) -> Result<u64, Fault> {
-        Ok(self.world().hash_of_state(&self.script.heap()?, relevant))
+        Ok(self.world().hash_of_state(&self.script.heap(), relevant))
     }
 
     /// Removes every entity of a type, between two ticks. No replay holds this.
@@ -100,7 +100,7 @@ impl Game {
 
     /// A hash of only what is `relevant`, by which a search knows worlds that it has met before.
     pub(crate) fn search_key(&self, relevant: &Relevant) -> Result<u64, Fault> {
-        Ok(self.world().hash(&self.script.heap()?, Some(relevant)))
+        Ok(self.world().hash(&self.script.heap(), Some(relevant)))
     }
 
     /// Asks one of a goal's conditions.

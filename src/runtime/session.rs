@@ -19,9 +19,6 @@ use seek::Seek;
 use std::rc::Rc;
 use std::sync::Arc;
 
-/// How often the scripts are searched for state that a rewind would not bring back.
-const HIDDEN_STATE_TICKS: u32 = 60;
-
 /// Something that a [`Session`] has to tell the designer.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -50,7 +47,7 @@ impl Run {
         }
         let handover = Handover::new(&game);
         game.restart(seed)?;
-        let history = History::new(Replay::begin(packs, &game), &game, limits::HISTORY_BYTES)?;
+        let history = History::new(Replay::begin(packs, &game), &game, limits::HISTORY_BYTES);
         Ok(Self { game, history, handover })
     }
 }
@@ -192,14 +189,7 @@ impl Session {
         }
         self.give_up_seek();
         let tools = self.take_tools();
-        let has_played =
-            self.attempt(|history, game| history.play(game, input.limited_to(&game.content.schema), tools));
-        if let Some(game) = self.game()
-            && (game.tick().is_multiple_of(HIDDEN_STATE_TICKS) || game.is_over())
-        {
-            self.warn(game.hidden_state());
-        }
-        has_played
+        self.attempt(|history, game| history.play(game, input.limited_to(&game.content.schema), tools))
     }
 
     /// Plays the next tick with the input that was recorded for it, or else with the last input.

@@ -105,7 +105,7 @@ impl Game {
     pub(super) fn edit(&self, id: Option<u64>, field: &str, value: &str) -> Result<(), Fault> {
         let Some(owner) = self.owner_with_id(id) else { return Ok(()) };
         let Ok(options) = self.check_edit(owner.map(EntityRef::kind), field, value) else { return Ok(()) };
-        let _scope = self.script.start_timed_scope();
+        let _scope = self.script.start_metered_scope();
         self.script.set_plainly(owner, &options)?;
         self.finish_removals()
     }

@@ -181,7 +181,7 @@ impl Game {
     /// Asks every spawner how things stand. Its callbacks run on a copy of the world.
     pub(crate) fn spawner_blockers(&mut self) -> Result<Vec<Blockers>, Fault> {
         self.trial(|game| {
-            let _scope = game.script.start_timed_scope();
+            let _scope = game.script.start_metered_scope();
             (0..game.content.spawners.len()).map(|spawner| game.blockers(spawner)).collect()
         })
     }

@@ -64,15 +64,16 @@ impl Game {
             return Ok(());
         }
         let scratch = &mut *self.scratch.borrow_mut();
-        let scope = self.script.start_timed_scope();
+        let scope = self.script.start_metered_scope();
         let mut stopwatch = Stopwatch::new(self);
         self.begin_tick(input);
         if !self.content.responders.is_empty() {
-            scratch.movers.find_footing(&mut self.world_mut(), &self.content, self.script.meter());
+            scratch.movers.find_footing(&mut self.world_mut(), &self.content);
         }
         // Listed now, so that what the game spawns in this tick first acts in the next.
         self.list_turns(&mut scratch.turns);
 
+        self.run_tasks(scratch.turns.take_tasks_of(Handle::WORLD))?;
         self.run_game_script()?;
         stopwatch.end_phase();
 
@@ -106,7 +107,7 @@ impl Game {
         self.change_scenes()?;
         self.world_mut().settle_camera(&self.content);
         drop(scope);
-        self.audit()?;
+        self.script.audit_saved()?;
         stopwatch.end_phase();
         Ok(())
     }
@@ -136,7 +137,7 @@ impl Game {
 
     fn move_entities(&self) -> Result<(), Fault> {
         let mut world = self.world_mut();
-        if let Err(too_slow) = world.home(&self.content, self.script.meter()) {
+        if let Err(too_slow) = world.home(&self.content) {
             let fault = Fault::new("the tick ran out of time while these were homing").of_kind(FaultKind::Time);
             return Err(self.script.blame(fault, &self.content.kinds[too_slow.kind].place));
         }

@@ -7,10 +7,13 @@ use crate::collision::Vec2;
 use crate::content::{Action, Loop, MoveTo, Number, Step, Timeline, Tween, Varying};
 use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
+use crate::meter;
 use crate::script::{Arg, Script};
 use crate::values::{Callback, Place, Scalar};
-use crate::world::{EntityRef, Handle, Playing, Reason, World};
+use crate::world::{EntityRef, Handle, Playing, Reason, Task, World};
 use smallvec::SmallVec;
+
+const WORK_PER_STEP: usize = 5;
 
 /// Whose timeline is played.
 #[derive(Clone, Copy)]
@@ -57,7 +60,7 @@ impl Game {
         let mut world = self.world_mut();
         if !timeline.shape.phases.is_empty() {
             let owner = owner.entity().map_or(Handle::WORLD, |entity| entity.handle);
-            world.playing = Some(Playing { owner, has_jumped: false });
+            world.playing = Some(Playing { owner, jumped_to: None });
         }
         let mut player = Player {
             game: self,
@@ -147,7 +150,7 @@ impl<'t> Player<'_, 't> {
 
         let mut world = game.world_mut();
         self.is_removed = entity.is_some_and(|entity| !world.is_alive(entity));
-        self.has_jumped = world.playing.is_some_and(|playing| playing.has_jumped);
+        self.has_jumped = world.playing.is_some_and(|playing| playing.jumped_to.is_some());
         if self.has_jumped {
             self.slots = world.timeline_of(entity).to_vec();
             self.first_slot = 0;
@@ -189,9 +192,11 @@ impl<'t> Player<'_, 't> {
             Step::Loop(repeated) => self.repeat(repeated, pass)?,
             Step::Tween(tween) => self.tween(tween, pass)?,
             Step::MoveTo(travel) => self.travel(travel, pass)?,
-            Step::Parallel { slot, branches, is_race } => self.side_by_side(*slot, branches, *is_race, pass)?,
+            Step::Parallel { slot, branches, is_race, task_slots } => {
+                self.side_by_side(*slot, branches, *is_race, pass)? && self.stop_tasks(task_slots)
+            }
             Step::WaitUntil(test) => self.wait_until(*test, pass)?,
-            Step::Call(callback) => self.call(*callback, pass)?,
+            Step::Call { slot, callback } => self.call(*slot, *callback, pass)?,
             Step::Vanish => self.vanish(),
         };
         Ok(has_ended && !self.has_jumped)
@@ -200,13 +205,30 @@ impl<'t> Player<'_, 't> {
     fn sequence(&mut self, slot: usize, steps: &'t [Step], pass: i64) -> Ended {
         let mut index = *self.slot(slot) as u32;
         while let Some(step) = steps.get(index as usize) {
+            meter::charge(WORK_PER_STEP);
             if self.is_removed || !self.play(step, pass)? {
+                if self.has_jumped && matches!(step, Step::Act(_)) {
+                    self.pass_jumping_step(slot);
+                }
                 return Ok(false);
             }
             index += 1;
             *self.slot(slot) = f64::from(index);
         }
         Ok(true)
+    }
+
+    /// A step that has sent another branch to a phase has ended. Otherwise it would do so again in every tick.
+    #[cold]
+    fn pass_jumping_step(&mut self, sequence: usize) {
+        let mut world = self.game.world_mut();
+        let entity = self.owner.entity();
+        let Some(phase) = world.playing.and_then(|playing| playing.jumped_to) else { return };
+        let phase = &self.game.content.schema.layout(entity.map(EntityRef::kind)).timeline.phases[phase];
+        if phase.beside.iter().any(|slots| slots.contains(&sequence)) {
+            let first_slot = entity.map_or(0, |entity| world.table(entity).timelines.start(entity.row));
+            self.owner.slots_in(&mut world)[first_slot + sequence] += 1.0;
+        }
     }
 
     #[inline(always)]
@@ -234,9 +256,43 @@ impl<'t> Player<'_, 't> {
     }
 
     #[inline(never)]
-    fn call(&mut self, callback: Callback, pass: i64) -> Ended {
-        self.with_scripts(pass, |script, args| script.call(callback, args))?;
-        Ok(true)
+    fn call(&mut self, slot: usize, callback: Callback, pass: i64) -> Ended {
+        self.go_its_own_way();
+        let mut id = *self.slot(slot) as u64;
+        if id == 0 {
+            let task = self.new_task();
+            id = task.id;
+            *self.slot(slot) = id as f64;
+            let waits = self.with_scripts(pass, |script, args| script.start_step(task, callback, args))?;
+            // It has jumped out of its own phase.
+            if waits && *self.slot(slot) == 0.0 {
+                self.game.world_mut().tasks.stop(id);
+            }
+        } else if self.game.world().can_go_on(id) {
+            self.with_scripts(pass, |script, _| script.resume_step(id, callback))?;
+        }
+        let wake = self.game.world().tasks.get(id).map(|task| task.wake);
+        match wake {
+            Some(wake) => self.due = self.due.min(f64::from(wake) + 1.0),
+            None => *self.slot(slot) = 0.0,
+        }
+        Ok(wake.is_none())
+    }
+
+    fn new_task(&self) -> Task {
+        let task = self.game.world_mut().new_task(self.owner.entity().map_or(Handle::WORLD, |entity| entity.handle));
+        // The game's timeline outlasts every scene.
+        let scene = task.scene.filter(|_| !matches!(self.owner, Owner::Game));
+        Task { is_step: true, scene, ..task }
+    }
+
+    /// Ends the functions that wait in the losing branches of a race.
+    fn stop_tasks(&mut self, slots: &[usize]) -> bool {
+        for &slot in slots {
+            let id = std::mem::take(self.slot(slot)) as u64;
+            self.game.world_mut().tasks.stop(id);
+        }
+        true
     }
 
     fn vanish(&mut self) -> bool {
@@ -307,6 +363,7 @@ impl<'t> Player<'_, 't> {
             *self.slot(made) += 1.0;
             *self.slot(began) = 0.0;
             self.slots[self.first_slot..][body_slots.clone()].fill(0.0);
+            meter::charge(WORK_PER_STEP + body_slots.len() / 4);
             // An endless loop of steps that take no time makes one pass in each tick.
             if times.is_none() && took_no_time {
                 return Ok(self.go_on_next_tick());
@@ -332,7 +389,7 @@ impl<'t> Player<'_, 't> {
         let share = tween.ease.apply(((done + 1.0) / length).min(1.0));
         for (track, slot) in tween.tracks.iter().zip((tween.slot + 2..).step_by(2)) {
             let ends = [*self.slot(slot), *self.slot(slot + 1)];
-            let written = game.set_tweened(self.owner.entity(), track.subject, ends, share);
+            let written = game.world_mut().set_tweened(&game.content, self.owner.entity(), track.subject, ends, share);
             written.map_err(|fault| game.script.blame(fault, &tween.place))?;
             self.note(StepEffect::Tween { tween, subject: track.subject, ends, share });
         }
@@ -348,7 +405,7 @@ impl<'t> Player<'_, 't> {
         numbers.push(self.number(&tween.ticks, pass)?);
         for track in &tween.tracks {
             let to = self.number(&track.to, pass)?;
-            let from = game.tweened_value(self.owner.entity(), track.subject);
+            let from = game.world().tweened_value(self.owner.entity(), track.subject);
             numbers.extend([from.map_err(|fault| game.script.blame(fault, &tween.place))?, to]);
         }
         self.slots[self.first_slot + tween.slot + 1..][..numbers.len()].copy_from_slice(&numbers);

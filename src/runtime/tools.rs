@@ -80,7 +80,7 @@ impl Game {
     }
 
     fn spawn_by_hand(&self, kind: usize) -> Result<(), Fault> {
-        let _scope = self.script.start_timed_scope();
+        let _scope = self.script.start_metered_scope();
         self.spawn_as_a_tool(kind)?;
         self.finish_removals()
     }

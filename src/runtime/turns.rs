@@ -1,4 +1,4 @@
-//! The entities' turns in a tick: for each, in the order of spawning, its timeline and then its `on_tick`.
+//! The entities' turns in a tick: for each, in the order of spawning, its tasks, its timeline and its `on_tick`.
 
 use super::Game;
 use super::timeline::Owner;
@@ -9,7 +9,7 @@ use crate::script::Arg;
 use crate::world::{EntityRef, Handle, World, sort_by_spawning};
 use std::collections::BTreeMap;
 
-/// The time limit is looked at only between two volleys.
+/// The limit of work is looked at only between two volleys.
 const LARGEST_VOLLEY: usize = 256;
 
 /// Those whose turn is to come. An entity that waits in its timeline needs none, unless it has an `on_tick` that is
@@ -23,6 +23,9 @@ pub struct Turns {
     woken: BTreeMap<Handle, EntityRef>,
     /// Who had the last turn.
     last: Handle,
+    /// The tasks that are due, by their owners. The first `tasks_taken` have gone on.
+    tasks: Vec<(Handle, u64)>,
+    tasks_taken: usize,
     /// The types whose `on_tick`s are translated in this tick.
     translated: Vec<usize>,
     /// For tests: whether every entity plays its timeline by itself, and how many have not.
@@ -61,6 +64,16 @@ impl Turns {
         self.last = entity.handle;
     }
 
+    /// The tasks of an owner that are due. Owners ask in the order of their handles.
+    #[inline]
+    pub(super) fn take_tasks_of(&mut self, owner: Handle) -> &[(Handle, u64)] {
+        let to_come = &self.tasks[self.tasks_taken..];
+        let passed = to_come.iter().take_while(|&&(other, _)| other < owner).count();
+        let own = to_come[passed..].iter().take_while(|&&(other, _)| other == owner).count();
+        self.tasks_taken += passed + own;
+        &to_come[passed..][..own]
+    }
+
     /// The next so many of those listed have had their turns.
     fn pass_over(&mut self, count: usize) {
         if count > 0 {
@@ -73,6 +86,8 @@ impl Turns {
 impl Game {
     pub(super) fn list_turns(&self, turns: &mut Turns) {
         self.script.choose_translated(&mut turns.translated);
+        self.world_mut().list_due_tasks(&mut turns.tasks);
+        turns.tasks_taken = 0;
         let world = self.world();
         let listed = &mut turns.listed;
         listed.clear();
@@ -83,7 +98,11 @@ impl Game {
                 table.timelines.each_due(world.clock(), |row| listed.push(table.entity(row)));
             }
         }
+        listed.extend(turns.tasks.iter().filter_map(|&(owner, _)| world.find_living(owner)));
         sort_by_spawning(listed);
+        if !turns.tasks.is_empty() {
+            listed.dedup();
+        }
         turns.taken = listed.partition_point(|entity| world.is_asleep(entity.handle));
         turns.woken.clear();
         turns.last = Handle::WORLD;
@@ -115,6 +134,9 @@ impl Game {
         let script = &self.script;
         let kind = &self.content.kinds[entity.kind()];
         script.hint(entity.row);
+        if turns.tasks_taken < turns.tasks.len() {
+            self.run_tasks(turns.take_tasks_of(entity.handle))?;
+        }
         if let Some(timeline) = &kind.timeline
             && self.world().has_steps_due(entity)
         {
@@ -145,6 +167,7 @@ impl Game {
             return self.play_timeline(timeline, Owner::Entity(entity));
         }
         let end = self.script.next_translated_turn();
+        let end = turns.tasks.get(turns.tasks_taken).map_or(end, |&(owner, _)| owner.min(end));
         let others = &to_come[..to_come.len().min(LARGEST_VOLLEY)];
         let others = &others[..others.partition_point(|other| other.handle < end)];
         let count = self.play_volley(timeline, entity, others, leads)?;

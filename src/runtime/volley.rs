@@ -168,7 +168,8 @@ impl Game {
                 acted.map_err(|fault| script.blame(fault, &action.place))
             }
             StepEffect::Tween { tween, subject, ends, share } => {
-                self.set_tweened(Some(entity), subject, ends, share).map_err(|fault| script.blame(fault, &tween.place))
+                let written = self.world_mut().set_tweened(&self.content, Some(entity), subject, ends, share);
+                written.map_err(|fault| script.blame(fault, &tween.place))
             }
         }
     }

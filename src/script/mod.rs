@@ -4,7 +4,9 @@
 //! - [`lua`]: the raw boundary.
 //! - [`context`]: what natives can reach, and how errors become faults.
 //! - [`value`]: values on their way between Lua and Rust.
-//! - [`state`]: the strings and tables in `state` fields.
+//! - [`mirror`]: keeps Lua's objects and a heap in step.
+//! - [`state`]: what `state` fields hold in Lua.
+//! - [`tasks`]: runs the functions that wait.
 //! - [`sandbox`]: the standard library that packs see.
 //! - [`api`]: entities, `world` and `draw`.
 //! - [`translate`]: running `on_tick` callbacks without the interpreter.
@@ -16,8 +18,10 @@ mod context;
 mod facade;
 mod load;
 mod lua;
+mod mirror;
 mod sandbox;
 mod state;
+mod tasks;
 mod translate;
 mod value;
 

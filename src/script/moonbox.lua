@@ -4,6 +4,7 @@
 
 ---@alias moonbox.Color string # "#rgb", "#rgba", "#rrggbb" or "#rrggbbaa"
 ---@alias moonbox.Edges "remove"|"wrap"|"bounce"|"clamp"|"none"
+---@alias moonbox.Ease "linear"|"in"|"out"|"in_out"
 ---@alias moonbox.Reason "removed"|"died"|"spent"|"lifetime"|"edge"|"parent"|"scene"
 ---@alias moonbox.Number number|moonbox.Range|fun(self: moonbox.Entity, world: moonbox.World, i: integer): number
 ---@alias moonbox.Steps moonbox.Step|moonbox.Steps[]|fun(self: moonbox.Entity, world: moonbox.World, i: integer)
@@ -396,10 +397,12 @@ function pixels(options) end
 
 -- Timeline steps --------------------------------------------------------------------------------------
 
----@param ticks moonbox.Number
+---While the scripts load, it makes a step. In a task it waits, for some ticks or for another task.
+---@param ticks moonbox.Number|moonbox.Task
 ---@return moonbox.Step
 function wait(ticks) end
 
+---While the scripts load, it makes a step. In a task it waits.
 ---@param condition fun(self: moonbox.Entity, world: moonbox.World, i: integer): any
 ---@return moonbox.Step
 function wait_until(condition) end
@@ -425,14 +428,14 @@ function race(branches) end
 ---@param x moonbox.Number
 ---@param y moonbox.Number
 ---@param ticks moonbox.Number
----@param ease? "linear"|"in"|"out"|"in_out"
+---@param ease? moonbox.Ease
 ---@return moonbox.Step
 function move_to(x, y, ticks, ease) end
 
 ---Changes numbers and colours gradually.
 ---@param fields table<string, any>
 ---@param ticks moonbox.Number
----@param ease? "linear"|"in"|"out"|"in_out"
+---@param ease? moonbox.Ease
 ---@return moonbox.Step
 function tween(fields, ticks, ease) end
 
@@ -731,6 +734,25 @@ function World:music(name) end
 ---Ends the run once this tick has finished.
 function World:game_over() end
 
+---Runs `fn(...)` as a task, at once, up to its first wait.
+---@param fn function
+---@param ... any
+---@return moonbox.Task
+function World:start(fn, ...) end
+
+---A task that waits, and then calls `fn` with its owner and the world.
+---@param ticks number|moonbox.Range
+---@param fn function
+---@return moonbox.Task
+function World:after(ticks, fn) end
+
+---Takes numbers and `color` gradually to these values. It takes them over from an earlier tween.
+---@param fields table<string, any>
+---@param ticks number|moonbox.Range
+---@param ease? moonbox.Ease
+---@return moonbox.Task
+function World:tween(fields, ticks, ease) end
+
 ---@class moonbox.Entity
 ---@field phase string? The phase that its timeline is in. Writing it jumps there.
 ---@field id integer Never used twice.
@@ -807,6 +829,33 @@ function Entity:flash(color, ticks) end
 ---@param options? moonbox.FireOptions
 function Entity:fire(kind, options) end
 
+---Runs `fn(...)` as a task, at once, up to its first wait.
+---@param fn function
+---@param ... any
+---@return moonbox.Task
+function Entity:start(fn, ...) end
+
+---A task that waits, and then calls `fn` with its owner and the world.
+---@param ticks number|moonbox.Range
+---@param fn function
+---@return moonbox.Task
+function Entity:after(ticks, fn) end
+
+---Travels to a point, in place of an earlier move.
+---@param x number|moonbox.Range
+---@param y number|moonbox.Range
+---@param ticks number|moonbox.Range
+---@param ease? moonbox.Ease
+---@return moonbox.Task
+function Entity:move_to(x, y, ticks, ease) end
+
+---Takes numbers and `color` gradually to these values. It takes them over from an earlier tween.
+---@param fields table<string, any>
+---@param ticks number|moonbox.Range
+---@param ease? moonbox.Ease
+---@return moonbox.Task
+function Entity:tween(fields, ticks, ease) end
+
 ---@class moonbox.Draw
 ---@field high_score number
 ---@field tick_ms number What a tick has lately taken, in milliseconds; 0 without a player.
@@ -874,6 +923,13 @@ local Camera = {}
 ---@param pixels number
 ---@param ticks integer
 function Camera:shake(pixels, ticks) end
+
+---@class moonbox.Task
+---@field done boolean Whether it has ended, or has been stopped.
+local Task = {}
+
+---Ends the task where it waits.
+function Task:stop() end
 
 ---@class moonbox.Tile
 ---@field key string|integer Its character in a text map; in an editor's, its class or else its number.

@@ -12,11 +12,6 @@ pub fn uptime() -> Duration {
     START.elapsed()
 }
 
-/// How long the processor has worked for this thread.
-pub fn thread_time() -> Duration {
-    cpu_time::ThreadTime::now().as_duration()
-}
-
 /// Writes to standard error. If that fails, there is nowhere left to report it.
 pub fn write_line(text: &str) {
     _ = writeln!(std::io::stderr(), "{text}");

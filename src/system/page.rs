@@ -42,11 +42,6 @@ pub fn uptime() -> Duration {
     Duration::from_secs_f64(milliseconds() / 1000.0)
 }
 
-/// A page is not told its processor time.
-pub fn thread_time() -> Duration {
-    uptime()
-}
-
 /// The browser paces the frames.
 pub fn sleep(_: Duration) {}
 

@@ -169,10 +169,10 @@ impl Data {
         1 + self.parts().map(Self::size).sum::<usize>()
     }
 
-    /// Fails if there is a function at any depth, which `state` cannot hold.
+    /// Fails if there is a function at any depth.
     pub fn check_is_data(&self) -> Checked<()> {
         if let DataValue::Function(_) = self.value {
-            return Err(self.error(format!("`{}` is a function, and state holds only data", self.place.path)));
+            return Err(self.error(format!("`{}` is a function, and a tile holds only data", self.place.path)));
         }
         self.parts().try_for_each(Self::check_is_data)
     }

@@ -9,6 +9,7 @@ mod response;
 mod run;
 mod snapshots;
 
+pub use columns::object::Object;
 pub use columns::roster::sort_by_spawning;
 pub use columns::table::{ALL_ROWS, BlockWrite, Table};
 pub use columns::timelines::Playing;
@@ -26,7 +27,7 @@ pub use run::check_state::{Arrival, CheckState, Isolation, Loss};
 pub use run::flow::{Request, SceneState};
 pub use run::input::{InputNames, Latch, TickInput};
 pub use run::random::Random;
-pub use snapshots::heap::{Heap, HeapBase, HeapEdits, HeapTable, Item};
+pub use run::tasks::{Job, Task, Tweening, Wait};
 pub use snapshots::relevant::Relevant;
 pub use snapshots::snapshot::Snapshot;
 
@@ -41,6 +42,7 @@ use movement::bends::Bends;
 use run::flow::Flow;
 use run::overrides::Overrides;
 use run::spawners::SpawnerState;
+use run::tasks::Tasks;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use std::sync::Arc;
@@ -74,8 +76,6 @@ pub struct Globals {
     pub tile_edits: TileEdits,
     /// Entity pairs that touched, summed over ticks.
     pub contacts: u64,
-    /// The tick after which the tables in `state` are next searched for what is not data.
-    pub next_audit: u32,
     pub saved_audit: SavedAudit,
     /// How many entities there have been, which is the id of the newest.
     spawned: u64,
@@ -98,6 +98,7 @@ pub struct World {
     pub tables: Vec<Table>,
     pub spawners: Vec<SpawnerState>,
     pub bursts: Bursts,
+    pub tasks: Tasks,
     /// The pairs that touched in the last tick, in no order that matters.
     pub touching: Vec<(Handle, Handle)>,
     /// Those of them whose contacts have all been cancelled so far, sorted. For damage, they are yet to begin.
@@ -147,6 +148,7 @@ impl Clone for World {
         self.tables.clone_from(&other.tables);
         self.spawners.clone_from(&other.spawners);
         self.bursts.clone_from(&other.bursts);
+        self.tasks.clone_from(&other.tasks);
         self.touching.clone_from(&other.touching);
         self.cancelled.clone_from(&other.cancelled);
         self.leaving.clone_from(&other.leaving);
@@ -312,6 +314,7 @@ impl World {
             + size_of_val(&self.touching[..])
             + size_of_val(&self.cancelled[..])
             + self.bursts.bytes()
+            + self.tasks.bytes()
             + self.globals.tile_edits.bytes();
         own + spawners.chain(self.tables.iter().map(Table::bytes)).sum::<usize>()
     }

@@ -1,6 +1,8 @@
 //! A scratch folder to run `moonbox` in.
 #![allow(dead_code, reason = "each test program uses a part")]
 
+pub mod programs;
+
 use serde_json::Value as Json;
 use std::io::Read;
 use std::path::{Path, PathBuf};
@@ -13,7 +15,7 @@ const HANG: Duration = Duration::from_secs(120);
 /// The status with which valgrind reports a memory error. `moonbox` itself never exits with it.
 const MEMORY_ERROR_STATUS: i32 = 97;
 
-/// How much more time a run is given under valgrind.
+/// How much longer a run may take under valgrind.
 const VALGRIND_SLOWDOWN: u32 = 10;
 
 /// Whether `moonbox` is run under valgrind.
@@ -31,8 +33,7 @@ fn moonbox() -> Command {
 
 pub fn under_valgrind(program: impl AsRef<std::ffi::OsStr>) -> Command {
     let mut command = Command::new("valgrind");
-    // Without fair scheduling, a busy script would keep the thread that watches its time from running.
-    command.args(["--quiet", "--fair-sched=yes", "--leak-check=no", "--exit-on-first-error=yes"]);
+    command.args(["--quiet", "--leak-check=no", "--exit-on-first-error=yes"]);
     // Reading where functions were inlined would take a third of each short run.
     command.arg("--read-inline-info=no");
     command.arg(format!("--error-exitcode={MEMORY_ERROR_STATUS}")).arg(program);
@@ -80,8 +81,6 @@ impl Dir {
         let mut command = moonbox();
         command.args(arguments.split_whitespace().map(|word| word.strip_prefix('@').map_or(word.to_owned(), repo)));
         command.current_dir(self.0.path()).env("MOONBOX_DATA_DIR", self.path(".data"));
-        // No test may fail because the machine is slow. Those that are about the limit set their own.
-        command.env("MOONBOX_TIME_LIMIT_MS", "600000");
         command
     }
 
@@ -89,12 +88,12 @@ impl Dir {
         Ran::of(&mut self.command(arguments))
     }
 
-    /// For scripts that may run away: each load, tick and draw may take so many milliseconds, and a hang fails the test.
+    /// For scripts that may run away: each load, tick and draw may do the work of so many milliseconds, and a hang fails the test.
     #[track_caller]
     pub fn run_with_time_limit(&self, arguments: &str, milliseconds: u32) -> Ran {
         let slowdown = if checks_memory() { VALGRIND_SLOWDOWN } else { 1 };
         let mut command = self.command(arguments);
-        command.env("MOONBOX_TIME_LIMIT_MS", (milliseconds * slowdown).to_string());
+        command.env("MOONBOX_TIME_LIMIT_MS", milliseconds.to_string());
         Ran::within(&mut command, HANG * slowdown).unwrap_or_else(|| panic!("`moonbox {arguments}` hung"))
     }
 

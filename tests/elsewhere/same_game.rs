@@ -90,3 +90,16 @@ fn translated_callbacks() {
     assert!(profile["on_tick"][0]["share"].as_f64().unwrap() > 0.9, "{profile}");
     plays_alike("translated", "@tests/packs/translated.lua", "--ticks 300");
 }
+
+#[test]
+fn closures_coroutines_and_classes() {
+    for seed in 1..=3 {
+        // The hash holds only the last line, so all that came before goes into the score.
+        let tally = "patch 'game' { on_tick = function(world)
+            for _, byte in ipairs { world.line:byte(1, -1) } do world.score = (world.score * 31 + byte) % 1000003 end
+          end }";
+        let dir = Dir::with(&[("made_up.lua", &(crate::common::programs::game(seed) + tally))]);
+        dir.sim("made_up.lua --ticks 200 --record run.replay");
+        verifies_alike(&dir, "made_up", "made_up.lua");
+    }
+}

@@ -139,7 +139,6 @@ fn dishonest_hitboxes_are_found_with_a_picture_and_can_be_accepted() {
 #[test]
 fn each_other_finding() {
     let cases = [
-        ("local n = 0 patch 'dino' { on_tick = function() n = n + 1 end }", "hidden-state", "unknown"),
         ("obstacle 'a' { hitboxes = { point(0, 0) }, spawn = { min_speed = 99 } }", "never-spawns", "survivable"),
         ("obstacle 'a' { hitboxes = { point(0, 0) }, spawn = { weight = 0 } }", "never-spawns", "survivable"),
         ("obstacle 'forgotten' { hitboxes = { point(0, 0) } }", "never-spawns", "survivable"),
@@ -363,10 +362,10 @@ fn a_sound_hitbox_is_not_blamed_for_a_place_that_was_only_guessed() {
 }
 
 #[test]
-fn hidden_state_that_decides_a_crash_does_not_hang_the_check() {
+fn a_local_that_decides_a_crash_is_searched_like_all_else() {
     let code = "local n = 0 patch 'dino' { on_tick = function() n = n + 1 end }
         collide('player', 'obstacle', { before = function() return n % 7 == 0 end })";
     let report =
         Dir::with(&[("m.lua", code)]).run(&format!("check runner --mod m.lua --json {NO_HURRY}")).succeeded().json();
-    assert!(codes(&report).contains(&"hidden-state") && report["survival"]["verdict"] == "unknown", "{report}");
+    assert!(report["survival"]["verdict"] == "survivable", "{report}");
 }

@@ -156,7 +156,7 @@ fn defined(class: &str) -> BTreeSet<String> {
 
 #[test]
 fn the_definitions_have_exactly_the_globals_that_the_engine_has() {
-    let standard = "_G _VERSION assert error getmetatable ipairs math next pairs pcall print \
+    let standard = "_G _VERSION assert coroutine error getmetatable ipairs math next pairs pcall print \
         rawequal rawget rawlen rawset require select \
                     setmetatable string table tonumber tostring type utf8 xpcall";
     let game = "game {} test('a', function(t) for name in pairs(_G) do print(name) end for name \
@@ -194,6 +194,7 @@ fn the_reference_names_all_that_is_defined_and_every_option() {
             "sprites",
             "sound",
             "input",
+            "tasks",
         ]),
         words(&["commands", "export"]),
     );

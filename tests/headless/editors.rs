@@ -317,7 +317,11 @@ fn jpeg_gif_and_bmp_load_and_a_gif_plays() {
     for name in ["sky.jpg", "sky.GIF", "sky.bmp"] {
         let dir = map("", "", &format!("<imagelayer><image source='{name}'/></imagelayer>"), "");
         let path = dir.path(&format!("g/maps/{name}"));
-        filled(ORANGE).save(&path).unwrap();
+        if name == "sky.jpg" {
+            std::fs::copy(crate::common::repo("tests/data/orange.jpg"), &path).unwrap();
+        } else {
+            filled(ORANGE).save(&path).unwrap();
+        }
         assert!(picture(&dir).at(4, 4).iter().zip(ORANGE).all(|(shown, drawn)| shown.abs_diff(drawn) <= 2), "{name}");
         std::fs::write(&path, &std::fs::read(&path).unwrap()[..20]).unwrap();
         dir.run("sim g --ticks 0").failed(1, &["m.tmx:3", "is not a whole"]);

@@ -178,12 +178,12 @@ fn a_game_that_waits_at_its_title_is_idle() {
 }
 
 #[test]
-fn hidden_state_in_any_callback_makes_the_verdict_unknown() {
+fn a_local_that_changes_in_any_callback_is_no_finding() {
     for hook in ["on_draw", "on_tick_end"] {
         let code =
             format!("local calls = 0 game {{ check = {{ ticks = 99 }}, {hook} = function() calls = calls + 1 end }}");
         let report = game(&code, "");
-        assert!(report["survival"]["verdict"] == "unknown" && codes(&report) == ["hidden-state"], "{hook}: {report}");
+        assert!(report["survival"]["verdict"] == "survivable" && codes(&report).is_empty(), "{hook}: {report}");
     }
 }
 

@@ -146,9 +146,9 @@ fn contacts_of_peer(scene: &str, ticks: u32) -> u64 {
         "local arg, contacts = {{ '{scene}', '{ticks}' }}, nil
          local function print(_, _, check_value) contacts = check_value end
          {peer}
-         return contacts"
+         io.write(contacts)"
     );
-    mlua::Lua::new().load(program).eval().unwrap()
+    crate::stock_lua::run(&program).parse().unwrap()
 }
 
 #[test]

@@ -51,10 +51,13 @@ fn that_order_outlasts_a_snapshot_and_holds_for_drawing() {
 }
 
 #[test]
-fn a_change_to_what_only_a_table_key_holds_is_noticed() {
+fn a_change_to_what_only_a_table_key_holds_is_rewound() {
     let game = "local items = { [{}] = { hits = 0 } }
-        game { on_tick = function() for _, item in pairs(items) do item.hits = item.hits + 1 end end }";
-    Dir::with(&[("g.lua", game)]).run("sim g.lua --ticks 2").failed(0, &["`items` changed during play"]);
+        game { on_tick = function(w) for _, it in pairs(items) do it.hits = it.hits + 1 w.score = it.hits end end }";
+    let mut session = Session::open(Packs::from_files("g", [("game.lua", game)]), 1);
+    play(&mut session, 9);
+    session.seek(2);
+    assert_eq!(report(&session)["score"], 2);
 }
 
 #[test]

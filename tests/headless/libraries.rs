@@ -127,12 +127,12 @@ fn what_a_pack_adds_to_the_standard_library_is_its_own() {
 }
 
 #[test]
-fn a_library_that_is_first_required_during_play_works_with_a_warning() {
+fn a_library_that_is_first_required_during_play_works_as_one_that_is_required_at_the_top() {
     let game = "game { on_tick = function(world)\n  world.score = require('lib.dice').sides + math.random(1000) end }";
     let late = sim(&[("game.lua", game), ("lib/dice.lua", "return { sides = 6, roll = math.random() }")]);
-    let late = late.failed(0, &["game.lua:2", "require it at the top"]);
+    let late = late.succeeded();
     let early = sim(&[("game.lua", &format!("require 'lib.dice' {game}")), ("lib/dice.lua", "return { sides = 6 }")]);
-    assert_eq!((late.json(), ""), (early.json(), early.err.as_str()));
+    assert_eq!((late.json(), late.err.as_str()), (early.json(), ""));
 }
 
 #[test]
@@ -164,4 +164,14 @@ fn a_folder_that_is_not_there_is_named() {
         let manifest = format!("\nlibraries = {setting}");
         sim(&[("pack.toml", &manifest), ("game.lua", "game {}"), ("lib/a.lua", "")]).failed(1, &["pack.toml:2", cause]);
     }
+}
+
+#[test]
+fn a_library_may_call_the_unpack_of_older_versions() {
+    let files = [
+        ("pack.toml", "libraries = ['lib']"),
+        ("lib/old.lua", "return function(list) return math.max(unpack(list)) end"),
+        ("game.lua", "local most = require 'old' game { on_tick = function(w) w.score = most { 3, 9, 4 } end }"),
+    ];
+    assert_eq!(sim(&files).succeeded().json()["score"], 9);
 }

@@ -1,5 +1,6 @@
 //! Every test that needs no display. They are one program, so that they link once.
 
+mod all_of_lua;
 mod app;
 mod aseprite;
 mod built_ins;
@@ -31,6 +32,7 @@ mod goals;
 mod images;
 mod interludes;
 mod key_order;
+mod large_tables;
 mod layers;
 mod ldtk;
 mod led;
@@ -39,7 +41,6 @@ mod maps;
 mod mods;
 mod optional;
 mod overdraw;
-mod parked;
 mod phases;
 mod platforms;
 mod png_files;
@@ -61,6 +62,8 @@ mod short_cuts;
 mod sliding;
 mod sounds;
 mod standard_library;
+mod stock_lua;
+mod tasks;
 mod text;
 mod tiled;
 mod time;
@@ -68,7 +71,7 @@ mod translation;
 mod verdicts;
 mod views;
 
-use moonbox::Session;
+use moonbox::{Event, Session};
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value as Json;
@@ -92,6 +95,12 @@ fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
 /// What `sim --entities` would print now.
 fn report(session: &Session) -> Json {
     serde_json::from_str(&session.game().unwrap().report(true).unwrap()).unwrap()
+}
+
+/// Those since the last call.
+fn notices(session: &mut Session) -> Vec<String> {
+    let text = |event| if let Event::Notice(text) = event { Some(text) } else { None };
+    session.take_events().into_iter().filter_map(text).collect()
 }
 
 #[track_caller]

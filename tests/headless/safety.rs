@@ -1,6 +1,6 @@
 //! Scripts that would crash the process, differ between runs, or fail late. CI also runs these under a memory checker.
 
-use crate::common::{Dir, Ran, checks_memory, repo};
+use crate::common::{Dir, Ran, repo};
 use moonbox::{FaultKind, Game, Packs};
 use serde_json::json;
 use std::collections::BTreeSet;
@@ -35,46 +35,23 @@ fn text_that_only_a_weak_table_holds_is_not_read_after_it_is_freed() {
 }
 
 #[test]
-fn a_script_is_stopped_at_the_bottom_of_a_deep_recursion_with_threads_or_without() {
-    for threads in ["1", "2"] {
-        let mut command = Dir::new().command("sim @tests/packs/safety/deep_timeout.lua --ticks 1");
-        command.current_dir(repo("")).env("MOONBOX_THREADS", threads).env("MOONBOX_TIME_LIMIT_MS", "1500");
-        Ran::of(&mut command).failed(1, &["deep_timeout.lua", "script stopped"]);
-    }
+fn a_script_is_stopped_at_the_bottom_of_a_deep_recursion() {
+    let ran = Dir::new().run_with_time_limit("sim @tests/packs/safety/deep_timeout.lua --ticks 1", 100);
+    ran.failed(1, &["deep_timeout.lua", "script stopped"]);
 }
 
 #[test]
-fn without_threads_every_sort_of_endless_work_is_stopped() {
-    let loops = [
-        "while true do pcall(function() while true do end end) end",
-        "string.find(('a'):rep(1e4), '.-.-.-.-b$')",
-        "local s = ('a'):rep(1e7) while true do local _ = s .. 'b' end",
-    ];
-    for code in loops {
-        let dir = Dir::with(&[("g.lua", &format!("game {{ on_tick = function()\n{code}\nend }}"))]);
-        let mut command = dir.command("sim g.lua --ticks 1");
-        command.env("MOONBOX_THREADS", "1").env("MOONBOX_TIME_LIMIT_MS", "200");
-        Ran::of(&mut command).failed(1, &["g.lua:2", "script stopped"]);
-    }
-}
-
-#[cfg(unix)]
-#[test]
-fn time_in_which_a_script_does_not_run_is_not_held_against_it() {
-    use std::io::Read;
-    use std::process::Stdio;
-    // The script fills the pipe, and so waits in the middle of its tick until somebody reads.
-    let script = "game { on_tick = function() for _ = 1, 90 do print(('x'):rep(7000)) end for _ = 1, 1e4 do end end }";
+fn a_script_is_stopped_after_the_same_work_in_every_run() {
+    let script = "game { on_tick = function()
+          for i = 1, math.huge do local _ = { i .. 'x', ('a'):rep(i % 99):find('b') } if i % 997 == 0 then print(i) end end
+        end }";
     let dir = Dir::with(&[("g.lua", script)]);
-    let mut command = dir.command("sim g.lua --ticks 1");
-    command.env("MOONBOX_TIME_LIMIT_MS", "1500").stdout(Stdio::null()).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
-    let mut printed = child.stderr.take().unwrap();
-    printed.read_exact(&mut [0]).unwrap();
-    std::thread::sleep(std::time::Duration::from_secs(2));
-    let mut rest = String::new();
-    printed.read_to_string(&mut rest).unwrap();
-    assert!(child.wait().unwrap().success(), "{}", rest.replace('x', ""));
+    let run = |threads: &str| {
+        let mut command = dir.command("sim g.lua --ticks 1");
+        let ran = Ran::of(command.env("MOONBOX_THREADS", threads).env("MOONBOX_TIME_LIMIT_MS", "20"));
+        ran.failed(1, &["g.lua:2", "script stopped", "9970"]).err
+    };
+    assert_eq!(run("1"), run("2"));
 }
 
 #[test]
@@ -102,35 +79,6 @@ fn a_spawn_with_a_wrong_field_leaves_no_entity_and_names_the_same_field_every_ti
 }
 
 #[test]
-fn the_length_of_a_list_with_holes_gets_a_warning_that_names_the_field() {
-    let warned = sim("holes", "--ticks 30").succeeded().err;
-    assert!(warned.contains("`q` of `world` holds a list with holes") && warned.contains("holes.lua:2"), "{warned}");
-
-    let set_of_ids = "game { state = { seen = {}, list = { 1, 2 } }, on_tick = function(world)
-        world.seen[world.tick * 7] = true
-        assert(getmetatable(world.seen) == nil)
-        -- A hole that lasts a tick, and is filled before the length is asked for.
-        world.list[1] = world.tick % 2 == 0 and 1 or nil
-        world.score = world.list[1] and #world.list or 0
-      end }";
-    let ran = sim_script(set_of_ids, "--ticks 30").succeeded();
-    assert_eq!(ran.err, "");
-    assert_eq!(ran.json()["score"], 2);
-}
-
-#[test]
-fn watching_a_list_with_holes_changes_no_hash() {
-    let mut game = Game::load(&Packs::new(repo("tests/packs/safety/holes.lua")), 1).unwrap();
-    for _ in 0..7 {
-        game.step(0).unwrap();
-    }
-    // Restoring makes the tables afresh, with nothing watching them.
-    let hash = game.hash().unwrap();
-    game.restore(&game.snapshot().unwrap()).unwrap();
-    assert_eq!(game.hash().unwrap(), hash);
-}
-
-#[test]
 fn a_chain_of_attachments_is_refused_at_the_limit_from_either_end() {
     sim("attach_deep", "--ticks 2").failed(1, &["attach_deep.lua:9", "more than 64 deep"]);
     let longest = std::fs::read_to_string(repo("tests/packs/safety/attach_deep.lua")).unwrap().replace("1000", "64");
@@ -144,28 +92,11 @@ fn the_stated_number_of_types_loads_and_one_more_names_the_limit() {
 }
 
 #[test]
-fn copying_declarations_is_not_held_against_the_script() {
+fn the_stated_number_of_declared_values_loads_within_the_limit_of_work() {
     sim("declared_values", "--ticks 1").succeeded();
-    // The script only calls `game`, and the limit is far less than the copying of 900,000 values takes.
     let shared = "local row = { ('x'):rep(900):byte(1, -1) } local rows = {} for i = 1, 1000 do rows[i] = row end
-        game { state = { rows = rows } } for _ = 1, 1e4 do end";
-    let dir = Dir::with(&[("g.lua", shared)]);
-    if !checks_memory() {
-        let started = std::time::Instant::now();
-        dir.run("sim g.lua --ticks 1").succeeded();
-        let a_tenth = started.elapsed().as_millis() as u32 / 10;
-        dir.run_with_time_limit("sim g.lua --ticks 1", a_tenth).succeeded();
-    }
-}
-
-#[test]
-fn a_function_that_is_briefly_in_state_fails_sim_and_play_on_the_same_tick() {
-    let saying = ["`jobs` of `world` cannot hold a function", "function_briefly.lua:2"];
-    sim("function_briefly", "--ticks 4").succeeded();
-    sim("function_briefly", "--ticks 20").failed(1, &saying);
-    let play = |ticks| format!("play @tests/packs/safety/function_briefly.lua --no-window --start --ticks {ticks}");
-    Dir::new().run(&play(4)).succeeded();
-    Dir::new().run(&play(20)).failed(1, &saying);
+        game { state = { rows = rows } }";
+    sim_script(shared, "--ticks 1").succeeded();
 }
 
 #[test]
@@ -225,7 +156,6 @@ fn a_fault_has_a_kind() {
     assert_eq!(kind_of("game {"), FaultKind::Declaration);
     assert_eq!(kind_of("game { size = 3 }"), FaultKind::Declaration);
     assert_eq!(in_a_tick("error('script stopped: out of memory')"), FaultKind::Script);
-    assert_eq!(in_a_tick("w.t.f = print"), FaultKind::NotData);
     assert_eq!(kind_of("for i = 1, 2001 do entity('e' .. i) {} end game {}"), FaultKind::Limit);
     let missing = Game::load(&Packs::new(Dir::new().path("nothing.lua")), 1).err().unwrap();
     assert_eq!(missing.0[0].kind(), FaultKind::File);

@@ -33,6 +33,20 @@ fn endless_work_is_stopped_at_its_line() {
         "table.sort({ 3, 2, 1 }, function() while true do end end)",
         "for _ in ipairs(setmetatable({}, { __index = function() return 1 end })) do end",
         "do local x <close> = setmetatable({}, { __close = function() while true do end end }) end",
+        "local s = ('a'):rep(1e7) while true do local _ = s .. 'b' end",
+        "local t = {} for i = 1, 2e5 do t[i] = i end while true do pcall(table.unpack, t) end",
+        "local function f(...) return f(...) end f(('a'):rep(9999):byte(1, -1))",
+        "while true do coroutine.resume(coroutine.create(function() while true do end end)) end",
+        "while true do pcall(coroutine.wrap(function() xpcall(error, function() while true do end end) end)) end",
+        "local go = coroutine.wrap(function() while true do coroutine.yield() end end) while true do go() end",
+        "local a, b = ('a'):rep(1e7), ('a'):rep(1e7 - 1) .. 'a' while a == b do end",
+        "local a, b = ('a'):rep(1e7), ('a'):rep(1e7) .. 'b' while a < b do end",
+        "local s = ('a'):rep(1e7) while true do s:find('ab', 1, true) end",
+        "local s = ('a'):rep(1e7) while true do utf8.len(s) end",
+        "local s = ('1'):rep(1e7) while true do tonumber(s, 10) tonumber(s) end",
+        "local t = {} for i = 1, 1e5 do t[i * 3] = i end while true do t.a = 1 t.a = nil pairs(t) end",
+        "local t = {} for i = 1, 1e9 do t[i << 32] = 1 t[i * 0xffff] = 1 end",
+        "while true do (''):rep(1 << 40) end",
     ];
     for code in loops {
         is_stopped(code, "script stopped", SHORT_LIMIT_MS);
@@ -45,10 +59,29 @@ fn drawing_and_tests_are_stopped_too_and_the_usual_limit_is_750_ms() {
         ("g.lua", "game { on_draw = function()\nwhile true do end\nend }"),
         ("t/a_test.lua", "test('a', function()\nwhile true do end\nend)"),
     ]);
-    Ran::of(dir.command("sim g.lua --ticks 1 --screenshot s.png").env_remove("MOONBOX_TIME_LIMIT_MS"))
-        .failed(1, &["g.lua:2", "750 ms"]);
-    Ran::of(dir.command("test g.lua --mod t").env_remove("MOONBOX_TIME_LIMIT_MS"))
-        .failed(1, &["a_test.lua:2", "750 ms"]);
+    dir.run("sim g.lua --ticks 1 --screenshot s.png").failed(1, &["g.lua:2", "750 ms"]);
+    dir.run("test g.lua --mod t").failed(1, &["a_test.lua:2", "750 ms"]);
+}
+
+#[test]
+fn tasks_that_never_let_the_tick_end_are_stopped() {
+    let bodies = [
+        "world:start(function() while true do wait(0) end end)",
+        "while true do world:after(1, print) end",
+        "while true do world:tween({ score = 1 }, 5) end",
+        "local function again() while true do pcall(world.start, world, again) end end again()",
+        "world:start(function() wait(1) while true do wait_until(function() return true end) end end)",
+    ];
+    for body in bodies {
+        let dir = Dir::with(&[("g.lua", &format!("game {{ on_tick = function(world)\n{body}\nend }}"))]);
+        dir.run_with_time_limit("sim g.lua --ticks 2", SHORT_LIMIT_MS).failed(1, &["g.lua:2", "script stopped"]);
+    }
+}
+
+#[test]
+fn the_number_of_tasks_has_a_limit() {
+    let dir = Dir::with(&[("g.lua", "game { on_tick = function(world)\nwhile true do world:tween({}, 9) end\nend }")]);
+    dir.run_with_time_limit("sim g.lua --ticks 1", LONG_LIMIT_MS).failed(1, &["g.lua:2", "at most 1000000 tasks"]);
 }
 
 /// Each job is a billion steps or more, which no machine takes within the limit.
@@ -79,7 +112,8 @@ fn a_finaliser_that_is_set_late_never_runs() {
 #[cfg(unix)]
 fn processor_seconds(game: &str, size: u32, runs: u32) -> f64 {
     let dir = Dir::with(&[("g.lua", &format!("N = {size} {game}"))]);
-    let sim = dir.command("sim g.lua --ticks 1 --screenshot s.png");
+    let mut sim = dir.command("sim g.lua --ticks 1 --screenshot s.png");
+    sim.env("MOONBOX_TIME_LIMIT_MS", "600000");
     let script = format!("{} times", r#""$@" >/dev/null && "#.repeat(runs as usize));
     let mut shell = std::process::Command::new("sh");
     shell.args(["-c", &script, "sh"]).arg(sim.get_program()).args(sim.get_args()).current_dir(dir.path(""));

@@ -224,13 +224,14 @@ fn an_image_reloads_and_half_of_one_leaves_the_old() {
 #[test]
 fn a_soak_of_saves_loses_nothing_and_does_not_grow() {
     const SAVES: usize = 300;
-    // Each version holds this much, so that keeping the old ones could not hide in the allocator's noise.
+    // Each version's Lua state holds this much room in an empty table, so that keeping the old states
+    // could not hide in the allocator's noise.
     const BALLAST: usize = 1 << 20;
     let good = |save: usize| {
         format!(
-            "local ballast = ('x'):rep({BALLAST})
+            "local ballast = {{}} for _, item in ipairs {{ 1, false }} do for i = 1, {BALLAST} // 16 do ballast[i] = item or nil end end
             patch 'rock' {{ on_tick = function(self, w)
-              assert(self.n == w.tick and #ballast > 0)
+              assert(self.n == w.tick and ballast)
               if self.z ~= {save} then self.z = {save} print('runs {save}.') end
             end }}"
         )

@@ -155,11 +155,10 @@ impl Search<'_> {
             outcome = exhaust::exhaust(game, &tracker, &mut ground, self.deadline)?;
         }
         game.restore(&start)?;
-        let is_trusted = game.hidden_state().is_empty();
         let (verdict, inputs) = match outcome {
             Outcome::Way(inputs) => (GoalVerdict::Reached, shorten::shorten(game, &tracker, inputs)?),
-            Outcome::NoWay if is_trusted => (GoalVerdict::Unreachable, nearest),
-            Outcome::NoWay | Outcome::GaveUp => (GoalVerdict::Unknown, nearest),
+            Outcome::NoWay => (GoalVerdict::Unreachable, nearest),
+            Outcome::GaveUp => (GoalVerdict::Unknown, nearest),
             Outcome::Failed(inputs, fault) => {
                 let (replay, ..) = self.play_again(game, &inputs, &mut goals.seen)?;
                 let note = format!("in tick {}, on the way to the goal `{}`", inputs.len(), self.goal.name);

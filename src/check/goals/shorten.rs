@@ -40,7 +40,7 @@ pub fn shorten(game: &mut Game, tracker: &GoalTracker, mut inputs: Vec<u64>) -> 
         }
         path.drain(..SHORTEST_CUT / 2);
         work += SHORTEST_CUT;
-        game.save(&mut here)?;
+        game.save(&mut here);
     }
     kept.extend(inputs);
     Ok(kept)

@@ -14,9 +14,6 @@ use crate::runtime::{Game, Tool};
 const EARLY: u32 = 1800;
 const OFTEN: u32 = 3;
 const SELDOM: u32 = 15;
-/// A variable may change and change back, so hidden state is looked for on each of the first ticks, and then at this
-/// interval. It is a prime, so that it keeps step with no counter.
-const AUDIT: u32 = 31;
 
 #[derive(Default)]
 pub struct DrawnRun {
@@ -49,15 +46,11 @@ impl DrawnRun {
             }
             run.fault = run.fault.take().or_else(|| run.menus.try_all(game).err());
             run.dead_end = run.dead_end.take().or_else(|| game.dead_end());
-            if tick < AUDIT || tick.is_multiple_of(AUDIT) {
-                pool.note_hidden_state(game);
-            }
             run.fault.is_none() && game.played() < ticks && !pool.is_late()
         });
         if run.fault.is_none() && lose(pool, game, seed, ticks).is_ok() {
             run.draw(game);
         }
-        pool.note_hidden_state(game);
         run
     }
 

@@ -3,12 +3,12 @@
 use super::keys::Keys;
 use crate::check::survival::baseline::Baseline;
 use crate::check::survival::search::{Limit, Search};
-use crate::fault::{Fault, Faults};
+use crate::fault::Faults;
 use crate::pack::Sources;
 use crate::runtime::Game;
 use crate::system::ProgressBar;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::Instant;
 
@@ -19,14 +19,12 @@ pub struct WorkerPool {
     sources: Arc<Sources>,
     deadline: Instant,
     pub keys: Keys,
-    /// The variables outside the world that any worker's scripts have changed.
-    hidden: Mutex<Vec<Fault>>,
 }
 
 impl WorkerPool {
     pub fn new(sources: Arc<Sources>, deadline: Instant) -> Result<Self, Faults> {
         let keys = Keys::for_playing(&mut Game::unstarted(&sources, true)?, Baseline::SEED);
-        Ok(Self { sources, deadline, keys, hidden: Mutex::default() })
+        Ok(Self { sources, deadline, keys })
     }
 
     /// A freshly loaded game, which prints nothing and has not started.
@@ -42,24 +40,8 @@ impl WorkerPool {
         Instant::now() > self.deadline
     }
 
-    /// A search whose outcome can go into a verdict.
     pub fn search(&self, game: &Game) -> Search {
-        let mut search = Search::new(&game.content, self.keys, self.limit());
-        search.stops_at_hidden_state = true;
-        search
-    }
-
-    pub fn hidden_state(&self) -> Vec<Fault> {
-        self.hidden.lock().unwrap_or_else(PoisonError::into_inner).clone()
-    }
-
-    pub fn note_hidden_state(&self, game: &Game) {
-        let mut hidden = self.hidden.lock().unwrap_or_else(PoisonError::into_inner);
-        for fault in game.hidden_state() {
-            if !hidden.contains(&fault) {
-                hidden.push(fault);
-            }
-        }
+        Search::new(&game.content, self.keys, self.limit())
     }
 
     /// Does `work` on each job. The results are in the order of the jobs, whichever worker did them.
@@ -78,7 +60,6 @@ impl WorkerPool {
                 let index = next_job.fetch_add(1, Ordering::Relaxed);
                 let Some(job) = jobs.get(index) else { break };
                 done.push((index, work(&mut game, job)));
-                self.note_hidden_state(&game);
                 progress.advance();
             }
             Ok(done)

@@ -158,8 +158,6 @@ pub struct Search {
     pub has_run_out: bool,
     /// The search does not back up past this tick.
     pub floor: u32,
-    /// Whether to give up once a script has changed something outside the world, which voids any verdict.
-    pub stops_at_hidden_state: bool,
 }
 
 /// The work of one tick of this game, in ticks of a small world.
@@ -223,7 +221,6 @@ impl Search {
             limit,
             has_run_out: false,
             floor: 0,
-            stops_at_hidden_state: false,
         }
     }
 
@@ -249,9 +246,6 @@ impl Search {
             }
             if game.played() == 0 && game.loss() == Some(Loss::Stuck) {
                 return Ok(Outcome::Unproven(Some(Doubt::NoPlay(ways::top_scene(game)))));
-            }
-            if self.stops_at_hidden_state && !game.hidden_state().is_empty() {
-                return Ok(Outcome::Unproven(None));
             }
             let outcome = self.get_past(game, route, end.min(route.end() + MARGIN))?;
             if !matches!(outcome, Outcome::Survived) {
@@ -388,7 +382,7 @@ impl Search {
             self.stack.push(Node::default());
         }
         let node = &mut self.stack[depth];
-        game.save(&mut node.snapshot)?;
+        game.save(&mut node.snapshot);
         node.key = key;
         node.tried = 0;
         node.ways_before = self.path.ways.len();

@@ -6,7 +6,6 @@ use super::survey::{Attempt, Survey};
 use crate::check::Finding;
 use crate::check::play::recording::Recording;
 use crate::check::play::route::Route;
-use crate::check::play::workers::WorkerPool;
 use crate::check::play::{roles, run, ways};
 use crate::check::report::{blame, words};
 use crate::content::Spawner;
@@ -19,9 +18,6 @@ use crate::world::Loss;
 
 /// The picture of a crash is enlarged until its longer side has this many pixels.
 const PICTURE_SIDE: f64 = 900.0;
-
-/// Why the verdict is `unknown` wherever hidden state was found.
-pub const HIDDEN_STATE: &str = "a script keeps state outside the world, so copies of it cannot be trusted";
 
 /// With this seed, no run outlasts `tick`, whatever is pressed after `from_tick`.
 pub struct Evidence {
@@ -42,16 +38,12 @@ pub enum Verdict {
 }
 
 pub fn judge(
-    pool: &WorkerPool,
     game: &Game,
     packs: &Packs,
     survey: &Survey,
     missed_a_rule: bool,
 ) -> Result<(Verdict, Vec<Finding>), Faults> {
-    let mut tally = Tally { has_hidden_state: !pool.hidden_state().is_empty(), ..Tally::default() };
-    if tally.has_hidden_state {
-        tally.doubt(HIDDEN_STATE);
-    }
+    let mut tally = Tally::default();
     for attempt in &survey.attempts {
         let mut recording = Recording::begin(game.sources(), packs, game.first_scene()?, attempt.seed)?;
         let recorded = record(&mut recording, &attempt.route);
@@ -60,7 +52,6 @@ pub fn judge(
             Ok(()) => tally.add(&mut judged, attempt, replay),
             Err(fault) => tally.add_script_error(attempt, fault, replay),
         }
-        pool.note_hidden_state(&judged);
     }
     if survey.cut_short || missed_a_rule {
         tally.doubt("the search did not get as far as trying every spawn rule");
@@ -93,7 +84,6 @@ fn record(recording: &mut Recording, route: &Route) -> Result<(), Fault> {
 /// What the attempts have shown so far.
 #[derive(Default)]
 struct Tally {
-    has_hidden_state: bool,
     findings: Vec<Finding>,
     survived: Vec<Replay>,
     evidence: Vec<Evidence>,
@@ -116,13 +106,14 @@ impl Tally {
 
     /// `game` is where the attempt's replay ended.
     fn add(&mut self, game: &mut Game, attempt: &Attempt, replay: Replay) {
-        let is_true_crash = game.has_lost() && !self.has_hidden_state;
         match &attempt.outcome {
             Ok(Outcome::Survived) if !game.has_lost() => self.survived.push(replay),
-            Ok(Outcome::Impossible(dead_end)) if is_true_crash => self.add_impossible(game, attempt, dead_end, replay),
+            Ok(Outcome::Impossible(dead_end)) if game.has_lost() => {
+                self.add_impossible(game, attempt, dead_end, replay)
+            }
             Ok(Outcome::Unproven(Some(doubt @ Doubt::NoPlay(_)))) => self.doubt(&doubt.reason(&game.content)),
             Ok(Outcome::Unproven(doubt)) => {
-                if is_true_crash && self.findings.iter().all(|known| known.code != "unproven") {
+                if game.has_lost() && self.findings.iter().all(|known| known.code != "unproven") {
                     self.findings.push(unproven(game, attempt, *doubt).with_replay(replay));
                 }
                 let why = doubt.map_or("the search ran out of budget".to_owned(), |it| it.reason(&game.content));

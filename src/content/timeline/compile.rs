@@ -25,6 +25,7 @@ pub fn compile(data: &Data, owner: Option<usize>, content: &Content, problems: &
         steps: 0,
         structure: Digest::default(),
         phases: Vec::new(),
+        task_slots: Vec::new(),
         is_in_a_phase: false,
     };
     let root = compiler.sequence(data)?;
@@ -32,10 +33,8 @@ pub fn compile(data: &Data, owner: Option<usize>, content: &Content, problems: &
         let message = format!("a timeline may have at most {} steps", limits::TIMELINE_STEPS);
         return Err(data.problem(Fault::past_limit(message)));
     }
-    Ok(Timeline {
-        root,
-        shape: TimelineShape { slots: compiler.slots, outline: compiler.structure.finish(), phases: compiler.phases },
-    })
+    let Compiler { slots, structure, phases, task_slots, .. } = compiler;
+    Ok(Timeline { root, shape: TimelineShape { slots, outline: structure.finish(), phases, task_slots } })
 }
 
 struct Compiler<'a> {
@@ -47,6 +46,7 @@ struct Compiler<'a> {
     /// Of the phase that is being compiled, or else of all that lies outside the phases.
     structure: Digest,
     phases: Vec<Phase>,
+    task_slots: Vec<usize>,
     is_in_a_phase: bool,
 }
 
@@ -121,7 +121,13 @@ impl Compiler<'_> {
         let steps = self.sequence(body);
         self.is_in_a_phase = false;
         let structure = std::mem::replace(&mut self.structure, outline).finish();
-        self.phases.push(Phase { name: text.to_owned(), slots: first_slot..self.slots, structure, way: Vec::new() });
+        self.phases.push(Phase {
+            name: text.to_owned(),
+            slots: first_slot..self.slots,
+            structure,
+            way: Vec::new(),
+            beside: Vec::new(),
+        });
         steps
     }
 
@@ -130,7 +136,11 @@ impl Compiler<'_> {
         let DataValue::Call(call) = &data.value else {
             self.structure.bytes(&[]);
             return match data.value {
-                DataValue::Function(callback) => Ok(Step::Call(callback)),
+                DataValue::Function(callback) => {
+                    let slot = self.take_slots(1);
+                    self.task_slots.push(slot);
+                    Ok(Step::Call { slot, callback })
+                }
                 DataValue::Table(_) => self.sequence(data),
                 _ => Err(data.expected("a step such as wait(10)")),
             };
@@ -204,13 +214,22 @@ impl Compiler<'_> {
         let branches = branches.list()?;
         let slot = self.take_slots(branches.len());
         self.structure.word(branches.len() as u64);
+        let earlier_tasks = self.task_slots.len();
         let mut compiled = Vec::new();
+        let mut extents = Vec::new();
         for (has_ended, branch) in (slot..).zip(branches) {
             let first_phase = self.phases.len();
+            let first_slot = self.slots;
             compiled.push(self.sequence(branch)?);
+            extents.push((first_phase..self.phases.len(), first_slot..self.slots));
             self.lead_to(first_phase..self.phases.len(), Turn { slot: has_ended, value: 0.0, governs: 0..0 });
         }
-        Ok(Step::Parallel { slot, branches: compiled, is_race })
+        for (phases, own) in extents {
+            for phase in &mut self.phases[phases] {
+                phase.beside.extend([slot..own.start, own.end..self.slots]);
+            }
+        }
+        Ok(Step::Parallel { slot, branches: compiled, is_race, task_slots: self.task_slots[earlier_tasks..].to_vec() })
     }
 
     fn action(&self, verb: Verb, table: Option<&Data>, step: &Data) -> Checked<Step> {

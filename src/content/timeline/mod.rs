@@ -7,8 +7,9 @@ mod tracks;
 pub use compile::compile;
 
 use super::{Options, TimelineShape, Tween, Varying};
+use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
-use crate::values::{ANY, Callback, Checked, Data, Place};
+use crate::values::{ANY, Callback, Checked, Data, Place, Scalar};
 use std::ops::Range;
 
 /// The constructors, with how each is written.
@@ -54,11 +55,17 @@ pub enum Step {
         slot: usize,
         branches: Vec<Step>,
         is_race: bool,
+        /// Those of the functions in all its branches.
+        task_slots: Vec<usize>,
     },
     MoveTo(Box<MoveTo>),
     Tween(Box<Tween>),
     Act(Box<Action>),
-    Call(Callback),
+    /// One slot, which no hash holds: the id of the function's task, or 0.
+    Call {
+        slot: usize,
+        callback: Callback,
+    },
     Vanish,
 }
 
@@ -141,7 +148,11 @@ pub enum Ease {
 
 impl Ease {
     fn read(data: &Data) -> Checked<Self> {
-        let index = data.one_of("ease", &["linear", "in", "out", "in_out"])?;
+        data.read(|value, _| Self::named(value))
+    }
+
+    pub fn named(name: Scalar) -> Result<Self, Fault> {
+        let index = name.one_of("ease", &["linear", "in", "out", "in_out"])?;
         Ok([Self::Linear, Self::In, Self::Out, Self::InOut][index])
     }
 

@@ -1,10 +1,21 @@
 //! Reads the table of a `tween`: one track for each number or colour.
 
 use crate::content::option_reader::OptionReader;
+use crate::content::problems::Problems;
 use crate::content::tween::{Track, Tweened};
-use crate::content::{Destination, Holds, Number, Part, Setting};
+use crate::content::{Content, Destination, Holds, Number, Part, Setting};
+use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
+use crate::pack::Sources;
 use crate::values::{Checked, Data, Scalar};
+
+impl Content {
+    /// For the method `tween` of a type, or with `None` of the world.
+    pub fn tracks(&self, kind: Option<usize>, table: &Data, sources: &Sources) -> Result<Vec<Track>, Fault> {
+        let reader = OptionReader { content: self, problems: &Problems::new(sources), kind, is_fan: false };
+        read_tracks(table, &reader).map_err(|problem| problem.fault)
+    }
+}
 
 pub fn read_tracks(table: &Data, reader: &OptionReader) -> Checked<Vec<Track>> {
     let mut tracks = Vec::new();

@@ -58,6 +58,7 @@ pub struct Inspector {
     typing: Option<Typing>,
     /// The most rows that the timeline's position has taken. They are kept free, so that the fields below hold still.
     position_rows: usize,
+    task_rows: usize,
     list: List,
 }
 
@@ -119,6 +120,7 @@ impl Inspector {
             None => world_header(game, columns),
         };
         rows.extend(self.timeline(game, owner, columns));
+        rows.extend(self.tasks(game, owner.map_or(Handle::WORLD, |entity| entity.handle)));
         rows.push(Row::text("Fields: click one to change it", DIM));
         for row in fields::rows(game, owner, self.shows_all_fields) {
             self.add_field(&mut rows, row, columns);
@@ -173,16 +175,29 @@ impl Inspector {
         let mut rows = vec![Row::text("Timeline", DIM)];
         rows.extend(Row::of_buttons(buttons, columns));
 
-        let steps = position::running_steps(timeline, slots, game.tick());
-        self.position_rows = self.position_rows.max(steps.len());
-        let free_rows = self.position_rows - steps.len();
-        for step in steps {
-            let place = step.pos.map_or(String::new(), |pos| super::file_and_line(game, pos));
-            rows.push(Row::Remarked(Line::new(" ".repeat(step.depth) + &step.text, GOOD), place));
-        }
-        rows.extend((0..free_rows).map(|_| Row::text("", DIM)));
+        let clock = world.clock_at(owner.map_or(0, |entity| world.depth_of(entity.handle)));
+        let steps = position::running_steps(game, timeline, slots, clock);
+        rows.extend(step_rows(game, steps, &mut self.position_rows));
         rows
     }
+
+    fn tasks(&mut self, game: &Game, owner: Handle) -> Vec<Row> {
+        let mut rows = step_rows(game, position::started_tasks(game, owner), &mut self.task_rows);
+        if !rows.is_empty() {
+            rows.insert(0, Row::text("Tasks", DIM));
+        }
+        rows
+    }
+}
+
+/// They take as many rows as they ever have, so that what is below them holds still.
+fn step_rows(game: &Game, steps: Vec<position::RunningStep>, most_rows: &mut usize) -> Vec<Row> {
+    *most_rows = steps.len().max(*most_rows);
+    let row = |step: position::RunningStep| {
+        let place = step.pos.map_or(String::new(), |pos| super::file_and_line(game, pos));
+        Row::Remarked(Line::new(" ".repeat(step.depth) + &step.text, GOOD), place)
+    };
+    steps.into_iter().map(row).chain(std::iter::repeat_with(|| Row::text("", DIM))).take(*most_rows).collect()
 }
 
 /// A button for each type leads to its entities, also to those that are off screen or too quick to click. The

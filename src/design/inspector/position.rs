@@ -2,8 +2,13 @@
 
 use crate::content::{Step, Timeline};
 use crate::pack::Pos;
+use crate::runtime::Game;
+use crate::world::Handle;
 
-/// A step that has begun and not ended.
+/// More would push the fields out of sight.
+const MOST_TASKS: usize = 12;
+
+/// A step or task that has begun and not ended.
 pub struct RunningStep {
     /// How many steps it lies inside.
     pub depth: usize,
@@ -13,8 +18,8 @@ pub struct RunningStep {
 }
 
 /// From the outside in.
-pub fn running_steps(timeline: &Timeline, slots: &[f64], tick: u32) -> Vec<RunningStep> {
-    let mut reader = Reader { timeline, slots, now: f64::from(tick) + 1.0, steps: Vec::new() };
+pub fn running_steps(game: &Game, timeline: &Timeline, slots: &[f64], clock: u32) -> Vec<RunningStep> {
+    let mut reader = Reader { game, timeline, slots, now: f64::from(clock) + 1.0, steps: Vec::new() };
     reader.add_inside(&timeline.root, 0);
     if reader.steps.is_empty() {
         reader.steps.push(RunningStep { depth: 0, text: "ended".to_owned(), pos: None });
@@ -22,10 +27,22 @@ pub fn running_steps(timeline: &Timeline, slots: &[f64], tick: u32) -> Vec<Runni
     reader.steps
 }
 
+/// The tasks that have been started for an entity or the world, in the order of their starting.
+pub fn started_tasks(game: &Game, owner: Handle) -> Vec<RunningStep> {
+    let world = game.world();
+    let own = world.tasks.iter().filter(|task| task.owner == owner && !task.is_step);
+    own.filter_map(|task| waiting(game, task.id, 0)).take(MOST_TASKS).collect()
+}
+
+fn waiting(game: &Game, task: u64, depth: usize) -> Option<RunningStep> {
+    game.describe_task(task).map(|(text, pos)| RunningStep { depth, text, pos })
+}
+
 struct Reader<'a> {
+    game: &'a Game,
     timeline: &'a Timeline,
     slots: &'a [f64],
-    /// The tick plus one, as slots hold it.
+    /// The clock plus one, as slots hold it.
     now: f64,
     steps: Vec<RunningStep>,
 }
@@ -42,6 +59,7 @@ impl Reader<'_> {
                 self.steps.push(RunningStep { depth, text, pos: Some(place.pos) });
                 self.add_inside(current, depth + 1);
             }
+            Step::Call { slot, .. } => self.steps.extend(waiting(self.game, self.slots[*slot] as u64, depth)),
             Step::Loop(repeated) => self.add_inside(&repeated.body, depth),
             Step::Parallel { branches, .. } => {
                 for branch in branches {
@@ -79,7 +97,7 @@ impl Reader<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Game, Packs};
+    use crate::Packs;
 
     #[test]
     fn each_running_step_says_how_far_it_is_and_where_it_is_written() {
@@ -94,7 +112,7 @@ mod tests {
                 game.step(0).unwrap();
             }
             let timeline = game.content.game.timeline.as_ref().unwrap();
-            let steps = running_steps(timeline, game.world().timeline_of(None), game.tick());
+            let steps = running_steps(&game, timeline, game.world().timeline_of(None), game.tick());
             steps.into_iter().map(|step| (step.depth, step.text, step.pos.map(|pos| pos.line))).collect::<Vec<_>>()
         };
         let expected = [

@@ -45,8 +45,8 @@ impl Session {
     /// As [`hand_over_progress`](Self::hand_over_progress), but a `saved` that has not changed is not even copied.
     pub(crate) fn hand_over_changed_progress(&mut self) {
         let Some(run) = self.run.as_mut().filter(|run| run.handover.is_due) else { return };
-        let fingerprint = run.game.script.saved_fingerprint().ok();
-        if fingerprint.is_some() && fingerprint == run.handover.fingerprint {
+        let fingerprint = Some(run.game.script.saved_fingerprint());
+        if fingerprint == run.handover.fingerprint {
             return;
         }
         self.hand_over_progress();

@@ -75,7 +75,7 @@ impl Session {
     /// What of the running world has no place in a newer version.
     fn losses(&self, newer: &Game) -> Vec<String> {
         match self.game() {
-            Some(old) if old.tick() > 0 => old.world().losses(&newer.content.schema),
+            Some(old) if old.tick() > 0 => old.losses_under(newer),
             _ => Vec::new(),
         }
     }
@@ -95,7 +95,7 @@ impl Session {
         self.give_up_seek();
         self.end_preview();
         let swapped = match &mut self.run {
-            Some(run) if run.has_begun() => run.carry_over(game),
+            Some(run) if run.has_begun() => run.carry_over(game).map(|more| notices.extend(more)),
             _ => Run::start(&self.packs, game, self.seed, self.store.as_deref()).map(|run| self.run = Some(run)),
         };
         self.begin_preview();
@@ -119,14 +119,14 @@ impl Run {
     }
 
     /// All or nothing: the newer version takes a copy of the world, and must manage a tick and a draw on that copy.
-    fn carry_over(&mut self, mut newer: Game) -> Result<(), Fault> {
+    fn carry_over(&mut self, mut newer: Game) -> Result<Vec<String>, Fault> {
         let next_input = self.history.replay.input(self.game.tick() + 1);
-        newer.take_over(&self.game, next_input)?;
+        let notices = newer.take_over(&self.game, next_input)?;
         newer.atlas().share_picture_of(self.game.atlas());
         self.history.drop_keyframes_after(newer.tick());
         self.history.add_keyframe(&newer);
         self.history.replay.note_reload(&newer);
         self.game = newer;
-        Ok(())
+        Ok(notices)
     }
 }

@@ -2,7 +2,7 @@
 //! from the tables that the engine itself goes by.
 
 use super::method::{Method, TableField};
-use super::{camera, contact, draw, effects, entity, tiles, world};
+use super::{camera, contact, draw, effects, entity, tasks, tiles, world};
 use crate::content::{FieldDef, Group, Holds, NONE, Part};
 use crate::world::{ENTITY_PROPERTIES, Property, WORLD_PROPERTIES};
 
@@ -29,6 +29,7 @@ pub fn definitions() -> String {
     let of_draw = draw::PROPERTIES.iter().map(|property| format!("{} {}", property.name, property.description));
     sections.push(object("Draw", of_draw, draw::METHODS));
     sections.push(object("Camera", table_fields(&camera::FIELDS, ""), camera::METHODS));
+    sections.push(object("Task", table_fields(&tasks::FIELDS, ""), tasks::METHODS));
 
     let properties_of_tile = "[string] any Its properties.".to_owned();
     sections.push(class("Tile", table_fields(&tiles::FIELDS, "").chain([properties_of_tile])));

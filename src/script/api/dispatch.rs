@@ -1,7 +1,7 @@
 //! Takes `object.name` and `object:method()` to the code that answers them. One metatable serves every object.
 
 use super::method::Method;
-use super::{camera, contact, draw, entity, fields, tiles, world};
+use super::{camera, contact, draw, entity, fields, quick, tasks, tiles, world};
 use crate::content::{Content, Group, Layout};
 use crate::fault::Fault;
 use crate::script::context::{Context, Member, Members, Names, Native, Returns, Stack};
@@ -21,12 +21,16 @@ const ENTITY: usize = 0;
 const WORLD: usize = 1;
 const DRAW: usize = 2;
 const CAMERA: usize = 3;
+const TASK: usize = 4;
 
-static CLASSES: [Class; 4] = [
+const WORK_PER_METHOD: usize = 50;
+
+static CLASSES: [Class; 5] = [
     Class { variable: "self", methods: entity::METHODS },
     Class { variable: "world", methods: world::METHODS },
     Class { variable: "draw", methods: draw::METHODS },
     Class { variable: "world.camera", methods: camera::METHODS },
+    Class { variable: "task", methods: tasks::METHODS },
 ];
 
 /// Gives objects and contacts their metatables.
@@ -40,6 +44,7 @@ pub fn install(stack: Stack) {
     stack.put(metatable, "__metatable", Scalar::Text("locked"));
     stack.set_metatable(object);
     stack.pop(1);
+    stack.use_field_access::<quick::Fields>();
     contact::install(stack);
 }
 
@@ -58,11 +63,13 @@ pub fn members(stack: Stack, content: &Content) -> Members {
     let of_draw =
         register_methods(stack, DRAW).chain(properties(draw::PROPERTIES.iter().map(|property| property.name)));
     let of_camera = register_methods(stack, CAMERA).chain(properties(camera::FIELDS.iter().map(|field| field.name)));
+    let of_task = register_methods(stack, TASK).chain(properties(tasks::FIELDS.iter().map(|field| field.name)));
     Members {
         kinds: (0..schema.kinds.len()).map(of_kind).collect(),
         world: Names::new(stack, of_world),
         draw: Names::new(stack, of_draw),
         camera: Names::new(stack, of_camera),
+        task: Names::new(stack, of_task),
     }
 }
 
@@ -94,15 +101,17 @@ fn call_method(context: &Context, stack: Stack) -> Returns {
         Some(Object::World) => class == WORLD,
         Some(Object::Draw) => class == DRAW,
         Some(Object::Camera) => class == CAMERA,
+        Some(Object::Task(_)) => class == TASK,
         _ => false,
     };
     if !is_receiver {
         return Err(needs_colon(CLASSES[class].variable, method.name));
     }
     let surplus = method.parameters.len() as Index + 2;
-    if stack.top() >= surplus && stack.is_table(surplus) {
+    if stack.top() >= surplus && stack.is_table(surplus) && !method.takes_any_number() {
         refuse_options(stack, surplus, method)?;
     }
+    crate::meter::charge(WORK_PER_METHOD);
     (method.run)(context, stack)
 }
 
@@ -124,7 +133,7 @@ fn refuse_options(stack: Stack, options: Index, method: &Method) -> Result<(), F
 
 /// What a script's `object[key]` does, for the two at the bottom of the stack.
 pub fn read_member(stack: Stack) -> Returns {
-    index_any(stack.context(), stack)
+    index(stack.context(), stack)
 }
 
 /// Calls a method of `world`, which is at the bottom of the stack with the arguments.
@@ -133,37 +142,27 @@ pub fn call_world_method(stack: Stack, name: &str) -> Returns {
     (method.run)(stack.context(), stack)
 }
 
-#[inline(always)]
 fn index(context: &Context, stack: Stack) -> Returns {
-    if fields::read_number(context, stack).is_some() { Ok(1) } else { index_any(context, stack) }
-}
-
-#[inline(always)]
-fn assign(context: &Context, stack: Stack) -> Returns {
-    if fields::write_number(context, stack).is_some() { Ok(0) } else { assign_any(context, stack) }
-}
-
-#[inline(never)]
-fn index_any(context: &Context, stack: Stack) -> Returns {
     match Object::at(stack, 1) {
         Some(Object::Entity(handle)) if handle.is_tile() => tiles::read(context, stack, handle),
         Some(Object::Entity(handle)) => fields::read(context, stack, handle),
         Some(Object::Camera) => camera::read(context, stack),
         Some(Object::Group(handle, group)) => fields::read_in_group(context, stack, handle, group),
         Some(Object::World) => world::read(context, stack),
+        Some(Object::Task(task)) => tasks::read(context, stack, task),
         Some(Object::Draw) | None => draw::read(context, stack),
     }?;
     Ok(1)
 }
 
-#[inline(never)]
-fn assign_any(context: &Context, stack: Stack) -> Returns {
+fn assign(context: &Context, stack: Stack) -> Returns {
     match Object::at(stack, 1) {
         Some(Object::Entity(handle)) if handle.is_tile() => Err(tiles::unchangeable()),
         Some(Object::Entity(handle)) => fields::write(context, stack, handle),
         Some(Object::Camera) => camera::write(context, stack),
         Some(Object::Group(handle, group)) => fields::write_in_group(context, stack, handle, group),
         Some(Object::World) => world::write(context, stack),
+        Some(Object::Task(_)) => Err(Fault::new("a task cannot be changed").with_help("use task:stop()".to_owned())),
         Some(Object::Draw) | None => Err(Fault::new("`draw` cannot be changed")),
     }?;
     Ok(0)
@@ -179,6 +178,7 @@ fn describe(context: &Context, stack: Stack) -> Returns {
         }
         Some(Object::Group(..)) => stack.push_str("motion"),
         Some(Object::World) => stack.push_str("world"),
+        Some(Object::Task(_)) => stack.push_str("task"),
         Some(Object::Draw) | None => stack.push_str("draw"),
     }
     Ok(1)

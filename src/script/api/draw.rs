@@ -6,11 +6,14 @@ use crate::collision::{Aabb, Stretch, Vec2};
 use crate::content::{BLENDS, Content, DEFAULT_POSE, Schema};
 use crate::fault::Fault;
 use crate::limits::{self, MAGNITUDE};
+use crate::meter;
 use crate::render::{Canvas, DrawMode, Placement, Projection, TextStyle, Typeface, draw_look};
 use crate::script::context::{Context, Drawer, Drawing, Member, Returns, Stack};
 use crate::script::lua::Index;
 use crate::values::{Color, Scalar, parse_color};
 use crate::world::{Look, Value};
+
+const WORK_PER_LETTER: usize = 20;
 
 const LONGEST_TEXT: usize = 65_536;
 const MOST_CORNERS: usize = 1024;
@@ -258,6 +261,7 @@ fn given_text(stack: Stack) -> Result<String, Fault> {
     if text.len() > LONGEST_TEXT {
         return Err(Fault::past_limit(format!("`text` may be at most {LONGEST_TEXT} bytes long")).about("text"));
     }
+    meter::charge(WORK_PER_LETTER * text.len());
     Ok(String::from_utf8_lossy(&text).into_owned())
 }
 

@@ -1,7 +1,7 @@
 //! An entity's methods.
 
 use super::method::Method;
-use super::{Given, contact, effects, spawn};
+use super::{Given, contact, effects, spawn, tasks};
 use crate::collision::Vec2;
 use crate::content::Field;
 use crate::fault::Fault;
@@ -53,6 +53,10 @@ pub const METHODS: &[Method] = &[
         results: &[],
         run: fire,
     },
+    tasks::START,
+    tasks::AFTER,
+    tasks::MOVE_TO,
+    tasks::TWEEN,
 ];
 
 #[inline]
@@ -115,7 +119,7 @@ fn drop_through(context: &Context, stack: Stack) -> Returns {
 
 fn fire(context: &Context, stack: Stack) -> Returns {
     let kind = context.content().kind_named(stack.scalar(2).get())?;
-    let mut given = Given::nothing(Some(kind));
+    let mut given = Given::nothing();
     if let Some(options) = stack.optional_table(3, "options")? {
         given.add_table(stack, kind, options, true)?;
     }

@@ -22,7 +22,7 @@ pub fn spawn_members(stack: Stack, entity: EntityRef, formation: &Formation) -> 
 
 /// A function among its fields is called as in a timeline, with the member's number as `i`.
 fn spawn_member(stack: Stack, formation: EntityRef, member: &Member, number: i64) -> Result<(), Fault> {
-    let given = Given::of_step(stack, Some(member.kind), &member.options, |callback| {
+    let given = Given::of_step(stack, &member.options, |callback| {
         stack.call_for_value(|| {
             stack.push_registered(callback.slot);
             Object::Entity(formation.handle).push(stack);

@@ -6,7 +6,7 @@ use crate::content::{Destination, Edits, FanOption, Group, Options, Part, Settin
 use crate::fault::Fault;
 use crate::script::context::{Member, Stack};
 use crate::script::lua::Index;
-use crate::script::state::{check_state, store_state};
+use crate::script::state::store_state;
 use crate::script::value::push_data;
 use crate::values::{Callback, Place};
 use crate::world::{ENTITY_PROPERTIES, EntityRef, Handle, Slot, Value, World};
@@ -21,27 +21,24 @@ struct StateEdit {
 
 /// Strings and tables wait on the stack, so the caller puts its top back only when it is done with this.
 pub struct Given {
-    /// The type that the values are for, or `None` for the world.
-    kind: Option<usize>,
     pub edits: Edits,
     state: SmallVec<[StateEdit; 4]>,
 }
 
 impl Given {
     #[inline]
-    pub fn nothing(kind: Option<usize>) -> Self {
-        Self { kind, edits: Edits::default(), state: SmallVec::new() }
+    pub fn nothing() -> Self {
+        Self { edits: Edits::default(), state: SmallVec::new() }
     }
 
     /// A step's values. `call` leaves a function's answer on the stack, and one that gives nil leaves its field alone.
     #[inline]
     pub fn of_step(
         stack: Stack,
-        kind: Option<usize>,
         options: &Options,
         call: impl Fn(Callback) -> Result<Index, Fault>,
     ) -> Result<Self, Fault> {
-        let mut given = Self::of_plain_values(stack, kind, options)?;
+        let mut given = Self::of_plain_values(stack, options)?;
         for computed in &options.computed {
             let answer = match computed.source {
                 Varying::Function(callback) => call(callback)?,
@@ -63,8 +60,8 @@ impl Given {
 
     /// These were checked at load.
     #[inline]
-    fn of_plain_values(stack: Stack, kind: Option<usize>, options: &Options) -> Result<Self, Fault> {
-        let mut given = Self { kind, edits: options.fixed.clone(), state: SmallVec::new() };
+    fn of_plain_values(stack: Stack, options: &Options) -> Result<Self, Fault> {
+        let mut given = Self { edits: options.fixed.clone(), state: SmallVec::new() };
         for (field, data) in &options.state {
             let value = Value::of_data(data);
             if matches!(value, Value::Boxed(_)) {
@@ -95,8 +92,7 @@ impl Given {
         let content = stack.context().content();
         match destination {
             Destination::State(field) => {
-                let value = check_state(stack, index, content.schema.layout(self.kind), field)?;
-                self.state.push(StateEdit { field, value, index });
+                self.state.push(StateEdit { field, value: stack.value(index), index });
                 Ok(())
             }
             Destination::Setting(Setting::Part(kind, Part::Group(group))) if stack.is_table(index) => {

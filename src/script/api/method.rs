@@ -13,6 +13,12 @@ pub struct Method {
     pub run: fn(&Context, Stack) -> Returns,
 }
 
+impl Method {
+    pub fn takes_any_number(&self) -> bool {
+        self.parameters.last().is_some_and(|last| last.starts_with("..."))
+    }
+}
+
 /// A field of a table that scripts give or get.
 pub struct TableField {
     pub name: &'static str,

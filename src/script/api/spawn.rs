@@ -8,10 +8,8 @@ use crate::script::context::Stack;
 use crate::script::state::box_defaults;
 use crate::script::value::Object;
 use crate::world::{EntityRef, Handle};
-use std::time::Duration;
 
-/// `on_start` must have time to spawn as many as the world can hold, which also bounds what this adds up to.
-const TIME_FOR_EACH_AT_THE_START: Duration = Duration::from_micros(1);
+const WORK_PER_SPAWN: usize = 40;
 
 /// `prepare` runs between the defaults and `on_spawn`.
 #[inline]
@@ -20,9 +18,7 @@ pub fn spawn(stack: Stack, kind: usize, prepare: impl FnOnce(EntityRef) -> Resul
     let content = context.content();
     let mut world = context.world_mut()?;
     let entity = world.spawn(kind)?;
-    if world.tick_of_run() == 0 {
-        stack.meter().allow(TIME_FOR_EACH_AT_THE_START);
-    }
+    crate::meter::charge(WORK_PER_SPAWN + world.table(entity).layout.state.len());
     drop(world);
     context.row_hint.set(entity.row);
     box_defaults(stack, entity.handle, &content.schema.kinds[kind])?;

@@ -7,12 +7,11 @@ use crate::limits;
 use crate::script::context::{Context, Native, Returns, Stack};
 use crate::values::Scalar;
 
-pub const NATIVES: [(&str, Native); 5] = [
+pub const NATIVES: [(&str, Native); 4] = [
     ("hold", Native::new(hold)),
     ("point", Native::new(point)),
     ("tilt", Native::new(tilt)),
     ("ticks", Native::new(ticks)),
-    ("watch_coroutine", Native::new(watch_coroutine)),
 ];
 
 /// Checks a number of ticks, and gives it back.
@@ -48,11 +47,5 @@ fn tilt(context: &Context, stack: Stack) -> Returns {
     let mut input = context.test_input.motion.get();
     input.tilt(axis, Vec2::new(stack.number(2, "x")?, stack.number(3, "y")?));
     context.test_input.motion.set(input);
-    Ok(0)
-}
-
-/// Puts the running coroutine under the limits of time and memory.
-fn watch_coroutine(_: &Context, stack: Stack) -> Returns {
-    stack.rest_hook();
     Ok(0)
 }

@@ -188,7 +188,7 @@ pub fn spawn_from_map(stack: Stack, spawns: &Spawns) -> Result<(), Fault> {
         let base = stack.top();
         let spawn_it = || {
             stack.check()?;
-            let given = Given::of_step(stack, Some(member.kind), &member.options, |callback| {
+            let given = Given::of_step(stack, &member.options, |callback| {
                 stack.call_for_value(|| {
                     stack.push_registered(callback.slot);
                     Object::World.push(stack);

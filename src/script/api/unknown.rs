@@ -13,6 +13,7 @@ pub enum Owner {
     World,
     Draw,
     Camera,
+    Task,
 }
 
 /// The fault for the key at `key`. `written` is the value that the script tried to store there.
@@ -24,6 +25,7 @@ pub fn unknown_member(stack: Stack, owner: Owner, key: Index, written: Option<In
         Owner::World => ("world", &loaded.members.world),
         Owner::Draw => ("draw", &loaded.members.draw),
         Owner::Camera => ("camera", &loaded.members.camera),
+        Owner::Task => ("task", &loaded.members.task),
     };
     let name = match stack.scalar(key).get() {
         Scalar::Text(name) => shorten(name, 80),
@@ -38,11 +40,9 @@ pub fn unknown_member(stack: Stack, owner: Owner, key: Index, written: Option<In
     let declare = |on: &str| format!("add `state = {{ {name} = {default} }}` to {on}");
     let is_slip = nearest(&name, names.sorted()).is_some();
     let instead = in_place_of(&name).filter(|_| !is_slip);
-    let is_function = written.is_some_and(|value| stack.type_of(value) == Type::Function);
     let help = match owner {
-        Owner::Draw | Owner::Camera => suggest(&name, names.sorted()),
+        Owner::Draw | Owner::Camera | Owner::Task => suggest(&name, names.sorted()),
         _ if instead.is_some() => instead.map(str::to_owned),
-        _ if is_function => Some("a field cannot hold a function; write a local function, and call that".to_owned()),
         Owner::Kind(_) if is_called(stack, &name) && loaded.members.world.has(&name) => {
             Some(format!("did you mean `world:{name}`? An entity's callbacks get (self, world)"))
         }

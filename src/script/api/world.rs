@@ -2,12 +2,12 @@
 
 use super::method::{Method, TableField, field};
 use super::unknown::{Owner, read_only, unknown_member};
-use super::{Given, effects, flow, input, queries, spawn, tiles};
+use super::{Given, effects, flow, input, member, queries, spawn, tasks, tiles};
 use crate::content::{Cue, check_score};
 use crate::fault::Fault;
 use crate::script::context::{Context, Member, Native, Returns, Stack};
 use crate::script::lua::Index;
-use crate::script::state::{check_state, push_state, store_state};
+use crate::script::state::store_state;
 use crate::script::value::Object;
 use crate::values::Scalar;
 use crate::world::{Handle, Slot, Value, WORLD_PROPERTIES};
@@ -207,6 +207,9 @@ pub const METHODS: &[Method] = &[
         results: &[],
         run: flow::game_over,
     },
+    tasks::START,
+    tasks::AFTER,
+    tasks::TWEEN,
 ];
 
 pub const PLAY_OPTIONS: [TableField; 3] = [
@@ -218,34 +221,10 @@ pub const PLAY_OPTIONS: [TableField; 3] = [
 /// Pushes the member that argument 2 names.
 pub fn read(context: &Context, stack: Stack) -> Result<(), Fault> {
     let world = context.world.borrow();
-    match context.loaded().members.world.find(stack, 2) {
-        Some(Member::Method(slot)) => stack.push_registered(slot),
-        Some(Member::State(field)) => {
-            let slot = Slot { owner: Handle::WORLD, field: field.into() };
-            note_saved(context, slot);
-            push_state(stack, slot, world.state[slot.field])?;
-        }
-        Some(Member::Property(index)) => {
-            let property = &WORLD_PROPERTIES[usize::from(index)];
-            if property.name == "tick" {
-                context.observed.clock.set(true);
-                context.observed.tick.set(true);
-            }
-            match context.shown_tick.get().filter(|_| property.name == "tick") {
-                Some(tick) => stack.push_integer(tick.into()),
-                None => stack.push_reading((property.read)(&world, context.content(), ())),
-            }
-        }
-        Some(Member::Part(_)) | None => return Err(unknown_member(stack, Owner::World, 2, None)),
-    }
+    let found =
+        context.loaded().members.world.find(stack, 2).and_then(|member| member::of_world(context, &world, member));
+    found.ok_or_else(|| unknown_member(stack, Owner::World, 2, None))?.push(stack);
     Ok(())
-}
-
-#[inline]
-fn note_saved(context: &Context, slot: Slot) {
-    if context.content().schema.saved == Some(slot.field) && !context.is_read_only() {
-        context.has_touched_saved.set(true);
-    }
 }
 
 /// Sets the member that argument 2 names to argument 3.
@@ -254,9 +233,8 @@ pub fn write(context: &Context, stack: Stack) -> Result<(), Fault> {
     match context.loaded().members.world.find(stack, 2) {
         Some(Member::State(field)) => {
             let slot = Slot { owner: Handle::WORLD, field: field.into() };
-            note_saved(context, slot);
-            let value = check_state(stack, 3, &world.schema.game, slot.field)?;
-            store_state(stack, slot, &mut world.state[slot.field], value, 3);
+            member::note_saved(context, slot);
+            store_state(stack, slot, &mut world.state[slot.field], stack.value(3), 3);
         }
         Some(Member::Property(index)) if WORLD_PROPERTIES[usize::from(index)].name == "score" => {
             world.globals.score = Value::of_scalar(check_score(stack.scalar(3).get())?);
@@ -280,7 +258,7 @@ pub fn kinds(stack: Stack<'_>, index: Index) -> Result<&[usize], Fault> {
 
 fn spawn_one(context: &Context, stack: Stack) -> Returns {
     let kind = context.content().kind_named(stack.scalar(2).get())?;
-    let mut given = Given::nothing(Some(kind));
+    let mut given = Given::nothing();
     if let Some(fields) = stack.optional_table(3, "fields")? {
         given.add_table(stack, kind, fields, false)?;
         given.check_new_look(stack, kind)?;
@@ -293,23 +271,32 @@ fn spawn_one(context: &Context, stack: Stack) -> Returns {
     Ok(1)
 }
 
-/// The iterator's upvalues are the selector, the newest id that counts, and the entity that it gave last.
+/// The iterator's upvalues are the name, the newest id that counts, the entity that it gave last, and the name's number.
+/// A task may keep it over a reload, so that number is good only together with the hash of all such names.
 fn each(context: &Context, stack: Stack) -> Returns {
-    stack.push_integer(context.content().selector(stack.scalar(2).get())? as i64);
+    let selector = context.content().selector(stack.scalar(2).get())?;
+    stack.push_copy(2);
     stack.push_integer(context.world.borrow().last_id() as i64);
-    stack.push_integer(Handle::WORLD.0 as i64);
-    stack.push_closure(&Native::new(each_next), 3);
+    stack.push_nil();
+    stack.push_integer((context.loaded().selectors_hash ^ selector as u64) as i64);
+    stack.push_closure(&Native::new(each_next), 4);
     Ok(1)
 }
 
 fn each_next(context: &Context, stack: Stack) -> Returns {
-    let [selector, newest, last] = [1, 2, 3].map(|number| stack.as_integer(stack.upvalue(number)).unwrap_or(0) as u64);
-    let next = context.world.borrow_mut().next_in(context.content(), selector as usize, Handle(last));
+    let content = context.content();
+    let [newest, stamped] = [2, 4].map(|number| stack.as_integer(stack.upvalue(number)).unwrap_or(0) as u64);
+    let selector = match stamped ^ context.loaded().selectors_hash {
+        selector if selector < content.selectors.len() as u64 => selector as usize,
+        _ => content.selector(stack.scalar(stack.upvalue(1)).get())?,
+    };
+    let last = Object::handle_in(stack.handle(stack.upvalue(3)));
+    let next = context.world.borrow_mut().next_in(content, selector, last);
     let Some(entity) = next.filter(|entity| entity.handle.id() <= newest) else { return stack.give(Scalar::Nil) };
     context.row_hint.set(entity.row);
-    stack.push_integer(entity.handle.0 as i64);
-    stack.replace(stack.upvalue(3));
     Object::Entity(entity.handle).push(stack);
+    stack.push_copy(-1);
+    stack.replace(stack.upvalue(3));
     Ok(1)
 }
 

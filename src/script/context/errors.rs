@@ -13,9 +13,8 @@ const MOST_CALLERS_SHOWN: usize = 3;
 /// Lua allows about 200 calls through C, and many more within Lua.
 const SUSPICIOUS_DEPTH: Index = 150;
 
-// The places in `Registry::Raised`: what a native has last raised, and what the handler has last seen.
+/// The place in `Registry::Raised` of what a native has last raised.
 const LAST_RAISED: i64 = 1;
-const LAST_NOTED: i64 = 2;
 
 #[derive(Default)]
 pub struct InFlight {
@@ -23,10 +22,6 @@ pub struct InFlight {
     raised: RefCell<Option<Fault>>,
     /// The fault as the handler has placed it.
     noted: RefCell<Option<Fault>>,
-    /// How many errors the handler has seen.
-    notes: Cell<u64>,
-    /// Whether the next native to fail raises the value that the handler has last seen, and not a message.
-    is_passed_on: Cell<bool>,
     /// Where the script was when it was first told to stop, and in which scope.
     stopped: RefCell<Option<(u64, Fault)>>,
     /// The addresses of `error` and `assert`, whose messages are the script's own words.
@@ -37,30 +32,29 @@ impl lua::Embedder for Context {
     type Error = Fault;
 
     fn push_error(stack: Stack, fault: Fault) {
-        if stack.context().in_flight.is_passed_on.take() {
-            stack.push_from(Registry::Raised, LAST_NOTED);
-        } else {
-            stack.push_str(fault.message());
-        }
+        stack.push_str(fault.message());
         if stack.try_reserve(4) {
             stack.push_copy(-1);
             stack.store_in(Registry::Raised, LAST_RAISED);
         }
+        // No handler sees an error while it is still in a script's own coroutine.
+        let fault = if stack.is_main_thread() || fault.file().is_some() { fault } else { locate(stack, fault, None) };
         stack.context().in_flight.raised.replace(Some(fault));
     }
 
     fn note_error(stack: Stack) {
         let in_flight = &stack.context().in_flight;
         let is_from_native = stack.is_same(1, stack.push_from(Registry::Raised, LAST_RAISED));
-        let fault = match in_flight.raised.take().filter(|_| is_from_native) {
+        let is_passed_on = |fault: &Fault| {
+            let Some(text) = stack.text(1).filter(|_| fault.file().is_some()) else { return false };
+            split_place(stack.context(), &String::from_utf8_lossy(&text)).1 == fault.message()
+        };
+        let fault = match in_flight.raised.take().filter(|fault| is_from_native || is_passed_on(fault)) {
             Some(fault) if fault.file().is_some() => fault,
             Some(fault) => locate(stack, fault, None),
             None => from_lua(stack),
         };
-        stack.push_copy(1);
-        stack.store_in(Registry::Raised, LAST_NOTED);
         in_flight.noted.replace(Some(fault));
-        in_flight.notes.set(in_flight.notes.get() + 1);
     }
 
     #[cold]
@@ -88,17 +82,8 @@ impl Context {
     }
 }
 
-/// Runs a native's call into Lua. If that raises an error, the native must fail with it, and a script that catches it
-/// gets the very value that was raised.
-pub fn pass_on<T>(stack: Stack, call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
-    let in_flight = &stack.context().in_flight;
-    let notes_before = in_flight.notes.get();
-    // The handler sees nothing of a call that fails for want of memory or depth.
-    call().inspect_err(|_| in_flight.is_passed_on.set(in_flight.notes.get() > notes_before))
-}
-
 /// The fault behind a protected call that has failed.
-pub fn take_noted(stack: Stack) -> Fault {
+fn take_noted(stack: Stack) -> Fault {
     // Lua calls no handler when memory runs out.
     stack.context().in_flight.noted.take().unwrap_or_else(out_of_memory)
 }
@@ -145,6 +130,7 @@ fn type_name(of: Type) -> &'static str {
         Type::Bool => "a boolean",
         Type::Table => "a table",
         Type::Function => "a function",
+        Type::Other => "a coroutine",
         _ => "an entity",
     }
 }
@@ -170,18 +156,18 @@ fn locate(stack: Stack, fault: Fault, known: Option<Pos>) -> Fault {
     fault
 }
 
-/// A stop is raised again at every instruction, but keeps the line at which it was first noticed.
+/// A stop is raised again at every loop and call, but keeps the line at which it was first noticed.
 fn stopped(stack: Stack, stop: Stop) -> Fault {
-    let scope = stack.meter().scopes_started();
+    let scope = stack.scope();
     let first = &stack.context().in_flight.stopped;
     if let Some((_, fault)) = first.borrow().as_ref().filter(|(earlier, _)| *earlier == scope) {
         return fault.clone();
     }
     let fault = match stop {
-        Stop::Time => {
-            Fault::new(format!("script stopped: it ran for more than {} ms", stack.meter().limit().as_millis()))
+        Stop::Work => {
+            Fault::new(format!("script stopped: it did more than {} ms of work", limits::work_milliseconds()))
                 .of_kind(FaultKind::Time)
-                .with_help("is this an endless loop? To spread work over ticks, use a timeline".to_owned())
+                .with_help("is this an endless loop? To spread work over ticks, wait(1) in a task".to_owned())
         }
         Stop::Memory => out_of_memory(),
         Stop::Panic => Fault::new("internal error: this is a bug in Moonbox").of_kind(FaultKind::Internal),

@@ -13,7 +13,10 @@ pub enum Module {
     /// A library's file, which is compiled only when it is required.
     Unused,
     Running,
-    Done,
+    /// It has run while loading, and its chunk is in this slot.
+    Done(u32),
+    /// A library's file that was first required during play. Whether it has run is part of the world.
+    Late,
     Failed(Fault),
 }
 

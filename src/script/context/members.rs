@@ -26,6 +26,7 @@ pub struct Members {
     pub world: Names,
     pub draw: Names,
     pub camera: Names,
+    pub task: Names,
 }
 
 #[derive(Clone, Copy)]

@@ -13,7 +13,9 @@ pub fn split_place<'t>(context: &Context, text: &'t str) -> (Option<Pos>, &'t st
         let Ok(line) = line.parse() else { continue };
         let rest = &text[at + separator.len()..];
         if let Some(&script) = context.chunks.get(chunk.as_bytes()) {
-            return (Some(Pos { script, line }), rest);
+            // `coroutine.wrap` puts its own place before that of the error.
+            let (inner, rest) = split_place(context, rest);
+            return (inner.or(Some(Pos { script, line })), rest);
         }
         if chunk == PRELUDE_CHUNK {
             return split_place(context, rest);

@@ -5,34 +5,33 @@ mod loading;
 mod members;
 mod messages;
 mod output;
-mod parking;
 mod registry;
+mod tasks;
 
-pub use errors::{pass_on, take_noted};
 pub use loading::{Begun, Loading, Module, Test};
 pub use members::{Member, Members, Names};
 pub use messages::{PRELUDE_CHUNK, syntax_fault};
 pub use output::{Drawer, Drawing, Output};
-pub use parking::{BaseTable, CopyCosts, Parking, Standing};
 pub use registry::{Registered, Registry};
+pub use tasks::{RunningTask, TaskState};
 
-use super::lua::{self, Birth, Index, Location};
+use super::lua::{self, Index, Location};
 use crate::content::Content;
 use crate::fault::Fault;
+use crate::heap::Heap;
 use crate::pack::{Pos, Sources};
 use crate::render::Atlas;
 use crate::world::{EntityRef, Handle, Latch, Random, TickInput, World};
 use errors::InFlight;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
 pub type Stack<'a> = lua::Stack<'a, Context>;
 pub type Native = lua::Native<Context>;
 pub type Guard = lua::Guard<Context>;
-pub type Anchor<'a> = lua::Anchor<'a, Context>;
 pub type Text<'a> = lua::Text<'a, Context>;
 
 /// How many values a native has left on the stack.
@@ -60,21 +59,8 @@ pub struct Loaded {
     pub members: Members,
     /// The registered `rule` table of each spawner's rules.
     pub rules: Vec<Vec<u32>>,
-}
-
-/// A field of `state`, whichever entity has it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct StateField {
-    /// `None` for the world.
-    pub kind: Option<usize>,
-    pub index: usize,
-}
-
-/// The tables that were made in one scope, and on which `pairs` or `next` has begun.
-#[derive(Default)]
-pub struct Walked {
-    pub scope: u64,
-    pub tables: FxHashSet<Birth>,
+    /// Of the names of all types and layers, in their order.
+    pub selectors_hash: u64,
 }
 
 /// What scripts have looked at so far. A search may leave the rest out of its keys.
@@ -113,11 +99,8 @@ pub struct Context {
     pub registered: Registered,
     /// One for each script.
     pub modules: RefCell<Vec<Module>>,
-    /// The lines that were the first to require a library, when the load was already over.
-    pub late_requires: RefCell<Vec<Pos>>,
     /// The missing names that a line has been found to ask for on purpose, each with a warning if it looks like a slip.
     pub optional_names: RefCell<BTreeMap<(Pos, String), Option<Fault>>>,
-    pub walked: RefCell<Walked>,
     in_flight: InFlight,
 
     /// The game owns the world, and shares it with its scripts.
@@ -125,11 +108,9 @@ pub struct Context {
     /// The row that was last looked up, which is nearly always wanted again.
     pub row_hint: Cell<usize>,
     pub stream: Cell<Stream>,
-    /// The fields in which a script has taken the length of a list with holes.
-    pub measured_holes: RefCell<BTreeSet<StateField>>,
-    /// `None` while the tables in `state` are few enough to be copied whole.
-    pub parking: RefCell<Option<Parking>>,
-    pub copy_costs: CopyCosts,
+    /// What Lua's objects were when they were last captured or restored.
+    pub heap: RefCell<Heap>,
+    pub tasks: TaskState,
 
     pub observed: Observed,
     pub access: Cell<Access>,
@@ -154,16 +135,13 @@ impl Context {
             loaded: OnceCell::new(),
             registered: Registered::default(),
             modules: RefCell::default(),
-            late_requires: RefCell::default(),
             optional_names: RefCell::default(),
-            walked: RefCell::default(),
             in_flight: InFlight::default(),
             world,
             row_hint: Cell::new(0),
             stream: Cell::new(Stream::Throwaway(Random::default())),
-            measured_holes: RefCell::default(),
-            parking: RefCell::default(),
-            copy_costs: CopyCosts::default(),
+            heap: RefCell::default(),
+            tasks: TaskState::default(),
             observed: Observed::default(),
             access: Cell::new(Access::Play),
             drawing: RefCell::default(),

@@ -45,7 +45,7 @@ impl Arg<'_> {
 }
 
 #[inline(always)]
-fn push_call(stack: Stack, callback: Callback, args: &[Arg]) {
+pub(super) fn push_call(stack: Stack, callback: Callback, args: &[Arg]) {
     stack.push_registered(callback.slot);
     for arg in args {
         arg.push(stack);
@@ -71,7 +71,7 @@ impl Script {
 
     /// Charges a call's time, and any fault that has no place, to the callback.
     #[inline(always)]
-    fn charged<T>(&self, callback: Callback, call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
+    pub(super) fn charged<T>(&self, callback: Callback, call: impl FnOnce() -> Result<T, Fault>) -> Result<T, Fault> {
         let started = self.costs.borrow().is_some().then(uptime);
         let result = call();
         if let Some(started) = started

@@ -4,19 +4,19 @@ mod callbacks;
 mod saved;
 mod snapshots;
 mod steps;
+mod tasks;
 mod testing;
 mod turns;
 
 pub use callbacks::Arg;
 
 use super::context::{Access, Context, Drawer, Drawing, Stack, Stream, Test};
-use super::load::{self, Watched};
-use super::lua::{TimedScope, Vm};
-use super::state;
+use super::lua::{MeteredScope, Vm};
 use super::translate::Translator;
+use super::{load, mirror};
 use crate::content::{Content, Cue};
 use crate::fault::{Fault, Faults};
-use crate::meter::Meter;
+use crate::heap::Program;
 use crate::pack::Sources;
 use crate::render::{Atlas, Canvas, DrawList, Projection};
 use crate::values::{Callback, Place};
@@ -30,7 +30,7 @@ use std::time::Duration;
 pub struct Script {
     vm: Vm<Context>,
     pub tests: Vec<Test>,
-    watched: Vec<Watched>,
+    program: Arc<Program>,
     translator: RefCell<Translator>,
     /// Time spent in each callback, while that is being measured.
     pub costs: RefCell<Option<BTreeMap<Callback, Duration>>>,
@@ -44,7 +44,7 @@ impl Script {
         let vm = Vm::new(context);
         let found = load::load(&vm)?;
         let translator = RefCell::default();
-        Ok(Self { vm, tests: found.tests, watched: found.watched, translator, costs: RefCell::new(None) })
+        Ok(Self { vm, tests: found.tests, program: found.program, translator, costs: RefCell::new(None) })
     }
 
     #[inline]
@@ -66,18 +66,14 @@ impl Script {
         &self.context().loaded().atlas
     }
 
-    /// Begins one start, tick or draw, with a fresh allowance of time and of printed lines.
-    pub fn start_timed_scope(&self) -> TimedScope<'_> {
+    /// Begins one start, tick or draw, with a fresh allowance of work and of printed lines.
+    pub fn start_metered_scope(&self) -> MeteredScope<'_> {
         self.context().output.begin_scope();
         self.stack().set_top(0);
-        self.vm.start_timed_scope()
+        self.vm.start_metered_scope()
     }
 
-    pub fn meter(&self) -> &Meter {
-        self.stack().meter()
-    }
-
-    /// Fails once the time or memory is used up.
+    /// Fails once the work or memory is used up.
     #[inline]
     pub fn check_limits(&self) -> Result<(), Fault> {
         self.stack().check()
@@ -111,7 +107,7 @@ impl Script {
         self.context().random(draw)
     }
 
-    /// Runs `callbacks` with the world read-only, and gives what they drew.
+    /// Runs `callbacks` with the world read-only, and gives what they drew. What they change in Lua is put back.
     pub fn draw(&self, drawing: Drawing, callbacks: impl FnOnce() -> Result<(), Fault>) -> Result<DrawList, Fault> {
         self.run_read_only(Access::Drawing, drawing, callbacks)
     }
@@ -123,7 +119,8 @@ impl Script {
         callbacks: impl FnOnce() -> Result<(), Fault>,
     ) -> Result<DrawList, Fault> {
         let context = self.context();
-        let scope = self.start_timed_scope();
+        self.heap();
+        let scope = self.start_metered_scope();
         let tick = context.world.borrow().tick_of_run();
         context.drawing.replace(drawing);
         context.access.set(access);
@@ -133,7 +130,7 @@ impl Script {
         context.access.set(Access::Play);
         context.shown_tick.set(None);
         drop(scope);
-        state::finish_drawing(self.stack());
+        mirror::undo(self.stack());
         let drawing = context.drawing.take();
         result.map(|()| drawing.list)
     }
@@ -212,16 +209,5 @@ impl Script {
     /// For each script, whether it has run.
     pub fn scripts_run(&self) -> Vec<bool> {
         self.context().modules.borrow().iter().map(|module| !matches!(module, super::context::Module::Unused)).collect()
-    }
-
-    /// A warning for each thing that the scripts have done and that a rewind would not repeat.
-    pub fn hidden_state(&self) -> Vec<Fault> {
-        let context = self.context();
-        [
-            load::changed(self.stack(), &self.watched),
-            load::late_require_warnings(context),
-            state::hole_warnings(context),
-        ]
-        .concat()
     }
 }

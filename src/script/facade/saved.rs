@@ -44,10 +44,10 @@ impl Script {
     }
 
     /// Changes whenever `world.saved` does. It costs only what has changed of late.
-    pub fn saved_fingerprint(&self) -> Result<u64, Fault> {
-        let Some(slot) = self.saved_slot() else { return Ok(0) };
-        let heap = self.heap()?;
-        Ok(self.context().world.borrow().hash_of_field(&heap, slot))
+    pub fn saved_fingerprint(&self) -> u64 {
+        let Some(slot) = self.saved_slot() else { return 0 };
+        let heap = self.heap();
+        self.context().world.borrow().hash_of_field(&heap, slot)
     }
 
     /// With the number of values in it.
@@ -55,7 +55,7 @@ impl Script {
         let Some(slot) = self.saved_slot() else { return Ok(Default::default()) };
         let stack = self.stack();
         let base = stack.top();
-        push_state(stack, slot, self.context().world.borrow().state[slot.field])?;
+        push_state(stack, slot, self.context().world.borrow().state[slot.field]);
         let copied = match to_json(stack, stack.top()) {
             Some((Json::Object(fields), values)) => saved::check_size(&fields).map(|()| (fields, values)),
             _ => Err(self.why_unstorable()),

@@ -34,12 +34,12 @@ impl Script {
         }
         let base = stack.top();
         match action.verb {
-            Verb::Set => self.set(owner, &self.evaluate(owner.map(EntityRef::kind), options, args)?)?,
-            Verb::Emit(kind) => self.emit(owner, kind, &self.evaluate(Some(kind), options, args)?)?,
-            Verb::Fire(kind) => api::fire(stack, owner, kind, &mut self.evaluate(Some(kind), options, args)?)?,
+            Verb::Set => self.set(owner, &self.evaluate(options, args)?)?,
+            Verb::Emit(kind) => self.emit(owner, kind, &self.evaluate(options, args)?)?,
+            Verb::Fire(kind) => api::fire(stack, owner, kind, &mut self.evaluate(options, args)?)?,
             Verb::Aim(target) => {
                 let entity = owner.expect("the game's timeline cannot aim");
-                let given = self.evaluate(Some(entity.kind()), options, args)?;
+                let given = self.evaluate(options, args)?;
                 self.context().world.borrow_mut().aim(self.context().content(), entity, target, &given.edits);
             }
         }
@@ -50,15 +50,14 @@ impl Script {
     /// As the step `set`, for options that hold no function.
     pub fn set_plainly(&self, owner: Option<EntityRef>, options: &Options) -> Result<(), Fault> {
         let base = self.stack().top();
-        self.set(owner, &self.evaluate(owner.map(EntityRef::kind), options, &[])?)?;
+        self.set(owner, &self.evaluate(options, &[])?)?;
         self.stack().set_top(base);
         Ok(())
     }
 
-    /// A step's values for a type, or with `None` for the world.
     #[inline]
-    fn evaluate(&self, kind: Option<usize>, options: &Options, args: &[Arg]) -> Result<Given, Fault> {
-        Given::of_step(self.stack(), kind, options, |callback| self.call_for_value(callback, args))
+    fn evaluate(&self, options: &Options, args: &[Arg]) -> Result<Given, Fault> {
+        Given::of_step(self.stack(), options, |callback| self.call_for_value(callback, args))
     }
 
     fn set(&self, owner: Option<EntityRef>, given: &Given) -> Result<(), Fault> {

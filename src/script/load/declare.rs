@@ -3,17 +3,14 @@
 use crate::content::{Declaration, Declare, LAYERS, STEPS, saved};
 use crate::fault::{Fault, shorten};
 use crate::pack::Pos;
+use crate::script::api;
 use crate::script::context::{Begun, Context, Loading, Native, Returns, Stack, Test};
 use crate::script::lua::{Index, Type};
 use crate::script::value::{CallSite, Reader, constructors, mark_as_call};
 use crate::values::{Data, DataValue, Key, Place, Scalar};
 use std::cell::RefMut;
-use std::time::Duration;
 
 const LONGEST_NAME: usize = 200;
-/// Copying a declaration is the engine's work, and there must be time for as many values as the limit allows. That
-/// limit also bounds what this adds up to.
-const TIME_FOR_EACH_VALUE: Duration = Duration::from_micros(3);
 
 /// The functions that take a name and then a table. Those named after [`LAYERS`] do too, and declare an entity.
 const NAMED: [(&str, Declare); 11] = [
@@ -47,6 +44,8 @@ pub fn install(stack: Stack, globals: Index) {
     for name in constructors() {
         add(name, Native::new(construct));
     }
+    add("wait", Native::new(|context, stack| step_or(context, stack, api::wait)));
+    add("wait_until", Native::new(|context, stack| step_or(context, stack, api::wait_until)));
     add("game", Native::new(game));
     add("collide", Native::new(collide));
     add("test", Native::new(test));
@@ -90,15 +89,23 @@ fn construct(context: &Context, stack: Stack) -> Returns {
     Ok(1)
 }
 
+/// Makes a step while the scripts load, and waits from then on.
+fn step_or(context: &Context, stack: Stack, wait: fn(&Context, Stack) -> Returns) -> Returns {
+    if context.loaded.get().is_some() { wait(context, stack) } else { construct(context, stack) }
+}
+
 fn step_in_a_callback(name: &str) -> Fault {
     let instead = match name {
         "fire" => "self:fire(...)",
         "emit" => "world:spawn(...)",
-        "set" | "tween" => "self.field = value",
+        "set" => "self.field = value",
+        "tween" => "self:tween(...)",
+        "move_to" => "self:move_to(...)",
+        "loop" => "`while` or `for`",
         "vanish" => "self:remove()",
         "phase" => "self.phase = name",
         "aim" => "self.motion.direction = degrees",
-        _ => "a counter in `state`",
+        _ => "self:start(...) for each branch",
     };
     Fault::new(format!("`{name}` is a step of a timeline, and does nothing in a callback"))
         .about(name)
@@ -153,10 +160,7 @@ fn declare(stack: Stack, loading: &mut Loading, number: usize, table: Index) -> 
 }
 
 fn read(stack: Stack, loading: &mut Loading, index: Index, owner: &str) -> Result<Data, Fault> {
-    let earlier = loading.values;
-    let data = Reader::new(stack, owner, &mut loading.values).read(index, Place::at(here(stack)))?;
-    stack.meter().allow(TIME_FOR_EACH_VALUE * (loading.values - earlier) as u32);
-    Ok(data)
+    Reader::new(stack, owner, &mut loading.values).read(index, Place::at(here(stack)))
 }
 
 fn read_table(stack: Stack, loading: &mut Loading, index: Index, function: &str, owner: &str) -> Result<Data, Fault> {

@@ -1,20 +1,17 @@
 //! Runs every script once in a fresh sandbox, and turns what they declared into content.
 
-mod constants;
 mod declare;
-mod hidden;
 mod modules;
-
-pub use hidden::{Watched, changed};
-pub use modules::late_require_warnings;
+mod program;
 
 use super::context::{Context, Loaded, Loading, Native, Returns, Stack, Test};
 use super::lua::Vm;
 use super::value::push_data;
-use super::{api, sandbox, state};
+use super::{api, sandbox};
 use crate::content::{self, Content, SpawnRule};
 use crate::digest::Digest;
 use crate::fault::{Fault, FaultKind, Faults};
+use crate::heap::Program;
 use crate::render::Atlas;
 use crate::values::Scalar;
 use std::sync::Arc;
@@ -24,7 +21,7 @@ const MOST_UNFINISHED_REPORTED: usize = 10;
 /// What a load finds besides the content.
 pub struct Found {
     pub tests: Vec<Test>,
-    pub watched: Vec<Watched>,
+    pub program: Arc<Program>,
 }
 
 /// Leaves the content in the context.
@@ -33,7 +30,6 @@ pub fn load(vm: &Vm<Context>) -> Result<Found, Faults> {
     let context = stack.context();
     stack.make_registry_tables();
     api::install(stack);
-    state::install(stack);
     sandbox::build(stack, &api::TEST_NATIVES, |globals| declare::install(stack, globals))?;
     modules::compile_all(vm)?;
     let loading = run_scripts(vm)?;
@@ -43,16 +39,16 @@ pub fn load(vm: &Vm<Context>) -> Result<Found, Faults> {
     for spawner in &content.spawners {
         rules.push(spawner.rules.iter().map(|rule| register_rule(stack, &content, rule)).collect::<Result<_, _>>()?);
     }
-    let watched = constants::survey(stack, &loading.tests)?;
     let atlas = Arc::new(Atlas::new(Some(&content)));
     let members = api::members(stack, &content);
-    context.loaded.get_or_init(|| Loaded { content, atlas, members, rules });
-    Ok(Found { tests: loading.tests, watched })
+    let selectors_hash = content.schema.selectors.iter().fold(0, |earlier, name| Digest::of(earlier, name.as_bytes()));
+    context.loaded.get_or_init(|| Loaded { content, atlas, members, rules, selectors_hash });
+    Ok(Found { program: program::read(stack, &loading.tests), tests: loading.tests })
 }
 
 fn run_scripts(vm: &Vm<Context>) -> Result<Loading, Faults> {
     let stack = vm.stack();
-    let _scope = vm.start_timed_scope();
+    let _scope = vm.start_metered_scope();
     modules::run_all(stack)?;
     let loading = stack.context().loading.take().expect("a state loads once");
     let mut faults = Vec::new();
@@ -76,7 +72,7 @@ fn register_rule(stack: Stack, content: &Content, rule: &SpawnRule) -> Result<u3
     stack.set_metatable(table);
     let slot = stack.register();
     let path = Digest::of(4, content.kinds[rule.kind].name.as_bytes());
-    stack.context().registered.table_paths.borrow_mut().insert(slot, path);
+    stack.context().registered.names.borrow_mut().insert(slot, path);
     Ok(slot)
 }
 

@@ -1,11 +1,12 @@
 //! Compiles and runs the scripts, each once, and answers `require`.
 
+use crate::digest::Digest;
 use crate::fault::{Fault, FaultKind, Faults, shorten};
-use crate::pack::Pos;
+use crate::pack::{Pos, Sources};
 use crate::script::context::{Context, Module, Native, Registry, Returns, Stack, Stream, chunk_name, syntax_fault};
-use crate::script::lua::Vm;
-use crate::values::Scalar;
+use crate::script::lua::{Index, Vm};
 use crate::world::Random;
+use crate::{limits, meter};
 
 /// Compiles every script but the libraries' before any runs, so that one load reports all syntax errors.
 pub fn compile_all(vm: &Vm<Context>) -> Result<(), Faults> {
@@ -16,8 +17,12 @@ pub fn compile_all(vm: &Vm<Context>) -> Result<(), Faults> {
     }
     let mut faults = Vec::new();
     for (index, script) in context.sources.scripts.iter().enumerate() {
-        let _scope = vm.start_timed_scope();
-        let module = if script.is_library { Ok(Module::Unused) } else { compile(stack, index).map(Module::Waiting) };
+        let _scope = vm.start_metered_scope();
+        let module = if script.is_library {
+            Ok(Module::Unused)
+        } else {
+            compile(stack, index).map(|_| Module::Waiting(stack.register()))
+        };
         match module {
             Ok(module) => context.modules.borrow_mut().push(module),
             Err(fault) => faults.push(context.sources.with_library_note(fault)),
@@ -43,8 +48,8 @@ fn make_globals(stack: Stack, pack: usize) -> Result<(), Fault> {
     Ok(())
 }
 
-/// Gives the chunk's slot in the registry.
-fn compile(stack: Stack, index: usize) -> Result<u32, Fault> {
+/// Pushes a script's chunk, and gives its index.
+fn compile(stack: Stack, index: usize) -> Result<Index, Fault> {
     let context = stack.context();
     let script = &context.sources.scripts[index];
     if let Some(fault) = &script.unreadable {
@@ -52,14 +57,13 @@ fn compile(stack: Stack, index: usize) -> Result<u32, Fault> {
     }
     let globals = stack.push_from(Registry::Environments, script.pack as i64);
     let compiled = stack.compile(script.code().as_bytes(), &chunk_name(&context.sources, index), Some(globals));
-    let chunk = compiled.map(|()| stack.register());
-    stack.set_top(globals - 1);
-    if stack.meter().is_spent() {
-        let message = format!("this file takes more than {} ms to compile", stack.meter().limit().as_millis());
+    stack.keep_top_at(globals);
+    if meter::is_spent() {
+        let message = format!("this file takes more than {} ms of work to compile", limits::work_milliseconds());
         let help = "keep long runs of cases in a table".to_owned();
         return Err(Fault::new(message).of_kind(FaultKind::Time).in_file(&script.label).with_help(help));
     }
-    chunk.map_err(|message| syntax_fault(context, index, &message))
+    compiled.map(|()| globals).map_err(|message| syntax_fault(context, index, &message))
 }
 
 pub fn run_all(stack: Stack) -> Result<(), Faults> {
@@ -97,66 +101,84 @@ fn advance(context: &Context, index: usize, module: Module) -> Module {
     std::mem::replace(&mut context.modules.borrow_mut()[index], module)
 }
 
-/// Runs a script unless it has run, and keeps what it returns. `name` is what it was asked for by.
+/// What the table of modules has a script's result under.
+pub fn module_key(sources: &Sources, index: usize) -> String {
+    let script = &sources.scripts[index];
+    format!("{}/{}", sources.pack_name(script.pack), script.path)
+}
+
+fn push_result(stack: Stack, key: &str) -> Index {
+    stack.push_field(stack.push_registry(Registry::Modules), key)
+}
+
+/// Runs a script unless it has run, and pushes what it has returned. `name` is what it was asked for by.
 fn run(stack: Stack, index: usize, name: &str) -> Result<(), Fault> {
     let context = stack.context();
-    let result = match advance(context, index, Module::Running) {
+    let key = module_key(&context.sources, index);
+    let run_chunk = |slot: u32| {
+        stack.push_registered(slot);
+        call_chunk(stack, index, name, &key).map(|()| slot)
+    };
+    let chunk = match advance(context, index, Module::Running) {
         Module::Running => {
             let path = &context.sources.scripts[index].path;
             return Err(Fault::new(format!("circular require: `{path}` is still loading")));
         }
-        Module::Unused if context.loaded.get().is_some() => return run_during_play(stack, index, name),
-        Module::Unused => compile(stack, index).and_then(|chunk| call_chunk(stack, index, chunk, name)),
-        Module::Waiting(chunk) => call_chunk(stack, index, chunk, name),
+        Module::Unused | Module::Late if context.loaded.get().is_some() => {
+            let result = run_during_play(stack, index, name);
+            advance(context, index, Module::Late);
+            return result;
+        }
+        Module::Unused | Module::Late => compile(stack, index).and_then(|_| run_chunk(stack.register())),
+        Module::Waiting(slot) => run_chunk(slot),
         Module::Failed(fault) => Err(fault),
-        Module::Done => Ok(()),
+        Module::Done(slot) => Ok(slot),
     };
-    advance(context, index, result.clone().map_or_else(Module::Failed, |()| Module::Done));
-    result
+    advance(context, index, chunk.clone().map_or_else(Module::Failed, Module::Done));
+    push_result(stack, &key);
+    chunk.map(drop)
 }
 
-fn call_chunk(stack: Stack, index: usize, chunk: u32, name: &str) -> Result<(), Fault> {
+/// Calls the chunk on top, and keeps its result under `key`.
+fn call_chunk(stack: Stack, index: usize, name: &str, key: &str) -> Result<(), Fault> {
     let context = stack.context();
+    let chunk = stack.top();
+    let modules = stack.push_registry(Registry::Modules);
     let called = stack.call_for_value(|| {
-        stack.push_registered(chunk);
+        stack.push_copy(chunk);
         stack.push_str(name);
         stack.push_str(&format!("./{}", context.sources.scripts[index].path));
     });
-    called.map_err(|fault| at_the_start(context, fault, index))?;
-    stack.store_in(Registry::Modules, index as i64);
+    if stack.is_nil(called.map_err(|fault| at_the_start(context, fault, index))?) {
+        stack.push_bool(true);
+    }
+    stack.set_field(modules, key);
+    stack.set_top(chunk - 1);
     Ok(())
 }
 
-/// Runs a library that no file has required while loading.
+/// For a library that no file has required while loading. A save of its file makes it run again.
 fn run_during_play(stack: Stack, index: usize, name: &str) -> Result<(), Fault> {
     let context = stack.context();
-    // It runs only once, so after a rewind the world's random numbers must not miss it.
-    let stream = context.stream.replace(Stream::Throwaway(Random::default()));
-    let result = compile(stack, index).and_then(|chunk| call_chunk(stack, index, chunk, name));
-    context.stream.set(stream);
-    advance(context, index, if result.is_ok() { Module::Done } else { Module::Unused });
-    if result.is_ok() {
-        let own_line = stack.running_lines().find(|pos| !context.sources.scripts[pos.script as usize].is_library);
-        let mut lines = context.late_requires.borrow_mut();
-        lines.extend(own_line);
-        lines.dedup();
+    let text = context.sources.scripts[index].text.as_bytes();
+    meter::charge(text.len() / 8);
+    let key = format!("{} {:x}", module_key(&context.sources, index), Digest::of(0, text));
+    if stack.is_nil(push_result(stack, &key)) {
+        // It has the random numbers of a load.
+        let stream = context.stream.replace(Stream::Throwaway(Random::default()));
+        let result = compile(stack, index).and_then(|_| call_chunk(stack, index, name, &key));
+        context.stream.set(stream);
+        result?;
+        push_result(stack, &key);
     }
-    result
-}
-
-pub fn late_require_warnings(context: &Context) -> Vec<Fault> {
-    let warn = |&pos: &Pos| {
-        let fault = Fault::new("a library is first required here, during play, so what it keeps cannot be rewound");
-        context.sources.place(fault.with_help("require it at the top of the file".to_owned()).warning(), pos, "")
-    };
-    context.late_requires.borrow().iter().map(warn).collect()
+    Ok(())
 }
 
 /// The upvalue is the pack that asks. Lua's own gives the file's path too, but a pack may have `{ require "a" }`.
 fn require(context: &Context, stack: Stack) -> Returns {
     let pack = stack.as_integer(stack.upvalue(1)).unwrap_or(0) as usize;
     let name = shorten(stack.scalar(1).get().text("require")?, 1000);
-    let index = context.sources.module(pack, &name)?;
-    run(stack, index, &name)?;
-    if stack.is_nil(stack.push_from(Registry::Modules, index as i64)) { stack.give(Scalar::Bool(true)) } else { Ok(1) }
+    meter::charge(500);
+    run(stack, context.sources.module(pack, &name)?, &name)?;
+    Ok(1)
 }

@@ -52,11 +52,4 @@ impl<'a, H: Embedder> Stack<'a, H> {
         self.pop(2);
         Anchor { stack: self, key }
     }
-
-    pub fn push_anchored(self, anchor: &Anchor<H>) {
-        let anchors = self.top() + 1;
-        self.push_registered(ANCHORS);
-        self.get_at(anchors, anchor.key);
-        self.keep_top_at(anchors);
-    }
 }

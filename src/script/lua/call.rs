@@ -1,7 +1,7 @@
 //! Calls in both directions, and compiling.
 
 use super::{Embedder, Index, Stack, Stop};
-use crate::limits;
+use crate::{limits, meter};
 use mlua::ffi::{self, lua_State};
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::marker::PhantomData;
@@ -9,8 +9,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The room for a function and its arguments, and for what the caller does with the result.
 const ROOM_FOR_A_CALL: usize = 48;
-/// Some long files take Lua quadratic time, so it gets them in pieces, and no more once the time is up.
+/// Some long files take Lua quadratic time, so it gets them in pieces, and no more once the work is used up.
 const SOURCE_PIECE_BYTES: usize = 4096;
+const WORK_PER_SOURCE_BYTE: usize = 10;
+const WORK_PER_CALL: usize = 30;
+
+/// A native gives this in place of a count to suspend its coroutine, which must be able to yield.
+pub const YIELD: Index = -2;
 
 /// Why Lua could not do what was asked.
 #[derive(Clone, Copy)]
@@ -61,6 +66,8 @@ pub(super) unsafe fn run_native<H: Embedder>(
     };
     shared.memory.may_fail.set(true);
     match count {
+        // SAFETY: this frame owns nothing any more.
+        Some(YIELD) => unsafe { ffi::lua_yieldk(state, 0, 0, None) },
         Some(count) => count,
         // SAFETY: the error is on top, and this frame owns nothing any more.
         None => unsafe { ffi::lua_error(state) },
@@ -115,40 +122,49 @@ impl<H: Embedder> Stack<'_, H> {
     /// Gives the top as it was before. If all goes well, the handler and the results lie above that.
     #[inline]
     fn call_above_handler(self, push: impl FnOnce(), results: c_int) -> Result<Index, H::Error> {
-        let shared = self.shared();
-        if shared.depth.get() >= limits::CALL_DEPTH {
-            return Err(H::explain(self, Failure::TooDeep));
-        }
         self.reserve(ROOM_FOR_A_CALL)?;
         let base = self.top();
         self.push_error_handler();
         push();
         let arguments = self.top() - base - 2;
+        // SAFETY: the call is protected, so no error leaves it.
+        let called = self.run_protected(|| unsafe { ffi::lua_pcall(self.state(), arguments, results, base + 1) });
+        called.map(|()| base).inspect_err(|_| self.set_top(base))
+    }
+
+    /// `run` lets Lua run, and gives its status.
+    #[inline(always)]
+    pub(super) fn run_protected(self, run: impl FnOnce() -> c_int) -> Result<(), H::Error> {
+        let shared = self.shared();
+        if shared.depth.get() >= limits::CALL_DEPTH {
+            return Err(H::explain(self, Failure::TooDeep));
+        }
+        meter::charge(WORK_PER_CALL);
         shared.depth.set(shared.depth.get() + 1);
         shared.memory.may_fail.set(true);
-        // SAFETY: the call is protected, so no error leaves it.
-        let status = unsafe { ffi::lua_pcall(self.state(), arguments, results, base + 1) };
+        let status = run();
         shared.memory.may_fail.set(false);
         shared.depth.set(shared.depth.get() - 1);
-        let failure = match status {
-            ffi::LUA_OK => return Ok(base),
-            ffi::LUA_ERRMEM => Failure::OutOfMemory,
+        let failure = match (shared.stop.get(), status) {
+            (None, ffi::LUA_OK) => return Ok(()),
+            // Even if a script has caught it.
+            (Some(stop), _) => Failure::Stopped(stop),
+            (_, ffi::LUA_ERRMEM) => Failure::OutOfMemory,
             // There was no room to call the handler.
-            ffi::LUA_ERRERR => Failure::StackOverflow,
+            (_, ffi::LUA_ERRERR) => Failure::StackOverflow,
             _ => Failure::Raised,
         };
-        self.set_top(base);
         Err(H::explain(self, failure))
     }
 
     /// Pushes the function for a chunk of source, or gives Lua's message. `globals` is a table in place of Lua's own.
-    /// If the time runs out, the result is that of only a part of the source.
+    /// If the work is used up, the result is that of only a part of the source.
     pub fn compile(self, source: &[u8], name: &str, globals: Option<Index>) -> Result<(), String> {
         let name = CString::new(format!("={name}")).unwrap_or_default();
         let mut unread = source;
         // SAFETY: `lua_load` is protected, and `unread` outlives it. Binary chunks are refused.
         let status =
-            unsafe { ffi::lua_load(self.state(), feed::<H>, (&raw mut unread).cast(), name.as_ptr(), c"t".as_ptr()) };
+            unsafe { ffi::lua_load(self.state(), feed, (&raw mut unread).cast(), name.as_ptr(), c"t".as_ptr()) };
         if status != ffi::LUA_OK {
             let message = self.text(-1).map(|text| String::from_utf8_lossy(&text).into_owned());
             self.pop(1);
@@ -164,16 +180,12 @@ impl<H: Embedder> Stack<'_, H> {
 }
 
 /// Gives `lua_load` the next piece of the source.
-unsafe extern "C-unwind" fn feed<H: Embedder>(
-    state: *mut lua_State,
-    unread: *mut c_void,
-    size: *mut usize,
-) -> *const c_char {
-    // SAFETY: Lua passes a running state, the pointer that `compile` gave it, and a place for the size.
+unsafe extern "C-unwind" fn feed(_: *mut lua_State, unread: *mut c_void, size: *mut usize) -> *const c_char {
+    // SAFETY: Lua passes the pointer that `compile` gave it, and a place for the size.
     unsafe {
         let unread = &mut *unread.cast::<&[u8]>();
-        let is_late = Stack::<H>::new(state).meter().is_spent();
-        let length = if is_late { 0 } else { unread.len().min(SOURCE_PIECE_BYTES) };
+        let length = if meter::is_spent() { 0 } else { unread.len().min(SOURCE_PIECE_BYTES) };
+        meter::charge(WORK_PER_SOURCE_BYTE * length);
         let piece = unread.split_off(..length).unwrap_or_default();
         size.write(piece.len());
         piece.as_ptr().cast()

@@ -2,19 +2,12 @@
 
 use super::{Embedder, Index, Stack, Type};
 use mlua::ffi::{self, lua_Debug};
-use std::ffi::{CStr, c_int, c_void};
+use std::ffi::{CStr, c_int};
 
 /// A line of a chunk.
 pub struct Location {
     pub chunk: Vec<u8>,
     pub line: u32,
-}
-
-/// A variable from outside that a function uses.
-pub struct Captured {
-    pub name: String,
-    /// The same for all functions that share the variable.
-    pub identity: usize,
 }
 
 /// # Safety
@@ -24,18 +17,6 @@ unsafe fn location(info: &lua_Debug, line: c_int) -> Location {
     let source = unsafe { CStr::from_ptr(info.source) }.to_bytes();
     // The first byte says what sort of name follows.
     Location { chunk: source.get(1..).unwrap_or_default().to_vec(), line: line.max(0) as u32 }
-}
-
-/// Takes the next piece from `lua_dump`.
-unsafe extern "C-unwind" fn append(
-    _: *mut ffi::lua_State,
-    piece: *const c_void,
-    size: usize,
-    all: *mut c_void,
-) -> c_int {
-    // SAFETY: Lua passes a piece of that size, and the pointer that `dump` gave it.
-    unsafe { (*all.cast::<Vec<u8>>()).extend_from_slice(std::slice::from_raw_parts(piece.cast(), size)) };
-    0
 }
 
 // SAFETY, for every block below: the state is open, and these calls only read.
@@ -89,15 +70,6 @@ impl<H: Embedder> Stack<'_, H> {
         if info.isvararg == 0 { info.nparams } else { u8::MAX }
     }
 
-    /// The instructions of a function that is written in Lua, with their lines.
-    pub fn dump(self, function: Index) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        self.push_copy(function);
-        unsafe { ffi::lua_dump(self.state(), append, (&raw mut bytes).cast(), 0) };
-        self.pop(1);
-        bytes
-    }
-
     /// As [`push_captured`](Self::push_captured), but gives only the value's index.
     pub fn push_only_captured(self, function: Index, number: c_int) -> Option<Index> {
         let name = unsafe { ffi::lua_getupvalue(self.state(), function, number) };
@@ -108,18 +80,9 @@ impl<H: Embedder> Stack<'_, H> {
         !unsafe { ffi::lua_upvalueid(self.state(), function, 1) }.is_null()
     }
 
-    /// Pushes the value of a function's captured variable, counted from 1, if it has so many.
-    pub fn push_captured(self, function: Index, number: c_int) -> Option<Captured> {
-        unsafe {
-            let function = ffi::lua_absindex(self.state(), function);
-            let name = ffi::lua_getupvalue(self.state(), function, number);
-            if name.is_null() {
-                return None;
-            }
-            Some(Captured {
-                name: CStr::from_ptr(name).to_string_lossy().into_owned(),
-                identity: ffi::lua_upvalueid(self.state(), function, number).addr(),
-            })
-        }
+    /// Pushes the value of a function's captured variable, counted from 1, and gives its name if it has so many.
+    pub fn push_captured(self, function: Index, number: c_int) -> Option<String> {
+        let name = unsafe { ffi::lua_getupvalue(self.state(), function, number) };
+        (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned())
     }
 }

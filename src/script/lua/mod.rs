@@ -1,5 +1,6 @@
 //! The raw Lua boundary, and the only unsafe code that scripts can reach. It knows nothing of games. mlua's safe
-//! userdata costs four times as much for each field access, which is most of what scripts do.
+//! userdata costs four times as much for each field access, which is most of what scripts do. Lua itself is patched, and
+//! has C files of ours beside it: see lua/ at the top of the repository.
 //!
 //! Lua raises errors with `longjmp`, which must never cross a Rust frame that holds a borrow or a destructor:
 //! - [`Stack`] offers only raw operations, which run no metamethod, and Lua is only called under `pcall`.
@@ -15,27 +16,30 @@
 
 mod allocator;
 mod anchor;
-mod birth;
 mod call;
 mod debug;
+mod fields;
 mod guard;
-mod power;
+mod hooks;
+mod objects;
+mod raw;
 mod stack;
 mod text;
+mod threads;
 mod vm;
-mod watchdog;
 
-pub use anchor::Anchor;
-pub use birth::Birth;
-pub use call::{Failure, Native};
+use anchor::Anchor;
+pub use call::{Failure, Native, YIELD};
 pub use debug::Location;
+pub use fields::FieldAccess;
 pub use guard::Guard;
+pub use raw::{Kind, Pointer, Raw};
 pub use stack::{Index, Number, Stack, Type};
 pub use text::Text;
-pub use vm::{Stop, TimedScope, Vm};
+pub use vm::{MeteredScope, Stop, Vm};
 
 /// The first place in the registry that is the context's to use.
-pub const FIRST_CONTEXT_SLOT: u32 = anchor::ANCHORS + 1;
+pub const FIRST_CONTEXT_SLOT: u32 = vm::PINS + 1;
 
 /// The data that natives share, and how it deals with errors.
 pub trait Embedder: Sized + 'static {

@@ -2,18 +2,21 @@
 
 use super::vm::Shared;
 use super::{Embedder, Failure};
+use crate::meter;
 use mlua::ffi::{self, lua_State};
-use std::ffi::c_int;
+use std::ffi::{c_int, c_uint, c_void};
 use std::marker::PhantomData;
 
 /// A place on the stack, from 1 at the bottom or from -1 at the top.
 pub type Index = c_int;
 
-/// Is told the index of a value whose entries or metatable Rust is about to use.
-pub type BeforeRawAccess<H> = fn(Stack<H>, Index);
-
 /// The room that each visit of [`Stack::each`] can count on.
 const ROOM_FOR_A_VISIT: usize = 12;
+
+unsafe extern "C-unwind" {
+    fn moonbox_places(table: *const c_void) -> c_uint;
+    fn moonbox_next(state: *mut lua_State, table: *const c_void) -> c_int;
+}
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum Type {
@@ -94,6 +97,11 @@ impl<'a, H: Embedder> Stack<'a, H> {
     pub fn keep_top_at(self, index: Index) {
         unsafe { ffi::lua_copy(self.0, -1, index) };
         self.set_top(index);
+    }
+
+    /// Moves the top value to `index`, below those that are there.
+    pub fn insert(self, index: Index) {
+        unsafe { ffi::lua_insert(self.0, index) }
     }
 
     /// The index of one of the running native's upvalues, counted from 1.
@@ -183,7 +191,6 @@ impl<'a, H: Embedder> Stack<'a, H> {
 
     /// What `rawlen` gives.
     pub fn raw_length(self, index: Index) -> usize {
-        self.announce_raw_access(index);
         unsafe { ffi::lua_rawlen(self.0, index) }
     }
 
@@ -244,26 +251,10 @@ impl<'a, H: Embedder> Stack<'a, H> {
         unsafe { ffi::lua_rawseti(self.0, ffi::LUA_REGISTRYINDEX, slot.into()) }
     }
 
-    /// Gives the function that was told until now.
-    pub fn tell_of_raw_access(self, listener: Option<BeforeRawAccess<H>>) -> Option<BeforeRawAccess<H>> {
-        self.shared().before_raw_access.replace(listener)
-    }
-
-    /// Every raw operation here calls this. The listener is not told of its own.
-    #[inline(always)]
-    pub fn announce_raw_access(self, index: Index) {
-        if let Some(listener) = self.shared().before_raw_access.get() {
-            self.tell_of_raw_access(None);
-            listener(self, unsafe { ffi::lua_absindex(self.0, index) });
-            self.tell_of_raw_access(Some(listener));
-        }
-    }
-
     /// Raw access to anything else is undefined, and a script may have had a say in what is at an index.
     #[inline]
     fn checked_table(self, index: Index) -> Index {
         assert!(self.is_table(index));
-        self.announce_raw_access(index);
         index
     }
 
@@ -309,12 +300,45 @@ impl<'a, H: Embedder> Stack<'a, H> {
     /// Calls `visit` with the index of each key, whose value is at the next index. The order differs between runs.
     /// `visit` must not add a key to the table, and so must not run a script.
     #[inline]
-    pub fn each(self, table: Index, mut visit: impl FnMut(Index) -> Result<(), H::Error>) -> Result<(), H::Error> {
+    pub fn each(self, table: Index, visit: impl FnMut(Index) -> Result<(), H::Error>) -> Result<(), H::Error> {
         let table = unsafe { ffi::lua_absindex(self.0, self.checked_table(table)) };
+        meter::charge(4 * unsafe { moonbox_places(ffi::lua_topointer(self.0, table)) } as usize);
+        self.walk(|| unsafe { ffi::lua_next(self.0, table) }, visit)
+    }
+
+    /// The same in the order of `pairs`.
+    pub fn each_in_order(
+        self,
+        table: Index,
+        visit: &mut dyn FnMut(Index) -> Result<(), H::Error>,
+    ) -> Result<(), H::Error> {
+        let table = unsafe { ffi::lua_topointer(self.0, self.checked_table(table)) };
+        self.walk(|| unsafe { moonbox_next(self.0, table) }, visit)
+    }
+
+    /// As [`each`](Self::each), but of several mistakes it reports the same one in every run: that of the first key.
+    /// After a mistake, entries are visited a second time.
+    #[inline]
+    pub fn each_checked(
+        self,
+        table: Index,
+        mut visit: impl FnMut(Index) -> Result<(), H::Error>,
+    ) -> Result<(), H::Error> {
+        self.each(table, &mut visit).or_else(|error| self.each_in_order(table, &mut visit).and(Err(error)))
+    }
+
+    /// `next` does what `lua_next` does.
+    #[inline]
+    fn walk(
+        self,
+        next: impl Fn() -> c_int,
+        mut visit: impl FnMut(Index) -> Result<(), H::Error>,
+    ) -> Result<(), H::Error> {
         self.reserve(ROOM_FOR_A_VISIT)?;
         self.push_nil();
         let key = self.top();
-        while unsafe { ffi::lua_next(self.0, table) } != 0 {
+        while next() != 0 {
+            meter::charge(15);
             if let Err(error) = visit(key) {
                 self.set_top(key - 1);
                 return Err(error);
@@ -341,19 +365,23 @@ impl<'a, H: Embedder> Stack<'a, H> {
     /// Pushes a value's metatable, if it has one.
     #[inline]
     pub fn push_metatable(self, index: Index) -> bool {
-        self.announce_raw_access(index);
         unsafe { ffi::lua_getmetatable(self.0, index) != 0 }
+    }
+
+    /// Pushes a field of a value's metatable, or nil, and gives its index. `__metatable` hides nothing from this.
+    pub fn push_metafield(self, value: Index, name: &str) -> Index {
+        let field = self.top() + 1;
+        if self.push_metatable(value) {
+            self.push_field(field, name);
+        } else {
+            self.push_nil();
+        }
+        self.keep_top_at(field);
+        field
     }
 
     /// Pops a table or nil, and makes it the metatable of a value.
     pub fn set_metatable(self, index: Index) {
-        self.announce_raw_access(index);
-        let metatable = self.top();
-        if !self.is_nil(metatable) {
-            // A script may have added this after `setmetatable` looked, and a finaliser could not be stopped.
-            self.push_nil();
-            self.set_field(metatable, "__gc");
-        }
         unsafe { ffi::lua_setmetatable(self.0, index) };
     }
 }

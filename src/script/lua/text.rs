@@ -17,7 +17,7 @@ enum Storage<'a, H: Embedder> {
 
 /// `bytes` are valid for as long as the anchor is, and not for all of `'a`. They must never be handed out as they are.
 struct Anchored<'a, H: Embedder> {
-    anchor: Anchor<'a, H>,
+    _anchor: Anchor<'a, H>,
     bytes: &'a [u8],
 }
 
@@ -47,7 +47,8 @@ impl<'a, H: Embedder> Stack<'a, H> {
             std::slice::from_raw_parts(start.cast(), length)
         };
         if length > MOST_COPIED {
-            return Some(Text(Storage::Anchored(Anchored { anchor: self.anchor(index), bytes: original })));
+            crate::meter::charge(length / 2);
+            return Some(Text(Storage::Anchored(Anchored { _anchor: self.anchor(index), bytes: original })));
         }
         let mut bytes = [0; MOST_COPIED];
         bytes[..length].copy_from_slice(original);
@@ -66,13 +67,5 @@ impl<'a, H: Embedder> Stack<'a, H> {
         let text = self.text(-1);
         self.pop(1);
         text
-    }
-
-    /// Pushes the very string that `text` came from.
-    pub fn push_text(self, text: &Text<H>) {
-        match &text.0 {
-            Storage::Copied { .. } => self.push_bytes(text),
-            Storage::Anchored(anchored) => self.push_anchored(&anchored.anchor),
-        }
     }
 }

@@ -1,75 +1,89 @@
-//! One Lua state, and the limits of time and memory that it runs under.
+//! One Lua state, and the limits of work and memory that it runs under.
 
 use super::allocator::{self, Memory};
-use super::call::{Failure, run_native};
-use super::stack::BeforeRawAccess;
-use super::watchdog::{self, Alarm};
-use super::{Birth, Embedder, Stack, anchor, power};
-use crate::limits;
-use crate::meter::{self, Meter};
+use super::call::Failure;
+use super::hooks::Hooks;
+use super::raw::{Raw, TValue};
+use super::{Embedder, Stack, anchor};
+use crate::heap::Id;
+use crate::{limits, meter};
 use mlua::ffi::{self, lua_State};
 use std::cell::{Cell, RefCell};
-use std::ffi::{CStr, c_int};
+use std::ffi::{CStr, c_int, c_uint};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-/// Where no watchdog can interrupt a script, a hook looks at the clock after so many instructions.
-const INSTRUCTIONS_PER_LOOK: c_int = 256;
+/// A script gets its work in slices. Between two, its memory and the engine's count are looked at too.
+const SLICE: i64 = 2048;
+
+/// The registry's place for the table of what has an id.
+pub const PINS: u32 = anchor::ANCHORS + 1;
 
 /// Why a script may not go on. It holds for the rest of the scope, so `pcall` cannot swallow it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stop {
-    Time,
+    Work,
     Memory,
     /// A native panicked, and may have left its work half done.
     Panic,
 }
 
 /// All that belongs to a state. Lua keeps its address beside each of the state's threads.
+#[repr(C)]
 pub(super) struct Shared<H> {
-    pub context: H,
+    /// It comes first, since it begins with the hooks.
     pub memory: Memory,
-    pub meter: Meter,
-    pub has_watchdog: bool,
+    pub context: H,
+    pub main_thread: Cell<*mut lua_State>,
+    /// The units of work for one scope.
+    allowance: i64,
+    /// How many scopes have begun.
+    scopes: Cell<u64>,
+    /// With more bytes in use than this, it is worth looking how much of that is garbage.
+    collect_at: Cell<usize>,
     pub stop: Cell<Option<Stop>>,
     /// How many calls from Rust into Lua are open.
     pub depth: Cell<u32>,
     pub anchors: RefCell<anchor::Anchors>,
-    /// The birth of the last thing that was made before this scope.
-    pub scope_began: Cell<Birth>,
-    pub before_raw_access: Cell<Option<BeforeRawAccess<H>>>,
+    pub changes: RefCell<Vec<(Id, Option<Raw>)>>,
 }
 
 pub struct Vm<H: Embedder> {
     shared: *mut Shared<H>,
 }
 
-/// Work is measured against the time limit until this is dropped.
-pub struct TimedScope<'a> {
-    _measuring: meter::Measuring<'a>,
+/// Work is counted against the limit until this is dropped.
+pub struct MeteredScope<'a> {
+    _counting: meter::Counting,
+    hooks: &'a Hooks,
     stop: &'a Cell<Option<Stop>>,
 }
 
-impl Drop for TimedScope<'_> {
+impl Drop for MeteredScope<'_> {
     fn drop(&mut self) {
-        watchdog::disconnect();
-        power::set_in_script(false);
+        self.hooks.work.set(meter::UNLIMITED);
         self.stop.set(None);
     }
+}
+
+unsafe extern "C-unwind" {
+    fn moonbox_lua_next(state: *mut lua_State) -> c_int;
+    fn moonbox_lua_pairs(state: *mut lua_State) -> c_int;
 }
 
 impl<H: Embedder> Vm<H> {
     /// A state with the libraries that cannot reach outside. The sandbox picks from them.
     pub fn new(context: H) -> Self {
-        let has_watchdog = watchdog::is_available();
         let shared = Box::into_raw(Box::new(Shared {
+            memory: Memory::new(Hooks::new(refill::<H>, note::<H>)),
             context,
-            memory: Memory::new(Alarm::new(hook::<H>)),
-            meter: Meter::new(limits::script_time(), has_watchdog),
-            has_watchdog,
+            main_thread: Cell::new(std::ptr::null_mut()),
+            allowance: i64::from(limits::work_milliseconds()) * meter::UNITS_PER_MILLISECOND,
+            scopes: Cell::new(0),
+            collect_at: Cell::new(limits::LUA_BYTES),
             stop: Cell::new(None),
             depth: Cell::new(0),
             anchors: RefCell::default(),
-            scope_began: Cell::new(Birth(0)),
-            before_raw_access: Cell::new(None),
+            changes: RefCell::default(),
         }));
         let libraries: [(&CStr, ffi::lua_CFunction); 6] = [
             (c"_G", ffi::luaopen_base),
@@ -81,22 +95,23 @@ impl<H: Embedder> Vm<H> {
         ];
         // SAFETY: `shared` lives until `drop` has closed the state, and new threads inherit the extra space.
         unsafe {
-            let state = ffi::lua_newstate(allocator::allocate, (&raw mut (*shared).memory).cast());
+            let state = ffi::lua_newstate(allocator::allocate, shared.cast());
             ffi::lua_getextraspace(state).cast::<*mut Shared<H>>().write(shared);
-            (*shared).memory.alarm.state.set(state);
-            make_all_tables_strong(state);
+            (*shared).main_thread.set(state);
             for (name, open) in libraries {
                 ffi::luaL_requiref(state, name.as_ptr(), open, 1);
             }
+            ffi::lua_register(state, c"next".as_ptr(), moonbox_lua_next);
+            ffi::lua_register(state, c"pairs".as_ptr(), moonbox_lua_pairs);
             ffi::lua_settop(state, 0);
         }
         let vm = Self { shared };
         let stack = vm.stack();
-        stack.push_table(0, 0);
-        stack.register_as(anchor::ANCHORS);
-        stack.rest_hook();
-        if has_watchdog {
-            watchdog::start(stack.meter().prompt());
+        for slot in [anchor::ANCHORS, PINS] {
+            let table = stack.pointer(stack.push_table(0, 0));
+            table.inspect(|table| table.set_id(Id::PRIVATE));
+            stack.hooks().pins.set(table);
+            stack.register_as(slot);
         }
         vm
     }
@@ -104,68 +119,59 @@ impl<H: Embedder> Vm<H> {
     #[inline]
     pub fn stack(&self) -> Stack<'_, H> {
         // SAFETY: the state is open for as long as `self` is borrowed.
-        unsafe { Stack::new((*self.shared).memory.alarm.state.get()) }
+        unsafe { Stack::new((*self.shared).main_thread.get()) }
     }
 
-    /// Starts the clock for one load, tick or draw. A thread can be in only one scope at a time.
-    pub fn start_timed_scope(&self) -> TimedScope<'_> {
+    /// Gives one load, tick or draw its allowance. A thread can be in only one scope at a time.
+    pub fn start_metered_scope(&self) -> MeteredScope<'_> {
         let shared = self.stack().shared();
+        let hooks = &shared.memory.hooks;
         shared.stop.set(None);
-        power::set_in_script(true);
-        shared.scope_began.set(Birth(shared.memory.newest.get()));
-        // SAFETY: the scope disconnects the alarm, and so does `drop` in case the scope was leaked.
-        unsafe { watchdog::connect(&shared.memory.alarm) };
-        TimedScope { _measuring: shared.meter.start(), stop: &shared.stop }
+        shared.scopes.update(|scopes| scopes + 1);
+        hooks.left.set(shared.allowance - SLICE);
+        hooks.work.set(SLICE);
+        MeteredScope { _counting: meter::start(shared.allowance), hooks, stop: &shared.stop }
     }
 }
 
 impl<H: Embedder> Drop for Vm<H> {
     fn drop(&mut self) {
-        let stack = self.stack();
-        watchdog::forget(&stack.shared().memory.alarm);
         // SAFETY: no script can have set a finaliser, and nothing uses the state or `shared` again.
         unsafe {
-            ffi::lua_close(stack.state());
+            ffi::lua_close(self.stack().state());
             drop(Box::from_raw(self.shared));
         }
     }
 }
 
-/// A weak table loses entries when the collector happens to run, which differs between runs. The collector knows such a
-/// table by one string, `__mode`, that it made with the state. Once that string is spelt otherwise, a script's `__mode`
-/// is another string, and a field like any other, whenever it is set.
-///
-/// # Safety
-/// The state must be new.
-unsafe fn make_all_tables_strong(state: *mut lua_State) {
-    // SAFETY: the string lies in a block from our allocator, and is never freed. Its length and its hash stay.
-    unsafe {
-        let name = ffi::lua_pushlstring(state, c"__mode".as_ptr(), 6);
-        name.cast_mut().cast::<[u8; 6]>().write(*b"\xff\x93\xc0\xfe\x81\xf7");
-        ffi::lua_settop(state, 0);
+/// Says whether the script may go on.
+unsafe extern "C" fn refill<H: Embedder>(state: *mut lua_State) -> c_int {
+    // SAFETY: Lua passes a running state, at a point at which it may collect.
+    let stack = unsafe { Stack::<H>::new(state) };
+    let shared = stack.shared();
+    if shared.memory.used() > shared.collect_at.get() && shared.stop.get().is_none() {
+        // SAFETY: as above.
+        unsafe { ffi::lua_gc(state, ffi::LUA_GCCOLLECT) };
+        // Collecting at every slice would take a script that is near the limit for ever.
+        let used = shared.memory.used();
+        let is_over = used > limits::LUA_BYTES;
+        shared.collect_at.set(limits::LUA_BYTES.max(if is_over { 0 } else { used + limits::LUA_BYTES / 8 }));
     }
+    let check = || stack.check_limits(shared.collect_at.get()).is_ok();
+    if !catch_unwind(AssertUnwindSafe(check)).unwrap_or(false) {
+        return 0;
+    }
+    stack.hooks().set_slice(SLICE);
+    1
 }
 
-/// Checks the limits between two instructions. Once one is exceeded, it raises at every instruction.
-unsafe extern "C-unwind" fn hook<H: Embedder>(state: *mut lua_State, _: *mut ffi::lua_Debug) {
-    let check = |_: &H, stack: Stack<H>| {
-        let shared = stack.shared();
-        if !shared.has_watchdog {
-            shared.meter.read_clock();
-        }
-        if shared.memory.used() > limits::LUA_BYTES && shared.stop.get().is_none() {
-            // SAFETY: a hook may collect.
-            unsafe { ffi::lua_gc(stack.state(), ffi::LUA_GCCOLLECT) };
-        }
-        if let Err(error) = stack.check_limits(limits::LUA_BYTES) {
-            stack.set_hook(1);
-            return Err(error);
-        }
-        stack.rest_hook();
-        Ok(0)
-    };
-    // SAFETY: Lua calls a hook with a running state, and lets it raise.
-    unsafe { run_native(state, check) };
+/// Gives the change's place in the list, counted from 1.
+unsafe extern "C" fn note<H: Embedder>(state: *mut lua_State, id: c_uint, key: *const TValue) -> c_uint {
+    // SAFETY: Lua passes a state of this context, and a key or null.
+    let (stack, key) = unsafe { (Stack::<H>::new(state), key.as_ref()) };
+    let mut changes = stack.shared().changes.borrow_mut();
+    changes.push((Id(id), key.map(TValue::get)));
+    changes.len() as c_uint
 }
 
 impl<'a, H: Embedder> Stack<'a, H> {
@@ -174,15 +180,20 @@ impl<'a, H: Embedder> Stack<'a, H> {
         &self.shared().context
     }
 
-    #[inline]
-    pub fn meter(self) -> &'a Meter {
-        &self.shared().meter
+    #[inline(always)]
+    pub(super) fn hooks(self) -> &'a Hooks {
+        &self.shared().memory.hooks
+    }
+
+    /// The number of the load, tick or draw that is running.
+    pub fn scope(self) -> u64 {
+        self.shared().scopes.get()
     }
 
     /// Fails once the script must stop. For Rust loops whose length a script decides.
     #[inline]
     pub fn check(self) -> Result<(), H::Error> {
-        // Much of what lies past the stated limit may be garbage, which only the hook can collect.
+        // Much of what lies past the stated limit may be garbage, which only `refill` can collect.
         self.check_limits(allocator::HARD_BYTES)
     }
 
@@ -192,7 +203,7 @@ impl<'a, H: Embedder> Stack<'a, H> {
         let stop = match shared.stop.get() {
             Some(stop) => stop,
             None if shared.memory.used() > most_bytes => Stop::Memory,
-            None if shared.meter.is_spent() => Stop::Time,
+            None if meter::is_spent() || self.hooks().left.get() + self.hooks().work.get() < 0 => Stop::Work,
             None => return Ok(()),
         };
         Err(self.stop(stop))
@@ -201,22 +212,7 @@ impl<'a, H: Embedder> Stack<'a, H> {
     #[cold]
     pub(super) fn stop(self, stop: Stop) -> H::Error {
         self.shared().stop.set(Some(stop));
-        self.set_hook(1);
+        self.hooks().work.set(-meter::UNLIMITED);
         H::explain(self, Failure::Stopped(stop))
-    }
-
-    /// Puts the hook back to what it is while all is well. A coroutine calls this once, as it starts.
-    pub fn rest_hook(self) {
-        let shared = self.shared();
-        // The watchdog knows only the main thread.
-        let is_watched = shared.has_watchdog && self.state() == shared.memory.alarm.state.get();
-        self.set_hook(if is_watched { 0 } else { INSTRUCTIONS_PER_LOOK });
-    }
-
-    /// Runs the hook after every so many instructions, or with 0 never.
-    fn set_hook(self, instructions: c_int) {
-        let mask = if instructions == 0 { 0 } else { ffi::LUA_MASKCOUNT };
-        // SAFETY: the state is open, and belongs to this thread.
-        unsafe { ffi::lua_sethook(self.state(), Some(hook::<H>), mask, instructions) }
     }
 }

@@ -1,14 +1,10 @@
-//! The standard library that packs see: nothing that reaches outside, nothing that differs between runs, and no loop
-//! that could not be stopped. Guards go in front of some of Lua's own functions, and `prelude/` builds the rest.
+//! The standard library that packs see: nothing that reaches outside, and nothing that differs between runs.
+//! Guards go in front of some of Lua's own functions, and `prelude/` builds the rest.
 
 mod basics;
 mod float_text;
 mod numbers;
 mod optional;
-mod order;
-mod pattern;
-mod smallest;
-mod strings;
 mod text;
 mod unknown;
 
@@ -23,9 +19,8 @@ use crate::fault::Fault;
 const LUA_GLOBALS: u32 = 2;
 
 /// Each part uses only those before it.
-const PRELUDE: [&[u8]; 6] = [
+const PRELUDE: [&[u8]; 5] = [
     include_bytes!("prelude/helpers.lua"),
-    include_bytes!("prelude/order.lua"),
     include_bytes!("prelude/tables.lua"),
     include_bytes!("prelude/standard.lua"),
     include_bytes!("prelude/packs.lua"),
@@ -40,8 +35,6 @@ pub fn build(stack: Stack, natives: &[(&str, Native)], add_globals: impl FnOnce(
     stack.set_field(prelude, "native");
     add_globals(stack.push_table(0, 0));
     stack.set_field(prelude, "api");
-    stack.push_registry(Registry::Behind);
-    stack.set_field(prelude, "behind");
 
     for part in PRELUDE {
         stack.call(|| {
@@ -55,14 +48,9 @@ pub fn build(stack: Stack, natives: &[(&str, Native)], add_globals: impl FnOnce(
 
 fn push_natives(stack: Stack, others: &[(&str, Native)]) {
     let table = stack.push_table(0, 0);
-    for natives in [others, &basics::NATIVES, &numbers::NATIVES, &optional::NATIVES, &order::NATIVES, &unknown::NATIVES]
-    {
+    for natives in [others, &basics::NATIVES, &numbers::NATIVES, &optional::NATIVES, &unknown::NATIVES] {
         stack.add_natives(table, natives);
     }
-    stack.push_error_handler();
-    stack.set_field(table, "catch");
-    stack.push_integer(crate::limits::STRING_BYTES as i64);
-    stack.set_field(table, "longest_string");
 }
 
 fn guard_the_libraries(stack: Stack) {
@@ -71,7 +59,7 @@ fn guard_the_libraries(stack: Stack) {
     stack.context().learn_script_raisers(stack, globals);
     stack.add_guards(globals, &basics::GUARDS);
     let string = stack.push_field(globals, "string");
-    stack.add_guards(string, &strings::GUARDS);
     stack.add_guards(string, &text::GUARDS);
+    stack.add_guards(stack.push_field(globals, "coroutine"), &basics::COROUTINE_GUARDS);
     stack.set_top(globals - 1);
 }

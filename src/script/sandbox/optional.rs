@@ -13,7 +13,7 @@ pub const NATIVES: [(&str, Native); 2] =
     [("missing", Native::new(missing)), ("calling_pack", Native::new(calling_pack))];
 
 /// A library may hold on to their functions, as in `local now = os.time`, and gets the error only when it calls one.
-const DEFERRED_FOR_LIBRARIES: [&str; 4] = ["coroutine", "debug", "io", "os"];
+const DEFERRED_FOR_LIBRARIES: [&str; 3] = ["debug", "io", "os"];
 
 /// `missing(library, key, members)`, where the globals are the library `""`. Unless it fails, it says whether the
 /// prelude's substitute is wanted in place of nil.
@@ -35,7 +35,8 @@ fn missing(context: &Context, stack: Stack) -> Returns {
 
     if script.is_library && library.is_empty() {
         let is_deferred = would_fail_anyway && DEFERRED_FOR_LIBRARIES.contains(&name.as_str());
-        if is_deferred || name == "load" {
+        // Libraries for LÖVE call Lua 5.1's `unpack`.
+        if is_deferred || name == "load" || (name == "unpack" && would_fail_anyway) {
             return stack.give(Scalar::Bool(true));
         }
     }

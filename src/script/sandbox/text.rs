@@ -1,24 +1,18 @@
-//! Guards of the functions that make strings: nothing of the machine shows, and no one call runs for long.
+//! Guards of the functions that make strings: nothing of the machine shows.
 
 use super::float_text::FormatSpec;
 use crate::fault::Fault;
-use crate::limits;
+use crate::meter;
 use crate::script::context::{Context, Guard, Guarded, Stack};
 use crate::script::lua::{Index, Number, Type};
 use std::ops::Range;
 
-pub const GUARDS: [(&str, Guard); 5] = [
+pub const GUARDS: [(&str, Guard); 4] = [
     ("format", Guard::new(format)),
-    ("rep", Guard::new(rep)),
-    ("pack", Guard::new(pack)),
+    ("pack", Guard::new(fix_native_sizes)),
     ("packsize", Guard::new(fix_native_sizes)),
     ("unpack", Guard::new(fix_native_sizes)),
 ];
-
-pub fn too_long(function: &str) -> Fault {
-    let message = format!("`{function}` may make a string of at most {} MiB", limits::STRING_BYTES >> 20);
-    Fault::past_limit(message).about(function)
-}
 
 fn is_nan(stack: Stack, index: Index) -> bool {
     matches!(stack.only_number(index), Some(Number::Float(number)) if number.is_nan())
@@ -28,6 +22,7 @@ fn is_nan(stack: Stack, index: Index) -> bool {
 pub fn push_plain_text(stack: Stack, value: Index) -> bool {
     match stack.type_of(value) {
         Type::Function => stack.push_str("function"),
+        Type::Other => stack.push_str("thread"),
         Type::Number if is_nan(stack, value) => stack.push_str("nan"),
         Type::Table => {
             let has_own_text = !stack.is_nil(stack.push_metafield(value, "__tostring"));
@@ -86,6 +81,8 @@ fn format(_: &Context, stack: Stack) -> Guarded {
             stack.replace(argument);
             continue;
         }
+        // Lua reads all of a string, even to write a part of it.
+        meter::charge(if stack.type_of(argument) == Type::Text { stack.raw_length(argument) / 64 } else { 100 });
         match letter {
             b'p' => return Err(Fault::new("`%p` would print an address, which differs between runs")),
             b's' if push_plain_text(stack, argument) => stack.replace(argument),
@@ -105,31 +102,14 @@ fn format(_: &Context, stack: Stack) -> Guarded {
     Ok(None)
 }
 
-fn rep(_: &Context, stack: Stack) -> Guarded {
-    let length = |index| stack.as_text(index).map(|text| text.len());
-    let separator = if stack.is_nil(3) { Some(0) } else { length(3) };
-    let (Some(text), Some(count), Some(separator)) = (length(1), stack.as_integer(2), separator) else {
-        return Ok(None);
-    };
-    if text + separator == 0 {
-        // Lua would count all the way.
-        stack.push_str("");
-        return Ok(Some(1));
-    }
-    if count as f64 * (text + separator) as f64 > limits::STRING_BYTES as f64 { Err(too_long("rep")) } else { Ok(None) }
-}
-
-/// Only a size in the format can make the result much longer than the arguments.
-fn pack(context: &Context, stack: Stack) -> Guarded {
-    let Some(format) = stack.text(1) else { return Ok(None) };
-    let size = |digits: &[u8]| digits.iter().fold(0.0, |size, digit| size * 10.0 + f64::from(digit - b'0'));
-    let total: f64 = format.split(|byte| !byte.is_ascii_digit()).map(size).sum();
-    if total > limits::STRING_BYTES as f64 { Err(too_long("pack")) } else { fix_native_sizes(context, stack) }
-}
-
 /// Gives C's `long` and `size_t` eight bytes on every system.
 fn fix_native_sizes(_: &Context, stack: Stack) -> Guarded {
     let Some(format) = stack.text(1) else { return Ok(None) };
+    if format.contains(&b'z') {
+        // Lua may search all of the data for the zero.
+        meter::charge(if stack.type_of(2) == Type::Text { stack.raw_length(2) / 64 } else { 0 });
+    }
+    meter::charge(4 * format.len());
     let mut fixed = Vec::new();
     for (at, &option) in format.iter().enumerate() {
         // The space keeps a stray digit from becoming part of the size.

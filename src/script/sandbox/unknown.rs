@@ -55,7 +55,6 @@ pub fn not_among(stack: Stack, library: &str, key: Index, members: Index) -> Fau
 
 pub fn what_to_use_instead(library: &str, name: &str) -> Option<&'static str> {
     Some(match name {
-        "coroutine" => "a coroutine could not be rewound; use a `timeline` with wait(...), or a counter in `state`",
         "love" => "this is Moonbox, not LÖVE: use game { on_tick, on_draw }, world:held(action) and draw:rect(...)",
         "io" => "packs cannot read or write files; put data in a .lua file and require it, and show text with print",
         "debug" => "packs cannot look into the interpreter; an error shows its own callers, and F2 shows the world",

@@ -3,9 +3,8 @@
 
 use super::atom::{Atom, Numbering};
 use crate::script::api;
-use crate::script::context::{Context, Registry, Stack};
+use crate::script::context::{Context, Stack};
 use crate::script::lua::Index;
-use crate::script::state::is_costly_to_open;
 use crate::script::value::Object;
 use crate::world::Handle;
 use rustc_hash::FxHashMap;
@@ -103,7 +102,7 @@ fn notes(context: &Context) -> [&std::cell::Cell<bool>; 4] {
 
 fn push_entry(stack: Stack, mut table: Index, key: Index) -> Option<Index> {
     for _ in 0..=MOST_CLASSES {
-        if !stack.is_table(table) || is_costly_to_open(stack, table) {
+        if !stack.is_table(table) {
             return None;
         }
         stack.push_copy(key);
@@ -121,19 +120,22 @@ fn push_entry(stack: Stack, mut table: Index, key: Index) -> Option<Index> {
 }
 
 fn push_length(stack: Stack, value: Index) -> Option<Index> {
-    if stack.is_table(value) && (is_costly_to_open(stack, value) || stack.push_metatable(value)) {
-        return None;
-    }
-    stack.push_integer(stack.raw_length(value) as i64);
+    let length = match stack.is_table(value) {
+        true if stack.push_metatable(value) => return None,
+        true => stack.pointer(value)?.settled_length()?,
+        false => stack.raw_length(value) as i64,
+    };
+    stack.push_integer(length);
     Some(stack.top())
 }
 
-/// Whether a table is a pack's globals or one of its libraries, which cannot change once it has loaded.
-pub fn is_sealed(stack: Stack, numbering: &Numbering, table: Atom) -> bool {
+/// Whether an entry is a built-in global or part of a standard library, which cannot change once the pack has loaded.
+pub fn is_fixed(stack: Stack, numbering: &Numbering, table: Atom, key: Atom) -> bool {
     let table = numbering.push(stack, table);
-    let is_sealed = stack.is_table(stack.push_entry_of(Registry::Behind, table));
+    let key = numbering.push(stack, key);
+    let is_fixed = stack.pointer(table).is_some_and(|table| table.is_fixed(stack.raw(key)));
     stack.set_top(table - 1);
-    is_sealed
+    is_fixed
 }
 
 /// The cached reads that some results rest on.

@@ -3,10 +3,10 @@
 use super::arithmetic::{FLOAT_FUNCTIONS, Operator};
 use super::atom::Atom;
 use super::builder::{Builder, Reason};
-use super::bytecode::Function;
 use super::cached_read::{READING_METHODS, ReadKind};
 use super::program::{ALWAYS, Id, NIL, Op};
 use super::walk::Walk;
+use crate::heap::bytecode::Function;
 use crate::script::context::Registry;
 use crate::values::Scalar;
 use std::f64::consts::PI;
@@ -56,7 +56,8 @@ impl Builder<'_> {
     ) -> Result<Option<Vec<Id>>, Reason> {
         let index = self.numbering.push(self.stack, function);
         let address = self.stack.address(index);
-        let in_a_pack = self.stack.written_at(index).map(|pos| (pos, self.stack.dump(index)));
+        let in_a_pack = self.stack.written_at(index).zip(self.stack.pointer(index));
+        let in_a_pack = in_a_pack.map(|(pos, function)| (pos, self.stack.dump(self.stack.code_of(function))));
         self.stack.set_top(index - 1);
         let Some((pos, dump)) = in_a_pack else { return self.call_built_in(function, address, arguments) };
         if self.depth == MOST_DEPTH {

@@ -2,7 +2,7 @@
 
 use super::atom::Atom;
 use super::builder::{Builder, Reason};
-use super::cached_read::{CachedRead, ReadKind, is_sealed};
+use super::cached_read::{CachedRead, ReadKind, is_fixed};
 use super::program::{Id, NEVER, NIL, Op, Store, Target};
 use crate::content::{Field, Group, Holds, Part, WriteEffect};
 use crate::script::context::Member;
@@ -16,7 +16,7 @@ impl Builder<'_> {
         let number = index as u8 + 1;
         let id = self.add(Op::Ask(ReadKind::Captured(number)), &[closure]);
         let function = self.numbering.push(self.stack, self.as_constant(closure).expect("its code is in hand"));
-        self.names.extend(self.stack.push_captured(function, number.into()).map(|captured| (id, captured.name)));
+        self.names.extend(self.stack.push_captured(function, number.into()).map(|name| (id, name)));
         self.stack.set_top(function - 1);
         id
     }
@@ -41,7 +41,7 @@ impl Builder<'_> {
         let [guess] = self.guesses(object)[..] else { return None };
         let entry = self.entry_now(guess, key)?;
         let is_fixed = match guess {
-            Atom::Table(_) => is_sealed(self.stack, self.numbering, guess),
+            Atom::Table(_) => is_fixed(self.stack, self.numbering, guess, key),
             _ => guess == Atom::world() && matches!(entry, Atom::Function(_)),
         };
         if !is_fixed {

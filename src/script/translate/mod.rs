@@ -4,7 +4,6 @@
 mod arithmetic;
 mod atom;
 mod builder;
-mod bytecode;
 mod cached_read;
 mod calls;
 mod evaluate;

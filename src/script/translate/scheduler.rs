@@ -7,11 +7,15 @@
 use super::atom::Numbering;
 use super::machine::{FallbackReason, Machine, NOBODY};
 use super::register::LANES;
+use crate::meter;
 use crate::script::context::Stack;
 use crate::system::uptime;
 use crate::world::{EntityRef, Handle, Random};
 use std::collections::BTreeMap;
 use std::time::Duration;
+
+/// For one block of rows.
+const WORK_PER_NODE: usize = 16;
 
 #[derive(Default)]
 #[allow(clippy::vec_box, reason = "a machine is large, and joins the crew anew in every tick")]
@@ -104,10 +108,11 @@ impl Scheduler {
         } else {
             self.carry_out_of_one(index, stop, stack, numbering);
         }
-        // Once the time is up, it is for Lua to say at which line.
-        if (self.working[index].is_losing() && !self.is_stubborn) || stack.meter().is_spent() {
+        // Once the work is used up, it is for Lua to say at which line.
+        if (self.working[index].is_losing() && !self.is_stubborn) || meter::is_spent() {
             return self.give_up(index, stack);
         }
+        meter::charge(WORK_PER_NODE * self.working[index].program.nodes.len());
         let draws_before = self.draws_before(&self.working[index], stack);
         let translated = std::mem::take(&mut self.translated);
         self.timed(index, |machine| machine.work_out(stack, numbering, &translated, &draws_before));

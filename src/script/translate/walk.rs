@@ -6,8 +6,8 @@
 use super::arithmetic::Operator;
 use super::atom::Atom;
 use super::builder::{Builder, Reason};
-use super::bytecode::{self as code, Constant, Function, Instruction};
 use super::program::{ALWAYS, Id, NEVER, NIL, Op};
+use crate::heap::bytecode::{self as code, Constant, Function, Instruction};
 use crate::world::Value;
 
 /// Of one program, with its helpers counted once for each call.

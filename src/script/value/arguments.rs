@@ -42,7 +42,7 @@ impl<'a> Stack<'a> {
             Type::Bool => Scalar::Bool(self.is_truthy(index)),
             Type::Table => Scalar::Table,
             Type::Function => Scalar::Function,
-            _ => Scalar::Other(Object::at(self, index).map_or("a thread", Object::describe)),
+            _ => Scalar::Other(Object::at(self, index).map_or("a coroutine", Object::describe)),
         })
     }
 
@@ -83,20 +83,19 @@ impl<'a> Stack<'a> {
         }
     }
 
-    /// A value as a state field would hold it. `None` if it is not data.
+    /// A value as a state field would hold it.
     #[inline(always)]
-    pub fn value(self, index: Index) -> Option<Value> {
+    pub fn value(self, index: Index) -> Value {
         match self.only_number(index) {
-            Some(Number::Int(number)) => return Some(Value::Int(number)),
-            Some(Number::Float(number)) => return Some(Value::Float(number)),
+            Some(Number::Int(number)) => return Value::Int(number),
+            Some(Number::Float(number)) => return Value::Float(number),
             None => {}
         }
         match (self.type_of(index), Object::at(self, index)) {
-            (Type::Nil, _) => Some(Value::Nil),
-            (Type::Bool, _) => Some(Value::Bool(self.is_truthy(index))),
-            (Type::Text | Type::Table, _) => Some(Value::BOXED),
-            (_, Some(Object::Entity(handle))) => Some(Value::Entity(handle)),
-            _ => None,
+            (Type::Nil, _) => Value::Nil,
+            (Type::Bool, _) => Value::Bool(self.is_truthy(index)),
+            (_, Some(Object::Entity(handle))) => Value::Entity(handle),
+            _ => Value::BOXED,
         }
     }
 

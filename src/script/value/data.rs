@@ -1,14 +1,13 @@
 //! Copies declared values out of Lua, and back in.
 
-use super::SortKey;
 use crate::content::{SHAPES, STEPS};
 use crate::digest::Digest;
 use crate::fault::{Fault, shorten};
-use crate::limits;
 use crate::pack::Pos;
 use crate::script::context::Stack;
-use crate::script::lua::{Index, Type};
+use crate::script::lua::{Index, Number, Type};
 use crate::values::{Call, Callback, Data, DataTable, DataValue, Key, Place, Scalar};
+use crate::{limits, meter};
 
 // A constructor's result is a list of its arguments with these fields beside.
 const MADE_BY: &str = "__made_by";
@@ -90,7 +89,7 @@ impl<'a> Reader<'a> {
             Scalar::Int(value) => DataValue::Int(value),
             Scalar::Float(value) => DataValue::Float(value),
             Scalar::Text(text) => DataValue::Text(text.into()),
-            Scalar::Function => DataValue::Function(self.read_function(index, place.pos)?),
+            Scalar::Function => DataValue::Function(self.read_function(index, &place)?),
             Scalar::Table => return self.read_nested(index, place),
             Scalar::Other(_) => return Err(scalar.mismatch(&place.path, "plain data")),
         };
@@ -143,47 +142,38 @@ impl<'a> Reader<'a> {
 
     fn read_table(&mut self, index: Index, place: &Place) -> Result<DataTable, Fault> {
         let stack = self.stack;
-        // In sorted order, so that functions and metatables get the same slots in every process.
-        let keys = stack.sorted_keys(index)?;
-        if !keys.is_complete {
-            return Err(Scalar::Other("a table or function").mismatch(&place.path, USABLE_KEYS));
-        }
         let mut table = DataTable::default();
-        for key in &keys.list {
-            let at = key.push_entry(stack, index);
+        // In order, so that functions and metatables get the same slots in every process.
+        stack.each_in_order(index, &mut |key| {
             let mut inner = Place { pos: place.pos, path: place.path.clone(), nth: 0 };
-            match *key {
-                SortKey::Int(number) if number == table.list.len() as i64 + 1 => {
-                    table.list.push(self.read(at + 1, inner)?);
+            match stack.only_number(key) {
+                Some(Number::Int(number)) if number == table.list.len() as i64 + 1 => {
+                    table.list.push(self.read(key + 1, inner)?);
                 }
-                SortKey::Int(number) => _ = table.keys.insert(Key::Int(number), self.read(at + 1, inner)?),
+                Some(Number::Int(number)) => _ = table.keys.insert(Key::Int(number), self.read(key + 1, inner)?),
                 _ => {
-                    let name = stack.string(at, "").ok().filter(|name| name.len() <= LONGEST_KEY);
-                    let name = name.ok_or_else(|| stack.mismatch(at, &place.path, USABLE_KEYS))?;
+                    let name = stack.string(key, "").ok().filter(|name| name.len() <= LONGEST_KEY);
+                    let name = name.ok_or_else(|| stack.mismatch(key, &place.path, USABLE_KEYS))?;
                     inner.path = path_to(&place.path, &name).into();
-                    table.keys.insert(Key::Text(name), self.read(at + 1, inner)?);
+                    table.keys.insert(Key::Text(name), self.read(key + 1, inner)?);
                 }
             }
-            stack.pop(2);
-        }
-        if let Some(metatable) = stack.push_own_metatable(index)
-            && let Some(slot) = self.keep(metatable)
-        {
-            let path = Digest::of(Digest::of(3, self.owner.as_bytes()), place.path.as_bytes());
-            stack.context().registered.table_paths.borrow_mut().insert(slot, path);
-            table.metatable = Some(slot);
+            Ok(())
+        })?;
+        if stack.push_metatable(index) {
+            table.metatable = self.keep(stack.top(), place);
         }
         Ok(table)
     }
 
-    fn read_function(&self, function: Index, given_at: Pos) -> Result<Callback, Fault> {
+    fn read_function(&self, function: Index, place: &Place) -> Result<Callback, Fault> {
         let stack = self.stack;
-        let callback =
-            Callback { slot: self.keep(function).unwrap_or_default(), parameters: stack.parameters(function) };
+        let Some(slot) = self.keep(function, place) else { return Ok(Callback { slot: 0, parameters: 0 }) };
+        let callback = Callback { slot, parameters: stack.parameters(function) };
         if stack.written_at(function).is_some() {
             return Ok(callback);
         }
-        stack.context().registered.given_at.borrow_mut().insert(callback.slot, given_at);
+        stack.context().registered.given_at.borrow_mut().insert(callback.slot, place.pos);
         let base = stack.top();
         // A constructor's first upvalue is its name.
         let is_constructor = stack.push_captured(function, 1).is_some() && stack.type_of(-1) == Type::Text;
@@ -196,12 +186,15 @@ impl<'a> Reader<'a> {
     }
 
     /// Registers a value. Data that is read during play, such as a query's shape, is dropped again at once.
-    fn keep(&self, index: Index) -> Option<u32> {
+    fn keep(&self, index: Index, place: &Place) -> Option<u32> {
         if self.stack.context().loaded.get().is_some() {
             return None;
         }
         self.stack.push_copy(index);
-        Some(self.stack.register())
+        let slot = self.stack.register();
+        let name = Digest::of(Digest::of(3, self.owner.as_bytes()), place.path.as_bytes());
+        self.stack.context().registered.names.borrow_mut().insert(slot, name);
+        Some(slot)
     }
 }
 
@@ -211,6 +204,7 @@ fn path_to(outer: &str, name: &str) -> String {
 
 /// Pushes a fresh copy of declared data.
 pub fn push_data(stack: Stack, data: &Data) -> Result<(), Fault> {
+    meter::charge(30);
     match &data.value {
         DataValue::Function(callback) => stack.push_registered(callback.slot),
         DataValue::Call(Call { name, args }) => {

@@ -1,12 +1,11 @@
-//! An [`Object`](super::Object)'s bits as a light userdata, which is as wide as a pointer.
+//! An [`Object`]'s bits as a light userdata, which is as wide as a pointer.
 //!
 //! The bits need 57. Where a pointer has 32, as in the browser, they are split into a *page* and a place in it, and the
 //! pages are numbered as they are met. Entities that were spawned together share a page, and so do neighbouring tiles.
 
-use super::object::TAG_BITS;
 use crate::script::context::Stack;
 use crate::script::lua::Index;
-use crate::world::Handle;
+use crate::world::Object;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 
@@ -28,7 +27,7 @@ thread_local! {
 
 /// How far up in an object's bits its place lies. The answer is the same for its page.
 fn place_shift(bits: u64) -> u32 {
-    TAG_BITS + Handle(bits >> TAG_BITS).counter_shift()
+    Object::TAG_BITS + Object::handle_in(bits).counter_shift()
 }
 
 impl Pages {
@@ -54,25 +53,51 @@ impl Pages {
     }
 }
 
+#[inline(always)]
+pub fn widen(number: usize) -> u64 {
+    if FITS_A_POINTER { number as u64 } else { PAGES.with_borrow(|pages| pages.widen(number as u32)) }
+}
+
+#[inline(always)]
+pub fn narrow(bits: u64) -> usize {
+    if FITS_A_POINTER { bits as usize } else { PAGES.with_borrow_mut(|pages| pages.narrow(bits)) as usize }
+}
+
+#[allow(unsafe_code, reason = "lua/order.c sorts handles by this, and nothing else in a program has its name")]
+#[unsafe(no_mangle)]
+extern "C" fn moonbox_widen(number: usize) -> u64 {
+    widen(number)
+}
+
 impl Stack<'_> {
     /// The bits of a handle, or 0.
     #[inline(always)]
     pub fn handle(self, index: Index) -> u64 {
-        let number = self.light_userdata(index);
-        if FITS_A_POINTER { number as u64 } else { PAGES.with_borrow(|pages| pages.widen(number as u32)) }
+        widen(self.light_userdata(index))
     }
 
     #[inline(always)]
     pub fn push_handle(self, bits: u64) {
-        let number = if FITS_A_POINTER { bits } else { PAGES.with_borrow_mut(|pages| pages.narrow(bits)).into() };
-        self.push_light_userdata(number as usize);
+        self.push_light_userdata(narrow(bits));
+    }
+}
+
+impl Object {
+    #[inline]
+    pub(in crate::script) fn at(stack: Stack, index: Index) -> Option<Self> {
+        Self::from_bits(stack.handle(index))
+    }
+
+    #[inline(always)]
+    pub(in crate::script) fn push(self, stack: Stack) {
+        stack.push_handle(self.bits());
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::script::value::Object;
+    use crate::world::Handle;
 
     #[test]
     fn every_object_comes_back_from_32_bits_and_many_share_a_page() {

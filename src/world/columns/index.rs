@@ -41,6 +41,7 @@ fn point([xs, ys]: Columns, row: usize) -> Aabb {
 
 /// Only one thread asks at a time, so this needs no locked instruction.
 fn add(counter: &AtomicUsize, work: usize) {
+    crate::meter::charge(2 * work);
     counter.store(counter.load(Ordering::Relaxed).saturating_add(work), Ordering::Relaxed);
 }
 
@@ -130,6 +131,7 @@ impl RowIndex {
             self.is_worn = false;
             *self.tree_work.get_mut() = 0;
         }
+        crate::meter::charge(WORK_TO_BUILD * (rows - first_row));
         let tree = BoxTree::new(rows - first_row, |item| point(columns, first_row + item));
         self.runs.push(Run { first_row, tree });
     }

@@ -149,5 +149,6 @@ impl Timelines {
 #[derive(Clone, Copy)]
 pub struct Playing {
     pub owner: Handle,
-    pub has_jumped: bool,
+    /// The index of the phase.
+    pub jumped_to: Option<usize>,
 }

@@ -1,5 +1,6 @@
 //! How entities are referred to, and what their `state` fields hold.
 
+use crate::heap::{Heap, Id, Item};
 use crate::limits;
 use crate::values::{Data, Scalar};
 
@@ -80,7 +81,7 @@ pub enum Value {
     Int(i64),
     Float(f64),
     Entity(Handle),
-    /// A string or table. It lives in Lua under the field's [`Slot`], and a snapshot copies it out.
+    /// Anything else, such as a string or table. It lives in Lua under the field's [`Slot`].
     Boxed(Hint),
 }
 
@@ -123,15 +124,6 @@ impl Value {
         if number as i64 as f64 == number { Self::Int(number as i64) } else { Self::Float(number) }
     }
 
-    /// Unlike `==`, it tells the two zeros apart, and finds a NaN the same as itself.
-    #[inline]
-    pub fn is_same(self, other: Self) -> bool {
-        match (self, other) {
-            (Self::Float(a), Self::Float(b)) => a.to_bits() == b.to_bits(),
-            _ => self == other,
-        }
-    }
-
     pub fn number(self) -> f64 {
         match self {
             Self::Int(value) => value as f64,
@@ -157,7 +149,8 @@ impl Slot {
         (self.owner.0 << FIELD_BITS | self.field as u64) as i64
     }
 
-    pub fn from_key(key: i64) -> Self {
-        Self { owner: Handle(key as u64 >> FIELD_BITS), field: key as usize & ((1 << FIELD_BITS) - 1) }
+    /// What it holds, if its value is boxed.
+    pub fn item_in(self, heap: &Heap) -> Item {
+        heap.root(Id::STATE).get(Item::Int(self.key()))
     }
 }

@@ -5,12 +5,14 @@ use super::hit_order::HitOrder;
 use super::tile_contacts;
 use crate::collision::{BroadPhase, Contact, Prefilter, Proxy};
 use crate::content::{ContactSearch, Content, Field, Pair};
-use crate::meter::Meter;
+use crate::meter;
 use crate::world::{EntityRef, Handle, World};
 use crate::{cpu, limits};
 use rustc_hash::FxHashMap;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+
+const WORK_PER_CANDIDATE: usize = 10;
 
 /// A table this large, against a group at least [`OUTNUMBERED`] times smaller, is sifted first.
 const CROWD: usize = 512;
@@ -155,7 +157,7 @@ impl World {
 
 impl Detector {
     /// Adds to what has been `found` by the responses, whose pairs are not tested again.
-    pub fn find(&mut self, world: &mut World, content: &Content, meter: &Meter) -> Result<(), Overload> {
+    pub fn find(&mut self, world: &mut World, content: &Content) -> Result<(), Overload> {
         world.halted.clear();
         for table in world.tables.iter_mut().filter(|table| !table.ids.is_empty()) {
             table.pin_starts();
@@ -163,7 +165,7 @@ impl Detector {
         let mut bodies = None;
         for &index in content.pairs_with_tiles.iter().filter(|_| world.map(content).is_some()) {
             let bodies = bodies.get_or_insert_with(|| Bodies::new(world, content));
-            if tile_contacts::find(bodies, index, meter, &mut self.found).is_break() {
+            if tile_contacts::find(bodies, index, &mut self.found).is_break() {
                 return Err(Overload { pair: index });
             }
         }
@@ -172,7 +174,7 @@ impl Detector {
             if !counts.contains(&0) {
                 let bodies = bodies.get_or_insert_with(|| Bodies::new(world, content));
                 self.gather(bodies, (&search.a, search.b.as_deref()), search.swept, counts);
-                self.test(bodies, search, meter)?;
+                self.test(bodies, search)?;
             }
         }
         if world.depth() > 0 {
@@ -219,10 +221,10 @@ impl Detector {
     }
 
     /// Tests the boxes that [`gather`](Self::gather) left.
-    fn test(&mut self, bodies: &Bodies, search: &ContactSearch, meter: &Meter) -> Result<(), Overload> {
+    fn test(&mut self, bodies: &Bodies, search: &ContactSearch) -> Result<(), Overload> {
         let first_pair = PairInHand::new(bodies, search.pairs[0]);
         let found = &mut self.found;
-        let mut narrow = NarrowPhase { bodies, search, pair: first_pair, met: FxHashMap::default(), meter, found };
+        let mut narrow = NarrowPhase { bodies, search, pair: first_pair, met: FxHashMap::default(), found };
         let first = self.proxies[0].list();
         let second = search.b.as_ref().map(|_| self.proxies[1].list());
         match Self::each_batch(&mut self.broad, first, second, &mut narrow) {
@@ -278,7 +280,6 @@ struct NarrowPhase<'a> {
     pair: PairInHand,
     /// All that have had a candidate, by index.
     met: FxHashMap<usize, PairInHand>,
-    meter: &'a Meter,
     found: &'a mut Found,
 }
 
@@ -292,6 +293,7 @@ impl NarrowPhase<'_> {
 
     fn test(&mut self, candidates: &[(u32, u32)]) -> ControlFlow<()> {
         let bodies = self.bodies;
+        meter::charge(WORK_PER_CANDIDATE * candidates.len());
         let swept = self.search.swept;
         let has_many_pairs = self.search.pairs.len() > 1;
         // Touching them all first lets their fetches from memory overlap.
@@ -306,11 +308,11 @@ impl NarrowPhase<'_> {
             // Adding zero turns a negative zero into a plain one, which sorts first by its bits.
             self.add(a, b, if swept { time + 0.0 } else { 1.0 });
             // Two large masks can take long enough by themselves.
-            if self.meter.is_spent() {
+            if meter::is_spent() {
                 break;
             }
         }
-        if self.found.touching.len() > limits::CONTACTS || self.meter.is_spent() {
+        if self.found.touching.len() > limits::CONTACTS || meter::is_spent() {
             return ControlFlow::Break(());
         }
         ControlFlow::Continue(())

@@ -4,7 +4,7 @@ use super::bodies::{Bodies, BodyId};
 use crate::collision::{self, Body, Contact};
 use crate::content::map::Tilemap;
 use crate::limits;
-use crate::meter::Meter;
+use crate::meter;
 use crate::world::level::tiles::STOP;
 use crate::world::movement::bends::BentBody;
 use crate::world::{Detail, Found, Hit, PlacedTile};
@@ -12,16 +12,16 @@ use std::cell::Cell;
 use std::ops::ControlFlow;
 
 /// For the pair with this index. It breaks off if there are too many, or if the time is up.
-pub fn find(bodies: &Bodies, index: usize, meter: &Meter, found: &mut Found) -> ControlFlow<()> {
+pub fn find(bodies: &Bodies, index: usize, found: &mut Found) -> ControlFlow<()> {
     let pair = &bodies.content.pairs[index];
     for side in 0..if pair.b.is_some() { 2 } else { 1 } {
         let tile_kinds = pair.side(1 - side);
         let Some(map) = bodies.world.map_among(bodies.content, tile_kinds) else { continue };
-        let search = Search { bodies, map, tile_kinds, index, side, has_effect: bodies.world.has_effect(pair), meter };
+        let search = Search { bodies, map, tile_kinds, index, side, has_effect: bodies.world.has_effect(pair) };
         for &kind in pair.side(side) {
             for row in bodies.types[kind].table.living() {
                 search.add_contacts_of(BodyId::new(kind, row), found);
-                if found.touching.len() > limits::CONTACTS || meter.is_spent() {
+                if found.touching.len() > limits::CONTACTS || meter::is_spent() {
                     return ControlFlow::Break(());
                 }
             }
@@ -39,7 +39,6 @@ struct Search<'a> {
     /// That of the entities.
     side: usize,
     has_effect: bool,
-    meter: &'a Meter,
 }
 
 impl Search<'_> {
@@ -71,7 +70,7 @@ impl Search<'_> {
             visit(placed, body, time);
             count += 1;
             // One body may cover a whole map. The caller then refuses the tick.
-            if count > limits::CONTACTS || self.meter.is_spent() {
+            if count > limits::CONTACTS || meter::is_spent() {
                 limit.set(STOP);
             }
         });

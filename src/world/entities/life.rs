@@ -30,6 +30,7 @@ impl World {
             return;
         }
         self.globals.removed += 1;
+        self.tasks.note_removal(entity.handle);
         self.family.note_removal(entity.handle, &self.tables[entity.kind()]);
         if content.kinds[entity.kind()].has_hook(Hook::Remove) {
             self.leaving.push((entity.handle, reason));

@@ -12,3 +12,4 @@ pub mod properties;
 pub mod query;
 pub mod removal;
 pub mod trails;
+pub mod tween;

@@ -25,21 +25,31 @@ impl World {
         let phases = &self.schema.layout(owner.map(EntityRef::kind)).timeline.phases;
         let is_current = phases[phase].holds(self.timeline_of(owner));
         match &mut self.playing {
-            Some(playing) if playing.owner == handle => playing.has_jumped = true,
+            Some(playing) if playing.owner == handle => playing.jumped_to = Some(phase),
             _ if is_current => return,
             _ => {}
         }
         self.start_phase(owner, phase);
     }
 
-    /// Goes to the start of the phase with this index.
+    /// Goes to the start of the phase with this index. The functions that waited in what is left end.
     pub fn start_phase(&mut self, owner: Option<EntityRef>, phase: usize) {
         let schema = self.schema.clone();
-        let phase = &schema.layout(owner.map(EntityRef::kind)).timeline.phases[phase];
-        let Some(entity) = owner else { return phase.enter(&mut self.timeline) };
-        if !self.table(entity).timelines.is_due(entity.row, self.clock()) {
+        let shape = &schema.layout(owner.map(EntityRef::kind)).timeline;
+        if let Some(entity) = owner
+            && !self.table(entity).timelines.is_due(entity.row, self.clock())
+        {
             self.woken.push(entity);
         }
-        phase.enter(self.table_mut(entity).edit_row(entity.row).timelines.of_mut(entity.row));
+        let slots = match owner {
+            Some(entity) => self.tables[entity.kind()].edit_row(entity.row).timelines.of_mut(entity.row),
+            None => &mut self.timeline,
+        };
+        let waiting: Vec<(usize, f64)> =
+            shape.task_slots.iter().map(|&slot| (slot, slots[slot])).filter(|&(_, id)| id != 0.0).collect();
+        shape.phases[phase].enter(slots);
+        for (_, id) in waiting.into_iter().filter(|&(slot, id)| slots[slot] != id) {
+            self.tasks.stop(id as u64);
+        }
     }
 }

@@ -4,6 +4,7 @@ use crate::collision::{self, Aabb, Body, Contact, Vec2};
 use crate::content::Content;
 use crate::content::map::Tilemap;
 use crate::limits;
+use crate::meter;
 use crate::world::level::tiles::STOP;
 use crate::world::{EntityRef, Handle, World};
 use std::cell::Cell;
@@ -44,6 +45,7 @@ impl World {
         for table in kinds.map(|kind| &self.tables[kind]) {
             into.extend(table.living().map(|row| table.entity(row)));
         }
+        meter::charge(2 * into.len());
         crate::world::sort_by_spawning(into);
     }
 

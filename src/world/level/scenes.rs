@@ -34,6 +34,7 @@ impl World {
         self.globals.scene = scene;
         self.globals.flow.state = self.new_scene_state(scene);
         self.bursts.keep_below(0);
+        self.tasks.leave_scene(0);
         self.globals.tile_edits = Default::default();
         self.globals.camera = Camera::new(&content.play_area(scene).camera);
     }

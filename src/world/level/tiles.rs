@@ -4,9 +4,12 @@ use crate::collision::{self, Aabb, Body, Contact, Vec2};
 use crate::content::Content;
 use crate::content::map::{CellRef, MapLayer, Tile, Tilemap};
 use crate::formats::map::EMPTY;
+use crate::meter;
 use crate::world::{EntityRef, Handle, World};
 use std::cell::Cell;
 use std::sync::Arc;
+
+const WORK_PER_CELL: usize = 3;
 
 /// How far a shape without area is moved off the seam between two tiles.
 const OFF_THE_SEAM: f64 = 1.0 / (1 << 16) as f64;
@@ -102,6 +105,7 @@ impl World {
     ) {
         for layer in &map.layers {
             layer.cells_along(area, travel, limit, |index, corner| {
+                meter::charge(WORK_PER_CELL);
                 if let Some(placed) = self.tile_in(CellRef { map, layer, index }, corner)
                     && let Some(body) = placed.body()
                 {

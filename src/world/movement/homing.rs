@@ -4,7 +4,10 @@
 //! So homing cannot use the tables' own indexes, which find the older.
 
 use crate::collision::{Aabb, Vec2};
+use crate::meter;
 use crate::world::{Handle, World};
+
+const WORK_PER_NODE: usize = 4;
 
 #[derive(Clone, Copy)]
 struct Target {
@@ -46,6 +49,7 @@ impl Search {
         if self.best.is_some() && gap.squared() >= self.least {
             return;
         }
+        meter::charge(WORK_PER_NODE);
         self.consider(*middle);
         let beyond = along(self.from, depth) - along(middle.at, depth);
         let [near, far] = if beyond <= 0.0 { [low, high] } else { [high, low] };

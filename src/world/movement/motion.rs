@@ -4,7 +4,7 @@ use super::edges::{CHUNK, SafeRange};
 use crate::collision::Vec2;
 use crate::content::{Content, Field, NONE};
 use crate::cpu::{self, vectorised};
-use crate::meter::Meter;
+use crate::meter;
 use crate::world::columns::table::{Axis, STEERED};
 use crate::world::{Table, World};
 use rustc_hash::FxHashMap;
@@ -266,7 +266,7 @@ impl World {
     }
 
     /// Turns what is homing. Some arrangements of targets defeat the search, so it keeps an eye on the time.
-    pub fn home(&mut self, content: &Content, meter: &Meter) -> Result<(), HomingTooSlow> {
+    pub fn home(&mut self, content: &Content) -> Result<(), HomingTooSlow> {
         let mut trees = FxHashMap::default();
         for kind in 0..self.tables.len() {
             if self.tables[kind].is_unused(Field::HomingLayer) {
@@ -278,7 +278,7 @@ impl World {
                 if quarry == NONE {
                     continue;
                 }
-                if meter.is_spent() {
+                if meter::is_spent() {
                     return Err(HomingTooSlow { kind });
                 }
                 let quarry = quarry as usize;

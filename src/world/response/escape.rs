@@ -5,6 +5,7 @@
 
 use super::surroundings::{Cast, Moment, Solid, Surroundings};
 use crate::collision::{self, Aabb, Body, Hitbox, Vec2};
+use crate::meter;
 use std::f64::consts::FRAC_1_SQRT_2;
 use std::sync::LazyLock;
 
@@ -136,7 +137,7 @@ impl<'a> Surroundings<'a> {
                 return None;
             }
             let cast = self.cast(at + direction * distance, Vec2::ZERO, moment);
-            if cast.is_buried || self.meter.is_spent() {
+            if cast.is_buried || meter::is_spent() {
                 return None;
             }
             inside = cast.inside;

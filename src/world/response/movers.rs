@@ -6,7 +6,7 @@ use super::solver::{Impact, Plan};
 use super::surroundings::{Moment, Rule, Rules, SolidKind, Surroundings};
 use crate::collision::{self, Aabb, Contact, Vec2};
 use crate::content::{Content, Edges, Field, NONE, Responder, Response};
-use crate::meter::Meter;
+use crate::meter;
 use crate::world::{Detail, EntityRef, Found, Handle, Hit, PlacedTile, Table, World};
 
 /// How far a body is pressed into a solid, to learn where and with which shapes they touch.
@@ -68,7 +68,7 @@ impl Movers {
     }
 
     /// Call at the start of a tick. A slider that was spawned or teleported learns what it touches, with no move.
-    pub fn find_footing(&mut self, world: &mut World, content: &Content, meter: &Meter) {
+    pub fn find_footing(&mut self, world: &mut World, content: &Content) {
         self.learn_rules(content);
         let mut placed = Vec::new();
         for responder in &content.responders {
@@ -89,9 +89,9 @@ impl Movers {
         for entity in placed {
             let at = world.table(entity).position(entity.row);
             let velocity = world.table(entity).velocity(entity.row);
-            let Some(around) = self.surroundings(world, content, entity, &[], meter) else { continue };
+            let Some(around) = self.surroundings(world, content, entity, &[]) else { continue };
             let here = around.cast(at, Vec2::ZERO, Moment::START);
-            if here.inside.is_empty() && !meter.is_spent() {
+            if here.inside.is_empty() && !meter::is_spent() {
                 let footing = around.footing(at, &around.feel(at, Moment::START), velocity, velocity.x);
                 drop((here, around));
                 set_footing(world.table_mut(entity), entity.row, footing);
@@ -156,15 +156,8 @@ impl Movers {
     }
 
     /// The way of an entity, if it passes through the `refused`. `None` if it has no hitbox, or is gone.
-    pub fn plan(
-        &self,
-        world: &mut World,
-        content: &Content,
-        entity: EntityRef,
-        refused: &[Handle],
-        meter: &Meter,
-    ) -> Option<Plan> {
-        Some(fitting::plan(&self.surroundings(world, content, entity, refused, meter)?, entity))
+    pub fn plan(&self, world: &mut World, content: &Content, entity: EntityRef, refused: &[Handle]) -> Option<Plan> {
+        Some(fitting::plan(&self.surroundings(world, content, entity, refused)?, entity))
     }
 
     #[inline]
@@ -174,7 +167,6 @@ impl Movers {
         content: &'a Content,
         entity: EntityRef,
         refused: &[Handle],
-        meter: &'a Meter,
     ) -> Option<Surroundings<'a>> {
         let rules = &self.rules[entity.kind()];
         for rule in &rules.for_entities {
@@ -193,7 +185,6 @@ impl Movers {
             body,
             own_box: body.standing_at(Vec2::ZERO).extent(),
             anchor: (anchor.x != NONE).then_some(anchor),
-            meter,
             passed: refused.into(),
         })
     }

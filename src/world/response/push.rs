@@ -6,10 +6,12 @@
 use crate::collision::{self, Vec2};
 use crate::content::{Content, Field, NONE, Pair};
 use crate::limits;
-use crate::meter::Meter;
+use crate::meter;
 use crate::world::contacts::bodies::{Bodies, BodyId};
 use crate::world::{Detail, Detector, EntityRef, Found, Hit, Overload, Random, World};
 use std::ops::ControlFlow;
+
+const WORK_PER_CANDIDATE: usize = 20;
 
 const ROUNDS: usize = 4;
 /// How many pixels of its move an entity gives up for each that it is inside one ahead of it.
@@ -59,13 +61,7 @@ pub struct Pushes {
 
 impl Pushes {
     /// Call once motion has moved everything.
-    pub fn find(
-        &mut self,
-        world: &mut World,
-        content: &Content,
-        detector: &mut Detector,
-        meter: &Meter,
-    ) -> Result<(), Overload> {
+    pub fn find(&mut self, world: &mut World, content: &Content, detector: &mut Detector) -> Result<(), Overload> {
         self.list_members(world, content);
         self.unsorted.clear();
         let mut bodies = Bodies::new(world, content);
@@ -78,10 +74,11 @@ impl Pushes {
             detector.gather(&mut bodies, (&pair.a, pair.b.as_deref()), pair.swept, counts);
             let second = pair.b.as_ref().map(|_| detector.proxies[1].list());
             let flow = detector.broad.batches(detector.proxies[0].list(), second, &mut |candidates| {
+                meter::charge(WORK_PER_CANDIDATE * candidates.len());
                 for &(a, b) in candidates {
                     self.test(&bodies, (index, pair), BodyId(a), BodyId(b));
                 }
-                let is_too_much = self.unsorted.len() > limits::CONTACTS || meter.is_spent();
+                let is_too_much = self.unsorted.len() > limits::CONTACTS || meter::is_spent();
                 if is_too_much { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
             if flow.is_break() {

@@ -6,6 +6,7 @@ use super::openings::{FIRST_STEP, Pressure};
 use super::surroundings::{AT_ONCE, Cast, Moment, Rule, Solid, Surroundings, Touch, Touches};
 use crate::collision::Vec2;
 use crate::content::{Field, Response};
+use crate::meter;
 use crate::world::movement::bends::Bend;
 use crate::world::{EntityRef, Handle};
 use smallvec::SmallVec;
@@ -105,7 +106,7 @@ impl<'a> Solver<'a> {
             if stop == 0 && !cast.inside.is_empty() {
                 continue;
             }
-            if cast.is_buried || self.around.meter.is_spent() {
+            if cast.is_buried || meter::is_spent() {
                 break;
             }
             if let Some(pressure) = pressure.take()

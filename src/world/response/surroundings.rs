@@ -3,12 +3,14 @@
 use crate::collision::{Aabb, Approach, Body, Hitbox, Stop, Vec2, approach};
 use crate::content::map::Tilemap;
 use crate::content::{Content, Field, Response};
-use crate::meter::Meter;
+use crate::meter;
 use crate::world::entities::query::MARGIN;
 use crate::world::level::tiles::STOP;
 use crate::world::{EntityRef, Handle, World};
 use smallvec::SmallVec;
 use std::cell::Cell;
+
+const WORK_PER_SOLID: usize = 20;
 
 /// Stops that are no further apart than this come at once.
 pub const AT_ONCE: f64 = 1e-7;
@@ -180,7 +182,6 @@ pub struct Surroundings<'a> {
     /// The [core](Body::core) of the last shape that had room, and so a point on the mover's side of every wall. `None`
     /// after a spawn or a teleport.
     pub anchor: Option<Vec2>,
-    pub meter: &'a Meter,
     /// The solids that the mover passes through in this tick.
     pub passed: SmallVec<[Handle; 4]>,
 }
@@ -291,6 +292,7 @@ impl<'a> Surroundings<'a> {
         let limit = Cell::new(1.0);
         let mut tiles_inside = 0;
         self.each_near(self.own_box.moved(at), travel, &limit, |solid| {
+            meter::charge(WORK_PER_SOLID);
             self.try_solid(solid, at, travel, moment, &mut cast);
             // Tiles are visited before entities.
             if solid.entity.handle.is_tile() {
@@ -298,7 +300,7 @@ impl<'a> Surroundings<'a> {
             }
             cast.is_buried =
                 tiles_inside > MOST_TILES_INSIDE || cast.inside.len() - tiles_inside > MOST_ENTITIES_INSIDE;
-            limit.set(if cast.is_buried || self.meter.is_spent() { STOP } else { cast.share + slack });
+            limit.set(if cast.is_buried || meter::is_spent() { STOP } else { cast.share + slack });
         });
         cast.finish(slack);
         cast

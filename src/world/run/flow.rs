@@ -71,7 +71,12 @@ impl World {
     /// The same for the scene at the bottom, which has the map.
     #[inline]
     pub fn play_area_clock(&self) -> u32 {
-        self.globals.flow.pushed.first().map_or(self.clock(), |pushed| pushed.clock)
+        self.clock_at(0)
+    }
+
+    /// The same for the scene at any depth.
+    pub fn clock_at(&self, depth: usize) -> u32 {
+        self.globals.flow.pushed.get(depth).map_or(self.clock(), |above| above.clock)
     }
 
     /// `world.tick`.
@@ -154,6 +159,7 @@ impl World {
 
     /// The scene under the one on top goes on where it stopped.
     pub fn pop_scene(&mut self) {
+        self.take_tasks_down();
         let Some(pushed) = self.globals.flow.pushed.pop() else { return };
         self.globals.flow.lag = self.globals.tick - pushed.clock;
         self.globals.flow.state = pushed.under;
@@ -175,6 +181,7 @@ impl World {
         globals.flow.run_began = before.tick;
         globals.flow.earlier_best = before.flow.earlier_best.max(before.score.number());
         self.overrides = old.overrides.clone();
+        self.tasks.last_id = old.tasks.last_id;
         for (spawner, old) in self.spawners.iter_mut().zip(&old.spawners) {
             spawner.random = old.random;
         }

@@ -7,3 +7,5 @@ pub mod overrides;
 pub mod random;
 pub mod spawners;
 pub mod spawning;
+pub mod tasks;
+pub mod waiting;

@@ -1,11 +1,15 @@
 //! Carries a world over to another version of the scripts, by name.
 
+use super::carry_tasks;
+use super::defaults::is_as_declared;
 use crate::content::map::CellRef;
 use crate::content::{Carried, Content, Field, Holds, Layout, NONE, Schema};
+use crate::heap::{Id, Item, Program, Reload};
 use crate::world::run::flow::SceneState;
 use crate::world::run::spawners::{SpawnerState, Streak};
-use crate::world::{Burst, Globals, Handle, Heap, InputNames, Item, Slot, Snapshot, Table, Value, World};
+use crate::world::{Burst, Globals, Handle, InputNames, Object, Slot, Snapshot, Table, Value, World};
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 fn position(names: &[String], name: &str) -> Option<usize> {
     names.iter().position(|known| known == name)
@@ -23,7 +27,9 @@ struct Carrier<'a> {
     content: &'a Content,
     /// The new number of each old type.
     kinds: Vec<usize>,
-    heap: Heap,
+    /// What the boxed state fields keep, by the keys of their new slots, and those that take their new defaults.
+    boxed: Vec<(Item, Item)>,
+    at_defaults: Vec<Slot>,
 }
 
 impl Carrier<'_> {
@@ -36,6 +42,26 @@ impl Carrier<'_> {
         match self.tile(cell, tile).filter(|_| old.kind() != Handle::GONE) {
             Some((cell, tile)) => Handle::of_tile(cell.number(), tile, cell.map.tiles[tile as usize].kind),
             None => Handle::new(old.id(), Handle::GONE),
+        }
+    }
+
+    /// The bits of an [`Object`].
+    fn object(&self, bits: u64) -> u64 {
+        match Object::from_bits(bits) {
+            Some(Object::Entity(handle)) => Object::Entity(self.handle(handle)).bits(),
+            Some(Object::Group(handle, group)) => Object::Group(self.handle(handle), group).bits(),
+            _ => bits,
+        }
+    }
+
+    fn tasks(&self, world: &mut World) {
+        let old = &self.old.world;
+        world.tasks.last_id = old.tasks.last_id;
+        for task in old.tasks.iter() {
+            let owner = if task.owner == Handle::WORLD { task.owner } else { self.handle(task.owner) };
+            if owner.kind() != Handle::GONE {
+                world.tasks.add(carry_tasks::carried(task, owner, [&old.schema, &self.content.schema]));
+            }
         }
     }
 
@@ -101,30 +127,34 @@ impl Carrier<'_> {
         old.iter().map(|&(a, b)| (self.handle(a), self.handle(b))).collect()
     }
 
-    /// What a state field keeps, or `None` if it takes its new default.
-    fn kept_state(&self, old: &OldState, layout: &Layout, field: usize) -> Option<Item> {
+    /// What a state field keeps, with its item if it is boxed. `None` if it takes its new default.
+    fn kept_state(&self, old: &OldState, layout: &Layout, field: usize) -> Option<(Value, Item)> {
         let declared = &layout.state[field];
         let old_field = old.layout.state_index(&declared.name)?;
-        let item = match old.values[old_field] {
-            Value::Boxed(_) => *self.old.heap.roots.get(&Slot { owner: old.owner, field: old_field })?,
-            value => Item::Plain(value),
-        };
+        let value = old.values[old_field];
         let old_default = &old.layout.state[old_field].default;
-        let follows_new_default = *old_default != declared.default && self.old.heap.equals(item, old_default);
-        (!follows_new_default).then_some(item)
+        let has_new_default = *old_default != declared.default;
+        if value != Value::BOXED {
+            return (!has_new_default || value != Value::of_data(old_default)).then_some((value, Item::Nil));
+        }
+        let item = Slot { owner: old.owner, field: old_field }.item_in(&self.old.heap);
+        let follows_new_default = has_new_default && is_as_declared(&self.old.heap, item, old_default);
+        (item != Item::Nil && !follows_new_default).then_some((Value::BOXED, item))
     }
 
     fn state(&mut self, old: OldState, owner: Handle, layout: &Layout, values: &mut [Value]) {
         for (field, value) in values.iter_mut().enumerate() {
             let kept = self.kept_state(&old, layout, field);
             *value = match kept {
-                Some(Item::Plain(Value::Entity(handle))) => Value::Entity(self.handle(handle)),
-                Some(Item::Plain(value)) => value,
-                Some(_) => Value::BOXED,
+                Some((Value::Entity(handle), _)) => Value::Entity(self.handle(handle)),
+                Some((value, _)) => value,
                 None => Value::of_data(&layout.state[field].default),
             };
-            if *value == Value::BOXED {
-                self.heap.roots.insert(Slot { owner, field }, kept.unwrap_or(Item::Default));
+            let slot = Slot { owner, field };
+            match kept {
+                _ if *value != Value::BOXED => {}
+                Some((_, item)) => self.boxed.push((Item::Int(slot.key()), item)),
+                None => self.at_defaults.push(slot),
             }
         }
     }
@@ -272,12 +302,12 @@ impl World {
 }
 
 impl Snapshot {
-    pub(crate) fn carried_to(&self, content: &Content) -> Self {
+    /// With notices of what could not go on in the new code.
+    pub(crate) fn carried_to(&self, content: &Content, program: &Arc<Program>) -> (Self, Vec<String>) {
         let old = &self.world;
         let renumber = |name: &String| position(content.schema.kind_names(), name).unwrap_or(Handle::GONE);
         let kinds = old.schema.kind_names().iter().map(renumber).collect();
-        let heap = Heap { roots: Default::default(), ..self.heap.clone() };
-        let mut carrier = Carrier { old: self, content, kinds, heap };
+        let mut carrier = Carrier { old: self, content, kinds, boxed: Vec::new(), at_defaults: Vec::new() };
 
         let mut world = World::new(&content.schema, old.globals.seed);
         for (old_kind, table) in old.tables.iter().enumerate() {
@@ -288,10 +318,17 @@ impl Snapshot {
         }
         carrier.globals(&mut world);
         carrier.play_area(&mut world);
+        carrier.tasks(&mut world);
         carrier.flow(&mut world);
         carrier.spawners(&mut world);
-        let mut heap = std::mem::take(&mut carrier.heap);
-        heap.change_handles(|handle| carrier.handle(handle));
-        Self { world, heap }
+
+        let reload = Reload::between(&self.heap, program);
+        let mut notices = Vec::from_iter(world.settle_tasks(&self.heap, reload.as_ref()));
+        let keys = world.tasks.iter().map(|task| Item::Int(task.id as i64));
+        let threads = keys.map(|key| (key, self.heap.root(Id::THREADS).get(key)));
+        let roots = [std::mem::take(&mut carrier.boxed), threads.filter(|&(_, thread)| thread != Item::Nil).collect()];
+        let (heap, outdated) = self.heap.carried(reload.as_ref(), roots, &|bits| carrier.object(bits));
+        notices.extend(outdated);
+        (Self { world, heap, at_defaults: carrier.at_defaults }, notices)
     }
 }

@@ -3,13 +3,12 @@
 //! Stored replays hold these hashes, so what release e98b7b7 hashed, and in which order, must stay as it is. Whatever
 //! is added to the world may enter the hash only while a game makes use of it.
 
-use super::heap::Heap;
-use super::heap_hash::HeapHasher;
 use crate::collision::Vec2;
-use crate::content::{Field, Hashing, Holds, NONE};
+use crate::content::{Field, Hashing, Holds, NONE, TimelineShape, Tweened};
 use crate::digest::Digest;
+use crate::heap::{Heap, HeapHasher, Id, Item, Purpose};
 use crate::world::level::camera::Framing;
-use crate::world::{Handle, Relevant, Request, Slot, Table, TickInput, Value, World};
+use crate::world::{Handle, Job, Object, Relevant, Request, Slot, Table, Task, TickInput, Value, World};
 use std::sync::LazyLock;
 
 /// How many fields the release had. It is mixed into the hash, so it does not grow with [`Field::COUNT`].
@@ -31,14 +30,16 @@ impl World {
     pub fn hash_of_field(&self, heap: &Heap, slot: Slot) -> u64 {
         let words = Words { world: self, is_search_key: false };
         let mut digest = Digest::default();
-        HeapHasher::new(heap, true).add(slot, &mut digest, |value, digest| words.add_plain(value, digest));
+        HeapHasher::new(heap, Purpose::Key)
+            .add(slot.item_in(heap), &mut digest, &|item, digest| words.add_item(item, digest));
         digest.finish()
     }
 
-    /// A search key of the game's own `state` alone.
+    /// A search key of the game's own `state` and the scripts' locals alone.
     pub fn hash_of_state(&self, heap: &Heap, relevant: &Relevant) -> u64 {
         let mut hasher = Hasher::new(self, heap, Some(relevant));
         hasher.state(self.tables.len(), Handle::WORLD, &self.state);
+        hasher.add_locals();
         hasher.digest.finish()
     }
 
@@ -55,6 +56,12 @@ impl World {
             hasher.spawner(spawner);
         }
         hasher.contacts();
+        for task in self.tasks.iter() {
+            hasher.task(task);
+        }
+        if relevant.is_some() {
+            hasher.add_locals();
+        }
         hasher.digest.finish()
     }
 }
@@ -87,6 +94,33 @@ impl Words<'_> {
         digest.word(word);
     }
 
+    /// The ids of tasks count every function that a timeline has called, so they are known by their places.
+    fn task(self, id: u64) -> u64 {
+        self.world.tasks.place_of(id).map_or(0, |place| place as u64 + 1)
+    }
+
+    fn add_item(self, item: Item, digest: &mut Digest) {
+        let value = match item {
+            Item::Bool(flag) => Value::Bool(flag),
+            Item::Int(number) => Value::Int(number),
+            Item::Float(number) => Value::Float(number),
+            Item::Handle(bits) => return self.add_object(bits, digest),
+            _ => Value::Nil,
+        };
+        self.add_plain(value, digest);
+    }
+
+    fn add_object(self, bits: u64, digest: &mut Digest) {
+        let word = match Object::from_bits(bits) {
+            Some(Object::Entity(handle)) => return self.add_plain(Value::Entity(handle), digest),
+            Some(Object::Group(handle, _)) => self.entity(handle),
+            Some(Object::Task(id)) => self.task(id),
+            _ => 0,
+        };
+        digest.word(!(bits % (1 << Object::TAG_BITS)));
+        digest.word(word);
+    }
+
     #[inline]
     fn add_field(self, holds: Holds, stored: f64, digest: &mut Digest) {
         match holds {
@@ -105,15 +139,16 @@ struct Hasher<'a> {
     world: &'a World,
     words: Words<'a>,
     relevant: Option<&'a Relevant>,
-    heap: HeapHasher<'a>,
+    heap: &'a Heap,
+    items: HeapHasher<'a>,
     digest: Digest,
 }
 
 impl<'a> Hasher<'a> {
     fn new(world: &'a World, heap: &'a Heap, relevant: Option<&'a Relevant>) -> Self {
         let is_search_key = relevant.is_some();
-        let heap = HeapHasher::new(heap, is_search_key);
-        Self { world, words: Words { world, is_search_key }, relevant, heap, digest: Digest::default() }
+        let items = HeapHasher::new(heap, if is_search_key { Purpose::Key } else { Purpose::Replay });
+        Self { world, words: Words { world, is_search_key }, relevant, heap, items, digest: Digest::default() }
     }
 
     fn has_clock(&self) -> bool {
@@ -148,7 +183,7 @@ impl<'a> Hasher<'a> {
             self.words.add_plain(globals.score, &mut self.digest);
         }
         self.state(world.tables.len(), Handle::WORLD, &world.state);
-        self.timeline(&world.timeline);
+        self.timeline(&world.schema.game.timeline, &world.timeline);
         self.play_area();
         self.pointer_and_axes();
         self.flow();
@@ -180,7 +215,7 @@ impl<'a> Hasher<'a> {
             self.digest.word(place);
             self.digest.word(word);
         }
-        self.timeline(&flow.state.timeline);
+        self.scene_timeline(world.depth(), &flow.state.timeline);
         for request in &flow.requests {
             self.digest.bytes(match request {
                 Request::Push(scene) => world.schema.scenes[*scene].as_bytes(),
@@ -188,11 +223,11 @@ impl<'a> Hasher<'a> {
                 Request::Restart => b":restart",
             });
         }
-        for pushed in &flow.pushed {
+        for (depth, pushed) in flow.pushed.iter().enumerate() {
             self.digest.bytes(world.schema.scenes[pushed.scene].as_bytes());
             self.digest.word(pushed.under.cursor as u64);
             self.digest.word(if has_clock { pushed.clock.into() } else { 0 });
-            self.timeline(&pushed.under.timeline);
+            self.scene_timeline(depth, &pushed.under.timeline);
         }
     }
 
@@ -221,20 +256,67 @@ impl<'a> Hasher<'a> {
                 continue;
             }
             match value {
-                Value::Boxed(_) => {
-                    self.heap
-                        .add(Slot { owner, field }, &mut self.digest, |value, digest| words.add_plain(value, digest));
-                }
+                Value::Boxed(_) => self.item(Slot { owner, field }.item_in(self.heap)),
                 _ => words.add_plain(value, &mut self.digest),
             }
         }
     }
 
-    fn timeline(&mut self, slots: &[f64]) {
-        if self.has_clock() {
-            for &slot in slots {
-                self.digest.number(slot);
+    fn item(&mut self, item: Item) {
+        self.items.add(item, &mut self.digest, &|item, digest| self.words.add_item(item, digest));
+    }
+
+    /// How play has changed the locals and tables that the scripts made while loading.
+    fn add_locals(&mut self) {
+        self.items.add_loaded(&mut self.digest, &|item, digest| self.words.add_item(item, digest));
+    }
+
+    fn timeline(&mut self, shape: &TimelineShape, slots: &[f64]) {
+        if !self.has_clock() {
+            return;
+        }
+        let mut task_slots = shape.task_slots.iter().peekable();
+        for (slot, &value) in slots.iter().enumerate() {
+            if task_slots.next_if_eq(&&slot).is_none() {
+                self.digest.number(value);
             }
+        }
+    }
+
+    fn scene_timeline(&mut self, depth: usize, slots: &[f64]) {
+        if let Some(scene) = self.world.scene_at(depth) {
+            self.timeline(&self.world.schema.scene_timelines[scene], slots);
+        }
+    }
+
+    fn task(&mut self, task: &Task) {
+        self.digest.word(self.words.entity(task.owner));
+        self.digest.word(task.wake.saturating_sub(self.world.clock_of(task)).into());
+        self.digest.word(task.scene.map_or(0, |depth| u64::from(depth) + 1));
+        match &task.job {
+            Job::Sleep | Job::Ended => self.digest.word(0),
+            Job::Until => self.digest.word(1),
+            Job::Await(awaited) => self.digest.word(2 + self.words.task(*awaited)),
+            Job::Tween(tweening, done) => {
+                self.digest.word(!(u64::from(*done) << 8 | tweening.ease as u64));
+                self.digest.number(tweening.ticks);
+                for point in tweening.way.iter().flatten() {
+                    self.digest.number(point.x);
+                    self.digest.number(point.y);
+                }
+                for &(subject, [from, to]) in &tweening.tracks {
+                    match subject {
+                        Tweened::Field(field) => self.digest.bytes(field.name().as_bytes()),
+                        Tweened::State(index) => self.digest.word(index as u64),
+                        Tweened::Score => self.digest.bytes(b"score"),
+                    }
+                    self.digest.number(from);
+                    self.digest.number(to);
+                }
+            }
+        }
+        if self.relevant.is_some() {
+            self.item(self.heap.root(Id::THREADS).get(Item::Int(task.id as i64)));
         }
     }
 
@@ -269,7 +351,7 @@ impl<'a> Hasher<'a> {
             }
             self.digest.word(u64::from(self.birth(table, row)) << 8 | u64::from(table.flags[row]));
             self.state(kind, handle, table.state(row));
-            self.timeline(table.timelines.of(row));
+            self.timeline(&table.layout.timeline, table.timelines.of(row));
             for point in table.trail(row).iter().filter(|point| !point.x.is_nan()) {
                 self.digest.number(point.x);
                 self.digest.number(point.y);

@@ -76,5 +76,6 @@ impl World {
             || !self.globals.flow.state.timeline.is_empty()
             || (0..self.spawners.len()).any(|spawner| self.spawner_runs(content, spawner))
             || (0..self.tables.len()).any(is_timed)
+            || self.has_tasks_awake()
     }
 }

@@ -1,7 +1,8 @@
-//! A copy of a whole world, with the strings and tables of its state fields copied out of Lua.
+//! A copy of a whole world, with all that lives in Lua.
 
 use crate::content::Schema;
-use crate::world::{Heap, Item, World};
+use crate::heap::{Heap, Program};
+use crate::world::{Slot, World};
 use std::sync::Arc;
 
 /// A whole world at one tick.
@@ -9,14 +10,15 @@ use std::sync::Arc;
 pub struct Snapshot {
     pub(crate) world: World,
     pub(crate) heap: Heap,
+    /// The state fields that the heap lacks, since they are to get a fresh copy of their declared default.
+    pub(crate) at_defaults: Vec<Slot>,
 }
 
 impl Snapshot {
-    /// An empty world, with its `state` as declared.
-    pub(crate) fn at_the_start(schema: &Arc<Schema>, seed: u64) -> Self {
+    /// An empty world, with its `state` as declared and its scripts as they have loaded.
+    pub(crate) fn at_the_start(schema: &Arc<Schema>, program: &Arc<Program>, seed: u64) -> Self {
         let world = World::new(schema, seed);
-        let roots = world.boxed_slots().into_iter().map(|slot| (slot, Item::Default)).collect();
-        Self { world, heap: Heap { roots, ..Heap::default() } }
+        Self { at_defaults: world.boxed_slots(), heap: Heap::before_play(program), world }
     }
 
     pub fn tick(&self) -> u32 {
@@ -30,11 +32,19 @@ impl Snapshot {
 
     /// About how much memory the snapshot holds.
     pub fn bytes(&self) -> usize {
-        self.own_bytes() + self.heap.base_bytes()
+        self.bytes_beside(None)
     }
 
-    /// The same without what it may share with other snapshots.
-    pub(crate) fn own_bytes(&self) -> usize {
-        self.world.bytes() + self.heap.own_bytes()
+    /// The same without what it shares with another, or else with the scripts as they have loaded.
+    pub(crate) fn bytes_beside(&self, other: Option<&Self>) -> usize {
+        let heap = &self.heap;
+        let since_load = || heap.bytes_beside(&Heap::before_play(heap.program()));
+        let own = match other.map(|other| &other.heap) {
+            Some(other) if Arc::ptr_eq(other.program(), heap.program()) => heap.bytes_beside(other),
+            // Each version of the scripts is held for as long as a copy of its world is.
+            Some(_) => since_load() + heap.bytes_of_program(),
+            None => since_load(),
+        };
+        self.world.bytes() + own
     }
 }

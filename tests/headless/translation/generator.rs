@@ -211,15 +211,10 @@ const LOOKS_AT_VOLLEYS: &[&str] = &[
     "self.f = world:nearest(self.y, 0, 'bullet').n", "if self.id % 9 == 0 then world.grid[world.tick] = self.id end",
 ];
 
-/// The same with volleys of several types between the others' turns, and a table that is large enough to be parked.
+/// The same with volleys of several types between the others' turns, and a large table.
 pub fn game_with_volleys(seed: u64) -> String {
     let mut writer = Writer { state: !seed, caution: 1 };
-    // A restore does not put a file's locals back, so nothing may write to them.
-    let changes_a_local = |text: &String| {
-        let callbacks = &text[HELPERS.len()..];
-        ["drift = ", "tuning.speed = ", "RATES.run = ", "swap_abs()"].iter().any(|write| callbacks.contains(write))
-    };
-    let mut text = (seed..).map(game).find(|text| !changes_a_local(text)).unwrap();
+    let mut text = game(seed);
     for kind in ["p", "q", "r"] {
         let steps: Vec<&str> = (0..=writer.below(4)).map(|_| writer.pick(STEPS, &[])).collect();
         text += &format!(

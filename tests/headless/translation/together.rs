@@ -1,4 +1,4 @@
-//! Translation, volleys and parked tables all at once, with restores at random ticks, against a game with none of them.
+//! Translation, volleys and large tables all at once, with restores at random ticks, against a game with none of them.
 
 use super::{generator, load, on_ticks, packs_of};
 use crate::for_all;
@@ -22,7 +22,7 @@ fn compare(plain_text: &str, text: &str, mode: Translating, rewinds: &[usize]) -
     while expected.len() < TICKS && expected.last().is_none_or(Result::is_ok) {
         expected.push(step(&mut plain));
     }
-    assert!(plain.volley_followers() == 0 && !plain.has_parked_tables());
+    assert!(plain.volley_followers() == 0);
 
     let mut game = load(&packs_of(text), mode);
     let mut snapshots = vec![game.snapshot().unwrap()];
@@ -54,8 +54,7 @@ fn all_short_cuts_together_change_no_result_whenever_a_snapshot_is_restored() {
         let mut game =
             compare(&text, &text, mode, &rewinds).unwrap_or_else(|difference| panic!("{difference}\n{text}"));
         let is_translated = |it: &serde_json::Value| it["type"] == "watcher" && it["share"].as_f64() > Some(0.2);
-        let took_all =
-            game.volley_followers() > 0 && game.has_parked_tables() && on_ticks(&mut game).iter().any(is_translated);
+        let took_all = game.volley_followers() > 0 && on_ticks(&mut game).iter().any(is_translated);
         games.update(|count| count + 1);
         with_all.update(|count| count + usize::from(took_all));
     });
@@ -63,7 +62,7 @@ fn all_short_cuts_together_change_no_result_whenever_a_snapshot_is_restored() {
 }
 
 #[test]
-fn the_comparison_finds_a_slip_in_a_volley_a_search_and_a_parked_table() {
+fn the_comparison_finds_a_slip_in_a_volley_a_search_and_a_large_table() {
     for (right, wrong) in [("x = 150 }", "x = 151 }"), ("nearest(0, 0,", "nearest(199, 0,"), ("] = self.id", "] = 0")] {
         let is_found = |seed| {
             let text = generator::game_with_volleys(seed);

@@ -1,15 +1,14 @@
--- The rest of the standard library: what is taken from Lua's own, and `print` and `xpcall`.
+-- The rest of the standard library: what is taken from Lua's own, and `print`.
 
 ---@type moonbox.Prelude
 local prelude = ...
 local api = prelude.api
 local libraries = prelude.libraries
 local native = prelude.native
-local need = prelude.need
 local pick = prelude.pick
 
 pick(_G, "_VERSION assert error getmetatable ipairs pcall rawequal rawget rawlen rawset select setmetatable", api)
-pick(_G, "tonumber tostring type", api)
+pick(_G, "next pairs tonumber tostring type xpcall", api)
 
 ---@param ... any
 function api.print(...)
@@ -20,19 +19,7 @@ function api.print(...)
   native.print(table.concat(parts, "\t"))
 end
 
--- Lua runs a real handler with hooks off, so this one runs after the error has been caught.
----@param body function
----@param handler function
----@param ... any
----@return boolean, any ...
-function api.xpcall(body, handler, ...)
-  need(handler, "function", 2, "xpcall")
-  local results = table.pack(pcall(body, ...))
-  if results[1] then
-    return table.unpack(results, 1, results.n)
-  end
-  return false, select(2, pcall(handler, results[2]))
-end
+libraries.coroutine = pick(coroutine, "close create isyieldable resume running status wrap yield", {})
 
 libraries.math = pick(math, "abs ceil deg floor fmod huge max maxinteger min mininteger modf pi rad sqrt tointeger", {})
 pick(math, "type ult", libraries.math)

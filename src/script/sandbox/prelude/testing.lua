@@ -1,16 +1,13 @@
--- Runs one of a pack's tests as a coroutine, with the `t` that it is given.
+-- The `t` that each of a pack's tests is given. The test runs as a coroutine, and yields to ask for ticks.
 
 ---@class moonbox.Prelude
 local prelude = ...
 local native = prelude.native
 local fail = native.fail
 
----@type thread
-local running
-
----@param body function
 ---@param world userdata
-function prelude.begin_test(body, world)
+---@return table
+function prelude.tester(world)
   ---@type table<string, any>
   local t = { world = world }
   ---@param name string
@@ -38,20 +35,9 @@ function prelude.begin_test(body, world)
   method("tilt", function(axis, x, y, player)
     native.tilt(axis, x, y, player)
   end)
-  setmetatable(t, {
+  return setmetatable(t, {
     __index = function(_, key)
       native.unknown("t", key, t)
     end,
   })
-  running = coroutine.create(function()
-    native.watch_coroutine()
-    return (xpcall(body, native.catch, t))
-  end)
-end
-
--- The ticks that the test asks for, or whether it passed.
----@return integer|boolean
-function prelude.resume_test()
-  local resumed, result = coroutine.resume(running)
-  return resumed and result
 end
