@@ -41,6 +41,7 @@ void moonbox_refill(struct lua_State *L);
 /* The engine's count. */
 void moonbox_upkeep(size_t units);
 #define moonbox_scan(bytes) ((bytes) > 64 ? moonbox_upkeep((bytes) / 4) : (void)0)
+#define luai_userstatethread(L, thread) moonbox_upkeep(250)
 /* Counts a step along a chain of keys with one hash. */
 #define moonbox_hop(hops) (luai_unlikely(++(hops) % 64 == 0) ? moonbox_upkeep(128) : (void)0)
 

@@ -195,7 +195,11 @@ pub(crate) fn printable(text: &str) -> String {
 /// The known name that `name` is most likely a slip for.
 pub(crate) fn nearest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
     let name = shorten(name, 60).trim().to_lowercase();
-    let distance = |other: &S| strsim::damerau_levenshtein(&name, &shorten(other.as_ref(), 60).to_lowercase());
+    let distance = |other: &S| {
+        let other = shorten(other.as_ref(), 60).to_lowercase();
+        crate::meter::charge(100 + 4 * name.len() * other.len());
+        strsim::damerau_levenshtein(&name, &other)
+    };
     let scored = known.into_iter().map(|other| (distance(&other), other));
     let close = scored.filter(|(distance, _)| *distance <= (name.len() / 3).max(1));
     close.min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref()))).map(|(_, other)| other)

@@ -16,7 +16,12 @@ pub fn waiting(report: &mut Report) {
 
     let with_tasks = |task: &str| {
         let task = format!("TASK = {task}");
-        scene_with("waiting", &[("STEPS = 1", "STEPS = 0"), ("TASK = false", &task), ("20000", "10000")])
+        let scene =
+            changed_scene("waiting", &[("STEPS = 1", "STEPS = 0"), ("TASK = false", &task), ("20000", "10000")]);
+        let mut game = Game::load(&Packs::new(scene.path()), 1).unwrap();
+        // A timeline begins its wait in the first tick.
+        game.step(0).unwrap();
+        Run { ms: timed(TICKS, || game.step(0).unwrap()), count: 0 }
     };
     let [plain, in_timelines, started] =
         race([&|| with_tasks("false"), &|| with_tasks("'timeline'"), &|| with_tasks("'started'")]);

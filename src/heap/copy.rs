@@ -119,7 +119,7 @@ impl<'a> Copier<'a> {
             for (_, value) in &mut entries {
                 *value = self.copy_structure(vec![*value], |copier| copier.item(*value));
             }
-            let table = Table { entries: Trie::new(entries), ..Table::default() };
+            let table = Table::of(entries);
             self.draft.put(Id::new(ROOTS, place), Record { birth: 0, body: Body::Table(table) });
         }
         for (before, now) in self.old.changed_since_load() {

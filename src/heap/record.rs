@@ -140,6 +140,12 @@ impl Entry for (Item, Item) {
 }
 
 impl Table {
+    /// No two of the entries may have one key.
+    pub fn of(mut entries: Vec<(Item, Item)>) -> Self {
+        entries.retain(|&(_, value)| value != Item::Nil);
+        Self { entries: Trie::new(entries), ..Self::default() }
+    }
+
     pub fn get(&self, key: Item) -> Item {
         self.entries.get(order_of_key(key)).map_or(Item::Nil, |&(_, value)| value)
     }

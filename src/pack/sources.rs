@@ -272,6 +272,7 @@ impl Sources {
     /// Points a fault at a line, or at the field `path` of the table that opens there.
     pub fn place(&self, fault: Fault, pos: Pos, path: &str) -> Fault {
         let Some(script) = self.scripts.get(pos.script as usize).filter(|_| pos.line > 0) else { return fault };
+        crate::meter::charge(script.text.len() / 4);
         let field = (!path.is_empty()).then(|| locate::field(&locate::tokens(&script.text), pos.line, path)).flatten();
         if let Some(span) = field {
             return fault.in_file(&script.label).at_bytes(&script.text, span);

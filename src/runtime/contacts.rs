@@ -134,7 +134,7 @@ impl Game {
     fn with_arguments<T>(&self, delivery: Delivery, hook: PairHook, call: impl FnOnce(&[Arg]) -> T) -> Option<T> {
         let Delivery { hit, view } = delivery;
         let [own, other] = if hook.is_swapped { [hit.b, hit.a] } else { [hit.a, hit.b] };
-        self.script.hint(hit.sides()[usize::from(hook.is_swapped)].row);
+        self.script.hint(hit.sides()[usize::from(hook.is_swapped)]);
         if !hook.callback.takes_contact() {
             return Some(call(&[Arg::Entity(own), Arg::Entity(other), Arg::World]));
         }

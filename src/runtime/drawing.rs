@@ -132,7 +132,7 @@ impl Game {
         let shift = (table.start(entity.row) - table.position(entity.row)) * (1.0 - blend);
         self.script.set_drawer(Drawer::Entity { shift, parallax: table.get(Field::Parallax, entity.row) });
         drop(world);
-        self.script.hint(entity.row);
+        self.script.hint(entity);
         let hooks = self.content.kinds[entity.kind()].hooks(Hook::Draw);
         self.script.call_all(hooks, &[Arg::Entity(entity.handle), Arg::World, Arg::Draw])
     }

@@ -219,7 +219,7 @@ impl Replay {
     /// Notes what the game has come to after a tick, and asks for its `hash` only if one is due.
     pub fn note(&mut self, game: &Game, hash: impl FnOnce() -> Result<u64, Fault>) -> Result<(), Fault> {
         let tick = game.tick();
-        let heap_bytes = game.script.heap().bytes_of_play();
+        let heap_bytes = game.script.last_heap_bytes();
         let is_small = game.world().bytes() <= SMALL_WORLD && heap_bytes <= SMALL_HEAP;
         let spacing = match is_small {
             true => SMALL_WORLD_HASH_TICKS,

@@ -133,7 +133,7 @@ impl Game {
     fn run_turn<'a>(&'a self, entity: EntityRef, turns: &mut Turns, leads: &mut Leads<'a>) -> Result<(), Fault> {
         let script = &self.script;
         let kind = &self.content.kinds[entity.kind()];
-        script.hint(entity.row);
+        script.hint(entity);
         if turns.tasks_taken < turns.tasks.len() {
             self.run_tasks(turns.take_tasks_of(entity.handle))?;
         }

@@ -4,13 +4,11 @@ use super::context::{Registry, RunningTask, Stack};
 use super::lua::{Index, Type};
 use super::value::Object;
 use crate::fault::Fault;
-use crate::meter;
 use crate::pack::Pos;
 use crate::world::{Handle, Job, Task, Wait};
 
 /// Most steps of a timeline never wait, so their thread is used again.
 const SPARE_THREAD: i64 = 1;
-const WORK_PER_THREAD: usize = 250;
 
 /// Puts a thread in the place of a function and its arguments, so many values in all, and gives its index.
 fn prepare(stack: Stack, count: Index) -> Result<Index, Fault> {
@@ -18,7 +16,6 @@ fn prepare(stack: Stack, count: Index) -> Result<Index, Fault> {
     let thread = stack.top() - count + 1;
     if stack.is_nil(stack.push_from(Registry::Spares, SPARE_THREAD)) {
         stack.pop(1);
-        meter::charge(WORK_PER_THREAD);
         stack.push_thread();
     } else {
         stack.push_nil();

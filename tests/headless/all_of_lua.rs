@@ -135,6 +135,42 @@ fn the_comparison_finds_a_slip_in_an_upvalue_a_coroutine_and_a_metatable() {
     assert!((0..20).any(is_found));
 }
 
+/// Each is done to a line, for which `@` stands.
+const EDITS: [&str; 8] = [
+    "",
+    "@ @",
+    "pause(1); @",
+    "@ pause(2);",
+    "local new = 1; @",
+    "do local a = b; @ end",
+    "for _ = 1, 2 do @ end",
+    "note(a, pause(3)); @",
+];
+
+/// Lua trusts the calls of a coroutine, so one that is moved wrongly would crash the process.
+#[test]
+fn any_edit_around_waiting_coroutines_is_taken_up_without_an_error() {
+    let edit = (any::<prop::sample::Index>(), prop::sample::select(&EDITS[..]));
+    let saves = prop::collection::vec(prop::collection::vec(edit, 1..12), 8);
+    for_all(30, (any::<u64>(), saves).no_shrink(), |(seed, saves)| {
+        let text = programs::game(seed);
+        let is_a_statement = |line: &str| line.ends_with(';') && !line.contains("end");
+        let mut game = load(&text);
+        for edits in saves {
+            (0..4).for_each(|_| game.step(0).unwrap());
+            let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
+            let statements: Vec<usize> = (0..lines.len()).filter(|&at| is_a_statement(&lines[at])).collect();
+            for (place, edit) in edits {
+                let line = &mut lines[*place.get(&statements)];
+                *line = edit.replace('@', line);
+            }
+            let snapshot = game.snapshot().unwrap();
+            game = load(&lines.join("\n"));
+            game.restore(&snapshot).unwrap();
+        }
+    });
+}
+
 /// Plays some ticks of one text, saves the next, and plays on. Gives the world's state and the notices.
 fn after_saving(before: &str, after: &str) -> (Json, Vec<String>) {
     let dir = Dir::with(&[("g.lua", before)]);

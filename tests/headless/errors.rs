@@ -106,7 +106,6 @@ fn what_is_lacking_is_not_answered_with_state() {
         (in_play("world:explode(1)"), "known here: after, axis, bounds"),
         (in_play("e:jump()"), "known here: after, attach"),
         (in_play("e:spawn('a')"), "`world:spawn`"),
-        (in_play("e.think = function() end"), "state = { think = false }"),
         (in_play("world:spawn('a', { velocity = 3 })"), "`vx`"),
         (in_play("io.write('a')"), "print"),
         ("game { zoom = 2 }".to_owned(), "camera"),

@@ -5,7 +5,7 @@ use moonbox::Packs;
 use moonbox::Session;
 
 /// Far more than a small script needs to load, and little enough to wait for many times.
-const SHORT_LIMIT_MS: u32 = 100;
+const SHORT_LIMIT_MS: u32 = 20;
 /// For scripts that must reach another limit first.
 const LONG_LIMIT_MS: u32 = 60_000;
 
@@ -46,6 +46,8 @@ fn endless_work_is_stopped_at_its_line() {
         "local s = ('1'):rep(1e7) while true do tonumber(s, 10) tonumber(s) end",
         "local t = {} for i = 1, 1e5 do t[i * 3] = i end while true do t.a = 1 t.a = nil pairs(t) end",
         "local t = {} for i = 1, 1e9 do t[i << 32] = 1 t[i * 0xffff] = 1 end",
+        "while true do pcall(function() return math.flor end) end",
+        "while true do coroutine.wrap(print) end",
         "while true do (''):rep(1 << 40) end",
     ];
     for code in loops {

@@ -26,7 +26,12 @@ entity "keeper" { persistent = true }
 
 entity "by_steps" {
   edges = "none",
-  timeline = loop { move_to(90, 30, 7, "out"), wait(2.5), tween({ alpha = 0.2, color = "#f00" }, 4, "in"), move_to(0, 0, 0) },
+  timeline = loop {
+    move_to(90, 30, 7, "out"),
+    wait(2.5),
+    tween({ alpha = 0.2, color = "#f00" }, 4, "in"),
+    move_to(0, 0, 0),
+  },
 }
 entity "by_function" {
   edges = "none",
@@ -206,7 +211,11 @@ entity "conductor" {
         note(world, "waited")
       end,
     },
-    { phase("one", wait(99)), phase("two", { noting("two"), wait(99) }), phase("three", { noting("three"), wait(99) }) },
+    {
+      phase("one", wait(99)),
+      phase("two", { noting("two"), wait(99) }),
+      phase("three", { noting("three"), wait(99) }),
+    },
   },
 }
 test("a branch that sends another to a phase goes on", function(t)

@@ -34,9 +34,12 @@ pub struct MovedCall {
     pub wanted: i16,
 }
 
+/// The old code, the instruction in it, and the new code.
+type Question = (Id, usize, Id);
+
 /// Remembers the answers, since many tasks wait at one place.
 #[derive(Default)]
-pub struct Calls(RefCell<FxHashMap<(Id, usize, Id), Option<Rc<CarriedCall>>>>);
+pub struct Calls(RefCell<FxHashMap<Question, Option<Rc<CarriedCall>>>>);
 
 impl Calls {
     pub fn carry(&self, old: &Listed, pc: usize, new: &Listed) -> Option<Rc<CarriedCall>> {

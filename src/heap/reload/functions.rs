@@ -7,6 +7,9 @@ use crate::heap::bytecode::{self as code, Function};
 use crate::heap::item::Id;
 use rustc_hash::FxHashMap;
 
+/// Is given the side, a function, and the name that it is given to.
+type Sign<'a> = &'a dyn Fn(usize, &Listed, Option<u64>) -> Option<u64>;
+
 /// `of_paired` has the code of the functions that the two loads hold under the same names.
 pub fn find(old: &Listing, new: &Listing, of_paired: &FxHashMap<Id, Id>) -> FxHashMap<Id, Id> {
     let new_files: FxHashMap<u64, Id> = new.program.files.iter().map(|file| (file.name, file.code)).collect();
@@ -26,7 +29,7 @@ pub fn find(old: &Listing, new: &Listing, of_paired: &FxHashMap<Id, Id>) -> FxHa
 
 fn align_children(listings: [&Listing; 2], parents: [&Listed; 2], of_paired: &FxHashMap<Id, Id>) -> Alignment {
     let names = parents.map(names_of_children);
-    let signs = |sign: &dyn Fn(usize, &Listed, Option<u64>) -> Option<u64>| -> Signs {
+    let signs = |sign: Sign| -> Signs {
         [0, 1].map(|side| {
             let children = parents[side].children.iter().zip(&names[side]);
             children.map(|(child, &name)| sign(side, &listings[side].functions[child], name)).collect()

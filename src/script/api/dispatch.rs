@@ -70,6 +70,7 @@ pub fn members(stack: Stack, content: &Content) -> Members {
         draw: Names::new(stack, of_draw),
         camera: Names::new(stack, of_camera),
         task: Names::new(stack, of_task),
+        selectors: Names::new(stack, schema.selectors.iter().map(String::as_str).zip(0..)),
     }
 }
 

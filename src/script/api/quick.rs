@@ -13,7 +13,8 @@ pub struct Fields;
 /// The entity and the member, if the entity is the one that was last looked up.
 #[inline(always)]
 fn member_in_hand(context: &Context, world: &World, bits: u64, name: usize) -> Option<(EntityRef, Member)> {
-    let entity = EntityRef { handle: Object::handle_in(bits), row: context.row_hint.get() };
+    let handle = Object::handle_in(bits);
+    let entity = EntityRef { handle, row: context.row_hint(handle).get() };
     let in_row = *world.tables.get(entity.kind())?.ids.get(entity.row)?;
     if Object::Entity(in_row).bits() != bits {
         return None;
@@ -38,6 +39,11 @@ fn raw_of(value: Value) -> Option<Raw> {
 fn get_any(stack: Stack, bits: u64, name: usize) -> Option<Raw> {
     let context = stack.context();
     let members = &context.loaded.get()?.members;
+    if bits == Object::World.bits()
+        && let Member::Method(slot) = members.world.at_address(name)?
+    {
+        return Some(stack.registered(slot));
+    }
     let world = context.world.borrow();
     let found = match Object::from_bits(bits)? {
         Object::Entity(handle) => {
@@ -59,7 +65,7 @@ fn get_any(stack: Stack, bits: u64, name: usize) -> Option<Raw> {
 
 impl FieldAccess<Context> for Fields {
     #[inline(always)]
-    fn get(stack: Stack, handle: usize, name: usize) -> Option<Raw> {
+    fn get(stack: Stack, handle: usize, name: usize, give: impl Fn(Raw)) -> Option<()> {
         let context = stack.context();
         let world = context.world.borrow();
         let value = match member_in_hand(context, &world, widen(handle), name) {
@@ -71,7 +77,13 @@ impl FieldAccess<Context> for Fields {
             _ => Value::BOXED,
         };
         drop(world);
-        raw_of(value).or_else(|| get_any(stack, widen(handle), name))
+        // Each arm knows the type, which spares a second jump on it.
+        match value {
+            Value::Float(number) => give(Raw::Float(number)),
+            Value::Int(number) => give(Raw::Int(number)),
+            _ => give(get_any(stack, widen(handle), name)?),
+        }
+        Some(())
     }
 
     #[inline(always)]

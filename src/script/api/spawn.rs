@@ -20,7 +20,7 @@ pub fn spawn(stack: Stack, kind: usize, prepare: impl FnOnce(EntityRef) -> Resul
     let entity = world.spawn(kind)?;
     crate::meter::charge(WORK_PER_SPAWN + world.table(entity).layout.state.len());
     drop(world);
-    context.row_hint.set(entity.row);
+    context.hint(entity);
     box_defaults(stack, entity.handle, &content.schema.kinds[kind])?;
     prepare(entity)?;
     if let Some(formation) = &content.kinds[kind].formation {

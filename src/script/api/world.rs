@@ -253,7 +253,7 @@ pub fn write(context: &Context, stack: Stack) -> Result<(), Fault> {
 #[inline]
 pub fn kinds(stack: Stack<'_>, index: Index) -> Result<&[usize], Fault> {
     let content = stack.context().content();
-    Ok(&content.selectors[content.selector(stack.scalar(index).get())?])
+    Ok(&content.selectors[stack.context().selector(stack, index)?])
 }
 
 fn spawn_one(context: &Context, stack: Stack) -> Returns {
@@ -274,7 +274,7 @@ fn spawn_one(context: &Context, stack: Stack) -> Returns {
 /// The iterator's upvalues are the name, the newest id that counts, the entity that it gave last, and the name's number.
 /// A task may keep it over a reload, so that number is good only together with the hash of all such names.
 fn each(context: &Context, stack: Stack) -> Returns {
-    let selector = context.content().selector(stack.scalar(2).get())?;
+    let selector = context.selector(stack, 2)?;
     stack.push_copy(2);
     stack.push_integer(context.world.borrow().last_id() as i64);
     stack.push_nil();
@@ -293,7 +293,7 @@ fn each_next(context: &Context, stack: Stack) -> Returns {
     let last = Object::handle_in(stack.handle(stack.upvalue(3)));
     let next = context.world.borrow_mut().next_in(content, selector, last);
     let Some(entity) = next.filter(|entity| entity.handle.id() <= newest) else { return stack.give(Scalar::Nil) };
-    context.row_hint.set(entity.row);
+    context.hint(entity);
     Object::Entity(entity.handle).push(stack);
     stack.push_copy(-1);
     stack.replace(stack.upvalue(3));
@@ -301,7 +301,7 @@ fn each_next(context: &Context, stack: Stack) -> Returns {
 }
 
 fn first(context: &Context, stack: Stack) -> Returns {
-    let selector = context.content().selector(stack.scalar(2).get())?;
+    let selector = context.selector(stack, 2)?;
     match context.world.borrow_mut().next_in(context.content(), selector, Handle::WORLD) {
         Some(entity) => Object::Entity(entity.handle).push(stack),
         None => stack.push_nil(),

@@ -3,9 +3,9 @@
 use super::messages::{split_place, with_entities_named};
 use super::{Context, Registry, Stack, Text};
 use crate::fault::{Fault, FaultKind};
-use crate::limits;
 use crate::pack::Pos;
 use crate::script::lua::{self, Failure, Index, Stop, Type};
+use crate::{limits, meter};
 use std::cell::{Cell, RefCell};
 
 const MOST_MESSAGE_BYTES: usize = 4000;
@@ -15,6 +15,9 @@ const SUSPICIOUS_DEPTH: Index = 150;
 
 /// The place in `Registry::Raised` of what a native has last raised.
 const LAST_RAISED: i64 = 1;
+
+/// A script may catch its errors, and make more without end.
+const WORK_PER_ERROR: usize = 1000;
 
 #[derive(Default)]
 pub struct InFlight {
@@ -32,6 +35,7 @@ impl lua::Embedder for Context {
     type Error = Fault;
 
     fn push_error(stack: Stack, fault: Fault) {
+        meter::charge(WORK_PER_ERROR);
         stack.push_str(fault.message());
         if stack.try_reserve(4) {
             stack.push_copy(-1);
@@ -146,6 +150,7 @@ fn out_of_memory() -> Fault {
 /// Places a fault at `known`, or else at the innermost line of a pack, and notes the lines that led there.
 fn locate(stack: Stack, fault: Fault, known: Option<Pos>) -> Fault {
     let sources = &stack.context().sources;
+    meter::charge(WORK_PER_ERROR);
     let mut lines: Vec<Pos> = known.into_iter().chain(stack.running_lines()).collect();
     lines.dedup();
     let Some((&first, callers)) = lines.split_first() else { return fault };

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 const LONGEST_INTERNED: usize = 40;
 
 #[derive(Clone, Copy)]
+#[repr(u32)]
 pub enum Member {
     /// A built-in field, or a table of them such as `motion`.
     Part(Part),
@@ -27,28 +28,36 @@ pub struct Members {
     pub draw: Names,
     pub camera: Names,
     pub task: Names,
+    /// The types and layers.
+    pub selectors: Names<usize>,
 }
 
 #[derive(Clone, Copy)]
-struct Entry {
+struct Entry<M> {
     /// 0 where the entry is free.
     address: usize,
-    member: Member,
+    member: M,
 }
 
 /// The members of one type, of the world or of `draw`.
-pub struct Names {
+pub struct Names<M = Member> {
     /// Open addressing, at most a quarter full, so that the first look nearly always settles it.
-    by_address: Vec<Entry>,
+    by_address: Vec<Entry<M>>,
     /// For long names, and for the help of errors.
-    by_name: FxHashMap<String, Member>,
+    by_name: FxHashMap<String, M>,
 }
 
-impl Names {
+impl Default for Member {
+    fn default() -> Self {
+        Self::State(0)
+    }
+}
+
+impl<M: Copy + Default> Names<M> {
     /// Where a name comes twice, the later one counts.
-    pub fn new<'n>(stack: Stack, members: impl Iterator<Item = (&'n str, Member)>) -> Self {
-        let by_name: FxHashMap<String, Member> = members.map(|(name, member)| (name.to_owned(), member)).collect();
-        let free = Entry { address: 0, member: Member::State(0) };
+    pub fn new<'n>(stack: Stack, members: impl Iterator<Item = (&'n str, M)>) -> Self {
+        let by_name: FxHashMap<String, M> = members.map(|(name, member)| (name.to_owned(), member)).collect();
+        let free = Entry { address: 0, member: M::default() };
         let mut by_address = vec![free; (4 * by_name.len()).next_power_of_two()];
         let kept_alive = stack.push_registry(Registry::Names);
         for (name, &member) in by_name.iter().filter(|(name, _)| name.len() <= LONGEST_INTERNED) {
@@ -64,11 +73,13 @@ impl Names {
     }
 
     #[inline(always)]
-    pub fn at_address(&self, address: usize) -> Option<Member> {
+    pub fn at_address(&self, address: usize) -> Option<M> {
         let entry = self.by_address[place_of(&self.by_address, address)];
         (entry.address != 0).then_some(entry.member)
     }
+}
 
+impl Names {
     /// The member that the value at `key` names.
     #[inline(always)]
     pub fn find(&self, stack: Stack, key: Index) -> Option<Member> {
@@ -102,7 +113,7 @@ impl Names {
 
 /// Where an address is, or would go.
 #[inline(always)]
-fn place_of(entries: &[Entry], address: usize) -> usize {
+fn place_of<M>(entries: &[Entry<M>], address: usize) -> usize {
     let mask = entries.len() - 1;
     let mut place = ((address as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 40) as usize & mask;
     while entries[place].address != address && entries[place].address != 0 {

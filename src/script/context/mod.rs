@@ -29,6 +29,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+const ROW_HINTS: usize = 32;
+
 pub type Stack<'a> = lua::Stack<'a, Context>;
 pub type Native = lua::Native<Context>;
 pub type Guard = lua::Guard<Context>;
@@ -105,8 +107,8 @@ pub struct Context {
 
     /// The game owns the world, and shares it with its scripts.
     pub world: Rc<RefCell<World>>,
-    /// The row that was last looked up, which is nearly always wanted again.
-    pub row_hint: Cell<usize>,
+    /// By type, the row that was last looked up, which is nearly always wanted again.
+    row_hints: [Cell<usize>; ROW_HINTS],
     pub stream: Cell<Stream>,
     /// What Lua's objects were when they were last captured or restored.
     pub heap: RefCell<Heap>,
@@ -138,7 +140,7 @@ impl Context {
             optional_names: RefCell::default(),
             in_flight: InFlight::default(),
             world,
-            row_hint: Cell::new(0),
+            row_hints: Default::default(),
             stream: Cell::new(Stream::Throwaway(Random::default())),
             heap: RefCell::default(),
             tasks: TaskState::default(),
@@ -178,11 +180,30 @@ impl Context {
     /// Finds an entity, until the end of the tick in which it is removed.
     #[inline(always)]
     pub fn find(&self, world: &World, handle: Handle) -> Option<EntityRef> {
-        let row = self.row_hint.get();
+        let row = self.row_hint(handle).get();
         if world.tables.get(handle.kind())?.ids.get(row) == Some(&handle) {
             return Some(EntityRef { handle, row });
         }
-        world.find(handle).inspect(|entity| self.row_hint.set(entity.row))
+        world.find(handle).inspect(|entity| self.hint(*entity))
+    }
+
+    /// Each type has its own, so that a look at the player does not lose the place among the enemies.
+    #[inline(always)]
+    pub fn row_hint(&self, handle: Handle) -> &Cell<usize> {
+        &self.row_hints[handle.kind() % ROW_HINTS]
+    }
+
+    /// Notes which entity is about to be used, which saves a search.
+    #[inline(always)]
+    pub fn hint(&self, entity: EntityRef) {
+        self.row_hint(entity.handle).set(entity.row);
+    }
+
+    /// The type or layer that an argument names.
+    #[inline]
+    pub fn selector(&self, stack: Stack, index: Index) -> Result<usize, Fault> {
+        let known = self.loaded().members.selectors.at_address(stack.address(index));
+        known.map_or_else(|| self.content().selector(stack.scalar(index).get()), Ok)
     }
 
     /// As [`find`](Self::find), where it is the script's mistake if the entity is gone.

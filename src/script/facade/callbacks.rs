@@ -10,7 +10,7 @@ use crate::script::lua::Index;
 use crate::script::value::Object;
 use crate::system::uptime;
 use crate::values::{Callback, Place, Scalar};
-use crate::world::Handle;
+use crate::world::{EntityRef, Handle};
 
 const LONGEST_ANSWER: usize = 1000;
 
@@ -53,10 +53,10 @@ pub(super) fn push_call(stack: Stack, callback: Callback, args: &[Arg]) {
 }
 
 impl Script {
-    /// Tells in which row the entity is that the next callback is about, which saves a search.
+    /// Tells which entity the next callback is about, which saves a search.
     #[inline]
-    pub fn hint(&self, row: usize) {
-        self.context().row_hint.set(row);
+    pub fn hint(&self, entity: EntityRef) {
+        self.context().hint(entity);
     }
 
     /// Where a callback is written, or else where it was given to a declaration.

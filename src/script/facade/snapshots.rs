@@ -13,6 +13,11 @@ impl Script {
         mirror::capture(self.stack())
     }
 
+    /// About how much memory the heap held when it was last read.
+    pub fn last_heap_bytes(&self) -> usize {
+        self.context().heap.borrow().bytes_of_play()
+    }
+
     /// What this version of the scripts is once it has loaded.
     pub fn program(&self) -> &Arc<Program> {
         &self.program

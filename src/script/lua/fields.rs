@@ -9,7 +9,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 /// Both run in the middle of an instruction, so they must leave the stack alone and make nothing in Lua. With `None`,
 /// the handle's metatable is asked after all. `name` is the address of a string.
 pub trait FieldAccess<H> {
-    fn get(stack: Stack<H>, handle: usize, name: usize) -> Option<Raw>;
+    fn get(stack: Stack<H>, handle: usize, name: usize, give: impl Fn(Raw)) -> Option<()>;
 
     fn set(stack: Stack<H>, handle: usize, name: usize, value: Raw) -> Option<()>;
 }
@@ -22,7 +22,7 @@ unsafe extern "C" fn get<H: Embedder, F: FieldAccess<H>>(
     name: usize,
     value: *mut TValue,
 ) -> c_int {
-    let read = || F::get(unsafe { Stack::new(state) }, handle, name).map(|raw| unsafe { (*value).set(raw) });
+    let read = || F::get(unsafe { Stack::new(state) }, handle, name, |raw| unsafe { (*value).set(raw) });
     matches!(catch_unwind(AssertUnwindSafe(read)), Ok(Some(()))).into()
 }
 

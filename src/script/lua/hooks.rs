@@ -52,6 +52,7 @@ extern "C" fn leave_to_the_metatable(_: *mut lua_State, _: usize, _: usize, _: *
 
 #[unsafe(no_mangle)]
 extern "C" fn moonbox_pow(base: f64, exponent: f64) -> f64 {
+    crate::meter::charge(20);
     libm::pow(base, exponent)
 }
 

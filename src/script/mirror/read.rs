@@ -6,6 +6,8 @@ use crate::script::context::{Registry, Stack};
 use crate::script::lua::{Kind, Pointer, Raw};
 use std::sync::Arc;
 
+const USUAL_ENTRIES: usize = 8;
+
 /// The heap as it is now.
 pub fn capture(stack: Stack) -> Heap {
     let mut heap = stack.context().heap.borrow_mut();
@@ -67,7 +69,7 @@ impl Reader<'_> {
         let object = self.stack.bound(id);
         let body = match (keys, &old.body) {
             (Some(keys), Body::Table(table)) => {
-                self.table(object, table, keys.into_iter().map(|key| (key, object.get(key))))
+                self.table(object, Some(table), keys.into_iter().map(|key| (key, object.get(key))))
             }
             _ => self.body(object),
         };
@@ -96,7 +98,7 @@ impl Reader<'_> {
     fn body(&mut self, object: Pointer) -> Body {
         match object.kind() {
             Kind::Text => Body::Text(object.with_text(|bytes| bytes.into())),
-            Kind::Table => self.table(object, &Table::default(), object.entries()),
+            Kind::Table => self.table(object, None, object.entries()),
             Kind::Variable => Body::Variable(self.parts(object)[0]),
             Kind::Function => {
                 let mut ids = self.parts(object).into_iter().filter_map(Item::object);
@@ -110,20 +112,32 @@ impl Reader<'_> {
         }
     }
 
-    /// Lua has its entries in another order in each run. Ids are given in a fixed one, so that two loads agree.
-    fn table(&mut self, table: Pointer, old: &Table, entries: impl Iterator<Item = (Raw, Raw)>) -> Body {
-        let mut entries: Vec<(Raw, Raw)> = entries.collect();
-        let order = |key: Raw| match (key, item_of(key)) {
+    /// With `old`, the entries are only those that may differ from it.
+    fn table(&mut self, table: Pointer, old: Option<&Table>, entries: impl Iterator<Item = (Raw, Raw)>) -> Body {
+        let is_new = |item| matches!(item, Item::Object(Id::NONE) | Item::Text(Id::NONE, _));
+        let mut read = Vec::with_capacity(USUAL_ENTRIES);
+        let mut with_new_objects = Vec::new();
+        for (key, value) in entries {
+            let items = (item_of(key), item_of(value));
+            if items.1 != Item::Nil && (is_new(items.0) || is_new(items.1)) {
+                with_new_objects.push((key, value));
+            } else {
+                read.push(items);
+            }
+        }
+        // Lua has its entries in another order in each run. Ids are given in a fixed one, so that two loads agree.
+        with_new_objects.sort_by_cached_key(|&(key, _)| match (key, item_of(key)) {
             (Raw::Object(object), Item::Object(Id::NONE)) => (object.birth(), order_of_key(Item::Nil)),
             (_, key) => (0, order_of_key(key)),
+        });
+        read.extend(with_new_objects.into_iter().map(|(key, value)| (self.item(key), self.item(value))));
+        read.retain(|&(key, _)| key != Item::Nil);
+        let filled = match old {
+            Some(old) => old.with(read),
+            None => Table::of(read),
         };
-        entries.sort_by_cached_key(|&(key, _)| order(key));
-        let read = |(key, value)| {
-            if value == Raw::Nil { (item_of(key), Item::Nil) } else { (self.item(key), self.item(value)) }
-        };
-        let changes: Vec<(Item, Item)> = entries.into_iter().map(read).filter(|&(key, _)| key != Item::Nil).collect();
         let (metatable, length) = table.head();
-        Body::Table(Table { metatable: self.item(metatable), length, ..old.with(changes) })
+        Body::Table(Table { metatable: self.item(metatable), length, ..filled })
     }
 
     fn thread(&mut self, object: Pointer) -> Body {
