@@ -1,8 +1,8 @@
 //! Ordinary things that lie one step beside the fast scenes, each against what it should cost.
 
-use crate::ticks::{TICKS, changed_scene, interpreted, race, timed};
+use crate::ticks::{TICKS, changed_scene, interpreted, race, scene, timed};
 use crate::{Report, Run};
-use moonbox::{Game, Packs};
+use moonbox::{Game, Packs, Session};
 
 fn scene_with(name: &str, changes: &[(&str, &str)]) -> Run {
     interpreted(&Packs::new(changed_scene(name, changes).path()))
@@ -16,9 +16,9 @@ pub fn waiting(report: &mut Report) {
 
     let with_tasks = |task: &str| {
         let task = format!("TASK = {task}");
-        let scene =
+        let folder =
             changed_scene("waiting", &[("STEPS = 1", "STEPS = 0"), ("TASK = false", &task), ("20000", "10000")]);
-        let mut game = Game::load(&Packs::new(scene.path()), 1).unwrap();
+        let mut game = Game::load(&Packs::new(folder.path()), 1).unwrap();
         // A timeline begins its wait in the first tick.
         game.step(0).unwrap();
         Run { ms: timed(TICKS, || game.step(0).unwrap()), count: 0 }
@@ -30,6 +30,16 @@ pub fn waiting(report: &mut Report) {
         .compare("10,000 bullets whose timeline is a function that waits", in_timelines.ms, other, plain.ms)
         .target(2.0);
     report.compare("10,000 bullets with a started task that waits", started.ms, other, plain.ms).target(2.0);
+}
+
+pub fn small_tables(report: &mut Report) {
+    let packs = Packs::new(scene("small_tables"));
+    let with_history = || {
+        let mut session = Session::open(packs.clone(), 1);
+        Run { ms: timed(TICKS, || assert!(session.step(0))), count: 0 }
+    };
+    let [with, without] = race([&with_history, &|| interpreted(&packs)]);
+    report.compare("2,000 small tables that change, with history", with.ms, "Moonbox, without", without.ms);
 }
 
 fn way(name: &str) -> Run {

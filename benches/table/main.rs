@@ -76,6 +76,7 @@ fn main() {
         ("types", cliffs::types),
         ("growth", cliffs::growth),
         ("state", tools::large_state),
+        ("small_tables", cliffs::small_tables),
         ("stalls", tools::stalls),
         ("check", tools::checks),
         ("assets", reload::many_images),

@@ -260,7 +260,7 @@ impl<'t> Player<'_, 't> {
         self.go_its_own_way();
         let mut id = *self.slot(slot) as u64;
         if id == 0 {
-            let task = self.new_task();
+            let task = self.new_task(callback);
             id = task.id;
             *self.slot(slot) = id as f64;
             let waits = self.with_scripts(pass, |script, args| script.start_step(task, callback, args))?;
@@ -279,11 +279,11 @@ impl<'t> Player<'_, 't> {
         Ok(wake.is_none())
     }
 
-    fn new_task(&self) -> Task {
+    fn new_task(&self, callback: Callback) -> Task {
         let task = self.game.world_mut().new_task(self.owner.entity().map_or(Handle::WORLD, |entity| entity.handle));
         // The game's timeline outlasts every scene.
         let scene = task.scene.filter(|_| !matches!(self.owner, Owner::Game));
-        Task { is_step: true, scene, ..task }
+        Task { step: Some(callback), scene, ..task }
     }
 
     /// Ends the functions that wait in the losing branches of a race.

@@ -269,5 +269,6 @@ fn a_soak_of_saves_loses_nothing_and_does_not_grow() {
     assert_eq!(logged("reloaded"), SAVES - SAVES / 3);
     assert!(!dir.read("log").contains("assertion"));
     let growth = resident_bytes().saturating_sub(early_bytes);
-    assert!(growth < 20 * BALLAST, "the game grew by {growth} bytes");
+    // History holds the code of each version, within its budget. The states would take four times this.
+    assert!(growth < 40 * BALLAST, "the game grew by {growth} bytes");
 }

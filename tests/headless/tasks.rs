@@ -111,6 +111,16 @@ fn where_its_wait_cannot_be_told_it_starts_again_or_ends_and_says_so() {
     }
 }
 
+#[test]
+fn a_timeline_that_is_given_another_function_starts_again() {
+    let rest = "timeline = function(self) table.insert(self.steps, 'rest') wait(6) end";
+    for owner in ["timeline = dance", "on_death = function(self) dance(self) end, timeline = dance"] {
+        let (steps, notices) = steps_after_saving(owner, ("timeline = dance", rest));
+        assert!(notices.contains("starts again: another function has taken the place"), "{notices}");
+        assert_eq!(steps, json!([1, 4, "rest"]));
+    }
+}
+
 const BUSY: &str = "local hits = 0
     scene 'pause' { timeline = function(world) wait(4) world:pop() end }
     entity 'imp' { state = { n = 0 }, edges = 'none',

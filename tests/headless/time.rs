@@ -159,13 +159,13 @@ fn restoring_into_another_game_on_every_tick_changes_nothing() {
 }
 
 #[test]
-fn a_script_with_state_of_its_own_fails_that_test_and_is_named() {
+fn a_script_that_counts_in_a_local_passes_that_test_too() {
     let dir = Dir::with(&[(
         "g.lua",
         "local count = 0\ngame { on_tick = function(world) count = count + 1 world.score = count end }",
     )]);
-    assert!(!Played::new(Packs::new(dir.path("g.lua")), 1, &[0; 100]).rewinds_exactly_to(50));
-    dir.run("sim g.lua --ticks 5").failed(0, &["warning: `count` changed", "g.lua:1"]);
+    assert!(Played::new(Packs::new(dir.path("g.lua")), 1, &[0; 100]).rewinds_exactly_to(50));
+    assert_eq!(dir.run("sim g.lua --ticks 5").succeeded().err, "");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use crate::content::{Content, Phase, TimelineShape, Tween};
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::limits::{self, MAGNITUDE};
-use crate::values::{Checked, Data, DataValue, Place, Problem, Scalar};
+use crate::values::{Callback, Checked, Data, DataValue, Place, Problem, Scalar};
 use std::ops::Range;
 
 /// The options of `aim`, which mean what they do in `fire`.
@@ -26,6 +26,7 @@ pub fn compile(data: &Data, owner: Option<usize>, content: &Content, problems: &
         structure: Digest::default(),
         phases: Vec::new(),
         task_slots: Vec::new(),
+        functions: Vec::new(),
         is_in_a_phase: false,
     };
     let root = compiler.sequence(data)?;
@@ -33,8 +34,8 @@ pub fn compile(data: &Data, owner: Option<usize>, content: &Content, problems: &
         let message = format!("a timeline may have at most {} steps", limits::TIMELINE_STEPS);
         return Err(data.problem(Fault::past_limit(message)));
     }
-    let Compiler { slots, structure, phases, task_slots, .. } = compiler;
-    Ok(Timeline { root, shape: TimelineShape { slots, outline: structure.finish(), phases, task_slots } })
+    let Compiler { slots, structure, phases, task_slots, functions, .. } = compiler;
+    Ok(Timeline { root, functions, shape: TimelineShape { slots, outline: structure.finish(), phases, task_slots } })
 }
 
 struct Compiler<'a> {
@@ -47,6 +48,7 @@ struct Compiler<'a> {
     structure: Digest,
     phases: Vec<Phase>,
     task_slots: Vec<usize>,
+    functions: Vec<Callback>,
     is_in_a_phase: bool,
 }
 
@@ -139,6 +141,7 @@ impl Compiler<'_> {
                 DataValue::Function(callback) => {
                     let slot = self.take_slots(1);
                     self.task_slots.push(slot);
+                    self.functions.push(callback);
                     Ok(Step::Call { slot, callback })
                 }
                 DataValue::Table(_) => self.sequence(data),

@@ -32,6 +32,8 @@ pub const STEPS: [(&str, &str); 13] = [
 pub struct Timeline {
     pub root: Step,
     pub shape: TimelineShape,
+    /// The function for each of the shape's task slots.
+    pub functions: Vec<Callback>,
 }
 
 /// `slot` is the first of a step's own slots. The hash of a world holds the slots, so their meaning must not change.

@@ -30,7 +30,7 @@ pub fn running_steps(game: &Game, timeline: &Timeline, slots: &[f64], clock: u32
 /// The tasks that have been started for an entity or the world, in the order of their starting.
 pub fn started_tasks(game: &Game, owner: Handle) -> Vec<RunningStep> {
     let world = game.world();
-    let own = world.tasks.iter().filter(|task| task.owner == owner && !task.is_step);
+    let own = world.tasks.iter().filter(|task| task.owner == owner && task.step.is_none());
     own.filter_map(|task| waiting(game, task.id, 0)).take(MOST_TASKS).collect()
 }
 
@@ -98,6 +98,25 @@ impl Reader<'_> {
 mod tests {
     use super::*;
     use crate::Packs;
+
+    #[test]
+    fn each_task_says_what_it_waits_for_and_where() {
+        let text = "local function rest()
+              wait(9) end
+            game { timeline = function() rest() end, on_start = function(world)
+              world:after(20, function() end)
+              world:start(function()
+                wait(world:tween({ score = 1 }, 7)) end) end }";
+        let mut game = Game::load(&Packs::from_files("g", [("game.lua", text)]), 1).unwrap();
+        game.step(0).unwrap();
+        let timeline = game.content.game.timeline.as_ref().unwrap();
+        let steps = running_steps(&game, timeline, game.world().timeline_of(None), game.tick());
+        let all = steps.into_iter().skip(1).chain(started_tasks(&game, Handle::WORLD));
+        let all: Vec<_> = all.map(|step| (step.text, step.pos.map(|pos| pos.line))).collect();
+        let expected =
+            [("wait, 9 left", Some(2)), ("wait, 19 left", Some(4)), ("wait for a task", Some(6)), ("tween 2/7", None)];
+        assert_eq!(all, expected.map(|(text, line)| (text.to_owned(), line)));
+    }
 
     #[test]
     fn each_running_step_says_how_far_it_is_and_where_it_is_written() {

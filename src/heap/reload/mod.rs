@@ -109,6 +109,17 @@ impl<'a> Reload<'a> {
         })
     }
 
+    /// Where a declared function was written, if the new version declares another one in its place. Both go by their slots.
+    pub fn replaced_function(&self, old: u32, new: u32) -> Option<String> {
+        let code_of = |program: &Program, slot: u32| match program.record(program.callbacks.get(&slot)?.object()?).body
+        {
+            Body::Function { code, .. } => Some(code),
+            _ => None,
+        };
+        let code = code_of(self.old.program, old)?;
+        self.place(code, None).filter(|_| self.codes.get(&code).copied() != code_of(self.program, new))
+    }
+
     /// Where a thread waits, if it cannot go on from there in the new code.
     pub fn lost_wait(&self, thread: Item) -> Option<String> {
         let Body::Thread(thread) = &self.heap.record(thread.object()?).body else { return None };

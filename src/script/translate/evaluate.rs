@@ -28,6 +28,8 @@ pub struct Block<'a> {
     pub draws_before: &'a [u64; LANES],
     /// The types whose turns are translated in this tick.
     pub translated: &'a [usize],
+    /// A unit for each operation on one row, as the interpreter would count it.
+    pub work: usize,
 }
 
 vectorised! {
@@ -61,7 +63,10 @@ fn evaluate(node: &Node, earlier: &[Register], out: &mut Register, block: &mut B
         Op::Nearest(selector) => nearest(out, selector, [a, b, input(2), input(3)], wanted, block),
         Op::Random { draw, is_whole } => random(out, draw, is_whole.then_some([a, b]), block),
 
-        Op::Arithmetic(operator) => operator.apply(out, a, b, wanted),
+        Op::Arithmetic(operator) => {
+            block.work += wanted.count_ones() as usize;
+            operator.apply(out, a, b, wanted);
+        }
         Op::Choose => out.choose(a.truthy, b, input(2)),
         Op::ReadBack(field) => reading::read_back(out, field, a),
 

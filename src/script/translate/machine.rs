@@ -173,11 +173,12 @@ impl Machine {
         let answers = &mut self.answers;
         let kind = self.kind;
         let mut block =
-            Block { stack, numbering, answers, kind, rows, lanes: living, random, draws_before, translated };
+            Block { stack, numbering, answers, kind, rows, lanes: living, random, draws_before, translated, work: 0 };
         if !std::mem::replace(&mut self.are_shared_nodes_known, true) {
             evaluate::run(&self.program.nodes, &self.shared_nodes, &mut self.registers, &mut block);
         }
         evaluate::run(&self.program.nodes, &self.row_nodes, &mut self.registers, &mut block);
+        crate::meter::charge(block.work);
 
         self.passed = living;
         for (check, departures) in self.program.checks.iter().zip(&mut self.departures) {

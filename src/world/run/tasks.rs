@@ -2,6 +2,7 @@
 
 use crate::collision::Vec2;
 use crate::content::{Ease, Tweened};
+use crate::values::Callback;
 use crate::world::Handle;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -14,8 +15,8 @@ pub struct Task {
     pub owner: Handle,
     /// The depth of the scene that it ends with. `None` for an entity's, and for a step of the game's timeline.
     pub scene: Option<u8>,
-    /// Whether it is a step of a timeline, which has its id in a slot and lets it go on.
-    pub is_step: bool,
+    /// Its function, if it is a step of a timeline. That has its id in a slot, and lets it go on.
+    pub step: Option<Callback>,
     /// It has nothing to do before this clock.
     pub wake: u32,
     pub job: Job,

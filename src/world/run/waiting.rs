@@ -8,7 +8,7 @@ impl World {
     pub fn new_task(&mut self, owner: Handle) -> Task {
         self.tasks.last_id += 1;
         let scene = (owner == Handle::WORLD).then(|| self.depth() as u8);
-        Task { id: self.tasks.last_id, owner, scene, is_step: false, wake: 0, job: Job::Sleep }
+        Task { id: self.tasks.last_id, owner, scene, step: None, wake: 0, job: Job::Sleep }
     }
 
     pub fn add_task(&mut self, task: Task, wait: Wait) {
@@ -27,7 +27,7 @@ impl World {
         let task = &mut self.tasks.all[place];
         task.wake = wake;
         task.job = job;
-        if !task.is_step {
+        if task.step.is_none() {
             self.tasks.earliest = self.tasks.earliest.min(wake);
         }
     }
@@ -70,7 +70,7 @@ impl World {
             return;
         }
         let mut earliest = u32::MAX;
-        for task in self.tasks.iter().filter(|task| !task.is_step) {
+        for task in self.tasks.iter().filter(|task| task.step.is_none()) {
             earliest = earliest.min(task.wake);
             if task.wake <= clock && self.is_task_awake(task) {
                 due.push((task.owner, task.id));

@@ -323,7 +323,7 @@ impl Snapshot {
         carrier.spawners(&mut world);
 
         let reload = Reload::between(&self.heap, program);
-        let mut notices = Vec::from_iter(world.settle_tasks(&self.heap, reload.as_ref()));
+        let mut notices = Vec::from_iter(world.settle_tasks(content, &self.heap, reload.as_ref()));
         let keys = world.tasks.iter().map(|task| Item::Int(task.id as i64));
         let threads = keys.map(|key| (key, self.heap.root(Id::THREADS).get(key)));
         let roots = [std::mem::take(&mut carrier.boxed), threads.filter(|&(_, thread)| thread != Item::Nil).collect()];

@@ -1,36 +1,42 @@
 //! Carries the tasks over to another version of the scripts.
 
-use crate::content::{Schema, TimelineShape, Tweened};
+use crate::content::{Content, Schema, Timeline, Tweened};
 use crate::heap::{Heap, Id, Item, Reload};
+use crate::values::Callback;
 use crate::world::{Handle, Job, Task, World};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// A timeline, as a position that can be changed.
+/// Where in a timeline a task is a step.
 struct Position<'a> {
-    shape: &'a TimelineShape,
+    timeline: &'a Timeline,
     slots: &'a mut [f64],
+    /// Among the timeline's functions.
+    index: usize,
 }
 
 impl World {
-    /// The timeline of which a task is a step.
-    fn position_of<'a>(&'a mut self, schema: &'a Schema, task: &Task) -> Option<Position<'a>> {
-        if task.owner != Handle::WORLD {
+    /// `None` if the task is no step, or if its timeline has let go of it.
+    fn position_of<'a>(&'a mut self, content: &'a Content, task: &Task) -> Option<Position<'a>> {
+        let (timeline, slots) = if task.owner != Handle::WORLD {
             let entity = self.find(task.owner)?;
             let slots = self.table_mut(entity).edit_row(entity.row).timelines.of_mut(entity.row);
-            return Some(Position { shape: &schema.kinds[entity.kind()].timeline, slots });
-        }
-        let Some(depth) = task.scene.map(usize::from) else {
-            return Some(Position { shape: &schema.game.timeline, slots: &mut self.timeline });
+            (&content.kinds[entity.kind()].timeline, slots)
+        } else if let Some(depth) = task.scene.map(usize::from) {
+            let timeline = &content.scenes[self.scene_at(depth)?].timeline;
+            let flow = &mut self.globals.flow;
+            let state = flow.pushed.get_mut(depth).map_or(&mut flow.state, |above| &mut above.under);
+            (timeline, &mut state.timeline[..])
+        } else {
+            (&content.game.timeline, &mut self.timeline[..])
         };
-        let shape = &schema.scene_timelines[self.scene_at(depth)?];
-        let flow = &mut self.globals.flow;
-        let state = flow.pushed.get_mut(depth).map_or(&mut flow.state, |above| &mut above.under);
-        Some(Position { shape, slots: &mut state.timeline })
+        let timeline = timeline.as_ref()?;
+        let index = timeline.shape.task_slots.iter().position(|&slot| slots[slot] == task.id as f64)?;
+        Some(Position { timeline, slots, index })
     }
 
     fn title_of(&self, task: &Task) -> String {
-        match task.scene.filter(|_| task.is_step).and_then(|depth| self.scene_at(depth.into())) {
+        match task.step.and(task.scene).and_then(|depth| self.scene_at(depth.into())) {
             Some(scene) => format!("the scene `{}`", self.schema.scenes[scene]),
             None if task.owner == Handle::WORLD => "the game".to_owned(),
             None => format!("`{}`", self.schema.kinds[task.owner.kind()].name),
@@ -39,25 +45,28 @@ impl World {
 
     /// Call once all else has been carried over, and the tasks' owners have their new handles. Ends the tasks that cannot
     /// go on, and says what became of those.
-    pub(super) fn settle_tasks(&mut self, heap: &Heap, reload: Option<&Reload>) -> BTreeSet<String> {
-        let schema = self.schema.clone();
+    pub(super) fn settle_tasks(&mut self, content: &Content, heap: &Heap, reload: Option<&Reload>) -> BTreeSet<String> {
+        let tasks: Vec<Task> = self.tasks.iter().cloned().collect();
         let mut notices = BTreeSet::new();
-        for task in self.tasks.iter().cloned().collect::<Vec<_>>() {
-            let thread = heap.root(Id::THREADS).get(Item::Int(task.id as i64));
-            let Some(place) = reload.and_then(|reload| reload.lost_wait(thread)) else { continue };
-            let title = self.title_of(&task);
-            let outcome = match self.position_of(&schema, &task).filter(|_| task.is_step) {
-                Some(position) => position.start_again(task.id, &title),
-                None => Some(format!("a task of {title} has ended")),
-            };
-            notices.extend(
-                outcome.map(|outcome| format!("{outcome}: its wait at {place} cannot be told in the new code")),
-            );
+        for task in &tasks {
+            let function = self.position_of(content, task).map(|position| position.function());
+            let Some(reason) = reload.and_then(|reload| obstacle(task, function, heap, reload)) else { continue };
+            let title = self.title_of(task);
+            match self.position_of(content, task) {
+                Some(position) => {
+                    _ = notices.insert(format!("{} of {title} starts again: {reason}", position.start_again()))
+                }
+                None if task.step.is_none() => _ = notices.insert(format!("a task of {title} has ended: {reason}")),
+                None => {}
+            }
             self.tasks.stop(task.id);
         }
-        for task in self.tasks.iter().filter(|task| task.is_step).cloned().collect::<Vec<_>>() {
-            if self.position_of(&schema, &task).is_none_or(|position| position.slot_of(task.id).is_none()) {
-                self.tasks.stop(task.id);
+        // Starting again takes the other steps of a phase along.
+        for task in tasks.iter().filter(|task| task.step.is_some()) {
+            let function = self.position_of(content, task).map(|position| position.function());
+            match self.tasks.get_mut(task.id).filter(|_| function.is_some()) {
+                Some(task) => task.step = function,
+                None => self.tasks.stop(task.id),
             }
         }
         self.tasks.drop_ended(drop);
@@ -66,20 +75,29 @@ impl World {
     }
 }
 
+/// Why a task cannot go on. `function` is what its step has in the new version.
+fn obstacle(task: &Task, function: Option<Callback>, heap: &Heap, reload: &Reload) -> Option<String> {
+    if let Some(place) = task.step.zip(function).and_then(|(old, new)| reload.replaced_function(old.slot, new.slot)) {
+        return Some(format!("another function has taken the place of that at {place}"));
+    }
+    let thread = heap.root(Id::THREADS).get(Item::Int(task.id as i64));
+    reload.lost_wait(thread).map(|place| format!("its wait at {place} cannot be told in the new code"))
+}
+
 impl Position<'_> {
-    fn slot_of(&self, id: u64) -> Option<usize> {
-        self.shape.task_slots.iter().copied().find(|&slot| self.slots[slot] == id as f64)
+    fn function(&self) -> Callback {
+        self.timeline.functions[self.index]
     }
 
-    /// Goes back to the start of the phase that a step is in, or else of the whole timeline, and says so.
-    fn start_again(self, id: u64, title: &str) -> Option<String> {
-        let slot = self.slot_of(id)?;
-        let Some(phase) = self.shape.phases.iter().find(|phase| phase.slots.contains(&slot)) else {
+    /// Goes back to the start of the phase that the step is in, or else of the whole timeline, and says which.
+    fn start_again(self) -> String {
+        let shape = &self.timeline.shape;
+        let Some(phase) = shape.phases.iter().find(|phase| phase.slots.contains(&shape.task_slots[self.index])) else {
             self.slots.fill(0.0);
-            return Some(format!("the timeline of {title} starts again"));
+            return "the timeline".to_owned();
         };
         phase.enter(self.slots);
-        Some(format!("the phase `{}` of {title} starts again", phase.name))
+        format!("the phase `{}`", phase.name)
     }
 }
 

@@ -238,11 +238,7 @@ fn the_time_limit_stops_translated_turns_at_a_line() {
         game {{ on_tick = function(world) for i = 1, 4000 do world:spawn('dot', {{ y = i }}) end end }}"
     );
     let dir = Dir::with(&[("g.lua", &game)]);
-    // The last tick takes far longer than any before it, so some limit lies between the two, however fast the machine.
-    let mut runs =
-        [200, 50, 800, 12, 3200].into_iter().map(|limit| dir.run_with_time_limit("sim g.lua --ticks 101", limit));
-    let stopped = runs.find(|ran| ran.err.contains("in tick 101")).expect("no limit stopped the last tick");
-    stopped.failed(1, &["script stopped", "g.lua:"]);
+    dir.run_with_time_limit("sim g.lua --ticks 101", 400).failed(1, &["script stopped", "g.lua:", "in tick 101"]);
 }
 
 #[test]
