@@ -79,7 +79,7 @@ pub use span::Span;
 pub use spawner::{Choice, RULE_FIELDS, RuleId, SpawnRule, Spawner};
 pub use sprite::DEFAULT_POSE;
 pub use sprite::Sprite;
-pub use timeline::{Action, Ease, Loop, MoveTo, Number, STEPS, Step, Timeline, Verb};
+pub use timeline::{Action, Ease, Loop, MoveTo, Number, STEPS, Step, Target, Timeline, Verb};
 pub use trail::Trail;
 pub use tween::{Tween, Tweened};
 

@@ -41,7 +41,7 @@ impl Heap {
         let mut copier = Copier::new(self, reload.map_or(self.program(), Reload::program), reload, renumber);
         copier.copy_all(roots);
         let notice =
-            |place| format!("a function or coroutine at {place} keeps its old code: it cannot be told in the new");
+            |place| format!("a function or coroutine at {place} keeps its old code: it cannot be found in the new");
         (copier.draft.finish_compacted(), copier.outdated.into_iter().map(notice).collect())
     }
 

@@ -24,7 +24,7 @@ impl Game {
             let entity = movers.entity(turn);
             self.move_among_solids(movers, entity, &mut detector.found)?;
             if meter::is_spent() {
-                let fault = Fault::new("the tick ran out of time while these were sliding or bouncing");
+                let fault = Fault::new("the tick used up its allowance of work while these were sliding or bouncing");
                 let place = &self.content.kinds[entity.kind()].place;
                 return Err(self.script.blame(fault.of_kind(FaultKind::Time), place));
             }

@@ -138,7 +138,8 @@ impl Game {
     fn move_entities(&self) -> Result<(), Fault> {
         let mut world = self.world_mut();
         if let Err(too_slow) = world.home(&self.content) {
-            let fault = Fault::new("the tick ran out of time while these were homing").of_kind(FaultKind::Time);
+            let fault =
+                Fault::new("the tick used up its allowance of work while these were homing").of_kind(FaultKind::Time);
             return Err(self.script.blame(fault, &self.content.kinds[too_slow.kind].place));
         }
         world.move_all(&self.content);

@@ -4,7 +4,7 @@
 use super::Game;
 use super::volley::{StepEffect, StepEffects};
 use crate::collision::Vec2;
-use crate::content::{Action, Loop, MoveTo, Number, Step, Timeline, Tween, Varying};
+use crate::content::{Action, Loop, MoveTo, Number, Step, Target, Timeline, Tween, Varying};
 use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
 use crate::meter;
@@ -33,6 +33,10 @@ impl Owner {
         }
     }
 
+    fn handle(self) -> Handle {
+        self.entity().map_or(Handle::WORLD, |entity| entity.handle)
+    }
+
     /// The list that holds its slots, and for an entity those of all its type.
     #[inline(always)]
     fn slots_in(self, world: &mut World) -> &mut Vec<f64> {
@@ -59,8 +63,7 @@ impl Game {
     ) -> Result<(), Fault> {
         let mut world = self.world_mut();
         if !timeline.shape.phases.is_empty() {
-            let owner = owner.entity().map_or(Handle::WORLD, |entity| entity.handle);
-            world.playing = Some(Playing { owner, jumped_to: None });
+            world.playing = Some(Playing { owner: owner.handle(), jumped_to: None });
         }
         let mut player = Player {
             game: self,
@@ -280,7 +283,7 @@ impl<'t> Player<'_, 't> {
     }
 
     fn new_task(&self, callback: Callback) -> Task {
-        let task = self.game.world_mut().new_task(self.owner.entity().map_or(Handle::WORLD, |entity| entity.handle));
+        let task = self.game.world_mut().new_task(self.owner.handle());
         // The game's timeline outlasts every scene.
         let scene = task.scene.filter(|_| !matches!(self.owner, Owner::Game));
         Task { step: Some(callback), scene, ..task }
@@ -389,6 +392,9 @@ impl<'t> Player<'_, 't> {
         let share = tween.ease.apply(((done + 1.0) / length).min(1.0));
         for (track, slot) in tween.tracks.iter().zip((tween.slot + 2..).step_by(2)) {
             let ends = [*self.slot(slot), *self.slot(slot + 1)];
+            if ends[1] == Target::TAKEN_OVER {
+                continue;
+            }
             let written = game.world_mut().set_tweened(&game.content, self.owner.entity(), track.subject, ends, share);
             written.map_err(|fault| game.script.blame(fault, &tween.place))?;
             self.note(StepEffect::Tween { tween, subject: track.subject, ends, share });
@@ -408,6 +414,7 @@ impl<'t> Player<'_, 't> {
             let from = game.world().tweened_value(self.owner.entity(), track.subject);
             numbers.extend([from.map_err(|fault| game.script.blame(fault, &tween.place))?, to]);
         }
+        game.world_mut().tasks.claim(self.owner.handle(), tween.tracks.iter().map(|track| Some(track.subject)));
         self.slots[self.first_slot + tween.slot + 1..][..numbers.len()].copy_from_slice(&numbers);
         Ok(())
     }
@@ -420,6 +427,7 @@ impl<'t> Player<'_, 't> {
         if *self.slot(slot) == 0.0 {
             let to = Vec2::new(self.number(&travel.x, pass)?, self.number(&travel.y, pass)?);
             let length = self.number(&travel.ticks, pass)?;
+            self.game.world_mut().tasks.claim(entity.handle, [None]);
             let from = self.game.world().table(entity).position(entity.row);
             self.slots[self.first_slot + slot..][..6].copy_from_slice(&[0.0, length, from.x, from.y, to.x, to.y]);
         }
@@ -429,8 +437,10 @@ impl<'t> Player<'_, 't> {
         }
         *self.slot(slot) += 1.0;
         let share = travel.ease.apply(((done + 1.0) / length).min(1.0));
-        let at = Vec2::new(from_x, from_y).lerp(Vec2::new(to_x, to_y), share);
-        self.game.world_mut().table_mut(entity).steer_to(entity.row, at, length > 0.0);
+        if to_x != Target::TAKEN_OVER {
+            let at = Vec2::new(from_x, from_y).lerp(Vec2::new(to_x, to_y), share);
+            self.game.world_mut().table_mut(entity).steer_to(entity.row, at, length > 0.0);
+        }
         Ok(length == 0.0 || self.go_on_next_tick())
     }
 }

@@ -214,6 +214,40 @@ fn a_stored_function_takes_its_new_code_and_keeps_its_variables() {
 }
 
 #[test]
+fn what_is_held_stays_itself_when_an_alias_is_pointed_elsewhere() {
+    // Which key of a table comes first goes by its hash.
+    for alias in ["cur", "first", "chosen", "z", "now"] {
+        let text = format!(
+            "local M = {{ a = function() return 'a' end, b = function() return 'b' end, c = {{ 'c' }}, d = {{ 'd' }} }}
+            M.{alias}, M.{alias}2 = M.a, M.c
+            game {{ state = {{ seen = false, f = false, t = false }}, on_start = function(w) w.f, w.t = M.a, M.c end,
+              on_tick = function(w) w.seen = {{ w.f(), w.t[1], w.f == M.a, M.{alias}() }} end }}"
+        );
+        let (state, notices) = after_saving(&text, &text.replace("2 = M.a, M.c", "2 = M.b, M.d"));
+        assert_eq!((&state["seen"], notices), (&json!(["a", "c", true, "b"]), vec![]), "{alias}");
+    }
+}
+
+#[test]
+fn an_item_of_a_list_stays_itself_when_others_are_put_in_taken_out_or_moved() {
+    let text = |items: &str| {
+        let list = |pattern: &str| items.split(' ').map(|name| pattern.replace('@', name)).collect::<String>();
+        format!(
+            "local things, moves = {{ {} }}, {{ {} }}
+            game {{ state = {{ seen = false, thing = false, move = false }},
+              on_start = function(w) w.thing, w.move = things[2], moves[2] end,
+              on_tick = function(w) w.seen = {{ w.thing.name, w.move() }} return things, moves end }}",
+            list("{ name = '@' },"),
+            list("function() return '@' end,"),
+        )
+    };
+    let edits = [("z a b c", "b"), ("b c", "b"), ("c a b", "b"), ("a B c", "B"), ("z a B c", "B"), ("A B C D", "B")];
+    for (items, held) in edits {
+        assert_eq!(after_saving(&text("a b c"), &text(items)).0["seen"], json!([held, held]), "{items}");
+    }
+}
+
+#[test]
 fn a_save_says_what_it_cannot_carry_over() {
     let text = "local count, kept = 0, false
         game { state = { seen = 0 }, on_start = function() kept = function() return 1 end end,

@@ -11,6 +11,14 @@ fn their_rules() {
 }
 
 #[test]
+fn a_tween_that_the_games_timeline_waits_for_outlasts_a_scene() {
+    let game = "scene 'a' {} scene 'b' {} game { first = 'a', state = { n = 0 },
+        timeline = function(w) w:go('b') wait(w:tween({ n = 10 }, 20)) w.score = w.tick end }";
+    let result = Dir::with(&[("g.lua", game)]).sim("g.lua --ticks 30");
+    assert_eq!([&result["score"], &result["state"]["n"]], [21, 10]);
+}
+
+#[test]
 fn an_error_in_a_task_names_its_line() {
     let owners = [
         "game { timeline = BODY }",

@@ -138,6 +138,23 @@ test("a newer move or tween takes over", function(t)
   assert(move.done and not both.done and dot.x == 0 and dot.y == 8 and dot.n == -1 and dot.z == 10)
 end)
 
+entity "glider" {
+  edges = "none",
+  state = { n = 0 },
+  timeline = { wait(5), together { move_to(100, 0, 10), tween({ n = 100, z = 10 }, 10) } },
+}
+test("a step takes over from an earlier method, and a later method from a step", function(t)
+  local first, second = t.world:spawn("glider"), t.world:spawn("glider")
+  first:move_to(0, 500, 50)
+  first:tween({ n = -5 }, 50)
+  t:step(8)
+  second:move_to(7, 7, 2)
+  second:tween({ n = 1 }, 2)
+  t:step(20)
+  assert(first.x == 100 and first.y == 0 and first.n == 100)
+  assert(second.x == 7 and second.y == 7 and second.n == 1 and second.z == 10)
+end)
+
 test("tasks stand still under a pushed scene and in a hit stop", function(t)
   local world = t.world
   world:start(beat, world, "world", 4)
@@ -236,6 +253,7 @@ test("a task can wait inside pcall, and use coroutines of its own", function(t)
       wait(numbers())
       error("late")
     end)
+    fails("inside this callback", string.gsub, "1", "1", wait)
     wait(numbers())
     note(world, "done")
   end)

@@ -4,15 +4,14 @@ use crate::common::{Dir, eventually, repo};
 use crate::desk::{Desk, EXPORTED, Setup};
 use crate::screen::{ACCENT, OUTLINE, Point, TEXT};
 
-/// It changes a local of its file, which gets a designer a warning.
+/// It tests for a global that looks like a slip, which gets a designer a warning.
 fn exported(release: &str) -> Desk {
     let game = format!(
-        "local ticks = 0
-         sprite 'logo' {{ pixels = '#', palette = {{ ['#'] = '#123456' }} }}
+        "sprite 'logo' {{ pixels = '#', palette = {{ ['#'] = '#123456' }} }}
          obstacle 'rock' {{ x = 50, y = 50, hitboxes = {{ box(0, 0, 20, 20) }} }}
          game {{ title = 'Quest', icon = 'logo', release = {{ {release} }}, state = {{ word = 'plain' }},
            on_start = function(w) w:spawn('rock') end,
-           on_tick = function(w) ticks = ticks + 1; w.score = w.tick end,
+           on_tick = function(w) if tick then return end w.score = w.tick end,
            on_draw = function(w) print(('at %d %s %d 0;'):format(w.tick, w.word, w.score)) end }}"
     );
     let dir = Dir::with(&[("g/game.lua", &game), ("g/pack.toml", "name = 'quest'")]);

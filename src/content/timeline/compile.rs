@@ -1,7 +1,7 @@
 //! From the steps that a script wrote to a [`Timeline`].
 
 use super::tracks::read_tracks;
-use super::{Action, Ease, Loop, MoveTo, Number, STEPS, Step, Timeline, Verb};
+use super::{Action, Ease, Loop, MoveTo, Number, STEPS, Step, Target, Timeline, Verb};
 use crate::content::option_reader::OptionReader;
 use crate::content::phases::Turn;
 use crate::content::problems::Problems;
@@ -27,6 +27,7 @@ pub fn compile(data: &Data, owner: Option<usize>, content: &Content, problems: &
         phases: Vec::new(),
         task_slots: Vec::new(),
         functions: Vec::new(),
+        targets: Vec::new(),
         is_in_a_phase: false,
     };
     let root = compiler.sequence(data)?;
@@ -34,8 +35,13 @@ pub fn compile(data: &Data, owner: Option<usize>, content: &Content, problems: &
         let message = format!("a timeline may have at most {} steps", limits::TIMELINE_STEPS);
         return Err(data.problem(Fault::past_limit(message)));
     }
-    let Compiler { slots, structure, phases, task_slots, functions, .. } = compiler;
-    Ok(Timeline { root, functions, shape: TimelineShape { slots, outline: structure.finish(), phases, task_slots } })
+    let Compiler { slots, structure, phases, task_slots, functions, targets, .. } = compiler;
+    Ok(Timeline {
+        root,
+        functions,
+        targets,
+        shape: TimelineShape { slots, outline: structure.finish(), phases, task_slots },
+    })
 }
 
 struct Compiler<'a> {
@@ -49,6 +55,7 @@ struct Compiler<'a> {
     phases: Vec<Phase>,
     task_slots: Vec<usize>,
     functions: Vec<Callback>,
+    targets: Vec<Target>,
     is_in_a_phase: bool,
 }
 
@@ -78,6 +85,12 @@ impl Compiler<'_> {
     fn take_slots(&mut self, count: usize) -> usize {
         self.slots += count;
         self.slots - count
+    }
+
+    fn take_slots_of_a_move(&mut self) -> usize {
+        let first = self.take_slots(6);
+        self.targets.push(Target { subject: None, slot: first + 4 });
+        first
     }
 
     fn sequence(&mut self, data: &Data) -> Checked<Step> {
@@ -169,7 +182,7 @@ impl Compiler<'_> {
                 self.action(Verb::Aim(target), table.first(), data)
             }
             ("move_to", [x, y, ticks, ease @ ..]) if ease.len() < 2 => Ok(Step::MoveTo(Box::new(MoveTo {
-                slot: self.take_slots(6),
+                slot: self.take_slots_of_a_move(),
                 x: Number::read(x, -MAGNITUDE)?,
                 y: Number::read(y, -MAGNITUDE)?,
                 ticks: Number::read(ticks, 0.0)?,
@@ -196,8 +209,12 @@ impl Compiler<'_> {
         for (name, _) in table.entries()? {
             self.structure.bytes(name.as_bytes());
         }
+        let first = self.take_slots(2 + 2 * tracks.len());
+        for (track, slot) in tracks.iter().zip((first + 3..).step_by(2)) {
+            self.targets.push(Target { subject: Some(track.subject), slot });
+        }
         Ok(Step::Tween(Box::new(Tween {
-            slot: self.take_slots(2 + 2 * tracks.len()),
+            slot: first,
             tracks,
             ticks: Number::read(ticks, 0.0)?,
             ease: ease.map_or(Ok(Ease::Linear), Ease::read)?,

@@ -6,7 +6,7 @@ mod tracks;
 
 pub use compile::compile;
 
-use super::{Options, TimelineShape, Tween, Varying};
+use super::{Options, TimelineShape, Tween, Tweened, Varying};
 use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
 use crate::values::{ANY, Callback, Checked, Data, Place, Scalar};
@@ -34,6 +34,18 @@ pub struct Timeline {
     pub shape: TimelineShape,
     /// The function for each of the shape's task slots.
     pub functions: Vec<Callback>,
+    pub targets: Vec<Target>,
+}
+
+/// The slot that holds where a `tween` takes one number, or with no subject where a `move_to` goes.
+pub struct Target {
+    pub subject: Option<Tweened>,
+    pub slot: usize,
+}
+
+impl Target {
+    /// The slot holds this once a method has taken over. The step then only waits out its time.
+    pub const TAKEN_OVER: f64 = f64::INFINITY;
 }
 
 /// `slot` is the first of a step's own slots. The hash of a world holds the slots, so their meaning must not change.

@@ -182,6 +182,10 @@ fn waiting_owner(stack: Stack, name: &str) -> Result<Handle, Fault> {
     if let Some(running) = running.filter(|running| running.thread == stack.thread_address() && stack.can_yield()) {
         return Ok(running.owner);
     }
+    if running.is_some_and(|running| running.thread == stack.thread_address()) {
+        let help = "a function that `gsub` or the engine calls must return; wait before or after that call".to_owned();
+        return Err(Fault::new(format!("`{name}` cannot wait inside this callback")).about(name).with_help(help));
+    }
     let help = if running.is_some() && stack.can_yield() {
         "this is a coroutine of your own; yield from it, and wait in the task that resumes it"
     } else {

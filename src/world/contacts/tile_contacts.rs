@@ -11,7 +11,7 @@ use crate::world::{Detail, Found, Hit, PlacedTile};
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
-/// For the pair with this index. It breaks off if there are too many, or if the time is up.
+/// For the pair with this index. It breaks off if there are too many, or if the work is used up.
 pub fn find(bodies: &Bodies, index: usize, found: &mut Found) -> ControlFlow<()> {
     let pair = &bodies.content.pairs[index];
     for side in 0..if pair.b.is_some() { 2 } else { 1 } {

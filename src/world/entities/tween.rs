@@ -1,6 +1,6 @@
 //! Tweens and moves: reading and writing what they change, and advancing those that are tasks.
 
-use crate::content::{Content, FieldValue, Holds, NONE, Tweened};
+use crate::content::{Content, FieldValue, Holds, NONE, Target, Timeline, Tweened};
 use crate::fault::Fault;
 use crate::meter;
 use crate::values::Scalar;
@@ -87,11 +87,33 @@ impl World {
         tweening: Tweening,
     ) -> Result<(), Fault> {
         self.take_step(content, owner, &tweening, 1)?;
-        self.tasks.claim(&task, &tweening);
+        self.tasks.claim(task.owner, tweening.subjects());
+        self.take_over_from_steps(content, owner, &tweening);
         if tweening.ticks > 0.0 {
             self.add_task(task, Wait { job: Job::Tween(Arc::new(tweening), 1), ticks: 1 });
         }
         Ok(())
+    }
+
+    /// A step that has not begun will write its target afresh.
+    fn take_over_from_steps(&mut self, content: &Content, owner: Option<EntityRef>, tweening: &Tweening) {
+        let take_over = |timeline: Option<&Timeline>, slots: &mut [f64]| {
+            for target in timeline.iter().flat_map(|timeline| &timeline.targets) {
+                meter::charge(1 + tweening.tracks.len());
+                if tweening.subjects().any(|subject| subject == target.subject) {
+                    slots[target.slot] = Target::TAKEN_OVER;
+                }
+            }
+        };
+        let Some(entity) = owner else {
+            take_over(content.game.timeline.as_ref(), &mut self.timeline);
+            let scene = self.top_scene(content);
+            return take_over(scene.and_then(|scene| scene.timeline.as_ref()), &mut self.globals.flow.state.timeline);
+        };
+        let timeline = content.kinds[entity.kind()].timeline.as_ref();
+        if timeline.is_some_and(|timeline| !timeline.targets.is_empty()) {
+            take_over(timeline, self.table_mut(entity).edit_row(entity.row).timelines.of_mut(entity.row));
+        }
     }
 
     /// Advances those among some tasks of one owner that are tweens or moves.

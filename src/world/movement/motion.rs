@@ -265,7 +265,7 @@ impl World {
         }
     }
 
-    /// Turns what is homing. Some arrangements of targets defeat the search, so it keeps an eye on the time.
+    /// Turns what is homing. Some arrangements of targets defeat the search, so it keeps an eye on the meter.
     pub fn home(&mut self, content: &Content) -> Result<(), HomingTooSlow> {
         let mut trees = FxHashMap::default();
         for kind in 0..self.tables.len() {

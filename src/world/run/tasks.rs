@@ -63,14 +63,21 @@ pub struct Tasks {
     claims: Claims,
 }
 
-/// The newest task for each number of an owner, or with `None` for its move.
+/// For each number of an owner, or with `None` for its move: the id up to which tasks must give way.
 type Claims = FxHashMap<(Handle, Option<Tweened>), u64>;
+
+impl Tweening {
+    /// Its numbers, and `None` if it is a move.
+    pub fn subjects(&self) -> impl Iterator<Item = Option<Tweened>> {
+        self.tracks.iter().map(|&(subject, _)| Some(subject)).chain(self.way.map(|_| None))
+    }
+}
 
 impl Task {
     /// Lets go of what a newer move or tween has taken over, and ends if nothing is left. Says whether it has ended.
     fn give_way(&mut self, claims: &Claims) -> bool {
         let Job::Tween(tweening, _) = &mut self.job else { return false };
-        let is_taken = |subject| claims.get(&(self.owner, subject)).is_some_and(|&newest| newest > self.id);
+        let is_taken = |subject| claims.get(&(self.owner, subject)).is_some_and(|&last| self.id <= last);
         let mut has_ended = tweening.way.is_some() && is_taken(None);
         if tweening.tracks.iter().any(|&(subject, _)| is_taken(Some(subject))) {
             Arc::make_mut(tweening).tracks.retain(|&(subject, _)| !is_taken(Some(subject)));
@@ -132,10 +139,11 @@ impl Tasks {
         self.end(id);
     }
 
-    /// Notes what a new move or tween takes over from earlier ones.
-    pub(in crate::world) fn claim(&mut self, task: &Task, tweening: &Tweening) {
-        let subjects = tweening.tracks.iter().map(|&(subject, _)| Some(subject)).chain(tweening.way.map(|_| None));
-        self.claims.extend(subjects.map(|subject| ((task.owner, subject), task.id)));
+    /// Has the moves and tweens of an owner give way, in these subjects, to one that begins now. Call it before that is added.
+    pub fn claim(&mut self, owner: Handle, subjects: impl IntoIterator<Item = Option<Tweened>>) {
+        if let Some(newest) = self.all.last() {
+            self.claims.extend(subjects.into_iter().map(|subject| ((owner, subject), newest.id)));
+        }
     }
 
     /// What a task has to tween, and the ticks that it has done.

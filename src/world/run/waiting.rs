@@ -30,6 +30,12 @@ impl World {
         if task.step.is_none() {
             self.tasks.earliest = self.tasks.earliest.min(wake);
         }
+        // The game's timeline outlasts every scene, and so does a tween that it waits for.
+        if let Task { owner: Handle::WORLD, scene: None, job: Job::Await(awaited), .. } = self.tasks.all[place]
+            && let Some(tween @ Task { job: Job::Tween(..), .. }) = self.tasks.get_mut(awaited)
+        {
+            tween.scene = tween.scene.filter(|&depth| depth > 0);
+        }
     }
 
     fn depth_of_task(&self, task: &Task) -> usize {

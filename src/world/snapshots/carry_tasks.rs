@@ -81,7 +81,7 @@ fn obstacle(task: &Task, function: Option<Callback>, heap: &Heap, reload: &Reloa
         return Some(format!("another function has taken the place of that at {place}"));
     }
     let thread = heap.root(Id::THREADS).get(Item::Int(task.id as i64));
-    reload.lost_wait(thread).map(|place| format!("its wait at {place} cannot be told in the new code"))
+    reload.lost_wait(thread).map(|place| format!("its wait at {place}, or a local or loop around that, has changed"))
 }
 
 impl Position<'_> {
