@@ -98,3 +98,11 @@ void moonbox_replace(lua_State *L, Table *t, const TValue *slot, const TValue *v
     getnodekey(L, &key, nodefromval(slot));
   moonbox_write(L, t, &key, value);
 }
+
+/* mlua names the libraries that are left out, and MinGW's linker wants them though nothing calls them. They stand here
+** since it takes only the files that Moonbox itself needs. */
+int luaopen_debug(lua_State *L) { return luaL_error(L, "left out"); }
+int luaopen_io(lua_State *L) { return luaL_error(L, "left out"); }
+int luaopen_os(lua_State *L) { return luaL_error(L, "left out"); }
+int luaopen_package(lua_State *L) { return luaL_error(L, "left out"); }
+void luaL_openlibs(lua_State *L) { luaL_error(L, "left out"); }
