@@ -197,10 +197,18 @@ impl<'a> Function<'a> {
     /// Adds all of it but its lines and the functions inside it.
     pub fn add_to(&self, digest: &mut Digest) {
         digest.word((self.parameters << 1 | usize::from(self.is_vararg)) as u64);
-        self.instructions.iter().for_each(|instruction| digest.word(instruction.0.into()));
-        self.constants.iter().for_each(|constant| digest.word(constant.hash()));
-        self.captured.iter().for_each(|captured| digest.bytes(captured.name));
-        self.locals.iter().for_each(|local| digest.bytes(local.name));
+        for instruction in &self.instructions {
+            digest.word(instruction.0.into());
+        }
+        for constant in &self.constants {
+            digest.word(constant.hash());
+        }
+        for captured in &self.captured {
+            digest.bytes(captured.name);
+        }
+        for local in &self.locals {
+            digest.bytes(local.name);
+        }
     }
 }
 

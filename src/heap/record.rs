@@ -180,12 +180,19 @@ impl Body {
             Self::Table(table) => visit(table.metatable),
             Self::Variable(value) => visit(*value),
             Self::Function { code, variables } => {
-                [code].into_iter().chain(variables).for_each(|&id| visit(Item::Object(id)))
+                visit(Item::Object(*code));
+                for &variable in variables {
+                    visit(Item::Object(variable));
+                }
             }
             Self::Native { values, .. } => values.iter().copied().for_each(visit),
             Self::Thread(thread) => {
-                let captured = thread.captured.iter().map(|&(_, id)| Item::Object(id));
-                thread.stack.iter().copied().chain(captured).for_each(visit);
+                for &item in &thread.stack {
+                    visit(item);
+                }
+                for &(_, variable) in &thread.captured {
+                    visit(Item::Object(variable));
+                }
             }
         }
     }
@@ -194,7 +201,10 @@ impl Body {
     pub(super) fn each_item(&self, is_wanted: fn(Summary) -> bool, visit: &mut dyn FnMut(Item)) {
         self.each_part(visit);
         if let Self::Table(table) = self {
-            table.entries.each_where(is_wanted, &mut |&(key, value)| [key, value].into_iter().for_each(&mut *visit));
+            table.entries.each_where(is_wanted, &mut |&(key, value)| {
+                visit(key);
+                visit(value);
+            });
         }
     }
 

@@ -329,8 +329,7 @@ impl<'a> Hasher<'a> {
         if !self.has_clock() {
             return 0;
         }
-        let above = world.globals.flow.pushed.get(world.depth_of(table.ids[row]));
-        let clock = above.map_or(world.clock(), |pushed| pushed.clock);
+        let clock = world.clock_at(world.depth_of(table.ids[row]));
         clock.wrapping_sub(world.globals.tick - table.born[row])
     }
 
