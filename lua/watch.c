@@ -26,6 +26,9 @@ void moonbox_note_all(lua_State *L, GCObject *o) {
 /* A thread that runs writes to its captured locals directly. */
 void moonbox_note_thread(lua_State *L) {
   UpVal *variable;
+  lua_State *main_thread = G(L)->mainthread;
+  if (luai_unlikely(L->hookmask != main_thread->hookmask))  /* a tick is traced in all its threads */
+    lua_sethook(L, main_thread->hook, main_thread->hookmask, 0);
   moonbox_changing(L, L);
   for (variable = L->openupval; variable != NULL; variable = variable->u.open.next)
     moonbox_changing(L, variable);

@@ -33,6 +33,30 @@ pub enum FaultKind {
     Internal,
 }
 
+/// A line of a file, which means the same under any version of the scripts.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct SourceLine {
+    /// As messages name it.
+    pub file: String,
+    pub line: u32,
+}
+
+impl fmt::Display for SourceLine {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{}:{}", self.file, self.line)
+    }
+}
+
+/// A call that was running.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct CallFrame {
+    pub line: SourceLine,
+    /// Its locals and what it has captured, each as `fuel = 3`.
+    pub variables: Vec<String>,
+    /// The id of the first entity among them.
+    pub entity: Option<u64>,
+}
+
 #[derive(Clone, Debug, Default, PartialEq)]
 struct Details {
     kind: FaultKind,
@@ -46,6 +70,10 @@ struct Details {
     span: Option<Range<usize>>,
     help: Option<String>,
     notes: Vec<String>,
+    /// Innermost first.
+    frames: Vec<CallFrame>,
+    /// The id of the entity whose turn it was.
+    entity: Option<u64>,
 }
 
 impl Fault {
@@ -130,6 +158,54 @@ impl Fault {
         self
     }
 
+    pub(crate) fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    /// The line that it points at, as it is written.
+    pub(crate) fn source(&self) -> &str {
+        &self.0.source
+    }
+
+    pub(crate) fn reworded(mut self, message: &str) -> Self {
+        self.0.message = message.to_owned();
+        self
+    }
+
+    pub(crate) fn with_frames(mut self, frames: Vec<CallFrame>) -> Self {
+        self.0.frames = frames;
+        self
+    }
+
+    pub(crate) fn frames(&self) -> &[CallFrame] {
+        &self.0.frames
+    }
+
+    #[cold]
+    pub(crate) fn in_the_turn_of(mut self, entity: u64) -> Self {
+        self.0.entity = Some(entity);
+        self
+    }
+
+    /// The id of the entity that it is most likely about.
+    pub(crate) fn entity(&self) -> Option<u64> {
+        self.0.entity.or_else(|| self.0.frames.iter().rev().find_map(|frame| frame.entity))
+    }
+
+    pub(crate) fn source_line(&self) -> Option<SourceLine> {
+        Some(SourceLine { file: self.0.file.clone()?, line: self.line()? })
+    }
+
+    fn note_of(&self, frame: &CallFrame) -> Option<String> {
+        let variables = frame.variables.join(", ");
+        match (Some(&frame.line) == self.source_line().as_ref(), variables.is_empty()) {
+            (true, true) => None,
+            (true, false) => Some(format!("where {variables}")),
+            (false, true) => Some(format!("called from {}", frame.line)),
+            (false, false) => Some(format!("called from {}, where {variables}", frame.line)),
+        }
+    }
+
     pub(crate) fn warning(mut self) -> Self {
         self.0.warning = true;
         self
@@ -142,7 +218,7 @@ impl Fault {
 
 impl fmt::Display for Fault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let Details { warning, message, file, line, source, span, help, notes, .. } = &*self.0;
+        let Details { warning, message, file, line, source, span, help, notes, frames, .. } = &*self.0;
         let level = if *warning { Level::WARNING } else { Level::ERROR };
         let mut group = Group::with_title(level.primary_title(message.as_str()));
         match file {
@@ -156,8 +232,9 @@ impl fmt::Display for Fault {
             Some(file) => group = group.element(Origin::path(file.as_str())),
             None => {}
         }
+        let notes = frames.iter().filter_map(|frame| self.note_of(frame)).chain(notes.iter().cloned());
         let group = group
-            .elements(notes.iter().map(|note| Level::NOTE.message(printable(note))))
+            .elements(notes.map(|note| Level::NOTE.message(printable(&note))))
             .elements(help.iter().map(|help| Level::HELP.message(printable(help))));
         f.write_str(&Renderer::plain().render(&[group]))
     }

@@ -76,6 +76,8 @@ pub const DRAWN_PIXELS: f64 = 1e9;
 /// The software rasteriser's work for one picture, in pixels of sprites. Hidden pixels and plain colour count less.
 pub const PAINTED_PIXELS: u64 = 300_000_000;
 pub const PRINTED_LINES: usize = 100;
+/// Of a line of the console, or of an expression to watch.
+pub const TYPED_BYTES: usize = 10_000;
 pub const TEST_TICKS: u64 = 1_000_000;
 pub const REPLAY_TICKS: usize = 60 * 60 * 60 * 24;
 pub const HISTORY_BYTES: usize = 128 * MIB;

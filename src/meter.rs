@@ -30,6 +30,12 @@ pub fn start(allowance: i64) -> Counting {
     Counting(())
 }
 
+pub fn with_own_allowance(allowance: i64, work: impl FnOnce()) {
+    let left = LEFT.replace(allowance);
+    work();
+    LEFT.set(left);
+}
+
 #[inline(always)]
 pub fn charge(units: usize) {
     LEFT.set(LEFT.get() - units as i64);

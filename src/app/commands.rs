@@ -73,8 +73,9 @@ const SHORTCUTS: &[Shortcut] = {
             Reach::Game, "mute, quieter, louder"),
         row(&[key("backspace", "Backspace", Rewind)], Reach::Game, "hold to rewind"),
         row(&[key("comma", ",", StepBack), key("period", ".", StepForward)], Reach::Game, "one tick back, one tick on"),
+        row(&[key("grave", "`", ToggleDesignMode)], Reach::Menu, "design mode, with a button for each F key"),
         row(&[key("f1", "F1", ToggleHitboxes)], Reach::Menu, "show hitboxes"),
-        row(&[key("f2", "F2", ToggleDesignMode)], Reach::Menu, "design mode: scrub, inspect, spawn"),
+        row(&[key("f2", "F2", ToggleDesignMode)], Reach::Menu, "design mode: inspect, tune, watch"),
         row(&[key("f3", "F3", EditHitboxes)], Reach::Menu, "edit the selected entity's hitboxes"),
         row(&[key("f4", "F4", ToggleUnhurtable)], Reach::Menu, "make the player unhurtable"),
         row(&[key("f5", "F5", Restart)], Reach::Menu, "restart"),
@@ -92,7 +93,7 @@ impl Command {
     /// What a key stands for in a mode. A menu that is waiting for a new key takes as many keys as the editor does.
     pub fn of_key(name: &str, mode: Mode, is_menu_listening: bool) -> Option<Self> {
         let needed = match mode {
-            Mode::Start | Mode::Playing => Reach::Game,
+            Mode::Start | Mode::Playing | Mode::Away => Reach::Game,
             Mode::Menu if !is_menu_listening => Reach::Menu,
             Mode::Menu | Mode::Editor => Reach::Editor,
             Mode::Help => Reach::Help,
@@ -127,7 +128,7 @@ pub fn help_rows(allowed: Release) -> Vec<Row> {
         rows.push(Row { left: labels.join(separator), right: shortcut.help.to_owned() });
     }
     if allowed.tools {
-        rows.push(Row { left: "In F2".to_owned(), right: "the wheel zooms, the right button pans".to_owned() });
+        rows.push(Row { left: "In F2".to_owned(), right: "wheel, right button, Tab, Ctrl+Z, Ctrl+Y".to_owned() });
         rows.push(Row { left: "In F3".to_owned(), right: "arrows, Tab, Del, - = 0, Ctrl+Z, Ctrl+S".to_owned() });
     }
     rows

@@ -3,12 +3,12 @@
 use super::InputSource;
 use crate::audio::Speaker;
 use crate::content::Release;
-use crate::device::{Captures, Panel};
+use crate::device::{Captures, Panel, open_in_editor};
 use crate::pack::{Packs, Watch};
 use crate::screens::ModFolder;
 use crate::storage::Storage;
-use crate::system::{Log, random_number, uptime};
-use std::path::PathBuf;
+use crate::system::{IS_BROWSER, Log, random_number, uptime};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// What to play, and how.
@@ -26,6 +26,8 @@ pub struct Config {
     /// over, unless the run is limited, recorded or replayed: then the application quits.
     pub is_unattended: bool,
     pub(crate) input: InputSource,
+    /// The type, or `game`, and the phase that each run is played up to before the player takes over.
+    pub(crate) play_to: Option<(String, String)>,
     /// What the players of an exported game get. `None` in Moonbox itself.
     pub(crate) release: Option<Release>,
 }
@@ -41,6 +43,7 @@ impl Config {
             record: None,
             is_unattended: false,
             input: InputSource::Live,
+            play_to: None,
             release: None,
         }
     }
@@ -63,6 +66,7 @@ pub struct Host {
     /// Where the menu looks for mods, besides the storage.
     pub(crate) local_mods: Option<PathBuf>,
     pub(crate) pick_seed: fn() -> u64,
+    pub(crate) open_in_editor: fn(&Path, u32) -> Result<(), String>,
     pub(crate) speaker: Speaker,
     pub(crate) captures: Captures,
     pub(crate) panel: Option<Panel>,
@@ -78,6 +82,7 @@ impl Host {
             stopwatch: || Duration::ZERO,
             local_mods: None,
             pick_seed: || 1,
+            open_in_editor: |_, _| Err("there is no editor here".to_owned()),
             speaker: Speaker::default(),
             captures: Captures::default(),
             panel: None,
@@ -105,6 +110,7 @@ impl Host {
             local_mods: Some("mods".into()),
             // Short enough to read off the screen and type again.
             pick_seed: || random_number() % 1_000_000,
+            open_in_editor: if IS_BROWSER { Self::in_memory().open_in_editor } else { open_in_editor },
             speaker: Speaker::open(),
             captures: Captures::in_folder("."),
             panel: None,

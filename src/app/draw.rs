@@ -5,17 +5,19 @@ use super::frame::Request;
 use super::{App, FrameOutput, Mode};
 use crate::check::player_box;
 use crate::collision::Vec2;
-use crate::design::Split;
-use crate::device::{GameLayer, Layers};
+use crate::design::{Placement, Screen};
+use crate::device::{GameLayer, Layers, Triangles};
 use crate::runtime::{Game, Hud};
 use crate::screens::ui::ACCENT;
-use crate::screens::{self, Ending, ErrorPanel, Ui};
+use crate::screens::{self, Ending, ErrorPanel, Ui, View};
 
 /// How the screen is shared out in one frame, and the overlay so far.
 pub struct ScreenLayout {
-    ui: Ui,
+    pub ui: Ui,
     errors: Option<ErrorPanel>,
-    split: Split,
+    pub placement: Placement,
+    /// As [`Layers`] has them.
+    pub panels: Option<(usize, Triangles)>,
 }
 
 impl App {
@@ -27,28 +29,33 @@ impl App {
         // The picture for an LED panel has run the drawing already.
         if has_screen || !self.stage.has_panel() {
             let blend = if has_screen { self.blend() } else { 1.0 };
-            let hud = Hud { free_view: self.designer.begin_frame(), ..self.stage.hud() };
+            let hud = Hud { free_view: self.designer.free_view(), ..self.stage.hud() };
             self.stage.session.draw(&mut output.game, blend, hud);
         }
     }
 
-    pub(super) fn lay_out(&self, screen: Vec2) -> ScreenLayout {
-        let ui = Ui::new(screen, self.pointer);
-        let errors = self.error_panel(&ui);
+    /// Design mode shows errors in a panel of its own.
+    pub(super) fn lay_out(&mut self, screen: Screen, output: &mut FrameOutput) -> ScreenLayout {
+        let ui = Ui::new(screen.size, self.pointer);
+        let errors = self.error_panel(&ui).filter(|_| !self.designer.is_open || self.designer.editor.is_some());
         let mut room = ui.screen();
-        if let Some(errors) = &errors
-            && !self.designer.is_open
-        {
-            room.max.y = errors.top;
-        }
+        room.max.y = errors.as_ref().map_or(room.max.y, |errors| errors.top);
         let game_size = self.stage.session.game().map_or(Vec2::new(1.0, 1.0), |game| game.content.game.size);
-        let is_whole = self.stage.records.settings().whole_pixels;
-        ScreenLayout { split: self.designer.split(room, game_size, ui.cell(), is_whole), ui, errors }
+        let least_share = if self.stage.records.settings().whole_pixels { 0.0 } else { 1.0 };
+        let placement = Placement { view: View::filling(game_size, room, least_share), room };
+        let mut layout = ScreenLayout { ui, errors, placement, panels: None };
+        if self.designer.is_shown() {
+            self.operate_tools(&mut layout, screen, output);
+        } else {
+            self.designer.draw_overlay(&mut layout.ui, &self.stage.session, placement, self.blend());
+        }
+        self.follow_layout(&layout, output);
+        layout
     }
 
     /// A pointer that holds still is at another place of the game once the window has changed.
-    pub(super) fn follow_layout(&mut self, layout: &ScreenLayout, output: &mut FrameOutput) {
-        self.game_view = Some(layout.split.game);
+    fn follow_layout(&mut self, layout: &ScreenLayout, output: &mut FrameOutput) {
+        self.game_view = Some(layout.placement.view);
         if self.stage.controls.pointer.is_some() {
             self.aim_in_game();
         }
@@ -77,32 +84,14 @@ impl App {
         Some(ErrorPanel::new(ui, faults, status))
     }
 
-    /// The designer's widgets are laid out and asked in one call. So this step takes input as much as it draws: it
-    /// may move time, and open or close the editor.
-    pub(super) fn operate_tools(&mut self, layout: &mut ScreenLayout, output: &mut FrameOutput) {
-        if let Some(editor) = &mut self.designer.editor
-            && let Some(game) = self.stage.session.game()
-        {
-            editor.show(&mut layout.ui, game);
-            if let Some(lua) = editor.offer.take() {
-                self.stage.log(format!("the shapes, to paste: {lua}"));
-                output.requests.push(Request::Copy(lua));
-            }
-        } else {
-            let stopwatch = self.stage.stopwatch();
-            let blend = self.blend();
-            self.designer.operate(&mut layout.ui, &mut self.stage.session, layout.split, blend, stopwatch);
-        }
-        self.follow_editor();
-    }
-
     /// Finishes the frame, and changes nothing of the application.
     pub(super) fn draw_screens(&self, layout: ScreenLayout, output: &mut FrameOutput) {
-        let ScreenLayout { mut ui, errors, split } = layout;
+        let ScreenLayout { mut ui, errors, placement, panels } = layout;
         let game = self.stage.session.game();
         match (self.mode(), game) {
             (Mode::Start, Some(game)) => screens::start(&mut ui, &game.content.game.title, &self.stage.controls),
-            (Mode::Playing, Some(game)) => self.draw_status(&mut ui, split, game),
+            (Mode::Playing, Some(game)) => self.draw_status(&mut ui, placement, game),
+            (Mode::Away, _) => ui.label("paused: any key goes on", Vec2::X * ui.screen().max.x, ACCENT),
             _ => {}
         }
         if let Some(errors) = errors {
@@ -111,29 +100,32 @@ impl App {
         match self.mode() {
             Mode::Menu => self.menu.draw(&mut ui, self.stage.situation()),
             Mode::Help => screens::help(&mut ui, help_rows(self.stage.config.allowed()), &self.stage.controls),
-            Mode::Start | Mode::Playing | Mode::Editor => {}
+            Mode::Start | Mode::Playing | Mode::Editor | Mode::Away => {}
         }
-        self.stage.notices.draw(&mut ui);
+        if panels.is_none() || self.designer.editor.is_some() {
+            self.stage.notices.draw(&mut ui);
+        }
 
         let game_layer = game.map(|game| GameLayer {
             frame: std::mem::take(&mut output.game),
-            area: self.designer.game_area(game, split),
+            area: self.designer.game_area(game, placement),
             looks_like_leds: game.content.game.led,
         });
         let atlas = game.map_or(&self.fonts, |game| game.atlas()).clone();
-        output.layers = Some(Layers { game: game_layer, overlay: ui.canvas, atlas });
+        output.layers = Some(Layers { game: game_layer, overlay: ui.canvas, panels, atlas });
     }
 
     /// Game over, or whatever is unusual about time.
-    fn draw_status(&self, ui: &mut Ui, split: Split, game: &Game) {
+    fn draw_status(&self, ui: &mut Ui, placement: Placement, game: &Game) {
         let time = &self.designer.time;
         let session = &self.stage.session;
-        if let Some(share) = session.progress() {
-            let mut text = format!("going to tick {}: {:.0}%", session.destination(), 100.0 * share);
+        if let Some(mut text) = session.describe_progress() {
             if !self.is_rewind_held {
                 text += ", Esc stays here";
             }
-            ui.label(&text, split.game_room.min, ACCENT);
+            if !self.designer.is_open {
+                ui.label(&text, placement.room.min, ACCENT);
+            }
             return;
         }
         if self.stage.session.is_over() && !time.is_looping() {
@@ -145,7 +137,7 @@ impl App {
                 score: self.stage.score_line(),
                 can_rewind: self.stage.config.allowed().rewind,
             };
-            return screens::ending(ui, split.game_room, is_player_low, &ending);
+            return screens::ending(ui, placement.room, is_player_low, &ending);
         }
         // The panel's buttons show the rest.
         if self.designer.is_open {

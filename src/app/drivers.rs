@@ -5,8 +5,9 @@ use super::{App, FrameInput, FrameOutput};
 use crate::device::{FrameTimer, Pads, Window};
 use crate::fault::Fault;
 use crate::runtime::Clock;
-use crate::system::uptime;
+use crate::system::{IS_BROWSER, uptime};
 use std::cell::RefCell;
+use std::ffi::OsStr;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -28,12 +29,20 @@ fn present(window: &mut Window, output: &FrameOutput) -> FrameReport {
         match request {
             Request::ToggleFullscreen => window.toggle_fullscreen(),
             Request::Copy(text) => window.copy(text),
+            Request::Paste => window.paste(),
             Request::Title(title) => window.set_title(title),
         }
     }
+    window.set_cursor(output.cursor);
     let started = uptime();
     let draw_calls = output.layers.as_ref().map_or(0, |layers| window.show(layers));
     FrameReport { ticks: output.ticks, drawing_time: output.drawing_time + (uptime() - started), draw_calls }
+}
+
+/// Tells a test of the real window where to click.
+fn write_texts(file: &OsStr, output: &FrameOutput) {
+    let texts = output.texts().iter().map(|(text, area)| (text, [area.min.x, area.min.y, area.max.x, area.max.y]));
+    _ = std::fs::write(file, serde_json::json!(texts.collect::<Vec<_>>()).to_string());
 }
 
 impl App {
@@ -61,12 +70,17 @@ impl App {
         };
         let (outcome_sender, outcome) = std::sync::mpsc::channel();
         let mut output = FrameOutput::default();
+        let texts_file = std::env::var_os("MOONBOX_TEST_TEXTS").filter(|_| !IS_BROWSER);
         let frame = move |window: &mut Window, elapsed| {
             before_frame(&mut app.borrow_mut());
             let events = window.events();
-            let input = FrameInput::new(elapsed, &events).on_screen(window.size());
+            let input =
+                FrameInput { scale: window.scale(), ..FrameInput::new(elapsed, &events).on_screen(window.size()) };
             let app_goes_on = app.borrow_mut().frame(input, &mut output);
             let goes_on = after_frame(present(window, &output)) && app_goes_on;
+            if let Some(file) = &texts_file {
+                write_texts(file, &output);
+            }
             if !goes_on {
                 _ = outcome_sender.send(app.borrow_mut().finish());
             }

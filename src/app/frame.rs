@@ -1,7 +1,7 @@
 //! What goes into a frame, and what comes out.
 
-use crate::collision::Vec2;
-use crate::device::{InputEvent, Layers};
+use crate::collision::{Aabb, Vec2};
+use crate::device::{Cursor, InputEvent, Layers};
 use crate::render::Frame;
 use std::time::Duration;
 
@@ -11,12 +11,14 @@ pub struct FrameInput<'a> {
     pub(super) elapsed: Duration,
     pub(super) events: &'a [InputEvent],
     pub(super) screen: Option<Vec2>,
+    /// The display's pixels to one point of the desktop.
+    pub(super) scale: f64,
 }
 
 impl<'a> FrameInput<'a> {
     /// A frame that nobody sees: the game is drawn, but no menu, panel or tool is.
     pub fn new(elapsed: Duration, events: &'a [InputEvent]) -> Self {
-        Self { elapsed, events, screen: None }
+        Self { elapsed, events, screen: None, scale: 1.0 }
     }
 
     /// The frame is for a screen of this many pixels.
@@ -30,6 +32,7 @@ impl<'a> FrameInput<'a> {
 pub(super) enum Request {
     ToggleFullscreen,
     Copy(String),
+    Paste,
     Title(String),
 }
 
@@ -44,4 +47,13 @@ pub struct FrameOutput {
     /// How many ticks were played.
     pub(super) ticks: u32,
     pub(super) drawing_time: Duration,
+    pub(super) cursor: Cursor,
+    pub(super) texts: Vec<(String, Aabb)>,
+}
+
+impl FrameOutput {
+    /// Each text in design mode's panels, and where on the screen it is. A program can work the tools by these.
+    pub fn texts(&self) -> &[(String, Aabb)] {
+        &self.texts
+    }
 }

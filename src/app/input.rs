@@ -6,7 +6,7 @@ use super::{App, FrameInput, FrameOutput, Mode};
 use crate::design::{Designer, Editor, Time};
 use crate::device::{InputEvent, Keystroke, Modifiers};
 use crate::screens::{Choice, Ui};
-use crate::system::IS_BROWSER;
+use crate::system::{HAS_TOOLS, IS_BROWSER};
 use std::time::Duration;
 
 /// After game over, the game's own keys do nothing for this long: a press that came too late must not start a new run.
@@ -18,6 +18,7 @@ const POINTER_BUTTONS: [&str; 2] = ["mouse_left", "touch"];
 const OTHER_BUTTONS: [&str; 2] = ["mouse_middle", "mouse_right"];
 const CONFIRM_KEYS: [&str; 2] = ["enter", "kp_enter"];
 const CONTROL_KEYS: [&str; 2] = ["left_ctrl", "right_ctrl"];
+const SHIFT_KEYS: [&str; 2] = ["left_shift", "right_shift"];
 const ALT_KEYS: [&str; 2] = ["left_alt", "right_alt"];
 const ARROW_KEYS: [&str; 4] = ["up", "down", "left", "right"];
 
@@ -27,10 +28,6 @@ fn is_for_the_desktop(stroke: Keystroke, mode: Mode) -> bool {
     let has_alt = stroke.modifiers.alt && !ALT_KEYS.contains(&stroke.name);
     let is_editor_shortcut = mode == Mode::Editor && stroke.meaning.is_some_and(Editor::has_shortcut);
     has_alt || (stroke.modifiers.cmd && !is_editor_shortcut)
-}
-
-fn is_function_key(key: &str) -> bool {
-    key.strip_prefix('f').is_some_and(|number| number.parse::<u8>().is_ok())
 }
 
 impl App {
@@ -60,6 +57,10 @@ impl App {
     }
 
     fn take_event(&mut self, event: InputEvent, output: &mut FrameOutput) {
+        // A button that went down on a panel may come up over a page.
+        if !self.modes.has_page() || matches!(event, InputEvent::Button { down: false, .. }) {
+            self.designer.feed(event, self.holds(SHIFT_KEYS), self.holds(CONTROL_KEYS));
+        }
         match event {
             InputEvent::Pointer(at) => {
                 self.pointer.at = at;
@@ -101,9 +102,8 @@ impl App {
                 self.pointer.held = false;
                 self.lose_focus();
             }
-            InputEvent::Text(character) => self.designer.type_character(character),
             InputEvent::Stick { .. } => self.stage.controls.feed(event),
-            InputEvent::Wheel(_) | InputEvent::Quit => {}
+            InputEvent::Text(_) | InputEvent::Wheel(_) | InputEvent::Quit => {}
         }
     }
 
@@ -115,8 +115,11 @@ impl App {
 
     /// For an event that does not say which modifiers came with it.
     fn held_modifiers(&self) -> Modifiers {
-        let holds = |keys: [&str; 2]| keys.iter().any(|key| self.stage.controls.is_down(key));
-        Modifiers { ctrl: holds(CONTROL_KEYS), alt: holds(ALT_KEYS), cmd: false }
+        Modifiers { ctrl: self.holds(CONTROL_KEYS), alt: self.holds(ALT_KEYS), cmd: false }
+    }
+
+    fn holds(&self, keys: [&str; 2]) -> bool {
+        keys.iter().any(|key| self.stage.controls.is_down(key))
     }
 
     /// Whether holding a key counts as pressing it again and again.
@@ -132,7 +135,7 @@ impl App {
                 self.stage.controls.feed(event);
                 self.press(Keystroke::plain(button), output);
             }
-            Mode::Help => self.modes.close_page(),
+            Mode::Help | Mode::Away => self.modes.close_page(),
             _ => self.pointer.click = Some(self.pointer.at),
         }
     }
@@ -145,6 +148,8 @@ impl App {
         }
         if self.designer.is_open {
             self.designer.time.is_frozen = true;
+        } else if self.stage.config.allowed().tools {
+            self.modes.enter(Mode::Away);
         } else {
             self.open_menu();
         }
@@ -152,19 +157,23 @@ impl App {
 
     fn press(&mut self, stroke: Keystroke, output: &mut FrameOutput) {
         let Some(key) = stroke.meaning else { return };
-        if self.designer.is_typing() {
-            if !is_function_key(key) {
-                return self.designer.press(key, &mut self.stage.session);
-            }
-            self.designer.cancel_typing();
+        let is_bound = self.stage.controls.is_bound(stroke.name);
+        if !self.modes.has_page() && self.designer.take_key(stroke, self.holds(SHIFT_KEYS), is_bound) {
+            return;
         }
         if stroke.is_repeat && !self.repeats(key) {
             return;
         }
+        // Alt+Tab leads back here, and must not start the game before the hands are on its keys.
+        let is_modifier = stroke.modifiers.alt || stroke.modifiers.cmd || ALT_KEYS.contains(&key);
+        if self.mode() == Mode::Away && (is_bound || !is_modifier && Command::of_key(key, Mode::Away, false).is_none())
+        {
+            self.modes.close_page();
+        }
         let mode = self.mode();
         let is_in_game = matches!(mode, Mode::Start | Mode::Playing);
         // A game that binds one of Moonbox's keys gets it.
-        if is_in_game && self.stage.controls.is_bound(stroke.name) {
+        if is_in_game && is_bound {
             return self.start_or_restart(self.stopped_for > RESTART_DELAY);
         }
         if is_for_the_desktop(stroke, mode) {
@@ -184,7 +193,7 @@ impl App {
                 }
             }
             Mode::Editor => {
-                if let Some(editor) = &mut self.designer.editor {
+                if let Some(editor) = self.designer.editor.as_mut().filter(|_| HAS_TOOLS) {
                     editor.press(key, stroke.modifiers.ctrl || stroke.modifiers.cmd);
                 }
                 self.follow_editor();
@@ -197,6 +206,7 @@ impl App {
                 }
             }
             Mode::Help => self.modes.close_page(),
+            Mode::Away => {}
         }
     }
 
@@ -219,17 +229,7 @@ impl App {
         self.modes.enter(Mode::Menu);
     }
 
-    /// Enters or leaves the editor's mode, after a key or a button may have opened or closed the editor.
-    pub(super) fn follow_editor(&mut self) {
-        self.designer.editor.take_if(|editor| editor.is_closed);
-        if self.designer.editor.is_some() {
-            self.modes.enter(Mode::Editor);
-        } else if self.modes.base() == Mode::Editor {
-            self.modes.enter(Mode::Playing);
-        }
-    }
-
-    fn run(&mut self, command: Command, output: &mut FrameOutput) {
+    pub(super) fn run(&mut self, command: Command, output: &mut FrameOutput) {
         match command {
             Command::OpenMenu if self.stage.session.give_up_seek() => self.is_rewind_held = false,
             Command::OpenMenu => self.open_menu(),
@@ -248,8 +248,7 @@ impl App {
                 self.leave_start_screen();
             }
             Command::MarkLoop => {
-                let notice = self.designer.time.mark(&mut self.stage.session);
-                self.designer.notices.push(notice.to_owned());
+                self.designer.mark_loop(&mut self.stage.session);
                 self.modes.close_page();
                 self.leave_start_screen();
             }
@@ -291,6 +290,7 @@ impl App {
         match choice {
             Choice::Resume => self.modes.close_page(),
             Choice::Restart => self.restart(),
+            Choice::Design => self.use_tool(|app| app.designer.is_open = true),
             Choice::GoBackTo(file_name) => {
                 self.stage.go_back_to(&file_name);
                 self.restart();

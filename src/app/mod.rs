@@ -31,6 +31,7 @@ mod stage;
 #[cfg(test)]
 mod tests;
 mod time;
+mod tools;
 
 pub use crate::device::InputEvent;
 pub use crate::storage::Storage;
@@ -42,8 +43,8 @@ pub use mode::Mode;
 
 pub(crate) use input_source::InputSource;
 
-use crate::design::Designer;
-use crate::fault::Fault;
+use crate::design::{Designer, Screen};
+use crate::fault::{Fault, FaultKind, Faults};
 use crate::render::Atlas;
 use crate::runtime::{Clock, Session};
 use crate::screens::ui::TEXT;
@@ -100,6 +101,8 @@ impl App {
     /// [`finish`](Self::finish).
     pub fn frame(&mut self, input: FrameInput, output: &mut FrameOutput) -> bool {
         output.requests.clear();
+        output.texts.clear();
+        output.cursor = Default::default();
         self.give_way_to_own_title();
         self.take_input(input, output);
 
@@ -107,11 +110,11 @@ impl App {
         self.stage.update(input.elapsed, self.is_audible());
 
         let started = self.stage.now();
-        self.compose_game(output, input.screen.is_some());
-        if let Some(screen) = input.screen {
-            let mut layout = self.lay_out(screen);
-            self.follow_layout(&layout, output);
-            self.operate_tools(&mut layout, output);
+        self.designer.follow(&mut self.stage.session);
+        let screen = input.screen.map(|size| Screen { size, scale: input.scale, elapsed: input.elapsed });
+        let layout = screen.map(|screen| self.lay_out(screen, output));
+        self.compose_game(output, layout.is_some());
+        if let Some(layout) = layout {
             self.draw_screens(layout, output);
         }
         output.drawing_time = self.stage.now().saturating_sub(started);
@@ -134,6 +137,14 @@ impl App {
     /// was asked for could not be written.
     pub fn finish(&mut self) -> Result<(), Fault> {
         self.stage.finish()
+    }
+
+    /// Fails if the command line names something that the game does not have.
+    pub(crate) fn check_flags(&self) -> Result<(), Faults> {
+        match self.session().faults().filter(|faults| faults.0[0].kind() == FaultKind::Usage) {
+            Some(faults) => Err(faults.clone()),
+            None => Ok(self.stage.fast_forward().map(drop)?),
+        }
     }
 
     /// What the keys go to now.

@@ -15,9 +15,11 @@ pub enum Mode {
     Menu,
     /// The list of keys is open, until any key is pressed.
     Help,
+    /// The window has lost the focus, perhaps to the designer's editor. Nothing covers the game, and any key goes on.
+    Away,
 }
 
-/// The menu and the help are pages: they lie over another mode, which comes back when they close.
+/// The menu, the help and being away are pages: they lie over another mode, which comes back when they close.
 pub struct Modes {
     base: Mode,
     page: Option<Mode>,
@@ -44,7 +46,7 @@ impl Modes {
     /// A page takes the place of the page that is open. Any other mode changes what lies under the page.
     pub fn enter(&mut self, mode: Mode) {
         match mode {
-            Mode::Menu | Mode::Help => self.page = Some(mode),
+            Mode::Menu | Mode::Help | Mode::Away => self.page = Some(mode),
             Mode::Start | Mode::Playing | Mode::Editor => self.base = mode,
         }
     }

@@ -14,7 +14,7 @@ const INTERLUDE: Duration = Duration::from_secs(3);
 
 impl App {
     pub(super) fn is_still(&self) -> bool {
-        self.mode() != Mode::Playing || self.designer.time.is_frozen || self.designer.is_typing()
+        self.mode() != Mode::Playing || self.designer.time.is_frozen || self.designer.holds_time()
     }
 
     fn is_rewinding(&self) -> bool {
@@ -88,7 +88,8 @@ impl App {
         }
         let time = &mut self.designer.time;
         if time.is_looping() {
-            return time.play_loop(&mut self.stage.session);
+            time.play_loop(&mut self.stage.session);
+            return self.designer.after_tick(&self.stage.session);
         }
         self.stage.tick();
         // Where a replay ends, the player may take over.
@@ -96,6 +97,7 @@ impl App {
         if time.is_slow {
             self.stage.session.note_assistance();
         }
+        self.designer.after_tick(&self.stage.session);
     }
 
     /// Does what a player would when the run stops.

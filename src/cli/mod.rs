@@ -1,6 +1,7 @@
 //! The commands, one to a file.
 
 mod check;
+mod debugging;
 mod export;
 mod exported;
 mod files;

@@ -4,9 +4,9 @@ use super::SetupOptions;
 use super::files::open_replay;
 use super::outcome::{Failure, Outcome};
 use super::pack_options::{PackOptions, is_game};
+use super::setup::parse_at;
 use crate::app::{App, Config, Host, InputSource};
 use crate::device::{Panel, PanelAddress, Wiring};
-use crate::fault::FaultKind;
 use crate::pack::Watch;
 use clap::{Args, value_parser};
 use std::path::PathBuf;
@@ -20,6 +20,9 @@ pub struct Options {
     packs: PackOptions,
     #[command(flatten)]
     setup: SetupOptions,
+    /// Play on quickly and unhurt until the oldest of a type is in a phase, spawning one if there is none
+    #[arg(long, value_name = "TYPE:PHASE", value_parser = parse_at, conflicts_with_all = ["replay", "autopilot"])]
+    play_to: Option<(String, String)>,
     /// The seed of every run [default: a new one each time]
     #[arg(long, conflicts_with = "replay")]
     seed: Option<u64>,
@@ -101,6 +104,7 @@ impl Options {
         let replay = open_replay(self.replay.as_deref())?;
         let mut config = Config::new(self.setup.added_to(self.packs.packs(replay.as_ref())?, replay.as_ref())?);
         config.input = if self.autopilot { InputSource::autopilot() } else { InputSource::replay_or_live(replay) };
+        config.play_to = self.play_to.clone();
         config.seed = self.seed;
         config.shows_start_screen = !self.start && config.input.is_live();
         config.ticks = self.ticks;
@@ -142,9 +146,7 @@ pub fn run(options: &Options) -> Outcome {
     catch_interrupts();
     let mut app = App::new(config, options.host());
     // No save could mend a wrong flag, so there is nothing to wait for.
-    if let Some(faults) = app.session().faults().filter(|faults| faults.0[0].kind() == FaultKind::Usage) {
-        return Err(faults.clone().into());
-    }
+    app.check_flags()?;
     if !options.no_window {
         return Ok(app.run_in_window(|_| !is_interrupted())?);
     }

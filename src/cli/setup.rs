@@ -28,7 +28,7 @@ fn halves(text: &str, separator: char) -> Option<(String, String)> {
     (!name.trim().is_empty()).then(|| (name.trim().to_owned(), rest.trim().to_owned()))
 }
 
-fn parse_at(text: &str) -> Result<(String, String), &'static str> {
+pub fn parse_at(text: &str) -> Result<(String, String), &'static str> {
     halves(text, ':').ok_or("expected TYPE:PHASE, such as witch:rain")
 }
 

@@ -1,16 +1,19 @@
 //! `moonbox sim`.
 
 use super::SetupOptions;
+use super::debugging::{DebugOptions, Questions};
 use super::files::{open_replay, save, save_replay};
 use super::outcome::{Failure, Outcome, log, log_all, print};
 use super::pack_options::PackOptions;
 use super::scripted_input::{InputOptions, ScriptedInput};
+use super::setup::parse_at;
 use crate::app::InputSource;
 use crate::fault::Fault;
 use crate::formats::image::Picture;
 use crate::limits;
 use crate::render::{Gif, PaintBudget, png};
-use crate::runtime::{Game, Hud, Replay};
+use crate::runtime::{FastForward, Game, History, Hud, Replay, Tool};
+use crate::world::TickInput;
 use clap::{Args, value_parser};
 use std::path::PathBuf;
 
@@ -23,6 +26,9 @@ pub struct Options {
     packs: PackOptions,
     #[command(flatten)]
     setup: SetupOptions,
+    /// Play on quickly and unhurt until the oldest of a type is in a phase, spawning one if there is none
+    #[arg(long, value_name = "TYPE:PHASE", value_parser = parse_at, conflicts_with = "replay")]
+    play_to: Option<(String, String)>,
     /// The seed of the random numbers [default: 1]
     #[arg(long, conflicts_with = "replay")]
     seed: Option<u64>,
@@ -43,6 +49,8 @@ pub struct Options {
     /// Also say where the time went, and which callbacks were translated
     #[arg(long)]
     profile: bool,
+    #[command(flatten)]
+    debug: DebugOptions,
     /// Save the last tick as a picture
     #[arg(long, value_name = "FILE.png")]
     screenshot: Option<PathBuf>,
@@ -87,9 +95,14 @@ pub fn run(options: &Options) -> Outcome {
     if options.profile {
         game.start_profile();
     }
-    let recording = options.record.as_ref().map(|_| Replay::begin(&packs, &game));
-    let mut simulation = Simulation { options, game, input, source, recording, clip: Gif::default() };
-    let played = simulation.play(ticks);
+    let questions = Questions::new(&options.debug, &game)?;
+    let fast_forward =
+        options.play_to.as_ref().map(|(owner, phase)| FastForward::of_type(&game, owner, phase)).transpose()?;
+    let is_recorded = options.record.is_some() || questions.need_the_past();
+    let history = is_recorded.then(|| History::new(Replay::begin(&packs, &game), &game, limits::HISTORY_BYTES));
+    let tools = Vec::new();
+    let mut simulation = Simulation { options, game, input, source, history, questions, tools, clip: Gif::default() };
+    let played = simulation.play(fast_forward, ticks);
     // A run that failed is the one most worth keeping.
     simulation.save_recording(played.is_ok())?;
     played.map_err(|fault| fault.with_note(format!("in tick {}", simulation.game.tick())))?;
@@ -101,16 +114,31 @@ struct Simulation<'a> {
     game: Game,
     input: ScriptedInput,
     source: InputSource,
-    recording: Option<Replay>,
+    /// Only if the run is recorded, or asked about.
+    history: Option<History>,
+    questions: Questions<'a>,
+    /// To be used before the next tick.
+    tools: Vec<Tool>,
     clip: Gif,
 }
 
 impl Simulation<'_> {
-    fn play(&mut self, ticks: u32) -> Result<(), Fault> {
+    /// The `ticks` count from where `fast_forward` has arrived.
+    fn play(&mut self, mut fast_forward: Option<FastForward>, mut ticks: u32) -> Result<(), Fault> {
+        if let Some(fast_forward) = &mut fast_forward {
+            while let Some(tools) = fast_forward.next(&self.game)? {
+                if self.questions.note(&self.game) {
+                    return Ok(());
+                }
+                self.play_tick(TickInput::default(), tools)?;
+            }
+            self.tools.extend(fast_forward.last_tool());
+            ticks += self.game.tick();
+        }
         let mut clip_budget = PaintBudget::default();
         loop {
             let tick = self.game.tick();
-            let is_last = tick >= ticks || self.game.is_over();
+            let is_last = self.questions.note(&self.game) || tick >= ticks || self.game.is_over();
             let is_in_clip = tick >= self.options.gif_from && tick.is_multiple_of(Gif::TICKS_PER_FRAME);
             if self.options.gif.is_some() && (is_in_clip || is_last) {
                 let picture = self.picture(&mut clip_budget)?;
@@ -126,16 +154,22 @@ impl Simulation<'_> {
     fn step(&mut self) -> Result<(), Fault> {
         let pressed = self.input.next(&self.game);
         let turn = self.source.next(&mut self.game, pressed);
-        if let Some(recording) = &mut self.recording {
-            recording.record(&mut self.game, turn.input, turn.tools)?;
-        } else {
-            for tool in &turn.tools {
-                self.game.apply(tool)?;
-            }
-            self.game.step_with(turn.input)?;
-        }
+        let mut tools = std::mem::take(&mut self.tools);
+        tools.extend(turn.tools);
+        self.play_tick(turn.input, tools)?;
         log_all(self.source.compare(&self.game)?);
         Ok(())
+    }
+
+    /// After an error, the game is in the tick that has failed.
+    fn play_tick(&mut self, input: TickInput, tools: Vec<Tool>) -> Result<(), Fault> {
+        if let Some(history) = &mut self.history {
+            return history.record(&mut self.game, input, tools);
+        }
+        for tool in &tools {
+            self.game.apply(tool)?;
+        }
+        self.game.step_with(input)
     }
 
     fn picture(&mut self, budget: &mut PaintBudget) -> Result<Picture, Fault> {
@@ -144,7 +178,9 @@ impl Simulation<'_> {
 
     /// A tick that failed half way has no hash worth noting.
     fn save_recording(&mut self, has_ended_well: bool) -> Result<(), Fault> {
-        let (Some(path), Some(recording)) = (&self.options.record, &mut self.recording) else { return Ok(()) };
+        let (Some(path), Some(History { replay: recording, .. })) = (&self.options.record, &mut self.history) else {
+            return Ok(());
+        };
         if has_ended_well && let Ok(hash) = self.game.hash() {
             recording.note_hash(self.game.tick(), hash);
         }
@@ -176,6 +212,7 @@ impl Simulation<'_> {
         if let Some(profile) = &profile {
             summary["profile"] = self.game.profile_as_json(profile);
         }
+        self.questions.answer(&mut summary, &mut self.game, self.history.as_ref())?;
         print(summary)
     }
 }

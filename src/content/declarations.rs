@@ -6,7 +6,7 @@ use super::problems::Problems;
 use crate::fault::{Fault, suggest};
 use crate::limits;
 use crate::values::{Callback, Data, Place};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -91,6 +91,7 @@ impl Named {
         let mut named = Self::default();
         // The game is not one of those that the limit counts.
         let mut counted = 0;
+        let mut copies = BTreeSet::new();
         for declaration in declarations {
             let Some(key) = declaration.key() else { continue };
             let Declaration { name, table, .. } = declaration;
@@ -112,6 +113,13 @@ impl Named {
                 }
             }
             if let Some(&first) = named.by_key.get(&key) {
+                let places = [&named.all[first].table, table];
+                if let Some([original, copy]) = original_and_copy(places, problems) {
+                    if copies.insert(copy.place.pos.script) {
+                        problems.add(copy.problem(copied_file(&key, original, problems)));
+                    }
+                    continue;
+                }
                 let first = problems.sources.describe(named.all[first].table.place.pos);
                 let fault = Fault::new(format!("`{key}` is declared twice"))
                     .about(&key)
@@ -255,4 +263,23 @@ fn warn_of_lost_layer(line: &[&Declaration], problems: &Problems) {
         let help = format!("write entity \"{name}\" to keep `{lost}`, or add layer = \"{own}\" if this is meant");
         problems.add(implied.problem(fault.about(name).with_help(help).warning()));
     }
+}
+
+/// A file manager names a copy after its original, as in `barrel - Copy.lua` or `barrel (1).lua`.
+fn original_and_copy<'d>([a, b]: [&'d Data; 2], problems: &Problems) -> Option<[&'d Data; 2]> {
+    let script_of = |table: &Data| problems.sources.scripts.get(table.place.pos.script as usize);
+    let is_copied = |&[original, copy]: &[&Data; 2]| {
+        let Some((original, copy)) = script_of(original).zip(script_of(copy)) else { return false };
+        let addition = original.path.rsplit_once('.').and_then(|(stem, _)| copy.path.strip_prefix(stem));
+        original.pack == copy.pack && addition.is_some_and(|rest| rest.starts_with([' ', '-', '_', '(']))
+    };
+    [[a, b], [b, a]].into_iter().find(is_copied)
+}
+
+fn copied_file(name: &str, original: &Data, problems: &Problems) -> Fault {
+    let original = problems.sources.line_at(original.place.pos).file;
+    let help = "every .lua file in a pack is run, so move the copy out, or give all that it declares other names";
+    Fault::new(format!("`{name}` is declared twice: this file looks like a copy of {original}"))
+        .about(name)
+        .with_help(help.to_owned())
 }

@@ -4,7 +4,7 @@ use super::free_look::Picture;
 use crate::collision::{self, Aabb, Contact, Shape, Vec2};
 use crate::content::{Content, Field};
 use crate::render::snap;
-use crate::runtime::Game;
+use crate::runtime::{Game, Session};
 use crate::screens::ui::{ACCENT, DIM, OPAQUE_PANEL, clip};
 use crate::screens::{Ui, View};
 use crate::values::Color;
@@ -24,9 +24,19 @@ const NO_HITBOX: Color = [128, 128, 128, 110];
 const CROWD: usize = 100;
 /// Once the overlay has this many quads, the remaining entities get only their outer box, to keep the window quick.
 const MOST_DETAILED_QUADS: usize = 200_000;
+/// How many of the last printed lines are shown.
+const PRINTED_LINES: usize = 6;
+
+/// Of all that is on screen.
+pub fn outlines(ui: &mut Ui, game: &Game, picture: Picture) {
+    let screen = std::mem::replace(&mut ui.canvas.clip, picture.area());
+    tiles(ui, game, picture);
+    hitboxes(ui, game, picture);
+    ui.canvas.clip = screen;
+}
 
 /// Outlines the shapes of the tiles on screen. Of one that stops things only from above, it is the top.
-pub fn tiles(ui: &mut Ui, game: &Game, picture: Picture) {
+fn tiles(ui: &mut Ui, game: &Game, picture: Picture) {
     let world = game.world();
     let view = picture.view(1.0);
     let in_view = Aabb { min: view.to_world(ui.canvas.clip.min), max: view.to_world(ui.canvas.clip.max) };
@@ -52,7 +62,7 @@ pub fn tiles(ui: &mut Ui, game: &Game, picture: Picture) {
 }
 
 /// Outlines every entity on screen. Those that touch something change colour, and the two shapes that met stand out.
-pub fn hitboxes(ui: &mut Ui, game: &Game, picture: Picture) {
+fn hitboxes(ui: &mut Ui, game: &Game, picture: Picture) {
     let world = game.world();
     let mut overlay = Overlay { ui, world: &world, content: &game.content, picture };
     for (kind, table) in world.tables.iter().enumerate() {
@@ -213,9 +223,10 @@ pub fn selection(ui: &mut Ui, game: &Game, picture: Picture, handle: Handle) {
 }
 
 /// What the scripts have printed lately, at the bottom.
-pub fn printed(ui: &mut Ui, game: &Game) {
-    for (line, row) in game.printed().iter().rev().zip(1..) {
-        let text = clip(line, ui.columns(ui.screen().max.x) - 1);
+pub fn printed(ui: &mut Ui, session: &Session) {
+    let lines = session.prints().into_iter().flat_map(|prints| prints.lines().rev());
+    for (line, row) in lines.filter(|line| line.tick <= session.tick()).take(PRINTED_LINES).zip(1..) {
+        let text = clip(&line.text, ui.columns(ui.screen().max.x) - 1);
         ui.label(&text, Vec2::Y * (ui.screen().max.y - f64::from(row) * ui.cell().y), DIM);
     }
 }

@@ -1,48 +1,60 @@
-//! The list of the scenes, of what can be spawned, and of how the spawners stand.
+//! The scenes, what can be spawned, and how the spawners stand.
 
-use super::list::{Action, Button, Row};
-use crate::runtime::Game;
-use crate::screens::ui::{BAD, DIM, GOOD, TEXT, wrap};
+use super::action::{Action, Actions};
+use super::gui::{color, dim};
+use super::layout::scrolling;
+use crate::runtime::{Game, Tool};
+use crate::screens::ui::{BAD, DIM, GOOD};
+use egui::{Button, RichText};
 
 /// The buttons come first, where they hold still.
-pub fn rows(game: &mut Game, columns: usize) -> Vec<Row> {
-    // The types that were declared last, a mod's, come first.
-    let names = game.content.schema.kind_names().iter().rev();
-    let mut rows = Row::of_buttons(names.map(|name| Button::new(name, Action::Spawn(name.clone()))), columns);
-    let scenes = &game.content.schema.scenes;
-    if !scenes.is_empty() {
-        let now = game.world().globals.scene;
-        let button = |(index, name): (usize, &String)| Button {
-            is_lit: now == Some(index),
-            ..Button::new(format!("go {name}"), Action::Go(name.clone()))
-        };
-        rows.splice(0..0, Row::of_buttons(scenes.iter().enumerate().map(button), columns));
-    }
-    rows.extend(standings(game, columns));
-    rows
+pub fn show(ui: &mut egui::Ui, game: &mut Game, actions: &mut Actions) {
+    scrolling("spawners").show(ui, |ui| {
+        let schema = &game.content.schema;
+        if !schema.scenes.is_empty() {
+            ui.horizontal_wrapped(|ui| {
+                ui.label(dim("Go to"));
+                for (index, name) in schema.scenes.iter().enumerate() {
+                    if ui.add(Button::new(name).selected(game.world().globals.scene == Some(index))).clicked() {
+                        actions.push(Action::Use(Tool::Go(name.clone())));
+                    }
+                }
+            });
+        }
+        ui.horizontal_wrapped(|ui| {
+            ui.label(dim("Spawn a"));
+            // The types that were declared last, a mod's, come first.
+            for name in schema.kind_names().iter().rev().filter(|name| ui.button(*name).clicked()) {
+                // The entity may well come off screen, where nothing else would show it.
+                actions.0.extend((!game.is_over()).then(|| Action::Notice(format!("spawned {name}"))));
+                actions.push(Action::Use(Tool::Spawn(name.clone())));
+            }
+        });
+        show_standings(ui, game, actions);
+    });
 }
 
 /// Says of each spawner and each of its rules what holds it back.
-fn standings(game: &mut Game, columns: usize) -> Vec<Row> {
+fn show_standings(ui: &mut egui::Ui, game: &mut Game, actions: &mut Actions) {
     // Asking runs callbacks, which must not count toward the time of a tick.
-    let standings = game.unprofiled(|game| game.spawner_blockers());
-    let standings = match standings {
+    let standings = match game.unprofiled(|game| game.spawner_blockers()) {
         Ok(standings) => standings,
-        Err(fault) => return vec![Row::text(fault.message(), BAD)],
-    };
-    let mut rows = Vec::new();
-    for (spawner, (blocked, rules)) in game.content.spawners.iter().zip(standings) {
-        let standing = blocked.map_or("ready".to_owned(), |why| why.to_string());
-        rows.push(Row::text(format!("{}: {standing}", spawner.name), TEXT));
-        for (rule, blocked) in spawner.rules.iter().zip(rules) {
-            let name = &game.content.kinds[rule.kind].name;
-            let (standing, color) = blocked.map_or(("may come".to_owned(), GOOD), |why| (why.to_string(), DIM));
-            // The figures at the end are the point, so a reason is not cut.
-            for (index, line) in wrap(&format!("{name}: {standing}"), columns - 2).into_iter().enumerate() {
-                let indent = if index == 0 { " " } else { "  " };
-                rows.push(Row::text(format!("{indent}{line}"), color));
-            }
+        Err(fault) => {
+            ui.label(RichText::new(fault.message()).color(color(BAD)));
+            return;
         }
+    };
+    for (spawner, (blocked, rules)) in game.content.spawners.iter().zip(standings) {
+        ui.horizontal_wrapped(|ui| {
+            actions.link(ui, &game.sources().line_at(spawner.declared.pos));
+            ui.label(format!("{}: {}", spawner.name, blocked.map_or("ready".to_owned(), |why| why.to_string())));
+        });
+        ui.indent(&spawner.name, |ui| {
+            for (rule, blocked) in spawner.rules.iter().zip(rules) {
+                let name = &game.content.kinds[rule.kind].name;
+                let (standing, ink) = blocked.map_or(("may come".to_owned(), GOOD), |why| (why.to_string(), DIM));
+                ui.label(RichText::new(format!("{name}: {standing}")).color(color(ink)));
+            }
+        });
     }
-    rows
 }

@@ -1,6 +1,7 @@
 //! Freezing, slowing, stepping and looping.
 
 use crate::runtime::{Session, Tool};
+use std::ops::RangeInclusive;
 
 /// How many ticks a loop shows before a crash, and how many after, to show whether a change helps.
 const BEFORE: u32 = 120;
@@ -48,6 +49,22 @@ impl Time {
         }
     }
 
+    pub fn looped_ticks(&self) -> Option<RangeInclusive<u32>> {
+        self.marks().and_then(|(from, to)| Some(from..=to?))
+    }
+
+    pub fn end_loop(&mut self) {
+        self.marks = LoopMarks::None;
+    }
+
+    /// Goes to the start of the loop, if there is one. Call it before the scripts are changed by a tool.
+    pub fn restart_loop(&mut self, session: &mut Session) {
+        if let LoopMarks::Looping { from, waited, .. } = &mut self.marks {
+            session.seek(*from);
+            *waited = 0;
+        }
+    }
+
     pub fn step(&mut self, session: &mut Session, forward: bool) {
         self.is_frozen = true;
         if forward {
@@ -76,7 +93,7 @@ impl Time {
                     session.step_recorded();
                 }
                 self.marks = LoopMarks::From(session.tick());
-                return "the loop starts here: F6 marks its end";
+                return "the loop starts here: do that again at its end";
             }
         };
         let waiting = session.take_tools();
@@ -87,7 +104,7 @@ impl Time {
         for tool in waiting {
             self.use_in_loop(session, tool);
         }
-        "looping: every save plays it again; F6 ends it"
+        "looping: every change plays it again"
     }
 
     /// Makes a tool part of every round, and keeps the recorded keys. An edit goes to the start of the loop, or else
@@ -98,10 +115,7 @@ impl Time {
         session.seek(*from);
         let can_act_at_start = match &tool {
             Tool::Spawn(_) => false,
-            Tool::Edit { entity: Some(id), .. } | Tool::Jump { entity: Some(id), .. } => {
-                session.game().is_some_and(|game| game.entity_with_id(*id).is_some())
-            }
-            _ => true,
+            _ => tool.entity().is_none_or(|id| session.game().is_some_and(|game| game.entity_with_id(id).is_some())),
         };
         if !can_act_at_start {
             session.seek(now);
@@ -109,7 +123,8 @@ impl Time {
         if !session.is_running() {
             return false;
         }
-        session.insert_tool(tool);
+        session.use_tool(tool);
+        session.step_recorded();
         if can_act_at_start {
             // The loop moves on by the tick that holds the tool, so that no round shows the world without it.
             session.bookmark();

@@ -1,11 +1,15 @@
 //! Draws quads with one atlas and one instanced call: the game at its own resolution, which is then
 //! enlarged, and the overlay at the window's.
 
+mod panels;
 mod textures;
 
+use super::Triangles;
 use crate::collision::{Aabb, Vec2};
 use crate::render::{Atlas, Canvas, Frame, Quad, Region};
+use crate::system::HAS_TOOLS;
 use macroquad::miniquad::{self, *};
+use panels::PanelPainter;
 use std::cell::RefCell;
 use std::sync::Arc;
 use textures::{Texture, UploadedAtlas, crisp_texture, divisor_for};
@@ -21,6 +25,8 @@ pub struct Layers {
     pub game: Option<GameLayer>,
     /// On top, at the window's resolution.
     pub overlay: Canvas,
+    /// Those of design mode, and how many of the overlay's quads lie under them.
+    pub panels: Option<(usize, Triangles)>,
     pub atlas: Arc<Atlas>,
 }
 
@@ -42,10 +48,16 @@ fn with_gl<T>(work: impl FnOnce(Gl) -> T) -> T {
     thread_local!(static LOAN: RefCell<()> = const { RefCell::new(()) });
     LOAN.with_borrow_mut(|()| {
         // SAFETY: the context must have no other user while it is lent. The reference cannot outlive `work`, and `LOAN`
-        // rules out a second loan. macroquad checks the thread. The callers are all in this file, which calls nothing
+        // rules out a second loan. macroquad checks the thread. The callers are all in this module, which calls nothing
         // else of macroquad's.
         work(unsafe { macroquad::window::get_internal_gl() }.quad_context)
     })
+}
+
+fn premultiplied_blending() -> PipelineParams {
+    let behind = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
+    let blend = Some(BlendState::new(Equation::Add, BlendFactor::One, behind));
+    PipelineParams { color_blend: blend, alpha_blend: blend, ..PipelineParams::default() }
 }
 
 #[derive(Clone, Copy)]
@@ -95,12 +107,11 @@ impl Pipeline {
             VertexAttribute::with_buffer("color", VertexFormat::Byte4, 1),
             VertexAttribute::with_buffer("manner", VertexFormat::Byte4, 1),
         ];
-        let mut params = PipelineParams::default();
-        if matches!(self, Self::Sprites | Self::Blend) {
-            let behind = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
-            params.color_blend = Some(BlendState::new(Equation::Add, BlendFactor::One, behind));
-            params.alpha_blend = Some(BlendState::new(Equation::Add, BlendFactor::One, behind));
-        }
+        let params = if matches!(self, Self::Sprites | Self::Blend) {
+            premultiplied_blending()
+        } else {
+            PipelineParams::default()
+        };
         gl.new_pipeline(&layouts, &attributes, shader, params)
     }
 }
@@ -110,11 +121,12 @@ impl Pipeline {
 enum Buffer {
     Game,
     Enlargement,
+    UnderPanels,
     Overlay,
 }
 
 impl Buffer {
-    const ALL: [Self; 3] = [Self::Game, Self::Enlargement, Self::Overlay];
+    const ALL: [Self; 4] = [Self::Game, Self::Enlargement, Self::UnderPanels, Self::Overlay];
 }
 
 #[repr(C)]
@@ -166,6 +178,8 @@ pub struct Gpu {
     /// The game's picture, and a copy of it for a blend mode to read.
     target: Option<Target>,
     backdrop: Option<Target>,
+    /// Made when design mode is first opened.
+    panel_painter: Option<PanelPainter>,
     draw_calls: usize,
 }
 
@@ -191,6 +205,7 @@ impl Gpu {
                 uploaded: None,
                 target: None,
                 backdrop: None,
+                panel_painter: None,
                 draw_calls: 0,
             }
         })
@@ -211,7 +226,14 @@ impl Gpu {
                 self.enlarge(gl, game, Material { picture, is_inverted: game.frame.inverted, to_clip });
             }
             let material = Material { picture: for_overlay, is_inverted: false, to_clip };
-            self.draw(gl, Pipeline::Sprites, Buffer::Overlay, &layers.overlay.quads, material);
+            let mut overlay = &layers.overlay.quads[..];
+            if let Some((under, triangles)) = layers.panels.as_ref().filter(|_| HAS_TOOLS) {
+                let under = overlay.split_off(..*under).unwrap_or_default();
+                self.draw(gl, Pipeline::Sprites, Buffer::UnderPanels, under, material);
+                let painter = self.panel_painter.get_or_insert_with(|| PanelPainter::new(gl));
+                self.draw_calls += painter.paint(gl, triangles, window, to_clip);
+            }
+            self.draw(gl, Pipeline::Sprites, Buffer::Overlay, overlay, material);
             gl.end_render_pass();
         });
         self.draw_calls

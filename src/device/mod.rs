@@ -12,10 +12,12 @@ mod led;
 mod pads;
 #[cfg(test)]
 mod tests;
+mod text_editor;
 mod timer;
 #[cfg(target_arch = "wasm32")]
 mod touch;
 mod tracker;
+mod triangles;
 mod window;
 
 pub use captures::Captures;
@@ -24,7 +26,9 @@ pub use gpu::{GameLayer, Layers};
 pub use input::{InputEvent, Keystroke, Modifiers};
 pub use led::{Panel, PanelAddress, Wiring};
 pub use pads::Pads;
+pub use text_editor::open_in_editor;
 pub use timer::FrameTimer;
 #[cfg(target_arch = "wasm32")]
 pub use touch::TouchControls;
+pub use triangles::{Cursor, Mesh, TexturePatch, Triangles, Vertex};
 pub use window::Window;

@@ -5,13 +5,14 @@ use super::desktop::{self, Desktop};
 use super::display_loss::{forget_display_loss, on_display_loss};
 use super::gpu::Gpu;
 use super::tracker::{MOUSE_BUTTONS, Tracker};
-use super::{FrameTimer, InputEvent, Layers, Pads};
+use super::{Cursor, FrameTimer, InputEvent, Layers, Pads};
 use crate::collision::Vec2;
 use crate::fault::Fault;
 use crate::formats::image::Picture;
+use crate::limits;
 use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
 use macroquad::miniquad::conf::{Conf, Icon};
-use macroquad::miniquad::window;
+use macroquad::miniquad::{CursorIcon, window};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind, set_hook, take_hook};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
@@ -28,6 +29,7 @@ pub struct Window {
     tracker: Tracker,
     input_subscriber: usize,
     is_fullscreen: bool,
+    cursor: Cursor,
 }
 
 fn no_window() -> Fault {
@@ -98,7 +100,15 @@ impl Window {
         let input_subscriber = register_input_subscriber();
         let mut tracker = Tracker::default();
         desktop.attach(&mut tracker);
-        Self { gpu: Gpu::new(), pads: Pads::open(), desktop, tracker, input_subscriber, is_fullscreen: false }
+        Self {
+            gpu: Gpu::new(),
+            pads: Pads::open(),
+            desktop,
+            tracker,
+            input_subscriber,
+            is_fullscreen: false,
+            cursor: Cursor::Arrow,
+        }
     }
 
     /// What has happened since the last frame. Each device's events are in order.
@@ -141,6 +151,11 @@ impl Window {
         Vec2::new(width.into(), height.into())
     }
 
+    /// The display's pixels to one point of the desktop.
+    pub fn scale(&self) -> f64 {
+        window::dpi_scale().into()
+    }
+
     /// Says how many draw calls that took.
     pub fn show(&mut self, layers: &Layers) -> usize {
         self.gpu.show(layers)
@@ -157,5 +172,28 @@ impl Window {
 
     pub fn copy(&self, text: &str) {
         self.desktop.copy(text);
+    }
+
+    /// The clipboard's text comes with the next events, as if it were typed on one line.
+    pub fn paste(&mut self) {
+        let text = window::clipboard_get().unwrap_or_default();
+        for character in text.trim_end_matches(['\r', '\n']).chars().take(limits::TYPED_BYTES) {
+            self.tracker.push(InputEvent::Text(if character.is_control() { ' ' } else { character }));
+        }
+    }
+
+    pub fn set_cursor(&mut self, cursor: Cursor) {
+        if std::mem::replace(&mut self.cursor, cursor) == cursor {
+            return;
+        }
+        window::set_mouse_cursor(match cursor {
+            Cursor::Arrow => CursorIcon::Default,
+            Cursor::Text => CursorIcon::Text,
+            Cursor::Hand => CursorIcon::Pointer,
+            Cursor::Move => CursorIcon::Move,
+            Cursor::Crosshair => CursorIcon::Crosshair,
+            Cursor::Sideways => CursorIcon::EWResize,
+            Cursor::UpAndDown => CursorIcon::NSResize,
+        });
     }
 }

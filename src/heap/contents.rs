@@ -141,6 +141,21 @@ impl Heap {
         }
     }
 
+    /// Whether no script could tell it from an earlier heap. Asking for `#` alone changes a table's record.
+    pub fn has_the_values_of(&self, earlier: &Self) -> bool {
+        let mut is_same = true;
+        earlier.compare(self, &mut |_, old, new| {
+            is_same &= match (old.map(|old| &old.body), new.map(|new| &new.body)) {
+                (Some(Body::Table(old)), Some(Body::Table(new))) => {
+                    old.metatable == new.metatable && old.changes_in(new).is_empty()
+                }
+                (Some(Body::Variable(old)), Some(Body::Variable(new))) => old == new,
+                _ => false,
+            }
+        });
+        is_same
+    }
+
     /// About how much memory it holds, besides what has loaded.
     pub fn bytes_of_play(&self) -> usize {
         self.0.parts[ROOTS..].iter().map(|part| part.records.summary().bytes).sum()

@@ -12,6 +12,11 @@ use crate::limits;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use walkdir::{DirEntry, WalkDir};
+
+/// For a file that has been moved. A mod of one file may lie in a folder with all else that its author has.
+const SEARCHED_DEPTH: usize = 4;
+const SEARCHED_FILES: usize = 1000;
 
 #[derive(Clone)]
 enum Location {
@@ -40,6 +45,11 @@ impl Asset {
             Location::Disk(file) => Some(file),
             Location::Memory(_) => None,
         }
+    }
+
+    /// As it would be after a save.
+    pub fn with_bytes(&self, bytes: Bytes) -> Self {
+        Self { bytes, memo: Memo::default(), location: self.location.clone(), stamp: None }
     }
 
     pub fn lies_in(&self, place: &Place) -> bool {
@@ -178,12 +188,32 @@ fn missing(places: &[Place], path: &str, mut seen: Vec<String>) -> Fault {
     }
     seen.sort();
     seen.dedup();
-    let fault = Fault::with_a_file(format!("there is no file `{path}` in the pack")).with_help(suggest(path, seen));
+    let moved =
+        places.iter().find_map(|place| with_the_name_of(place, path)).map(|found| format!("did you mean `{found}`?"));
+    let fault = Fault::with_a_file(format!("there is no file `{path}` in the pack"));
+    let fault = fault.with_help(moved.or_else(|| suggest(path, seen)));
     if is_zip && !path.is_ascii() {
         let note = "some programs garble such names in a zip; use plain ASCII, or zip the pack with UTF-8 names";
         return fault.with_note(note.to_owned());
     }
     fault
+}
+
+/// The path of a file of that name in another folder.
+fn with_the_name_of(place: &Place, path: &str) -> Option<String> {
+    let name_in = |path: &str| folded(path.rsplit(['/', '\\']).next().unwrap_or_default());
+    let wanted = name_in(path);
+    match place {
+        Place::Memory(tree) => tree.keys().find(|other| name_in(other) == wanted).cloned(),
+        Place::Folder(root) => {
+            let is_shown =
+                |entry: &DirEntry| entry.depth() == 0 || !entry.file_name().to_string_lossy().starts_with('.');
+            let walk = WalkDir::new(root).max_depth(SEARCHED_DEPTH).into_iter().filter_entry(is_shown);
+            let paths = walk.take(SEARCHED_FILES).flatten().map(|entry| relative(entry.path(), root));
+            paths.filter(|other| name_in(other) == wanted).min()
+        }
+        Place::Single(_) => None,
+    }
 }
 
 fn find_in_tree(tree: &Tree, path: &str, seen: &mut Vec<String>) -> Result<Option<Arc<Entry>>, Fault> {

@@ -2,8 +2,10 @@
 
 mod archive;
 mod assets;
+mod blocks;
 pub mod bundled;
 mod changes;
+mod edit;
 mod entry;
 mod files;
 mod found;
@@ -11,6 +13,7 @@ mod identity;
 mod interest;
 mod layout;
 mod listing;
+mod locals;
 mod locate;
 mod manifest;
 mod memo;
@@ -29,16 +32,19 @@ mod stamp;
 mod warnings;
 mod watch;
 
+pub use blocks::unclosed_block;
+pub use edit::{Edit, PackFile, Unwritten, with_plain_breaks};
 pub use files::{decode, encode_like, read_file, to_text, write_atomically};
 pub use found::{FoundMod, mods_in};
 pub use identity::{GameKey, Identity, NEW_GAME};
+pub use locals::file_level_locals;
 pub use locate::{Token, text_at, tokens};
 pub use mentions::{Mention, Usage, is_slip_for};
 pub use packed::{Export, Packed};
 pub use packs::{Packs, Setup};
-pub use paths::folded;
 #[cfg(target_arch = "wasm32")]
 pub use paths::{file_stem, has_extension};
+pub use paths::{folded, is_script};
 pub use scan::{Change, Reading, SETTLE};
 pub use sources::{Pos, SourceFile, Sources};
 pub use watch::{Watch, Watcher};

@@ -12,6 +12,7 @@ use super::{assets, bundled};
 use crate::fault::{Fault, suggest};
 use std::path::{Path, PathBuf};
 
+#[derive(Clone)]
 pub struct Pack {
     pub manifest: Manifest,
     pub label: String,

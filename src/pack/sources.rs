@@ -9,11 +9,11 @@ use super::modules::dotted;
 use super::open::Pack;
 use super::paths::{MANIFEST, folded};
 use super::{Export, Packs, Setup, bundled, locate};
-use crate::fault::{Fault, Faults, suggest};
+use crate::fault::{Fault, Faults, SourceLine, suggest};
 use crate::limits;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// A line of one of the loaded scripts. Line 0 is nowhere.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,6 +22,7 @@ pub struct Pos {
     pub line: u32,
 }
 
+#[derive(Clone)]
 pub struct SourceFile {
     pub pack: usize,
     /// Inside its pack.
@@ -35,7 +36,7 @@ pub struct SourceFile {
     pub is_library: bool,
     /// Why a library's file could not be read, which matters only if it is required.
     pub unreadable: Option<Fault>,
-    mentions: OnceLock<Mentions>,
+    mentions: Arc<OnceLock<Mentions>>,
 }
 
 pub(super) type Assets = BTreeMap<(usize, String), Result<Asset, Fault>>;
@@ -58,6 +59,12 @@ impl SourceFile {
     /// The text without a first line such as `#!/usr/bin/lua`, which `lua` skips too.
     pub fn code(&self) -> &str {
         if self.text.starts_with('#') { self.text.trim_start_matches(|c| c != '\n') } else { &self.text }
+    }
+
+    pub(super) fn set_text(&mut self, bytes: Bytes, text: String) {
+        self.bytes = bytes;
+        self.text = text;
+        self.mentions = Arc::default();
     }
 
     pub fn mentions(&self) -> &Mentions {
@@ -105,7 +112,7 @@ impl Sources {
                     file: pack.files.on_disk(path),
                     is_library,
                     unreadable,
-                    mentions: OnceLock::new(),
+                    mentions: Arc::default(),
                 });
             }
         }
@@ -122,6 +129,19 @@ impl Sources {
             assets: Mutex::default(),
             inherited: OnceLock::new(),
         })
+    }
+
+    /// It has the assets that have been read so far, and so decodes none again.
+    pub(super) fn duplicate(&self) -> Self {
+        Self {
+            packs: self.packs.clone(),
+            scripts: self.scripts.clone(),
+            setup: self.setup.clone(),
+            export: self.export.clone(),
+            modules: self.modules.clone(),
+            assets: Mutex::new(self.assets().clone()),
+            inherited: OnceLock::new(),
+        }
     }
 
     /// In load order.
@@ -249,6 +269,11 @@ impl Sources {
         self.scripts.iter().for_each(|script| digest.bytes(script.text.as_bytes()));
         self.assets().values().flatten().for_each(|asset| digest.bytes(&asset.bytes));
         digest.finish()
+    }
+
+    pub fn line_at(&self, pos: Pos) -> SourceLine {
+        let file = self.scripts.get(pos.script as usize).map_or_else(String::new, |script| script.label.clone());
+        SourceLine { file, line: pos.line }
     }
 
     /// `file:line`.

@@ -54,6 +54,13 @@ impl Quad {
         Aabb::at(corner).swept(across).swept(down)
     }
 
+    /// Scaled by `zoom`, and then moved by `offset`.
+    pub fn placed(&self, offset: Vec2, zoom: f64) -> Self {
+        let [corner, across, down] =
+            [self.corner, self.across, self.down].map(|[x, y]| Vec2::new(x.into(), y.into()) * zoom);
+        Self { draw_mode: self.draw_mode, ..Self::new(corner + offset, across, down, self.region, self.color) }
+    }
+
     pub(super) fn area(&self) -> f64 {
         f64::from(self.across[0] * self.down[1] - self.across[1] * self.down[0]).abs()
     }

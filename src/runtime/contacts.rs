@@ -32,6 +32,7 @@ impl<'a> Delivery<'a> {
 
 impl Game {
     pub(super) fn run_contacts(&self, detector: &mut Detector) -> Result<(), Fault> {
+        self.script.begin_rule("a contact", None);
         let searched = detector.find(&mut self.world_mut(), &self.content);
         searched.map_err(|overload| self.too_many_contacts(overload))?;
         let found = &mut detector.found;
@@ -108,6 +109,9 @@ impl Game {
     fn deliver(&self, delivery: Delivery, began: bool) -> Result<(), Fault> {
         let hit = delivery.hit;
         let [a, b] = hit.sides();
+        if self.script.is_traced() {
+            self.script.begin_rule("the `damage` of a contact", Some(self.content.pairs[hit.pair as usize].place.pos));
+        }
         let is_a_spent = self.world_mut().strike(&self.content, a, b, began);
         let is_b_spent = self.world_mut().strike(&self.content, b, a, began);
         for &hook in &self.content.pairs[hit.pair as usize].on_hit {

@@ -57,6 +57,25 @@ impl Game {
         self.capture(clip, |game| game.draw_entity(entity, 1.0))
     }
 
+    /// The same in a pose, relative to the entity, and as its hitboxes are written: neither turned, flipped nor scaled.
+    pub(crate) fn drawn_upright(&mut self, entity: EntityRef, pose: usize) -> Result<Vec<Quad>, Fault> {
+        self.trial(|game| {
+            let mut world = game.world_mut();
+            let table = world.table_mut(entity);
+            for field in
+                [Field::Angle, Field::FlipX, Field::FlipY, Field::Scale, Field::ScaleX, Field::ScaleY, Field::Visible]
+            {
+                table.set(field, entity.row, field.default());
+            }
+            table.set(Field::Pose, entity.row, pose as f64);
+            let position = table.position(entity.row);
+            drop(world);
+            let clip = Aabb::at(position).grown(game.content.game.size.length());
+            let quads = game.capture(clip, |game| game.draw_entity(entity, 1.0))?;
+            Ok(quads.iter().map(|quad| quad.placed(-position, 1.0)).collect())
+        })
+    }
+
     /// The same for the game's own `on_draw` and what is in view, as the world is or as it would be `without` an entity.
     pub(crate) fn drawn_by_game(&mut self, without: Option<EntityRef>) -> Result<Vec<Quad>, Fault> {
         let clip = self.world().in_view(&self.content);

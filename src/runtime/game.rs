@@ -4,7 +4,7 @@ use super::tick::{PHASES, Scratch};
 use crate::content::saved::{self, SavedData};
 use crate::content::{Content, Cue};
 use crate::fault::{Fault, FaultKind, Faults, suggest};
-use crate::pack::{Packs, Sources};
+use crate::pack::{Packs, Pos, Sources};
 use crate::render::{Atlas, Frame};
 use crate::script::{Script, Test};
 use crate::values::Scalar;
@@ -148,9 +148,11 @@ impl Game {
 
     /// Says what could not go on in the new code.
     fn carry_over(&mut self, snapshot: &Snapshot) -> Result<Vec<String>, Fault> {
-        let (carried, notices) = snapshot.carried_to(&self.content, self.script.program());
+        let (carried, mut notices) = snapshot.carried_to(&self.content, self.script.program());
         self.put_in_place(&carried)?;
         self.carry_saved_from(&snapshot.world.schema)?;
+        let _scope = self.script.start_metered_scope();
+        notices.extend(self.follow_saved_map()?);
         Ok(notices)
     }
 
@@ -182,12 +184,17 @@ impl Game {
         result
     }
 
-    /// Takes a copy of the world of an older version, if this one can manage a draw and a tick on it. Says what
-    /// could not go on in the new code.
-    pub(super) fn take_over(&mut self, older: &Self, next_input: TickInput) -> Result<Vec<String>, Fault> {
+    /// Takes the `world` of an older version, if this one can manage a draw and a tick on it. Says what could not go
+    /// on in the new code.
+    pub(super) fn take_over(
+        &mut self,
+        older: &Self,
+        world: &Snapshot,
+        next_input: TickInput,
+    ) -> Result<Vec<String>, Fault> {
         self.earlier_saved = older.earlier_saved.clone();
         self.earlier_saved.extend(older.saved_with_nulls().unwrap_or_default());
-        let notices = self.carry_over(&older.copy())?;
+        let notices = self.carry_over(world)?;
         self.saved_at_start = older.saved_at_start.clone();
         let input = next_input.carried(InputNames::of(&older.content.schema), &self.content.schema);
         self.trial(|game| {
@@ -225,9 +232,9 @@ impl Game {
         self.script.play_warnings()
     }
 
-    /// The last lines that scripts have printed.
-    pub(crate) fn printed(&self) -> Vec<String> {
-        self.script.printed()
+    /// Where a script has called `pause()` since the last call.
+    pub(crate) fn take_pause(&self) -> Option<Pos> {
+        self.script.take_pause()
     }
 
     /// The sounds that scripts have played since the last call.

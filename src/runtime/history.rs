@@ -26,12 +26,16 @@ pub struct History {
     recent: Snapshot,
     /// The most bytes that the keyframes and the replay may take.
     pub cap: usize,
+    /// The first tick that has come to go another way since this was last taken.
+    pub rewritten_from: Option<u32>,
 }
 
 impl History {
     pub fn new(replay: Replay, game: &Game, cap: usize) -> Self {
         let recent = game.copy();
-        let mut history = Self { replay, keyframes: BTreeMap::new(), keyframe_bytes: 0, spare: None, recent, cap };
+        let keyframes = BTreeMap::new();
+        let mut history =
+            Self { replay, keyframes, keyframe_bytes: 0, spare: None, recent, cap, rewritten_from: Some(0) };
         history.make_recent_a_keyframe();
         history
     }
@@ -41,7 +45,7 @@ impl History {
     }
 
     /// The earliest tick that can be gone back to.
-    fn first_tick(&self) -> u32 {
+    pub fn first_tick(&self) -> u32 {
         self.keyframes.keys().next().copied().unwrap_or(self.recent.tick())
     }
 
@@ -104,8 +108,13 @@ impl History {
         between_two.or(ticks.first().copied())
     }
 
+    pub fn note_rewritten(&mut self, from: u32) {
+        self.rewritten_from = Some(self.rewritten_from.map_or(from, |earlier| earlier.min(from)));
+    }
+
     /// Forgets the keyframes after a tick. Their inputs can still be played.
     pub fn drop_keyframes_after(&mut self, tick: u32) {
+        self.note_rewritten(tick + 1);
         while let Some((&last, _)) = self.keyframes.last_key_value()
             && last > tick
         {
@@ -119,6 +128,14 @@ impl History {
         self.replay.truncate(game.tick());
         self.replay.push(input, tools);
         self.play_recorded(game)
+    }
+
+    /// Plays a new tick at the end of the run, and does not go back after an error.
+    pub fn record(&mut self, game: &mut Game, input: TickInput, tools: Vec<Tool>) -> Result<(), Fault> {
+        self.replay.push(input, tools);
+        self.replay.play_tick(game)?;
+        self.note_tick(game);
+        Ok(())
     }
 
     /// Plays the next tick as it was recorded. After an error the game is back at the last good tick.
@@ -168,6 +185,11 @@ impl History {
     /// The first one at a tick or after it.
     pub fn keyframe_from(&self, tick: u32) -> Option<&Snapshot> {
         self.keyframes.range(tick..).next().map(|(_, keyframe)| keyframe)
+    }
+
+    /// That of the last keyframe before a tick, or else of the first.
+    pub fn keyframe_tick_before(&self, tick: u32) -> u32 {
+        self.keyframes.range(..tick).next_back().map_or(self.first_tick(), |(&at, _)| at)
     }
 
     /// The copy from which a tick is reached soonest.

@@ -1,11 +1,15 @@
 //! One running game: the tick, timelines, spawners, reload, history and replay.
 
 mod clock;
+mod console;
 mod contacts;
 mod drawing;
+mod fast_forward;
 mod game;
 mod history;
+mod map_objects;
 mod menus;
+mod past;
 mod profile;
 mod replay;
 mod report;
@@ -23,11 +27,18 @@ mod timeline;
 mod tools;
 mod turns;
 mod volley;
+mod watch;
+mod why;
 
 pub use clock::Clock;
 pub use drawing::Hud;
+pub use fast_forward::FastForward;
 pub use game::Game;
+pub use history::History;
+pub use past::{IsLate, Past};
 pub use profile::Profile;
 pub use replay::{Playback, Replay};
-pub use session::{Event, ProgressStore, Session};
+pub use session::{Event, PrintedLine, ProgressStore, Session};
 pub use tools::{Luck, Tool};
+pub use watch::{Change, Watched};
+pub use why::{Explanation, Why};

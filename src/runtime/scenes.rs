@@ -18,6 +18,7 @@ impl Game {
 
     /// Fills an empty world.
     pub(super) fn begin_run(&self, scene: Option<usize>, saved: &SavedData) -> Result<(), Fault> {
+        self.script.begin_rule("the start of the run", None);
         self.script.set_saved(saved)?;
         self.set_the_stage(scene)?;
         self.script.call_all(&self.content.game.on_start, &[Arg::World])?;
@@ -31,8 +32,7 @@ impl Game {
     /// Puts a scene's map in play, or with `None` the game's, and spawns what is on it.
     fn set_the_stage(&self, scene: Option<usize>) -> Result<(), Fault> {
         self.world_mut().begin_scene(&self.content, scene);
-        let map = self.world().map(&self.content);
-        map.map_or(Ok(()), |map| self.script.spawn_from_map(&map.spawns))
+        self.spawn_map_objects()
     }
 
     /// Does what `go`, `push`, `pop` and `restart` have asked for. A scene may ask again as it is entered.
@@ -46,6 +46,7 @@ impl Game {
             }
             let request = (!goes).then(|| globals.flow.requests.remove(0));
             drop(world);
+            self.script.begin_rule("a change of scene", None);
             match request {
                 None => self.go()?,
                 Some(Request::Push(scene)) => self.push(scene)?,
@@ -124,6 +125,7 @@ impl Game {
             self.call_scene(|scene| &scene.on_leave, &[Arg::World])?;
             self.clear_scene()?;
             self.world_mut().pop_scene();
+            self.follow_saved_map()?;
         }
         Ok(())
     }

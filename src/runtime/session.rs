@@ -1,17 +1,20 @@
 //! A game that is played while its files change. No save and no error costs the run.
 
 mod pictures;
+mod prints;
 mod progress;
 mod reload;
 mod seek;
 mod tools;
 
 use super::history::History;
-use super::{Game, Replay, Tool};
+use super::{FastForward, Game, Past, Replay, Tool};
 use crate::fault::{Fault, Faults};
 use crate::limits;
 use crate::pack::{Packs, Reading, Sources, Watcher};
 use crate::world::{Snapshot, TickInput};
+pub use prints::PrintedLine;
+use prints::Prints;
 use progress::Handover;
 pub use progress::ProgressStore;
 use reload::HeldVersion;
@@ -38,6 +41,7 @@ struct Run {
     game: Game,
     history: History,
     handover: Handover,
+    prints: Prints,
 }
 
 impl Run {
@@ -48,7 +52,9 @@ impl Run {
         let handover = Handover::new(&game);
         game.restart(seed)?;
         let history = History::new(Replay::begin(packs, &game), &game, limits::HISTORY_BYTES);
-        Ok(Self { game, history, handover })
+        let mut prints = Prints::default();
+        prints.add(&game, 0);
+        Ok(Self { game, history, handover, prints })
     }
 }
 
@@ -84,6 +90,11 @@ pub struct Session {
     halt: Option<Halt>,
     held_version: Option<HeldVersion>,
     seek: Option<Seek>,
+    fast_forward: Option<FastForward>,
+    /// The world as it was before the first of a series of versions that are tried out.
+    before_trying: Option<Snapshot>,
+    /// Whether the running version is one that a tool has made, and that may not be what the files say.
+    is_tried_out: bool,
     /// To be used before the next tick.
     tools: Vec<Tool>,
     /// The world without those tools, while it shows their effect already.
@@ -92,6 +103,7 @@ pub struct Session {
     /// The warnings that this version has been given.
     warned: Vec<Fault>,
     version: u64,
+    runs: u64,
     is_assisted: bool,
 }
 
@@ -113,11 +125,15 @@ impl Session {
             halt: None,
             held_version: None,
             seek: None,
+            fast_forward: None,
+            before_trying: None,
+            is_tried_out: false,
             tools: Vec::new(),
             before_preview: None,
             events: Vec::new(),
             warned: Vec::new(),
             version: 0,
+            runs: 0,
             is_assisted: false,
         };
         session.load_newest(Vec::new());
@@ -130,7 +146,10 @@ impl Session {
         self.hand_over_progress();
         self.seed = seed;
         self.version += 1;
+        self.runs += 1;
         self.seek = None;
+        self.fast_forward = None;
+        self.before_trying = None;
         self.halt = None;
         self.take_tools();
         self.is_assisted = false;
@@ -189,25 +208,39 @@ impl Session {
         }
         self.give_up_seek();
         let tools = self.take_tools();
-        self.attempt(|history, game| history.play(game, input.limited_to(&game.content.schema), tools))
+        if let Some(Run { game, prints, .. }) = &mut self.run {
+            prints.forget_after(game.tick());
+        }
+        self.attempt_tick(|history, game| history.play(game, input.limited_to(&game.content.schema), tools))
     }
 
-    /// Plays the next tick with the input that was recorded for it, or else with the last input.
+    /// As [`attempt`](Self::attempt). What a tick has printed before its error is kept too.
+    fn attempt_tick(&mut self, play: impl FnOnce(&mut History, &mut Game) -> Result<(), Fault>) -> bool {
+        let tick = self.tick() + 1;
+        let has_played = self.attempt(play);
+        if let Some(Run { game, prints, .. }) = &mut self.run {
+            prints.add_tick(game, tick);
+        }
+        has_played
+    }
+
+    /// Plays the next tick with the input that was recorded for it, or else with the last input. Waiting tools are
+    /// added to the recording, whose later inputs stay.
     pub(crate) fn step_recorded(&mut self) -> bool {
         self.hand_over_progress();
         self.give_up_seek();
-        if self.has_tools() {
-            let input = self.replay().map(|replay| replay.input(self.tick() + 1));
-            return self.step_with(input.unwrap_or_default());
+        if !self.is_running() {
+            return false;
         }
-        self.is_running() && self.attempt(History::play_recorded)
+        self.record_tools();
+        self.attempt_tick(History::play_recorded)
     }
 
     /// Goes to any tick that has been played, also after game over or an error.
     pub fn seek(&mut self, tick: u32) {
         self.hand_over_progress();
+        self.keep_tools();
         self.seek = None;
-        self.take_tools();
         self.halt = None;
         self.is_assisted = true;
         self.attempt(|history, game| history.go_back(game, tick.min(history.replay.ticks())));
@@ -222,7 +255,7 @@ impl Session {
 
     /// Whether this run has been rewound or otherwise helped, so that its score does not count.
     pub(crate) fn is_assisted(&self) -> bool {
-        self.is_assisted || !self.packs.setup.is_empty()
+        self.is_assisted || self.is_tried_out || !self.packs.setup.is_empty()
     }
 
     pub(crate) fn note_assistance(&mut self) {
@@ -238,9 +271,28 @@ impl Session {
         self.run.as_mut().map(|run| &mut run.game)
     }
 
-    /// The game, for experiments that put it back as it was, and what has been recorded of it.
-    pub(crate) fn game_and_replay(&mut self) -> Option<(&mut Game, &Replay)> {
-        self.run.as_mut().map(|run| (&mut run.game, &run.history.replay))
+    pub(crate) fn past(&mut self) -> Option<Past<'_>> {
+        let is_edited = self.before_preview.is_some();
+        self.run.as_mut().map(|run| Past { game: &mut run.game, history: &run.history, is_edited })
+    }
+
+    /// The first tick that has come to go another way since the last call, by a tool, a save or other keys.
+    pub(crate) fn take_rewritten_from(&mut self) -> Option<u32> {
+        self.run.as_mut()?.history.rewritten_from.take()
+    }
+
+    pub(crate) fn prints(&self) -> Option<&Prints> {
+        self.run.as_ref().map(|run| &run.prints)
+    }
+
+    /// Changes whenever a new run starts, in which an id means another entity.
+    pub(crate) fn run_number(&self) -> u64 {
+        self.runs
+    }
+
+    /// Whether the newest files are not the ones that are running.
+    pub(crate) fn has_refused_files(&self) -> bool {
+        self.refusal.is_some()
     }
 
     /// The tick that the game is at, or 0 without a game.

@@ -6,7 +6,7 @@ use crate::content::saved::SavedData;
 use crate::fault::{Fault, FaultKind};
 use crate::pack::Setup;
 use crate::values::{Data, DataTable, DataValue, Key, Place, Scalar};
-use crate::world::{EntityRef, Handle};
+use crate::world::EntityRef;
 use serde_json::Value as Json;
 
 /// JSON, or else the text itself, so that a plain word needs no quotes.
@@ -96,8 +96,7 @@ impl Game {
 
     /// The living entity with this id.
     pub(crate) fn entity_with_id(&self, id: u64) -> Option<EntityRef> {
-        let world = self.world();
-        (0..world.tables.len()).find_map(|kind| world.find_living(Handle::new(id, kind)))
+        self.world().living_with_id(id)
     }
 
     /// The inspector's edit. A reload may have taken away the entity, the field or the phase since it was recorded, and

@@ -110,6 +110,7 @@ impl Game {
     pub(super) fn spawn_by_rule(&self, id: RuleId) -> Result<(), Fault> {
         let spawner = &self.content.spawners[id.spawner];
         let rule = &spawner.rules[id.rule];
+        self.script.begin_rule("a spawn rule", Some(self.content.kinds[rule.kind].place.pos));
         let handle = self.script.spawn(rule.kind, |entity| {
             for choice in &rule.position {
                 let value = self.script.random(|random| choose(choice, random));

@@ -13,6 +13,7 @@ impl Game {
         let place =
             if owner == Handle::WORLD { &self.content.game.place } else { &self.content.kinds[owner.kind()].place };
         let ids = due.iter().map(|&(_, id)| id);
+        self.script.begin_rule("a `tween` or `move_to` that a script has started", Some(place.pos));
         let tweened = self.world_mut().advance_tweens(&self.content, owner, ids.clone());
         tweened.map_err(|fault| self.script.blame(fault, place))?;
         let mut has_one_ended = true;

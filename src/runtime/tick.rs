@@ -13,6 +13,10 @@ use std::time::Duration;
 
 pub const PHASES: [&str; 6] = ["game script", "entity scripts", "motion", "spawners", "contacts", "tick end"];
 
+// As "why?" names these rules.
+const SLIDING: &str = "a slide, a bounce or a push";
+const CAMERA: &str = "the camera's own movement";
+
 /// Memory that one tick leaves for the next to use again.
 #[derive(Default)]
 pub struct Scratch {
@@ -59,6 +63,7 @@ impl Game {
         if self.is_over() {
             return Ok(());
         }
+        self.script.begin_rule("the start of a tick", None);
         if self.world().globals.flow.frozen > 0 {
             self.world_mut().stand_still(input);
             return Ok(());
@@ -68,6 +73,7 @@ impl Game {
         let mut stopwatch = Stopwatch::new(self);
         self.begin_tick(input);
         if !self.content.responders.is_empty() {
+            self.script.begin_rule(SLIDING, None);
             scratch.movers.find_footing(&mut self.world_mut(), &self.content);
         }
         // Listed now, so that what the game spawns in this tick first acts in the next.
@@ -84,6 +90,7 @@ impl Game {
         let is_anyone_awake = !self.world().is_everyone_asleep();
         if is_anyone_awake {
             self.move_entities()?;
+            self.script.begin_rule(SLIDING, None);
             self.run_responses(scratch)?;
             self.world_mut().extend_trails();
         }
@@ -94,10 +101,12 @@ impl Game {
 
         if is_anyone_awake {
             self.run_contacts(&mut scratch.detector)?;
+            self.script.begin_rule("`edges` or `lifetime`", None);
             self.world_mut().remove_departed(&self.content);
         }
         stopwatch.end_phase();
 
+        self.script.begin_rule(CAMERA, None);
         self.world_mut().follow_with_camera(&self.content);
         if self.world().depth() == 0 {
             self.script.call_all(&self.content.game.on_tick_end, &[Arg::World])?;
@@ -105,6 +114,7 @@ impl Game {
         self.call_scene(|scene| &scene.on_tick_end, &[Arg::World])?;
         self.finish_removals()?;
         self.change_scenes()?;
+        self.script.begin_rule(CAMERA, None);
         self.world_mut().settle_camera(&self.content);
         drop(scope);
         self.script.audit_saved()?;
@@ -132,10 +142,12 @@ impl Game {
             self.play_timeline(timeline, Owner::Scene)?;
         }
         self.call_scene(|scene| &scene.on_tick, &[Arg::World])?;
+        self.script.begin_rule("the scene's menu", None);
         self.run_menu()
     }
 
     fn move_entities(&self) -> Result<(), Fault> {
+        self.script.begin_rule("movement: the velocity, `motion`, `edges` or a parent", None);
         let mut world = self.world_mut();
         if let Err(too_slow) = world.home(&self.content) {
             let fault =
@@ -154,6 +166,7 @@ impl Game {
                 return Ok(());
             }
             for handle in dying {
+                self.script.begin_rule("a death", Some(self.content.kinds[handle.kind()].place.pos));
                 if !self.world_mut().die(&self.content, handle) {
                     continue;
                 }
@@ -171,6 +184,7 @@ impl Game {
     pub(super) fn finish_removals(&self) -> Result<(), Fault> {
         loop {
             self.finish_deaths(None)?;
+            self.script.begin_rule("a removal, or the end of the tick", None);
             self.world_mut().remove_orphans(&self.content);
             self.world_mut().follow_members(&self.content);
             let leaving = self.world_mut().take_leaving();

@@ -74,6 +74,7 @@ impl Game {
             due: f64::INFINITY,
             has_jumped: false,
             is_removed: false,
+            is_traced: self.script.is_traced(),
             effects,
         };
         drop(world);
@@ -104,8 +105,12 @@ struct Player<'a, 't> {
     /// Whether a script has sent the timeline to a phase. The slots are then only a stand-in.
     has_jumped: bool,
     is_removed: bool,
+    is_traced: bool,
     effects: &'a mut StepEffects<'t>,
 }
+
+/// A step's name, and where it is written.
+type Written = (&'static str, Place);
 
 /// Whether the step has ended.
 type Ended = Result<bool, Fault>;
@@ -189,7 +194,7 @@ impl<'t> Player<'_, 't> {
             return Ok(false);
         }
         let has_ended = match step {
-            Step::Sequence { slot, steps, .. } => self.sequence(*slot, steps, pass)?,
+            Step::Sequence { slot, steps, written } => self.sequence(*slot, steps, written, pass)?,
             Step::Wait { slot, ticks } => self.wait(*slot, ticks, pass)?,
             Step::Act(action) => self.act(action, pass)?,
             Step::Loop(repeated) => self.repeat(repeated, pass)?,
@@ -205,10 +210,13 @@ impl<'t> Player<'_, 't> {
         Ok(has_ended && !self.has_jumped)
     }
 
-    fn sequence(&mut self, slot: usize, steps: &'t [Step], pass: i64) -> Ended {
+    fn sequence(&mut self, slot: usize, steps: &'t [Step], written: &[Written], pass: i64) -> Ended {
         let mut index = *self.slot(slot) as u32;
         while let Some(step) = steps.get(index as usize) {
             meter::charge(WORK_PER_STEP);
+            if self.is_traced {
+                self.begin_traced_step(&written[index as usize]);
+            }
             if self.is_removed || !self.play(step, pass)? {
                 if self.has_jumped && matches!(step, Step::Act(_)) {
                     self.pass_jumping_step(slot);
@@ -219,6 +227,12 @@ impl<'t> Player<'_, 't> {
             *self.slot(slot) = f64::from(index);
         }
         Ok(true)
+    }
+
+    /// The tracer reads the world as a script would.
+    #[cold]
+    fn begin_traced_step(&mut self, (_, place): &Written) {
+        self.with_scripts(0, |script, _| script.begin_rule("a step of a timeline", Some(place.pos)));
     }
 
     /// A step that has sent another branch to a phase has ended. Otherwise it would do so again in every tick.
@@ -347,7 +361,9 @@ impl<'t> Player<'_, 't> {
     #[inline(always)]
     fn repeat(&mut self, repeated: &'t Loop, pass: i64) -> Ended {
         let Loop { slot, times, body, body_slots, place } = repeated;
-        let Step::Sequence { slot: body_slot, steps, .. } = body else { unreachable!("a loop's body is a sequence") };
+        let Step::Sequence { slot: body_slot, steps, written } = body else {
+            unreachable!("a loop's body is a sequence")
+        };
         let [made, wanted, began] = [*slot, slot + 1, slot + 2];
         if let Some(times) = times
             && (*self.slot(wanted) == 0.0 || times.is_fixed())
@@ -359,7 +375,7 @@ impl<'t> Player<'_, 't> {
                 *self.slot(began) = self.now;
             }
             let pass = *self.slot(made) as i64 + 1;
-            if self.has_jumped || !self.sequence(*body_slot, steps, pass)? {
+            if self.has_jumped || !self.sequence(*body_slot, steps, written, pass)? {
                 return Ok(false);
             }
             let took_no_time = *self.slot(began) == self.now;

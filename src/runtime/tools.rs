@@ -2,8 +2,9 @@
 
 use super::Game;
 use crate::collision::Vec2;
-use crate::content::RuleId;
+use crate::content::{Field, RuleId};
 use crate::fault::Fault;
+use crate::script::Expression;
 use crate::values::Scalar;
 use crate::world::Random;
 use serde::{Deserialize, Serialize};
@@ -32,6 +33,25 @@ pub enum Tool {
     },
     /// Goes to a scene.
     Go(String),
+    /// Runs a line of Lua.
+    Console(Expression),
+    /// Teleports an entity.
+    Place {
+        entity: u64,
+        x: f64,
+        y: f64,
+    },
+}
+
+impl Tool {
+    /// The id of the entity that it is about.
+    pub fn entity(&self) -> Option<u64> {
+        match *self {
+            Self::Edit { entity, .. } | Self::Jump { entity, .. } | Self::Console(Expression { entity, .. }) => entity,
+            Self::Place { entity, .. } => Some(entity),
+            Self::Spawn(_) | Self::Unhurtable(_) | Self::Script { .. } | Self::Go(_) => None,
+        }
+    }
 }
 
 /// How a scripted spawner's random numbers fall.
@@ -57,6 +77,7 @@ impl Luck {
 impl Game {
     /// Uses a tool between two ticks.
     pub(crate) fn apply(&mut self, tool: &Tool) -> Result<(), Fault> {
+        self.script.begin_rule("a tool of design mode", None);
         match tool {
             Tool::Unhurtable(is_on) => self.world_mut().overrides.is_unhurtable = *is_on,
             Tool::Script { spawner, types, luck } => {
@@ -69,6 +90,8 @@ impl Game {
             Tool::Edit { entity, field, value } => self.edit(*entity, field, value)?,
             Tool::Jump { entity, phase } => self.jump(*entity, phase),
             Tool::Go(scene) => self.jump_to_scene(scene)?,
+            Tool::Console(line) => self.run_recorded_line(line)?,
+            &Tool::Place { entity, x, y } => self.place(entity, [x, y])?,
             Tool::Spawn(name) => {
                 // A reload may have taken the type away since.
                 if let Ok(kind) = self.kind_named(name) {
@@ -76,6 +99,18 @@ impl Game {
                 }
             }
         }
+        Ok(())
+    }
+
+    fn place(&self, id: u64, [x, y]: [f64; 2]) -> Result<(), Fault> {
+        let Some(entity) = self.entity_with_id(id) else { return Ok(()) };
+        let check = |field: Field, number: f64| {
+            let is_whole = number.fract() == 0.0;
+            field.check(if is_whole { Scalar::Int(number as i64) } else { Scalar::Float(number) }, &self.content.schema)
+        };
+        let mut world = self.world_mut();
+        world.teleport(entity, [check(Field::X, x)?, check(Field::Y, y)?]);
+        world.follow_parents(&self.content);
         Ok(())
     }
 

@@ -120,7 +120,7 @@ impl Game {
             let next = if is_any_translated { script.run_translated_turns(listed) } else { listed };
             let Some(entity) = next else { break };
             turns.take(entity);
-            self.run_turn(entity, turns, &mut leads)?;
+            self.run_turn(entity, turns, &mut leads).map_err(|fault| fault.in_the_turn_of(entity.handle.id()))?;
             if is_any_translated {
                 script.review_translated_turns();
             }
@@ -163,7 +163,8 @@ impl Game {
         leads: &mut Leads<'a>,
     ) -> Result<(), Fault> {
         let to_come = &turns.listed[turns.taken..];
-        if turns.has_no_volleys || !turns.woken.is_empty() || !self.may_lead_a_volley(entity, to_come) {
+        let plays_alone = turns.has_no_volleys || self.script.is_traced();
+        if plays_alone || !turns.woken.is_empty() || !self.may_lead_a_volley(entity, to_come) {
             return self.play_timeline(timeline, Owner::Entity(entity));
         }
         let end = self.script.next_translated_turn();

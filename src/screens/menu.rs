@@ -19,6 +19,7 @@ const LICENSE_COLUMNS: usize = 84;
 pub enum Choice {
     Resume,
     Restart,
+    Design,
     Quit,
     Play(Box<Packs>),
     Quieter,
@@ -45,6 +46,7 @@ pub struct Situation<'a> {
     pub controls: &'a Controls,
     /// An exported game offers no other game, and its mods are always on.
     pub is_exported: bool,
+    pub has_tools: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -211,7 +213,7 @@ impl Menu {
         items
     }
 
-    fn main_items(&self, Situation { packs, settings, is_exported, .. }: Situation) -> Vec<Item> {
+    fn main_items(&self, Situation { packs, settings, is_exported, has_tools, .. }: Situation) -> Vec<Item> {
         let mut items = vec![
             Item::new("Resume", "", Effect::Choose(Choice::Resume)),
             Item::new("Restart", "", Effect::Choose(Choice::Restart)),
@@ -221,6 +223,9 @@ impl Menu {
         }
         if !is_exported {
             items.extend(self.pack_items(packs));
+        }
+        if has_tools {
+            items.push(Item::new("Design mode", "` or F2", Effect::Choose(Choice::Design)));
         }
         let volume = if settings.muted { "< muted >".to_owned() } else { format!("< {}% >", settings.volume) };
         items.push(Item::new("Volume", volume, Effect::Volume));

@@ -26,6 +26,14 @@ impl Notices {
         self.0.push(Notice { line: Line::new(text, color), time_left: reading_time });
     }
 
+    pub fn take_back(&mut self, color: Color) {
+        self.0.retain(|notice| notice.line.color != color);
+    }
+
+    pub fn lines(&self) -> impl Iterator<Item = &Line> {
+        self.0.iter().map(|notice| &notice.line)
+    }
+
     pub fn age(&mut self, elapsed: Duration) {
         for notice in &mut self.0 {
             notice.time_left = notice.time_left.saturating_sub(elapsed);
@@ -36,7 +44,7 @@ impl Notices {
     pub fn draw(&self, ui: &mut Ui) {
         let columns = ui.columns(ui.screen().max.x) - 2;
         let mut at = ui.cell() * 0.5;
-        for Notice { line, .. } in &self.0 {
+        for line in self.lines() {
             for part in wrap(&line.text, columns).iter().take(MOST_LINES_OF_ONE) {
                 ui.label(part, at, line.color);
                 at.y += ui.cell().y;

@@ -1,4 +1,4 @@
-//! A few widgets, drawn and asked in one call.
+//! What the player's screens are made of: text in the built-in font, dialogs and the pointer.
 
 use crate::collision::{Aabb, Vec2};
 use crate::render::{Canvas, TextStyle, clusters, composed};
@@ -12,7 +12,6 @@ pub const BAD: Color = [255, 96, 110, 255];
 pub const PANEL: Color = [22, 24, 38, 240];
 pub const OPAQUE_PANEL: Color = [22, 24, 38, 255];
 pub const RAISED: Color = [52, 57, 86, 255];
-const HOVERED: Color = [80, 88, 130, 255];
 
 /// The height that a dialog keeps for its title.
 const TITLE_ROWS: f64 = 2.5;
@@ -65,6 +64,15 @@ impl View {
         Self { origin: Vec2::new(origin.x.floor(), origin.y.floor()), zoom }
     }
 
+    /// Centres a picture of this `size` in `room`, as large as it fits. A whole zoom is taken in the place of that
+    /// if it is at least `least_share` of it.
+    pub fn filling(size: Vec2, room: Aabb, least_share: f64) -> Self {
+        let most = (room.size().x / size.x).min(room.size().y / size.y).max(1e-6);
+        let zoom = if most >= 1.0 && most.floor() >= least_share * most { most.floor() } else { most };
+        let origin = room.center() - size * (zoom / 2.0);
+        Self { origin: Vec2::new(origin.x.floor(), origin.y.floor()), zoom }
+    }
+
     pub fn to_screen(self, point: Vec2) -> Vec2 {
         self.origin + point * self.zoom
     }
@@ -83,14 +91,12 @@ pub struct Ui {
     pub pointer: Pointer,
     /// Of the font.
     pub scale: f64,
-    /// The whole of a text that is cut, if the pointer is on one.
-    tip: Option<String>,
 }
 
 impl Ui {
     pub fn new(size: Vec2, pointer: Pointer) -> Self {
         let scale = (size.x / 520.0).min(size.y / 320.0).floor().max(1.0);
-        Self { canvas: Canvas::new(size), pointer, scale, tip: None }
+        Self { canvas: Canvas::new(size), pointer, scale }
     }
 
     pub fn screen(&self) -> Aabb {
@@ -129,32 +135,6 @@ impl Ui {
         self.text(text, at + Vec2::X * (self.cell().x / 2.0), color);
     }
 
-    /// One line, cut to fit `area`. Under the pointer, [`draw_tip`](Self::draw_tip) shows all of it.
-    pub fn cut_text(&mut self, text: &str, area: Aabb, color: Color) {
-        let shown = clip(text, self.columns(area.size().x));
-        if self.hovers(area) && shown != clip(text, usize::MAX) {
-            self.tip = Some(text.to_owned());
-        }
-        self.text(&shown, area.min, color);
-    }
-
-    /// Call after all that the tip may lie over.
-    pub fn draw_tip(&mut self) {
-        let Some(text) = self.tip.take() else { return };
-        let cell = self.cell();
-        let mut lines = wrap(&text, self.columns(self.screen().max.x * 0.75));
-        lines.truncate(self.rows().saturating_sub(1));
-        let columns = lines.iter().map(|line| length(line)).max().unwrap_or(0);
-        let size = Vec2::new((columns + 1) as f64 * cell.x, lines.len() as f64 * cell.y);
-        let corner = (self.pointer.at + cell).min(self.screen().max - size).max(Vec2::ZERO);
-        let area = Aabb { min: corner, max: corner + size };
-        self.canvas.rect(area.grown(self.scale), DIM);
-        self.canvas.rect(area, OPAQUE_PANEL);
-        for (row, line) in lines.iter().enumerate() {
-            self.text(line, corner + Vec2::new(cell.x / 2.0, row as f64 * cell.y), TEXT);
-        }
-    }
-
     /// Takes the click, if it was in `area`.
     pub fn clicked(&mut self, area: Aabb) -> Option<Vec2> {
         self.pointer.click.take_if(|&mut at| area.meets(&Aabb::at(at)))
@@ -167,26 +147,6 @@ impl Ui {
 
     pub fn hovers(&self, area: Aabb) -> bool {
         area.meets(&Aabb::at(self.pointer.at))
-    }
-
-    /// Moves `at` on to where the next button goes, which is the next line if `room` is used up.
-    pub fn button(&mut self, text: &str, is_lit: bool, at: &mut Vec2, room: Aabb) -> bool {
-        let cell = self.cell();
-        let width = (length(text) + 1) as f64 * cell.x;
-        if at.x + width > room.max.x && at.x > room.min.x {
-            *at = Vec2::new(room.min.x, at.y + cell.y * 1.3);
-        }
-        let area = Aabb::new(at.x, at.y, width, cell.y + self.scale);
-        at.x += width + cell.x / 2.0;
-        self.button_in(text, is_lit, area)
-    }
-
-    pub fn button_in(&mut self, text: &str, is_lit: bool, area: Aabb) -> bool {
-        let unlit = if self.hovers(area) { HOVERED } else { RAISED };
-        self.canvas.rect(area, if is_lit { ACCENT } else { unlit });
-        let margin = Vec2::X * (self.cell().x / 2.0 + self.scale / 2.0);
-        self.text(text, area.min + margin, if is_lit { OPAQUE_PANEL } else { TEXT });
-        self.clicked(area).is_some()
     }
 
     /// A dialog's title, which is written twice as large as other text.

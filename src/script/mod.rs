@@ -27,5 +27,5 @@ mod value;
 
 pub use api::{ContactView, definitions};
 pub use context::{Drawer, Drawing, Stream, Test};
-pub use facade::{Arg, Script};
+pub use facade::{Arg, Culprit, Expression, Findings, Pass, Script};
 pub use translate::{Account, Obstacle, Translating, Verdict};

@@ -407,6 +407,9 @@ function wait(ticks) end
 ---@return moonbox.Step
 function wait_until(condition) end
 
+---Freezes design mode at the end of this tick. Anywhere else it does nothing.
+function pause() end
+
 ---Repeats steps so many times, or for ever.
 ---@overload fun(steps: moonbox.Steps): moonbox.Step
 ---@param times moonbox.Number

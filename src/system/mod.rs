@@ -21,6 +21,9 @@ pub use stdout::print_line;
 /// A browser has no threads, no files and nothing to quit to.
 pub const IS_BROWSER: bool = cfg!(target_arch = "wasm32");
 
+/// Code that is only reached if this holds is left out of a released game's web player.
+pub const HAS_TOOLS: bool = cfg!(feature = "tools");
+
 /// Another in every process. Nothing in a world may depend on it.
 pub fn random_number() -> u64 {
     use std::hash::{BuildHasher, RandomState};

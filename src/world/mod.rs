@@ -57,6 +57,15 @@ pub struct SavedAudit {
     pub is_touched: bool,
 }
 
+/// An object of the map in play, and what has become of it.
+#[derive(Clone, Copy)]
+pub struct MapObject {
+    /// See [`Spawns::keys`](crate::content::map::Spawns::keys).
+    pub key: u64,
+    /// The id of its entity, which may be gone.
+    pub entity: u64,
+}
+
 /// The part of the world that is not in a table.
 #[derive(Clone, Default)]
 pub struct Globals {
@@ -74,6 +83,8 @@ pub struct Globals {
     pub flow: Flow,
     pub camera: Camera,
     pub tile_edits: TileEdits,
+    /// In the order of the map. Only a save has a use for them, so no hash has them.
+    pub map_objects: Arc<[MapObject]>,
     /// Entity pairs that touched, summed over ticks.
     pub contacts: u64,
     pub saved_audit: SavedAudit,
@@ -217,6 +228,11 @@ impl World {
     #[inline]
     pub fn find_living(&self, handle: Handle) -> Option<EntityRef> {
         self.find(handle).filter(|&entity| self.is_alive(entity))
+    }
+
+    /// An id outlasts a reload, which may give the types other numbers.
+    pub fn living_with_id(&self, id: u64) -> Option<EntityRef> {
+        (0..self.tables.len()).find_map(|kind| self.find_living(Handle::new(id, kind)))
     }
 
     #[inline]

@@ -11,13 +11,14 @@ use super::{Config, Host, InputSource};
 use crate::device::Controls;
 use crate::fault::{Fault, FaultKind, shorten};
 use crate::pack::{Packs, Setup};
-use crate::runtime::{Event, Hud, Session, Tool};
+use crate::runtime::{Event, FastForward, Hud, Session, Tool};
 use crate::screens::ui::{ACCENT, GOOD, TEXT};
 use crate::screens::{Notices, Situation};
 use crate::storage::{OtherProgress, Settings};
 use crate::system::IS_BROWSER;
 use panel::OnPanel;
 use std::fmt::Display;
+use std::path::Path;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -114,7 +115,12 @@ impl Stage {
             settings: self.records.settings(),
             controls: &self.controls,
             is_exported: self.config.release.is_some(),
+            has_tools: self.config.allowed().tools,
         }
+    }
+
+    pub fn open_in_editor(&self, file: &Path, line: u32) -> Result<(), String> {
+        (self.host.open_in_editor)(file, line)
     }
 
     pub fn has_panel(&self) -> bool {
@@ -326,13 +332,29 @@ impl Stage {
         if let Some(mismatch) = self.config.input.attach(game) {
             self.announce(mismatch);
         }
+        if self.session.tick() == 0 && self.config.input.is_live() {
+            match self.fast_forward() {
+                Ok(fast_forward) => fast_forward.into_iter().for_each(|it| self.session.fast_forward(it)),
+                Err(fault) => self.warn(&fault.warning()),
+            }
+        }
+    }
+
+    /// What `--play-to` asks of a new run.
+    pub fn fast_forward(&self) -> Result<Option<FastForward>, Fault> {
+        let wanted = self.session.game().zip(self.config.play_to.as_ref());
+        wanted.map(|(game, (owner, phase))| FastForward::of_type(game, owner, phase)).transpose()
     }
 
     /// Passes on what the session, the records and the captures have to say.
     fn report(&mut self) {
         for event in self.session.take_events() {
             match event {
-                Event::Failed(faults) => self.log(faults),
+                Event::Failed(faults) => {
+                    // A green "reloaded" above an error would say that all is well.
+                    self.notices.take_back(GOOD);
+                    self.log(faults);
+                }
                 // A player can do nothing about it, but one who writes a mod will look in the terminal.
                 Event::Warning(fault) if !self.config.allowed().tools => {
                     if self.config.allowed().mods {
@@ -342,7 +364,8 @@ impl Stage {
                 Event::Warning(fault) => self.warn(&fault),
                 Event::Notice(text) => self.announce(text),
                 Event::Reloaded(files) => {
-                    let text = format!("reloaded {}", shorten(&files.join(", "), 200));
+                    let files = if files.is_empty() { "the files as they were".to_owned() } else { files.join(", ") };
+                    let text = format!("reloaded {}", shorten(&files, 200));
                     self.log(&text);
                     self.notices.add(text, GOOD);
                 }
@@ -383,6 +406,7 @@ impl Stage {
     }
 
     pub fn finish(&mut self) -> Result<(), Fault> {
+        self.session.keep_tools();
         self.records.keep_run(&self.session, &self.config.input);
         let recorded = self.records.finish();
         self.store_progress();

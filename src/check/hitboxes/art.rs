@@ -3,7 +3,7 @@
 use super::sightings::Appearance;
 use crate::check::difficulty::visibility;
 use crate::check::play::roles;
-use crate::collision::{Aabb, Vec2};
+use crate::collision::Aabb;
 use crate::content::{Field, Hook};
 use crate::render::Quad;
 use crate::runtime::Game;
@@ -74,7 +74,7 @@ impl DrawnArt {
         }
         let position = game.world().table(entity).position(entity.row);
         let drawn = game.drawn_by(entity).unwrap_or_default();
-        let quads: Vec<Quad> = drawn.iter().take(MOST_QUADS).map(|quad| placed(quad, -position, 1.0)).collect();
+        let quads: Vec<Quad> = drawn.iter().take(MOST_QUADS).map(|quad| quad.placed(-position, 1.0)).collect();
         let has_own_look = visibility::has_own_look(&content, &game.world(), entity);
         let hitbox = set.hitbox.extent();
         let mut body = body_among(&quads, hitbox);
@@ -90,13 +90,6 @@ impl DrawnArt {
         art.samples += 1;
         art.next_tick = game.tick() + TICKS_APART;
     }
-}
-
-/// A quad that is scaled by `zoom`, and then moved by `offset`.
-pub fn placed(quad: &Quad, offset: Vec2, zoom: f64) -> Quad {
-    let [corner, across, down] =
-        [quad.corner, quad.across, quad.down].map(|[x, y]| Vec2::new(x.into(), y.into()) * zoom);
-    Quad::new(corner + offset, across, down, quad.region, quad.color)
 }
 
 fn is_opaque(quad: &Quad) -> bool {

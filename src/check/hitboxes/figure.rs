@@ -1,6 +1,6 @@
 //! One look of one type, as the lint sees it: its pixels and its hitbox on a small grid.
 
-use super::art::{Art, DrawnArt, placed};
+use super::art::{Art, DrawnArt};
 use super::sightings::{Appearance, Sightings, Whereabouts};
 use crate::check::report::blame;
 use crate::collision::{self, Aabb, Body, Hitbox, Mask, Shape, Vec2};
@@ -120,7 +120,7 @@ impl Figure<'_> {
             draw_look(canvas, atlas, self.kind, &self.look, Placement::upright(anchor, zoom), tint);
         }
         for quad in self.drawn_body() {
-            canvas.push(placed(quad, anchor, zoom));
+            canvas.push(quad.placed(anchor, zoom));
         }
     }
 
@@ -146,7 +146,7 @@ impl Figure<'_> {
         let art = solid_cells(&canvas, atlas);
         canvas.quads.clear();
         for quad in self.drawn.iter().flat_map(|drawn| &drawn.all).filter(|quad| quad.color[3] > 0) {
-            canvas.push(Quad { color: [255; 4], ..placed(quad, anchor, zoom) });
+            canvas.push(Quad { color: [255; 4], ..quad.placed(anchor, zoom) });
         }
         let ever_drawn = solid_cells(&canvas, atlas);
 

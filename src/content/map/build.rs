@@ -4,9 +4,9 @@ mod layers;
 mod map_builder;
 mod objects;
 
-use super::Maps;
-use super::legend::{Known, Legend};
+use super::legend::{Known, Legend, spawns_a_type};
 use super::spawns::{self, Wanted};
+use super::{Maps, Rows, TextMap};
 use crate::collision::Vec2;
 use crate::content::problems::{Fields, Problems};
 use crate::content::{Content, Declaration, Sprite};
@@ -133,7 +133,9 @@ impl<'d> MapDrafts<'d> {
 impl UncheckedSpawns<'_> {
     pub fn check(self, content: &mut Content, problems: &Problems) {
         for (index, wanted) in self.0.iter().enumerate() {
-            content.maps.all[index].spawns.members = spawns::check(wanted, content, problems);
+            let checked = spawns::check(wanted, content, problems);
+            let spawns = &mut content.maps.all[index].spawns;
+            (spawns.members, spawns.hashes) = checked.into_iter().unzip();
         }
     }
 }
@@ -200,6 +202,23 @@ fn read_draft(fields: &Fields, format: Format, legend: &Legend, files: &mut MapF
             as_problem(FilePosition::Text(file, refusal.row.unwrap_or_default()).blame(refusal.fault))
         }),
     }
+}
+
+fn text_map(fields: &Fields, legend: &Legend) -> Option<TextMap> {
+    let rows = match (fields.get("rows"), fields.get("file")) {
+        _ if !legend.is_of_characters => return None,
+        (Some(rows), _) => {
+            let texts = rows.items().ok()?.iter().map(|row| row.text().map(str::to_owned));
+            Rows::InScript(rows.place.pos, texts.collect::<Checked<_>>().ok()?)
+        }
+        (None, path) => Rows::InFile(fields.problems.sources.pack_at(path?.place.pos), path?.text().ok()?.to_owned()),
+    };
+    let type_of =
+        |entry: &Data| entry.as_table().map_or(Some(entry), |table| table.list.first())?.text().ok().map(str::to_owned);
+    let symbols = legend.entries.iter().filter_map(|(key, entry)| {
+        Some((key.to_string().parse().ok()?, if spawns_a_type(entry) { type_of(entry) } else { None }))
+    });
+    Some(TextMap { rows, symbols: symbols.collect() })
 }
 
 fn read_cell(fields: &Fields) -> Checked<Vec2> {

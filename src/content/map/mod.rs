@@ -17,8 +17,10 @@ pub use outline::MapOutline;
 
 use super::Member;
 use crate::collision::{Aabb, Hitbox, Shape, Vec2};
+use crate::digest::Digest;
 use crate::formats::image::Picture;
 use crate::formats::map::{Art, Properties};
+use crate::pack::Pos;
 use crate::values::{Color, Key};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -50,6 +52,8 @@ pub struct Tilemap {
     pub spawns: Spawns,
     /// Of Tiled's map or LDtk's level.
     pub properties: Properties,
+    /// `None` for an editor's map.
+    pub text: Option<TextMap>,
 }
 
 /// What a cell can hold.
@@ -122,4 +126,34 @@ pub struct Spawns {
     pub members: Vec<Member>,
     /// In the order of spawning: a place among the members, and the position.
     pub placed: Vec<(usize, Vec2)>,
+    /// For each member, a hash of its type's name and its fields.
+    pub hashes: Vec<u64>,
+}
+
+impl Spawns {
+    /// For each that is placed, what a later version of the map knows it by.
+    pub fn keys(&self) -> impl Iterator<Item = u64> {
+        self.placed.iter().map(|&(member, at)| {
+            let mut digest = Digest::default();
+            for word in [self.hashes[member], at.x.to_bits(), at.y.to_bits()] {
+                digest.word(word);
+            }
+            digest.finish()
+        })
+    }
+}
+
+/// Where the rows of a text map are written.
+pub enum Rows {
+    /// As `rows`, at or near this line: one text, or one for each row.
+    InScript(Pos, Vec<String>),
+    /// A pack's asset.
+    InFile(usize, String),
+}
+
+/// What it takes to paint a text map.
+pub struct TextMap {
+    pub rows: Rows,
+    /// Each character of the legend, with the name of the type if it spawns one.
+    pub symbols: Vec<(char, Option<String>)>,
 }

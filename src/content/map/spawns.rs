@@ -5,9 +5,10 @@ use crate::content::formation::read_member;
 use crate::content::option_reader::OptionReader;
 use crate::content::problems::Problems;
 use crate::content::{Content, Group, Member, Options};
+use crate::digest::Digest;
 use crate::formats::map::{DraftObject, Properties, Warnings, number_data, table_data};
 use crate::pack::folded;
-use crate::values::{Data, DataTable, DataValue, Place, Problem};
+use crate::values::{Data, DataTable, DataValue, Key, Place, Problem};
 
 /// An editor repeats a mistake in every copy of an object, and each fault takes a search of the file.
 const MOST_FAULTS: usize = 5;
@@ -23,13 +24,14 @@ pub enum Wanted<'d> {
 /// The key of an entry that names the tile to leave in the cell.
 pub const UNDER: &str = "under";
 
-pub fn check(wanted: &[Wanted], content: &Content, problems: &Problems) -> Vec<Member> {
+/// Each with a hash of its type's name and its fields.
+pub fn check(wanted: &[Wanted], content: &Content, problems: &Problems) -> Vec<(Member, u64)> {
     let mut faults = 0;
     let mut members = Vec::new();
     let mut warnings = Warnings::default();
     for wanted in wanted {
         let member = match wanted {
-            Wanted::Entry(entry) => problems.ok(read_entry(entry, content, problems)),
+            Wanted::Entry(entry) => problems.ok(read_entry(entry, content, problems)).zip(Some(hash_of(entry, 0))),
             Wanted::Object(..) if faults >= MOST_FAULTS => None,
             Wanted::Object(object, entry) => {
                 let member = read_object(object, *entry, content, problems, &mut warnings);
@@ -42,6 +44,21 @@ pub fn check(wanted: &[Wanted], content: &Content, problems: &Problems) -> Vec<M
     }
     problems.add_all(warnings.take());
     members
+}
+
+/// All functions count as the same, since a save gives them other numbers.
+fn hash_of(data: &Data, earlier: u64) -> u64 {
+    let of_all = |items: &[Data], earlier| items.iter().fold(earlier, |earlier, item| hash_of(item, earlier));
+    match &data.value {
+        DataValue::Table(table) => {
+            let of_entry =
+                |earlier, (key, item): (&Key, _)| hash_of(item, Digest::of(earlier, key.to_string().as_bytes()));
+            table.keys.iter().fold(of_all(&table.list, earlier), of_entry)
+        }
+        DataValue::Call(call) => of_all(&call.args, earlier),
+        DataValue::Function(_) | DataValue::Chain { .. } => earlier,
+        plain => Digest::of(earlier, format!("{plain:?}").as_bytes()),
+    }
 }
 
 fn read_entry(entry: &Data, content: &Content, problems: &Problems) -> Result<Member, Problem> {
@@ -58,7 +75,7 @@ fn read_object(
     content: &Content,
     problems: &Problems,
     warnings: &mut Warnings,
-) -> Option<Member> {
+) -> Option<(Member, u64)> {
     let mut fields = Properties::new();
     let kind = match entry {
         Err(kind) => kind,
@@ -86,9 +103,11 @@ fn read_object(
         let value = over(value, fields.get(&name).or(declared));
         fields.insert(name, with_paths(&value, &written));
     }
-    let options: Option<Options> = own_problems.ok(reader.read(&table_data(fields)));
+    let fields = table_data(fields);
+    let options: Option<Options> = own_problems.ok(reader.read(&fields));
     let Some(fault) = own_problems.finish().into_iter().next() else {
-        return Some(Member { kind, options: options?, place: content.kinds[kind].place.clone() });
+        let hash = hash_of(&fields, Digest::of(0, layout.name.as_bytes()));
+        return Some((Member { kind, options: options?, place: content.kinds[kind].place.clone() }, hash));
     };
     let fault = fault.with_note(format!("the properties of a `{}` are its fields", object.class));
     problems.add(Problem { fault: object.spot.blame(fault), place: Place::default() });

@@ -3,6 +3,7 @@
 mod call;
 mod declaration;
 mod draft;
+mod drawn;
 mod piece;
 mod rewrite;
 mod shapes;
@@ -15,12 +16,13 @@ use super::pan_zoom::PanZoom;
 use crate::check;
 use crate::collision::{Aabb, Vec2};
 use crate::content::{Content, DEFAULT_POSE, Kind, Sprite};
+use crate::fault::SourceLine;
 use crate::pack::Sources;
 use crate::runtime::Game;
-use crate::screens::Scroll;
 use crate::world::Look;
 use declaration::Owner;
 use draft::Draft;
+use drawn::Drawn;
 use piece::Piece;
 use std::sync::Arc;
 
@@ -76,7 +78,7 @@ pub struct Editor {
     camera: PanZoom,
     /// The part of the area that the last frame showed.
     shown: Option<Aabb>,
-    list_scroll: Scroll,
+    drawn: Drawn,
     /// The selection that the list has last scrolled to.
     revealed: Option<usize>,
     /// What is in the file after a save, until the game has reloaded the file.
@@ -86,6 +88,8 @@ pub struct Editor {
     status: Status,
     /// Lua that could not be written, for the clipboard and the terminal.
     pub offer: Option<String>,
+    /// The place that is to be opened in the text editor.
+    pub opened: Option<SourceLine>,
     pub is_closed: bool,
 }
 
@@ -101,7 +105,7 @@ impl Editor {
         let status = if script.is_some_and(|script| script.file.is_none()) {
             Status::bad("This pack is embedded or zipped, so saving only gives you the Lua to paste.")
         } else if look.set.is_none() {
-            Status::good("There is no hitbox yet. Add a shape, or press fit.")
+            Status::good("There is no hitbox yet. Add a shape, or fit some to the art.")
         } else {
             Status::good("Drag a shape or a handle. The wheel zooms, and a drag beside the shapes pans.")
         };
@@ -119,16 +123,23 @@ impl Editor {
             drag: None,
             camera: PanZoom::default(),
             shown: None,
-            list_scroll: Scroll::default(),
+            drawn: Drawn::default(),
             revealed: None,
             saved: None,
             refused: None,
             status,
             offer: None,
+            opened: None,
             is_closed: false,
         };
         editor.load_set();
         editor
+    }
+
+    /// Has it show what the `on_draw` of the entity with this id draws.
+    pub fn showing(mut self, entity: u64) -> Self {
+        self.drawn.entity = Some(entity);
+        self
     }
 
     /// Starts afresh on the set of the current pose and frame.

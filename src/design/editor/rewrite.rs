@@ -5,16 +5,9 @@ use super::declaration::{Owner, Table};
 use super::draft::Draft;
 use crate::collision::{Hitbox, Shape};
 use crate::content::call_text;
-use crate::limits;
-use crate::pack::{Sources, Token, encode_like, read_file, text_at, to_text, tokens, write_atomically};
+use crate::pack::{Edit, Sources, Token, text_at, tokens, with_plain_breaks};
 use std::collections::VecDeque;
 use std::ops::Range;
-
-/// Puts `text` in the place of some bytes of the file.
-struct Edit {
-    bytes: Range<usize>,
-    text: String,
-}
 
 /// Where a call stands as an item of a table, in bytes.
 struct Item {
@@ -212,30 +205,15 @@ impl Draft {
         if self.declared.iter().any(|shape| shape.place.pos.script != script) {
             return Err("its shapes come from more than one file".to_owned());
         }
-        let script = sources.scripts.get(script as usize).ok_or("its shapes are computed")?;
-        let label = &script.label;
-        let Some(path) = &script.file else {
-            let advice = "`moonbox new game DIR --from NAME` copies a bundled game out";
-            return Err(format!("{label} is embedded or zipped; {advice}"));
-        };
-        if read_file(path, limits::SCRIPT_BYTES).ok().as_ref() != Some(&script.bytes) {
-            return Err(format!("{label} has changed since these shapes were loaded"));
-        }
-        let bytes = self.rewrite_bytes(&script.bytes, label, owner)?;
-        write_atomically(path, &bytes).map_err(|error| format!("cannot write {label}: {error}"))?;
-        Ok(label.clone())
+        let file = sources.scripts.get(script as usize).ok_or("its shapes are computed")?.as_file();
+        let edited = file.edited(self.edits_of(&file.text(), &file.label, owner)?);
+        file.replace_with(&edited).map_err(|why| why.to_string())?;
+        Ok(file.label)
     }
 
-    /// The file keeps its encoding, and its byte order mark if it has one.
-    fn rewrite_bytes(&self, bytes: &[u8], label: &str, owner: &Owner) -> Result<Vec<u8>, String> {
-        let (text, _) = to_text(bytes);
-        Ok(encode_like(bytes, &self.rewrite_text(&text, label, owner)?))
-    }
-
-    fn rewrite_text(&self, text: &str, label: &str, owner: &Owner) -> Result<String, String> {
-        // The tokeniser counts only `\n` as the end of a line. Every byte keeps its place.
-        let with_plain_breaks = text.replace("\r\n", " \n").replace('\r', "\n");
-        let rewriter = Rewriter { text, tokens: tokens(&with_plain_breaks), edits: Vec::new() };
+    fn edits_of(&self, text: &str, label: &str, owner: &Owner) -> Result<Vec<Edit>, String> {
+        let plain = with_plain_breaks(text);
+        let rewriter = Rewriter { text, tokens: tokens(&plain), edits: Vec::new() };
         let mut edits = if self.declared.is_empty() {
             let why = || format!("the type or its `hitboxes` is computed in {label}, or comes from elsewhere");
             rewriter.plan_first_shapes(self, owner).ok_or_else(why)?
@@ -247,11 +225,6 @@ impl Draft {
         if edits.windows(2).any(|pair| pair[0].bytes.end > pair[1].bytes.start) {
             return Err(format!("one call in {label} makes several of its shapes"));
         }
-        // From the back, so that no edit moves the bytes of one that is still to come.
-        let mut text = text.to_owned();
-        for edit in edits.into_iter().rev() {
-            text.replace_range(edit.bytes, &edit.text);
-        }
-        Ok(text)
+        Ok(edits)
     }
 }

@@ -2,135 +2,95 @@
 
 use super::Editor;
 use super::shapes::NEW_SHAPES;
-use crate::collision::{Aabb, Vec2};
 use crate::content::DeclaredShape;
-use crate::screens::ui::{ACCENT, BAD, DIM, GOOD, TEXT, clip, wrap};
-use crate::screens::{ListArea, Ui};
-use crate::values::Color;
+use crate::design::gui::{code, color, dim, link};
+use crate::design::layout::scrolling;
+use crate::screens::ui::{ACCENT, BAD, GOOD, TEXT};
+use egui::{Button, Frame, Panel, RichText};
 
-/// The list of shapes leaves at most this many rows to the status.
-const MOST_STATUS_ROWS: usize = 12;
-
-/// Lays text and buttons out from the top down.
-struct Column<'a> {
-    ui: &'a mut Ui,
-    room: Aabb,
-    /// Where the next thing goes.
-    at: Vec2,
-}
-
-impl Column<'_> {
-    /// In characters.
-    fn width(&self) -> usize {
-        self.ui.columns(self.room.size().x)
-    }
-
-    fn rows_left(&self) -> usize {
-        ((self.room.max.y - self.at.y) / self.ui.cell().y) as usize
-    }
-
-    /// Goes down by so many rows, and back to the left.
-    fn go_down(&mut self, rows: f64) {
-        self.at = Vec2::new(self.room.min.x, self.at.y + rows * self.ui.cell().y);
-    }
-
-    fn write(&mut self, text: &str, color: Color) {
-        for line in wrap(text, self.width()) {
-            self.ui.text(&line, self.at, color);
-            self.go_down(1.0);
-        }
-    }
-
-    fn button(&mut self, label: &str, is_lit: bool) -> bool {
-        self.ui.button(label, is_lit, &mut self.at, self.room)
-    }
-
-    /// A new row of buttons, with a word in front that says what they do.
-    fn begin_row(&mut self, word: &str) {
-        self.go_down(1.3);
-        self.ui.text(word, self.at, DIM);
-        self.at.x += (word.chars().count() as f64 + 0.5) * self.ui.cell().x;
-    }
-}
+/// A button's name, and what it does.
+type Command = (&'static str, fn(&mut Editor));
 
 impl Editor {
-    pub(super) fn sidebar(&mut self, ui: &mut Ui, room: Aabb) {
-        let column = &mut Column { ui, room, at: room.min };
-        self.title(column);
-        column.go_down(0.5);
-        self.buttons(column);
-        column.go_down(1.6);
-        self.set_heading(column);
-        self.shape_list(column);
-        column.go_down(0.5);
-        column.write(&self.status.text, if self.status.is_good { GOOD } else { BAD });
+    pub(super) fn sidebar(&mut self, ui: &mut egui::Ui) {
+        ui.add_space(4.0);
+        ui.horizontal_wrapped(|ui| self.title(ui));
+        self.buttons(ui);
+        ui.separator();
+        self.set_heading(ui);
+        Panel::bottom("status").frame(Frame::NONE).show_separator_line(false).show(ui, |ui| {
+            let ink = if self.status.is_good { GOOD } else { BAD };
+            ui.label(RichText::new(crate::fault::shorten(&self.status.text, 500)).color(color(ink)));
+            ui.add_space(4.0);
+        });
+        scrolling("shapes").show(ui, |ui| self.shape_list(ui));
     }
 
-    fn title(&self, column: &mut Column) {
+    fn title(&mut self, ui: &mut egui::Ui) {
         let kind = self.kind();
-        let unsaved = if self.is_unsaved() { " (unsaved)" } else { "" };
-        column.write(&format!("{}{unsaved}", kind.name), ACCENT);
-        let place = self.draft.declared.first().map_or(kind.place.pos, |shape| shape.place.pos);
-        column.write(&self.sources.describe(place), DIM);
+        ui.heading(&kind.name);
+        let place = self.sources.line_at(self.draft.declared.first().map_or(kind.place.pos, |shape| shape.place.pos));
+        if link(ui, &place) {
+            self.opened = Some(place);
+        }
+        if self.is_unsaved() {
+            ui.label(RichText::new("unsaved").color(color(ACCENT)));
+        }
     }
 
-    fn buttons(&mut self, column: &mut Column) {
-        let pose = clip(&format!("pose: {}", self.content.schema.poses[self.pose]), column.width() - 1);
-        let frame = format!("frame: {}", self.frame + 1);
-        if column.button(&pose, false) {
-            self.next_pose();
-        }
-        if column.button(&frame, false) {
-            self.next_frame();
-        }
-        column.begin_row("add");
-        for name in NEW_SHAPES {
-            if column.button(name, false) {
+    fn row_of_buttons(&mut self, ui: &mut egui::Ui, word: &str, commands: &[Command]) {
+        ui.horizontal_wrapped(|ui| {
+            ui.label(dim(word));
+            for (_, run) in commands.iter().filter(|(name, _)| ui.button(*name).clicked()) {
+                run(self);
+            }
+        });
+    }
+
+    fn buttons(&mut self, ui: &mut egui::Ui) {
+        ui.horizontal_wrapped(|ui| {
+            if ui.add(Button::new("Save").selected(self.is_unsaved())).on_hover_text("Ctrl+S").clicked() {
+                self.save();
+            }
+            if ui.button("Undo").on_hover_text("Ctrl+Z").clicked() {
+                self.undo();
+            }
+            if ui.button("Close").on_hover_text("Esc").clicked() {
+                self.close();
+            }
+        });
+        ui.horizontal_wrapped(|ui| {
+            if ui.add(Button::new(format!("Pose: {}", self.content.schema.poses[self.pose])).truncate()).clicked() {
+                self.next_pose();
+            }
+            if ui.button(format!("Frame: {}", self.frame + 1)).clicked() {
+                self.next_frame();
+            }
+        });
+        ui.horizontal_wrapped(|ui| {
+            ui.label(dim("Add"));
+            for name in NEW_SHAPES.into_iter().filter(|name| ui.button(*name).clicked()) {
                 self.add_shape(name);
             }
-        }
-        column.begin_row("corner");
-        if column.button("insert", false) {
-            self.add_corner();
-        }
-        if column.button("remove", false) {
-            self.remove_corner();
-        }
-        column.begin_row("zoom");
-        for (label, notches) in [("-", -1.0), ("+", 1.0)] {
-            if column.button(label, false) {
-                self.camera.zoom_by(notches);
-            }
-        }
-        if column.button("whole", false) {
-            self.camera.reset();
-        }
-        column.go_down(1.6);
-        if column.button("delete", false) {
-            self.delete();
-        }
-        if column.button("fit", false) {
-            self.fit();
-        }
-        if column.button("undo", false) {
-            self.undo();
-        }
-        if column.button("save", self.is_unsaved()) {
-            self.save();
-        }
-        if column.button("close", false) {
-            self.close();
-        }
+        });
+        self.row_of_buttons(ui, "Shapes", &[("delete", Self::delete), ("fit to the art", Self::fit)]);
+        self.row_of_buttons(ui, "Corner", &[("insert", Self::add_corner), ("remove", Self::remove_corner)]);
+        let zooms: [Command; 3] = [
+            ("in", |editor| editor.camera.zoom_by(1.0)),
+            ("out", |editor| editor.camera.zoom_by(-1.0)),
+            ("whole", |editor| editor.camera.reset()),
+        ];
+        self.row_of_buttons(ui, "Zoom", &zooms);
     }
 
     /// Says which set is being edited, since poses, frames and types may share one.
-    fn set_heading(&self, column: &mut Column) {
+    fn set_heading(&self, ui: &mut egui::Ui) {
         let is_own = self.kind().sets.iter().any(|sets| sets.pose == self.pose);
         let whose = if is_own { "pose's own" } else { "default" };
         let frames = if self.has_set_for_each_frame() { "this frame" } else { "all frames" };
-        column.write(&format!("The {whose} set, for {frames}:"), DIM);
+        ui.label(dim(format!("The {whose} set, for {frames}:")));
         if let Some(other) = self.type_sharing_set() {
-            column.write(&format!("It is also the set of `{other}`."), ACCENT);
+            ui.label(RichText::new(format!("It is also the set of `{other}`.")).color(color(ACCENT)));
         }
     }
 
@@ -149,26 +109,18 @@ impl Editor {
     }
 
     /// A list that is too long scrolls to keep the selected shape in sight.
-    fn shape_list(&mut self, column: &mut Column) {
-        let status_rows = wrap(&self.status.text, column.width()).len().min(MOST_STATUS_ROWS);
-        let fitting = column.rows_left().saturating_sub(status_rows + 1).max(1);
-        let cell = column.ui.cell();
-        let room = Aabb::new(column.room.min.x, column.at.y, column.room.size().x, fitting as f64 * cell.y);
-        let list = ListArea { room, fitting, count: self.draft.pieces.len() };
-        if let Some(selected) = self.selected.filter(|_| self.selected != self.revealed) {
-            self.list_scroll.reveal(list, selected);
-        }
-        self.revealed = self.selected;
-        self.list_scroll.operate(column.ui, list);
-        self.list_scroll.draw(column.ui, list);
-        for index in self.list_scroll.visible(list) {
-            let row = Aabb::new(room.min.x, column.at.y, room.size().x, cell.y);
-            if column.ui.clicked(row).is_some() {
+    fn shape_list(&mut self, ui: &mut egui::Ui) {
+        let has_new_selection = std::mem::replace(&mut self.revealed, self.selected) != self.selected;
+        for index in 0..self.draft.pieces.len() {
+            let is_selected = self.selected == Some(index);
+            let text = code(self.draft.text(&self.draft.pieces[index]), TEXT);
+            let row = ui.add(Button::selectable(is_selected, text).truncate());
+            if is_selected && has_new_selection {
+                row.scroll_to_me(None);
+            }
+            if row.clicked() {
                 self.select(Some(index));
             }
-            let color = if self.selected == Some(index) { ACCENT } else { TEXT };
-            column.ui.cut_text(&self.draft.text(&self.draft.pieces[index]), row, color);
-            column.go_down(1.0);
         }
     }
 }

@@ -4,17 +4,20 @@ use super::piece::Piece;
 use super::{Drag, Editor};
 use crate::collision::{self, Aabb, Body, Hitbox, Shape, Vec2};
 use crate::content::Sprite;
+use crate::design::gui::to_area;
+use crate::design::viewport::mask_pointer;
 use crate::runtime::Game;
-use crate::screens::ui::{ACCENT, DIM, GOOD, OPAQUE_PANEL, RAISED, TEXT};
+use crate::screens::ui::{ACCENT, DIM, GOOD, OPAQUE_PANEL, TEXT};
 use crate::screens::{Ui, View};
 use crate::values::Color;
+use egui::{Panel, Sense};
 
 /// How near a click must be, in the window's pixels.
 const REACH: f64 = 7.0;
 /// What is shown of a type that has neither art nor shapes.
 const EMPTY_AREA: Aabb = Aabb { min: Vec2::new(-16.0, -16.0), max: Vec2::new(16.0, 16.0) };
-/// In characters.
-const SIDEBAR_WIDTH: f64 = 36.0;
+/// In points.
+const SIDEBAR_WIDTH: f32 = 320.0;
 /// Goes under outlines and handles, so that they show on any art.
 const SHADOW: Color = [10, 10, 20, 255];
 const GRID: Color = [128, 128, 128, 45];
@@ -30,18 +33,27 @@ impl Editor {
     pub(super) fn area(&self) -> Aabb {
         let shapes: Vec<Shape> = self.draft.declared.iter().map(|declared| declared.shape.clone()).collect();
         let hitbox = Hitbox::new(&shapes).ok().filter(|hitbox| !hitbox.is_empty());
-        let parts = [self.art().map(|art| art.area), hitbox.map(|hitbox| hitbox.extent())];
+        let parts = [self.art().map(|art| art.area), hitbox.map(|hitbox| hitbox.extent()), self.drawn.area()];
         parts.into_iter().flatten().reduce(Aabb::union).unwrap_or(EMPTY_AREA).grown(3.0)
     }
 
-    pub fn show(&mut self, ui: &mut Ui, game: &Game) {
+    /// `ui` gets the picture, which lies under the sidebar.
+    pub fn show(&mut self, panels: &mut egui::Ui, ui: &mut Ui, game: &mut Game) {
         self.follow_reload(game);
-        let screen = ui.screen();
-        let cell = ui.cell();
-        ui.canvas.rect(screen, OPAQUE_PANEL);
-        let divide = screen.max.x - (SIDEBAR_WIDTH * cell.x).min(screen.max.x / 2.0);
+        self.drawn.update(game, &self.content.schema.poses[self.pose]);
+        let widest = (panels.available_width() / 2.0).max(1.0);
+        Panel::right("hitboxes")
+            .default_size(SIDEBAR_WIDTH)
+            .max_size(widest)
+            .show(panels, |panels| self.sidebar(panels));
+        let (room, response) = panels.allocate_exact_size(panels.available_size(), Sense::CLICK | Sense::DRAG);
+        mask_pointer(ui, &response);
+        self.show_picture(ui, to_area(room, panels.pixels_per_point()));
+    }
 
-        let room = Aabb { min: Vec2::ZERO, max: Vec2::new(divide, screen.max.y) };
+    fn show_picture(&mut self, ui: &mut Ui, room: Aabb) {
+        let screen = ui.screen();
+        ui.canvas.rect(screen, OPAQUE_PANEL);
         let area = self.area();
         let fitted = View::fit(area, room);
         let view = self.camera.operate(ui, fitted, fitted.zoom / 8.0, room);
@@ -58,18 +70,12 @@ impl Editor {
         if let Some(art) = self.art() {
             draw_art(ui, view, art, self.frame, shown);
         }
+        self.drawn.draw(ui, view);
         if view.zoom >= LEAST_GRID_ZOOM {
             draw_grid(ui, view, shown);
         }
         self.draw_pieces(ui, view);
         ui.canvas.clip = screen;
-
-        // The sidebar comes last, to cover the lines that reach into it.
-        let sidebar = Aabb { min: Vec2::X * divide, max: screen.max };
-        ui.canvas.rect(sidebar, OPAQUE_PANEL);
-        ui.canvas.rect(Aabb::new(divide, 0.0, ui.scale, screen.max.y), RAISED);
-        self.sidebar(ui, sidebar.grown(-cell.x));
-        ui.draw_tip();
     }
 
     /// Takes hold of a handle of the selected shape, or else selects the shape under the click, or else pans.

@@ -1,35 +1,55 @@
 //! The fields of an entity or the world, as rows that can be clicked.
 
 use crate::content::{Field, Group, Part};
-use crate::design::list::{Action, Row};
 use crate::fault::shorten;
 use crate::runtime::Game;
-use crate::screens::ui::{DIM, GOOD, Line};
-use crate::values::Color;
+use crate::values::{Shown, is_lua_name};
 use crate::world::EntityRef;
 use serde_json::Value as Json;
 
 /// A longer value is shown in part, and cannot be typed over.
-const LONGEST_VALUE: usize = 10_000;
+const LONGEST_VALUE: usize = 2000;
 
-/// The pack's own fields come first, in a colour of their own.
-pub fn rows(game: &Game, owner: Option<EntityRef>, shows_all: bool) -> Vec<Row> {
+/// What a click on a value does.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Handling {
+    None,
+    Type,
+    Switch,
+    /// It is the entity with this id.
+    Select(u64),
+}
+
+pub struct FieldRow {
+    /// A path, such as `motion.speed`.
+    pub name: String,
+    /// What reads it in Lua.
+    pub code: String,
+    pub is_the_packs_own: bool,
+    pub value: String,
+    pub handling: Handling,
+}
+
+/// The pack's own fields come first.
+pub fn rows(game: &Game, owner: Option<EntityRef>, shows_all: bool) -> Vec<FieldRow> {
     let Some(entity) = owner else {
         let mut rows = Vec::new();
         for (name, value) in &game.state().unwrap_or_default() {
-            rows.push(field_row(game, name, GOOD, value));
+            rows.push(own_row(game, "world", name, value));
         }
-        rows.push(field_row(game, "score", DIM, &game.score().into()));
+        rows.push(field_row(game, "world", "score", &game.score().into()));
         return rows;
     };
     let Some(values) = game.describe(entity.handle) else { return Vec::new() };
     let mut rows = Vec::new();
     for field in &game.content.schema.kinds[entity.kind()].state {
-        rows.push(field_row(game, &field.name, GOOD, &values[&field.name]));
+        rows.push(own_row(game, "self", &field.name, &values[&field.name]));
     }
     BuiltIns { game, entity, shows_all, rows: &mut rows }.add_group(Group::Entity, "", &values);
-    for name in ["age", "layer"] {
-        rows.push(Row::Field { name: Line::new(name, DIM), value: show(&values[name]), action: None });
+    for name in ["phase", "on_floor", "age", "layer"] {
+        if let Some(value) = values.get(name).filter(|_| rows.iter().all(|row| row.name != name)) {
+            rows.push(FieldRow { handling: Handling::None, ..field_row(game, "self", name, value) });
+        }
     }
     rows
 }
@@ -38,7 +58,7 @@ struct BuiltIns<'a> {
     game: &'a Game,
     entity: EntityRef,
     shows_all: bool,
-    rows: &'a mut Vec<Row>,
+    rows: &'a mut Vec<FieldRow>,
 }
 
 impl BuiltIns<'_> {
@@ -50,7 +70,9 @@ impl BuiltIns<'_> {
             let Some(value) = values.get(part.name()).filter(|_| !is_the_packs_own) else { continue };
             match part {
                 Part::Group(inner) => self.add_group(inner, &format!("{path}."), value),
-                Part::Field(field) if self.is_shown(field) => self.rows.push(field_row(self.game, &path, DIM, value)),
+                Part::Field(field) if self.is_shown(field) => {
+                    self.rows.push(field_row(self.game, "self", &path, value))
+                }
                 Part::Field(_) => {}
             }
         }
@@ -64,23 +86,27 @@ impl BuiltIns<'_> {
     }
 }
 
-fn field_row(game: &Game, name: &str, color: Color, value: &Json) -> Row {
-    let field = name.to_owned();
-    let name = Line::new(name, color);
-    if let Some(id) = entity_id(value) {
-        let Some(entity) = game.entity_with_id(id) else {
-            return Row::Field { name, value: format!("#{id}, gone"), action: None };
-        };
-        let value = format!("{} #{id}", game.content.kinds[entity.kind()].name);
-        return Row::Field { name, value, action: Some(Action::Select(Some(entity.handle))) };
-    }
-    let text = show(value);
-    let action = match value {
-        Json::Bool(flag) => Some(Action::Set { field, text: (!flag).to_string() }),
-        _ if text.len() > LONGEST_VALUE || !(value.is_null() || reads_back(value)) => None,
-        _ => Some(Action::Type { field, text: text.clone() }),
+fn own_row(game: &Game, owner: &str, name: &str, value: &Json) -> FieldRow {
+    let row = FieldRow { is_the_packs_own: true, ..field_row(game, owner, name, value) };
+    if is_lua_name(name) { row } else { FieldRow { code: format!("{owner}[{}]", Shown::Text(name.to_owned())), ..row } }
+}
+
+/// `owner` is `self` or `world`.
+fn field_row(game: &Game, owner: &str, name: &str, value: &Json) -> FieldRow {
+    let (text, handling) = match entity_id(value).map(|id| (id, game.entity_with_id(id))) {
+        Some((id, Some(entity))) => (format!("{}#{id}", game.content.kinds[entity.kind()].name), Handling::Select(id)),
+        Some((id, None)) => (format!("#{id}, gone"), Handling::None),
+        None if value.is_boolean() => (show(value), Handling::Switch),
+        None if value.is_null() || reads_back(value) => (show(value), Handling::Type),
+        None => (show(value), Handling::None),
     };
-    Row::Field { name, value: shorten(&text, LONGEST_VALUE), action }
+    FieldRow {
+        name: name.to_owned(),
+        code: format!("{owner}.{name}"),
+        is_the_packs_own: false,
+        handling: if text.len() > LONGEST_VALUE { Handling::None } else { handling },
+        value: shorten(&text, LONGEST_VALUE),
+    }
 }
 
 fn entity_id(value: &Json) -> Option<u64> {

@@ -3,215 +3,254 @@
 mod fields;
 mod position;
 
-use super::entry::Entry;
-use super::free_look::Picture;
-use super::list::{Action, Button, List, Row};
-use crate::collision::{Aabb, Vec2};
-use crate::content::Field;
+use super::action::{Action, Actions};
+use super::console::{describe, was_entered};
+use super::gui::{code, color, dim};
+use super::layout::scrolling;
 use crate::runtime::{Game, Tool};
-use crate::screens::Ui;
-use crate::screens::ui::{BAD, DIM, GOOD, Line, wrap};
+use crate::screens::ui::{BAD, DIM, GOOD, TEXT};
 use crate::world::{EntityRef, Handle};
+use egui::text::{CCursor, CCursorRange};
+use egui::{Align, Button, Label, Layout, RichText, TextEdit, TextStyle, vec2};
+use fields::{FieldRow, Handling};
+use position::RunningStep;
 
-/// How near to an entity a click must be, in the window's pixels.
-const PICK_REACH: f64 = 6.0;
-
-/// The smallest entity near a point of the window, so that a backdrop never hides what is in front of it.
-pub fn pick(game: &Game, picture: Picture, point: Vec2) -> Option<Handle> {
-    let world = game.world();
-    let mut picked = None;
-    let mut picked_size = f64::INFINITY;
-    for (kind, table) in world.tables.iter().enumerate() {
-        // A formation has no look, and would hide the member that stands at its position.
-        if game.content.kinds[kind].formation.is_some() {
-            continue;
-        }
-        for row in table.living() {
-            let view = picture.view(table.get(Field::Parallax, row));
-            let area = view.area(world.visible_box(&game.content, kind, row));
-            let size = area.size().squared();
-            if area.grown(PICK_REACH).meets(&Aabb::at(point)) && (picked.is_none() || size < picked_size) {
-                picked = Some(table.ids[row]);
-                picked_size = size;
-            }
-        }
-    }
-    picked
-}
+const ROW_HEIGHT: f32 = 20.0;
+/// Of the panel's width.
+const NAME_SHARE: f32 = 0.36;
+const WIDEST_NAME: f32 = 170.0;
 
 /// A field whose value is being typed.
 struct Typing {
-    /// `None` for the world.
-    owner: Option<Handle>,
     field: String,
     /// The value as it was offered. It is rounded, so it is not written back unless it is changed.
     offered: String,
-    entry: Entry,
+    text: String,
     refusal: Option<String>,
+    wants_focus: bool,
 }
 
 #[derive(Default)]
 pub struct Inspector {
-    /// It stays while the entity is gone, since a rewind or a loop may bring the entity back.
-    selected_id: Option<u64>,
-    pub shows_all_fields: bool,
+    /// The id of the entity that the rest is about.
+    shown: Option<u64>,
+    shows_all_fields: bool,
     typing: Option<Typing>,
-    /// The most rows that the timeline's position has taken. They are kept free, so that the fields below hold still.
-    position_rows: usize,
+    /// The most rows that the running steps, and the tasks, have taken. They are kept free, so that the fields hold still.
+    step_rows: usize,
     task_rows: usize,
-    list: List,
+}
+
+/// What is being inspected.
+#[derive(Clone, Copy)]
+struct Subject<'a> {
+    game: &'a Game,
+    /// `None` for the world.
+    entity: Option<EntityRef>,
+}
+
+impl Subject<'_> {
+    fn id(self) -> Option<u64> {
+        self.entity.map(|entity| entity.handle.id())
+    }
+
+    /// The tool that writes a value, or why that is refused.
+    fn edit(self, field: &str, text: &str) -> Result<Tool, String> {
+        let value = if text.trim() == "nil" { "null" } else { text };
+        self.game.check_edit(self.entity.map(EntityRef::kind), field, value).map_err(|fault| describe(&fault))?;
+        Ok(Tool::Edit { entity: self.id(), field: field.to_owned(), value: value.to_owned() })
+    }
 }
 
 impl Inspector {
-    pub fn select(&mut self, handle: Option<Handle>) {
-        *self =
-            Self { selected_id: handle.map(Handle::id), shows_all_fields: self.shows_all_fields, ..Self::default() };
-    }
-
-    /// It is found by its id, since a reload may give the types other numbers.
-    fn entity(&self, game: &Game) -> Option<EntityRef> {
-        game.entity_with_id(self.selected_id?)
-    }
-
-    /// The selected entity, if it is alive.
-    pub fn selected(&self, game: &Game) -> Option<Handle> {
-        self.entity(game).map(|entity| entity.handle)
-    }
-
-    pub fn is_typing(&self) -> bool {
-        self.typing.is_some()
-    }
-
-    pub fn begin_typing(&mut self, game: &Game, field: String, text: String) {
-        let entry = Entry::new(&text);
-        self.typing = Some(Typing { owner: self.selected(game), field, offered: text, entry, refusal: None });
-    }
-
-    pub fn cancel_typing(&mut self) {
-        self.typing = None;
-    }
-
-    pub fn entry(&mut self) -> Option<&mut Entry> {
-        self.typing.as_mut().map(|typing| &mut typing.entry)
-    }
-
-    /// Gives the tool that writes what was typed. If the value is refused, the typing goes on under a message.
-    pub fn finish_typing(&mut self, game: &Game) -> Option<Tool> {
-        let typing = self.typing.take()?;
-        let owner = self.selected(game);
-        let text = typing.entry.text();
-        if text == typing.offered || owner.map(Handle::id) != typing.owner.map(Handle::id) {
-            return None;
+    pub fn show(&mut self, ui: &mut egui::Ui, game: &Game, selected: Option<u64>, actions: &mut Actions) {
+        let subject = Subject { game, entity: selected.and_then(|id| game.entity_with_id(id)) };
+        if self.shown != subject.id() {
+            *self = Self { shown: subject.id(), shows_all_fields: self.shows_all_fields, ..Self::default() };
         }
-        let value = if text.trim() == "nil" { "null".to_owned() } else { text };
-        if let Err(fault) = game.check_edit(owner.map(Handle::kind), &typing.field, &value) {
-            let help = fault.help().map_or(String::new(), |help| format!("; {help}"));
-            self.typing = Some(Typing { refusal: Some(format!("{}{help}", fault.message())), ..typing });
-            return None;
+        if let Some(entity) = subject.entity {
+            ui.horizontal_wrapped(|ui| self.entity_header(ui, game, entity, actions));
         }
-        Some(Tool::Edit { entity: owner.map(Handle::id), field: typing.field, value })
+        scrolling("inspector").show(ui, |ui| {
+            if subject.entity.is_none() {
+                world_header(ui, game, actions);
+            }
+            self.timeline(ui, subject, actions);
+            let tasks = position::started_tasks(game, subject.entity.map_or(Handle::WORLD, |entity| entity.handle));
+            if tasks.len().max(self.task_rows) > 0 {
+                ui.label(dim("Tasks"));
+                show_steps(ui, game, &tasks, &mut self.task_rows, actions);
+            }
+            ui.label(dim("Fields: click a value to change it in this run"));
+            ui.spacing_mut().interact_size.y = ROW_HEIGHT;
+            ui.spacing_mut().item_spacing.y = 2.0;
+            let rows = fields::rows(game, subject.entity, self.shows_all_fields);
+            // A reload may have taken the field away.
+            self.typing.take_if(|typing| rows.iter().all(|row| row.name != typing.field));
+            for row in &rows {
+                ui.push_id(&row.name, |ui| self.field(ui, subject, row, actions));
+            }
+        });
     }
 
-    pub fn show(&mut self, ui: &mut Ui, area: Aabb, game: &Game) -> Option<Action> {
-        let columns = List::columns(ui, area);
-        let owner = self.entity(game);
-        let mut rows = match owner {
-            Some(entity) => self.entity_header(game, entity, columns),
-            None => world_header(game, columns),
-        };
-        rows.extend(self.timeline(game, owner, columns));
-        rows.extend(self.tasks(game, owner.map_or(Handle::WORLD, |entity| entity.handle)));
-        rows.push(Row::text("Fields: click one to change it", DIM));
-        for row in fields::rows(game, owner, self.shows_all_fields) {
-            self.add_field(&mut rows, row, columns);
+    fn entity_header(&mut self, ui: &mut egui::Ui, game: &Game, entity: EntityRef, actions: &mut Actions) {
+        let kind = &game.content.kinds[entity.kind()];
+        ui.heading(format!("{}#{}", kind.name, entity.handle.id()));
+        actions.link(ui, &game.sources().line_at(kind.place.pos));
+        ui.end_row();
+        if ui.button("World").clicked() {
+            actions.push(Action::Select(None));
         }
-        // A reload may have taken the field away.
-        if !rows.iter().any(|row| matches!(row, Row::Typing(..))) {
-            self.cancel_typing();
-        }
-        let heading = match owner {
-            Some(entity) => format!("{} #{}", game.content.kinds[entity.kind()].name, entity.handle.id()),
-            None => "World".to_owned(),
-        };
-        self.list.show(ui, area, &heading, &rows)
-    }
-
-    fn add_field(&self, rows: &mut Vec<Row>, row: Row, columns: usize) {
-        let is_this_row = |typing: &&Typing| matches!(&row, Row::Field { name, .. } if name.text == typing.field);
-        let Some(typing) = self.typing.as_ref().filter(is_this_row) else { return rows.push(row) };
-        rows.push(Row::Typing(typing.field.clone(), typing.entry.clone()));
-        if let Some(refusal) = &typing.refusal {
-            rows.extend(wrap(refusal, columns).into_iter().map(|line| Row::text(line, BAD)));
-        }
-    }
-
-    fn entity_header(&self, game: &Game, entity: EntityRef, columns: usize) -> Vec<Row> {
         let world = game.world();
         let table = world.table(entity);
-        let mut buttons = vec![Button::new("< world", Action::Select(None))];
-        if table.count() > 1 {
+        if ui.add_enabled(table.count() > 1, Button::new("Next")).on_hover_text("Another of its type").clicked() {
             let next = table.living().find(|&row| row > entity.row).or(table.living().next());
-            buttons.push(Button::new("next", Action::Select(next.map(|row| table.ids[row]))));
+            actions.push(Action::Select(next.map(|row| table.ids[row].id())));
         }
-        buttons.push(Button { is_lit: self.shows_all_fields, ..Button::new("all fields", Action::ToggleAllFields) });
-        let mut rows = Row::of_buttons(buttons, columns);
-        rows.push(Row::text(game.sources().describe(game.content.kinds[entity.kind()].place.pos), DIM));
-        rows
+        ui.checkbox(&mut self.shows_all_fields, "All fields");
     }
 
-    /// A button for each phase, and then the steps that are running.
-    fn timeline(&mut self, game: &Game, owner: Option<EntityRef>, columns: usize) -> Vec<Row> {
-        let timeline = match owner {
-            Some(entity) => &game.content.kinds[entity.kind()].timeline,
-            None => &game.content.game.timeline,
-        };
-        let Some(timeline) = timeline else { return Vec::new() };
+    /// The buttons of the phases, and then the steps that are running.
+    fn timeline(&mut self, ui: &mut egui::Ui, subject: Subject, actions: &mut Actions) {
+        let Subject { game, entity } = subject;
+        let timeline = entity.map_or(&game.content.game.timeline, |entity| &game.content.kinds[entity.kind()].timeline);
+        let Some(timeline) = timeline else { return };
         let world = game.world();
-        let slots = world.timeline_of(owner);
-        let buttons = timeline.shape.phases.iter().map(|phase| Button {
-            is_lit: phase.holds(slots),
-            ..Button::new(&phase.name, Action::Jump(phase.name.clone()))
-        });
-        let mut rows = vec![Row::text("Timeline", DIM)];
-        rows.extend(Row::of_buttons(buttons, columns));
-
-        let clock = world.clock_at(owner.map_or(0, |entity| world.depth_of(entity.handle)));
-        let steps = position::running_steps(game, timeline, slots, clock);
-        rows.extend(step_rows(game, steps, &mut self.position_rows));
-        rows
+        let slots = world.timeline_of(entity);
+        let phases = &timeline.shape.phases;
+        if !phases.is_empty() {
+            ui.horizontal_wrapped(|ui| {
+                ui.label(dim("Jump to"));
+                for phase in phases
+                    .iter()
+                    .filter(|phase| ui.add(Button::new(&phase.name).selected(phase.holds(slots))).clicked())
+                {
+                    actions.push(Action::Use(Tool::Jump { entity: subject.id(), phase: phase.name.clone() }));
+                }
+            });
+            let menu = ui.menu_button("Play up to a phase", |ui| {
+                for phase in phases.iter().filter(|phase| ui.button(format!("Up to {}", phase.name)).clicked()) {
+                    actions.push(Action::PlayTo(phase.name.clone()));
+                }
+            });
+            menu.response.on_hover_text("Plays the phases before it quickly, so that all their moves are made");
+        }
+        ui.label(dim("Timeline"));
+        let clock = world.clock_at(entity.map_or(0, |entity| world.depth_of(entity.handle)));
+        show_steps(ui, game, &position::running_steps(game, timeline, slots, clock), &mut self.step_rows, actions);
     }
 
-    fn tasks(&mut self, game: &Game, owner: Handle) -> Vec<Row> {
-        let mut rows = step_rows(game, position::started_tasks(game, owner), &mut self.task_rows);
-        if !rows.is_empty() {
-            rows.insert(0, Row::text("Tasks", DIM));
+    fn field(&mut self, ui: &mut egui::Ui, subject: Subject, row: &FieldRow, actions: &mut Actions) {
+        let size = vec2(ui.available_width(), ROW_HEIGHT);
+        let is_typed = self.typing.as_ref().is_some_and(|typing| typing.field == row.name);
+        if !is_typed && !ui.is_rect_visible(egui::Rect::from_min_size(ui.cursor().min, size)) {
+            ui.allocate_space(size);
+            return;
         }
-        rows
+        ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+            let expression = || subject.game.expression(&row.code, subject.id());
+            if ui.small_button("why?").on_hover_text("Goes to the tick and the line that last changed it").clicked() {
+                actions.push(Action::Why(expression(), subject.game.tick()));
+            }
+            if ui.small_button("watch").on_hover_text("Draws it over the whole run").clicked() {
+                actions.push(Action::Watch(expression()));
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                let name_size = vec2((size.x * NAME_SHARE).min(WIDEST_NAME), ROW_HEIGHT);
+                ui.allocate_ui(name_size, |ui| {
+                    ui.set_min_size(name_size);
+                    ui.add(Label::new(code(&row.name, if row.is_the_packs_own { GOOD } else { DIM })).truncate());
+                });
+                if is_typed { self.type_value(ui, subject, actions) } else { self.value(ui, subject, row, actions) }
+            });
+        });
+        if let Some(refusal) = self.typing.as_ref().filter(|_| is_typed).and_then(|typing| typing.refusal.as_ref()) {
+            ui.label(RichText::new(refusal).color(color(BAD)));
+        }
+    }
+
+    fn value(&mut self, ui: &mut egui::Ui, subject: Subject, row: &FieldRow, actions: &mut Actions) {
+        if row.handling == Handling::None {
+            ui.add_space(ui.spacing().button_padding.x);
+            ui.add(Label::new(code(&row.value, DIM)).truncate());
+            return;
+        }
+        if !ui.add(Button::new(code(&row.value, TEXT)).frame_when_inactive(false).truncate()).clicked() {
+            return;
+        }
+        let switched = if row.value == "true" { "false" } else { "true" };
+        match (row.handling, subject.edit(&row.name, switched)) {
+            (Handling::Select(id), _) => actions.push(Action::Select(Some(id))),
+            (Handling::Switch, Ok(tool)) => actions.push(Action::Use(tool)),
+            // A number that is switched off reads `false`, and cannot be `true`.
+            _ => {
+                let (field, offered) = (row.name.clone(), row.value.clone());
+                self.typing = Some(Typing { field, text: offered.clone(), offered, refusal: None, wants_focus: true });
+            }
+        }
+    }
+
+    /// If the value is refused, the typing goes on over a message.
+    fn type_value(&mut self, ui: &mut egui::Ui, subject: Subject, actions: &mut Actions) {
+        let Some(typing) = &mut self.typing else { return };
+        let field = TextEdit::singleline(&mut typing.text).font(TextStyle::Monospace).desired_width(f32::INFINITY);
+        let mut shown = field.show(ui);
+        if std::mem::take(&mut typing.wants_focus) {
+            shown.response.request_focus();
+            let all = CCursorRange::two(CCursor::new(0), CCursor::new(typing.text.chars().count()));
+            shown.state.cursor.set_char_range(Some(all));
+            return shown.state.store(ui.ctx(), shown.response.id);
+        }
+        if was_entered(&shown.response) && typing.text != typing.offered {
+            match subject.edit(&typing.field, &typing.text) {
+                Ok(tool) => actions.push(Action::Use(tool)),
+                Err(refusal) => {
+                    typing.refusal = Some(refusal);
+                    return shown.response.request_focus();
+                }
+            }
+        }
+        if !shown.response.has_focus() {
+            self.typing = None;
+        }
     }
 }
 
 /// They take as many rows as they ever have, so that what is below them holds still.
-fn step_rows(game: &Game, steps: Vec<position::RunningStep>, most_rows: &mut usize) -> Vec<Row> {
+fn show_steps(ui: &mut egui::Ui, game: &Game, steps: &[RunningStep], most_rows: &mut usize, actions: &mut Actions) {
     *most_rows = steps.len().max(*most_rows);
-    let row = |step: position::RunningStep| {
-        let place = step.pos.map_or(String::new(), |pos| super::file_and_line(game, pos));
-        Row::Remarked(Line::new(" ".repeat(step.depth) + &step.text, GOOD), place)
-    };
-    steps.into_iter().map(row).chain(std::iter::repeat_with(|| Row::text("", DIM))).take(*most_rows).collect()
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let size = vec2(ui.available_width(), ROW_HEIGHT);
+        for step in steps {
+            ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+                ui.set_min_size(size);
+                if let Some(pos) = step.pos {
+                    actions.link(ui, &game.sources().line_at(pos));
+                }
+                let text = Label::new(code(" ".repeat(step.depth) + &step.text, GOOD)).truncate();
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(text));
+            });
+        }
+        ui.add_space((*most_rows - steps.len()) as f32 * ROW_HEIGHT);
+    });
 }
 
 /// A button for each type leads to its entities, also to those that are off screen or too quick to click. The
 /// longest lived come first, so that their buttons hold still.
-fn world_header(game: &Game, columns: usize) -> Vec<Row> {
+fn world_header(ui: &mut egui::Ui, game: &Game, actions: &mut Actions) {
     let world = game.world();
-    let mut buttons = Vec::new();
-    for table in &world.tables {
-        if let Some(oldest) = table.living().next() {
-            buttons.push((table.ids[oldest], Button::new(&table.layout.name, Action::Select(Some(table.ids[oldest])))));
+    let oldest =
+        world.tables.iter().filter_map(|table| Some((table.ids[table.living().next()?].id(), &table.layout.name)));
+    let mut oldest: Vec<_> = oldest.collect();
+    oldest.sort();
+    ui.horizontal_wrapped(|ui| {
+        ui.heading("World");
+        ui.label(dim("Click an entity, or its type:"));
+    });
+    ui.horizontal_wrapped(|ui| {
+        for (id, _) in oldest.into_iter().filter(|(_, name)| ui.button(*name).clicked()) {
+            actions.push(Action::Select(Some(id)));
         }
-    }
-    buttons.sort_by_key(|(oldest, _)| oldest.id());
-    let mut rows = vec![Row::text("Click an entity, or its type:", DIM)];
-    rows.extend(Row::of_buttons(buttons.into_iter().map(|(_, button)| button), columns));
-    rows
+    });
 }

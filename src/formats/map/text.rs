@@ -53,8 +53,8 @@ pub fn is_empty(symbol: char) -> bool {
     matches!(symbol, '.' | ' ' | '\u{a0}')
 }
 
-/// The rows without their indentation, and without blank lines before and after.
-fn rows_of(text: &str) -> Vec<&str> {
+/// The rows without their indentation, and without blank lines before and after. Each is a part of `text`.
+pub fn rows_of(text: &str) -> Vec<&str> {
     let lines: Vec<&str> = text.lines().map(str::trim_end).collect();
     let first = lines.iter().position(|line| !line.is_empty()).unwrap_or(0);
     let end = lines.iter().rposition(|line| !line.is_empty()).map_or(0, |last| last + 1);
@@ -68,5 +68,5 @@ fn rows_of(text: &str) -> Vec<&str> {
     }
     let indentation_of = |line: &&str| line.chars().take_while(|symbol| symbol.is_whitespace()).count();
     let indentation = lines.iter().filter(|line| !line.is_empty()).map(indentation_of).min().unwrap_or(0);
-    lines.iter().map(|line| line.char_indices().nth(indentation).map_or("", |(at, _)| &line[at..])).collect()
+    lines.iter().map(|line| line.char_indices().nth(indentation).map_or(&line[..0], |(at, _)| &line[at..])).collect()
 }

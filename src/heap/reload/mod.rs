@@ -19,6 +19,7 @@ use calls::Calls;
 use listing::Listing;
 use pairs::Pairs;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use threads::CarriedThread;
 
@@ -45,6 +46,14 @@ impl Heap {
             return Vec::new();
         }
         Reload::between(self, program).map_or(Vec::new(), |reload| reload.dropped_locals())
+    }
+}
+
+impl Program {
+    /// The file-level locals that some function uses, by the label of their file and their name.
+    pub fn file_locals(&self) -> BTreeMap<(String, String), Id> {
+        let locals = Listing::of(self).file_locals.into_iter();
+        locals.map(|local| ((local.file.label.clone(), String::from_utf8_lossy(local.name).into()), local.id)).collect()
     }
 }
 

@@ -13,10 +13,13 @@ use std::sync::Arc;
 impl Session {
     /// Composes a frame. Once `on_draw` has failed, it is left out until something changes.
     pub(crate) fn draw(&mut self, frame: &mut Frame, blend: f64, hud: Hud) {
-        let Some(Run { game, .. }) = &mut self.run else { return };
+        let Some(Run { game, prints, .. }) = &mut self.run else { return };
         if self.halt.as_ref().is_some_and(|halt| halt.is_from_drawing) {
-            game.compose(frame, &Default::default(), 1.0, hud.free_view);
-        } else if let Err(fault) = game.draw(frame, blend, hud) {
+            return game.compose(frame, &Default::default(), 1.0, hud.free_view);
+        }
+        let drawn = game.draw(frame, blend, hud);
+        prints.add_frame(game);
+        if let Err(fault) = drawn {
             self.halt_at(fault, true);
         } else {
             let mut warnings = game.play_warnings();

@@ -15,20 +15,35 @@ impl Session {
 
     /// As [`use_tool`](Self::use_tool), and the world shows the effect already.
     pub(crate) fn preview_tool(&mut self, tool: Tool) {
-        self.end_preview();
         self.use_tool(tool);
+        self.end_preview();
         self.begin_preview();
     }
 
-    /// Adds a tool to the recording and plays the tick after it. The inputs that were recorded from here on stay.
-    pub(crate) fn insert_tool(&mut self, tool: Tool) {
-        self.hand_over_progress();
-        self.is_assisted = true;
-        if let Some(Run { game, history, .. }) = &mut self.run {
-            history.drop_keyframes_after(game.tick());
+    /// Takes back the last of the waiting tools, as a drag does before each of its steps.
+    pub(crate) fn take_back_tool(&mut self) {
+        self.end_preview();
+        self.tools.pop();
+        self.begin_preview();
+    }
+
+    /// Adds the waiting tools to the recording of the next tick. The inputs that were recorded from here on stay.
+    pub(super) fn record_tools(&mut self) {
+        let tools = self.take_tools();
+        let Some(Run { game, history, .. }) = self.run.as_mut().filter(|_| !tools.is_empty()) else { return };
+        history.drop_keyframes_after(game.tick());
+        for tool in tools {
             history.replay.insert_tool(game.tick() + 1, tool);
         }
-        self.step_recorded();
+    }
+
+    /// Call before time moves otherwise than by a tick. Waiting tools get their tick, so that they are not lost.
+    pub(crate) fn keep_tools(&mut self) {
+        self.end_fast_forward();
+        if self.has_tools() {
+            self.step_recorded();
+            self.take_tools();
+        }
     }
 
     /// Whether a tool is waiting for the next tick.

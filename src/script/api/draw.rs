@@ -8,7 +8,7 @@ use crate::fault::Fault;
 use crate::limits::{self, MAGNITUDE};
 use crate::meter;
 use crate::render::{Canvas, DrawMode, Placement, Projection, TextStyle, Typeface, draw_look};
-use crate::script::context::{Context, Drawer, Drawing, Member, Returns, Stack};
+use crate::script::context::{Access, Context, Drawer, Drawing, Member, Returns, Stack};
 use crate::script::lua::Index;
 use crate::values::{Color, Scalar, parse_color};
 use crate::world::{Look, Value};
@@ -237,7 +237,11 @@ impl Style {
 }
 
 fn check_is_drawing(context: &Context) -> Result<(), Fault> {
-    if context.is_read_only() { Ok(()) } else { Err(Fault::new("`draw` can only be used inside `on_draw`")) }
+    if context.access.get() == Access::Drawing {
+        Ok(())
+    } else {
+        Err(Fault::new("`draw` can only be used inside `on_draw`"))
+    }
 }
 
 fn paint(context: &Context, style: &Style, draw: impl FnOnce(&mut Canvas)) -> Returns {

@@ -182,35 +182,34 @@ fn unknown_key(map: &Tilemap, key: &Key) -> Fault {
 }
 
 /// A function among the fields is called with `(world, world, i)`, where `i` counts the map's entities.
-pub fn spawn_from_map(stack: Stack, spawns: &Spawns) -> Result<(), Fault> {
-    for (&(member, corner), number) in spawns.placed.iter().zip(1..) {
-        let member = &spawns.members[member];
-        let base = stack.top();
-        let spawn_it = || {
-            stack.check()?;
-            let given = Given::of_step(stack, &member.options, |callback| {
-                stack.call_for_value(|| {
-                    stack.push_registered(callback.slot);
-                    Object::World.push(stack);
-                    Object::World.push(stack);
-                    stack.push_integer(number);
-                })
-            })?;
-            given.check_new_look(stack, member.kind)?;
-            spawn(stack, member.kind, |entity| {
-                // An `x` and a `y` among the fields are offsets.
-                let mut world = stack.context().world.borrow_mut();
-                world.table_mut(entity).set_position(entity.row, Vec2::ZERO);
-                given.write(stack, &mut world, Some(entity));
-                let table = world.table_mut(entity);
-                table.set_position(entity.row, corner + table.position(entity.row));
-                Ok(())
+pub fn spawn_from_map(stack: Stack, spawns: &Spawns, index: usize) -> Result<Handle, Fault> {
+    let (member, corner) = spawns.placed[index];
+    let member = &spawns.members[member];
+    let base = stack.top();
+    let spawn_it = || {
+        stack.check()?;
+        let given = Given::of_step(stack, &member.options, |callback| {
+            stack.call_for_value(|| {
+                stack.push_registered(callback.slot);
+                Object::World.push(stack);
+                Object::World.push(stack);
+                stack.push_integer(index as i64 + 1);
             })
-        };
-        let sources = &stack.context().sources;
-        spawn_it()
-            .map_err(|fault| if fault.file().is_some() { fault } else { sources.place(fault, member.place.pos, "") })?;
-        stack.set_top(base);
-    }
-    Ok(())
+        })?;
+        given.check_new_look(stack, member.kind)?;
+        spawn(stack, member.kind, |entity| {
+            // An `x` and a `y` among the fields are offsets.
+            let mut world = stack.context().world.borrow_mut();
+            world.table_mut(entity).set_position(entity.row, Vec2::ZERO);
+            given.write(stack, &mut world, Some(entity));
+            let table = world.table_mut(entity);
+            table.set_position(entity.row, corner + table.position(entity.row));
+            Ok(())
+        })
+    };
+    let sources = &stack.context().sources;
+    let placed = |fault: Fault| if fault.file().is_some() { fault } else { sources.place(fault, member.place.pos, "") };
+    let handle = spawn_it().map_err(placed)?;
+    stack.set_top(base);
+    Ok(handle)
 }

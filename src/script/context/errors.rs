@@ -1,7 +1,7 @@
 //! An error's way from where it is raised to the Rust code that called Lua, on which it becomes a fault with a place.
 
 use super::messages::{split_place, with_entities_named};
-use super::{Context, Registry, Stack, Text};
+use super::{Context, Moment, Registry, Stack, Text};
 use crate::fault::{Fault, FaultKind};
 use crate::pack::Pos;
 use crate::script::lua::{self, Failure, Index, Stop, Type};
@@ -9,7 +9,6 @@ use crate::{limits, meter};
 use std::cell::{Cell, RefCell};
 
 const MOST_MESSAGE_BYTES: usize = 4000;
-const MOST_CALLERS_SHOWN: usize = 3;
 /// Lua allows about 200 calls through C, and many more within Lua.
 const SUSPICIOUS_DEPTH: Index = 150;
 
@@ -59,6 +58,10 @@ impl lua::Embedder for Context {
             None => from_lua(stack),
         };
         in_flight.noted.replace(Some(fault));
+    }
+
+    fn trace(stack: Stack, is_return: bool) {
+        stack.observe(if is_return { Moment::Return } else { Moment::Line });
     }
 
     #[cold]
@@ -147,18 +150,16 @@ fn out_of_memory() -> Fault {
     Fault::new(format!("out of memory: scripts may hold {} MiB", limits::LUA_BYTES >> 20)).of_kind(FaultKind::Memory)
 }
 
-/// Places a fault at `known`, or else at the innermost line of a pack, and notes the lines that led there.
+/// Places a fault at `known`, or else at the innermost line of a pack, and notes the calls that led there.
 fn locate(stack: Stack, fault: Fault, known: Option<Pos>) -> Fault {
     let sources = &stack.context().sources;
     meter::charge(WORK_PER_ERROR);
-    let mut lines: Vec<Pos> = known.into_iter().chain(stack.running_lines()).collect();
-    lines.dedup();
-    let Some((&first, callers)) = lines.split_first() else { return fault };
-    let mut fault = sources.place(fault, first, "");
-    for &caller in callers.iter().filter(|&&caller| caller != first).take(MOST_CALLERS_SHOWN) {
-        fault = fault.with_note(format!("called from {}", sources.describe(caller)));
-    }
-    fault
+    let Some(pos) = known.or_else(|| stack.running_lines().next()) else { return fault };
+    let mut frames = stack.call_frames(0);
+    // `error` can blame a caller, and what that has called is then no caller of it.
+    let line = sources.line_at(pos);
+    frames.drain(..frames.iter().position(|frame| frame.line == line).unwrap_or(0));
+    sources.place(fault, pos, "").with_frames(frames)
 }
 
 /// A stop is raised again at every loop and call, but keeps the line at which it was first noticed.

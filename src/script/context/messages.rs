@@ -2,7 +2,7 @@
 
 use super::Context;
 use crate::fault::{Fault, FaultKind};
-use crate::pack::Pos;
+use crate::pack::{Pos, unclosed_block};
 
 pub const PRELUDE_CHUNK: &str = "moonbox prelude";
 
@@ -42,11 +42,16 @@ pub fn syntax_fault(context: &Context, script: usize, message: &str) -> Fault {
     let token = message.rsplit_once(" near '").and_then(|(_, token)| token.strip_suffix('\''));
     let unique_token = token.filter(|token| source.matches(token).count() == 1);
     let span = unique_token.and_then(|token| source.find(token).map(|at| at..at + token.len()));
+    let missing_end = || {
+        let opener = unclosed_block(&script.text).filter(|opener| opener.line <= line)?;
+        let closer = if opener.text == "repeat" { "until" } else { "end" };
+        Some(format!("is the `{closer}` of the `{}` on line {} missing?", opener.text, opener.line))
+    };
     Fault::new(format!("syntax error: {}", message.replacen("syntax error", "this is no statement,", 1)))
         .of_kind(FaultKind::Declaration)
         .in_file(&script.label)
         .at_line(&script.text, line, span)
-        .with_help(syntax_help(message, token, source).map(str::to_owned))
+        .with_help(syntax_help(message, token, source).map(str::to_owned).or_else(missing_end))
 }
 
 fn syntax_help(message: &str, token: Option<&str>, source: &str) -> Option<&'static str> {
@@ -61,4 +66,10 @@ fn syntax_help(message: &str, token: Option<&str>, source: &str) -> Option<&'sta
     } else {
         None
     }
+}
+
+/// Takes the place off the front of a message about a chunk that is in no file.
+pub fn without_chunk_name<'t>(message: &'t str, chunk: &str) -> &'t str {
+    let after_name = message.strip_prefix(chunk).and_then(|rest| rest.strip_prefix(':'));
+    after_name.and_then(|rest| rest.split_once(": ")).map_or(message, |(_, rest)| rest)
 }

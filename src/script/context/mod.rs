@@ -6,12 +6,13 @@ mod members;
 mod messages;
 mod output;
 mod registry;
+mod show;
 mod tasks;
 
 pub use loading::{Begun, Loading, Module, Test};
 pub use members::{Member, Members, Names};
-pub use messages::{PRELUDE_CHUNK, syntax_fault};
-pub use output::{Drawer, Drawing, Output};
+pub use messages::{PRELUDE_CHUNK, syntax_fault, without_chunk_name};
+pub use output::{Drawer, Drawing, Output, Printed};
 pub use registry::{Registered, Registry};
 pub use tasks::{RunningTask, TaskState};
 
@@ -82,7 +83,20 @@ pub enum Access {
     Drawing,
     /// The condition of a goal.
     Goal,
+    /// An expression that a designer has typed.
+    Watching,
 }
+
+/// A point within a tick at which something else begins to run.
+#[derive(Clone, Copy)]
+pub enum Moment {
+    Line,
+    Return,
+    /// A rule of the engine, with the declaration that it goes by.
+    Rule(&'static str, Option<Pos>),
+}
+
+pub type Observer = Box<dyn FnMut(Stack, Moment)>;
 
 /// The input that a pack's test gives.
 #[derive(Default)]
@@ -116,6 +130,10 @@ pub struct Context {
 
     pub observed: Observed,
     pub access: Cell<Access>,
+    /// Whether a script has tried to change the world while that was read-only.
+    pub has_refused_a_change: Cell<bool>,
+    /// Is told of each moment while a tick is traced.
+    pub observer: RefCell<Option<Observer>>,
     pub drawing: RefCell<Drawing>,
     pub output: Output,
     pub test_input: TestInput,
@@ -146,6 +164,8 @@ impl Context {
             tasks: TaskState::default(),
             observed: Observed::default(),
             access: Cell::new(Access::Play),
+            has_refused_a_change: Cell::default(),
+            observer: RefCell::default(),
             drawing: RefCell::default(),
             output: Output::default(),
             test_input: TestInput::default(),
@@ -174,7 +194,18 @@ impl Context {
     /// The world, for a script that wants to change it.
     #[inline]
     pub fn world_mut(&self) -> Result<RefMut<'_, World>, Fault> {
-        if self.is_read_only() { Err(changed_while_read_only(self.access.get())) } else { Ok(self.world.borrow_mut()) }
+        if self.is_read_only() { Err(self.refuse_change()) } else { Ok(self.world.borrow_mut()) }
+    }
+
+    #[cold]
+    fn refuse_change(&self) -> Fault {
+        self.has_refused_a_change.set(true);
+        let (who, place) = match self.access.get() {
+            Access::Goal => ("a goal", "`on_tick`"),
+            Access::Watching => ("a watch", "the console"),
+            Access::Drawing | Access::Play => ("drawing", "`on_tick`"),
+        };
+        Fault::new(format!("{who} cannot change the world")).with_help(format!("do this in {place}"))
     }
 
     /// Finds an entity, until the end of the tick in which it is removed.
@@ -237,14 +268,13 @@ impl Context {
 /// A name that fits in Lua's messages whole, and says nothing of where the pack is.
 pub fn chunk_name(sources: &Sources, index: usize) -> String {
     let script = &sources.scripts[index];
-    let name = format!("{}/{}", sources.pack_name(script.pack), script.path);
+    let pack = sources.pack_name(script.pack);
+    // A pack that is one file has no folder.
+    let is_named_as_its_pack = script.path.strip_suffix(".lua") == Some(pack);
+    let is_alone =
+        is_named_as_its_pack && sources.scripts.iter().filter(|other| other.pack == script.pack).count() == 1;
+    let name = if is_alone { script.path.clone() } else { format!("{pack}/{}", script.path) };
     if name.len() < 50 { name } else { format!("{index}..{}", &name[name.ceil_char_boundary(name.len() - 40)..]) }
-}
-
-#[cold]
-fn changed_while_read_only(access: Access) -> Fault {
-    let who = if access == Access::Goal { "a goal" } else { "drawing" };
-    Fault::new(format!("{who} cannot change the world")).with_help("do this in `on_tick`".to_owned())
 }
 
 #[cold]
@@ -261,6 +291,16 @@ impl<'a> Stack<'a> {
     pub fn running_lines(self) -> impl Iterator<Item = Pos> + use<'a> {
         let callers = (0..CALLERS_SEARCHED).map_while(move |level| self.caller(level));
         callers.filter_map(move |location| self.context().position(&location))
+    }
+
+    /// What the observer runs in Lua is not observed, and does not count as work of the tick.
+    #[cold]
+    pub fn observe(self, moment: Moment) {
+        if let Ok(mut observer) = self.context().observer.try_borrow_mut()
+            && let Some(observer) = observer.as_mut()
+        {
+            self.with_own_allowance(|| observer(self, moment));
+        }
     }
 
     /// Where a function is written, if that is in a pack.

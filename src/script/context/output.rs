@@ -4,13 +4,14 @@ use crate::collision::Vec2;
 use crate::content::Cue;
 use crate::fault::{printable, shorten};
 use crate::limits;
+use crate::pack::Pos;
 use crate::render::{DrawList, Lens};
 use crate::system::write_line;
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
-/// How many printed lines the overlay can show.
-const KEPT_LINES: usize = 6;
+/// A program that only steps the game never takes the printed lines.
+const KEPT_LINES: usize = 2 * limits::PRINTED_LINES;
 const MOST_LINE_BYTES: usize = 8000;
 /// No mixer has the voices for more, and a program that only steps the game never takes them.
 const MOST_CUES: usize = 64;
@@ -37,12 +38,19 @@ pub enum Drawer {
     },
 }
 
+pub struct Printed {
+    pub text: String,
+    pub pos: Option<Pos>,
+}
+
 #[derive(Default)]
 pub struct Output {
     /// Set while ticks are only tried, or run again.
     pub is_quiet: Cell<bool>,
     cues: RefCell<Vec<Cue>>,
-    last_lines: RefCell<VecDeque<String>>,
+    /// Where `pause()` was called, until that is taken.
+    pub pause: Cell<Option<Pos>>,
+    printed: RefCell<VecDeque<Printed>>,
     lines_in_scope: Cell<usize>,
 }
 
@@ -51,7 +59,7 @@ impl Output {
         self.lines_in_scope.set(0);
     }
 
-    pub fn print(&self, text: &[u8]) {
+    pub fn print(&self, text: &[u8], pos: Option<Pos>) {
         let earlier = self.lines_in_scope.get();
         if self.is_quiet.get() || earlier > limits::PRINTED_LINES {
             return;
@@ -64,15 +72,15 @@ impl Output {
             printable(&shorten(&start, MOST_LINE_BYTES))
         };
         write_line(&line);
-        let mut last_lines = self.last_lines.borrow_mut();
-        last_lines.push_back(line);
-        if last_lines.len() > KEPT_LINES {
-            last_lines.pop_front();
+        let mut printed = self.printed.borrow_mut();
+        printed.push_back(Printed { text: line, pos });
+        if printed.len() > KEPT_LINES {
+            printed.pop_front();
         }
     }
 
-    pub fn last_lines(&self) -> Vec<String> {
-        self.last_lines.borrow().iter().cloned().collect()
+    pub fn take_printed(&self) -> VecDeque<Printed> {
+        self.printed.take()
     }
 
     pub fn play(&self, cue: Cue) {

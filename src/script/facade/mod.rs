@@ -1,28 +1,32 @@
 //! [`Script`]: what the runtime can ask of a loaded version of the scripts.
 
 mod callbacks;
+mod expressions;
 mod saved;
 mod snapshots;
 mod steps;
 mod tasks;
 mod testing;
+mod tracing;
 mod turns;
 
 pub use callbacks::Arg;
+pub use expressions::Expression;
+pub use tracing::{Culprit, Findings, Pass};
 
-use super::context::{Access, Context, Drawer, Drawing, Stack, Stream, Test};
+use super::context::{Access, Context, Drawer, Drawing, Printed, Stack, Stream, Test};
 use super::lua::{MeteredScope, Vm};
 use super::translate::Translator;
 use super::{load, mirror};
 use crate::content::{Content, Cue};
 use crate::fault::{Fault, Faults};
-use crate::heap::Program;
-use crate::pack::Sources;
+use crate::heap::{Id, Program};
+use crate::pack::{Pos, Sources};
 use crate::render::{Atlas, Canvas, DrawList, Projection};
 use crate::values::{Callback, Place};
 use crate::world::{Random, World};
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
@@ -31,6 +35,8 @@ pub struct Script {
     vm: Vm<Context>,
     pub tests: Vec<Test>,
     program: Arc<Program>,
+    /// By the label of the file, and the name.
+    file_locals: OnceCell<BTreeMap<(String, String), Id>>,
     translator: RefCell<Translator>,
     /// Time spent in each callback, while that is being measured.
     pub costs: RefCell<Option<BTreeMap<Callback, Duration>>>,
@@ -43,8 +49,14 @@ impl Script {
         context.output.is_quiet.set(is_quiet);
         let vm = Vm::new(context);
         let found = load::load(&vm)?;
-        let translator = RefCell::default();
-        Ok(Self { vm, tests: found.tests, program: found.program, translator, costs: RefCell::new(None) })
+        Ok(Self {
+            vm,
+            tests: found.tests,
+            program: found.program,
+            file_locals: OnceCell::new(),
+            translator: RefCell::default(),
+            costs: RefCell::new(None),
+        })
     }
 
     #[inline]
@@ -94,8 +106,13 @@ impl Script {
         self.context().output.take_cues()
     }
 
-    pub fn printed(&self) -> Vec<String> {
-        self.context().output.last_lines()
+    pub fn take_printed(&self) -> VecDeque<Printed> {
+        self.context().output.take_printed()
+    }
+
+    /// Where `pause()` has been called since the last call.
+    pub fn take_pause(&self) -> Option<Pos> {
+        self.context().output.pause.take()
     }
 
     pub fn use_stream(&self, stream: Stream) {

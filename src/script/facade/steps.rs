@@ -14,8 +14,10 @@ impl Script {
         api::spawn(self.stack(), kind, prepare)
     }
 
-    pub fn spawn_from_map(&self, spawns: &Spawns) -> Result<(), Fault> {
-        api::spawn_from_map(self.stack(), spawns)
+    /// Spawns one of those that are placed.
+    pub fn spawn_from_map(&self, spawns: &Spawns, index: usize) -> Result<Handle, Fault> {
+        self.begin_rule("the map", Some(spawns.members[spawns.placed[index].0].place.pos));
+        api::spawn_from_map(self.stack(), spawns, index)
     }
 
     /// Runs a step of the timeline of an entity, or with `None` of the game. Its functions are called with `args`.

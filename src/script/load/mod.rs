@@ -4,6 +4,8 @@ mod declare;
 mod modules;
 mod program;
 
+pub use modules::module_key;
+
 use super::context::{Context, Loaded, Loading, Native, Returns, Stack, Test};
 use super::lua::Vm;
 use super::value::push_data;

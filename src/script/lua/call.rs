@@ -119,6 +119,12 @@ impl<H: Embedder> Stack<'_, H> {
         Ok(result)
     }
 
+    /// As [`call`](Self::call), but leaves all results on top, and gives the index of the first.
+    pub fn call_for_values(self, push: impl FnOnce()) -> Result<Index, H::Error> {
+        let first = self.call_above_handler(push, ffi::LUA_MULTRET)? + 2;
+        self.reserve(ROOM_FOR_A_CALL).map(|()| first)
+    }
+
     /// Gives the top as it was before. If all goes well, the handler and the results lie above that.
     #[inline]
     fn call_above_handler(self, push: impl FnOnce(), results: c_int) -> Result<Index, H::Error> {

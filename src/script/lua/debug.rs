@@ -1,8 +1,9 @@
 //! What Lua knows of functions: where they are written, what they capture, and which are running.
 
-use super::{Embedder, Index, Stack, Type};
-use mlua::ffi::{self, lua_Debug};
+use super::{Embedder, Index, Pointer, Raw, Stack, Type};
+use mlua::ffi::{self, lua_Debug, lua_State};
 use std::ffi::{CStr, c_int};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// A line of a chunk.
 pub struct Location {
@@ -19,8 +20,56 @@ unsafe fn location(info: &lua_Debug, line: c_int) -> Location {
     Location { chunk: source.get(1..).unwrap_or_default().to_vec(), line: line.max(0) as u32 }
 }
 
-// SAFETY, for every block below: the state is open, and these calls only read.
+unsafe extern "C-unwind" fn hook<H: Embedder>(state: *mut lua_State, info: *mut lua_Debug) {
+    // SAFETY: Lua passes a running state of this context, and what it is about to do.
+    let (stack, event) = unsafe { (Stack::<H>::new(state), (*info).event) };
+    let may_fail = stack.shared().memory.may_fail.replace(false);
+    _ = catch_unwind(AssertUnwindSafe(|| H::trace(stack, event == ffi::LUA_HOOKRET)));
+    stack.shared().memory.may_fail.set(may_fail);
+}
+
+// SAFETY, for every block below: the state is open, and these calls raise no error.
 impl<H: Embedder> Stack<'_, H> {
+    /// Has [`Embedder::trace`] called. Call it on the main thread, whose hook the others take as they are resumed.
+    pub fn set_traced(self, is_on: bool) {
+        self.shared().is_traced.set(is_on);
+        let events = if is_on { ffi::LUA_MASKLINE | ffi::LUA_MASKRET } else { 0 };
+        unsafe { ffi::lua_sethook(self.state(), Some(hook::<H>), events, 0) };
+    }
+
+    #[inline(always)]
+    pub fn is_traced(self) -> bool {
+        self.shared().is_traced.get()
+    }
+
+    /// Calls `visit` with the name of each local of the call so many levels up, and then of each variable that its
+    /// function has captured. The value is on top meanwhile. It needs room for two values.
+    pub fn each_variable(self, level: c_int, mut visit: impl FnMut(&str)) {
+        let Some(mut info) = self.frame(level) else { return };
+        unsafe { ffi::lua_getinfo(self.state(), c"f".as_ptr(), &mut info) };
+        let function = self.top();
+        let locals = (1..).map_while(|number| {
+            let name = unsafe { ffi::lua_getlocal(self.state(), &info, number) };
+            (!name.is_null()).then(|| unsafe { CStr::from_ptr(name) }.to_string_lossy().into_owned())
+        });
+        for name in locals.chain((1..).map_while(|number| self.push_captured(function, number))) {
+            // Lua's own have names such as `(for state)`.
+            if !name.starts_with(['(', '_']) {
+                visit(&name);
+            }
+            self.set_top(function);
+        }
+        self.pop(1);
+    }
+
+    /// Has a function use `variable` in the place of the one that it has captured under a name, if it has.
+    pub fn share_variable(self, function: Index, name: &str, variable: Pointer) {
+        let mut names = (1..).map_while(|number| self.push_captured(function, number).inspect(|_| self.pop(1)));
+        if let (Some(index), Some(function)) = (names.position(|own| own == name), self.pointer(function)) {
+            self.set_part(function, 1 + index, Raw::Object(variable));
+        }
+    }
+
     /// The call that is so many levels up, where 0 is the running one.
     fn frame(self, level: c_int) -> Option<lua_Debug> {
         let mut info: lua_Debug = unsafe { std::mem::zeroed() };

@@ -51,5 +51,8 @@ pub trait Embedder: Sized + 'static {
     /// Runs where an error was raised, with its value at index 1, while the calls that led there are still known.
     fn note_error(stack: Stack<Self>);
 
+    /// Runs as each line begins and as each call ends, while the state [is traced](Stack::set_traced).
+    fn trace(stack: Stack<Self>, is_return: bool);
+
     fn explain(stack: Stack<Self>, failure: Failure) -> Self::Error;
 }

@@ -86,6 +86,10 @@ impl<'a, H: Embedder> Stack<'a, H> {
                 status => status,
             }
         })?;
+        // No hook tells that a thread has yielded.
+        if self.is_traced() {
+            H::trace(self, true);
+        }
         let first = if results > 0 { thread.as_integer(-results) } else { None };
         thread.pop(results);
         Ok(thread.has_yielded().then_some(first.unwrap_or(0)))

@@ -43,6 +43,7 @@ pub(super) struct Shared<H> {
     pub stop: Cell<Option<Stop>>,
     /// How many calls from Rust into Lua are open.
     pub depth: Cell<u32>,
+    pub is_traced: Cell<bool>,
     pub anchors: RefCell<anchor::Anchors>,
     pub changes: RefCell<Vec<(Id, Option<Raw>)>>,
 }
@@ -82,6 +83,7 @@ impl<H: Embedder> Vm<H> {
             collect_at: Cell::new(limits::LUA_BYTES),
             stop: Cell::new(None),
             depth: Cell::new(0),
+            is_traced: Cell::new(false),
             anchors: RefCell::default(),
             changes: RefCell::default(),
         }));
@@ -188,6 +190,19 @@ impl<'a, H: Embedder> Stack<'a, H> {
     /// The number of the load, tick or draw that is running.
     pub fn scope(self) -> u64 {
         self.shared().scopes.get()
+    }
+
+    /// Runs `work` in the middle of a scope, which then goes on as if that had not been.
+    pub fn with_own_allowance(self, work: impl FnOnce()) {
+        let shared = self.shared();
+        let hooks = self.hooks();
+        let left = hooks.left.replace(shared.allowance - SLICE);
+        let slice = hooks.work.replace(SLICE);
+        let stop = shared.stop.take();
+        meter::with_own_allowance(shared.allowance, work);
+        shared.stop.set(stop);
+        hooks.work.set(slice);
+        hooks.left.set(left);
     }
 
     /// Fails once the script must stop. For Rust loops whose length a script decides.

@@ -11,8 +11,16 @@ pub const GUARDS: [(&str, Guard); 2] = [
 
 pub const COROUTINE_GUARDS: [(&str, Guard); 1] = [("running", Guard::new(running))];
 
-pub const NATIVES: [(&str, Native); 3] =
-    [("print", Native::new(print)), ("guard", Native::new(guard)), ("compile", Native::new(compile))];
+pub const NATIVES: [(&str, Native); 5] = [
+    ("print", Native::new(print)),
+    ("as_lua", Native::new(as_lua)),
+    ("pause", Native::new(pause)),
+    ("guard", Native::new(guard)),
+    ("compile", Native::new(compile)),
+];
+
+/// About as many as fit in a printed line.
+const PRINTED_VALUES: usize = 1000;
 
 fn setmetatable(_: &Context, stack: Stack) -> Guarded {
     if !stack.is_table(2) {
@@ -33,7 +41,25 @@ fn running(context: &Context, _: Stack) -> Guarded {
 
 fn print(context: &Context, stack: Stack) -> Returns {
     if let Some(line) = stack.text(1) {
-        context.output.print(&line);
+        context.output.print(&line, stack.running_lines().next());
+    }
+    Ok(0)
+}
+
+/// Writes out a table that has no `__tostring`. For any other value it gives nothing.
+fn as_lua(_: &Context, stack: Stack) -> Returns {
+    if !stack.is_table(1) || !stack.is_nil(stack.push_metafield(1, "__tostring")) {
+        return Ok(0);
+    }
+    stack.push_str(&stack.show(1, PRINTED_VALUES).to_string());
+    Ok(1)
+}
+
+/// Only a tick that is really played can ask. A frozen frame is drawn again and again.
+fn pause(context: &Context, stack: Stack) -> Returns {
+    let pos = stack.running_lines().next();
+    if !context.is_read_only() && !context.output.is_quiet.get() && context.loaded.get().is_some() {
+        context.output.pause.set(pos);
     }
     Ok(0)
 }

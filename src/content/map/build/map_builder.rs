@@ -1,7 +1,7 @@
 //! Lays one declaration and its legend over the draft of its map.
 
-use super::TileKinds;
 use super::layers::{Sort, change_looks, is_same_name, mark_solid, property};
+use super::{TileKinds, text_map};
 use crate::collision::{Aabb, Shape, Vec2};
 use crate::content::map::layer::Pieces;
 use crate::content::map::legend::{Known, Legend, TileEntry, spawns_a_type};
@@ -122,7 +122,7 @@ impl<'a, 'd> MapBuilder<'a, 'd> {
         let layers = drafts.into_iter().zip(sorts);
         let layers = layers.map(|(draft, sort)| self.finish_layer(draft, sort, next_cell)).collect();
         *drawn_shapes = self.drawn_shapes;
-        let spawns = Spawns { members: Vec::new(), placed: self.placed };
+        let spawns = Spawns { placed: self.placed, ..Spawns::default() };
         let map = Tilemap {
             name: name.to_owned(),
             bounds,
@@ -132,6 +132,7 @@ impl<'a, 'd> MapBuilder<'a, 'd> {
             by_key: self.by_key,
             spawns,
             properties,
+            text: text_map(self.fields, self.legend),
         };
         (map, self.wanted)
     }

@@ -1,4 +1,4 @@
--- The rest of the standard library: what is taken from Lua's own, and `print`.
+-- The rest of the standard library: what is taken from Lua's own, `print` and `pause`.
 
 ---@type moonbox.Prelude
 local prelude = ...
@@ -14,10 +14,12 @@ pick(_G, "next pairs tonumber tostring type xpcall", api)
 function api.print(...)
   local parts = table.pack(...)
   for i = 1, parts.n do
-    parts[i] = tostring(parts[i])
+    parts[i] = native.as_lua(parts[i]) or tostring(parts[i])
   end
   native.print(table.concat(parts, "\t"))
 end
+
+api.pause = native.pause
 
 libraries.coroutine = pick(coroutine, "close create isyieldable resume running status wrap yield", {})
 
