@@ -27,7 +27,10 @@ impl Designer {
                 }
                 Action::Why(expression, until) => {
                     self.time.is_frozen = true;
-                    self.why.ask(expression, until);
+                    // An edit that the world shows is part of the past only once it has had its tick.
+                    let is_about_now = until == session.tick();
+                    session.keep_tools();
+                    self.why.ask(expression, if is_about_now { session.tick() } else { until });
                     self.layout.turn_to(Tab::Why);
                 }
                 Action::TryOut { original, edited } => {

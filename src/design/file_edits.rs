@@ -125,10 +125,8 @@ impl FileEdits {
 
     /// It lies along the bottom, so that nothing moves under the pointer when it comes.
     pub fn show_refusal(&self, ui: &mut egui::Ui) {
-        egui::Panel::bottom("refusal").frame(egui::Frame::NONE).show_separator_line(false).show(ui, |ui| {
-            if let Some(refusal) = &self.refusal {
-                ui.label(RichText::new(format!("Not taken: {refusal}")).color(color(BAD)));
-            }
-        });
+        let Some(refusal) = &self.refusal else { return };
+        let panel = egui::Panel::bottom("refusal").frame(egui::Frame::NONE).show_separator_line(false);
+        panel.show(ui, |ui| ui.label(RichText::new(format!("Not taken: {refusal}")).color(color(BAD))));
     }
 }

@@ -19,7 +19,9 @@ use egui::{Align2, CursorIcon, PointerButton, Pos2, Rect, Response, Sense, TextS
 const PICK_REACH: f64 = 6.0;
 /// A whole zoom keeps the pixels sharp, so it is taken if it is at least this share of the largest.
 const WHOLE_ZOOM_SHARE: f64 = 0.85;
+/// Around a label, in points.
 const MARGIN: f32 = 6.0;
+const MARGIN_COLOR: Color = [13, 13, 18, 255];
 
 /// An entity that is being dragged.
 struct Placing {
@@ -80,6 +82,19 @@ pub fn mask_pointer(under: &mut Ui, response: &Response) {
         under.pointer.click = None;
         under.pointer.wheel = 0.0;
         under.pointer.is_other_button_held = false;
+    }
+}
+
+/// Outlines of what is partly on screen reach beyond the game's picture.
+fn cover_margins(under: &mut Ui, picture: Aabb, room: Aabb) {
+    let margins = [
+        Aabb { max: Vec2::new(picture.min.x, room.max.y), ..room },
+        Aabb { max: Vec2::new(room.max.x, picture.min.y), ..room },
+        Aabb { min: Vec2::new(picture.max.x, room.min.y), ..room },
+        Aabb { min: Vec2::new(room.min.x, picture.max.y), ..room },
+    ];
+    for margin in margins {
+        under.canvas.rect(margin, MARGIN_COLOR);
     }
 }
 
@@ -211,5 +226,6 @@ impl Designer {
             overlay::selection(under, game, picture, selected.handle);
         }
         under.canvas.clip = screen;
+        cover_margins(under, picture.area(), placement.room);
     }
 }

@@ -13,8 +13,10 @@ impl Game {
         let place =
             if owner == Handle::WORLD { &self.content.game.place } else { &self.content.kinds[owner.kind()].place };
         let ids = due.iter().map(|&(_, id)| id);
-        self.script.begin_rule("a `tween` or `move_to` that a script has started", Some(place.pos));
-        let tweened = self.world_mut().advance_tweens(&self.content, owner, ids.clone());
+        let tweened = match self.script.is_traced() {
+            true => ids.clone().try_for_each(|id| self.advance_traced_tween(owner, id, place.pos)),
+            false => self.world_mut().advance_tweens(&self.content, owner, ids.clone()),
+        };
         tweened.map_err(|fault| self.script.blame(fault, place))?;
         let mut has_one_ended = true;
         while std::mem::take(&mut has_one_ended) {
@@ -26,6 +28,15 @@ impl Game {
             }
         }
         Ok(())
+    }
+
+    /// A tween has no line of its own, but a task that waits for it has.
+    #[cold]
+    fn advance_traced_tween(&self, owner: Handle, id: u64, declared: Pos) -> Result<(), Fault> {
+        let waiter = self.world().tasks.iter().find(|task| matches!(task.job, Job::Await(it) if it == id)).map(|task| task.id);
+        let pos = waiter.and_then(|waiter| self.script.waiting_at(waiter)).unwrap_or(declared);
+        self.script.begin_rule("a `tween` or `move_to` that a script has started", Some(pos));
+        self.world_mut().advance_tweens(&self.content, owner, std::iter::once(id))
     }
 
     /// What a task is doing in words, and where.

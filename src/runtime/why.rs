@@ -161,12 +161,14 @@ impl Why {
 
         let size = 1 + after.as_ref().map_or(0, |value| value.to_string().len() / 4);
         let most_readings = (VALUES_PER_PASS / size).max(FEWEST_READINGS);
-        let mut stretch = 0..pass(&[], None)?.moments;
+        let moments = pass(&[], None)?.moments;
+        let mut stretch = 0..moments;
         while stretch.len() > 1 {
             let spacing = stretch.len().div_ceil(most_readings);
             let readings: Vec<usize> = stretch.clone().step_by(spacing).collect();
-            let values = pass(&readings, None)?.values;
-            let last_other = values.iter().rposition(|value| value != after).unwrap_or(0);
+            let findings = pass(&readings, None)?;
+            debug_assert_eq!(findings.moments, moments);
+            let last_other = findings.values.iter().rposition(|value| value != after).unwrap_or(0);
             stretch = readings[last_other]..readings.get(last_other + 1).copied().unwrap_or(stretch.end);
         }
         Some(pass(&[], Some(stretch.start))?.culprit)

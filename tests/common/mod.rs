@@ -1,6 +1,7 @@
 //! A scratch folder to run `moonbox` in.
 #![allow(dead_code, reason = "each test program uses a part")]
 
+pub mod designer;
 pub mod programs;
 
 use serde_json::Value as Json;

@@ -164,16 +164,21 @@ fn a_game_that_binds_one_of_our_keys_gets_it() {
 }
 
 #[test]
-fn losing_the_focus_pauses_and_lets_go_of_the_keys() {
+fn losing_the_focus_pauses_with_no_menu_and_lets_go_of_the_keys() {
     let mut player = Player::playing();
     player.send(&[key("space", true)]);
     player.wait(3);
     player.send(&[InputEvent::LostFocus]);
     player.wait(10);
-    assert_eq!(player.state(), (Mode::Menu, 3));
-    player.choose("Resume");
+    player.send(&[key("left_alt", true), key("tab", true), key("tab", false), key("left_alt", false)]);
+    assert_eq!(player.state(), (Mode::Away, 3));
+    player.tap("q");
     player.wait(10);
     assert_eq!((player.tick(), player.game().score()), (13, 3.0));
+
+    player.send(&[InputEvent::LostFocus]);
+    player.finish_run_with(4);
+    assert_eq!(player.app.high_score(), 7.0, "the key that goes on counts, and so does the run");
 }
 
 #[test]

@@ -154,3 +154,32 @@ fn an_heir_that_leaves_its_parents_layer_by_accident_is_warned() {
     assert_eq!(warnings("entity 'a' { extends = 'bolt' } bullet 'b' { extends = 'bolt', layer = 'bullet' }"), "");
     assert_eq!(warnings("pickup 'c' { extends = 'scout', spawn = false }"), "");
 }
+
+#[test]
+fn a_missing_end_is_found_by_its_indentation() {
+    let script = "game {}\nobstacle 'a' {\n  on_tick = function(self)\n    if self.x < 9 then\n      self.y = 1\n  end,\n}\n";
+    let dir = Dir::with(&[("g.lua", script), ("other.lua", &script.replace("  end,", "    end end,,"))]);
+    dir.run("sim g.lua").failed(1, &["g.lua:6", "is the `end` of the `if` on line 4 missing?"]);
+    assert!(!dir.run("sim other.lua").err.contains("missing?"));
+}
+
+#[test]
+fn a_moved_picture_a_copied_script_and_a_mod_of_one_file_are_named_as_they_are() {
+    let barrel = "obstacle 'barrel' { sprite = { image = 'art/barrel.png' } } obstacle 'keg' {}";
+    let dir = Dir::with(&[("m/barrel.lua", barrel), ("m/art/tunnel.png", ""), ("m/barrel.png", "")]);
+    dir.run("sim runner --mod m").failed(1, &["did you mean `barrel.png`?"]);
+
+    dir.write("m/barrel - Copy.lua", barrel);
+    let errors = dir.run("sim runner --mod m").failed(1, &["--> m/barrel - Copy.lua:1", "looks like a copy of m/barrel.lua"]).err;
+    assert!(errors.matches("declared twice").count() == 1 && !errors.contains("patch"), "{errors}");
+
+    dir.write("mylog.lua", "print(select(2, pcall(function() error('x') end)))");
+    assert_eq!(dir.run("sim runner --mod mylog.lua --ticks 1").err, "mylog.lua:1: x\n");
+}
+
+#[test]
+fn a_jpeg_that_is_named_png_is_called_a_jpeg() {
+    let dir = Dir::with(&[("g/game.lua", "game {} sprite 'a' { image = 'a.png' }")]);
+    dir.write("g/a.png", std::fs::read(crate::common::repo("tests/data/orange.jpg")).unwrap());
+    dir.run("sim g").failed(1, &["`a.png` is really a JPEG image", "give it the ending .jpg"]);
+}

@@ -13,6 +13,7 @@ mod common;
 mod composing;
 mod cpu;
 mod crushing;
+mod design;
 #[path = "../../src/digest.rs"]
 #[allow(dead_code, reason = "only the checksum of replays is needed")]
 mod digest;

@@ -5,6 +5,8 @@ use crate::fault::{Fault, FaultKind};
 use crate::pack::{Pos, unclosed_block};
 
 pub const PRELUDE_CHUNK: &str = "moonbox prelude";
+/// What a designer types while the game runs.
+pub const TYPED_CHUNK: &str = "typed";
 
 /// Takes `chunk:line: ` off the front of a message. A place in the prelude is of no use to a modder, and is dropped.
 pub fn split_place<'t>(context: &Context, text: &'t str) -> (Option<Pos>, &'t str) {

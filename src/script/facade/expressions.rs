@@ -5,7 +5,7 @@ use crate::fault::{Fault, FaultKind};
 use crate::heap::Id;
 use crate::limits;
 use crate::pack::{SourceFile, file_level_locals, text_at, tokens};
-use crate::script::context::{Access, Context, Drawing, Registry, Stack, without_chunk_name};
+use crate::script::context::{Access, Context, Drawing, Registry, Stack, TYPED_CHUNK, without_chunk_name};
 use crate::script::load::module_key;
 use crate::script::lua::Index;
 use crate::script::mirror;
@@ -14,7 +14,6 @@ use crate::world::{Handle, Object};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
-const CHUNK: &str = "typed";
 /// Compiled expressions are kept, since a graph asks for each in every tick. So many at most.
 const MOST_KEPT: usize = 64;
 /// Their place in [`Registry::Spares`].
@@ -74,7 +73,7 @@ fn call(stack: Stack, expression: &Expression, most_values: usize) -> Result<Vec
     stack.set_top(function - 1);
     values.map_err(|fault| match fault.file() {
         Some(_) => fault,
-        None => fault.clone().reworded(without_chunk_name(fault.message(), CHUNK)),
+        None => fault.clone().reworded(without_chunk_name(fault.message(), TYPED_CHUNK)),
     })
 }
 
@@ -166,8 +165,8 @@ impl Script {
                 Err(fault) => unusable = unusable.or(is_read_as_a_global(code, name).then_some(fault)),
             }
         }
-        let compile = |body: &str| stack.compile(body.as_bytes(), CHUNK, Some(globals));
-        let syntax_error = |message: String| usage(format!("syntax error: {}", without_chunk_name(&message, CHUNK)));
+        let compile = |body: &str| stack.compile(body.as_bytes(), TYPED_CHUNK, Some(globals));
+        let syntax_error = |message: String| usage(format!("syntax error: {}", without_chunk_name(&message, TYPED_CHUNK)));
         // It is compiled by itself first, so that it cannot close the function that is put round it.
         let body = match compile(&format!("return {code}")) {
             Ok(()) => format!("return {code}"),

@@ -23,6 +23,16 @@ unsafe fn location(info: &lua_Debug, line: c_int) -> Location {
 unsafe extern "C-unwind" fn hook<H: Embedder>(state: *mut lua_State, info: *mut lua_Debug) {
     // SAFETY: Lua passes a running state of this context, and what it is about to do.
     let (stack, event) = unsafe { (Stack::<H>::new(state), (*info).event) };
+    // Whether `self.x` takes a call depends on caches, and every pass over a tick must see the same events.
+    // SAFETY: as above, and Lua leaves a string that lives for ever in `namewhat`.
+    let ends_a_native_metamethod = event == ffi::LUA_HOOKRET
+        && unsafe {
+            ffi::lua_getinfo(state, c"nl".as_ptr(), info);
+            (*info).currentline < 0 && CStr::from_ptr((*info).namewhat) == c"metamethod"
+        };
+    if ends_a_native_metamethod {
+        return;
+    }
     let may_fail = stack.shared().memory.may_fail.replace(false);
     _ = catch_unwind(AssertUnwindSafe(|| H::trace(stack, event == ffi::LUA_HOOKRET)));
     stack.shared().memory.may_fail.set(may_fail);

@@ -6,7 +6,7 @@
 use super::unknown::{CALLBACK_ARGUMENTS, names_in, not_among, what_to_use_instead};
 use crate::fault::Fault;
 use crate::pack::{Mention, SourceFile, Usage, is_slip_for};
-use crate::script::context::{Context, Native, Returns, Stack};
+use crate::script::context::{Context, Native, PRELUDE_CHUNK, Returns, Stack, TYPED_CHUNK};
 use crate::values::Scalar;
 
 pub const NATIVES: [(&str, Native); 2] =
@@ -19,6 +19,11 @@ const DEFERRED_FOR_LIBRARIES: [&str; 3] = ["debug", "io", "os"];
 /// prelude's substitute is wanted in place of nil.
 fn missing(context: &Context, stack: Stack) -> Returns {
     let library = stack.string(1, "library")?;
+    let mut callers = (1..).map_while(|level| stack.caller(level));
+    let asker = callers.find(|caller| caller.chunk != PRELUDE_CHUNK.as_bytes());
+    if asker.is_some_and(|asker| asker.chunk == TYPED_CHUNK.as_bytes()) {
+        return Err(not_among(stack, &library, 2, 3));
+    }
     let (Ok(name), Some(pos)) = (stack.string(2, ""), stack.running_lines().next()) else { return Ok(0) };
     let script = &context.sources.scripts[pos.script as usize];
     let asked = (pos, format!("{library}.{name}"));
