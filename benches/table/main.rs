@@ -4,6 +4,7 @@
 mod browser;
 mod callbacks;
 mod cliffs;
+mod design;
 mod drawing;
 mod effects;
 mod memory;
@@ -78,6 +79,7 @@ fn main() {
         ("state", tools::large_state),
         ("small_tables", cliffs::small_tables),
         ("stalls", tools::stalls),
+        ("design", design::run),
         ("check", tools::checks),
         ("assets", reload::many_images),
         ("drawing", drawing::run),

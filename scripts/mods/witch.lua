@@ -1,5 +1,5 @@
 -- A boss of three phases, with a shot, grazing and a bomb: moonbox play storm --mod witch.lua
--- Z shoots and X bombs. To work on one phase, add --at witch:starfall
+-- Z shoots and X bombs. To work on one phase, add --play-to witch:starfall
 local PHASE_HP = 400
 local PHASE_TICKS = 1200
 local GRAZE_POINTS = 5

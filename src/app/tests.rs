@@ -101,7 +101,7 @@ fn a_replay_ignores_the_keys_freezes_at_its_end_and_then_lets_the_player_take_ov
 
 #[test]
 fn the_manual_lists_every_key_of_the_help_page() {
-    let manual = include_str!("../../docs/tools.md").replace('`', "");
+    let manual = include_str!("../../docs/tools.md").replace("`` ` ``", "grave").replace('`', "").replace("grave", "`");
     let first_cells = manual.lines().filter_map(|line| line.strip_prefix("| ")?.split(" |").next());
     let listed: Vec<&str> = first_cells.flat_map(|cell| [cell].into_iter().chain(cell.split(", "))).collect();
     for row in help_rows(crate::content::Release::EVERYTHING).iter().filter(|row| !row.left.starts_with("In F")) {

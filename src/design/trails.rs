@@ -155,7 +155,8 @@ impl Trails {
         for &(a, b) in &world.touching {
             // Each tile of a floor is a new contact, and none is a hit.
             let is_ground = b.is_tile() && game.content.kinds[b.kind()].role == Role::None;
-            let is_pickup = |handle: Handle| game.content.kinds[handle.kind()].role == Role::Pickup && Some(handle) != selected;
+            let is_pickup =
+                |handle: Handle| game.content.kinds[handle.kind()].role == Role::Pickup && Some(handle) != selected;
             let is_new = !is_ground && !is_pickup(a) && !is_pickup(b) && !self.touching_at_start.contains(&(a, b));
             if self.hit.is_none() && (is_followed(a) || is_followed(b)) && is_new {
                 let outlines = [a, b].into_iter().filter_map(|handle| Outline::of(game, handle, true)).collect();

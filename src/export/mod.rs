@@ -61,7 +61,7 @@ pub fn export(packs: &Packs, system: System, folder: &Path) -> Result<Exported, 
 fn with_player(bundle: Vec<u8>, mut program: Vec<u8>, content: &Content, system: System) -> Result<Vec<u8>, Fault> {
     let failed = |error: &dyn Display| Fault::new(format!("cannot make the export for {}: {error}", system.name()));
     if system == System::Web {
-        let site = Site::new(&content.game.title, content.icon(), Some(bundle))?;
+        let site = Site::new(&content.game.title, content.icon(), Some(bundle), content.game.release.tools)?;
         return site.zipped().map_err(|error| failed(&error));
     }
     program::prepare(&mut program);

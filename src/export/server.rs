@@ -110,7 +110,7 @@ impl Server {
         let game = load(&reading);
         let content = game.as_ref().ok().map(|game| &game.content);
         let title = content.map_or("Moonbox", |content| &content.game.title);
-        let site = Site::new(title, content.and_then(|content| content.icon()), None)?;
+        let site = Site::new(title, content.and_then(|content| content.icon()), None, true)?;
 
         let addresses: Vec<std::net::SocketAddr> =
             ports.iter().map(|&port| (Ipv4Addr::LOCALHOST, port).into()).collect();

@@ -12,6 +12,8 @@ use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 pub const PAGE: &str = "index.html";
+/// It takes the place of the usual player in a site that has design mode.
+const PLAYER_WITH_TOOLS: &str = "player-with-tools.wasm";
 const GAME: &str = "game.bin";
 const LICENSES: &str = "LICENSES.txt";
 const ICON: &str = "icon.png";
@@ -34,7 +36,7 @@ pub fn bundle_in(zip: &[u8], most_bytes: usize) -> Option<Vec<u8>> {
 
 impl Site {
     /// Without a `bundle`, the page asks its server for each version of the game.
-    pub fn new(title: &str, icon: Option<&Picture>, bundle: Option<Vec<u8>>) -> Result<Self, Fault> {
+    pub fn new(title: &str, icon: Option<&Picture>, bundle: Option<Vec<u8>>, has_tools: bool) -> Result<Self, Fault> {
         let player = players::find(System::Web)?;
         let unreadable =
             |error| Fault::with_a_file(format!("cannot read the player in {}: {error}", player.folder.display()));
@@ -46,10 +48,16 @@ impl Site {
                 files.insert(name, fs::read(entry.path()).map_err(unreadable)?);
             }
         }
+        let with_tools = files.remove(PLAYER_WITH_TOOLS).filter(|_| has_tools);
+        if has_tools && with_tools.is_none() {
+            return Err(unreadable(io::Error::other(format!("{PLAYER_WITH_TOOLS} is missing"))));
+        }
+        let program = with_tools.unwrap_or(player.program);
         let template = fs::read_to_string(player.folder.join(PAGE)).map_err(unreadable)?;
 
         // A host that compresses does not say how long a file is, so the page is told what its progress bar needs.
-        let bytes = player.program.len() + bundle.as_ref().map_or(0, Vec::len);
+        let bytes = program.len() + bundle.as_ref().map_or(0, Vec::len);
+        files.insert(System::Web.program_name().to_owned(), program);
         // The title comes last, since it may itself look like a blank.
         let page = template
             .replace("{{bytes}}", &bytes.to_string())

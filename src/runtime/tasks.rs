@@ -33,7 +33,8 @@ impl Game {
     /// A tween has no line of its own, but a task that waits for it has.
     #[cold]
     fn advance_traced_tween(&self, owner: Handle, id: u64, declared: Pos) -> Result<(), Fault> {
-        let waiter = self.world().tasks.iter().find(|task| matches!(task.job, Job::Await(it) if it == id)).map(|task| task.id);
+        let waiter =
+            self.world().tasks.iter().find(|task| matches!(task.job, Job::Await(it) if it == id)).map(|task| task.id);
         let pos = waiter.and_then(|waiter| self.script.waiting_at(waiter)).unwrap_or(declared);
         self.script.begin_rule("a `tween` or `move_to` that a script has started", Some(pos));
         self.world_mut().advance_tweens(&self.content, owner, std::iter::once(id))

@@ -8,7 +8,7 @@ bullet "ember" {
   timeline = { wait(40), set { motion = { speed = 0 } }, wait(range(20, 40)), aim("player", { speed = 1.5 }) },
 }
 
--- To start in its second phase, add --at lantern:rings to the command.
+-- To start in its second phase, add --play-to lantern:rings to the command.
 entity "lantern" {
   x = 120,
   y = 70,

@@ -205,3 +205,32 @@ fn the_runners_export_is_small_and_replaces_only_an_earlier_one() {
     zip::ZipWriter::new(std::fs::File::create(dir.path("runner-web.zip")).unwrap()).finish().unwrap();
     dir.run("export runner --for web --out .").failed(1, &["is not an earlier export"]);
 }
+
+#[test]
+fn only_an_export_with_tools_carries_design_mode_and_its_console_works_there() {
+    let game = "game { release = { tools = TOOLS }, on_draw = function(w) print(('score %d;'):format(w.score)) end }";
+    let has_its_font = |dir: &Dir| {
+        let player = std::fs::read(dir.path("site/player.wasm")).unwrap();
+        player.windows(12).any(|bytes| bytes == b"Ubuntu-Light")
+    };
+    let plain = Dir::with(&[("g.lua", &game.replace("TOOLS", "false"))]);
+    export_site(&plain, "g.lua");
+    assert!(!has_its_font(&plain));
+
+    let mut visit = Visit::of_script(&game.replace("TOOLS", "true"));
+    assert!(has_its_font(&visit.dir) && !visit.dir.path("site/player-with-tools.wasm").exists());
+    visit.press("F2");
+    // The tab of the console, and then its field.
+    for place in [[262.0, 190.0], [200.0, 283.0]] {
+        visit.soon_printed();
+        visit.mouse("mouseMoved", place);
+        visit.soon_printed();
+        visit.click(place);
+    }
+    visit.soon_printed();
+    for character in "world.score = 42".chars() {
+        let event = serde_json::json!({ "type": "keyDown", "code": "KeyQ", "key": character });
+        visit.tab.call("Input.dispatchKeyEvent", event);
+    }
+    visit.prints_after("score 42;", |visit| visit.press("Enter"));
+}

@@ -157,7 +157,8 @@ fn an_heir_that_leaves_its_parents_layer_by_accident_is_warned() {
 
 #[test]
 fn a_missing_end_is_found_by_its_indentation() {
-    let script = "game {}\nobstacle 'a' {\n  on_tick = function(self)\n    if self.x < 9 then\n      self.y = 1\n  end,\n}\n";
+    let script =
+        "game {}\nobstacle 'a' {\n  on_tick = function(self)\n    if self.x < 9 then\n      self.y = 1\n  end,\n}\n";
     let dir = Dir::with(&[("g.lua", script), ("other.lua", &script.replace("  end,", "    end end,,"))]);
     dir.run("sim g.lua").failed(1, &["g.lua:6", "is the `end` of the `if` on line 4 missing?"]);
     assert!(!dir.run("sim other.lua").err.contains("missing?"));
@@ -170,7 +171,10 @@ fn a_moved_picture_a_copied_script_and_a_mod_of_one_file_are_named_as_they_are()
     dir.run("sim runner --mod m").failed(1, &["did you mean `barrel.png`?"]);
 
     dir.write("m/barrel - Copy.lua", barrel);
-    let errors = dir.run("sim runner --mod m").failed(1, &["--> m/barrel - Copy.lua:1", "looks like a copy of m/barrel.lua"]).err;
+    let errors = dir
+        .run("sim runner --mod m")
+        .failed(1, &["--> m/barrel - Copy.lua:1", "looks like a copy of m/barrel.lua"])
+        .err;
     assert!(errors.matches("declared twice").count() == 1 && !errors.contains("patch"), "{errors}");
 
     dir.write("mylog.lua", "print(select(2, pcall(function() error('x') end)))");

@@ -1,7 +1,7 @@
 //! A game on an X server of its own, and the ways to work it and to watch it.
 
 use crate::common::{Dir, Image, Ran, Running, eventually};
-use crate::screen::{Area, Point, Rgb, TEXT};
+use crate::screen::{Area, DIM, Point, Rgb, TEXT};
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, MutexGuard};
@@ -84,6 +84,7 @@ fn launch(dir: &Dir, display: &str, arguments: &str, environment: &[(&str, &str)
         command.current_dir(dir.path("")).env("XDG_DATA_HOME", dir.path("data")).env_remove("MOONBOX_DATA_DIR");
         command.env("MOONBOX_TIME_LIMIT_MS", "600000");
     }
+    command.env("MOONBOX_TEST_TEXTS", dir.path("texts.json"));
     command.env("DISPLAY", display).envs(environment.iter().copied());
     command.stderr(std::fs::File::create(dir.path("log")).unwrap());
     Running(command.spawn().unwrap())
@@ -298,7 +299,7 @@ impl Desk {
         let dir = Dir::with(&[("g.lua", &game)]);
         dir.sim("g.lua --ticks 0 --screenshot text.png");
         let lettering = Image::open(&dir.path("text.png"));
-        let mut found = None;
+        let mut found: Option<Area> = None;
         eventually(&format!("`{text}` was shown"), || {
             found = self.shot().find(&lettering, color);
             found.is_some()
@@ -309,6 +310,54 @@ impl Desk {
     #[track_caller]
     pub fn click_text(&self, text: &str) {
         self.point_at(self.find_text(text, TEXT).center(), "click 1");
+    }
+
+    /// What design mode's panels say.
+    pub fn panel_texts(&self) -> Vec<(String, Area)> {
+        let mut texts: Option<Vec<(String, [f64; 4])>> = None;
+        eventually("the texts were whole", || {
+            texts = serde_json::from_slice(&std::fs::read(self.dir.path("texts.json")).unwrap_or_default()).ok();
+            texts.is_some()
+        });
+        let point = |x: f64, y: f64| Point { x: x as usize, y: y as usize };
+        let with_area = |(text, [left, top, right, bottom]): (String, [f64; 4])| {
+            (text, Area { min: point(left, top), max: point(right, bottom) })
+        };
+        texts.unwrap().into_iter().map(with_area).collect()
+    }
+
+    /// Waits until a panel has this text, or else one that begins so, and until the window shows something bright there.
+    #[track_caller]
+    pub fn in_panel(&self, wanted: &str) -> Area {
+        let mut found: Option<Area> = None;
+        eventually(&format!("a panel showed `{wanted}`"), || {
+            let texts = self.panel_texts();
+            let exact = texts.iter().find(|(text, _)| text == wanted);
+            found = exact.or(texts.iter().find(|(text, _)| text.starts_with(wanted))).map(|&(_, area)| area);
+            found.is_some_and(|area| self.shot().has_ink_in(area))
+        });
+        found.unwrap()
+    }
+
+    #[track_caller]
+    pub fn click_in_panel(&self, text: &str) {
+        self.point_at(self.in_panel(text).center(), "click 1");
+    }
+
+    /// Clicks the text that is in the row of another.
+    #[track_caller]
+    pub fn click_beside(&self, other: &str, wanted: &str) {
+        let row = self.in_panel(other).center().y;
+        let is_it = |(text, area): &(String, Area)| text == wanted && area.center().y.abs_diff(row) < 8;
+        self.point_at(self.panel_texts().into_iter().find(is_it).unwrap().1.center(), "click 1");
+    }
+
+    /// The part of the time bar that has been played.
+    pub fn time_bar(&self) -> Area {
+        let row = self.in_panel("tick ").center().y;
+        let mut filled = self.shot().points_of(DIM);
+        filled.retain(|point| point.y == row && point.x < 800);
+        Area::around(&filled).unwrap()
     }
 
     pub fn exit_status(&mut self) -> Option<i32> {

@@ -1,14 +1,14 @@
 //! No press is lost and nothing sticks, when the focus goes or the pointer leaves the window.
 
 use crate::desk::Desk;
-use crate::screen::{ACCENT, Area, DIM, Point, TEXT};
+use crate::screen::{ACCENT, Point};
 
 const INSIDE: Point = Point { x: 300, y: 300 };
 const OUTSIDE: Point = Point { x: 1350, y: 300 };
 
 fn leave(desk: &Desk) {
     desk.act(&desk.focus_elsewhere());
-    desk.find_text("Paused", ACCENT);
+    desk.find_text("paused: any key goes on", ACCENT);
 }
 
 #[test]
@@ -17,7 +17,7 @@ fn a_key_that_came_up_in_another_window_works_at_its_next_press() {
     desk.point_at(OUTSIDE, "keydown space");
     desk.until_holding("space");
     leave(&desk);
-    desk.act("keyup space windowfocus --sync WINDOW key Escape");
+    desk.act("keyup space windowfocus --sync WINDOW key q");
     desk.until_holding("nothing");
     desk.act("key --delay 0 space");
     desk.until_holding("nothing");
@@ -31,7 +31,7 @@ fn a_key_that_is_down_when_the_focus_returns_is_held_but_works_no_tool() {
     leave(&desk);
     // Ctrl does not repeat, so nothing but the return of the focus can tell of it. F8 would freeze the game.
     desk.act("keydown F8 keydown Control_L windowfocus --sync WINDOW");
-    desk.act("keyup F8 key Escape");
+    desk.act("keyup F8 key q");
     desk.until_holding("left_ctrl");
     desk.act("keyup Control_L");
     desk.until_holding("nothing");
@@ -76,10 +76,7 @@ fn a_drag_of_the_scrub_bar_goes_on_outside_the_window_and_ends_there() {
     desk.until("there was a past", |seen| seen.tick > 60);
     desk.act("key F8 F2");
     let end = desk.stands_still().tick;
-    let label = desk.find_text(&format!("tick {end}/{end}"), TEXT);
-    let mut filled = desk.shot().points_of(DIM);
-    filled.retain(|point| point.y == label.center().y);
-    let middle = Area::around(&filled).unwrap().center();
+    let middle = desk.time_bar().center();
 
     desk.point_at(middle, "mousedown 1");
     desk.until("the bar was taken", |seen| seen.tick < end);

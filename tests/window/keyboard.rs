@@ -57,7 +57,7 @@ fn editing_the_rock() -> Desk {
     let desk = Desk::runner("--start");
     desk.until("the dino crashed", |seen| seen.pose == "crashed");
     desk.act("key F3");
-    desk.find_text("rock", ACCENT);
+    desk.in_panel("rock");
     desk
 }
 

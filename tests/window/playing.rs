@@ -18,9 +18,9 @@ fn start_jump_duck_and_pause() {
     desk.act("keyup Down");
 
     desk.act(&desk.focus_elsewhere());
-    desk.find_text("Paused", ACCENT);
+    desk.find_text("paused: any key goes on", ACCENT);
     let paused = desk.stands_still();
-    desk.act("windowfocus --sync WINDOW key Escape");
+    desk.act("windowfocus --sync WINDOW key Return");
     desk.until("the game went on", |seen| seen.tick > paused.tick);
 }
 

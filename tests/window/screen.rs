@@ -48,6 +48,14 @@ impl Image {
         indices.map(|index| Point { x: index % self.width, y: index / self.width }).collect()
     }
 
+    /// Whether an area has both light and dark, as text on a panel does.
+    pub fn has_ink_in(&self, area: Area) -> bool {
+        let points = (area.min.y..area.max.y).flat_map(|y| (area.min.x..area.max.x).map(move |x| (x, y)));
+        let brightness = points.map(|(x, y)| self.at(x, y).into_iter().map(usize::from).sum::<usize>());
+        let (least, most) = brightness.fold((usize::MAX, 0), |(least, most), it| (least.min(it), most.max(it)));
+        most > least.saturating_add(150)
+    }
+
     pub fn has(&self, at: Point, color: Rgb) -> bool {
         at.x < self.width && self.pixels.get(at.y * self.width + at.x) == Some(&color)
     }

@@ -2,7 +2,7 @@
 
 use crate::common::{Image, eventually};
 use crate::desk::{Desk, PROBE, Seen, probe_without_danger};
-use crate::screen::{ACCENT, Area, DIM, ERROR_RED, Point, RUNNER_SKY, TEXT};
+use crate::screen::{ACCENT, Area, ERROR_RED, Point, RUNNER_SKY, TEXT};
 
 #[test]
 fn a_save_changes_what_is_on_screen_and_an_error_leaves_it_playing() {
@@ -57,7 +57,7 @@ fn dragging_a_hitbox_changes_that_one_line_and_the_loop_shows_the_effect() {
     let crash = desk.stands_still().tick;
     // The editor opens on what was hit, and shows it on the game's background.
     desk.act("key F3");
-    desk.find_text("rock", ACCENT);
+    desk.in_panel("rock");
     let backdrop = Area::around(&desk.shot().points_of(RUNNER_SKY)).unwrap();
     let in_backdrop = |color| {
         let mut points = desk.shot().points_of(color);
@@ -91,15 +91,12 @@ fn the_scrub_bar_the_spawn_button_and_the_unhurtable_key() {
     desk.until("the dino ran through the rock", |seen| seen.tick > 320);
     desk.act("key F8");
     let end = desk.stands_still().tick;
-    // At the end of the run, the bar is filled from its left end up to the label.
-    let label = desk.find_text(&format!("tick {end}/{end}"), TEXT);
-    let mut filled = desk.shot().points_of(DIM);
-    filled.retain(|point| point.y == label.center().y);
-    let bar = Area::around(&filled).unwrap();
+    let bar = desk.time_bar();
     desk.point_at(Point { x: bar.min.x + bar.width() * 100 / end as usize, ..bar.center() }, "click 1");
     let scrubbed = desk.stands_still();
     assert!((90..110).contains(&scrubbed.tick) && scrubbed.rock_width == 0, "{scrubbed:?}");
-    desk.click_text("rock");
+    desk.click_in_panel("Spawn");
+    desk.click_in_panel("rock");
     desk.until("a rock was spawned", |seen| seen.rock_width == 20);
     desk.quit();
     let replayed = desk.dir.sim("--replay run.replay");

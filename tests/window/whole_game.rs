@@ -37,7 +37,8 @@ fn finish_a_level_quit_and_continue() {
 fn design_mode_jumps_to_a_scene_and_a_win_is_told() {
     let desk = Desk::open(Dir::with(&[("cut.lua", SHORT_CUT)]), "cavern --mod cut.lua", Setup::default());
     desk.act("key F2");
-    desk.click_text("go ending");
+    desk.click_in_panel("Spawn");
+    desk.click_in_panel("ending");
     desk.until("the scene changed", |seen| seen.pose == "ending");
     desk.find_text("You found the way out!", GOOD);
 }

@@ -29,7 +29,8 @@ pub fn load_image(name: &str, bytes: &[u8], grid: Option<Grid>) -> Result<Image,
         "bmp" => (other_files::decode_bmp(bytes), "BMP image"),
         _ => return Err(Fault::new(format!("`{name}` is not a .png, .aseprite, .jpg, .gif or .bmp file"))),
     };
-    let image = decoded.map_err(|refusal| misnamed(name, bytes, what).unwrap_or_else(|| refusal.into_fault(name, what)))?;
+    let image =
+        decoded.map_err(|refusal| misnamed(name, bytes, what).unwrap_or_else(|| refusal.into_fault(name, what)))?;
     match grid {
         Some(grid) => grid.cut(name, image),
         None => Ok(image),

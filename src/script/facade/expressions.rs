@@ -166,7 +166,8 @@ impl Script {
             }
         }
         let compile = |body: &str| stack.compile(body.as_bytes(), TYPED_CHUNK, Some(globals));
-        let syntax_error = |message: String| usage(format!("syntax error: {}", without_chunk_name(&message, TYPED_CHUNK)));
+        let syntax_error =
+            |message: String| usage(format!("syntax error: {}", without_chunk_name(&message, TYPED_CHUNK)));
         // It is compiled by itself first, so that it cannot close the function that is put round it.
         let body = match compile(&format!("return {code}")) {
             Ok(()) => format!("return {code}"),

@@ -120,7 +120,8 @@ fn the_log_has_each_print_once_with_its_tick_and_a_click_goes_there() {
            if world.tick % 20 == 0 then print({ at = world.tick, go = world:held('go') }) end end }",
     );
     designer.wait(70);
-    let count = |designer: &Designer, part: &str| designer.texts().iter().filter(|(text, _)| text.contains(part)).count();
+    let count =
+        |designer: &Designer, part: &str| designer.texts().iter().filter(|(text, _)| text.contains(part)).count();
     assert_eq!([count(&designer, "{ at = "), count(&designer, "game.lua:2"), count(&designer, "drawn")], [3, 3, 1]);
     designer.click("{ at = 20, go = false }");
     assert_eq!((designer.tick(), count(&designer, "{ at = ")), (20, 3));
@@ -145,11 +146,20 @@ game { on_start = function(world) world:spawn('bat') world:spawn('bat', { fuel =
 fn an_error_shows_each_frames_locals_and_selects_its_entity() {
     let (dir, mut designer) = on_game(FAILING);
     designer.wait(20);
-    for text in ["attempt to perform arithmetic", "game.lua:3", "fuel = 3", r#"tank = { "dry" }"#, "game.lua:7", "spare = 5", "limit = 2"] {
+    for text in [
+        "attempt to perform arithmetic",
+        "game.lua:3",
+        "fuel = 3",
+        r#"tank = { "dry" }"#,
+        "game.lua:7",
+        "spare = 5",
+        "limit = 2",
+    ] {
         assert!(designer.shows(text), "{text}");
     }
     assert!(designer.find("bat#2").min.x > 800.0, "it heads the inspector");
-    dir.run("sim g").failed(1, &[r#"where fuel = 3, tank = { "dry" }"#, "called from g/game.lua:7, where self = bat#2, spare = 5"]);
+    dir.run("sim g")
+        .failed(1, &[r#"where fuel = 3, tank = { "dry" }"#, "called from g/game.lua:7, where self = bat#2, spare = 5"]);
 
     dir.write("g/game.lua", FAILING.replace("tank.leak", "#tank"));
     designer.wait(2);

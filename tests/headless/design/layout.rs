@@ -47,7 +47,9 @@ fn panels_fold_and_are_resized() {
 
 #[test]
 fn every_tool_is_in_reach_without_an_f_key() {
-    let (_dir, mut designer) = on_game("game { actions = { go = { 'grave' } }, on_start = function(world) world:spawn('me') end } player 'me' {}");
+    let (_dir, mut designer) = on_game(
+        "game { actions = { go = { 'grave' } }, on_start = function(world) world:spawn('me') end } player 'me' {}",
+    );
     assert!(designer.texts().is_empty(), "the game has that key");
     designer.wait(5);
     designer.tap("escape");

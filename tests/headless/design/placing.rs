@@ -30,7 +30,8 @@ fn cell(designer: &Designer, column: u32, row: u32) -> Vec2 {
 
 fn places(report: &serde_json::Value) -> Vec<String> {
     let all = report["entities"].as_array().unwrap().iter();
-    let mut places: Vec<String> = all.map(|it| format!("{} {}", it["type"].as_str().unwrap(), it["x"].as_f64().unwrap() / 16.0)).collect();
+    let mut places: Vec<String> =
+        all.map(|it| format!("{} {}", it["type"].as_str().unwrap(), it["x"].as_f64().unwrap() / 16.0)).collect();
     places.sort();
     places
 }
@@ -52,7 +53,9 @@ fn an_entity_is_dragged_in_the_run_and_the_replay_has_that() {
 #[test]
 fn a_stroke_paints_the_running_map_and_writes_its_rows() {
     let in_script = game_with(&format!("rows = [[{ROWS}]]"));
-    for (script, file, before) in [(&in_script, "g/game.lua", &in_script[..]), (&game_with("file = 'm.txt'"), "g/m.txt", ROWS)] {
+    for (script, file, before) in
+        [(&in_script, "g/game.lua", &in_script[..]), (&game_with("file = 'm.txt'"), "g/m.txt", ROWS)]
+    {
         let before = before.replace('\n', "\r\n");
         let dir = Dir::with(&[("g/game.lua", script), (file, &before)]);
         let mut designer = open(&dir);
@@ -83,7 +86,8 @@ fn saved(dir: &Dir, session: &mut Session, script: &str) -> Vec<String> {
 
 #[test]
 fn a_save_adds_and_removes_the_maps_objects_and_leaves_the_rest_as_play_has_them() {
-    let taking = "patch 'game' { on_tick = function(world) if world.tick == 3 then world:first('coin'):remove() end end }";
+    let taking =
+        "patch 'game' { on_tick = function(world) if world.tick == 3 then world:first('coin'):remove() end end }";
     let script = game_with(&format!("rows = [[{ROWS}]]")) + taking;
     let dir = Dir::with(&[("g/game.lua", &script)]);
     let mut session = Session::open(Packs::new(dir.path("g")), 1);

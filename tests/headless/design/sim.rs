@@ -28,7 +28,9 @@ fn a_watch_lists_each_change_from_tick_0_and_alters_no_run() {
 #[test]
 fn stop_when_ends_after_that_tick() {
     let dir = Dir::with(&[("g.lua", GAME)]);
-    for (code, ticks, has_stopped) in [("kills>1", 8, true), ("world:first('bat').x>9", 8, true), ("true", 0, true), ("kills<0", 50, false)] {
+    for (code, ticks, has_stopped) in
+        [("kills>1", 8, true), ("world:first('bat').x>9", 8, true), ("true", 0, true), ("kills<0", 50, false)]
+    {
         let run = dir.sim(&format!("g.lua --ticks 50 --stop-when {code}"));
         assert_eq!((&run["ticks"], &run["stopped"]), (&ticks.into(), &has_stopped.into()), "{code}");
     }
@@ -36,7 +38,10 @@ fn stop_when_ends_after_that_tick() {
 
 #[test]
 fn a_question_that_is_wrong_is_refused_with_its_cause() {
-    let dir = Dir::with(&[("g/a.lua", GAME), ("g/b.lua", "local kills = 1 entity 'b' { on_tick = function() return kills end }")]);
+    let dir = Dir::with(&[
+        ("g/a.lua", GAME),
+        ("g/b.lua", "local kills = 1 entity 'b' { on_tick = function() return kills end }"),
+    ]);
     let cases = [
         ("--watch 1+", "syntax error"),
         ("--watch wrld.tick", "unknown global `wrld`"),
@@ -56,22 +61,66 @@ fn a_question_that_is_wrong_is_refused_with_its_cause() {
 
 /// Each changes the field in tick `T`, on the line that has `--!`. With a rule, the engine does it.
 const WAYS: [(&str, &str, Option<&str>); 16] = [
-    ("fuel", "on_tick = function(self, world)\n if world.tick == T then\n self.fuel = 1 --!\n end\n self.z = world.tick end", None),
-    ("fuel", "on_tick = function(self, world) if world.tick == T then\n self.fuel = 5\n self.fuel = 0\n self.fuel = 1 --!\n self.fuel = 1\n end end", None),
-    ("fuel", "on_tick = function(self, world) local function one()\n return 1\n end if world.tick == T then\n self.fuel = one() --!\n end end", None),
-    ("fuel", "on_tick = function(self, world) if world.tick == T then pcall(function()\n self.fuel = 1 --!\n error('x') end) end end", None),
+    (
+        "fuel",
+        "on_tick = function(self, world)\n if world.tick == T then\n self.fuel = 1 --!\n end\n self.z = world.tick end",
+        None,
+    ),
+    (
+        "fuel",
+        "on_tick = function(self, world) if world.tick == T then\n self.fuel = 5\n self.fuel = 0\n self.fuel = 1 --!\n self.fuel = 1\n end end",
+        None,
+    ),
+    (
+        "fuel",
+        "on_tick = function(self, world) local function one()\n return 1\n end if world.tick == T then\n self.fuel = one() --!\n end end",
+        None,
+    ),
+    (
+        "fuel",
+        "on_tick = function(self, world) if world.tick == T then pcall(function()\n self.fuel = 1 --!\n error('x') end) end end",
+        None,
+    ),
     ("fuel", "timeline = function(self) wait(T - 1)\n self.fuel = 1 --!\n wait(9) end", None),
-    ("fuel", "on_spawn = function(self) self:after(T, function() coroutine.wrap(function()\n self.fuel = 1 --!\n end)() end) end", None),
+    (
+        "fuel",
+        "on_spawn = function(self) self:after(T, function() coroutine.wrap(function()\n self.fuel = 1 --!\n end)() end) end",
+        None,
+    ),
     ("x", "on_tick = function(self, world) if world.tick == T then\n self:teleport(5, 5) --!\n end end", None),
-    ("bag", "on_tick = function(self, world) if world.tick == T then\n table.insert(self.bag.keys, 1) --!\n end end", None),
-    ("bag.keys[1]", "on_tick = function(self, world) if world.tick == T then\n self.bag.keys[1] = 1 --!\n end end", None),
-    ("phase", "timeline = { phase('a', { wait(999) }), phase('b', { wait(999) }) }, on_tick = function(self, world)\n if world.tick == T then self.phase = 'b' end --!\n end", None),
+    (
+        "bag",
+        "on_tick = function(self, world) if world.tick == T then\n table.insert(self.bag.keys, 1) --!\n end end",
+        None,
+    ),
+    (
+        "bag.keys[1]",
+        "on_tick = function(self, world) if world.tick == T then\n self.bag.keys[1] = 1 --!\n end end",
+        None,
+    ),
+    (
+        "phase",
+        "timeline = { phase('a', { wait(999) }), phase('b', { wait(999) }) }, on_tick = function(self, world)\n if world.tick == T then self.phase = 'b' end --!\n end",
+        None,
+    ),
     ("fuel", "timeline = { wait(T - 1),\n set { fuel = 1 }, --!\n wait(9) }", Some("a step of a timeline")),
-    ("fuel", "timeline = { function() wait(T - 1) end,\n set { fuel = 1 }, --!\n function() wait(9) end }", Some("a step of a timeline")),
+    (
+        "fuel",
+        "timeline = { function() wait(T - 1) end,\n set { fuel = 1 }, --!\n function() wait(9) end }",
+        Some("a step of a timeline"),
+    ),
     ("alpha", "timeline = { wait(T - 1),\n tween({ alpha = 0 }, 1), --!\n }", Some("a step of a timeline")),
-    ("alpha", "on_spawn = function(self) self:start(function() wait(T - 2)\n wait(self:tween({ alpha = 0 }, 3)) --!\n end) end", Some("a `tween`")),
+    (
+        "alpha",
+        "on_spawn = function(self) self:start(function() wait(T - 2)\n wait(self:tween({ alpha = 0 }, 3)) --!\n end) end",
+        Some("a `tween`"),
+    ),
     ("x", "--!\n on_tick = function(self, world) self.vx = world.tick == T and 1 or 0 end", Some("movement")),
-    ("hp", "hp = 9, hitboxes = { box(0, 0, 4, 4) }, on_tick = function(self, world) self.y = world.tick == T and 50 or 0 end }\n collide('bat', 'thorn') --!\n entity 'x' {", Some("the `damage`")),
+    (
+        "hp",
+        "hp = 9, hitboxes = { box(0, 0, 4, 4) }, on_tick = function(self, world) self.y = world.tick == T and 50 or 0 end }\n collide('bat', 'thorn') --!\n entity 'x' {",
+        Some("the `damage`"),
+    ),
 ];
 
 #[test]
@@ -85,9 +134,13 @@ fn why_finds_the_tick_and_the_line_however_a_field_is_changed() {
                  enemy 'bat' {{ edges = 'none', state = {{ fuel = 0, bag = {{ keys = {{}} }} }}, {way} }}"
             );
             let line = 1 + script.lines().position(|line| line.ends_with("--!")).unwrap();
-            let why = &Dir::with(&[("g.lua", &script)]).sim(&format!("g.lua --ticks {} --why bat.{field}", tick + later))["why"];
+            let why = &Dir::with(&[("g.lua", &script)])
+                .sim(&format!("g.lua --ticks {} --why bat.{field}", tick + later))["why"];
             assert_eq!((&why["tick"], &why["at"]), (&tick.into(), &format!("g.lua:{line}").into()), "{way}: {why}");
-            assert!(rule.map_or(why["rule"].is_null(), |rule| why["rule"].as_str().unwrap().starts_with(rule)), "{why}");
+            assert!(
+                rule.map_or(why["rule"].is_null(), |rule| why["rule"].as_str().unwrap().starts_with(rule)),
+                "{why}"
+            );
         });
     }
 }

@@ -7,7 +7,8 @@ use moonbox::Packs;
 use moonbox::app::Host;
 use moonbox::collision::Vec2;
 
-const GAME: &str = "game { size = { 320, 180 }, on_start = function(world) world:spawn('hero') world:spawn('rock') end }
+const GAME: &str =
+    "game { size = { 320, 180 }, on_start = function(world) world:spawn('hero') world:spawn('rock') end }
 player 'hero' { x = 20, y = 90, hitboxes = { box(0, 0, 8, 8) } }
 collide('hero', 'rock', { on_hit = function(_, _, world) world:game_over() end })";
 
@@ -142,7 +143,8 @@ fn a_value_that_does_not_load_is_not_taken_and_not_written() {
 
 #[test]
 fn a_default_that_is_dragged_past_a_changed_value_leaves_it_alone() {
-    let (_dir, mut designer) = with_rock(ROCK.replace("hp = 50", "hp = 9, on_spawn = function(self) self.hp = 6 end").as_bytes());
+    let (_dir, mut designer) =
+        with_rock(ROCK.replace("hp = 50", "hp = 9, on_spawn = function(self) self.hp = 6 end").as_bytes());
     let from = designer.find("9").center();
     designer.press_at(from);
     for step in 1..=36 {
@@ -154,8 +156,17 @@ fn a_default_that_is_dragged_past_a_changed_value_leaves_it_alone() {
 
 #[test]
 fn a_bundled_game_is_tuned_for_the_run_and_sets_no_score() {
-    let mut designer = Designer::new(Packs::from_files("g", [("game.lua", "local STEP = 2
-        game { on_tick = function(world) world.score = STEP if world.tick == 30 then world:game_over() end end }")]), Host::in_memory());
+    let mut designer = Designer::new(
+        Packs::from_files(
+            "g",
+            [(
+                "game.lua",
+                "local STEP = 2
+        game { on_tick = function(world) world.score = STEP if world.tick == 30 then world:game_over() end end }",
+            )],
+        ),
+        Host::in_memory(),
+    );
     designer.tap("f2");
     designer.wait(2);
     designer.click("Tune");
@@ -171,7 +182,8 @@ fn a_bundled_game_is_tuned_for_the_run_and_sets_no_score() {
 #[test]
 fn only_the_rows_in_view_are_laid_out_and_a_search_finds_the_rest() {
     let numbers: String = (0..5000).map(|number| format!("  n{number} = {},\n", 10_000 + number)).collect();
-    let (dir, mut designer) = on_game(&format!("local all = {{\n{numbers}}}\ngame {{ state = {{ last = all.n4999 }} }}"));
+    let (dir, mut designer) =
+        on_game(&format!("local all = {{\n{numbers}}}\ngame {{ state = {{ last = all.n4999 }} }}"));
     designer.wait(1);
     designer.click("Tune");
     assert!(designer.shows("10000") && designer.texts().len() < 300);

@@ -107,7 +107,8 @@ fn a_watch_that_is_wrong_says_so_and_changes_nothing() {
 
 #[test]
 fn pause_freezes_design_mode_and_does_nothing_elsewhere() {
-    let (dir, mut designer) = on_game("game { on_tick = function(world) if world.tick % 10 == 0 then pause() end end }");
+    let (dir, mut designer) =
+        on_game("game { on_tick = function(world) if world.tick % 10 == 0 then pause() end end }");
     designer.wait(30);
     assert!(designer.tick() == 10 && designer.shows("pause() at "));
     designer.tap("f8 f2");
