@@ -5,6 +5,7 @@ use super::map::MapOutline;
 use super::{Field, NONE, TimelineShape};
 use crate::fault::Fault;
 use crate::limits;
+use crate::pack::Sources;
 use crate::values::{Data, Scalar};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -12,6 +13,8 @@ use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Schema {
+    /// The files that it was made from. With these, a world of the past can be played on as it was then.
+    pub sources: Option<Arc<Sources>>,
     pub kinds: Vec<Arc<Layout>>,
     /// The world's own state and timeline.
     pub game: Layout,

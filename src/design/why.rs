@@ -3,8 +3,7 @@
 use super::action::{Action, Actions};
 use super::console::{describe, lua_field, was_entered};
 use super::errors::show_frames;
-use super::gui::{code, color, dim};
-use super::layout::scrolling;
+use super::gui::{code, color, dim, scrolling};
 use crate::fault::{Fault, shorten};
 use crate::runtime::{Explanation, Game, IsLate, Past, Why};
 use crate::screens::ui::{ACCENT, BAD, TEXT};
@@ -79,12 +78,12 @@ impl WhyPanel {
             State::Asked(_) => _ = ui.label(dim("Searching the past")),
             State::Searching(why, _) => _ = ui.label(dim(format!("Searching the past, at tick {}", why.reached()))),
             State::Failed(fault) => _ = ui.label(RichText::new(describe(fault)).color(color(BAD))),
-            State::Answered(explanation) => self.show_answer(ui, game, explanation, actions),
+            State::Answered(explanation) => self.show_answer(ui, explanation, actions),
         });
     }
 
-    fn show_answer(&self, ui: &mut egui::Ui, game: &Game, explanation: &Explanation, actions: &mut Actions) {
-        let Explanation { tick, before, after, frames, rule, at } = explanation;
+    fn show_answer(&self, ui: &mut egui::Ui, explanation: &Explanation, actions: &mut Actions) {
+        let Explanation { tick, before, after, frames, rule, at, code: line } = explanation;
         ui.horizontal_wrapped(|ui| {
             if ui.link(format!("In tick {tick}")).clicked() {
                 actions.push(Action::GoTo(*tick));
@@ -104,9 +103,7 @@ impl WhyPanel {
         ui.horizontal_wrapped(|ui| {
             ui.label(rule.map_or("by".to_owned(), |rule| format!("by {rule}; see")));
             actions.link(ui, at);
-            let script = game.sources().script_labelled(&at.file).map(|index| &game.sources().scripts[index]);
-            let line = script.and_then(|script| script.text.lines().nth((at.line as usize).checked_sub(1)?));
-            ui.label(code(shorten(line.unwrap_or_default().trim(), 2 * LONGEST_VALUE), TEXT));
+            ui.label(code(shorten(line, 2 * LONGEST_VALUE), TEXT));
         });
         show_frames(ui, frames, true, actions);
     }

@@ -1,5 +1,6 @@
 //! The past of a run: its inputs, and keyframes to run them from, within a budget of bytes.
 
+use super::earlier_version::{EarlierVersion, are_of_one_version};
 use super::replay::SMALL_WORLD;
 use super::{Game, Replay, Tool};
 use crate::fault::Fault;
@@ -28,14 +29,23 @@ pub struct History {
     pub cap: usize,
     /// The first tick that has come to go another way since this was last taken.
     pub rewritten_from: Option<u32>,
+    pub earlier: EarlierVersion,
 }
 
 impl History {
     pub fn new(replay: Replay, game: &Game, cap: usize) -> Self {
         let recent = game.copy();
         let keyframes = BTreeMap::new();
-        let mut history =
-            Self { replay, keyframes, keyframe_bytes: 0, spare: None, recent, cap, rewritten_from: Some(0) };
+        let mut history = Self {
+            replay,
+            keyframes,
+            keyframe_bytes: 0,
+            spare: None,
+            recent,
+            cap,
+            rewritten_from: Some(0),
+            earlier: EarlierVersion::default(),
+        };
         history.make_recent_a_keyframe();
         history
     }
@@ -98,11 +108,12 @@ impl History {
     }
 
     /// The one that leaves the smallest gap for its distance from `now`. Thinning out the distant past only makes it
-    /// slower to reach.
+    /// slower to reach, so long as the keyframes stay at which another version takes over.
     fn least_needed_keyframe(&self, now: u32) -> Option<u32> {
         let ticks: Vec<u32> = self.keyframes.keys().copied().collect();
         let need = |&&[before, tick, after]: &&[u32; 3]| {
-            (u64::from(after - before) << 20) / (u64::from(tick.abs_diff(now)) + 1)
+            let is_at_a_save = !are_of_one_version(&self.keyframes[&before], &self.keyframes[&tick]);
+            (is_at_a_save, (u64::from(after - before) << 20) / (u64::from(tick.abs_diff(now)) + 1))
         };
         let between_two = ticks.array_windows().min_by_key(need).map(|&[_, tick, _]| tick);
         between_two.or(ticks.first().copied())
@@ -141,6 +152,11 @@ impl History {
     /// Plays the next tick as it was recorded. After an error the game is back at the last good tick.
     pub fn play_recorded(&mut self, game: &mut Game) -> Result<(), Fault> {
         let before = game.tick();
+        if !game.is_version_of(self.keyframe_for(before)) {
+            // The run goes another way from here.
+            self.drop_keyframes_after(before);
+            self.add_keyframe(game);
+        }
         if before == self.replay.ticks() {
             self.replay.push(self.replay.input(before), None);
         }
@@ -192,15 +208,20 @@ impl History {
         self.keyframes.range(..tick).next_back().map_or(self.first_tick(), |(&at, _)| at)
     }
 
-    /// The copy from which a tick is reached soonest.
-    pub fn start_for(&self, tick: u32) -> &Snapshot {
-        match self.keyframes.range(..=tick.max(self.first_tick())).next_back() {
-            Some((&at, keyframe)) if self.recent.tick() > tick || at > self.recent.tick() => keyframe,
-            _ => &self.recent,
-        }
+    /// The last one up to a tick. Its version of the scripts has played the ticks after it.
+    fn keyframe_for(&self, tick: u32) -> &Snapshot {
+        let last = self.keyframes.range(..=tick.max(self.first_tick())).next_back();
+        last.map_or(&self.recent, |(_, keyframe)| keyframe)
     }
 
-    /// Puts the game at a recorded tick, or as near before it as the current scripts let it get.
+    /// The copy from which a tick is reached soonest.
+    pub fn start_for(&self, tick: u32) -> &Snapshot {
+        let keyframe = self.keyframe_for(tick);
+        let is_on_the_way = (keyframe.tick()..=tick).contains(&self.recent.tick());
+        if is_on_the_way && are_of_one_version(keyframe, &self.recent) { &self.recent } else { keyframe }
+    }
+
+    /// Puts the game at a recorded tick, as that was played, and under the current scripts from there on.
     pub fn go_back(&mut self, game: &mut Game, tick: u32) -> Result<(), Fault> {
         self.go_toward(game, tick, &|| false).map(drop)
     }
@@ -209,6 +230,15 @@ impl History {
     /// on from where this one stopped.
     pub fn go_toward(&mut self, game: &mut Game, tick: u32, is_late: &dyn Fn() -> bool) -> Result<bool, Fault> {
         let tick = tick.max(self.first_tick());
+        let start = self.start_for(tick);
+        let earlier = (start.tick() < tick).then(|| self.earlier.take_for(start, game));
+        let Some(mut earlier) = earlier.flatten() else { return self.replay_toward(game, tick, is_late) };
+        let has_arrived = self.replay_toward(&mut earlier, tick, is_late);
+        self.earlier.keep(earlier);
+        game.restore(&self.recent).and(has_arrived)
+    }
+
+    fn replay_toward(&mut self, game: &mut Game, tick: u32, is_late: &dyn Fn() -> bool) -> Result<bool, Fault> {
         let start = self.start_for(tick);
         game.restore(start)?;
         if !std::ptr::eq(start, &self.recent) {

@@ -41,7 +41,12 @@ impl Game {
 
         let mut lost: Vec<u64> = unclaimed.into_values().flatten().collect();
         lost.sort_unstable();
-        let is_player = |kind: usize| keeps_players && content.players().contains(&kind);
+        let kind_at = |index: usize| spawns.members[spawns.placed[index].0].kind;
+        let is_one_too_many = |kind: usize| {
+            let places = || (0..kept.len()).filter(|&index| kind_at(index) == kind);
+            places().next().is_some() && places().all(|index| kept[index].is_some())
+        };
+        let is_player = |kind: usize| keeps_players && content.players().contains(&kind) && !is_one_too_many(kind);
         let lost = lost.into_iter().filter_map(|id| self.entity_with_id(id));
         // A player stays where the designer is testing, and takes the first new object of its type.
         let (mut players, gone): (Vec<_>, Vec<_>) = lost.partition(|entity| is_player(entity.kind()));
@@ -52,7 +57,7 @@ impl Game {
         let mut objects = Vec::new();
         let mut added = 0;
         for (index, (key, kept)) in spawns.keys().zip(kept).enumerate() {
-            let kind = spawns.members[spawns.placed[index].0].kind;
+            let kind = kind_at(index);
             let mut player = || players.extract_if(.., |player| player.kind() == kind).next();
             let entity = match kept.or_else(|| player().map(|player| player.handle.id())) {
                 Some(entity) => entity,

@@ -4,6 +4,7 @@ mod clock;
 mod console;
 mod contacts;
 mod drawing;
+mod earlier_version;
 mod fast_forward;
 mod game;
 mod history;

@@ -36,25 +36,29 @@ impl Past<'_> {
     }
 
     /// Shows `look` the game at each tick from the bookmark up to `last`, as the time bar would show it. Says whether
-    /// it got there. Ticks that the current scripts cannot get to are passed over.
+    /// it got there. The game is of the version that played the tick.
     pub fn visit(&mut self, bookmark: &mut Bookmark, last: u32, is_late: IsLate, look: &mut dyn FnMut(&Game)) -> bool {
         if bookmark.next == last && last == self.game.tick() && !self.is_edited {
             look(self.game);
             *bookmark = Bookmark::at(last + 1);
         }
-        if bookmark.next <= last {
+        while bookmark.next <= last {
             let history = self.history;
+            let start = history.start_for(bookmark.next);
             let walk = |game: &mut Game| walk(game, history, bookmark, last, is_late, look);
-            if self.game.unprofiled(|game| game.trial(walk)).is_err() {
-                // The world of some keyframe is of no use to the current scripts.
+            if history.earlier.with(start, self.game, |game| game.unprofiled(|game| game.trial(walk))).is_err() {
                 let next = history.keyframe_from(bookmark.next + 1).map_or(last + 1, Snapshot::tick);
                 *bookmark = Bookmark::at(next.min(last + 1));
+            }
+            if is_late() {
+                break;
             }
         }
         bookmark.next > last
     }
 }
 
+/// Goes no further than the ticks of one version.
 fn walk(
     game: &mut Game,
     history: &History,
@@ -76,7 +80,6 @@ fn walk(
             bookmark.next = last + 1;
             return Ok(());
         }
-        // A keyframe is what really happened, also under older scripts.
         let keyframe = history.keyframe_from(tick + 1);
         let is_due = keyframe.is_some_and(|keyframe| keyframe.tick() == tick + 1);
         if is_due || game.is_over() || history.replay.play_tick(game).is_err() {
@@ -85,6 +88,9 @@ fn walk(
                 return Ok(());
             };
             bookmark.next = bookmark.next.max(keyframe.tick().min(last + 1));
+            if !game.is_version_of(keyframe) {
+                return Ok(());
+            }
             game.restore(keyframe)?;
         }
         if is_late() {

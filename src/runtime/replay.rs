@@ -213,7 +213,12 @@ impl Replay {
         for tool in self.tools_before(tick) {
             game.apply(tool)?;
         }
-        game.step_with(self.input(tick))
+        // An earlier version of the scripts may number its actions otherwise.
+        let names = InputNames { actions: &self.actions, axes: &self.axes };
+        let schema = &game.content.schema;
+        let has_our_numbers = self.actions == schema.actions && self.axes == schema.axes;
+        let input = self.input(tick);
+        game.step_with(if has_our_numbers { input } else { input.carried(names, schema) })
     }
 
     /// Notes what the game has come to after a tick, and asks for its `hash` only if one is due.

@@ -77,7 +77,12 @@ impl Luck {
 impl Game {
     /// Uses a tool between two ticks.
     pub(crate) fn apply(&mut self, tool: &Tool) -> Result<(), Fault> {
-        self.script.begin_rule("a tool of design mode", None);
+        let name = match tool {
+            Tool::Console(_) => "a line of the console",
+            Tool::Place { .. } => "a drag in design mode",
+            _ => "a tool of design mode",
+        };
+        self.script.begin_rule(name, None);
         match tool {
             Tool::Unhurtable(is_on) => self.world_mut().overrides.is_unhurtable = *is_on,
             Tool::Script { spawner, types, luck } => {

@@ -1,6 +1,7 @@
 //! Finds the last tick that changed the value of an expression, and what did so in that tick.
 
 use super::Game;
+use super::history::History;
 use super::past::{Bookmark, IsLate, Past};
 use crate::fault::{CallFrame, Fault, SourceLine};
 use crate::script::{Culprit, Expression, Findings, Pass};
@@ -25,6 +26,8 @@ pub struct Explanation {
     pub rule: Option<&'static str>,
     /// The line, or else the declaration that the rule went by.
     pub at: SourceLine,
+    /// What that line said at the time.
+    pub code: String,
 }
 
 struct Change {
@@ -42,6 +45,8 @@ pub struct Why {
     bookmark: Bookmark,
     /// At the tick that was last seen.
     value: Option<Option<Shown>>,
+    /// At the end of the stretch, if the stretch before has seen that. It spares the restoring of a keyframe.
+    value_at_end: Option<Option<Shown>>,
     /// The last one so far in the stretch.
     change: Option<Change>,
     /// Whether the search is over, and the bookmark is on its way to the tick before the change.
@@ -56,7 +61,16 @@ impl Why {
             return Err(fault.with_help("ask about one of its entries".to_owned()));
         }
         let bookmark = Bookmark::default();
-        let mut why = Self { expression, end: 0, start: 0, bookmark, value: None, change: None, has_found: false };
+        let mut why = Self {
+            expression,
+            end: 0,
+            start: 0,
+            bookmark,
+            value: None,
+            value_at_end: None,
+            change: None,
+            has_found: false,
+        };
         why.begin_stretch(past, until);
         Ok(why)
     }
@@ -70,13 +84,12 @@ impl Why {
         self.end = end;
         self.start = past.history.keyframe_tick_before(end);
         self.bookmark = Bookmark::at(self.start);
-        self.value = None;
+        self.value_at_end = self.value.take();
     }
 
-    fn note(&mut self, game: &Game) {
-        let after = game.evaluate(&self.expression, MOST_VALUES).ok();
+    fn note(&mut self, tick: u32, after: Option<Shown>) {
         if let Some(before) = self.value.replace(after.clone()).filter(|before| *before != after) {
-            self.change = Some(Change { tick: game.tick(), before, after });
+            self.change = Some(Change { tick, before, after });
         }
     }
 
@@ -84,34 +97,41 @@ impl Why {
     pub fn search(&mut self, past: &mut Past, is_late: IsLate) -> Option<Explanation> {
         while !self.has_found {
             let mut bookmark = std::mem::take(&mut self.bookmark);
-            let is_seen = past.visit(&mut bookmark, self.end, is_late, &mut |game| self.note(game));
+            let last = self.end - u32::from(self.value_at_end.is_some());
+            let mut look = |game: &Game| self.note(game.tick(), game.evaluate(&self.expression, MOST_VALUES).ok());
+            let is_seen = past.visit(&mut bookmark, last, is_late, &mut look);
             self.bookmark = bookmark;
+            if let Some(value) = self.value_at_end.take_if(|_| is_seen) {
+                self.note(self.end, value);
+            }
             match &self.change {
                 _ if !is_seen => return None,
                 Some(change) => {
                     self.bookmark = Bookmark::at(change.tick - 1);
                     self.has_found = true;
                 }
-                None if self.start <= *past.ticks().start() => return Some(self.explain_start(past)),
+                None if self.start <= *past.ticks().start() => {
+                    let explain = |game: &mut Game| self.explain_start(game, past.history.replay.seed);
+                    return Some(past.history.earlier.with(past.history.start_for(self.start), past.game, explain));
+                }
                 None => self.begin_stretch(past, self.start),
             }
         }
         let change = self.change.as_ref()?;
         let mut before = None;
         let is_there = past.visit(&mut self.bookmark, change.tick - 1, is_late, &mut |game| before = Some(game.copy()));
-        is_there.then(|| {
-            let replay = &past.history.replay;
-            let play = |game: &mut Game| replay.play_tick(game);
-            let culprit = before.and_then(|before| self.find_culprit(past.game, &before, &play, &change.after));
-            self.explain(past.game, change, culprit, "a save, or code that a save has since replaced")
-        })
+        let History { replay, earlier, .. } = past.history;
+        let play = |game: &mut Game| replay.play_tick(game);
+        let explain = |game: &mut Game| {
+            let culprit = before.as_ref().and_then(|before| self.find_culprit(game, before, &play, &change.after));
+            self.explain(game, change, culprit, "a save")
+        };
+        is_there.then(|| earlier.with(past.history.start_for(change.tick - 1), past.game, explain))
     }
 
     /// No tick has changed it, so it is as the start of the run left it.
-    fn explain_start(&self, past: &mut Past) -> Explanation {
+    fn explain_start(&self, game: &mut Game, seed: u64) -> Explanation {
         let change = Change { tick: self.start, before: None, after: self.value.clone().flatten() };
-        let game = &mut *past.game;
-        let seed = past.history.replay.seed;
         let empty = Snapshot::at_the_start(&game.content.schema, game.script.program(), seed);
         let culprit =
             (self.start == 0).then(|| self.find_culprit(game, &empty, &|game| game.restart(seed), &change.after));
@@ -126,11 +146,15 @@ impl Why {
         let entity = self.expression.entity.and_then(|id| game.entity_with_id(id));
         let declared = entity.map_or(&game.content.game.place, |entity| &game.content.kinds[entity.kind()].place);
         let by_rule = || game.sources().line_at(pos.unwrap_or(declared.pos));
+        let at = frames.first().map_or_else(by_rule, |frame| frame.line.clone());
+        let script = game.sources().script_labelled(&at.file).map(|index| &game.sources().scripts[index]);
+        let code = script.and_then(|script| script.text.lines().nth((at.line as usize).checked_sub(1)?));
         Explanation {
             tick: change.tick,
             before: change.before.clone(),
             after: change.after.clone(),
-            at: frames.first().map_or_else(by_rule, |frame| frame.line.clone()),
+            code: code.unwrap_or_default().trim().to_owned(),
+            at,
             rule: frames.is_empty().then_some(rule),
             frames,
         }

@@ -24,7 +24,7 @@ use std::sync::Arc;
 use steps::{add_members, add_timelines};
 
 /// Reports everything that is wrong, not only the first thing.
-pub fn build(declarations: &[Declaration], sources: &Sources) -> Result<Content, Faults> {
+pub fn build(declarations: &[Declaration], sources: &Arc<Sources>) -> Result<Content, Faults> {
     let problems = Problems::new(sources);
     let named = Named::resolve(declarations, &problems);
     let Some(game) = named.of(Declare::Game).next() else {
@@ -35,7 +35,7 @@ pub fn build(declarations: &[Declaration], sources: &Sources) -> Result<Content,
     };
     let collides: Vec<&Declaration> =
         declarations.iter().filter(|declaration| declaration.what == Declare::Collide).collect();
-    let mut content = assemble(&named, game, &collides, &problems);
+    let mut content = assemble(&named, game, &collides, sources, &problems);
     let (warnings, errors): (Vec<_>, Vec<_>) = problems.finish().into_iter().partition(Fault::is_warning);
     if !errors.is_empty() {
         // A file that was left out may be the cause.
@@ -45,7 +45,13 @@ pub fn build(declarations: &[Declaration], sources: &Sources) -> Result<Content,
     Ok(content)
 }
 
-fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], problems: &Problems) -> Content {
+fn assemble(
+    named: &Named,
+    game: &Declaration,
+    collides: &[&Declaration],
+    sources: &Arc<Sources>,
+    problems: &Problems,
+) -> Content {
     let game_fields = problems.fields(&game.table, &game::FIELDS);
     let types = declared_types(named, problems);
     let drafts = MapDrafts::read(named.of(Declare::Tilemap), problems);
@@ -53,6 +59,7 @@ fn assemble(named: &Named, game: &Declaration, collides: &[&Declaration], proble
     let roles = layers::read_roles(&game_fields, &layers);
     let tile_layers = drafts.tile_layers(&layers);
     let mut schema = schema_of_names(named, &layers, &tile_layers);
+    schema.sources = Some(sources.clone());
 
     let (mut sprite_tables, own_sprites) = find_sprites(named, &types, &mut schema);
     for (name, data) in drafts.sprite_uses().into_iter().filter(|(_, data)| data.as_table().is_some()) {

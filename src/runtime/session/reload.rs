@@ -185,7 +185,10 @@ impl Run {
         self.history.add_keyframe(&newer);
         self.prints.add(&newer, newer.tick());
         self.history.replay.note_reload(&newer);
-        self.game = newer;
+        let older = std::mem::replace(&mut self.game, newer);
+        if older.is_version_of(self.history.start_for(self.game.tick().saturating_sub(1))) {
+            self.history.earlier.keep(Box::new(older));
+        }
         Ok(notices)
     }
 }

@@ -141,9 +141,9 @@ fn why_knows_of_a_tools_edit_and_of_a_save() {
     designer.wait(70);
     designer.tap("f8");
     designer.click("ship");
-    dir.write("g/game.lua", GAME.replace("== 50", "== 5000"));
+    dir.write("g/game.lua", GAME.replace("fuel = 10 }", "fuel = 10, oil = 3 }"));
     designer.send(&[]);
-    designer.click_beside("fuel", "why?");
+    designer.click_beside("oil", "why?");
     assert!(designer.shows("by a save"), "{:?}", designer.texts());
 
     designer.click_beside("fuel", "5");
@@ -163,4 +163,54 @@ fn a_selection_ends_with_its_run_and_a_watch_goes_over_to_the_next() {
     assert!(designer.shows("= 5"));
     designer.click("Restart");
     assert!(designer.shows("Click an entity") && designer.shows("= 10"));
+}
+
+#[test]
+fn the_past_before_a_save_is_what_the_old_code_did() {
+    let burning = |by: u32, actions: &str| {
+        format!(
+            "player 'ship' {{ edges = 'none', state = {{ fuel = 1000, rate = 0 }}, on_tick = function(self, world)
+              self.rate = {by}
+              self.fuel = self.fuel - (world:held('burn') and self.rate or 0)
+            end }}
+            game {{ actions = {{ {actions} burn = 'b' }}, on_start = function(world) world:spawn('ship') end }}"
+        )
+    };
+    let (dir, mut designer) = on_game(&burning(2, ""));
+    designer.send(&[crate::common::designer::key("b", true)]);
+    for (by, actions) in [(3, "a = 'a',"), (1, "")] {
+        designer.wait(100);
+        dir.write("g/game.lua", burning(by, actions));
+        designer.send(&[]);
+    }
+    designer.wait(100);
+    designer.tap("f8");
+    designer.click("ship");
+    add(&mut designer, "self.rate", "Add");
+    assert_eq!([0.1, 0.25, 0.45, 0.55, 0.9].map(|share| graph_at(&mut designer, share)), ["2", "2", "3", "3", "1"]);
+
+    designer.click_beside("rate", "why?");
+    assert!(designer.tick() == 201 && designer.shows("self.rate = 1"));
+    designer.click("And before that?");
+    assert!(designer.tick() == 101 && designer.shows("self.rate = 3"));
+    designer.click("And before that?");
+    assert!(designer.tick() == 1 && designer.shows("self.rate = 2"));
+
+    let fuel = |session: &moonbox::Session| crate::report(session)["entities"][0]["fuel"].clone();
+    dir.write("g/game.lua", burning(2, ""));
+    let mut session = moonbox::Session::open(Packs::new(dir.path("g")), 1);
+    (0..100).for_each(|_| _ = session.step(1));
+    dir.write("g/game.lua", burning(5, "a = 'a',"));
+    session.reload();
+    for tick in [84, 85, 20, 99] {
+        session.seek(tick);
+        assert_eq!(fuel(&session), 1000 - 2 * tick);
+    }
+    // From there on, the new code makes a new past.
+    session.seek(40);
+    (0..10).for_each(|_| _ = session.step(2));
+    for (tick, left) in [(45, 895), (35, 930)] {
+        session.seek(tick);
+        assert_eq!(fuel(&session), left);
+    }
 }
