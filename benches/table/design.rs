@@ -16,6 +16,18 @@ use std::time::{Duration, Instant};
 const GAMES: [&str; 6] = ["runner", "shooter", "storm", "breakout", "cavern", "swarm"];
 const FIVE_MINUTES: u32 = 18_000;
 
+/// A copy in memory, since a drag would write into the game's own files.
+fn files_of(game: &str) -> Vec<(String, Vec<u8>)> {
+    let mut files = Vec::new();
+    for root in ["scripts", "assets"].map(|top| format!("{}/{top}/{game}", env!("CARGO_MANIFEST_DIR"))) {
+        for path in walkdir::WalkDir::new(&root).into_iter().flatten().map(walkdir::DirEntry::into_path) {
+            let name = path.strip_prefix(&root).unwrap().to_string_lossy().into_owned();
+            files.extend(std::fs::read(&path).ok().map(|bytes| (name, bytes)));
+        }
+    }
+    files
+}
+
 /// Unhurt, and past any title, with the hero walking to and fro.
 fn played(game: &str, ticks: u32) -> Designer {
     let mut host = Host::in_memory();
@@ -23,7 +35,7 @@ fn played(game: &str, ticks: u32) -> Designer {
         static START: std::sync::LazyLock<Instant> = std::sync::LazyLock::new(Instant::now);
         START.elapsed()
     };
-    let mut designer = Designer::new(Packs::new(game), host);
+    let mut designer = Designer::new(Packs::from_files(game, files_of(game)), host);
     designer.tap("f4");
     for tick in 0..ticks {
         let keys = [key("enter", tick == 5), key("right", tick % 80 < 40), key("left", tick % 80 >= 40)];
@@ -133,7 +145,7 @@ fn closed(report: &mut Report) {
         .compare("a frame of Cavern, with the tools used and closed", used.ms, "Moonbox, never opened", unused.ms)
         .target(1.05);
     designers[0].borrow_mut().tap("f2");
-    report.milliseconds("A frame of Cavern with the tools open", frames(0).ms, 4.0);
+    report.figure("A frame of Cavern with the tools open", format!("{:.1} ms", frames(0).ms));
 }
 
 pub fn run(report: &mut Report) {

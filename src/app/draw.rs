@@ -5,11 +5,11 @@ use super::frame::Request;
 use super::{App, FrameOutput, Mode};
 use crate::check::player_box;
 use crate::collision::Vec2;
-use crate::design::{Placement, Screen};
+use crate::design::Screen;
 use crate::device::{GameLayer, Layers, Triangles};
 use crate::runtime::{Game, Hud};
 use crate::screens::ui::ACCENT;
-use crate::screens::{self, Ending, ErrorPanel, Ui, View};
+use crate::screens::{self, Ending, ErrorPanel, Placement, Ui, View};
 
 /// How the screen is shared out in one frame, and the overlay so far.
 pub struct ScreenLayout {

@@ -36,6 +36,10 @@ impl Designer {
                 Action::TryOut { original, edited } => {
                     self.file_edits.try_out(session, &mut self.time, original, edited)
                 }
+                Action::CancelEdit => {
+                    self.file_edits.cancel(session, &mut self.time);
+                    self.finish_file_edit(session);
+                }
                 Action::Undo => self.notices.push(self.file_edits.undo(session, &mut self.time)),
                 Action::Redo => self.notices.push(self.file_edits.redo(session, &mut self.time)),
                 Action::Notice(text) => self.notices.push(text),

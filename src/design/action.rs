@@ -37,6 +37,7 @@ pub enum Action {
         original: PackFile,
         edited: PackFile,
     },
+    CancelEdit,
     Undo,
     Redo,
     Notice(String),

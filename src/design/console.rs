@@ -1,8 +1,7 @@
 //! A line of Lua, run between two ticks.
 
 use super::action::{Action, Actions};
-use super::gui::{code, dim};
-use super::layout::scrolling;
+use super::gui::{code, dim, scrolling};
 use crate::fault::Fault;
 use crate::limits;
 use crate::runtime::{Game, Tool};
@@ -20,6 +19,8 @@ pub struct Console {
     history: Vec<String>,
     steps_back: usize,
     lines: Vec<(String, Color)>,
+    /// The number of egui's pass in which it was last shown.
+    last_pass: u64,
 }
 
 /// A field for a line of Lua, of this width.
@@ -52,6 +53,11 @@ impl Console {
                 field.request_focus();
             } else if field.has_focus() {
                 self.recall(&field);
+            }
+            // Whoever turns to the console is about to type, and those keys must not go to the game.
+            let pass = ui.ctx().cumulative_pass_nr();
+            if std::mem::replace(&mut self.last_pass, pass) + 1 < pass {
+                field.request_focus();
             }
             ui.add_space(2.0);
         });

@@ -1,8 +1,7 @@
 //! The errors that the session has, with the locals of each call that led there.
 
 use super::action::Actions;
-use super::gui::{code, color, dim};
-use super::layout::scrolling;
+use super::gui::{code, color, dim, scrolling};
 use crate::fault::{CallFrame, Fault};
 use crate::runtime::Session;
 use crate::screens::ui::{BAD, GOOD, TEXT};

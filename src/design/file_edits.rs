@@ -3,7 +3,7 @@
 use super::Time;
 use super::action::{Action, Actions};
 use super::gui::color;
-use crate::pack::{PackFile, Unwritten};
+use crate::pack::{Edit, PackFile, Unwritten};
 use crate::runtime::Session;
 use crate::screens::ui::BAD;
 use egui::{Button, RichText};
@@ -47,6 +47,20 @@ impl Step {
         Self { before: self.after, after: self.before }
     }
 
+    /// The same change to the file as saves from outside have left it, unless those touch its lines.
+    fn brought_up_to_date(self, session: &Session) -> Self {
+        let Some(running) = running_version(session, &self.before).filter(|running| *running != self.before) else {
+            return self;
+        };
+        let text = running.text();
+        match diffy::merge(&self.before.text(), &text, &self.after.text()) {
+            Ok(merged) => {
+                Self { after: running.edited(vec![Edit { bytes: 0..text.len(), text: merged }]), before: running }
+            }
+            Err(_conflict) => self,
+        }
+    }
+
     /// Takes the step in the file and in the game. A file that is not on disk changes only in the game.
     fn take(&self, session: &mut Session, time: &mut Time) -> Result<(), String> {
         if self.before.is_on_disk() {
@@ -66,6 +80,19 @@ impl FileEdits {
         self.refusal = run(session, time, &step, &open.before).err();
         if self.refusal.is_none() {
             open.after = step.after;
+        }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.open.is_some()
+    }
+
+    /// Takes back what has been tried out.
+    pub fn cancel(&mut self, session: &mut Session, time: &mut Time) {
+        if let Some(step) = self.open.take() {
+            _ = run(session, time, &step.clone().reversed(), &step.after);
+            session.end_trying();
+            self.refusal = None;
         }
     }
 
@@ -94,7 +121,7 @@ impl FileEdits {
             return "there is nothing to undo".to_owned();
         };
         self.refusal = None;
-        if let Err(why) = step.clone().reversed().take(session, time) {
+        if let Err(why) = step.clone().reversed().brought_up_to_date(session).take(session, time) {
             return format!("nothing was undone: {why}");
         }
         let notice = format!("undid the change to {}", step.after.label);
@@ -106,7 +133,7 @@ impl FileEdits {
         let Some(step) = self.undone.pop_if(|_| self.open.is_none()) else {
             return "there is nothing to redo".to_owned();
         };
-        if let Err(why) = step.take(session, time) {
+        if let Err(why) = step.clone().brought_up_to_date(session).take(session, time) {
             return format!("nothing was redone: {why}");
         }
         let notice = format!("changed {} again", step.after.label);

@@ -1,12 +1,11 @@
 //! Design mode's own look at the world, which leaves the game's camera alone.
 
-use super::Placement;
 use super::pan_zoom::PanZoom;
 use crate::collision::{Aabb, Vec2};
 use crate::render::{FreeView, Lens, Projection, snap};
 use crate::runtime::Game;
 use crate::screens::ui::ACCENT;
-use crate::screens::{Ui, View};
+use crate::screens::{Placement, Ui, View};
 
 /// Where and when the game is drawn.
 #[derive(Clone, Copy)]

@@ -1,11 +1,11 @@
 //! How the window is shared between the game and the panels, and which tabs are open.
 
 use super::gui::color;
-use super::{Designer, Placement, Request, Surroundings, errors, spawners};
+use super::{Designer, Request, Surroundings, errors, spawners};
 use crate::runtime::Session;
 use crate::screens::ui::BAD;
-use crate::screens::{Ui, View};
-use egui::{Align, CentralPanel, Layout as Direction, Panel, RichText, ScrollArea};
+use crate::screens::{Placement, Ui, View};
+use egui::{Align, CentralPanel, Layout as Direction, Panel, RichText};
 
 /// In points. A narrower window has no room for a panel beside the game.
 const NARROWEST_WITH_SIDE: f32 = 900.0;
@@ -134,11 +134,6 @@ impl Layout {
 fn fold_button(ui: &mut egui::Ui) -> bool {
     let button = |ui: &mut egui::Ui| ui.small_button("Fold").on_hover_text("Leaves the room to the game").clicked();
     ui.with_layout(Direction::right_to_left(Align::Center), button).inner
-}
-
-/// A list that scrolls, and takes all the room that is left.
-pub fn scrolling(name: &str) -> ScrollArea {
-    ScrollArea::vertical().id_salt(name).auto_shrink(false)
 }
 
 impl Designer {

@@ -1,8 +1,7 @@
 //! What the scripts have printed, each line with its tick and its place.
 
 use super::action::{Action, Actions};
-use super::gui::{code, dim};
-use super::layout::scrolling;
+use super::gui::{code, dim, scrolling};
 use crate::runtime::{PrintedLine, Session};
 use crate::screens::ui::{ACCENT, DIM, TEXT};
 use egui::{CursorIcon, Label, Sense, TextEdit};

@@ -34,7 +34,7 @@ use crate::device::{InputEvent, Keystroke};
 use crate::fault::Fault;
 use crate::render::FreeView;
 use crate::runtime::{Game, Session};
-use crate::screens::{Notices, Ui, View};
+use crate::screens::{Notices, Placement, Ui, View};
 use crate::system::HAS_TOOLS;
 use crate::world::Handle;
 use action::{Action, Actions};
@@ -96,14 +96,6 @@ pub struct Surroundings<'a> {
     pub stopwatch: fn() -> Duration,
 }
 
-/// Where the game is in the window.
-#[derive(Clone, Copy)]
-pub struct Placement {
-    pub view: View,
-    /// The game, and the margins around it.
-    pub room: Aabb,
-}
-
 impl Designer {
     /// Whether any panel is on the screen.
     pub fn is_shown(&self) -> bool {
@@ -144,6 +136,7 @@ impl Designer {
     /// Takes a key if it is for the panels, and says whether it was. `is_bound` if the game has a use for it.
     pub fn take_key(&mut self, stroke: Keystroke, shift: bool, is_bound: bool) -> bool {
         let has_keyboard = self.has_keyboard();
+        let is_editing_a_file = self.file_edits.is_open();
         let is_in_editor = self.editor.is_some();
         let Some(gui) = self.shown_gui() else { return false };
         let with_control = stroke.modifiers.ctrl || stroke.modifiers.cmd;
@@ -152,6 +145,10 @@ impl Designer {
             key if key.strip_prefix('f').is_some_and(|number| number.parse::<u8>().is_ok()) => {
                 gui.release_focus();
                 return false;
+            }
+            "escape" if is_editing_a_file || gui.has_popup() => {
+                gui.press(stroke);
+                self.actions.push(Action::CancelEdit);
             }
             _ if has_keyboard => gui.press(stroke),
             "minus" | "equal" | "0" | "c" if with_control => gui.press(stroke),

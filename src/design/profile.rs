@@ -1,8 +1,7 @@
 //! Time per phase, the costliest callbacks, and which `on_tick`s are translated.
 
 use super::action::Actions;
-use super::gui::{code, dim};
-use super::layout::scrolling;
+use super::gui::{code, dim, scrolling};
 use crate::fault::SourceLine;
 use crate::runtime::{self, Game};
 use crate::screens::ui::TEXT;

@@ -1,8 +1,7 @@
 //! The scenes, what can be spawned, and how the spawners stand.
 
 use super::action::{Action, Actions};
-use super::gui::{color, dim};
-use super::layout::scrolling;
+use super::gui::{color, dim, scrolling};
 use crate::runtime::{Game, Tool};
 use crate::screens::ui::{BAD, DIM, GOOD};
 use egui::{Button, RichText};

@@ -14,4 +14,4 @@ pub use menu::{Choice, Menu, Situation};
 pub use notices::Notices;
 pub use pages::{Ending, Row, ending, help, start};
 pub use scroll::{ListArea, Scroll};
-pub use ui::{Pointer, Ui, View};
+pub use ui::{Placement, Pointer, Ui, View};

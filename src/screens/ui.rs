@@ -86,6 +86,14 @@ impl View {
     }
 }
 
+/// Where the game is in the window.
+#[derive(Clone, Copy)]
+pub struct Placement {
+    pub view: View,
+    /// The game, and the margins around it.
+    pub room: Aabb,
+}
+
 pub struct Ui {
     pub canvas: Canvas,
     pub pointer: Pointer,

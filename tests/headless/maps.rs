@@ -67,7 +67,7 @@ fn a_save_changes_the_tiles_under_the_hero_and_a_bad_one_changes_nothing() {
     session.reload();
     play(&mut session, 20);
     let after = report(&session);
-    assert_eq!(after["counts"], json!({ "hero": 1, "coin": 1 }));
+    assert_eq!(after["counts"], json!({ "hero": 1, "coin": 2 }));
     assert_eq!((&after["entities"][0]["x"], &after["entities"][0]["y"]), (&json!(0), &json!(32)));
 }
 

@@ -3,8 +3,7 @@
 use super::Editor;
 use super::shapes::NEW_SHAPES;
 use crate::content::DeclaredShape;
-use crate::design::gui::{code, color, dim, link};
-use crate::design::layout::scrolling;
+use crate::design::gui::{code, color, dim, link, scrolling};
 use crate::screens::ui::{ACCENT, BAD, GOOD, TEXT};
 use egui::{Button, Frame, Panel, RichText};
 

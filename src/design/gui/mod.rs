@@ -3,7 +3,7 @@
 mod input;
 mod style;
 
-pub use style::{code, color, dim, link, to_area, to_pixels, to_points};
+pub use style::{code, color, dim, link, scrolling, to_area, to_pixels, to_points};
 
 use crate::collision::{Aabb, Vec2};
 use crate::device::{Cursor, Mesh, TexturePatch, Triangles, Vertex};
@@ -88,6 +88,10 @@ impl Gui {
     /// Whether a field, or a button that Tab has led to, has the keyboard.
     pub fn has_focus(&self) -> bool {
         self.context.egui_wants_keyboard_input()
+    }
+
+    pub fn has_popup(&self) -> bool {
+        egui::Popup::is_any_open(&self.context)
     }
 
     pub fn release_focus(&mut self) {

@@ -84,3 +84,8 @@ pub(super) fn apply(context: &egui::Context) {
         }
     });
 }
+
+/// A list that scrolls, and takes all the room that is left.
+pub fn scrolling(name: &str) -> egui::ScrollArea {
+    egui::ScrollArea::vertical().id_salt(name).auto_shrink(false)
+}

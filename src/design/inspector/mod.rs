@@ -5,8 +5,7 @@ mod position;
 
 use super::action::{Action, Actions};
 use super::console::{describe, was_entered};
-use super::gui::{code, color, dim};
-use super::layout::scrolling;
+use super::gui::{code, color, dim, scrolling};
 use crate::runtime::{Game, Tool};
 use crate::screens::ui::{BAD, DIM, GOOD, TEXT};
 use crate::world::{EntityRef, Handle};

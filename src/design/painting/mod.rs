@@ -4,8 +4,7 @@ mod rows;
 
 use super::action::{Action, Actions};
 use super::file_edits::FileEdits;
-use super::gui::{dim, to_pixels};
-use super::layout::scrolling;
+use super::gui::{dim, scrolling, to_pixels};
 use crate::collision::Vec2;
 use crate::content::Content;
 use crate::content::map::{Rows, Tilemap};

@@ -6,8 +6,7 @@ mod literals;
 use super::Request;
 use super::action::{Action, Actions};
 use super::file_edits::FileEdits;
-use super::gui::{code, dim};
-use super::layout::scrolling;
+use super::gui::{code, dim, scrolling};
 use crate::fault::SourceLine;
 use crate::limits;
 use crate::runtime::Game;
@@ -34,7 +33,12 @@ pub struct Tuning {
     held: Option<(usize, Value)>,
 }
 
-fn number_field(ui: &mut egui::Ui, literal: &Literal, mut number: f64) -> Value {
+fn parse_number(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|number: &f64| number.abs() <= limits::MAGNITUDE)
+}
+
+fn number_field(ui: &mut egui::Ui, literal: &Literal, mut number: f64, actions: &mut Actions) -> Value {
+    let is_mistyped = std::cell::Cell::new(false);
     let Value::Number(original) = literal.value else { return literal.value };
     let steps_in_one = 10f64.powi(literal.decimals(ui.input(|input| input.modifiers.shift)));
     let step = 10f64.powi(-literal.decimals(false));
@@ -43,18 +47,24 @@ fn number_field(ui: &mut egui::Ui, literal: &Literal, mut number: f64) -> Value 
         .speed(speed)
         .update_while_editing(false)
         .custom_formatter(|number, _| literal.spelling(Value::Number(number)))
-        .custom_parser(|text| text.trim().parse().ok().filter(|number: &f64| number.abs() <= limits::MAGNITUDE));
+        .custom_parser(|text| {
+            is_mistyped.set(parse_number(text).is_none());
+            parse_number(text)
+        });
     let response = ui.add(field);
     let was_typed = response.lost_focus();
+    if was_typed && is_mistyped.get() {
+        actions.push(Action::Notice(format!("type a number such as 1.5, up to {:e}", limits::MAGNITUDE)));
+    }
     if response.changed() && !was_typed {
         number = (number * steps_in_one).round() / steps_in_one;
     }
     Value::Number(number)
 }
 
-fn field(ui: &mut egui::Ui, literal: &Literal, value: Value) -> Value {
+fn field(ui: &mut egui::Ui, literal: &Literal, value: Value, actions: &mut Actions) -> Value {
     match value {
-        Value::Number(number) => number_field(ui, literal, number),
+        Value::Number(number) => number_field(ui, literal, number, actions),
         Value::Color(before) => {
             let mut color = before;
             let response = ui.color_edit_button_srgba_unmultiplied(&mut color);
@@ -165,12 +175,16 @@ fn show_row(
                     Piece::Code(ref text) => {
                         for word in text.split_inclusive(' ') {
                             ui.add(Label::new(code(word, ink)).extend());
+                            // A list of shapes would otherwise wrap in the middle of one.
+                            if word.ends_with("), ") {
+                                ui.end_row();
+                            }
                         }
                     }
                     Piece::Literal(index) => {
                         let before =
                             held.filter(|&(held, _)| held == index).map_or(literals[index].value, |(_, value)| value);
-                        let after = field(ui, &literals[index], before);
+                        let after = field(ui, &literals[index], before, actions);
                         changed = changed.or((after != before).then_some((index, after)));
                     }
                 }

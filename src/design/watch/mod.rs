@@ -4,8 +4,7 @@ mod graph;
 
 use super::action::{Action, Actions};
 use super::console::{describe, lua_field, was_entered};
-use super::gui::{code, color, dim};
-use super::layout::scrolling;
+use super::gui::{code, color, dim, scrolling};
 use crate::fault::shorten;
 use crate::runtime::{Game, IsLate, Past, Session, Watched};
 use crate::screens::ui::{ACCENT, BAD, DIM, TEXT};

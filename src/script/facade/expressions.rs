@@ -175,7 +175,9 @@ impl Script {
             Err(message) => return Err(syntax_error(message)),
         };
         unusable.map_or(Ok(()), Err)?;
-        compile(&format!("{preamble}return function(self, world, ...) {body}\nend")).map_err(syntax_error)?;
+        // All that the preamble can add is a write to a constant.
+        let write_to_a_constant = |_| usage("no callback uses that local, so a write would change nothing".to_owned());
+        compile(&format!("{preamble}return function(self, world, ...) {body}\nend")).map_err(write_to_a_constant)?;
         let chunk = stack.top();
         let function = stack.call_for_value(|| stack.push_copy(chunk))?;
         for (name, id) in variables {

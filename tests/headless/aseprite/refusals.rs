@@ -48,7 +48,8 @@ fn damage_is_described() {
     refused(&File { bits_per_pixel: 24, ..File::rgba(1, 1) }.frame(&[]), "24 bits");
     refused(&File::indexed(1, 1).frame(&[]), "its palette is missing");
     refused(&File::rgba(1, 1).frame(&[TILEMAP.chunk(), cel(0).tiles([1, 1], &[1])]), "the tileset of its layer");
-    assert_refused("a.ase", b"\x89PNG\r\n\x1a\n", "", &["not a whole Aseprite file", "does not begin as one"]);
+    assert_refused("a.ase", &[7; 200], "", &["not a whole Aseprite file", "does not begin as one"]);
+    assert_refused("a.ase", b"\x89PNG\r\n\x1a\n", "", &["is really a PNG image"]);
 }
 
 /// A file of `count` frames, all linked to the first one's cel, which claims a size and holds no pixels.

@@ -22,7 +22,7 @@ fn in_console() -> (Dir, Designer) {
     designer.wait(5);
     designer.click("bat");
     designer.click("Console");
-    designer.click("Lua, where self is bat#1");
+    assert!(designer.shows("Lua, where self is bat#1"));
     (dir, designer)
 }
 

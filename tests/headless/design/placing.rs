@@ -74,6 +74,11 @@ fn a_stroke_paints_the_running_map_and_writes_its_rows() {
         designer.tap("^z ^z ^z");
         assert_eq!(dir.read(file), before);
         assert_eq!(places(&report(&designer)), ["coin 4", "coin 6", "hero 1"]);
+        designer.click("P hero");
+        designer.click_at(cell(&designer, 3, 0));
+        assert_eq!(report(&designer)["counts"]["hero"], 2);
+        designer.tap("^z");
+        assert_eq!(places(&report(&designer)), ["coin 4", "coin 6", "hero 1"]);
     }
 }
 

@@ -110,7 +110,7 @@ fn a_colour_is_picked_and_written() {
 }
 
 #[test]
-fn an_edit_made_meanwhile_is_neither_overwritten_nor_undone() {
+fn an_edit_made_meanwhile_outlasts_a_drag_and_an_undo() {
     let (dir, mut designer) = with_rock(ROCK.as_bytes());
     drag(&mut designer, "-1.5", 40.0);
     let saved = ROCK.replace("hp = 50", "hp = 77");
@@ -124,8 +124,15 @@ fn an_edit_made_meanwhile_is_neither_overwritten_nor_undone() {
 
     drag(&mut designer, "77", 40.0);
     designer.let_go();
-    let later = dir.read("g/rock.lua") + "-- more\n";
+    dir.write("g/rock.lua", dir.read("g/rock.lua") + "-- more\n");
+    designer.send(&[]);
+    designer.tap("^z");
+    assert_eq!(dir.read("g/rock.lua"), ROCK.replace("hp = 50", "hp = 77") + "-- more\n");
+
+    designer.tap("^y");
+    let later = dir.read("g/rock.lua").replace("#802020", "#fff");
     dir.write("g/rock.lua", &later);
+    designer.send(&[]);
     designer.tap("^z");
     assert!(designer.shows("nothing was undone"));
     assert_eq!(dir.read("g/rock.lua"), later);
@@ -194,4 +201,21 @@ fn only_the_rows_in_view_are_laid_out_and_a_search_finds_the_rest() {
     designer.tap("enter");
     assert!(dir.read("g/game.lua").contains("n4999 = 5,"));
     assert_eq!(report(&designer)["state"]["last"], 5);
+}
+
+#[test]
+fn escape_takes_a_drag_back_and_a_mistyped_number_is_told_of() {
+    let (dir, mut designer) = with_rock(ROCK.as_bytes());
+    drag(&mut designer, "50", 40.0);
+    assert_ne!(entity(&designer, "rock")["hp"], 50);
+    designer.tap("escape");
+    designer.send(&[moonbox::app::InputEvent::Pointer(Vec2::new(1270.0, 100.0))]);
+    designer.let_go();
+    assert_eq!((dir.read("g/rock.lua"), &entity(&designer, "rock")["hp"]), (ROCK.to_owned(), &50.into()));
+    assert_eq!(designer.app.mode(), moonbox::app::Mode::Playing);
+
+    designer.click("50");
+    designer.type_text("1,5");
+    designer.tap("enter");
+    assert!(designer.shows("type a number such as 1.5") && dir.read("g/rock.lua") == ROCK);
 }
