@@ -5,9 +5,9 @@ use crate::audio::Speaker;
 use crate::content::Release;
 use crate::device::{Captures, Panel, open_in_editor};
 use crate::pack::{Packs, Watch};
-use crate::screens::ModFolder;
 use crate::storage::Storage;
 use crate::system::{IS_BROWSER, Log, random_number, uptime};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -25,6 +25,8 @@ pub struct Config {
     /// Nobody is at a screen, so there is no menu and there are no tools. The game starts again by itself after game
     /// over, unless the run is limited, recorded or replayed: then the application quits.
     pub is_unattended: bool,
+    /// Whether the player first chooses a game.
+    pub shows_shelf: bool,
     pub(crate) input: InputSource,
     /// The type, or `game`, and the phase that each run is played up to before the player takes over.
     pub(crate) play_to: Option<(String, String)>,
@@ -42,6 +44,7 @@ impl Config {
             ticks: None,
             record: None,
             is_unattended: false,
+            shows_shelf: false,
             input: InputSource::Live,
             play_to: None,
             release: None,
@@ -67,6 +70,7 @@ pub struct Host {
     pub(crate) local_mods: Option<PathBuf>,
     pub(crate) pick_seed: fn() -> u64,
     pub(crate) open_in_editor: fn(&Path, u32) -> Result<(), String>,
+    pub(crate) open_folder: fn(&Path) -> io::Result<()>,
     pub(crate) speaker: Speaker,
     pub(crate) captures: Captures,
     pub(crate) panel: Option<Panel>,
@@ -83,6 +87,7 @@ impl Host {
             local_mods: None,
             pick_seed: || 1,
             open_in_editor: |_, _| Err("there is no editor here".to_owned()),
+            open_folder: |_| Err(io::Error::other("there is no desktop here")),
             speaker: Speaker::default(),
             captures: Captures::default(),
             panel: None,
@@ -92,12 +97,6 @@ impl Host {
     /// Has F9 and F12 save their pictures in a folder.
     pub fn saving_pictures_in(self, folder: impl Into<PathBuf>) -> Self {
         Self { captures: Captures::in_folder(folder), ..self }
-    }
-
-    pub(super) fn mod_folders(&self) -> Vec<ModFolder> {
-        let local = self.local_mods.clone().map(|path| ModFolder { path, label: "./mods" });
-        let stored = self.storage.mods_folder().map(|path| ModFolder { path, label: "data folder" });
-        local.into_iter().chain(stored).collect()
     }
 
     /// The user's data folder, terminal and speaker, and the current folder for pictures and mods.
@@ -111,6 +110,10 @@ impl Host {
             // Short enough to read off the screen and type again.
             pick_seed: || random_number() % 1_000_000,
             open_in_editor: if IS_BROWSER { Self::in_memory().open_in_editor } else { open_in_editor },
+            #[cfg(not(target_arch = "wasm32"))]
+            open_folder: |folder| open::that_detached(folder),
+            #[cfg(target_arch = "wasm32")]
+            open_folder: Self::in_memory().open_folder,
             speaker: Speaker::open(),
             captures: Captures::in_folder("."),
             panel: None,

@@ -4,12 +4,13 @@ use super::commands::help_rows;
 use super::frame::Request;
 use super::{App, FrameOutput, Mode};
 use crate::check::player_box;
-use crate::collision::Vec2;
+use crate::collision::{Aabb, Vec2};
 use crate::design::Screen;
 use crate::device::{GameLayer, Layers, Triangles};
 use crate::runtime::{Game, Hud};
+use crate::screens::cards::{self, Ending, Stand};
 use crate::screens::ui::ACCENT;
-use crate::screens::{self, Ending, ErrorPanel, Placement, Ui, View};
+use crate::screens::{self, ErrorPanel, Placement, Ui, View};
 
 /// How the screen is shared out in one frame, and the overlay so far.
 pub struct ScreenLayout {
@@ -18,6 +19,11 @@ pub struct ScreenLayout {
     pub placement: Placement,
     /// As [`Layers`] has them.
     pub panels: Option<(usize, Triangles)>,
+}
+
+/// At the bottom right. Games keep their scores at the top.
+fn corner_label(ui: &mut Ui, stand: Stand, text: &str) {
+    ui.label(text, Vec2::new(ui.screen().max.x, stand.room.max.y - ui.cell().y), ACCENT);
 }
 
 impl App {
@@ -36,10 +42,10 @@ impl App {
 
     /// Design mode shows errors in a panel of its own.
     pub(super) fn lay_out(&mut self, screen: Screen, output: &mut FrameOutput) -> ScreenLayout {
-        let ui = Ui::new(screen.size, self.pointer);
+        let ui = self.new_ui(screen.size);
         let errors = self.error_panel(&ui).filter(|_| !self.designer.is_open || self.designer.editor.is_some());
-        let mut room = ui.screen();
-        room.max.y = errors.as_ref().map_or(room.max.y, |errors| errors.top);
+        let mut room = self.stage.controls.touch_room.filter(|_| !self.designer.is_shown()).unwrap_or(ui.screen());
+        room.max.y = errors.as_ref().map_or(room.max.y, |errors| errors.top.min(room.max.y)).max(room.min.y);
         let game_size = self.stage.session.game().map_or(Vec2::new(1.0, 1.0), |game| game.content.game.size);
         let least_share = if self.stage.records.settings().whole_pixels { 0.0 } else { 1.0 };
         let placement = Placement { view: View::filling(game_size, room, least_share), room };
@@ -59,10 +65,16 @@ impl App {
         if self.stage.controls.pointer.is_some() {
             self.aim_in_game();
         }
-        if let Some(game) = self.stage.session.game().filter(|game| game.content.game.title != self.title) {
-            self.title = game.content.game.title.clone();
+        let of_game = self.stage.session.game().map(|game| game.content.game.title.as_str());
+        let title = if self.is_on_shelf() { Some("Moonbox") } else { of_game };
+        if let Some(title) = title.filter(|title| *title != self.title) {
+            self.title = title.to_owned();
             output.requests.push(Request::Title(self.title.clone()));
         }
+    }
+
+    fn is_on_shelf(&self) -> bool {
+        self.mode() == Mode::Menu && self.menu.is_on_shelf()
     }
 
     fn error_panel(&self, ui: &Ui) -> Option<ErrorPanel> {
@@ -88,13 +100,20 @@ impl App {
     pub(super) fn draw_screens(&self, layout: ScreenLayout, output: &mut FrameOutput) {
         let ScreenLayout { mut ui, errors, placement, panels } = layout;
         let game = self.stage.session.game();
+        let size = game.map_or(Vec2::ZERO, |game| game.content.game.size);
+        let stand = Stand { picture: placement.view.area(Aabb { min: Vec2::ZERO, max: size }), room: placement.room };
+        ui.texts.clear();
         match (self.mode(), game) {
-            (Mode::Start, Some(game)) => screens::start(&mut ui, &game.content.game.title, &self.stage.controls),
-            (Mode::Playing, Some(game)) => self.draw_status(&mut ui, placement, game),
-            (Mode::Away, _) => ui.label("paused: any key goes on", Vec2::X * ui.screen().max.x, ACCENT),
+            (Mode::Start, Some(game)) => cards::start(&mut ui, stand, &game.content.game.title, &self.stage.controls),
+            (Mode::Playing, Some(game)) => self.draw_status(&mut ui, stand, game),
+            // A designer is in the editor, and wants to see the game.
+            (Mode::Away, _) if self.stage.config.allowed().tools => {
+                corner_label(&mut ui, stand, "paused: any key goes on")
+            }
+            (Mode::Away, _) => cards::away(&mut ui, stand),
             _ => {}
         }
-        if let Some(errors) = errors {
+        if let Some(errors) = errors.filter(|_| !self.is_on_shelf()) {
             errors.draw(&mut ui);
         }
         match self.mode() {
@@ -103,7 +122,7 @@ impl App {
             Mode::Start | Mode::Playing | Mode::Editor | Mode::Away => {}
         }
         if panels.is_none() || self.designer.editor.is_some() {
-            self.stage.notices.draw(&mut ui);
+            self.stage.notices.draw(&mut ui, stand.room);
         }
 
         let game_layer = game.map(|game| GameLayer {
@@ -112,11 +131,12 @@ impl App {
             looks_like_leds: game.content.game.led,
         });
         let atlas = game.map_or(&self.fonts, |game| game.atlas()).clone();
-        output.layers = Some(Layers { game: game_layer, overlay: ui.canvas, panels, atlas });
+        output.texts.append(&mut ui.texts);
+        output.layers = Some(Layers { game: game_layer, overlay: ui.canvas, pictures: ui.pictures, panels, atlas });
     }
 
     /// Game over, or whatever is unusual about time.
-    fn draw_status(&self, ui: &mut Ui, placement: Placement, game: &Game) {
+    fn draw_status(&self, ui: &mut Ui, stand: Stand, game: &Game) {
         let time = &self.designer.time;
         let session = &self.stage.session;
         if let Some(mut text) = session.describe_progress() {
@@ -124,20 +144,22 @@ impl App {
                 text += ", Esc stays here";
             }
             if !self.designer.is_open {
-                ui.label(&text, placement.room.min, ACCENT);
+                corner_label(ui, stand, &text);
             }
             return;
         }
         if self.stage.session.is_over() && !time.is_looping() {
             let world = game.world();
             let view = world.in_view(&game.content);
-            let is_player_low = player_box(game).is_none_or(|player| player.center().y > view.center().y);
+            let zoom = stand.picture.size().x / view.size().x;
+            let on_screen = View { origin: stand.picture.min - view.min * zoom, zoom };
             let ending = Ending {
                 won: world.globals.flow.ending.as_deref(),
                 score: self.stage.score_line(),
                 can_rewind: self.stage.config.allowed().rewind,
+                player: player_box(game).map(|player| on_screen.area(player)),
             };
-            return screens::ending(ui, placement.room, is_player_low, &ending);
+            return cards::ending(ui, stand, &ending);
         }
         // The panel's buttons show the rest.
         if self.designer.is_open {
@@ -158,7 +180,7 @@ impl App {
         }
         if !states.is_empty() {
             let text = format!("{}, tick {}", states.join(", "), self.stage.session.tick());
-            ui.label(&text, Vec2::X * ui.screen().max.x, ACCENT);
+            corner_label(ui, stand, &text);
         }
     }
 }

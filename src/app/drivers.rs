@@ -74,6 +74,9 @@ impl App {
         let frame = move |window: &mut Window, elapsed| {
             before_frame(&mut app.borrow_mut());
             let events = window.events();
+            if !IS_BROWSER {
+                window.dropped_files().iter().for_each(|path| app.borrow_mut().drop_file(path));
+            }
             let input =
                 FrameInput { scale: window.scale(), ..FrameInput::new(elapsed, &events).on_screen(window.size()) };
             let app_goes_on = app.borrow_mut().frame(input, &mut output);

@@ -52,7 +52,7 @@ pub struct FrameOutput {
 }
 
 impl FrameOutput {
-    /// Each text in design mode's panels, and where on the screen it is. A program can work the tools by these.
+    /// Each text in the menus and in design mode's panels, and where on the screen it is. A program can work the tools by these.
     pub fn texts(&self) -> &[(String, Aabb)] {
         &self.texts
     }

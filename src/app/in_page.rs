@@ -1,16 +1,47 @@
-//! What the web player does to an application between two frames.
+//! What the web player does to an application between two frames, and what its page must know of it.
 
-use super::App;
+use super::commands::Command;
+use super::{App, Mode};
+use crate::content::keys::KEYBOARD;
 use crate::device::TouchControls;
 use crate::fault::Fault;
-use crate::pack::Packs;
+use crate::pack::{FoundPack, Packs};
+use serde::Serialize;
+
+const F_KEYS: [&str; 12] = ["f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8", "f9", "f10", "f11", "f12"];
+
+/// Which of the on-screen controls are of use.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Shown {
+    Play,
+    Menu,
+    Nothing,
+}
+
+#[derive(PartialEq, Serialize)]
+pub struct PageState {
+    touch_controls: TouchControls,
+    shown: Shown,
+    /// The keys that have a use now. The browser keeps its own meaning of the others.
+    used_keys: Vec<&'static str>,
+    /// Whether design mode has the keyboard, with its Tab and its shortcuts.
+    is_designing: bool,
+}
 
 impl App {
-    /// Takes up other packs as it would a save. Says whether they are the ones that run now.
-    pub(crate) fn take_up(&mut self, packs: Packs, changed: Vec<String>) -> bool {
-        let version = self.stage.session.version();
+    /// Takes up a new version of the game as it would a save. The mods that the player has chosen stay on.
+    pub(crate) fn take_up(&mut self, game: Packs, changed: Vec<String>) {
+        let catalog = &mut self.stage.catalog;
+        let mut packs = game.clone();
+        catalog.chosen(self.stage.session.packs()).for_each(|offer| packs.add(&offer.found));
+        catalog.launched = game;
         self.stage.session.take_up(packs, changed);
-        self.stage.session.version() != version
+    }
+
+    pub(crate) fn drop_bytes(&mut self, file_name: &str, bytes: Vec<u8>) {
+        let found = FoundPack::of_file(file_name, bytes[..].into());
+        self.take_dropped(file_name, found, |_, _| Ok((file_name.to_owned(), bytes)));
     }
 
     pub(crate) fn warn(&mut self, fault: &Fault) {
@@ -21,7 +52,23 @@ impl App {
         self.stage.store_now();
     }
 
-    pub(crate) fn touch_controls(&self) -> TouchControls {
-        self.stage.controls.for_touch(self.stage.config.allowed().rewind)
+    pub(crate) fn page_state(&self) -> PageState {
+        let allowed = self.stage.config.allowed();
+        let is_in_game = matches!(self.mode(), Mode::Start | Mode::Playing | Mode::Away);
+        let is_used = |key: &&str| {
+            let command = Command::of_key(key, self.mode(), false).filter(|command| command.is_allowed(allowed));
+            command.is_some() || (is_in_game && self.stage.controls.is_bound(key)) || self.menu.is_listening()
+        };
+        let has_menu = self.stage.session.game().is_some_and(|game| game.menu().is_some());
+        PageState {
+            touch_controls: self.stage.controls.for_touch(allowed.rewind),
+            shown: match (is_in_game && !self.designer.is_shown(), has_menu) {
+                (false, _) => Shown::Nothing,
+                (true, true) => Shown::Menu,
+                (true, false) => Shown::Play,
+            },
+            used_keys: KEYBOARD.into_iter().chain(F_KEYS).filter(is_used).collect(),
+            is_designing: self.designer.is_shown() && !self.modes.has_page(),
+        }
     }
 }

@@ -1,22 +1,25 @@
-//! Where each event goes, and what each command and each choice in the menu does.
+//! Where each event goes, and what each command does.
 
 use super::commands::Command;
 use super::frame::Request;
 use super::{App, FrameInput, FrameOutput, Mode};
-use crate::design::{Designer, Editor, Time};
-use crate::device::{InputEvent, Keystroke, Modifiers};
-use crate::screens::{Choice, Ui};
+use crate::collision::Vec2;
+use crate::design::{Editor, Time};
+use crate::device::{Device, InputEvent, Keystroke, Modifiers};
+use crate::screens::{Choice, Display, Ui};
 use crate::system::{HAS_TOOLS, IS_BROWSER};
 use std::time::Duration;
 
 /// After game over, the game's own keys do nothing for this long: a press that came too late must not start a new run.
 const RESTART_DELAY: Duration = Duration::from_millis(750);
-/// In percent.
-const VOLUME_STEP: i16 = 10;
+/// In points. A finger that moves further is scrolling, and chooses nothing.
+const TAP_REACH: f64 = 12.0;
+/// A stick that is tilted further starts the game.
+const STARTING_TILT: f64 = 0.5;
 
 const POINTER_BUTTONS: [&str; 2] = ["mouse_left", "touch"];
 const OTHER_BUTTONS: [&str; 2] = ["mouse_middle", "mouse_right"];
-const CONFIRM_KEYS: [&str; 2] = ["enter", "kp_enter"];
+const CONFIRM_KEYS: [&str; 3] = ["enter", "kp_enter", "pad_a"];
 const CONTROL_KEYS: [&str; 2] = ["left_ctrl", "right_ctrl"];
 const SHIFT_KEYS: [&str; 2] = ["left_shift", "right_shift"];
 const ALT_KEYS: [&str; 2] = ["left_alt", "right_alt"];
@@ -35,7 +38,12 @@ impl App {
         self.pointer.click = None;
         self.pointer.moved = false;
         self.pointer.wheel = 0.0;
+        self.pointer.slide = 0.0;
+        self.density = input.scale;
+        self.menu.age(input.elapsed);
+        let device = self.stage.controls.device();
         for &event in input.events {
+            self.stage.controls.follow_device(event);
             match event {
                 InputEvent::Quit => self.is_quitting = true,
                 _ if self.stage.config.is_unattended => self.stage.controls.feed(event),
@@ -43,26 +51,38 @@ impl App {
             }
             self.is_rewind_held &= Command::Rewind.keys().any(|key| self.stage.controls.is_down(key));
         }
+        if self.stage.controls.device() != device {
+            self.stage.bind_keys();
+        }
         self.pointer.is_other_button_held = OTHER_BUTTONS.iter().any(|name| self.stage.controls.is_down(name));
         if let Some(screen) = input.screen
             && self.mode() == Mode::Menu
         {
-            let mut ui = Ui::new(screen, self.pointer);
+            let mut ui = self.new_ui(screen);
             self.pointer.click = None;
             self.pointer.wheel = 0.0;
             if let Some(choice) = self.menu.point(&mut ui, self.stage.situation()) {
-                self.choose(choice);
+                self.choose(choice, output);
             }
         }
     }
 
+    pub(super) fn new_ui(&self, size: Vec2) -> Ui {
+        Ui::new(Display { size, density: self.density, device: self.stage.controls.device() }, self.pointer)
+    }
+
     fn take_event(&mut self, event: InputEvent, output: &mut FrameOutput) {
         // A button that went down on a panel may come up over a page.
-        if !self.modes.has_page() || matches!(event, InputEvent::Button { down: false, .. }) {
+        if !self.modes.has_page() || matches!(event, InputEvent::Button { down: false, .. } | InputEvent::GraphicsReset)
+        {
             self.designer.feed(event, self.holds(SHIFT_KEYS), self.holds(CONTROL_KEYS));
         }
         match event {
             InputEvent::Pointer(at) => {
+                self.touched_at.take_if(|first| (at - *first).length() > TAP_REACH * self.density);
+                if self.pointer.held && self.stage.controls.device() == Device::Touch && self.touched_at.is_none() {
+                    self.pointer.slide += at.y - self.pointer.at.y;
+                }
                 self.pointer.at = at;
                 self.pointer.moved = true;
                 self.aim_in_game();
@@ -74,6 +94,7 @@ impl App {
                     self.click(name, event, output);
                 } else {
                     self.stage.controls.feed(event);
+                    self.pointer.click = self.pointer.click.or(self.touched_at.take());
                 }
             }
             InputEvent::Button { name, pad, down } => {
@@ -100,10 +121,17 @@ impl App {
             InputEvent::LostFocus => {
                 self.stage.controls.feed(event);
                 self.pointer.held = false;
+                self.touched_at = None;
                 self.lose_focus();
             }
-            InputEvent::Stick { .. } => self.stage.controls.feed(event),
-            InputEvent::Text(_) | InputEvent::Wheel(_) | InputEvent::Quit => {}
+            InputEvent::ClickedBack if self.mode() == Mode::Away => self.modes.close_page(),
+            InputEvent::Stick { tilt, .. } => {
+                self.stage.controls.feed(event);
+                if self.mode() == Mode::Start && tilt.length() > STARTING_TILT {
+                    self.leave_start_screen();
+                }
+            }
+            _ => {}
         }
     }
 
@@ -130,12 +158,17 @@ impl App {
 
     /// While the tools or a page are up, a click is theirs and not the game's.
     fn click(&mut self, button: &'static str, event: InputEvent, output: &mut FrameOutput) {
+        let is_a_finger = self.stage.controls.device() == Device::Touch;
         match self.mode() {
+            // A finger presses both, and the first may have closed a page.
+            _ if is_a_finger && button == "mouse_left" && !self.stage.controls.is_down("touch") => {}
             Mode::Start | Mode::Playing if !self.designer.is_open => {
                 self.stage.controls.feed(event);
                 self.press(Keystroke::plain(button), output);
             }
             Mode::Help | Mode::Away => self.modes.close_page(),
+            Mode::Menu if self.menu.is_listening() => self.press(Keystroke::plain(button), output),
+            Mode::Menu if is_a_finger => self.touched_at = Some(self.pointer.at),
             _ => self.pointer.click = Some(self.pointer.at),
         }
     }
@@ -148,10 +181,8 @@ impl App {
         }
         if self.designer.is_open {
             self.designer.time.is_frozen = true;
-        } else if self.stage.config.allowed().tools {
-            self.modes.enter(Mode::Away);
         } else {
-            self.open_menu();
+            self.modes.enter(Mode::Away);
         }
     }
 
@@ -188,7 +219,7 @@ impl App {
             Mode::Start | Mode::Playing => {
                 if CONFIRM_KEYS.contains(&key) {
                     self.start_or_restart(true);
-                } else if key == "touch" {
+                } else if POINTER_BUTTONS.contains(&key) {
                     self.start_or_restart(self.stopped_for > RESTART_DELAY);
                 }
             }
@@ -202,7 +233,7 @@ impl App {
                 // An action is bound to a place on the keyboard, whatever the key there types.
                 let key = if self.menu.is_listening() { stroke.name } else { key };
                 if let Some(choice) = self.menu.press(key, self.stage.situation()) {
-                    self.choose(choice);
+                    self.choose(choice, output);
                 }
             }
             Mode::Help => self.modes.close_page(),
@@ -223,26 +254,21 @@ impl App {
         }
     }
 
-    fn open_menu(&mut self) {
-        let other_progress = self.stage.other_progress();
-        self.menu.open(self.stage.session.packs(), other_progress);
-        self.modes.enter(Mode::Menu);
-    }
-
     pub(super) fn run(&mut self, command: Command, output: &mut FrameOutput) {
         match command {
             Command::OpenMenu if self.stage.session.give_up_seek() => self.is_rewind_held = false,
             Command::OpenMenu => self.open_menu(),
             Command::OpenHelp => self.modes.enter(Mode::Help),
-            Command::Mute => self.choose(Choice::Mute),
-            Command::Quieter => self.choose(Choice::Quieter),
-            Command::Louder => self.choose(Choice::Louder),
+            Command::Mute => self.choose(Choice::Mute, output),
+            Command::Quieter => self.choose(Choice::Quieter, output),
+            Command::Louder => self.choose(Choice::Louder, output),
             Command::ToggleHitboxes => self.designer.shows_hitboxes ^= true,
             // This keeps the encoders out of the web player.
             Command::SaveClip | Command::SaveScreenshot if IS_BROWSER => {}
             Command::SaveClip => self.stage.save_clip(),
             Command::SaveScreenshot => self.stage.save_screenshot(),
             Command::ToggleFullscreen => output.requests.push(Request::ToggleFullscreen),
+            Command::Restart if self.asks_before_restart() => self.modes.enter(Mode::Menu),
             Command::Restart => {
                 self.restart();
                 self.leave_start_screen();
@@ -268,8 +294,14 @@ impl App {
         }
     }
 
+    /// F5 is a designer's key. A player may have meant it for the browser, and is asked.
+    fn asks_before_restart(&mut self) -> bool {
+        let is_open = self.mode() == Mode::Menu;
+        !self.stage.config.allowed().tools && self.menu.confirm(&Choice::Restart, self.stage.situation(), is_open)
+    }
+
     /// A tool's key leads from the menu straight to the moment that was paused, and past the start screen.
-    fn use_tool(&mut self, tool: impl FnOnce(&mut Self)) {
+    pub(super) fn use_tool(&mut self, tool: impl FnOnce(&mut Self)) {
         tool(self);
         if self.modes.has_page() {
             self.modes.close_page();
@@ -284,63 +316,5 @@ impl App {
         self.designer.time = Time::default();
         self.stopped_for = Duration::ZERO;
         self.modes.close_page();
-    }
-
-    fn choose(&mut self, choice: Choice) {
-        match choice {
-            Choice::Resume => self.modes.close_page(),
-            Choice::Restart => self.restart(),
-            Choice::Design => self.use_tool(|app| app.designer.is_open = true),
-            Choice::GoBackTo(file_name) => {
-                self.stage.go_back_to(&file_name);
-                self.restart();
-            }
-            Choice::Quit => self.is_quitting = true,
-            Choice::Play(packs) => {
-                // After a mod is switched the menu stays, for the next.
-                let is_same_game = packs.game == self.stage.session.packs().game;
-                if !is_same_game {
-                    self.modes.close_page();
-                }
-                let stays_unhurtable = is_same_game && self.stage.is_unhurtable();
-                if !self.stage.switch(*packs) {
-                    return;
-                }
-                self.menu.catalog.remember(self.stage.session.packs());
-                if stays_unhurtable {
-                    self.stage.make_unhurtable();
-                }
-                self.designer = Designer::default();
-                self.modes.enter(Mode::Start);
-            }
-            Choice::Quieter => self.change_volume(-VOLUME_STEP),
-            Choice::Louder => self.change_volume(VOLUME_STEP),
-            Choice::WholePixels => self.stage.change_settings(|settings| settings.whole_pixels ^= true),
-            Choice::Mute => {
-                self.stage.change_settings(|settings| settings.muted ^= true);
-                self.announce_volume();
-            }
-            Choice::Bind { action, keys } => {
-                self.stage.change_settings(|settings| _ = settings.keys.insert(action, keys))
-            }
-            Choice::UsualKeys => self.stage.change_settings(|settings| settings.keys.clear()),
-        }
-    }
-
-    fn change_volume(&mut self, by: i16) {
-        self.stage.change_settings(|settings| {
-            settings.volume = (i16::from(settings.volume) + by).clamp(0, 100) as u8;
-            settings.muted = false;
-        });
-        self.announce_volume();
-    }
-
-    /// The menu shows the volume by itself.
-    fn announce_volume(&mut self) {
-        if self.mode() != Mode::Menu {
-            let settings = self.stage.records.settings();
-            let text = if settings.muted { "muted".to_owned() } else { format!("volume {}%", settings.volume) };
-            self.designer.notices.push(text);
-        }
     }
 }

@@ -15,6 +15,7 @@
 //! assert_eq!((app.mode(), app.session().tick()), (Mode::Playing, 1));
 //! ```
 
+mod choices;
 mod commands;
 mod config;
 mod draw;
@@ -25,6 +26,7 @@ mod in_page;
 mod input;
 mod input_source;
 mod mode;
+mod mods;
 mod progress;
 mod records;
 mod stage;
@@ -41,14 +43,17 @@ pub use drivers::FrameReport;
 pub use frame::{FrameInput, FrameOutput};
 pub use mode::Mode;
 
+#[cfg(target_arch = "wasm32")]
+pub(crate) use in_page::PageState;
 pub(crate) use input_source::InputSource;
 
+use crate::collision::Vec2;
 use crate::design::{Designer, Screen};
 use crate::fault::{Fault, FaultKind, Faults};
 use crate::render::Atlas;
 use crate::runtime::{Clock, Session};
 use crate::screens::ui::TEXT;
-use crate::screens::{Catalog, Menu, Pointer, View};
+use crate::screens::{Menu, Pointer, View};
 use mode::Modes;
 use stage::Stage;
 use std::sync::Arc;
@@ -61,12 +66,18 @@ pub struct App {
     designer: Designer,
     menu: Menu,
     pointer: Pointer,
+    /// Where a finger came down on a page, for as long as that may become a tap.
+    touched_at: Option<Vec2>,
+    /// The display's pixels to one point.
+    density: f64,
     clock: Clock,
     /// How long the run has been over or halted.
     stopped_for: Duration,
     /// Whether the key that began a rewind is still down.
     is_rewind_held: bool,
     is_quitting: bool,
+    /// Whether the last frame found the run waiting at an error.
+    was_halted: bool,
     /// Holds only the fonts, for when no game has loaded.
     fonts: Arc<Atlas>,
     /// Where the last frame showed the game.
@@ -81,18 +92,26 @@ impl App {
         let shows_start_screen = config.shows_start_screen && !config.is_unattended;
         let mut app = Self {
             modes: Modes::new(if shows_start_screen { Mode::Start } else { Mode::Playing }),
-            menu: Menu::new(Catalog::new(config.packs.clone(), host.mod_folders())),
+            menu: Menu::default(),
             stage: Stage::open(config, host),
             designer: Designer::default(),
             pointer: Pointer::default(),
+            touched_at: None,
+            density: 1.0,
             clock: Clock::default(),
             stopped_for: Duration::ZERO,
             is_rewind_held: false,
             is_quitting: false,
+            was_halted: false,
             fonts: Arc::new(Atlas::new(None)),
             game_view: None,
             title: String::new(),
         };
+        if app.stage.config.shows_shelf {
+            app.open_menu();
+            app.menu.show_shelf();
+        }
+        app.leave_out_broken_mods();
         app.give_way_to_own_title();
         app
     }
@@ -108,6 +127,7 @@ impl App {
 
         output.ticks = self.advance(input.elapsed);
         self.stage.update(input.elapsed, self.is_audible());
+        self.follow_failure();
 
         let started = self.stage.now();
         self.designer.follow(&mut self.stage.session);

@@ -15,7 +15,7 @@ pub enum Mode {
     Menu,
     /// The list of keys is open, until any key is pressed.
     Help,
-    /// The window has lost the focus, perhaps to the designer's editor. Nothing covers the game, and any key goes on.
+    /// The window has lost the focus, perhaps to the designer's editor. Any key or click goes on.
     Away,
 }
 

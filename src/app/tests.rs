@@ -122,7 +122,7 @@ fn a_lost_focus_ends_a_drag() {
 #[test]
 fn alt_can_be_given_to_an_action() {
     let mut app = App::new(config(), Host::in_memory());
-    for key in ["escape", "up", "up", "enter", "enter"] {
+    for key in ["escape", "up", "up", "up", "enter", "enter"] {
         tap(&mut app, key);
     }
     let modifiers = Modifiers { alt: true, ..Modifiers::default() };

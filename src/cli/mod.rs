@@ -8,6 +8,7 @@ mod files;
 mod fit;
 mod new;
 mod outcome;
+mod pack;
 mod pack_options;
 mod play;
 mod scripted_input;
@@ -49,6 +50,8 @@ enum Command {
     Fit(fit::Options),
     /// Start a game or a mod in a new folder
     New(new::Options),
+    /// Make a mod into a zip that a friend can drop on the window
+    Pack(pack::Options),
     /// Make a game into one file for its players: a program, or a web page
     Export(export::Options),
     /// Play a game in a browser on this machine, and take up every save
@@ -89,6 +92,7 @@ fn run(command: Command) -> Outcome {
         Command::Export(options) => export::run(&options),
         Command::Fit(options) => fit::run(&options),
         Command::New(options) => new::run(&options),
+        Command::Pack(options) => pack::run(&options),
         Command::Serve(options) => serve::run(&options),
         Command::Sim(options) => sim::run(&options),
         Command::Test(options) => test::run(&options),

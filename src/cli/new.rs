@@ -15,6 +15,14 @@ use std::sync::Arc;
 /// `game` and `mod`, and a mod for each bundled game that has its own.
 static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
 
+const ABOUT: &str = r#"
+# What players see in the menu.
+# title = ""
+# author = ""
+# description = ""
+# picture = "cover.png"
+"#;
+
 const LUARC: &str = r#"{
   "runtime.version": "Lua 5.4",
   "runtime.builtin": { "debug": "disable", "io": "disable", "os": "disable" },
@@ -102,7 +110,7 @@ fn new_game<'a>(dir: &'a Path, from: Option<&str>) -> Result<NewPack<'a>, Failur
 }
 
 fn new_mod<'a>(dir: &'a Path, game: &Path) -> Result<NewPack<'a>, Failure> {
-    let sources = Sources::read(&Packs::new(game))?;
+    let sources = Sources::read(&Packs::new(game).with_implied_game()?)?;
     let game_name = sources.game_name();
     let files = template(&format!("mod-for-{game_name}")).or_else(|| template("mod"));
     let folder = file_name(&std::path::absolute(dir).unwrap_or_default());
@@ -122,7 +130,7 @@ fn manifest(id: Option<String>, name: Option<String>, requires: Option<(String, 
     let requirement = requires.map(|(game, version)| toml::Table::from_iter([(game, version.into())]));
     let requires_line =
         requirement.map(|table| format!("requires = {}\n", toml::Value::from(table))).unwrap_or_default();
-    format!("{id_line}{name_line}version = \"0.1\"\napi = 1\n{requires_line}")
+    format!("{id_line}{name_line}version = \"0.1\"\napi = 1\n{requires_line}{ABOUT}")
 }
 
 fn write_new_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args, Clone)]
 pub struct PackOptions {
-    /// A bundled game (runner, shooter, storm, breakout, cavern, swarm), a folder, a .lua file or a .zip file
+    /// A bundled game (runner, shooter, storm, breakout, cavern, swarm), a folder, a .lua file or a .zip file; a mod brings its game
     pub game: Option<PathBuf>,
     /// A mod to load on top; may be given more than once
     #[arg(long = "mod", value_name = "PACK")]
@@ -25,6 +25,7 @@ impl PackOptions {
             (None, None) => Packs::new(bundled::DEFAULT_GAME),
         };
         packs.mods.extend(self.mods.iter().cloned());
+        packs = packs.with_implied_game()?;
         packs.check_names().map_err(Failure::Usage)?;
         if bundled::is_game(&packs.game) && packs.game.is_dir() {
             log(format!(
@@ -45,5 +46,5 @@ impl PackOptions {
 
 /// Whether a word is the name of a bundled game, a file or a folder.
 pub fn is_game(word: &Path) -> bool {
-    Packs::new(word).check_names().is_ok()
+    Packs::new(word).check_names().is_ok() || bundled::mods().any(|name| word == Path::new(name))
 }

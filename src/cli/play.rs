@@ -110,6 +110,10 @@ impl Options {
         config.ticks = self.ticks;
         config.record = self.record.clone();
         config.is_unattended = self.no_window;
+        let names_no_pack = self.packs.game.is_none() && self.packs.mods.is_empty() && config.packs.setup.is_empty();
+        let is_about_a_run =
+            self.no_window || self.ticks.is_some() || self.play_to.is_some() || !config.shows_start_screen;
+        config.shows_shelf = names_no_pack && !is_about_a_run;
         Ok(config)
     }
 

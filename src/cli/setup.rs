@@ -23,17 +23,17 @@ pub struct SetupOptions {
     set: Vec<(String, String)>,
 }
 
-fn halves(text: &str, separator: char) -> Option<(String, String)> {
-    let (name, rest) = text.split_once(separator)?;
+fn trimmed((name, rest): (&str, &str)) -> Option<(String, String)> {
     (!name.trim().is_empty()).then(|| (name.trim().to_owned(), rest.trim().to_owned()))
 }
 
 pub fn parse_at(text: &str) -> Result<(String, String), &'static str> {
-    halves(text, ':').ok_or("expected TYPE:PHASE, such as witch:rain")
+    // The type may be written as `pack:name`.
+    text.rsplit_once(':').and_then(trimmed).ok_or("expected TYPE:PHASE, such as witch:rain")
 }
 
 fn parse_set(text: &str) -> Result<(String, String), &'static str> {
-    halves(text, '=').ok_or("expected FIELD=VALUE, such as speed=9")
+    text.split_once('=').and_then(trimmed).ok_or("expected FIELD=VALUE, such as speed=9")
 }
 
 fn parse_saved(text: &str) -> Result<String, String> {

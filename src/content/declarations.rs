@@ -3,27 +3,13 @@
 
 use super::merge::{Mode, merge};
 use super::problems::Problems;
+use super::scopes::{Declare, PREFIXES, Scopes};
 use crate::fault::{Fault, suggest};
 use crate::limits;
+use crate::pack::{Pos, Sources};
 use crate::values::{Callback, Data, Place};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Declare {
-    Game,
-    Entity,
-    Sprite,
-    Sound,
-    Spawner,
-    Tilemap,
-    Scene,
-    Goal,
-    Particles,
-    Font,
-    Patch,
-    Collide,
-}
 
 #[derive(Clone)]
 pub struct Declaration {
@@ -40,20 +26,17 @@ pub struct Declaration {
 impl Declaration {
     /// The name that `patch` knows this by, if it has one.
     fn key(&self) -> Option<String> {
-        let name = &self.name;
         match self.what {
             Declare::Game => Some("game".to_owned()),
-            Declare::Entity => Some(name.clone()),
-            Declare::Sprite => Some(format!("sprite:{name}")),
-            Declare::Sound => Some(format!("sound:{name}")),
-            Declare::Spawner => Some(format!("spawner:{name}")),
-            Declare::Tilemap => Some(format!("tilemap:{name}")),
-            Declare::Scene => Some(format!("scene:{name}")),
-            Declare::Goal => Some(format!("goal:{name}")),
-            Declare::Particles => Some(format!("particles:{name}")),
-            Declare::Font => Some(format!("font:{name}")),
             Declare::Patch | Declare::Collide => None,
+            what => Some(key_of(what, &self.name)),
         }
+    }
+
+    /// That of the file that was loading, though another pack's helper may have made the call.
+    pub fn pack(&self, sources: &Sources) -> usize {
+        let Place { pos, loaded_by, .. } = self.table.place;
+        sources.pack_at(Pos { script: loaded_by.unwrap_or(pos.script), ..pos })
     }
 
     /// A field of the table, unless `false` has cleared it.
@@ -62,20 +45,37 @@ impl Declaration {
     }
 }
 
-/// The named declarations in load order.
+fn key_of(what: Declare, name: &str) -> String {
+    what.prefix().map_or_else(|| name.to_owned(), |prefix| format!("{prefix}:{name}"))
+}
+
+/// Two mods have patched the same field.
+#[derive(Clone, PartialEq)]
+pub struct Conflict {
+    /// The one whose value counts comes second.
+    pub packs: [usize; 2],
+    /// What was patched, and its field.
+    pub subject: String,
+    pub field: Arc<str>,
+}
+
+/// The named declarations in load order, under their stored names.
 #[derive(Default)]
 pub struct Named {
     all: Vec<Declaration>,
     by_key: BTreeMap<String, usize>,
     /// The plain functions that patches give as conditions, where there is none unless one is inherited.
     first_conditions: Vec<Callback>,
+    pub scopes: Arc<Scopes>,
+    pub conflicts: Vec<Conflict>,
 }
 
 impl Named {
     pub fn resolve(declarations: &[Declaration], problems: &Problems) -> Self {
         let mut named = Self::collect(declarations, problems);
         named.apply_patches(declarations, problems);
-        named.apply_extends(problems);
+        named.apply_extends(Declare::Entity, problems);
+        named.apply_extends(Declare::Tilemap, problems);
         named
     }
 
@@ -88,7 +88,11 @@ impl Named {
     }
 
     fn collect(declarations: &[Declaration], problems: &Problems) -> Self {
-        let mut named = Self::default();
+        let sources = problems.sources;
+        let with_names =
+            declarations.iter().filter(|declared| declared.what != Declare::Game && declared.key().is_some());
+        let owned = with_names.map(|declared| (declared.what, declared.name.as_str(), declared.pack(sources)));
+        let mut named = Self { scopes: Arc::new(Scopes::new(owned, sources)), ..Self::default() };
         // The game is not one of those that the limit counts.
         let mut counted = 0;
         let mut copies = BTreeSet::new();
@@ -112,6 +116,9 @@ impl Named {
                     continue;
                 }
             }
+            let name = named.scopes.stored_name(declaration.what, name, declaration.pack(sources)).to_owned();
+            let declaration = Declaration { name, ..declaration.clone() };
+            let key = declaration.key().unwrap_or(key);
             if let Some(&first) = named.by_key.get(&key) {
                 let places = [&named.all[first].table, table];
                 if let Some([original, copy]) = original_and_copy(places, problems) {
@@ -129,9 +136,22 @@ impl Named {
                 continue;
             }
             named.by_key.insert(key, named.all.len());
-            named.all.push(declaration.clone());
+            named.all.push(declaration);
         }
         named
+    }
+
+    /// The place of what a patch names.
+    fn target_of(&self, patch: &Declaration) -> Result<usize, Fault> {
+        let name = &patch.name;
+        let with_prefix =
+            |&(what, prefix): &(Declare, &str)| Some((what, name.strip_prefix(prefix)?.strip_prefix(':')?));
+        let (what, rest) = PREFIXES.iter().find_map(with_prefix).unwrap_or((Declare::Entity, name));
+        let key = key_of(what, self.scopes.resolve(what, rest, &patch.table.place)?);
+        self.by_key.get(&key).copied().ok_or_else(|| {
+            let fault = Fault::new(format!("there is no `{name}` to patch")).about(name);
+            fault.with_help(suggest(name, self.by_key.keys()))
+        })
     }
 
     fn apply_patches(&mut self, declarations: &[Declaration], problems: &Problems) {
@@ -139,15 +159,11 @@ impl Named {
         let mut patched: BTreeMap<(usize, Arc<str>), Place> = BTreeMap::new();
         for patch in declarations.iter().filter(|declaration| declaration.what == Declare::Patch) {
             let name = &patch.name;
-            let Some(&target) = self.by_key.get(name) else {
-                let fault = Fault::new(format!("there is no `{name}` to patch")).about(name);
-                problems.add(patch.table.problem(fault.with_help(suggest(name, self.by_key.keys()))));
-                continue;
-            };
+            let Some(target) = problems.ok(patch.table.read(|_, _| self.target_of(patch))) else { continue };
             merge(&mut self.all[target].table, &patch.table, Mode::Patch, &mut |value, replaced| {
                 let earlier = patched.insert((target, value.place.path.clone()), value.place.clone());
                 if let Some(earlier) = earlier.filter(|_| value.call_of("also").is_none()) {
-                    warn_of_rival_patches(name, &earlier, value, problems);
+                    self.conflicts.extend(warn_of_rival_patches(name, &earlier, value, problems));
                 }
                 if let Some(condition) = as_condition(value) {
                     self.first_conditions.extend(replaced.is_none().then_some(condition));
@@ -157,13 +173,13 @@ impl Named {
         }
     }
 
-    fn apply_extends(&mut self, problems: &Problems) {
+    fn apply_extends(&mut self, what: Declare, problems: &Problems) {
         let sizes: Vec<usize> = self.all.iter().map(|declaration| declaration.table.size()).collect();
-        let types = self.names(Declare::Entity);
+        let names = self.names(what);
         let mut values = 0;
         let mut heirs = Vec::new();
-        for index in (0..self.all.len()).filter(|&index| self.all[index].what == Declare::Entity) {
-            let line = self.line_of_descent(index, &types, problems);
+        for index in (0..self.all.len()).filter(|&index| self.all[index].what == what) {
+            let line = self.line_of_descent(index, &names, problems);
             values += line.iter().map(|&member| sizes[member]).sum::<usize>();
             if values > limits::DECLARED_VALUES {
                 let limit = limits::DECLARED_VALUES;
@@ -193,13 +209,14 @@ impl Named {
         }
     }
 
-    /// A type, the type that it extends, and so on.
-    fn line_of_descent(&self, heir: usize, types: &[String], problems: &Problems) -> Vec<usize> {
+    /// A type or a map, the one that it extends, and so on.
+    fn line_of_descent(&self, heir: usize, names: &[String], problems: &Problems) -> Vec<usize> {
+        let what = self.all[heir].what;
         let mut line = vec![heir];
         let mut last = heir;
         while let Some(extends) = self.all[last].field("extends") {
-            let Some(found) = problems.ok(extends.one_of("type", types)) else { break };
-            last = self.by_key[&types[found]];
+            let Some(found) = problems.ok(self.scopes.read(what, names, extends)) else { break };
+            last = self.by_key[&key_of(what, &names[found])];
             if line.contains(&last) || line.len() == limits::NESTING {
                 let message = format!("`extends` goes in a circle, or more than {} deep", limits::NESTING);
                 problems.add(extends.error(message));
@@ -227,19 +244,21 @@ fn refuse_lost_condition(name: &str, replaced: Option<&Data>, value: &Data, prob
     problems.add(value.problem(fault));
 }
 
-fn warn_of_rival_patches(name: &str, earlier: &Place, later: &Data, problems: &Problems) {
+fn warn_of_rival_patches(name: &str, earlier: &Place, later: &Data, problems: &Problems) -> Option<Conflict> {
     let sources = problems.sources;
     let first = sources.pack_at(earlier.pos);
     let second = sources.pack_at(later.place.pos);
     if first == second || first == sources.game_pack() {
-        return;
+        return None;
     }
+    let conflict = Conflict { packs: [first, second], subject: name.to_owned(), field: later.place.path.clone() };
     let first = sources.pack_name(first);
     let second = sources.pack_name(second);
     let path = &later.place.path;
     let message = format!("`{first}` and `{second}` both patch `{path}` of `{name}`; `{second}` loads later and wins");
     let note = format!("the other patch is at {}", sources.describe(earlier.pos));
     problems.add(later.problem(Fault::new(message).with_note(note).warning()));
+    Some(conflict)
 }
 
 /// `bullet "big" { extends = "bolt" }` is in the layer `bullet`, even if `bolt` has chosen another.

@@ -8,7 +8,7 @@ use super::problems::Fields;
 use super::saved::{self, SavedData};
 use super::scene::GivenPlayArea;
 use super::schema::StateField;
-use super::{Inputs, Patches, PlayArea, Release, Schema, Timeline};
+use super::{Declare, Inputs, Patches, PlayArea, Release, Schema, Timeline};
 use crate::collision::Vec2;
 use crate::fault::Fault;
 use crate::formats::image::Picture;
@@ -71,7 +71,7 @@ pub fn read(fields: &Fields, play_area: GivenPlayArea, maps: &Maps, has_menus: b
         release: Release::read(fields),
         size: Vec2::new(width, height),
         play_area: play_area.complete(Vec2::new(width, height), maps),
-        first_scene: fields.read("first", |data| data.one_of("scene", &schema.scenes)),
+        first_scene: fields.read("first", |data| schema.read(Declare::Scene, data)),
         led: fields.read("look", |data| data.one_of("look", &["pixels", "led"])) == Some(1),
         inputs: Inputs::read(fields, has_menus, schema),
         saved,
@@ -107,7 +107,7 @@ fn read_ignored(data: &Data, schema: &Schema) -> Checked<Vec<String>> {
     let inputs = schema.actions.iter().chain(&schema.axes).map(|(name, _)| name);
     let declared = state.chain(&schema.selectors).chain(inputs).map(String::as_str);
     let known: Vec<&str> = declared.chain(["score", "camera", "pointer"]).collect();
-    data.items()?.iter().map(|item| Ok(known[item.one_of("name", &known)?].to_owned())).collect()
+    data.items()?.iter().map(|item| Ok(known[schema.scopes.read_among("name", &known, item)?].to_owned())).collect()
 }
 
 /// `world.saved` is one more field of the world's state, so it rewinds, reloads and is hashed as those are.

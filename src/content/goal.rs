@@ -1,7 +1,7 @@
 //! `goal` declarations: what `check` is to find a way to.
 
 use super::problems::Problems;
-use super::{Declaration, Schema};
+use super::{Declaration, Declare, Schema};
 use crate::limits;
 use crate::values::{Callback, Checked, Data, Place};
 
@@ -30,7 +30,7 @@ pub struct Goal {
 
 pub fn read(declared: &Declaration, schema: &Schema, problems: &Problems) -> Option<Goal> {
     let fields = problems.fields(&declared.table, &FIELDS);
-    let selector = |data: &Data| data.one_of("type or layer", &schema.selectors);
+    let selector = |data: &Data| schema.scopes.read_among("type or layer", &schema.selectors, data);
     let aim: Checked<Aim> = match (fields.get("reach"), fields.get("reach_each")) {
         (Some(reach), None) => reach.callback().map(Aim::Condition).or_else(|_| selector(reach).map(Aim::Any)),
         (None, Some(each)) => selector(each).map(Aim::Each),
@@ -39,7 +39,7 @@ pub fn read(declared: &Declaration, schema: &Schema, problems: &Problems) -> Opt
     let within = fields.read("within", |data| data.whole(1, limits::REPLAY_TICKS));
     Some(Goal {
         name: declared.name.clone(),
-        scene: fields.read("scene", |data| data.one_of("scene", &schema.scenes)),
+        scene: fields.read("scene", |data| schema.read(Declare::Scene, data)),
         within: within.map_or(USUAL_TICKS, |ticks| ticks as u32),
         fail: fields.read("fail", Data::callback),
         place: declared.table.place.clone(),

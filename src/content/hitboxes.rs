@@ -168,6 +168,8 @@ impl<'a> SetReader<'a> {
 #[derive(Default)]
 pub struct PoseSprites {
     pub usual: Option<usize>,
+    /// Drawn in place of the shapes while there is no sprite. It is no part of the world.
+    pub skin: Option<usize>,
     /// Each pose with its sprite.
     pub by_pose: Vec<(usize, usize)>,
 }

@@ -70,3 +70,25 @@ pub fn named(typed: &str) -> Result<&'static str, Fault> {
         Fault::new(format!("unknown key `{typed}`")).about(typed).with_help(help)
     })
 }
+
+/// As a player would call a key or button.
+pub fn label(name: &str) -> String {
+    if let Some(&(character, _)) = PUNCTUATION.iter().find(|(_, known)| *known == name) {
+        return character.to_string();
+    }
+    let label = match name.trim_start_matches("pad_") {
+        "left" => "←",
+        "right" => "→",
+        "up" => "↑",
+        "down" => "↓",
+        "mouse_left" => "Click",
+        "mouse_right" => "Right click",
+        "mouse_middle" => "Middle click",
+        "touch" => "Tap",
+        button if PAD.contains(&name) => return button.to_uppercase(),
+        _ => &name.replace("kp_", "num_").replace('_', " "),
+    };
+    let label = if matches!(name, "left_shift" | "left_ctrl" | "left_alt") { &label["left ".len()..] } else { label };
+    let mut letters = label.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}

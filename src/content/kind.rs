@@ -26,8 +26,8 @@ pub enum Hook {
 
 /// In the order of [`Hook`].
 const HOOKS: [&str; 7] = ["on_spawn", "on_tick", "on_hit", "on_death", "on_remove", "on_draw", "on_crush"];
-const ONLY_IN_DECLARATIONS: [&str; 9] =
-    ["layer", "extends", "sprites", "hitboxes", "timeline", "spawn", "state", "accept", "trail"];
+const ONLY_IN_DECLARATIONS: [&str; 10] =
+    ["layer", "extends", "sprites", "skin", "hitboxes", "timeline", "spawn", "state", "accept", "trail"];
 
 /// What `check` can report, and so what a declaration can accept.
 #[rustfmt::skip]
@@ -228,7 +228,9 @@ fn read_default(field: Field, fields: &Fields, layout: &mut Layout, schema: &Sch
         _ => fields.get(field.name()),
     };
     let Some(data) = given else { return };
-    let Some(value) = fields.problems.ok(data.read(|value, _| field.check(value, schema))) else { return };
+    let Some(value) = fields.problems.ok(data.read(|value, _| field.check_from(&data.place, value, schema))) else {
+        return;
+    };
     layout.set_default(field, value.stored);
     if !value.is_integer {
         layout.integers &= !field.integer_bit();

@@ -1,7 +1,7 @@
 //! A scene's `menu`.
 
-use super::Schema;
 use super::problems::Problems;
+use super::{Declare, Schema};
 use crate::fault::Fault;
 use crate::limits;
 use crate::values::{Callback, Checked, Color, Data, DataTable, DataValue, Place, parse_color};
@@ -52,7 +52,7 @@ pub fn read(data: &Data, schema: &Schema, problems: &Problems) -> Checked<Menu> 
         items: items.iter().filter_map(|item| problems.ok(read_item(item, problems))).collect(),
         x: fields.read("x", Data::number),
         y: fields.read("y", Data::number),
-        font: fields.read("font", |data| data.one_of("font", &schema.fonts)),
+        font: fields.read("font", |data| schema.read(Declare::Font, data)),
         color: color("color").unwrap_or([205, 208, 224, 255]),
         highlight: color("highlight").unwrap_or([255, 209, 102, 255]),
         place: data.place.clone(),

@@ -20,6 +20,8 @@ pub fn merge(base: &mut Data, top: &Data, mode: Mode, on_set: OnSet) {
     let (DataValue::Table(under), DataValue::Table(over)) = (&mut base.value, &top.value) else { return };
     under.list.extend_from_slice(&over.list);
     drop_other_picture(under, over);
+    drop_other_map(under, over);
+    drop_outdated_skin(under, over);
     make_way_for_velocity(under, over);
     for (key, item) in &over.keys {
         let is_hook = matches!(key, Key::Text(name) if name.starts_with("on_"));
@@ -114,8 +116,12 @@ fn merge_entry(under: &mut DataTable, key: &Key, item: &Data, on_set: OnSet) {
         && over.list.is_empty()
         && (inner.list.is_empty() || !over.keys.is_empty())
     {
-        if key.is("sprite") {
+        if key.is("sprite") || key.is("skin") {
             drop_other_picture(inner, over);
+        }
+        // A tile that is given another picture no longer has the frames for its edges.
+        if item.place.path.starts_with("legend.") && over.get("sprite").or(over.get("frame")).is_some() {
+            inner.keys.remove(&Key::named("auto"));
         }
         for (key, item) in &over.keys {
             merge_entry(inner, key, item, on_set);
@@ -147,5 +153,22 @@ fn drop_other_picture(under: &mut DataTable, over: &DataTable) {
         for name in ["image", "frame", "margin", "spacing", "pixels", "palette", "animations"] {
             under.keys.remove(&Key::named(name));
         }
+    }
+}
+
+/// A map is `rows` or a `file`, in the same way.
+fn drop_other_map(under: &mut DataTable, over: &DataTable) {
+    let names: &[&str] = match (over.get_if_set("rows"), over.get_if_set("file")) {
+        (Some(_), None) if under.get("file").is_some() => &["file", "level", "solid", "layers"],
+        (None, Some(_)) => &["rows"],
+        _ => &[],
+    };
+    under.keys.retain(|key, _| !names.iter().any(|name| key.is(name)));
+}
+
+/// A skin was drawn for the shapes and the colour that it came with, and would hide others.
+fn drop_outdated_skin(under: &mut DataTable, over: &DataTable) {
+    if over.get("hitboxes").or(over.get("color")).is_some() && over.get("skin").is_none() {
+        under.keys.remove(&Key::named("skin"));
     }
 }

@@ -36,6 +36,7 @@ mod samples;
 pub mod saved;
 mod scene;
 mod schema;
+mod scopes;
 mod searches;
 mod shape;
 mod sound;
@@ -47,7 +48,7 @@ mod trail;
 mod tween;
 
 pub use build::build;
-pub use declarations::{Declaration, Declare};
+pub use declarations::{Conflict, Declaration};
 pub use edit_checks::check_score;
 pub use edits::{Edits, FanOption, Setting};
 pub use field::{BLENDS, Edges, Field};
@@ -58,7 +59,7 @@ pub use formation::{Formation, Member};
 pub use game::GameDef;
 pub use goal::{Aim, Goal};
 pub use hitboxes::HitboxSet;
-pub use inputs::{DIRECTIONS, Inputs};
+pub use inputs::{DIRECTIONS, Inputs, MenuButtons};
 pub use kind::{Hook, Kind};
 pub use lacking::in_place_of;
 pub use layers::{LAYERS, Role};
@@ -72,6 +73,7 @@ pub use release::Release;
 pub use samples::{MOST_SAMPLES, Sample, Sampled};
 pub use scene::{CameraDef, PlayArea, Scene};
 pub use schema::{Layout, Schema};
+pub use scopes::{Asker, Declare, Outsider, Scopes};
 pub use searches::{ContactSearch, ContactSearches};
 pub use shape::{DeclaredShape, SHAPES, call_text, shape_from_call};
 pub use sound::{Cue, Sound, Source, Tone, Wave};
@@ -119,6 +121,7 @@ pub struct Content {
     pickups: Vec<usize>,
     formations: Vec<usize>,
     pub warnings: Vec<Fault>,
+    pub conflicts: Vec<Conflict>,
 }
 
 impl Content {
@@ -165,28 +168,35 @@ impl Content {
 
     /// The place among the selectors of the type or layer that a value names.
     #[inline]
-    pub fn selector(&self, value: Scalar) -> Result<usize, Fault> {
+    pub fn selector(&self, value: Scalar, asker: impl Asker) -> Result<usize, Fault> {
         if let Scalar::Text(name) = value
             && let Some(&index) = self.selectors_by_name.get(name)
         {
             return Ok(index);
         }
-        value.one_of("type or layer", &self.schema.selectors)
+        let Schema { scopes, selectors, .. } = &*self.schema;
+        scopes.stored(Declare::Entity, selectors, value, asker)?.one_of("type or layer", selectors)
     }
 
     /// The type that a value names.
     #[inline]
-    pub fn kind_named(&self, value: Scalar) -> Result<usize, Fault> {
-        match self.selector(value) {
+    pub fn kind_named(&self, value: Scalar, asker: impl Asker) -> Result<usize, Fault> {
+        match self.selector(value, asker) {
             Ok(index) if index < self.declared_kinds().len() => Ok(index),
-            _ => value.one_of("type", self.schema.kind_names()),
+            _ => self.schema.scopes.find(Declare::Entity, self.schema.kind_names(), value, asker),
         }
     }
 
     /// Checks a value for a field of one type.
     #[inline]
-    pub fn check_field(&self, kind: usize, field: Field, value: Scalar) -> Result<FieldValue, Fault> {
-        field.check(value, &self.schema).map_err(|fault| match (field, value) {
+    pub fn check_field(
+        &self,
+        kind: usize,
+        field: Field,
+        value: Scalar,
+        asker: impl Asker,
+    ) -> Result<FieldValue, Fault> {
+        field.check_from(asker, value, &self.schema).map_err(|fault| match (field, value) {
             (Field::Pose, Scalar::Text(name)) => self.unknown_pose(kind, name, self.kinds[kind].sprites.usual),
             _ => fault,
         })

@@ -103,7 +103,9 @@ impl OptionReader<'_> {
                     self.add(options, Destination::Setting(Setting::Part(kind, part)), inner)?;
                 }
             }
-            Destination::Setting(setting) => data.read(|value, _| options.fixed.add(self.content, setting, value))?,
+            Destination::Setting(setting) => {
+                data.read(|value, _| options.fixed.add(self.content, setting, value, &data.place))?
+            }
         }
         Ok(())
     }

@@ -142,7 +142,8 @@ fn read_rule<'d>(declared: &'d Declaration, schema: &Schema, problems: &Problems
     let before = fields.read("before", Data::callback);
     let on_hit = fields.read("on_hit", Data::callback);
     let response = read_response(&fields);
-    let [first, second] = [0, 1].map(|side| problems.ok(declared.sides[side].one_of("layer", &schema.selectors)));
+    let [first, second] =
+        [0, 1].map(|side| problems.ok(schema.scopes.read_among("layer", &schema.selectors, &declared.sides[side])));
     Some(Rule { sides: [first?, second?], swept, response, before, on_hit, place: &declared.table.place })
 }
 

@@ -1,7 +1,7 @@
 //! `particles`: what a burst looks like.
 
 use super::problems::Problems;
-use super::{BLENDS, Schema, Span};
+use super::{BLENDS, Declare, Schema, Span};
 use crate::limits::{self, MAGNITUDE};
 use crate::values::{Checked, Color, Data, parse_color};
 
@@ -58,7 +58,7 @@ pub fn read(data: &Data, schema: &Schema, problems: &Problems) -> Particles {
     let fields = problems.fields(data, &FIELDS);
     let span = |name, least, most| fields.read(name, |data| span_within(data, least, most));
     let number = |name, least, most| fields.read(name, |data| data.within(least, most));
-    let sprite = fields.read("sprite", |data| data.one_of("sprite", &schema.sprites));
+    let sprite = fields.read("sprite", |data| schema.read(Declare::Sprite, data));
     let colors = fields.read("color", |data| stages(data, |color| color.read(parse_color)));
     let sizes = fields.read("size", |data| stages(data, |size| size.within(0.0, 1024.0)));
     Particles {

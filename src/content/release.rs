@@ -1,7 +1,7 @@
 //! What a game says about its export: its icon, and which of the designer's tools its players get.
 
-use super::Sprite;
 use super::problems::{Fields, Problems};
+use super::{Declare, Scopes, Sprite};
 use crate::formats::image::{Picture, load_image};
 use crate::values::{Checked, Data};
 use serde::{Deserialize, Serialize};
@@ -26,11 +26,17 @@ impl Release {
 }
 
 /// The first frame of an image file, or of one of the sprites that have `names`.
-pub fn read_icon(data: &Data, names: &[String], sprites: &[Sprite], problems: &Problems) -> Checked<Picture> {
+pub fn read_icon(
+    data: &Data,
+    names: &[String],
+    sprites: &[Sprite],
+    scopes: &Scopes,
+    problems: &Problems,
+) -> Checked<Picture> {
     let name = data.text()?;
     let is_file = name.contains('.') && !names.iter().any(|known| known == name);
     if !is_file {
-        return Ok(sprites[data.one_of("sprite", names)?].frames[0].clone());
+        return Ok(sprites[scopes.read(Declare::Sprite, names, data)?].frames[0].clone());
     }
     let sources = problems.sources;
     let bytes = sources.asset(sources.pack_at(data.place.pos), name).map_err(|fault| data.problem(fault))?;

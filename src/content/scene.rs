@@ -3,7 +3,7 @@
 
 use super::map::Maps;
 use super::problems::Fields;
-use super::{Menu, Schema, Timeline, menu};
+use super::{Declare, Menu, Schema, Timeline, menu};
 use crate::collision::{Aabb, Vec2};
 use crate::limits::{self, MAGNITUDE};
 use crate::values::{Checked, Color, Data, Hooks, Place, parse_color};
@@ -80,7 +80,7 @@ impl GivenPlayArea {
         // A map of its own brings its own bounds.
         let bounds = self.bounds.filter(|_| fields.get("map").is_none());
         Self {
-            map: changed(self.map, fields, "map", |data| data.one_of("tilemap", &names)),
+            map: changed(self.map, fields, "map", |data| schema.scopes.read(Declare::Tilemap, &names, data)),
             bounds: changed(bounds, fields, "bounds", size),
             camera,
             background: changed(self.background, fields, "background", |data| data.read(parse_color)),
@@ -112,7 +112,9 @@ impl CameraDef {
         let size = |data: &Data| data.pair(|side| side.within(0.0, MAGNITUDE)).map(|[x, y]| Vec2::new(x, y));
         let [least_zoom, most_zoom] = limits::ZOOM;
         Self {
-            follow: changed(self.follow, fields, "follow", |data| data.one_of("type or layer", &schema.selectors)),
+            follow: changed(self.follow, fields, "follow", |data| {
+                schema.scopes.read_among("type or layer", &schema.selectors, data)
+            }),
             ease: fields.read("ease", |data| data.within(0.0, 1.0)).unwrap_or(self.ease),
             deadzone: changed(Some(self.deadzone), fields, "deadzone", size).unwrap_or_default(),
             zoom: fields.read("zoom", |data| data.within(least_zoom, most_zoom)).unwrap_or(self.zoom),
@@ -125,7 +127,7 @@ impl Scene {
     pub fn new(fields: &Fields, play_area: PlayArea, schema: &Schema) -> Self {
         let spawners = |data: &Data| match data.is_false() {
             true => Ok(Vec::new()),
-            false => data.items()?.iter().map(|name| name.one_of("spawner", &schema.spawners)).collect(),
+            false => data.items()?.iter().map(|name| schema.read(Declare::Spawner, name)).collect(),
         };
         Self {
             play_area,

@@ -2,11 +2,11 @@
 //! schema, which lets a later version of the scripts take it over.
 
 use super::map::MapOutline;
-use super::{Field, NONE, TimelineShape};
+use super::{Asker, Declare, Field, NONE, Scopes, TimelineShape};
 use crate::fault::Fault;
 use crate::limits;
 use crate::pack::Sources;
-use crate::values::{Data, Scalar};
+use crate::values::{Checked, Data, Scalar};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -15,6 +15,7 @@ use std::sync::Arc;
 pub struct Schema {
     /// The files that it was made from. With these, a world of the past can be played on as it was then.
     pub sources: Option<Arc<Sources>>,
+    pub scopes: Arc<Scopes>,
     pub kinds: Vec<Arc<Layout>>,
     /// The world's own state and timeline.
     pub game: Layout,
@@ -47,6 +48,36 @@ pub struct Schema {
 }
 
 impl Schema {
+    /// The stored names of one sort of declaration. Maps and goals are not among them.
+    pub fn names_of(&self, what: Declare) -> &[String] {
+        match what {
+            Declare::Entity => self.kind_names(),
+            Declare::Sprite => &self.sprites,
+            Declare::Sound => &self.sounds,
+            Declare::Spawner => &self.spawners,
+            Declare::Scene => &self.scenes,
+            Declare::Particles => &self.particles,
+            Declare::Font => &self.fonts,
+            Declare::Game | Declare::Tilemap | Declare::Goal | Declare::Patch | Declare::Collide => &[],
+        }
+    }
+
+    /// The number of the declaration that a value names.
+    #[inline]
+    pub fn find(&self, what: Declare, value: Scalar, asker: impl Asker) -> Result<usize, Fault> {
+        self.scopes.find(what, self.names_of(what), value, asker)
+    }
+
+    /// The same for a declared value.
+    pub fn read(&self, what: Declare, data: &Data) -> Checked<usize> {
+        self.scopes.read(what, self.names_of(what), data)
+    }
+
+    /// The number that a declaration of an `older` version has in this one.
+    pub fn renumber(&self, what: Declare, older: &Self, number: usize) -> Option<usize> {
+        self.scopes.find_again(what, self.names_of(what), &older.scopes, older.names_of(what).get(number)?)
+    }
+
     pub fn layer_name(&self, layer: usize) -> &str {
         &self.selectors[self.kinds.len() + layer]
     }

@@ -1,7 +1,7 @@
 //! Spawners, and the `spawn` tables by which types join them.
 
 use super::problems::{Fields, Problems};
-use super::{Declaration, Field, FieldValue, Schema, Span};
+use super::{Declaration, Declare, Field, FieldValue, Schema, Span};
 use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
 use crate::values::{ANY, Callback, Checked, Data, DataTable, DataValue, Hooks, Key, Place, Scalar};
@@ -118,7 +118,7 @@ fn choose_spawner(
     problems: &Problems,
 ) -> Checked<usize> {
     if let Some(by) = rule.table()?.get_if_set("by") {
-        return by.one_of("spawner", &schema.spawners);
+        return schema.read(Declare::Spawner, by);
     }
     let name = joiner.name;
     let pack_of = |place: &Place| problems.sources.pack_at(place.pos);

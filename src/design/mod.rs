@@ -127,6 +127,10 @@ impl Designer {
 
     /// Takes any event but a key. `shift` and `ctrl` say what is held.
     pub fn feed(&mut self, event: InputEvent, shift: bool, ctrl: bool) {
+        if event == InputEvent::GraphicsReset {
+            // A new one hands over its textures again.
+            self.gui = None;
+        }
         if let Some(gui) = self.shown_gui() {
             gui.set_modifiers(shift, ctrl);
             gui.feed(event);

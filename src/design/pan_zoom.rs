@@ -60,10 +60,11 @@ impl PanZoom {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::screens::Pointer;
+    use crate::screens::{Display, Pointer};
 
     fn view_after(pan_zoom: &mut PanZoom, pointer: Pointer) -> View {
-        let mut ui = Ui::new(Vec2::new(400.0, 400.0), pointer);
+        let mut ui =
+            Ui::new(Display { size: Vec2::new(400.0, 400.0), density: 1.0, device: Default::default() }, pointer);
         let room = ui.screen();
         pan_zoom.operate(&mut ui, View::fit(Aabb::new(0.0, 0.0, 40.0, 40.0), room), 1.0, room)
     }

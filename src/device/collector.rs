@@ -136,16 +136,12 @@ impl EventHandler for Collector<'_> {
         }
     }
 
-    fn touch_event(&mut self, phase: TouchPhase, _: u64, x: f32, y: f32) {
-        self.mouse_motion_event(x, y);
+    fn touch_event(&mut self, phase: TouchPhase, id: u64, x: f32, y: f32) {
+        let at = Vec2::new(x.into(), y.into());
         match phase {
-            TouchPhase::Started => self.tracker.button_down("touch"),
-            TouchPhase::Moved => {}
-            // macroquad makes a touch press the left button too, and does not release that if the touch is cancelled.
-            TouchPhase::Ended | TouchPhase::Cancelled => {
-                self.tracker.button_up("touch");
-                self.tracker.button_up("mouse_left");
-            }
+            TouchPhase::Started => self.tracker.finger_down(id, at),
+            TouchPhase::Moved => self.tracker.finger_moved(id, at),
+            TouchPhase::Ended | TouchPhase::Cancelled => self.tracker.finger_up(id),
         }
     }
 

@@ -1,8 +1,8 @@
 //! From keys and buttons to a game's actions.
 
 use super::layout::KeyboardLayout;
-use super::{InputEvent, Keystroke};
-use crate::collision::Vec2;
+use super::{Device, InputEvent, Keystroke};
+use crate::collision::{Aabb, Vec2};
 use crate::content::DIRECTIONS;
 use crate::runtime::Game;
 use crate::storage::Settings;
@@ -38,6 +38,27 @@ impl Binding {
         if self.player == 1 { self.action.clone() } else { format!("{}:{}", self.action, self.player) }
     }
 
+    /// As a player would say it.
+    pub fn words(&self) -> String {
+        self.action.replace('_', " ")
+    }
+
+    /// For an action such as `left` or `move_up`: the words before the direction, and its place in [`DIRECTIONS`].
+    pub fn direction(&self) -> Option<(String, usize)> {
+        let words = self.words();
+        let (stem, last) = words.rsplit_once(' ').unwrap_or(("", &words));
+        Some((stem.to_owned(), DIRECTIONS.iter().position(|(side, _)| *side == last)?))
+    }
+
+    pub fn is_for_menus(&self) -> bool {
+        matches!(self.purpose, Purpose::Menu(_))
+    }
+
+    /// The first that is on a device.
+    pub fn key_on(&self, device: Device) -> Option<&'static str> {
+        self.keys.iter().copied().find(|key| Device::of_key(key) == device)
+    }
+
     fn accepts(&self, button: Button) -> bool {
         (!button.is_on_pad() || button.pad == self.player) && self.keys.contains(&button.name)
     }
@@ -55,6 +76,13 @@ impl Button {
     }
 }
 
+pub struct Axis {
+    pub name: String,
+    pub player: usize,
+    /// 0 for the left one, and 1 for the right.
+    pub stick: Option<usize>,
+}
+
 #[derive(Default)]
 pub struct Controls {
     /// As the game's files list them, player by player.
@@ -62,10 +90,15 @@ pub struct Controls {
     pub layout: KeyboardLayout,
     down: Vec<Button>,
     latch: Latch,
-    /// By axis: the player and the stick that tilt it.
-    pub(super) stick_of_axis: Vec<Option<(usize, usize)>>,
+    pub(super) axes: Vec<Axis>,
+    pub(super) has_pointer: bool,
     tilts: BTreeMap<(usize, usize), Vec2>,
-    screen: Vec2,
+    pub(super) screen: Vec2,
+    last_device: Device,
+    /// A finger presses the left button too, which must not pass for a mouse.
+    is_touched: bool,
+    /// What the on-screen controls leave of the window, while they show.
+    pub touch_room: Option<Aabb>,
     /// On the game's screen, once it has been anywhere.
     pub pointer: Option<Vec2>,
 }
@@ -80,9 +113,10 @@ impl Controls {
             let binding = Binding { action: action.clone(), player: *player, keys: declared.keys.clone(), purpose };
             placed.push((declared.place.as_ref(), binding));
         }
-        self.stick_of_axis.clear();
+        self.axes.clear();
+        self.has_pointer = inputs.has_pointer;
         for (axis, ((name, player), declared)) in schema.axes.iter().zip(&inputs.axes).enumerate() {
-            self.stick_of_axis.push(declared.stick.map(|stick| (*player, stick)));
+            self.axes.push(Axis { name: name.replace('_', " "), player: *player, stick: declared.stick });
             for ((side, way), keys) in DIRECTIONS.into_iter().zip(&declared.keys).filter(|(_, keys)| !keys.is_empty()) {
                 let (action, purpose) = (format!("{name} {side}"), Purpose::Axis(axis, way));
                 placed.push((Some(&declared.place), Binding { action, player: *player, keys: keys.clone(), purpose }));
@@ -102,10 +136,48 @@ impl Controls {
         self.update_latch();
     }
 
-    /// As the player reads them: `space, pad a`.
+    /// As the player reads them: `Space, Pad A`.
     pub fn key_list(&self, binding: &Binding) -> String {
-        let keys: Vec<String> = binding.keys.iter().map(|key| self.layout.describe(key)).collect();
-        keys.join(", ")
+        let label = |key: &&'static str| match Device::of_key(key) {
+            Device::Pad => format!("Pad {}", self.layout.label(key)),
+            _ => self.layout.label(key),
+        };
+        binding.keys.iter().map(label).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn player_count(&self) -> usize {
+        self.bindings.iter().map(|binding| binding.player).max().unwrap_or(0)
+    }
+
+    /// As a list of keys calls an action: `Move left`, or with several players `Player 2: fire`.
+    pub fn title_of(&self, binding: &Binding) -> String {
+        let words = binding.words();
+        if self.player_count() > 1 && !binding.is_for_menus() {
+            return format!("Player {}: {words}", binding.player);
+        }
+        let mut letters = words.chars();
+        letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    }
+
+    pub fn device(&self) -> Device {
+        if self.touch_room.is_some() { Device::Touch } else { self.last_device }
+    }
+
+    /// Call with every event, also those that the game does not get.
+    pub fn follow_device(&mut self, event: InputEvent) {
+        match event {
+            InputEvent::Button { name: "touch", down, .. } => {
+                self.is_touched = down;
+                self.last_device = Device::Touch;
+            }
+            InputEvent::Button { name, down: true, .. } if !self.is_touched => self.last_device = Device::of_key(name),
+            InputEvent::Key(_) => self.last_device = Device::Keyboard,
+            InputEvent::TouchControls(room) => {
+                self.touch_room = room;
+                self.last_device = Device::Keyboard;
+            }
+            _ => {}
+        }
     }
 
     pub fn feed(&mut self, event: InputEvent) {
@@ -149,7 +221,7 @@ impl Controls {
 
     /// A stick that is tilted counts in place of the keys, some of which it may press itself.
     fn tilt_of(&self, axis: usize) -> Vec2 {
-        let of_stick = self.stick_of_axis[axis].and_then(|stick| self.tilts.get(&stick));
+        let of_stick = self.axes[axis].stick.and_then(|stick| self.tilts.get(&(self.axes[axis].player, stick)));
         let of_keys = self.held_bindings().fold(Vec2::ZERO, |sum, binding| match binding.purpose {
             Purpose::Axis(own, way) if own == axis => sum + way,
             _ => sum,
@@ -160,7 +232,7 @@ impl Controls {
     /// The input of the next tick.
     pub fn take_input(&mut self) -> TickInput {
         let mut input = TickInput::holding(self.latch.take());
-        for axis in 0..self.stick_of_axis.len() {
+        for axis in 0..self.axes.len() {
             input.tilt(axis, self.tilt_of(axis));
         }
         if let Some(at) = self.pointer {

@@ -6,11 +6,11 @@ mod textures;
 
 use super::Triangles;
 use crate::collision::{Aabb, Vec2};
+use crate::formats::image::Picture;
 use crate::render::{Atlas, Canvas, Frame, Quad, Region};
 use crate::system::HAS_TOOLS;
 use macroquad::miniquad::{self, *};
 use panels::PanelPainter;
-use std::cell::RefCell;
 use std::sync::Arc;
 use textures::{Texture, UploadedAtlas, crisp_texture, divisor_for};
 
@@ -25,6 +25,8 @@ pub struct Layers {
     pub game: Option<GameLayer>,
     /// On top, at the window's resolution.
     pub overlay: Canvas,
+    /// Those of games and mods, on top of the overlay.
+    pub pictures: Vec<(Arc<Picture>, Aabb)>,
     /// Those of design mode, and how many of the overlay's quads lie under them.
     pub panels: Option<(usize, Triangles)>,
     pub atlas: Arc<Atlas>,
@@ -40,19 +42,6 @@ pub struct GameLayer {
 }
 
 type Gl<'a> = &'a mut dyn RenderingBackend;
-
-/// Lends out macroquad's OpenGL context. macroquad's own drawing breaks a batch every few hundred quads, and this is
-/// the only way past it. Panics if it is nested, or called off the window's thread.
-#[allow(unsafe_code)]
-fn with_gl<T>(work: impl FnOnce(Gl) -> T) -> T {
-    thread_local!(static LOAN: RefCell<()> = const { RefCell::new(()) });
-    LOAN.with_borrow_mut(|()| {
-        // SAFETY: the context must have no other user while it is lent. The reference cannot outlive `work`, and `LOAN`
-        // rules out a second loan. macroquad checks the thread. The callers are all in this module, which calls nothing
-        // else of macroquad's.
-        work(unsafe { macroquad::window::get_internal_gl() }.quad_context)
-    })
-}
 
 fn premultiplied_blending() -> PipelineParams {
     let behind = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
@@ -168,7 +157,26 @@ impl Target {
     }
 }
 
+/// It has its own hold on OpenGL, beside macroquad's. macroquad's drawing breaks a batch every few hundred quads, and
+/// cannot start afresh after a lost context.
 pub struct Gpu {
+    backend: Box<dyn RenderingBackend>,
+    painter: Painter,
+}
+
+impl Gpu {
+    pub fn new() -> Self {
+        let mut backend = window::new_rendering_backend();
+        Self { painter: Painter::new(&mut *backend), backend }
+    }
+
+    /// Says how many draw calls the frame took.
+    pub fn show(&mut self, layers: &Layers) -> usize {
+        self.painter.show(&mut *self.backend, layers)
+    }
+}
+
+struct Painter {
     pipelines: [miniquad::Pipeline; Pipeline::ALL.len()],
     quad_buffers: [BufferId; Buffer::ALL.len()],
     unit_corners: BufferId,
@@ -180,6 +188,7 @@ pub struct Gpu {
     backdrop: Option<Target>,
     /// Made when design mode is first opened.
     panel_painter: Option<PanelPainter>,
+    pictures: Vec<(Arc<Picture>, Texture)>,
     draw_calls: usize,
 }
 
@@ -187,56 +196,74 @@ fn quad_buffer(gl: Gl, count: usize) -> BufferId {
     gl.new_buffer(BufferType::VertexBuffer, BufferUsage::Stream, BufferSource::empty::<Quad>(count))
 }
 
-impl Gpu {
-    pub fn new() -> Self {
-        with_gl(|gl| {
-            let is_instanced = gl.info().features.instancing && std::env::var_os("MOONBOX_NO_INSTANCING").is_none();
-            let quads = if is_instanced { 1 } else { BATCH };
-            let corners = [[0f32, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].repeat(quads);
-            let two_triangles = |quad: u16| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner);
-            let indices: Vec<u16> = (0..quads as u16).flat_map(two_triangles).collect();
-            let fixed = BufferUsage::Immutable;
-            Self {
-                pipelines: Pipeline::ALL.map(|pipeline| pipeline.build(gl, is_instanced)),
-                quad_buffers: Buffer::ALL.map(|_| quad_buffer(gl, 4)),
-                unit_corners: gl.new_buffer(BufferType::VertexBuffer, fixed, BufferSource::slice(&corners)),
-                indices: gl.new_buffer(BufferType::IndexBuffer, fixed, BufferSource::slice(&indices)),
-                is_instanced,
-                uploaded: None,
-                target: None,
-                backdrop: None,
-                panel_painter: None,
-                draw_calls: 0,
-            }
-        })
+impl Painter {
+    fn new(gl: Gl) -> Self {
+        let is_instanced = gl.info().features.instancing && std::env::var_os("MOONBOX_NO_INSTANCING").is_none();
+        let quads = if is_instanced { 1 } else { BATCH };
+        let corners = [[0f32, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]].repeat(quads);
+        let two_triangles = |quad: u16| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner);
+        let indices: Vec<u16> = (0..quads as u16).flat_map(two_triangles).collect();
+        let fixed = BufferUsage::Immutable;
+        Self {
+            pipelines: Pipeline::ALL.map(|pipeline| pipeline.build(gl, is_instanced)),
+            quad_buffers: Buffer::ALL.map(|_| quad_buffer(gl, 4)),
+            unit_corners: gl.new_buffer(BufferType::VertexBuffer, fixed, BufferSource::slice(&corners)),
+            indices: gl.new_buffer(BufferType::IndexBuffer, fixed, BufferSource::slice(&indices)),
+            is_instanced,
+            uploaded: None,
+            target: None,
+            backdrop: None,
+            panel_painter: None,
+            pictures: Vec::new(),
+            draw_calls: 0,
+        }
     }
 
-    /// Says how many draw calls the frame took.
-    pub fn show(&mut self, layers: &Layers) -> usize {
+    fn show(&mut self, gl: Gl, layers: &Layers) -> usize {
         self.draw_calls = 0;
-        with_gl(|gl| {
-            let atlas = self.upload(gl, &layers.atlas);
-            let for_game = atlas.for_game;
-            let for_overlay = atlas.for_overlay();
-            let picture = layers.game.as_ref().map(|game| self.render(gl, &game.frame, for_game));
-            let window = layers.overlay.clip.size();
-            let to_clip = [2.0 / window.x as f32, -2.0 / window.y as f32, -1.0, 1.0];
-            gl.begin_default_pass(PassAction::clear_color(0.05, 0.05, 0.07, 1.0));
-            if let (Some(game), Some(picture)) = (&layers.game, picture) {
-                self.enlarge(gl, game, Material { picture, is_inverted: game.frame.inverted, to_clip });
-            }
-            let material = Material { picture: for_overlay, is_inverted: false, to_clip };
-            let mut overlay = &layers.overlay.quads[..];
-            if let Some((under, triangles)) = layers.panels.as_ref().filter(|_| HAS_TOOLS) {
-                let under = overlay.split_off(..*under).unwrap_or_default();
-                self.draw(gl, Pipeline::Sprites, Buffer::UnderPanels, under, material);
-                let painter = self.panel_painter.get_or_insert_with(|| PanelPainter::new(gl));
-                self.draw_calls += painter.paint(gl, triangles, window, to_clip);
-            }
-            self.draw(gl, Pipeline::Sprites, Buffer::Overlay, overlay, material);
-            gl.end_render_pass();
-        });
+        let atlas = self.upload(gl, &layers.atlas);
+        let for_game = atlas.for_game;
+        let for_overlay = atlas.for_overlay();
+        let picture = layers.game.as_ref().map(|game| self.render(gl, &game.frame, for_game));
+        let window = layers.overlay.clip.size();
+        let to_clip = [2.0 / window.x as f32, -2.0 / window.y as f32, -1.0, 1.0];
+        gl.begin_default_pass(PassAction::clear_color(0.05, 0.05, 0.07, 1.0));
+        if let (Some(game), Some(picture)) = (&layers.game, picture) {
+            self.enlarge(gl, game, Material { picture, is_inverted: game.frame.inverted, to_clip });
+        }
+        let material = Material { picture: for_overlay, is_inverted: false, to_clip };
+        let mut overlay = &layers.overlay.quads[..];
+        if let Some((under, triangles)) = layers.panels.as_ref().filter(|_| HAS_TOOLS) {
+            let under = overlay.split_off(..*under).unwrap_or_default();
+            self.draw(gl, Pipeline::Sprites, Buffer::UnderPanels, under, material);
+            let painter = self.panel_painter.get_or_insert_with(|| PanelPainter::new(gl));
+            self.draw_calls += painter.paint(gl, triangles, window, to_clip);
+        }
+        self.draw(gl, Pipeline::Sprites, Buffer::Overlay, overlay, material);
+        self.draw_pictures(gl, &layers.pictures, material);
+        gl.end_render_pass();
+        gl.commit_frame();
         self.draw_calls
+    }
+
+    /// Each has a texture for as long as it is shown.
+    fn draw_pictures(&mut self, gl: Gl, pictures: &[(Arc<Picture>, Aabb)], material: Material) {
+        let is_gone =
+            |(known, _): &mut (Arc<Picture>, Texture)| !pictures.iter().any(|(picture, _)| Arc::ptr_eq(picture, known));
+        for (_, texture) in self.pictures.extract_if(.., is_gone) {
+            gl.delete_texture(texture.id);
+        }
+        for (picture, area) in pictures {
+            let known = self.pictures.iter().position(|(known, _)| Arc::ptr_eq(known, picture));
+            let index = known.unwrap_or_else(|| {
+                self.pictures.push((picture.clone(), textures::upload(gl, picture)));
+                self.pictures.len() - 1
+            });
+            let region = Region::new(0, 0, picture.width, picture.height);
+            let quad = Quad::new(area.min, Vec2::X * area.size().x, Vec2::Y * area.size().y, region, [255; 4]);
+            let material = Material { picture: self.pictures[index].1, ..material };
+            self.draw(gl, Pipeline::Sprites, Buffer::Enlargement, &[quad], material);
+        }
     }
 
     fn upload(&mut self, gl: Gl, atlas: &Arc<Atlas>) -> &UploadedAtlas {

@@ -1,6 +1,6 @@
 //! The window's events, in Moonbox's own names.
 
-use crate::collision::Vec2;
+use crate::collision::{Aabb, Vec2};
 
 /// Something that the player did.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +37,12 @@ pub enum InputEvent {
     Text(char),
     /// The keyboard went to another window.
     LostFocus,
+    /// A click has brought the keyboard back, and means nothing else.
+    ClickedBack,
+    /// On-screen controls leave this part of the window to the game, or with `None` are gone.
+    TouchControls(Option<Aabb>),
+    /// The graphics card has lost all that it was given.
+    GraphicsReset,
     /// The window is being closed, or the program was interrupted.
     Quit,
 }
@@ -66,4 +72,24 @@ pub struct Modifiers {
     pub alt: bool,
     /// Cmd on a Mac, and the Windows or Super key elsewhere.
     pub cmd: bool,
+}
+
+/// What the player has in hand.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Device {
+    /// With the mouse.
+    #[default]
+    Keyboard,
+    Pad,
+    Touch,
+}
+
+impl Device {
+    pub fn of_key(name: &str) -> Self {
+        match name {
+            "touch" => Self::Touch,
+            _ if name.starts_with("pad_") => Self::Pad,
+            _ => Self::Keyboard,
+        }
+    }
 }

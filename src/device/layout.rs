@@ -43,6 +43,11 @@ impl KeyboardLayout {
         if name.len() == 1 { name } else { name.replace('_', " ") }
     }
 
+    /// The same as a hint writes it: `Shift`, `←`.
+    pub fn label(&self, key: &'static str) -> String {
+        keys::label(&self.describe(key).replace(' ', "_"))
+    }
+
     /// The key that a name in the settings stands for: the one with that mark, or else the one in that place.
     pub fn key_of_setting(&self, setting: &str) -> Option<&'static str> {
         if let Some(place) = setting.strip_prefix(BY_PLACE) {

@@ -2,8 +2,12 @@
 //! that: a key can come up in another window, and a mouse button beyond the window's edge.
 
 use super::{InputEvent, Keystroke};
+use crate::collision::Vec2;
+use std::path::PathBuf;
 
 pub const MOUSE_BUTTONS: [&str; 3] = ["mouse_left", "mouse_middle", "mouse_right"];
+
+const FINGER_BUTTONS: [&str; 2] = ["touch", "mouse_left"];
 
 /// A key of the keyboard. The code is the system's, and stays the same if the layout changes while the key is held.
 #[derive(Clone, Copy)]
@@ -17,6 +21,9 @@ pub struct Tracker {
     events: Vec<InputEvent>,
     keys: Vec<HeldKey>,
     buttons: Vec<&'static str>,
+    /// By their ids. The pointer follows the first.
+    fingers: Vec<u64>,
+    dropped_files: Vec<PathBuf>,
 }
 
 impl Tracker {
@@ -25,6 +32,7 @@ impl Tracker {
         // The window will not hear of what comes up while it is away.
         if self.events.contains(&InputEvent::LostFocus) {
             self.set_held_keys(&[]);
+            self.fingers.clear();
             for name in self.buttons.clone() {
                 self.button_up(name);
             }
@@ -103,6 +111,37 @@ impl Tracker {
         }
     }
 
+    /// All fingers together are one press, which lasts until the last is lifted.
+    pub fn finger_down(&mut self, id: u64, at: Vec2) {
+        self.fingers.retain(|&other| other != id);
+        self.fingers.push(id);
+        self.finger_moved(id, at);
+        if self.fingers.len() == 1 {
+            FINGER_BUTTONS.into_iter().for_each(|name| self.button_down(name));
+        }
+    }
+
+    pub fn finger_moved(&mut self, id: u64, at: Vec2) {
+        if self.fingers.first() == Some(&id) {
+            self.events.push(InputEvent::Pointer(at));
+        }
+    }
+
+    pub fn finger_up(&mut self, id: u64) {
+        self.fingers.retain(|&other| other != id);
+        if self.fingers.is_empty() {
+            FINGER_BUTTONS.into_iter().for_each(|name| self.button_up(name));
+        }
+    }
+
+    pub fn add_dropped_files(&mut self, files: impl IntoIterator<Item = PathBuf>) {
+        self.dropped_files.extend(files);
+    }
+
+    pub fn take_dropped_files(&mut self) -> Vec<PathBuf> {
+        std::mem::take(&mut self.dropped_files)
+    }
+
     pub fn lose_focus(&mut self) {
         self.events.push(InputEvent::LostFocus);
     }
@@ -174,6 +213,19 @@ mod tests {
         tracker.button_down("mouse_left");
         let click = InputEvent::Button { name: "mouse_left", pad: 0, down: true };
         assert_eq!(tracker.take_events(), [click, release("mouse_left"), click]);
+    }
+
+    #[test]
+    fn a_second_finger_neither_presses_nor_points_and_the_last_lets_go() {
+        let mut tracker = Tracker::default();
+        tracker.finger_down(7, Vec2::X);
+        assert_eq!(tracker.take_events().len(), 3);
+        tracker.finger_down(8, Vec2::Y);
+        tracker.finger_moved(8, Vec2::ZERO);
+        tracker.finger_up(8);
+        assert_eq!(tracker.take_events(), []);
+        tracker.finger_up(7);
+        assert_eq!(tracker.take_events(), FINGER_BUTTONS.map(release));
     }
 
     #[test]

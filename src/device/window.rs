@@ -14,6 +14,7 @@ use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_inp
 use macroquad::miniquad::conf::{Conf, Icon};
 use macroquad::miniquad::{CursorIcon, window};
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind, set_hook, take_hook};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -24,6 +25,8 @@ static HAS_OPENED: AtomicBool = AtomicBool::new(false);
 
 pub struct Window {
     gpu: Gpu,
+    /// The one that `gpu` was made in.
+    graphics_context: Option<u32>,
     pads: Pads,
     desktop: Box<dyn Desktop>,
     tracker: Tracker,
@@ -97,11 +100,13 @@ impl Window {
 
     fn new(mut desktop: Box<dyn Desktop>) -> Self {
         macroquad::input::prevent_quit();
+        macroquad::input::simulate_mouse_with_touch(false);
         let input_subscriber = register_input_subscriber();
         let mut tracker = Tracker::default();
         desktop.attach(&mut tracker);
         Self {
             gpu: Gpu::new(),
+            graphics_context: desktop.graphics_context(),
             pads: Pads::open(),
             desktop,
             tracker,
@@ -123,6 +128,7 @@ impl Window {
             self.follow_mouse();
         }
         self.desktop.poll(&mut self.tracker);
+        self.follow_graphics();
 
         let mut events = self.tracker.take_events();
         self.pads.poll(&mut events);
@@ -130,6 +136,20 @@ impl Window {
             events.push(InputEvent::Quit);
         }
         events
+    }
+
+    fn follow_graphics(&mut self) {
+        let context = self.desktop.graphics_context();
+        if std::mem::replace(&mut self.graphics_context, context) != context && context.is_some() {
+            self.gpu = Gpu::new();
+            self.tracker.push(InputEvent::GraphicsReset);
+        }
+    }
+
+    /// Since the last frame. Call it after [`events`](Self::events).
+    pub fn dropped_files(&mut self) -> Vec<PathBuf> {
+        self.tracker.add_dropped_files(macroquad::input::get_dropped_files().into_iter().filter_map(|file| file.path));
+        self.tracker.take_dropped_files()
     }
 
     /// A drag goes on outside the window, and ends wherever the button comes up.
@@ -158,7 +178,7 @@ impl Window {
 
     /// Says how many draw calls that took.
     pub fn show(&mut self, layers: &Layers) -> usize {
-        self.gpu.show(layers)
+        self.graphics_context.map_or(0, |_| self.gpu.show(layers))
     }
 
     pub fn toggle_fullscreen(&mut self) {

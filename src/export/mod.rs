@@ -55,7 +55,20 @@ pub fn export(packs: &Packs, system: System, folder: &Path) -> Result<Exported, 
     let bytes = with_player(bundle.to_bytes(), program, &game.content, system)?;
     write(&path, &bytes, system)
         .map_err(|error| Fault::with_a_file(format!("cannot write {}: {error}", path.display())))?;
-    Ok(Exported { path, bytes: bytes.len(), warnings: game.warnings().to_vec(), notes })
+    let mut warnings = game.warnings().to_vec();
+    warnings.extend(warn_of_browser_shortcuts(&game.content).filter(|_| system == System::Web));
+    Ok(Exported { path, bytes: bytes.len(), warnings, notes })
+}
+
+/// A browser keeps Ctrl with W, T and N for itself, whatever the page asks.
+fn warn_of_browser_shortcuts(content: &Content) -> Option<Fault> {
+    let inputs = &content.game.inputs;
+    let of_axes = inputs.axes.iter().flat_map(|axis| &axis.keys);
+    let keys: Vec<&str> = inputs.actions.iter().map(|action| &action.keys).chain(of_axes).flatten().copied().collect();
+    let letter = ["w", "t", "n"].into_iter().find(|letter| keys.contains(letter))?.to_uppercase();
+    let message = format!("the game uses Ctrl and {letter}, and a browser takes Ctrl+{letter} to close or open a tab");
+    let fault = Fault::new(message).with_help("bind another key in place of Ctrl".to_owned()).warning();
+    keys.iter().any(|key| key.ends_with("_ctrl")).then_some(fault)
 }
 
 fn with_player(bundle: Vec<u8>, mut program: Vec<u8>, content: &Content, system: System) -> Result<Vec<u8>, Fault> {

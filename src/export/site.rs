@@ -5,11 +5,12 @@ use crate::fault::Fault;
 use crate::formats::image::Picture;
 use crate::licenses;
 use crate::render::png;
+use libdeflater::{CompressionLvl, Compressor};
 use std::collections::BTreeMap;
+use std::error::Error;
 use std::fs;
 use std::io::{self, Cursor, Read, Write};
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipArchive, ZipWriter};
+use zip::ZipArchive;
 
 pub const PAGE: &str = "index.html";
 /// It takes the place of the usual player in a site that has design mode.
@@ -18,6 +19,8 @@ const GAME: &str = "game.bin";
 const LICENSES: &str = "LICENSES.txt";
 const ICON: &str = "icon.png";
 const ICON_SIDE: usize = 128;
+/// Higher ones take twice as long, for next to nothing.
+const COMPRESSION_LEVEL: i32 = 10;
 
 /// By their names.
 pub struct Site(pub BTreeMap<String, Vec<u8>>);
@@ -56,11 +59,13 @@ impl Site {
         let template = fs::read_to_string(player.folder.join(PAGE)).map_err(unreadable)?;
 
         // A host that compresses does not say how long a file is, so the page is told what its progress bar needs.
-        let bytes = program.len() + bundle.as_ref().map_or(0, Vec::len);
+        let player_bytes = program.len();
+        let bytes = player_bytes + bundle.as_ref().map_or(0, Vec::len);
         files.insert(System::Web.program_name().to_owned(), program);
         // The title comes last, since it may itself look like a blank.
         let page = template
             .replace("{{bytes}}", &bytes.to_string())
+            .replace("{{player_bytes}}", &player_bytes.to_string())
             .replace("{{is_served}}", &bundle.is_none().to_string())
             .replace("{{title}}", &as_html(title));
         files.insert(PAGE.to_owned(), page.into_bytes());
@@ -71,13 +76,21 @@ impl Site {
         Ok(Self(files))
     }
 
-    pub fn zipped(&self) -> io::Result<Vec<u8>> {
-        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
+    /// libdeflate makes the player a twentieth smaller than the zip library's own compressor does.
+    pub fn zipped(&self) -> Result<Vec<u8>, Box<dyn Error>> {
+        let mut compressor = Compressor::new(CompressionLvl::new(COMPRESSION_LEVEL).unwrap_or_default());
+        let mut zip = rawzip::ZipArchiveWriter::new(Vec::new());
         for (name, bytes) in &self.0 {
-            zip.start_file(name, options.compression_level(Some(9)))?;
-            zip.write_all(bytes)?;
+            let mut deflated = vec![0; compressor.deflate_compress_bound(bytes.len())];
+            let length = compressor.deflate_compress(bytes, &mut deflated)?;
+            let (mut entry, config) =
+                zip.new_file(name.as_str()).compression_method(rawzip::CompressionMethod::DEFLATE).start()?;
+            entry.write_all(&deflated[..length])?;
+
+            let mut checksum = config.wrap(io::sink());
+            checksum.write_all(bytes)?;
+            entry.finish(checksum.finish()?.1)?;
         }
-        Ok(zip.finish()?.into_inner())
+        Ok(zip.finish()?)
     }
 }

@@ -3,7 +3,7 @@
 use super::bundled;
 use super::paths::folded;
 use super::place::Place;
-use crate::fault::{Fault, Faults, suggest};
+use crate::fault::{Fault, Faults, shorten, suggest};
 use semver::{Version, VersionReq};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -11,6 +11,8 @@ use std::ops::Range;
 use toml::Spanned;
 
 const API: i64 = 1;
+const LONGEST_TITLE: usize = 120;
+const LONGEST_DESCRIPTION: usize = 600;
 
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -19,10 +21,33 @@ struct Written {
     name: Option<Spanned<String>>,
     version: Option<Spanned<String>>,
     api: Option<Spanned<i64>>,
+    title: Option<String>,
+    author: Option<String>,
+    description: Option<String>,
+    picture: Option<String>,
     #[serde(default)]
     requires: BTreeMap<String, Spanned<String>>,
     #[serde(default)]
     libraries: Vec<Spanned<String>>,
+}
+
+/// What a pack says of itself to players. It is a stranger's text, so it is made one line of a limited length.
+#[derive(Clone, Default, PartialEq)]
+pub struct About {
+    pub title: Option<String>,
+    pub author: Option<String>,
+    pub description: Option<String>,
+    /// The path of an image in the pack.
+    pub picture: Option<String>,
+}
+
+fn one_line(text: Option<String>, most_bytes: usize) -> Option<String> {
+    let line = text?
+        .split(|it: char| it.is_control() || it.is_whitespace())
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ");
+    (!line.is_empty()).then(|| shorten(&line, most_bytes))
 }
 
 #[derive(Clone, Default, PartialEq)]
@@ -31,7 +56,10 @@ pub struct Manifest {
     pub name: String,
     /// Whether the name is written in the manifest, and is not that of a file or folder.
     pub gives_name: bool,
+    pub about: About,
     version: Option<Version>,
+    /// As it is written.
+    pub version_text: Option<String>,
     requires: Vec<(String, VersionReq, Range<usize>)>,
     /// Folders and files, by their folded paths.
     libraries: Vec<Spanned<String>>,
@@ -65,6 +93,12 @@ impl Manifest {
             let message = format!("this pack needs api {}, and this Moonbox has api {API}", api.get_ref());
             return Err(manifest.fault(api.span(), message));
         }
+        manifest.about = About {
+            title: one_line(written.title, LONGEST_TITLE),
+            author: one_line(written.author, LONGEST_TITLE),
+            description: one_line(written.description, LONGEST_DESCRIPTION),
+            picture: written.picture,
+        };
         if let Some(id) = written.id {
             if id.get_ref().trim().is_empty() {
                 return Err(manifest.fault(id.span(), "a game's id cannot be empty".to_owned()));
@@ -83,6 +117,7 @@ impl Manifest {
         };
         if let Some(text) = written.version {
             let version = text.get_ref().trim();
+            manifest.version_text = Some(version.to_owned());
             let padded = format!("{version}{}", ".0".repeat(2usize.saturating_sub(version.matches('.').count())));
             manifest.version = Some(padded.parse().map_err(|_| not_a_version(&manifest, &text))?);
         }
@@ -141,7 +176,7 @@ impl Manifest {
 }
 
 /// Whether a script is the file `library`, or lies in that folder.
-fn holds(library: &str, script: &str) -> bool {
+pub fn holds(library: &str, script: &str) -> bool {
     folded(script).strip_prefix(library).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 

@@ -65,6 +65,18 @@ pub enum PackBytes {
 }
 
 impl PackBytes {
+    pub(super) fn open(&self, name: &str, is_game: bool) -> Result<Pack, Fault> {
+        let archive = match self {
+            Self::Zip(zip) => Archive::unzip(ZipSource::Memory(zip.clone())),
+            Self::Files(files) => Archive::gather(files),
+            Self::Packed(packed) => return packed.open(),
+        };
+        let archive = archive.map_err(|error| unreadable(name, error))?;
+        let named = Named { label: name.to_owned(), name: name.to_owned(), origin: None, is_game };
+        // The name that it was handed over with wins over that of a folder in it.
+        Pack::of_archive(named, Archive { name: None, ..archive })
+    }
+
     fn files(files: impl IntoIterator<Item = (impl Into<String>, impl AsRef<[u8]>)>) -> Self {
         Self::Files(files.into_iter().map(|(path, bytes)| (path.into(), bytes.as_ref().into())).collect())
     }
@@ -172,16 +184,7 @@ impl Packs {
         if self.names().filter(|(other, _)| *other == name).count() > 1 {
             return Err(Fault::with_a_file(format!("two packs are named `{}`", name.display())));
         }
-        let name = name.to_string_lossy().into_owned();
-        let archive = match bytes {
-            PackBytes::Zip(zip) => Archive::unzip(ZipSource::Memory(zip.clone())),
-            PackBytes::Files(files) => Archive::gather(files),
-            PackBytes::Packed(packed) => return packed.open(),
-        };
-        let archive = archive.map_err(|error| unreadable(&name, error))?;
-        let named = Named { label: name.clone(), name, origin: None, is_game };
-        // The name that it was handed over with wins over that of a folder in it.
-        Pack::of_archive(named, Archive { name: None, ..archive })
+        bytes.open(&name.to_string_lossy(), is_game)
     }
 
     /// The same packs, under names that mean the same in any folder.

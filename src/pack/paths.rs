@@ -88,3 +88,25 @@ pub fn parts_of(path: &str) -> Option<Vec<&str>> {
     }
     Some(parts)
 }
+
+/// Four bytes for each still leave room for an ending, within the 255 bytes that a file's name may have.
+const MOST_CHARACTERS: usize = 50;
+
+/// Windows takes these for devices, with any ending.
+fn is_reserved(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_uppercase();
+    let is_port = |kind| stem.strip_prefix(kind).is_some_and(|number: &str| number.parse::<u8>().is_ok());
+    ["CON", "PRN", "AUX", "NUL"].contains(&stem.as_str()) || is_port("COM") || is_port("LPT")
+}
+
+/// A name that every system takes for a file, from any text.
+pub fn harmless(name: &str) -> String {
+    let is_allowed = |character: char| !character.is_control() && !r#"/\:*?"<>|"#.contains(character);
+    let characters = name.nfc().take(MOST_CHARACTERS);
+    let plain: String = characters.map(|character| if is_allowed(character) { character } else { '_' }).collect();
+    match plain.trim_matches(['.', ' ']) {
+        "" => "game".to_owned(),
+        name if is_reserved(name) => format!("game-{name}"),
+        name => name.to_owned(),
+    }
+}

@@ -153,6 +153,19 @@ impl Sources {
         &self.packs[pack].manifest.name
     }
 
+    /// Directly, or by way of others.
+    pub fn packs_required_by(&self, pack: usize) -> Vec<usize> {
+        let mut found = vec![pack];
+        let mut next = 0;
+        while let Some(&pack) = found.get(next) {
+            for name in self.packs[pack].manifest.required_names() {
+                found.extend(self.pack_names().position(|known| known == name).filter(|other| !found.contains(other)));
+            }
+            next += 1;
+        }
+        found.split_off(1)
+    }
+
     /// The pack that has this name, or that was loaded from this path.
     pub fn pack_called(&self, name: &str) -> Result<usize, Fault> {
         let is_it = |pack: &Pack| pack.manifest.name == name || pack.origin.as_deref() == Some(Path::new(name));

@@ -1,15 +1,12 @@
 //! The web player: the same application, with its game, its saves and its mods handed over by the page.
 
 use super::{Bundle, verify};
-use crate::app::{App, Host, Storage};
-use crate::content::Release;
-use crate::device::TouchControls;
+use crate::app::{App, Host, PageState, Storage};
 use crate::fault::{Fault, Faults};
-use crate::pack::{Packs, Watch, file_stem, has_extension};
+use crate::pack::Watch;
 use crate::runtime::Replay;
 use crate::system::page;
 use serde::Deserialize;
-use std::collections::BTreeMap;
 use std::process::ExitCode;
 
 /// The bytes that come with one are asked for next.
@@ -27,75 +24,27 @@ enum News {
     Leaving,
 }
 
-/// Follows what happens to the page.
-struct Visit {
-    game: Packs,
-    release: Release,
-    /// The mods that have been dropped on the page and have loaded, by their files' names.
-    dropped: BTreeMap<String, Vec<u8>>,
-    touch_controls: Option<TouchControls>,
-}
-
 fn read_bundle(bytes: Option<Vec<u8>>) -> Result<Bundle, Fault> {
     Bundle::read(&bytes.unwrap_or_default())
 }
 
-impl Visit {
-    fn before_frame(&mut self, app: &mut App) {
-        while let Some(news) = page::ask_for_json("news") {
-            let bytes = page::ask("bytes_of_news", &[]);
-            let taken = match news {
-                News::Saved { files } => self.take_save(app, bytes, files),
-                News::Dropped { name } => self.take_drop(app, bytes.unwrap_or_default(), name),
-                News::Leaving => {
-                    app.store_now();
-                    Ok(())
-                }
-            };
-            if let Err(fault) = taken {
-                app.warn(&fault.warning());
-            }
-        }
-        let controls = Some(app.touch_controls());
-        if controls != self.touch_controls {
-            page::tell("touch_controls", &serde_json::json!(controls).to_string());
-            self.touch_controls = controls;
+/// Follows what has happened to the page, and tells it of a change since it was last `told`.
+fn before_frame(app: &mut App, told: &mut Option<PageState>) {
+    while let Some(news) = page::ask_for_json("news") {
+        let bytes = page::ask("bytes_of_news", &[]);
+        match news {
+            News::Saved { files } => match read_bundle(bytes) {
+                Ok(bundle) => app.take_up(bundle.into_config().packs, files),
+                Err(fault) => app.warn(&fault.warning()),
+            },
+            News::Dropped { name } => app.drop_bytes(&name, bytes.unwrap_or_default()),
+            News::Leaving => app.store_now(),
         }
     }
-
-    fn take_save(&mut self, app: &mut App, bytes: Option<Vec<u8>>, files: Vec<String>) -> Result<(), Fault> {
-        self.game = read_bundle(bytes)?.into_config().packs;
-        app.take_up(self.with_mods(&self.dropped), files);
-        Ok(())
-    }
-
-    /// A mod that does not load is forgotten, so that it does not stand in the way of the next.
-    fn take_drop(&mut self, app: &mut App, bytes: Vec<u8>, name: String) -> Result<(), Fault> {
-        if !self.release.mods {
-            return Err(Fault::new("this game takes no mods"));
-        }
-        if !has_extension(&name, "lua") && !has_extension(&name, "zip") {
-            return Err(Fault::new(format!("a mod is a .lua or a .zip file, and `{name}` is neither")));
-        }
-        let mut mods = self.dropped.clone();
-        mods.retain(|earlier, _| file_stem(earlier) != file_stem(&name));
-        mods.insert(name.clone(), bytes);
-        if app.take_up(self.with_mods(&mods), vec![name]) {
-            self.dropped = mods;
-        }
-        Ok(())
-    }
-
-    fn with_mods(&self, mods: &BTreeMap<String, Vec<u8>>) -> Packs {
-        let mut packs = self.game.clone();
-        for (file, bytes) in mods {
-            packs = if has_extension(file, "zip") {
-                packs.with_mod_zip(&file_stem(file), bytes)
-            } else {
-                packs.with_mod_files(&file_stem(file), [(file, bytes)])
-            };
-        }
-        packs
+    let state = Some(app.page_state());
+    if state != *told {
+        page::tell("state", &serde_json::json!(state).to_string());
+        *told = state;
     }
 }
 
@@ -109,7 +58,6 @@ fn show_panics() {
 fn start() -> Result<(), Faults> {
     let bundle = read_bundle(page::ask("game", &[]))?;
     let storage = Storage::of_export(&bundle.data_folders);
-    let release = bundle.release;
     let config = bundle.into_config();
 
     if let Some(name) = page::ask_for_text("replay_name", &[]) {
@@ -117,9 +65,9 @@ fn start() -> Result<(), Faults> {
         page::tell("verified", &verify(config.packs, replay)?.to_string());
         return Ok(());
     }
-    let mut visit = Visit { game: config.packs.clone(), release, dropped: BTreeMap::new(), touch_controls: None };
+    let mut told = None;
     let host = Host { storage, watch: Watch::Never, local_mods: None, ..Host::native() };
-    Ok(App::new(config, host).run_in_window_with(move |app| visit.before_frame(app), |_| true)?)
+    Ok(App::new(config, host).run_in_window_with(move |app| before_frame(app, &mut told), |_| true)?)
 }
 
 /// Starts the game of the page that has loaded this player.

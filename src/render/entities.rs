@@ -8,7 +8,7 @@ use crate::collision::{Aabb, Vec2};
 use crate::content::Field;
 use crate::cpu::vectorised;
 use crate::values::{Color, tinted};
-use crate::world::{Handle, Table, World};
+use crate::world::{Handle, Look, Table, World};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -105,7 +105,7 @@ impl<'a> EntityPainter<'a> {
             self.draw_trail(canvas, (kind, row), position, projection);
             canvas.set_draw_mode(first, DrawMode::new(glows, false));
         }
-        let look = world.look(content, kind, row);
+        let (look, usual_color) = shown(self.subject, kind, row);
         let placement = Placement {
             position: position * projection.scale,
             shift: projection.shift,
@@ -117,7 +117,7 @@ impl<'a> EntityPainter<'a> {
         };
         let is_flashing = f64::from(world.age(kind, row)) < table.get(Field::FlashUntil, row);
         let first = canvas.quads.len();
-        let color = tint(table, row, if is_flashing { Field::FlashColor } else { Field::Color });
+        let color = if is_flashing { tint(table, row, Field::FlashColor) } else { usual_color };
         draw_look(canvas, atlas, kind, &look, placement, color);
         canvas.set_draw_mode(first, DrawMode::new(glows, is_flashing));
     }
@@ -145,6 +145,17 @@ fn tint(table: &Table, row: usize, color: Field) -> Color {
     [red, green, blue, (f64::from(alpha) * table.get(Field::Alpha, row).clamp(0.0, 1.0) + 0.5) as u8]
 }
 
+/// An entity's picture and its tint. A skin has its own colours, until a script gives the entity another.
+#[inline]
+fn shown<'a>(subject: FrameSource<'a>, kind: usize, row: usize) -> (Look<'a>, Color) {
+    let FrameSource { world, content, .. } = subject;
+    let table = &world.tables[kind];
+    let color = tint(table, row, Field::Color);
+    let Some(skin) = world.skin(content, kind, row) else { return (world.look(content, kind, row), color) };
+    let is_as_declared = table.get(Field::Color, row) == table.layout.default_of(Field::Color);
+    (skin, if is_as_declared { [255, 255, 255, color[3]] } else { color })
+}
+
 /// The one quad that serves every entity of a type, if they differ only in position.
 #[derive(Clone, Copy)]
 struct SharedQuad {
@@ -155,7 +166,7 @@ struct SharedQuad {
 }
 
 fn shared_quad(subject: FrameSource, kind: usize) -> Option<SharedQuad> {
-    let FrameSource { world, content, atlas, lens, .. } = subject;
+    let FrameSource { world, atlas, lens, .. } = subject;
     let table = &world.tables[kind];
     let is_shared = |field| table.shared(field).is_some();
     let looks = [Field::Sprite, Field::Pose, Field::Color, Field::Alpha, Field::Parallax, Field::Blend, Field::Scale];
@@ -167,7 +178,7 @@ fn shared_quad(subject: FrameSource, kind: usize) -> Option<SharedQuad> {
     if !look_alike || !are_plain || !are_all_alive || table.count() == 0 {
         return None;
     }
-    let look = world.look(content, kind, 0);
+    let (look, color) = shown(subject, kind, 0);
     let stamp = match (look.sprite, look.set.map(|set| atlas.stamps(kind, set))) {
         (Some((index, sprite)), _) if sprite.frames_of(look.pose).len() == 1 => {
             Stamp::upright(sprite.area, atlas.frame(index, look.frame))
@@ -180,7 +191,7 @@ fn shared_quad(subject: FrameSource, kind: usize) -> Option<SharedQuad> {
     let fills_pixels = projection.scale.fract() != 0.0 || scale != 1.0;
     let sides = [stamp.across, stamp.down].map(|side| side * (scale * projection.scale));
     let [across, down] = if fills_pixels { sides.map(filling) } else { sides };
-    let mut quad = Quad::new(Vec2::ZERO, across, down, stamp.region, tint(table, 0, Field::Color));
+    let mut quad = Quad::new(Vec2::ZERO, across, down, stamp.region, color);
     quad.draw_mode.glows = table.get(Field::Blend, 0) != 0.0;
     Some(SharedQuad { quad, offset: stamp.corner * scale, projection })
 }

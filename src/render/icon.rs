@@ -19,6 +19,12 @@ impl Picture {
         icon
     }
 
+    /// No larger than this either way.
+    pub fn within(self, side: usize) -> Self {
+        let longer = self.width.max(self.height);
+        if longer <= side { self } else { self.shrunk(side, longer) }
+    }
+
     /// With `to` pixels for each `from`.
     fn shrunk(&self, to: usize, from: usize) -> Self {
         let width = (self.width * to / from).max(1);

@@ -59,7 +59,7 @@ impl<'a> BurstPainter<'a> {
         let age = f64::from(burst.age_before) + f64::from(burst.age - burst.age_before) * self.subject.blend;
         let flown = if drag == 0.0 { age } else { (1.0 - libm::pow(1.0 - drag, age)) / drag };
         let projection = self.subject.lens.world();
-        let origin = projection.point(burst.at + Vec2::Y * (0.5 * gravity * age * age));
+        let origin = projection.point(burst.at + burst.drift * age + Vec2::Y * (0.5 * gravity * age * age));
         let turn = Vec2::from_degrees(burst.direction) * projection.scale;
         let mut quads = self.quads;
         if burst.tint != [255; 4] {

@@ -2,7 +2,7 @@
 
 use super::tick::{PHASES, Scratch};
 use crate::content::saved::{self, SavedData};
-use crate::content::{Content, Cue};
+use crate::content::{Content, Cue, Outsider};
 use crate::fault::{Fault, FaultKind, Faults, suggest};
 use crate::pack::{Packs, Pos, Sources};
 use crate::render::{Atlas, Frame};
@@ -51,6 +51,14 @@ impl Game {
     pub fn load(packs: &Packs, seed: u64) -> Result<Self, Faults> {
         let mut game = Self::unstarted(&Arc::new(Sources::read(packs)?), false)?;
         game.restart(seed)?;
+        Ok(game)
+    }
+
+    /// Loads the packs without a word, and plays and draws their first tick.
+    pub(crate) fn tried(packs: &Packs) -> Result<Self, Faults> {
+        let mut game = Self::unstarted(&Arc::new(Sources::read(packs)?), true)?;
+        game.quietly(|game| game.restart(1).and_then(|()| game.step(0)))?;
+        game.try_drawing()?;
         Ok(game)
     }
 
@@ -242,6 +250,11 @@ impl Game {
         self.script.take_cues()
     }
 
+    /// Says what the player calls the key of each action, by input bit.
+    pub(crate) fn name_keys(&self, names: Vec<String>) {
+        self.script.name_keys(names);
+    }
+
     pub(crate) fn tests(&self) -> &[Test] {
         &self.script.tests
     }
@@ -251,6 +264,6 @@ impl Game {
     }
 
     pub(crate) fn kind_named(&self, name: &str) -> Result<usize, Fault> {
-        self.content.kind_named(Scalar::Text(name))
+        self.content.kind_named(Scalar::Text(name), Outsider)
     }
 }

@@ -1,8 +1,8 @@
 //! Setting fields and phases from outside, by their names: `--set` and `--at` at the start, and the inspector in play.
 
 use super::Game;
-use crate::content::Options;
 use crate::content::saved::SavedData;
+use crate::content::{Declare, Options, Outsider};
 use crate::fault::{Fault, FaultKind};
 use crate::pack::Setup;
 use crate::values::{Data, DataTable, DataValue, Key, Place, Scalar};
@@ -38,7 +38,7 @@ impl Game {
     /// The one that `--scene` names, or else the game's `first`.
     pub(crate) fn first_scene(&self) -> Result<Option<usize>, Fault> {
         let Some(name) = &self.sources().setup.scene else { return Ok(self.content.game.first_scene) };
-        let scene = Scalar::Text(name).one_of("scene", &self.content.schema.scenes);
+        let scene = self.content.schema.find(Declare::Scene, Scalar::Text(name), Outsider);
         scene.map(Some).map_err(|fault| fault.of_kind(FaultKind::Usage).with_note(format!("in --scene {name}")))
     }
 

@@ -1,6 +1,7 @@
 //! Runs a pack's tests.
 
 use super::Game;
+use crate::content::Declare;
 use crate::fault::Fault;
 use crate::limits::TEST_TICKS;
 use crate::values::{Place, Scalar};
@@ -14,7 +15,10 @@ impl Game {
 
     fn drive_test(&mut self, index: usize, seed: u64) -> Result<(), Fault> {
         let test = &self.tests()[index];
-        let scene = test.scene.as_deref().map(|name| Scalar::Text(name).one_of("scene", &self.content.schema.scenes));
+        let scene = test
+            .scene
+            .as_deref()
+            .map(|name| self.content.schema.find(Declare::Scene, Scalar::Text(name), &Place::at(test.pos)));
         let scene = scene.transpose()?.or(self.content.game.first_scene);
         let saved = test.saved.clone().unwrap_or_default();
         self.check_saved_names(&saved)?;

@@ -1,17 +1,17 @@
 //! What the runtime shows a player, at the window's resolution: start, pause, game over, errors and help.
 
+pub mod cards;
 mod catalog;
 mod errors;
+mod help;
 mod menu;
 mod notices;
-mod pages;
 mod scroll;
 pub mod ui;
 
-pub use catalog::{Catalog, ModFolder};
+pub use catalog::{Catalog, Origin};
 pub use errors::ErrorPanel;
+pub use help::{Row, help};
 pub use menu::{Choice, Menu, Situation};
 pub use notices::Notices;
-pub use pages::{Ending, Row, ending, help, start};
-pub use scroll::{ListArea, Scroll};
-pub use ui::{Placement, Pointer, Ui, View};
+pub use ui::{Display, Placement, Pointer, Ui, View};

@@ -2,6 +2,7 @@
 
 use super::Ui;
 use super::ui::{Line, wrap};
+use crate::collision::{Aabb, Vec2};
 use crate::values::Color;
 use std::time::Duration;
 
@@ -41,14 +42,19 @@ impl Notices {
         self.0.retain(|notice| !notice.time_left.is_zero());
     }
 
-    pub fn draw(&self, ui: &mut Ui) {
-        let columns = ui.columns(ui.screen().max.x) - 2;
-        let mut at = ui.cell() * 0.5;
-        for line in self.lines() {
-            for part in wrap(&line.text, columns).iter().take(MOST_LINES_OF_ONE) {
-                ui.label(part, at, line.color);
-                at.y += ui.cell().y;
-            }
+    /// At the bottom left of `room`. Games keep their scores at the top.
+    pub fn draw(&self, ui: &mut Ui, room: Aabb) {
+        let cell = ui.cell();
+        let columns = ui.columns(room.size().x) - 2;
+        let parts_of = |line: &Line| {
+            let color = line.color;
+            wrap(&line.text, columns).into_iter().take(MOST_LINES_OF_ONE).map(move |part| Line::new(part, color))
+        };
+        let lines: Vec<Line> = self.lines().flat_map(parts_of).collect();
+        let mut at = Vec2::new(room.min.x + cell.x / 2.0, room.max.y - (lines.len() as f64 + 0.3) * cell.y);
+        for line in lines {
+            ui.label(&line.text, at, line.color);
+            at.y += cell.y;
         }
     }
 }

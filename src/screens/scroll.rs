@@ -46,10 +46,11 @@ impl Scroll {
         self.first = self.visible(list).start.max(lowest).min(row) as f64;
     }
 
-    /// Follows the wheel over the list, and a drag on its bar.
+    /// Follows the wheel over the list, a finger that slides, and a drag on its bar.
     pub fn operate(&mut self, ui: &mut Ui, list: ListArea) {
         let bar = list.bar(ui);
         self.first -= ROWS_FOR_A_NOTCH * ui.wheel_over(list.room.union(bar));
+        self.first -= ui.pointer.slide * list.fitting as f64 / list.room.size().y.max(1.0);
         let is_grabbed = list.hidden() > 0 && ui.clicked(bar).is_some();
         self.is_dragged = is_grabbed || (self.is_dragged && ui.pointer.held);
         if self.is_dragged {

@@ -1,8 +1,11 @@
 //! What the player's screens are made of: text in the built-in font, dialogs and the pointer.
 
 use crate::collision::{Aabb, Vec2};
+use crate::device::Device;
+use crate::formats::image::Picture;
 use crate::render::{Canvas, TextStyle, clusters, composed};
 use crate::values::Color;
+use std::sync::Arc;
 
 pub const TEXT: Color = [232, 234, 244, 255];
 pub const DIM: Color = [146, 152, 178, 255];
@@ -15,8 +18,11 @@ pub const RAISED: Color = [52, 57, 86, 255];
 
 /// The height that a dialog keeps for its title.
 const TITLE_ROWS: f64 = 2.5;
+/// In points. A finger needs 44.
+const FINGER: f64 = 46.0;
 
 /// A line of text in one colour.
+#[derive(Clone)]
 pub struct Line {
     pub text: String,
     pub color: Color,
@@ -39,8 +45,10 @@ pub struct TextSize {
 pub struct Pointer {
     pub at: Vec2,
     pub moved: bool,
-    /// Where the button went down in this frame.
+    /// Where the button went down in this frame, or where a finger was lifted that had not moved.
     pub click: Option<Vec2>,
+    /// How far down a finger has slid in this frame.
+    pub slide: f64,
     pub held: bool,
     /// The middle or the right one.
     pub is_other_button_held: bool,
@@ -94,17 +102,50 @@ pub struct Placement {
     pub room: Aabb,
 }
 
+/// What the screens are made for.
+#[derive(Clone, Copy)]
+pub struct Display {
+    pub size: Vec2,
+    /// Its pixels to one point.
+    pub density: f64,
+    pub device: Device,
+}
+
 pub struct Ui {
     pub canvas: Canvas,
+    /// They lie on top of the canvas.
+    pub pictures: Vec<(Arc<Picture>, Aabb)>,
+    /// All that has been written, and where.
+    pub texts: Vec<(String, Aabb)>,
     pub pointer: Pointer,
+    pub display: Display,
     /// Of the font.
     pub scale: f64,
 }
 
 impl Ui {
-    pub fn new(size: Vec2, pointer: Pointer) -> Self {
-        let scale = (size.x / 520.0).min(size.y / 320.0).floor().max(1.0);
-        Self { canvas: Canvas::new(size), pointer, scale }
+    pub fn new(display: Display, pointer: Pointer) -> Self {
+        let Display { size, density, device } = display;
+        let least = if device == Device::Touch { 2.0 * density } else { density };
+        let scale = (size.x / 520.0).min(size.y / 320.0).floor().max(least.round()).max(1.0);
+        Self { canvas: Canvas::new(size), pictures: Vec::new(), texts: Vec::new(), pointer, display, scale }
+    }
+
+    pub fn is_touched(&self) -> bool {
+        self.display.device == Device::Touch
+    }
+
+    /// The least height and width of something to choose.
+    pub fn target(&self) -> f64 {
+        let for_a_finger = if self.is_touched() { FINGER * self.display.density } else { 0.0 };
+        (1.4 * self.cell().y).max(for_a_finger).ceil()
+    }
+
+    /// In the middle of an area, as large as it fits.
+    pub fn picture(&mut self, picture: &Arc<Picture>, area: Aabb) {
+        let size = Vec2::new(picture.width as f64, picture.height as f64);
+        let view = View::filling(size, area, 0.8);
+        self.pictures.push((picture.clone(), view.area(Aabb { min: Vec2::ZERO, max: size })));
     }
 
     pub fn screen(&self) -> Aabb {
@@ -131,8 +172,16 @@ impl Ui {
 
     /// `at` is the top of the line; `align` is 0 for left, 0.5 for centred and 1 for right.
     pub fn aligned(&mut self, text: &str, at: Vec2, align: f64, color: Color) {
-        let style = TextStyle::plain(self.scale, align);
-        self.canvas.text(text, at + Vec2::Y * (2.0 * self.scale), style, color);
+        self.large(text, at, align, 1.0, color);
+    }
+
+    /// The same, so many times as large.
+    pub fn large(&mut self, text: &str, at: Vec2, align: f64, times: f64, color: Color) {
+        let scale = times * self.scale;
+        self.canvas.text(text, at + Vec2::Y * (2.0 * scale), TextStyle::plain(scale, align), color);
+        let Vec2 { x: width, y: height } = self.cell() * times;
+        let width = width * length(text) as f64;
+        self.texts.push((text.to_owned(), Aabb::new(at.x - align * width, at.y, width, height)));
     }
 
     /// Text on a backing of its own, so that the text reads over anything.
@@ -157,31 +206,32 @@ impl Ui {
         area.meets(&Aabb::at(self.pointer.at))
     }
 
-    /// A dialog's title, which is written twice as large as other text.
-    fn dialog_title(&self, title: &str) -> String {
-        clip(title, self.columns(self.screen().max.x / 2.0) - 4)
+    /// The most room that a dialog can give.
+    pub fn largest_dialog(&self) -> Vec2 {
+        let cell = self.cell();
+        (self.screen().size() - Vec2::new(4.0 * cell.x, TITLE_ROWS * cell.y + 4.0 * cell.x)).max(cell)
     }
 
     /// The room that [`dialog`](Self::dialog) gives, without drawing anything.
-    pub fn dialog_room(&self, title: &str, size: TextSize) -> Aabb {
-        let cell = self.cell();
-        let columns = size.columns.max(2 * length(&self.dialog_title(title)));
-        let whole = Vec2::new(columns as f64 * cell.x, (size.rows as f64 + TITLE_ROWS) * cell.y);
-        let corner = (self.screen().center() - whole * 0.5).max(cell * 0.5);
-        Aabb { min: corner + Vec2::Y * (TITLE_ROWS * cell.y), max: corner + whole }
+    pub fn dialog_room(&self, size: Vec2) -> Aabb {
+        let title = Vec2::Y * (TITLE_ROWS * self.cell().y);
+        let corner = (self.screen().center() - (size + title) * 0.5).max(self.cell() * 0.5) + title;
+        let corner = Vec2::new(corner.x.floor(), corner.y.floor());
+        Aabb { min: corner, max: corner + size }
     }
 
-    /// A panel in the middle with a title, and room for so many characters. Gives that room.
-    pub fn dialog(&mut self, title: &str, size: TextSize) -> Aabb {
+    /// A panel in the middle with a title, and room of this size. Gives that room.
+    pub fn dialog(&mut self, title: &str, size: Vec2) -> Aabb {
         let cell = self.cell();
-        let room = self.dialog_room(title, size);
+        let room = self.dialog_room(size);
         let corner = room.min - Vec2::Y * (TITLE_ROWS * cell.y);
         let panel = Aabb { min: corner, max: room.max }.grown(cell.x * 1.5);
         self.canvas.rect(panel.grown(self.scale), RAISED);
         self.canvas.rect(panel, OPAQUE_PANEL);
-        let top_middle = corner + Vec2::X * (room.size().x / 2.0);
-        let style = TextStyle::plain(2.0 * self.scale, 0.5);
-        self.canvas.text(&self.dialog_title(title), top_middle, style, ACCENT);
+        let columns = self.columns(size.x);
+        let times = if 2 * length(title) <= columns { 2.0 } else { 1.0 };
+        let top_middle = corner + Vec2::new(size.x / 2.0, (2.0 - times) * cell.y / 2.0);
+        self.large(&clip(title, columns), top_middle, 0.5, times, ACCENT);
         room
     }
 }

@@ -112,6 +112,7 @@
 ---@field face? integer Of a collection, from 1.
 
 ---@class moonbox.TilemapFields
+---@field extends? string The map to start from.
 ---@field rows? string|string[] A character for each cell. `.` and a space are empty.
 ---@field file? string A .tmx, .ldtk or .txt file in the pack.
 ---@field tile? integer|integer[] The size of a text map's cells; 16 unless given.
@@ -123,6 +124,7 @@
 ---@class moonbox.TileFields
 ---@field sprite? string|moonbox.SpriteFields
 ---@field frame? integer
+---@field auto? boolean The frame goes by which sides are open: 16 frames, from `frame` on.
 ---@field flip_x? boolean Of the sprite only.
 ---@field flip_y? boolean
 ---@field color? moonbox.Color Tints the sprite, or fills the shape if there is none.
@@ -145,6 +147,7 @@
 ---@field layer? string|false
 ---@field extends? string The type to start from.
 ---@field sprite? string|moonbox.SpriteFields|false
+---@field skin? string|moonbox.SpriteFields|false Drawn in place of the shapes. It changes nothing of play.
 ---@field sprites? table<string, string|false>|false The named sprite of each pose that has another.
 ---@field hitboxes? table|moonbox.Shape|false A list of shapes, or such lists by pose; each may have `bounds` or `frames`.
 ---@field timeline? moonbox.Steps|false
@@ -224,77 +227,77 @@ function game(fields) end
 
 ---Declares a type of entity.
 ---@param name string
----@return fun(fields: moonbox.EntityFields)
+---@return fun(fields: moonbox.EntityFields): string # A name that means it in every pack.
 function entity(name) end
 
 ---Declares a type in the layer `player`.
 ---@param name string
----@return fun(fields: moonbox.EntityFields)
+---@return fun(fields: moonbox.EntityFields): string # A name that means it in every pack.
 function player(name) end
 
 ---Declares a type in the layer `obstacle`.
 ---@param name string
----@return fun(fields: moonbox.EntityFields)
+---@return fun(fields: moonbox.EntityFields): string # A name that means it in every pack.
 function obstacle(name) end
 
 ---Declares a type in the layer `enemy`.
 ---@param name string
----@return fun(fields: moonbox.EntityFields)
+---@return fun(fields: moonbox.EntityFields): string # A name that means it in every pack.
 function enemy(name) end
 
 ---Declares a type in the layer `bullet`.
 ---@param name string
----@return fun(fields: moonbox.EntityFields)
+---@return fun(fields: moonbox.EntityFields): string # A name that means it in every pack.
 function bullet(name) end
 
 ---Declares a type in the layer `pickup`.
 ---@param name string
----@return fun(fields: moonbox.EntityFields)
+---@return fun(fields: moonbox.EntityFields): string # A name that means it in every pack.
 function pickup(name) end
 
 ---Declares several entities that spawn as one.
 ---@param name string
----@return fun(fields: moonbox.FormationFields)
+---@return fun(fields: moonbox.FormationFields): string # A name that means it in every pack.
 function formation(name) end
 
 ---Declares a sprite that types and `draw:sprite` can name.
 ---@param name string
----@return fun(fields: moonbox.SpriteFields)
+---@return fun(fields: moonbox.SpriteFields): string # A name that means it in every pack.
 function sprite(name) end
 
 ---Declares a sound: a file, or a synthesised effect.
 ---@param name string
----@return fun(fields: moonbox.SoundFields)
+---@return fun(fields: moonbox.SoundFields): string # A name that means it in every pack.
 function sound(name) end
 
 ---Declares what brings in the types of a layer that have a `spawn` table.
 ---@param name string
----@return fun(fields: moonbox.SpawnerFields)
+---@return fun(fields: moonbox.SpawnerFields): string # A name that means it in every pack.
 function spawner(name) end
 
 ---Declares a map, from text, Tiled or LDtk.
 ---@param name string
----@return fun(fields: moonbox.TilemapFields)
+---@return fun(fields: moonbox.TilemapFields): string # A name that means it in every pack.
 function tilemap(name) end
 
 ---Declares a level or a screen, for `world:go`.
 ---@param name string
----@return fun(fields: moonbox.SceneFields)
+---@return fun(fields: moonbox.SceneFields): string # A name that means it in every pack.
 function scene(name) end
 
 ---Declares something that `moonbox check` is to find a way to.
 ---@param name string
----@return fun(fields: moonbox.GoalFields)
+---@return fun(fields: moonbox.GoalFields): string # A name that means it in every pack.
 function goal(name) end
 
 ---Declares what `world:burst` throws.
 ---@param name string
----@return fun(fields: moonbox.ParticleFields)
+---@return fun(fields: moonbox.ParticleFields): string # A name that means it in every pack.
 function particles(name) end
 
 ---Declares a font for `draw:text` and menus.
 ---@param name string
----@return fun(fields: moonbox.FontFields)
+---@return fun(fields: moonbox.FontFields): string # A name that means it in every pack.
 function font(name) end
 
 ---Changes a declaration: a type, "game", or another as in "sprite:name" and "tilemap:name".
@@ -878,6 +881,12 @@ function Draw:text(text, x, y, options) end
 ---@return number
 function Draw:measure(text, options) end
 
+---What to press for an action, on the device in hand. It is empty on a touch screen.
+---@param action string
+---@param player? integer
+---@return string
+function Draw:key_name(action, player) end
+
 ---Draws a frame of a declared sprite.
 ---@param name string
 ---@param x number
@@ -966,6 +975,8 @@ function Task:stop() end
 ---@field count? integer
 ---@field direction? number In place of the declared one.
 ---@field color? moonbox.Color Tints them.
+---@field vx? number The whole burst drifts so far in each tick.
+---@field vy? number
 
 ---@class moonbox.DrawOptions
 ---@field color? moonbox.Color

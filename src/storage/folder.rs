@@ -185,6 +185,16 @@ impl Storage {
         (1..).map(|number| format!("{prefix}{number}")).find(|name| !taken.contains(name)).unwrap_or_default()
     }
 
+    pub(super) fn remove(&self, _lock: &Lock, name: &str) -> io::Result<()> {
+        match &self.place {
+            Place::Folder(folder) => fs::remove_file(folder.join(name))?,
+            Place::Memory(memory) => _ = files(memory).remove(name),
+            #[cfg(target_arch = "wasm32")]
+            Place::Browser(prefix) => change_in_browser(&format!("remove {prefix}{name}"), &[])?,
+        }
+        Ok(())
+    }
+
     pub(super) fn rename(&self, _lock: &Lock, from: &str, to: &str) -> io::Result<()> {
         match &self.place {
             Place::Folder(folder) => fs::rename(folder.join(from), folder.join(to))?,

@@ -2,6 +2,7 @@
 
 mod file;
 mod folder;
+mod mods;
 mod progress_file;
 mod progress_format;
 mod replays;

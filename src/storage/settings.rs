@@ -25,6 +25,9 @@ pub struct Settings {
     pub muted: bool,
     /// Whether the game is enlarged by a whole number only.
     pub whole_pixels: bool,
+    /// The names of the mods that were switched on in the menu, in the order of loading.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub mods_on: Vec<String>,
     /// The keys that the player has chosen, by action.
     pub keys: BTreeMap<String, Vec<String>>,
     /// By the names of the mods.
@@ -43,6 +46,7 @@ impl Default for Settings {
             volume: 70,
             muted: false,
             whole_pixels: false,
+            mods_on: Vec::new(),
             keys: BTreeMap::new(),
             high_scores_with_mods: BTreeMap::new(),
         }
@@ -134,6 +138,7 @@ impl Settings {
         merge_value(&mut self.volume, &base.volume, &theirs.volume);
         merge_value(&mut self.muted, &base.muted, &theirs.muted);
         merge_value(&mut self.whole_pixels, &base.whole_pixels, &theirs.whole_pixels);
+        merge_value(&mut self.mods_on, &base.mods_on, &theirs.mods_on);
         for action in base.keys.keys().chain(theirs.keys.keys()) {
             if self.keys.get(action) == base.keys.get(action) {
                 match theirs.keys.get(action) {

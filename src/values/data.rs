@@ -34,6 +34,8 @@ pub struct Place {
     pub path: Arc<str>,
     /// For a constructor: how many of the same name had been called on that line before.
     pub nth: u32,
+    /// The script that was loading. A helper of another pack declares on behalf of that.
+    pub loaded_by: Option<u32>,
 }
 
 impl Place {

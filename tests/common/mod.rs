@@ -3,6 +3,7 @@
 
 pub mod designer;
 pub mod programs;
+pub mod screen;
 
 use serde_json::Value as Json;
 use std::io::Read;

@@ -1,124 +1,11 @@
-//! The application through its one frame function, with a clock, keys and storage that the test hands it.
+//! The application's modes, keys, menu and records.
 
 use crate::common::Dir;
-use moonbox::app::{App, Config, FrameInput, FrameOutput, Host, InputEvent, Log, Mode, Storage};
+use crate::player::{GAME, Player, SCREEN, from_text, key};
+use moonbox::app::{Config, FrameInput, Host, InputEvent, Mode, Storage};
 use moonbox::collision::Vec2;
 use moonbox::{Clock, Game, Packs, Watch};
 use std::time::Duration;
-
-/// Scores a point for each tick in which `go` is held, and ends in tick 100.
-const GAME: &str = "game { size = { 64, 64 }, actions = { go = { 'space', 'mouse_left', 'pad_a' } },
-    on_start = function(world) world:spawn('hero') end,
-    on_tick = function(world)
-      if world:held('go') then world.score = world.score + 1 end
-      if world.tick == 100 then world:game_over() end
-    end }
-  player 'hero' { hitboxes = { box(0, 0, 4, 4) } }";
-
-const SCREEN: Vec2 = Vec2::new(1280.0, 720.0);
-
-fn from_text(text: &str) -> Packs {
-    Packs::from_files("g", [("game.lua", text)])
-}
-
-fn key(name: &'static str, down: bool) -> InputEvent {
-    InputEvent::Button { name, pad: 0, down }
-}
-
-struct Player {
-    app: App,
-    output: FrameOutput,
-    log: Log,
-    has_quit: bool,
-}
-
-impl Player {
-    fn with(config: Config, host: Host) -> Self {
-        Self { log: host.log.clone(), app: App::new(config, host), output: FrameOutput::default(), has_quit: false }
-    }
-
-    fn at_start_screen(packs: Packs) -> Self {
-        Self::with(Config::new(packs), Host::in_memory())
-    }
-
-    /// At tick 0 of `GAME`, past the start screen.
-    fn storing_in(storage: &Storage) -> Self {
-        let mut config = Config::new(from_text(GAME));
-        config.shows_start_screen = false;
-        let mut host = Host::in_memory();
-        host.storage = storage.clone();
-        Self::with(config, host)
-    }
-
-    fn playing() -> Self {
-        Self::storing_in(&Storage::in_memory())
-    }
-
-    fn frame(&mut self, elapsed: Duration, events: &[InputEvent]) {
-        self.has_quit |= !self.app.frame(FrameInput::new(elapsed, events).on_screen(SCREEN), &mut self.output);
-    }
-
-    /// In a frame that takes no time.
-    fn send(&mut self, events: &[InputEvent]) {
-        self.frame(Duration::ZERO, events);
-    }
-
-    fn tap(&mut self, name: &'static str) {
-        self.send(&[key(name, true), key(name, false)]);
-    }
-
-    fn wait(&mut self, ticks: u32) {
-        for _ in 0..ticks {
-            self.frame(Clock::TICK, &[]);
-        }
-    }
-
-    fn hold(&mut self, name: &'static str, ticks: u32) {
-        self.send(&[key(name, true)]);
-        self.wait(ticks);
-        self.send(&[key(name, false)]);
-    }
-
-    /// Plays `GAME` to its end.
-    fn finish_run_with(&mut self, score: u32) {
-        self.hold("space", score);
-        self.wait(100 - self.tick());
-        assert!(self.game().is_over());
-    }
-
-    #[track_caller]
-    fn move_to(&mut self, item: &str) {
-        for _ in 0..50 {
-            if self.app.menu_selection().expect("the menu is open") == item {
-                return;
-            }
-            self.tap("down");
-        }
-        panic!("the menu has no `{item}`");
-    }
-
-    #[track_caller]
-    fn choose(&mut self, item: &str) {
-        self.move_to(item);
-        self.tap("enter");
-    }
-
-    fn game(&self) -> &Game {
-        self.app.session().game().unwrap()
-    }
-
-    fn tick(&self) -> u32 {
-        self.app.session().tick()
-    }
-
-    fn state(&self) -> (Mode, u32) {
-        (self.app.mode(), self.tick())
-    }
-
-    fn count_of(&self, type_name: &str) -> serde_json::Value {
-        crate::report(self.app.session())["counts"][type_name].clone()
-    }
-}
 
 #[test]
 fn the_start_screen_waits_for_enter_or_one_of_the_games_keys() {
@@ -213,7 +100,7 @@ fn a_key_in_the_settings_is_the_key_with_that_mark() {
     let mut first = Player::storing_in(&storage);
     first.tap("escape");
     first.choose("Keys");
-    first.choose("P1 go");
+    first.choose("Go");
     first.tap("z");
 
     let mut french = Player::storing_in(&storage);
@@ -296,8 +183,115 @@ fn f5_and_the_menu_restart() {
     player.wait(4);
     assert_eq!((player.tick(), player.game().score()), (4, 0.0));
     player.tap("escape");
-    player.choose("Restart");
+    player.choose_and_confirm("Restart");
     assert_eq!(player.state(), (Mode::Playing, 0));
+}
+
+#[test]
+fn no_single_slip_in_the_menu_ends_a_run() {
+    for item in ["Restart", "Quit"] {
+        let mut player = Player::playing();
+        player.wait(5);
+        player.choose_all(&[item]);
+        player.sees("End this run?");
+        player.tap("enter");
+        player.choose("Resume");
+        assert_eq!((player.state(), player.has_quit), ((Mode::Playing, 5), false));
+    }
+
+    let mut player = Player::playing();
+    player.wait(5);
+    player.choose_all(&["Restart"]);
+    player.point_at("End it and restart");
+    player.tap("mouse_left");
+    assert_eq!(player.state(), (Mode::Menu, 5), "the second half of a double click answers nothing");
+    player.wait(40);
+    player.hold("mouse_left", 3);
+    assert_eq!((player.state(), player.game().score()), ((Mode::Playing, 3), 0.0), "nor does a click reach the game");
+}
+
+#[test]
+fn the_volumes_buttons_change_it_and_do_not_mute() {
+    let mut player = Player::playing();
+    player.tap("escape");
+    for (button, shown) in [("-", "60%"), ("-", "50%"), ("+", "60%")] {
+        player.point_at(button);
+        player.tap("mouse_left");
+        player.sees(shown);
+    }
+}
+
+#[test]
+fn a_new_key_leaves_the_mouse_button_and_a_click_can_be_bound() {
+    let mut player = Player::playing();
+    player.choose_all(&["Keys", "Go"]);
+    player.tap("j");
+    player.choose("Back");
+    player.choose("Resume");
+    player.hold("mouse_left", 2);
+    assert_eq!(player.game().score(), 2.0);
+
+    player.choose_all(&["Keys", "Go"]);
+    player.tap("mouse_right");
+    player.choose("Back");
+    player.choose("Resume");
+    for (button, ticks) in [("mouse_left", 9), ("mouse_right", 3), ("j", 1)] {
+        player.wait(1);
+        player.hold(button, ticks);
+    }
+    assert_eq!(player.game().score(), 6.0);
+}
+
+#[test]
+fn a_game_names_the_key_that_the_player_has_for_the_device_in_hand() {
+    let telling =
+        "patch 'game' { on_draw = function(world, draw) assert(world.tick < 5, draw:key_name('go') .. ';') end }";
+    let named_after = |act: fn(&mut Player)| {
+        let mut player = Player::at_start_screen(from_text(&format!("{GAME} {telling}")));
+        player.sees("Space go");
+        player.tap("enter");
+        act(&mut player);
+        player.wait(10);
+        player.app.session().faults().unwrap().0[0].message().to_owned()
+    };
+    let rebind = |player: &mut Player| {
+        player.choose_all(&["Keys", "Go"]);
+        ["j", "escape", "escape"].into_iter().for_each(|key| player.tap(key));
+    };
+    assert_eq!(named_after(|_| {}), "Space;");
+    assert_eq!(named_after(rebind), "J;");
+    assert_eq!(named_after(|player| player.send(&[InputEvent::Button { name: "pad_x", pad: 1, down: true }])), "A;");
+    assert_eq!(named_after(|player| player.tap("touch")), ";");
+}
+
+#[test]
+fn a_click_that_was_meant_to_fire_chooses_nothing_in_a_menu_that_has_just_come() {
+    let game = "scene 'ask' { menu = { { 'Take it', function(world) world.score = 1 end } } }
+      game { size = { 64, 36 }, pointer = true, actions = { fire = { 'mouse_left', 'space' } },
+        on_tick = function(world) if world.tick == 5 then world:push('ask') end end }";
+    let mut player = Player::at_start_screen(from_text(game));
+    player.tap("enter");
+    for _ in 0..20 {
+        player.hold("space", 2);
+        player.wait(4);
+    }
+    assert_eq!(player.game().score(), 0.0);
+    player.wait(30);
+    player.hold("space", 2);
+    assert_eq!(player.game().score(), 1.0);
+}
+
+#[test]
+fn the_shelf_offers_every_game_and_starts_the_one_that_is_chosen() {
+    let mut config = Config::new(Packs::new("runner"));
+    config.shows_shelf = true;
+    let mut player = Player::with(config, Host::in_memory());
+    for title in ["Breakout", "Cavern", "Runner", "Shooter", "Storm", "Swarm"] {
+        player.sees(title);
+    }
+    player.point_at("Storm");
+    player.tap("mouse_left");
+    assert_eq!((player.app.mode(), player.count_of("moth")), (Mode::Start, 1.into()));
 }
 
 #[test]
@@ -319,15 +313,14 @@ fn after_game_over_enter_restarts_at_once_and_the_games_keys_only_after_a_moment
 #[test]
 fn the_menu_switches_a_mod_and_the_game_and_leads_back() {
     let mut player = Player::at_start_screen(from_text(GAME));
-    player.tap("escape");
-    player.choose("Play runner");
+    player.choose_all(&["Games", "Runner"]);
     assert_eq!((player.app.mode(), player.count_of("dino")), (Mode::Start, 1.into()));
 
     player.tap("enter");
     player.wait(5);
     player.tap("escape");
     player.choose("Mods");
-    player.choose("shield");
+    player.choose_and_confirm("shield");
     assert_eq!(player.state(), (Mode::Menu, 0));
     let mut with_mod = Game::load(&Packs::new("runner").with_mod("shield"), 1).unwrap();
     player.choose("Back");
@@ -339,8 +332,8 @@ fn the_menu_switches_a_mod_and_the_game_and_leads_back() {
     }
     assert_eq!(player.game().hash(), with_mod.hash());
 
-    player.tap("escape");
-    player.choose("Play g");
+    player.choose_all(&["Games"]);
+    player.choose_and_confirm("g");
     assert_eq!(player.count_of("hero"), 1);
     player.tap("escape");
     assert!(!player.has_quit);
@@ -364,12 +357,14 @@ fn the_menu_offers_the_users_own_mods_and_each_game_keeps_its_own() {
     player.choose("Mods");
     player.choose("flag");
     player.choose("Back");
-    player.choose("Play storm");
+    player.choose("Games");
+    player.choose("Storm");
     player.tap("escape");
     player.choose("Mods");
-    assert_eq!(player.app.menu_selection().unwrap(), "witch", "a mod for another game is not offered");
+    assert_eq!(player.app.menu_selection().unwrap(), "lull", "a mod for another game is not offered");
     player.choose("Back");
-    player.choose("Play runner");
+    player.choose("Games");
+    player.choose("Runner");
     assert_eq!([player.count_of("flag"), player.count_of("given")], [1, 1]);
 
     player.tap("escape");
@@ -383,13 +378,14 @@ fn a_mod_that_does_not_load_is_refused_by_the_menu_and_the_run_goes_on() {
     let dir = Dir::with(&[("mods/broken.lua", "patch 'nothing' {}")]);
     let mut player = Player::storing_in(&Storage::in_folder(dir.path("")));
     player.wait(5);
-    player.tap("escape");
-    for item in ["Mods", "broken", "Back", "Resume"] {
+    player.choose_all(&["Mods"]);
+    player.choose_and_confirm("broken");
+    for item in ["OK", "Back", "Resume"] {
         player.choose(item);
     }
     player.wait(5);
     assert_eq!(player.state(), (Mode::Playing, 10));
-    assert!(player.log.take()[0].contains("broken.lua:1"));
+    assert!(player.log.take()[1].contains("broken.lua:1"));
 }
 
 #[test]
@@ -407,26 +403,12 @@ fn f4_outlasts_a_restart_until_it_is_pressed_again() {
 }
 
 #[test]
-fn the_pointer_works_the_menu_and_its_click_does_not_reach_the_game() {
-    let mut player = Player::playing();
-    player.wait(5);
-    player.tap("escape");
-    let is_on_restart = |y: u32| {
-        player.send(&[InputEvent::Pointer(Vec2::new(SCREEN.x / 2.0, y.into()))]);
-        player.app.menu_selection().unwrap() == "Restart"
-    };
-    assert!((0..720).step_by(5).any(is_on_restart));
-    player.hold("mouse_left", 3);
-    assert_eq!((player.state(), player.game().score()), ((Mode::Playing, 3), 0.0));
-}
-
-#[test]
 fn a_key_that_is_chosen_in_the_menu_works_at_once_and_after_a_launch() {
     let storage = Storage::in_memory();
     let mut first = Player::storing_in(&storage);
     first.tap("escape");
     first.choose("Keys");
-    first.choose("P1 go");
+    first.choose("Go");
     for key in ["f5", "j", "escape", "escape"] {
         first.tap(key);
     }
@@ -565,8 +547,7 @@ fn an_unsaved_score_outlasts_a_switch_to_another_game() {
     let mut player = folder.player();
     folder.block();
     player.finish_run_with(5);
-    player.tap("escape");
-    player.choose("Play runner");
+    player.choose_all(&["Games", "Runner"]);
     assert_eq!(player.app.high_score(), 0.0);
     folder.unblock();
     player.app.finish().unwrap();

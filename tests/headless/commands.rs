@@ -31,8 +31,8 @@ fn a_wrong_call_exits_with_2_and_a_fault_with_1() {
     }
     dir.run("sim runer").failed(2, &["did you mean `runner`"]);
     dir.run("play runner --mod bolder --no-window").failed(2, &["did you mean `boulder`"]);
-    dir.run("sim boulder").failed(2, &["no game"]);
-    dir.run("sim @scripts/mods/boulder.lua").failed(1, &["error"]);
+    dir.write("mod.lua", "patch 'game' {}");
+    dir.run("sim mod.lua").failed(1, &["error"]);
     dir.run("test runner --mod t").failed(1, &["FAILED  sums", "a_test.lua:2", "1 failed"]);
     dir.run("fit nothing.png").failed(2, &["nothing.png"]);
     dir.run("fit t/a_test.lua").failed(1, &["a_test.lua"]);

@@ -44,8 +44,8 @@ fn every_lua_block_runs() {
             dir.write(&format!("block/{count}.lua"), code);
             assert_eq!(dir.run(&format!("sim {packs} --ticks 900 --screenshot s.png")).succeeded().err, "");
             if code.contains("test(") {
-                // Cavern's own tests expect its three levels, and the recipe adds a fourth.
-                let only = if packs.starts_with("cavern") { "--pack block" } else { "" };
+                // A game's own tests expect its levels and its score, which a recipe may add to.
+                let only = if packs.contains("--mod") { "--pack block" } else { "" };
                 dir.run(&format!("test {packs} {only}")).passed();
             }
         }
@@ -58,13 +58,13 @@ fn every_recipe_passes_a_strict_check() {
     let page = read(repo("docs/guide/recipes.md"));
     let blocks = page.split("```lua ").skip(1).map(|rest| rest.split("```").next().unwrap().split_once('\n').unwrap());
     let recipes: Vec<_> = blocks.filter(|&(kind, _)| kind != "+").collect();
-    assert_eq!(recipes.len(), 5);
+    assert_eq!(recipes.len(), 6);
     for (game, code) in recipes {
         let dir = with_small_runner(&[("mine/mod.lua", code)]);
         dir.write("mine/stump.png", std::fs::read(repo("docs/pictures/stump.png")).unwrap());
         let packs = match game {
             "runner" => "./runner",
-            "cavern" => "cavern --scene grotto",
+            "cavern" => "cavern --scene pit",
             other => other,
         };
         dir.run(&format!("check {packs} --mod mine --strict --seeds 1 --ticks 900 {NO_HURRY}")).succeeded();

@@ -81,3 +81,25 @@ fn the_picture_and_the_hitboxes_are_scaled_alike() {
         assert!(drawn.contains('1') && report.contains(&drawn));
     });
 }
+
+#[test]
+fn a_burst_drifts_with_its_own_speed() {
+    let game =
+        "game { size = { 40, 1 }, background = '#000', on_start = function(w) w:burst('p', 30, 0, { vx = -2 }) end }
+        particles 'p' { count = 1, speed = 0, lifetime = 11, size = 1, fade = false, color = '#f00' }";
+    assert_eq!(picture(game, 5).pixels.iter().position(|&pixel| pixel == [255, 0, 0]), Some(20));
+}
+
+#[test]
+fn a_skin_is_only_drawn_and_gives_way_to_a_mod_that_has_shapes_or_a_colour_of_its_own() {
+    let plain = "game { size = { 2, 1 }, background = '#000', on_start = function(w) w:spawn('imp') end }
+        entity 'imp' { color = '#f00', hitboxes = { box(0, 0, 1, 1) }, SKIN }";
+    let skinned = plain.replace("SKIN", "skin = { pixels = 'aa', palette = { a = '#0f0' } }");
+    assert_eq!(picture(&skinned, 1).pixels, [[0, 255, 0]; 2]);
+    let hash = |game: &str| Dir::with(&[("g.lua", game)]).sim("g.lua --ticks 3 --seed 1")["hash"].take();
+    assert_eq!(hash(&skinned), hash(&plain.replace("SKIN", "")));
+
+    let patched = |fields: &str| picture(&format!("{skinned} patch 'imp' {{ {fields} }}"), 1).pixels;
+    assert_eq!(patched("color = '#00f'"), [[0, 0, 255], [0; 3]]);
+    assert_eq!(patched("hitboxes = { box(1, 0, 1, 1) }"), [[0; 3], [255, 0, 0]]);
+}

@@ -71,11 +71,11 @@ fn every_example_mod_passes_its_tests_alone_and_with_any_other_in_either_order()
 fn a_mod_on_the_wrong_game_is_told_so() {
     let dir = Dir::new();
     for (name, game) in example_mods() {
-        dir.run(&format!("sim breakout --mod {name}"))
-            .failed(1, &[&format!("`{name}` is a mod for the game `{game}`")]);
+        let other = if game == "breakout" { "runner" } else { "breakout" };
+        dir.run(&format!("sim {other} --mod {name}")).failed(1, &[&format!("`{name}` is a mod for the game `{game}`")]);
     }
     dir.run("new game mine").succeeded();
-    for game in ["runner", "shooter", "storm", "breakout", "mine"] {
+    for game in ["runner", "shooter", "storm", "breakout", "cavern", "swarm", "mine"] {
         dir.run(&format!("new mod for-{game} --for {game}")).succeeded();
         dir.run(&format!("test {game} --mod for-{game} --pack for-{game}")).passed();
         let other = if game == "storm" { "runner" } else { "storm" };

@@ -99,3 +99,33 @@ fn a_changed_tile_rewinds_is_hashed_and_outlasts_a_save_of_a_wider_map() {
     assert_ne!(hash_with("world:set_tile(99, 0, '#')"), hash_with(""));
     assert_eq!(hash_with("world:set_tile(99, 0, '#') world:set_tile(99, 0, false)"), hash_with(""));
 }
+
+#[test]
+fn a_map_that_extends_another_has_its_legend_with_changes_of_its_own() {
+    let dir = game_on("#");
+    let cave = "tilemap 'cave' { extends = 'level', rows = 'o#x', legend = { x = { 'coin', value = 9 } } }
+      patch 'game' { map = 'cave' }";
+    dir.write("cave.lua", cave);
+    let entities = dir.sim("g --mod cave.lua --ticks 0 --entities --screenshot s.png")["entities"].take();
+    assert_eq!([&entities[0]["value"], &entities[1]["value"]], [5, 9]);
+    assert_eq!(Image::open(&dir.path("s.png")).box_of([255, 0, 0]), [24, 24, 16, 16]);
+
+    dir.write("cave.lua", cave.replace("'level'", "'cave'"));
+    dir.run("sim g --mod cave.lua").failed(1, &["cave.lua:1", "extends"]);
+}
+
+#[test]
+fn an_auto_tile_takes_the_frame_of_its_open_sides() {
+    let game = "sprite 'edges' { image = 'edges.png', frame = { 1, 1 } }
+      tilemap 'level' { tile = 1, rows = { '.....', '.##.#', '.#...', '.....' },
+        legend = { ['#'] = { solid = true, sprite = 'edges', auto = true } } }
+      game { size = { 5, 4 }, background = '#fff', map = 'level' }";
+    let dir = Dir::with(&[("g/game.lua", game)]);
+    dir.write("g/edges.png", crate::common::png_of(16, 1, |x, _| [x as u8, 0, 0]));
+    dir.sim("g --ticks 0 --screenshot s.png");
+    let picture = Image::open(&dir.path("s.png"));
+    let [top, right, bottom, left] = [1, 2, 4, 8];
+    let frames = [(1, 1), (2, 1), (1, 2), (4, 1)].map(|(x, y)| picture.at(x, y)[0]);
+    // The map's own rim is no open side.
+    assert_eq!(frames, [top + left, top + right + bottom, right + bottom + left, top + bottom + left]);
+}

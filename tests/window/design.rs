@@ -1,8 +1,8 @@
 //! Design mode: tuning, "why?", the inspector, the buttons of phases and the outlines.
 
+use crate::common::screen::{ACCENT, Area, HIT_RED, OUTLINE, Point};
 use crate::common::{Dir, eventually, repo};
 use crate::desk::{Desk, PROBE, Setup};
-use crate::screen::{ACCENT, Area, HIT_RED, OUTLINE, Point};
 
 /// Prints the witch's phase in the place of a pose, and the count of markers in the place of a score.
 const WITCH_PROBE: &str = "entity 'marker' { edges = 'none' }
@@ -137,7 +137,7 @@ fn the_editor_shows_what_on_draw_draws() {
     desk.click_in_panel("Hitboxes");
     desk.in_panel("box(0, 0, 20, 20)");
     let picture = desk.shot();
-    let mut outline = picture.points_of(crate::screen::TEXT);
+    let mut outline = picture.points_of(crate::common::screen::TEXT);
     outline.retain(|point| point.x < 940);
     let [hitbox, drawn] = [outline, picture.points_of([0x12, 0xab, 0x34])].map(|points| Area::around(&points).unwrap());
     assert!(

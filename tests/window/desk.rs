@@ -1,7 +1,7 @@
 //! A game on an X server of its own, and the ways to work it and to watch it.
 
+use crate::common::screen::{Area, DIM, Point, Rgb, TEXT};
 use crate::common::{Dir, Image, Ran, Running, eventually};
-use crate::screen::{Area, DIM, Point, Rgb, TEXT};
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
 use std::sync::{Mutex, MutexGuard};
@@ -95,8 +95,8 @@ pub struct Desk {
     _window_manager: Option<Running>,
     pub server: Running,
     pub dir: Dir,
-    display: String,
-    window: String,
+    pub display: String,
+    pub window: String,
     /// Software OpenGL takes every core, so the tests go one at a time.
     _turn: MutexGuard<'static, ()>,
 }
@@ -289,16 +289,10 @@ impl Desk {
         eventually("the colour came or went", || self.shot().pixels.contains(&color) == is_wanted);
     }
 
-    /// Waits for a text to be on the screen, and says where. The rasteriser shows what its letters look like.
+    /// Waits for a text to be on the screen, and says where.
     #[track_caller]
     pub fn find_text(&self, text: &str, color: Rgb) -> Area {
-        let game = format!(
-            "game {{ size = {{ 300, 16 }}, background = '#000',
-              on_draw = function(_, draw) draw:text('{text}', 1, 1, {{ color = '#fff' }}) end }}"
-        );
-        let dir = Dir::with(&[("g.lua", &game)]);
-        dir.sim("g.lua --ticks 0 --screenshot text.png");
-        let lettering = Image::open(&dir.path("text.png"));
+        let lettering = Image::lettering(text);
         let mut found: Option<Area> = None;
         eventually(&format!("`{text}` was shown"), || {
             found = self.shot().find(&lettering, color);

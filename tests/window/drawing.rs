@@ -1,8 +1,8 @@
 //! What the window shows.
 
+use crate::common::screen::{Rgb, TEXT};
 use crate::common::{Dir, Image, eventually, png_of};
 use crate::desk::{Desk, SCREEN_WIDTH, Setup};
-use crate::screen::{Rgb, TEXT};
 
 const ORANGE: Rgb = [255, 136, 0];
 

@@ -1,8 +1,8 @@
 //! An exported game in its window.
 
+use crate::common::screen::{ACCENT, OUTLINE, Point, TEXT};
 use crate::common::{Dir, eventually, repo};
 use crate::desk::{Desk, EXPORTED, Setup};
-use crate::screen::{ACCENT, OUTLINE, Point, TEXT};
 
 /// It tests for a global that looks like a slip, which gets a designer a warning.
 fn exported(release: &str) -> Desk {

@@ -1,7 +1,7 @@
 //! No press is lost and nothing sticks, when the focus goes or the pointer leaves the window.
 
+use crate::common::screen::{ACCENT, Point};
 use crate::desk::Desk;
-use crate::screen::{ACCENT, Point};
 
 const INSIDE: Point = Point { x: 300, y: 300 };
 const OUTSIDE: Point = Point { x: 1350, y: 300 };

@@ -1,8 +1,8 @@
 //! Layouts and modifiers. xdotool takes a number of two digits for a key's code, which is its place on the keyboard.
 
+use crate::common::screen::{ACCENT, Point, TEXT};
 use crate::common::{Dir, eventually};
 use crate::desk::{Desk, Setup};
-use crate::screen::{ACCENT, Point, TEXT};
 
 /// The keys that a user of one layout would press for Moonbox's shortcuts.
 struct Marks {

@@ -6,10 +6,10 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod desk;
-mod screen;
 
 mod design;
 mod drawing;
+mod dropping;
 mod exported;
 mod focus;
 mod keyboard;

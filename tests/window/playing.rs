@@ -1,8 +1,8 @@
 //! What a player does: start, pause, crash, and work the menu.
 
 use crate::common::eventually;
+use crate::common::screen::{ACCENT, GOOD, HIT_RED, Point, TEXT};
 use crate::desk::Desk;
-use crate::screen::{ACCENT, GOOD, HIT_RED, Point, TEXT};
 
 #[test]
 fn start_jump_duck_and_pause() {

@@ -1,8 +1,8 @@
 //! What a designer does: save, rewind, edit hitboxes and scrub.
 
+use crate::common::screen::{ACCENT, Area, ERROR_RED, Point, RUNNER_SKY, TEXT};
 use crate::common::{Image, eventually};
 use crate::desk::{Desk, PROBE, Seen, probe_without_danger};
-use crate::screen::{ACCENT, Area, ERROR_RED, Point, RUNNER_SKY, TEXT};
 
 #[test]
 fn a_save_changes_what_is_on_screen_and_an_error_leaves_it_playing() {

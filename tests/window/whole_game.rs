@@ -1,8 +1,8 @@
 //! A game with a title, levels and the mouse, from one start to the next.
 
+use crate::common::screen::{ACCENT, GOOD, Point, TEXT};
 use crate::common::{Dir, eventually};
 use crate::desk::{Desk, Setup};
-use crate::screen::{ACCENT, GOOD, Point, TEXT};
 
 /// Puts the door in the hero's way, and tells the test the scene.
 const SHORT_CUT: &str = "

@@ -8,12 +8,12 @@ mod sound;
 use super::progress::ProgressFiles;
 use super::records::{Records, is_fair};
 use super::{Config, Host, InputSource};
-use crate::device::Controls;
+use crate::device::{Controls, Device, MenuGuard};
 use crate::fault::{Fault, FaultKind, shorten};
 use crate::pack::{Packs, Setup};
-use crate::runtime::{Event, FastForward, Hud, Session, Tool};
+use crate::runtime::{Event, FastForward, Game, Hud, Session, Tool};
 use crate::screens::ui::{ACCENT, GOOD, TEXT};
-use crate::screens::{Notices, Situation};
+use crate::screens::{Catalog, Notices, Situation};
 use crate::storage::{OtherProgress, Settings};
 use crate::system::IS_BROWSER;
 use panel::OnPanel;
@@ -49,7 +49,11 @@ pub struct Stage {
     pub config: Config,
     host: Host,
     pub session: Session,
+    /// The run that a change of mods has ended. It goes on if that change has to be taken back.
+    interrupted: Option<Session>,
+    pub catalog: Catalog,
     pub controls: Controls,
+    menu_guard: MenuGuard,
     pub records: Records,
     progress: Rc<ProgressFiles>,
     since_progress_stored: Duration,
@@ -74,8 +78,17 @@ impl Stage {
             config.seed = Some(replay.seed);
         }
         let progress = Rc::new(ProgressFiles::new(host.storage.clone()));
+        let is_exported = config.release.is_some();
+        let mut catalog =
+            Catalog::new(config.packs.clone(), is_exported, host.local_mods.clone(), host.storage.clone());
+        // A replay names its own mods.
+        let takes_chosen_mods = config.allowed().mods && !config.input.is_replay();
+        let packs = if takes_chosen_mods { catalog.as_last_played(&config.packs.game) } else { config.packs.clone() };
         let mut stage = Self {
-            session: open_session(config.packs.clone(), &config, &host, &progress),
+            session: open_session(packs, &config, &host, &progress),
+            interrupted: None,
+            catalog,
+            menu_guard: MenuGuard::default(),
             progress,
             since_progress_stored: Duration::ZERO,
             controls: Controls::default(),
@@ -107,16 +120,31 @@ impl Stage {
     }
 
     pub fn situation(&self) -> Situation<'_> {
-        let sources = self.session.game().map(|game| game.sources());
-        let game = sources.map(|sources| sources.game_name());
         Situation {
             packs: self.session.packs(),
-            game,
+            loaded: self.session.game().map(|game| (&**game.sources(), &game.content.conflicts[..])),
+            catalog: &self.catalog,
             settings: self.records.settings(),
             controls: &self.controls,
-            is_exported: self.config.release.is_some(),
+            is_in_a_run: self.is_in_a_run(),
+            takes_mods: self.config.allowed().mods,
             has_tools: self.config.allowed().tools,
         }
+    }
+
+    /// A game's own title screen is no run yet.
+    fn is_in_a_run(&self) -> bool {
+        let is_at_the_title = |game: &Game| {
+            game.menu().is_some()
+                && game.world().depth() == 0
+                && game.world().globals.scene == game.content.game.first_scene
+        };
+        self.session.is_running() && self.session.tick() > 0 && !self.session.game().is_some_and(is_at_the_title)
+    }
+
+    pub fn open_folder(&self, folder: &Path) -> std::io::Result<()> {
+        std::fs::create_dir_all(folder)?;
+        (self.host.open_folder)(folder)
     }
 
     pub fn open_in_editor(&self, file: &Path, line: u32) -> Result<(), String> {
@@ -167,10 +195,8 @@ impl Stage {
         self.notices.add(format!("warning: {}", fault.message()), ACCENT);
     }
 
-    /// Ends the run, and plays other packs. A change of mods that does not load is refused, and the run goes on.
-    /// Says whether the packs were taken.
-    pub fn switch(&mut self, mut packs: Packs) -> bool {
-        let changes_only_mods = packs.game == self.session.packs().game;
+    /// Ends the run, and plays other packs.
+    pub fn switch(&mut self, mut packs: Packs) {
         if self.config.input.is_replay() {
             packs.setup.saved = None;
         }
@@ -183,24 +209,31 @@ impl Stage {
             session =
                 open_session(Packs { setup: Setup::default(), ..packs }, &self.config, &self.host, &self.progress);
         }
-        let would_cost_the_game = changes_only_mods && self.session.game().is_some() && session.game().is_none();
-        if let Some(faults) = session.faults().filter(|_| would_cost_the_game) {
-            let fault = &faults.0[0];
-            self.log(fault);
-            self.notices.add(format!("the mods stay as they were: {}", fault.message()), ACCENT);
-            return false;
-        }
         if drops_setup {
             self.announce("--scene, --saved, --at and --set are left out, since they do not fit these mods".to_owned());
         }
+        let is_worth_keeping =
+            self.is_in_a_run() && self.is_live() && session.packs().game == self.session.packs().game;
+        self.interrupted = Some(self.take_session(session)).filter(|_| is_worth_keeping);
+    }
+
+    /// Goes back to the run that the last change of mods has ended, if it was played with these packs. Says whether it was.
+    pub fn resume_interrupted(&mut self, packs: &Packs) -> bool {
+        let session = self.interrupted.take().filter(|session| session.packs() == packs);
+        session.map(|session| self.take_session(session)).is_some()
+    }
+
+    /// Gives the one that was there.
+    fn take_session(&mut self, session: Session) -> Session {
+        self.session.hand_over_progress();
         self.keep_run();
-        self.session = session;
+        let old = std::mem::replace(&mut self.session, session);
         self.followed = Followed::default();
         if self.config.input.is_replay() {
             self.config.input = InputSource::Live;
         }
         self.follow_version();
-        true
+        old
     }
 
     pub fn restart(&mut self) {
@@ -229,10 +262,11 @@ impl Stage {
         self.bind_keys();
     }
 
-    /// Call when the settings or the keyboard's layout have changed.
+    /// Call when the settings, the keyboard's layout or the device in hand have changed.
     pub fn bind_keys(&mut self) {
         if let Some(game) = self.session.game() {
             self.controls.bind(game, self.records.settings());
+            game.name_keys(self.controls.key_names());
         }
     }
 
@@ -243,7 +277,10 @@ impl Stage {
             return;
         }
         let Some(game) = self.session.game_mut() else { return };
-        let turn = self.config.input.next(game, self.controls.take_input());
+        let mut input = self.controls.take_input();
+        let menu = game.menu().map(|_| game.content.game.inputs.menu);
+        input.buttons = self.menu_guard.let_through(input.buttons, menu, self.controls.device() == Device::Touch);
+        let turn = self.config.input.next(game, input);
         for tool in turn.tools {
             self.session.use_tool(tool);
         }
@@ -329,6 +366,7 @@ impl Stage {
         self.followed.version = version;
         self.records.select(game.sources());
         self.controls.bind(game, self.records.settings());
+        game.name_keys(self.controls.key_names());
         if let Some(mismatch) = self.config.input.attach(game) {
             self.announce(mismatch);
         }

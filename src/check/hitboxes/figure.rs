@@ -45,6 +45,7 @@ pub fn figures<'a>(game: &'a Game, kind: usize, seen: &Sightings, art: &'a Drawn
             continue;
         }
         let is_clipped_on_purpose = blame::is_accepted(game, "clipped-hitbox", kind, Some(pose));
+        let sprite = sprite.or(content.kinds[kind].sprites.skin);
         let frames = sprite.map_or(vec![0], |sprite| content.sprites[sprite].frames_of(pose));
         for frame in frames.into_iter().take(MOST_FRAMES) {
             let look = Look::new(content, kind, sprite, pose, frame);

@@ -79,15 +79,15 @@ fn assemble(
     let shared_sprites = named.names(Declare::Sprite);
     let sprite_of = |data: &Data| match sprite_tables.iter().position(|&table| std::ptr::eq(table, data)) {
         Some(own) => Ok(own),
-        None => named_sprite(data, &shared_sprites),
+        None => named_sprite(data, &shared_sprites, &named.scopes),
     };
-    let (maps, spawns) = drafts.finish(&tile_kinds, schema.kind_names(), &layers, &sprites, &sprite_of);
+    let (maps, spawns) = drafts.finish(&tile_kinds, &schema, &layers, &sprites, &sprite_of);
     schema.maps = maps.all.iter().map(MapOutline::of).collect();
 
     let scene_fields: Vec<Fields> =
         named.of(Declare::Scene).map(|declared| problems.fields(&declared.table, &scene::FIELDS)).collect();
     let (mut game, scenes) = read_game_and_scenes(&game_fields, &scene_fields, &maps, &mut schema);
-    game.icon = game_fields.read("icon", |data| read_icon(data, &shared_sprites, &sprites, problems));
+    game.icon = game_fields.read("icon", |data| read_icon(data, &shared_sprites, &sprites, &named.scopes, problems));
     let pairs = pairs::read(collides, &kinds, &schema, problems);
     let responders = pairs::responders(&pairs, &kinds);
     for responder in &responders {
@@ -118,6 +118,7 @@ fn assemble(
         kinds,
         sprites,
         warnings: Vec::new(),
+        conflicts: named.conflicts.clone(),
     };
     add_timelines(&mut content, &game_fields, &scene_fields, &types);
     add_members(&mut content, &types);
@@ -129,6 +130,7 @@ fn assemble(
 fn schema_of_names(named: &Named, layers: &[String], tile_layers: &[Option<usize>]) -> Schema {
     let tile_names = tile_layers.iter().map(|&layer| name_of_tiles(layer, layers)).collect();
     Schema {
+        scopes: named.scopes.clone(),
         selectors: [named.names(Declare::Entity), tile_names, layers.to_vec()].concat(),
         poses: vec!["default".to_owned()],
         sounds: named.names(Declare::Sound),
@@ -166,7 +168,7 @@ fn read_spawners(
         named.of(Declare::Spawner).map(|declared| spawner::read(declared, layers, problems)).collect();
     for (index, declared) in types.iter().enumerate() {
         let first_member = declared.fields.get("members").and_then(formation::first_member);
-        let first_members_layer = || kinds.iter().find(|kind| Some(kind.name.as_str()) == first_member)?.layer;
+        let first_members_layer = || kinds[schema.read(Declare::Entity, first_member?).ok()?].layer;
         let layer = declared.layer(layers).or_else(first_members_layer);
         let joiner = Joiner { kind: index, name: declared.name, layer };
         declared.fields.read("spawn", |rule| spawner::join(&mut spawners, &joiner, rule, schema, problems));
@@ -189,6 +191,10 @@ fn pairs_where(pairs: &[Pair], is_wanted: impl Fn(&Pair) -> bool) -> Vec<usize> 
     (0..pairs.len()).filter(|&index| is_wanted(&pairs[index])).collect()
 }
 
+fn short_name(declared: &Declaration) -> &str {
+    declared.name.rsplit(':').next().unwrap_or_default()
+}
+
 fn find_layers(named: &Named, game: &Fields, collides: &[&Declaration], maps: &MapDrafts) -> Vec<String> {
     let layers_of = |what| named.of(what).filter_map(|declared| declared.field("layer"));
     let sides = collides.iter().flat_map(|collide| &collide.sides);
@@ -197,6 +203,6 @@ fn find_layers(named: &Named, game: &Fields, collides: &[&Declaration], maps: &M
         joined: layers_of(Declare::Entity).chain(maps.layer_uses()).collect(),
         referred: layers_of(Declare::Spawner).chain(sides).collect(),
     };
-    let types: Vec<_> = named.of(Declare::Entity).map(|declared| (declared.name.as_str(), &declared.table)).collect();
+    let types: Vec<_> = named.of(Declare::Entity).map(|declared| (short_name(declared), &declared.table)).collect();
     layers::find(&uses, &types, game.problems)
 }

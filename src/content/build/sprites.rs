@@ -4,18 +4,18 @@ use super::kinds::DeclaredType;
 use crate::content::declarations::Named;
 use crate::content::hitboxes::PoseSprites;
 use crate::content::problems::Problems;
-use crate::content::{Declare, Schema, Sprite, sprite};
+use crate::content::{Declare, Schema, Scopes, Sprite, sprite};
 use crate::fault::Fault;
 use crate::limits;
 use crate::values::{Checked, Data, DataValue};
 
-pub(super) fn named_sprite(data: &Data, shared: &[String]) -> Checked<usize> {
+pub(super) fn named_sprite(data: &Data, shared: &[String], scopes: &Scopes) -> Checked<usize> {
     match &data.value {
-        DataValue::Text(file) if file.contains('.') && !shared.iter().any(|name| **name == **file) => {
+        DataValue::Text(file) if file.contains('.') && scopes.read(Declare::Sprite, shared, data).is_err() => {
             let help = format!("for a file, write sprite = {{ image = {file:?} }}");
             Err(data.problem(Fault::new(format!("unknown sprite `{file}`")).about(file).with_help(help)))
         }
-        _ => data.one_of("sprite", shared),
+        _ => scopes.read(Declare::Sprite, shared, data),
     }
 }
 
@@ -30,13 +30,15 @@ pub(super) fn find_sprites<'d>(
     schema.sprites = shared.clone();
     let mut of_types = Vec::new();
     for DeclaredType { name, fields, .. } in types {
-        let usual = fields.read("sprite", |data| match &data.value {
-            DataValue::Table(_) => {
-                schema.sprites.push(format!("{name}:sprite"));
-                tables.push(data);
-                Ok(tables.len() - 1)
-            }
-            _ => named_sprite(data, &shared),
+        let [usual, skin] = ["sprite", "skin"].map(|field| {
+            fields.read(field, |data| match &data.value {
+                DataValue::Table(_) => {
+                    schema.sprites.push(format!("{name}:{field}"));
+                    tables.push(data);
+                    Ok(tables.len() - 1)
+                }
+                _ => named_sprite(data, &shared, &named.scopes),
+            })
         });
         let mut by_pose = Vec::new();
         for (pose, data) in fields.read("sprites", Data::entries).unwrap_or_default() {
@@ -44,11 +46,11 @@ pub(super) fn find_sprites<'d>(
                 continue;
             }
             let pose = sprite::intern(&mut schema.poses, pose);
-            if let Some(sprite) = fields.problems.ok(data.one_of("sprite", &shared)) {
+            if let Some(sprite) = fields.problems.ok(named.scopes.read(Declare::Sprite, &shared, data)) {
                 by_pose.push((pose, sprite));
             }
         }
-        of_types.push(PoseSprites { usual, by_pose });
+        of_types.push(PoseSprites { usual, skin, by_pose });
     }
     (tables, of_types)
 }

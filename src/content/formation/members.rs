@@ -4,14 +4,14 @@ use super::{Formation, Member};
 use crate::collision::{Aabb, Vec2};
 use crate::content::option_reader::OptionReader;
 use crate::content::problems::Problems;
-use crate::content::{Content, Field};
+use crate::content::{Content, Declare, Field};
 use crate::fault::Fault;
 use crate::values::{Checked, Data, DataTable, DataValue, Problem};
 
-/// The type that a formation's first member names, if that much of it is right.
-pub fn first_member(members: &Data) -> Option<&str> {
+/// What names the type of a formation's first member, if that much of it is right.
+pub fn first_member(members: &Data) -> Option<&Data> {
     let member = members.list().ok()?.first()?;
-    member.as_table().map_or(Some(member), |table| table.list.first())?.text().ok()
+    member.as_table().map_or(Some(member), |table| table.list.first())
 }
 
 pub fn read(members: &Data, content: &Content, problems: &Problems) -> Checked<Formation> {
@@ -39,7 +39,7 @@ pub fn read_member(data: &Data, content: &Content, problems: &Problems) -> Check
             return Err(data.problem(fault.with_help("write { \"cactus\", x = 40 }".to_owned())));
         }
     };
-    let kind = name.one_of("type", content.schema.kind_names())?;
+    let kind = content.schema.read(Declare::Entity, name)?;
     let fields =
         Data { value: DataValue::Table(DataTable { keys, ..DataTable::default() }), place: data.place.clone() };
     let options = OptionReader { content, problems, kind: Some(kind), is_fan: false }.read(&fields)?;

@@ -9,7 +9,7 @@ use super::spawns::{self, Wanted};
 use super::{Maps, Rows, TextMap};
 use crate::collision::Vec2;
 use crate::content::problems::{Fields, Problems};
-use crate::content::{Content, Declaration, Sprite};
+use crate::content::{Content, Declaration, Schema, Sprite};
 use crate::fault::Fault;
 use crate::formats::image::Picture;
 use crate::formats::map::{Draft, FilePosition, MapFiles, ldtk, text, tiled};
@@ -18,7 +18,7 @@ use crate::values::{Checked, Data, Place, Problem};
 use map_builder::MapBuilder;
 use std::sync::Arc;
 
-pub const FIELDS: [&str; 7] = ["tile", "rows", "legend", "file", "level", "solid", "layers"];
+pub const FIELDS: [&str; 8] = ["extends", "tile", "rows", "legend", "file", "level", "solid", "layers"];
 const USUAL_TILE: f64 = 16.0;
 
 struct DeclaredMap<'d> {
@@ -100,11 +100,10 @@ impl<'d> MapDrafts<'d> {
         uses
     }
 
-    /// `type_names` are those that a map may spawn.
     pub fn finish(
         self,
         kinds: &TileKinds,
-        type_names: &[String],
+        schema: &Schema,
         layers: &[String],
         sprites: &[Sprite],
         sprite_of: &dyn Fn(&Data) -> Checked<usize>,
@@ -114,7 +113,11 @@ impl<'d> MapDrafts<'d> {
         let mut unchecked = Vec::new();
         let mut next_cell = 0;
         for declared in self.maps {
-            let builder = MapBuilder::new(&declared.fields, &declared.legend, &known, kinds, type_names);
+            // An editor's objects name types as the script that names its file would.
+            let place = &declared.fields.get("file").unwrap_or(declared.fields.whole).place;
+            let as_written = |name: &String| schema.scopes.as_written_by(name, place).to_owned();
+            let type_names: Vec<String> = schema.kind_names().iter().map(as_written).collect();
+            let builder = MapBuilder::new(&declared.fields, &declared.legend, &known, kinds, &type_names);
             let (map, wanted) = builder.build(declared.name, declared.draft, &mut next_cell, &mut maps.drawn_shapes);
             if next_cell as usize > limits::MAP_CELLS || map.tiles.len() > limits::MAP_TILES {
                 let (cells, tiles) = (limits::MAP_CELLS, limits::MAP_TILES);

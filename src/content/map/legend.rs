@@ -13,9 +13,12 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 #[rustfmt::skip]
-pub const FIELDS: [&str; 11] = [
-    "sprite", "frame", "flip_x", "flip_y", "color", "solid", "one_way", "layer", "hitboxes", "damage", "properties",
+pub const FIELDS: [&str; 12] = [
+    "sprite", "frame", "auto", "flip_x", "flip_y", "color", "solid", "one_way", "layer", "hitboxes", "damage", "properties",
 ];
+
+/// One for each set of open sides.
+const EDGE_FRAMES: usize = 16;
 
 /// The entries as they were written.
 pub struct Legend<'d> {
@@ -82,6 +85,8 @@ impl<'d> Legend<'d> {
 pub struct TileEntry {
     /// With the frame, if one is given.
     sprite: Option<(usize, Option<usize>)>,
+    /// Whether that frame is the first of those for the tile's edges.
+    has_edges: bool,
     flips: Flips,
     color: Option<Color>,
     pub is_solid: Option<bool>,
@@ -109,9 +114,15 @@ impl TileEntry {
             let sprite = sprite.ok_or_else(|| frame.error("`frame` needs a `sprite`"))?;
             Ok(frame.whole(1, known.sprites[sprite].frames.len())? - 1)
         });
+        let has_edges = fields.flag("auto") == Some(true);
+        let frames_left = sprite.map_or(0, |sprite| known.sprites[sprite].frames.len() - frame.unwrap_or(0));
+        if let Some(auto) = fields.get("auto").filter(|_| has_edges && frames_left < EDGE_FRAMES) {
+            problems.add(auto.error(format!("`auto` needs a `sprite` with {EDGE_FRAMES} frames, from `frame` on")));
+        }
         let [flip_x, flip_y] = ["flip_x", "flip_y"].map(|name| fields.flag(name).unwrap_or(false));
         let mut entry = Self {
             sprite: sprite.map(|sprite| (sprite, frame)),
+            has_edges,
             flips: Flips { x: flip_x, y: flip_y, diagonal: false },
             color: fields.read("color", |color| color.read(parse_color)),
             is_one_way: fields.flag("one_way"),
@@ -153,7 +164,9 @@ impl TileEntry {
         let is_a_picture = |art: &&Art| !matches!(art.source, ArtSource::Plain);
         let art = match (self.sprite, tile.art.as_ref().filter(is_a_picture), &self.shapes) {
             (Some((sprite, frame)), ..) => {
-                Art::new(ArtSource::Sprite { sprite, frame }, Placing::filling(sprites[sprite].area, self.flips))
+                let with_edges = ArtSource::Edges { sprite, first: frame.unwrap_or(0) };
+                let source = if self.has_edges { with_edges } else { ArtSource::Sprite { sprite, frame } };
+                Art::new(source, Placing::filling(sprites[sprite].area, self.flips))
             }
             (None, Some(own), _) => own.clone(),
             _ if self.color.is_none() && tile.art.is_none() => return None,

@@ -5,7 +5,7 @@ use super::{Action, Ease, Loop, MoveTo, Number, STEPS, Step, Target, Timeline, V
 use crate::content::option_reader::OptionReader;
 use crate::content::phases::Turn;
 use crate::content::problems::Problems;
-use crate::content::{Content, Phase, TimelineShape, Tween};
+use crate::content::{Content, Declare, Phase, TimelineShape, Tween};
 use crate::digest::Digest;
 use crate::fault::Fault;
 use crate::limits::{self, MAGNITUDE};
@@ -175,7 +175,7 @@ impl Compiler<'_> {
             ("vanish", _) if self.owner.is_none() => Err(data.error("the game's timeline has nothing to remove")),
             ("vanish", []) => Ok(Step::Vanish),
             ("aim", [target, table @ ..]) if table.len() < 2 => {
-                let target = target.read(|value, _| self.content.selector(value))?;
+                let target = target.read(|value, _| self.content.selector(value, &target.place))?;
                 for (name, option) in table.first().map(Data::entries).transpose()?.unwrap_or_default() {
                     option.read(|_, _| Scalar::Text(name).one_of("option", &AIM_OPTIONS))?;
                 }
@@ -191,7 +191,7 @@ impl Compiler<'_> {
             ("tween", [table, ticks, ease @ ..]) if ease.len() < 2 => self.tween(table, ticks, ease.first(), data),
             ("set", [table]) => self.action(Verb::Set, Some(table), data),
             ("emit" | "fire", [kind, table @ ..]) if table.len() < 2 => {
-                let kind = kind.one_of("type", self.content.schema.kind_names())?;
+                let kind = self.content.schema.read(Declare::Entity, kind)?;
                 let verb = if call.name == "fire" { Verb::Fire(kind) } else { Verb::Emit(kind) };
                 self.action(verb, table.first(), data)
             }

@@ -35,8 +35,14 @@ pub struct GuiOutput {
     pub wants_paste: bool,
 }
 
+#[cfg(feature = "tools")]
+type Context = egui::Context;
+/// None is ever made then, but the code that drops one would bring egui's text layout into the player.
+#[cfg(not(feature = "tools"))]
+type Context = std::mem::ManuallyDrop<egui::Context>;
+
 pub struct Gui {
-    context: egui::Context,
+    context: Context,
     events: Vec<Event>,
     pointer: Pos2,
     modifiers: egui::Modifiers,
@@ -73,7 +79,7 @@ fn texts_in(shapes: &[ClippedShape], scale: f32) -> Vec<(String, Aabb)> {
 
 impl Gui {
     pub fn new() -> Self {
-        let context = egui::Context::default();
+        let context = Context::default();
         style::apply(&context);
         Self {
             context,

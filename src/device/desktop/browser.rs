@@ -2,7 +2,7 @@
 //! its canvas has the focus. It also reports its on-screen buttons.
 
 use super::{Desktop, Tracker};
-use crate::collision::Vec2;
+use crate::collision::{Aabb, Vec2};
 use crate::content::keys::{self, KEYBOARD, PAD, POINTER};
 use crate::device::collector::RESERVED;
 use crate::device::layout::shortcut_of;
@@ -13,11 +13,33 @@ use serde::Deserialize;
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum PageEvent {
-    KeyDown { name: String, character: Option<char>, is_repeat: bool, ctrl: bool, alt: bool, cmd: bool },
-    KeyUp { name: String },
-    Button { name: String, down: bool },
-    Stick { stick: usize, x: f64, y: f64 },
+    KeyDown {
+        name: String,
+        character: Option<char>,
+        is_repeat: bool,
+        ctrl: bool,
+        alt: bool,
+        cmd: bool,
+    },
+    KeyUp {
+        name: String,
+    },
+    Button {
+        name: String,
+        down: bool,
+    },
+    Stick {
+        stick: usize,
+        x: f64,
+        y: f64,
+    },
     LostFocus,
+    ClickedBack,
+    AllKeysUp,
+    /// Left, top, width and height, in the canvas's pixels.
+    Room {
+        room: Option<[f64; 4]>,
+    },
 }
 
 /// On-screen controls act as the first player's pad.
@@ -48,6 +70,11 @@ fn take(event: PageEvent, tracker: &mut Tracker) -> Option<()> {
             tracker.push(InputEvent::Stick { pad: ON_SCREEN_PAD, stick, tilt: Vec2::new(x, y) });
         }
         PageEvent::LostFocus => tracker.lose_focus(),
+        PageEvent::ClickedBack => tracker.push(InputEvent::ClickedBack),
+        PageEvent::AllKeysUp => tracker.set_held_keys(&[]),
+        PageEvent::Room { room } => {
+            tracker.push(InputEvent::TouchControls(room.map(|[x, y, width, height]| Aabb::new(x, y, width, height))));
+        }
     }
     Some(())
 }
@@ -63,6 +90,10 @@ impl Desktop for Browser {
         for event in page::ask_for_json::<Vec<PageEvent>>("input").unwrap_or_default() {
             take(event, tracker);
         }
+    }
+
+    fn graphics_context(&self) -> Option<u32> {
+        page::ask_for_json("graphics_context")
     }
 
     fn reports_keys(&self) -> bool {

@@ -10,6 +10,8 @@ mod macos;
 mod windows;
 #[cfg(target_os = "linux")]
 mod x11;
+#[cfg(target_os = "linux")]
+mod xdnd;
 
 use super::tracker::{MOUSE_BUTTONS, Tracker};
 use crate::collision::Vec2;
@@ -45,6 +47,11 @@ pub trait Desktop {
     /// Whether [`poll`](Self::poll) reports the keys and the focus.
     fn reports_keys(&self) -> bool {
         false
+    }
+
+    /// Changes when the graphics card has forgotten everything. `None` while nothing can be drawn.
+    fn graphics_context(&self) -> Option<u32> {
+        Some(0)
     }
 
     /// For a system on which miniquad misses the release of a button outside the window.

@@ -1,14 +1,25 @@
-//! Windows. The calls to user32 and shell32 are `unsafe` because they are C; miniquad offers none of them.
+//! Windows. The calls to user32, shell32 and comctl32 are `unsafe` because they are C; miniquad offers none of them.
 #![allow(unsafe_code)]
 
 use super::{Desktop, Mouse, Tracker};
 use macroquad::miniquad::window;
-use std::ffi::c_void;
+use std::ffi::{OsString, c_void};
+use std::os::windows::ffi::OsStringExt;
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
 
 const VK_LBUTTON: i32 = 1;
 const VK_RBUTTON: i32 = 2;
 const VK_MBUTTON: i32 = 4;
 const SM_SWAPBUTTON: i32 = 23;
+const WM_DROPFILES: u32 = 0x233;
+/// In place of a file's index, it asks how many there are.
+const COUNT: u32 = u32::MAX;
+
+type Subclass = unsafe extern "system" fn(*mut c_void, u32, usize, isize, usize, usize) -> isize;
+
+/// Windows calls back with no way to the tracker.
+static DROPPED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 // SAFETY: these are the signatures in winuser.h. The functions take only numbers, and accept any.
 #[link(name = "user32")]
@@ -18,10 +29,46 @@ unsafe extern "system" {
     safe fn GetSystemMetrics(index: i32) -> i32;
 }
 
-// SAFETY: this is the signature in shellapi.h. A window's handle is a number that the system checks.
+// SAFETY: these are the signatures in shellapi.h.
 #[link(name = "shell32")]
 unsafe extern "system" {
-    safe fn DragAcceptFiles(window: *mut c_void, accepts: i32);
+    fn DragQueryFileW(drop: usize, index: u32, buffer: *mut u16, length: u32) -> u32;
+    fn DragFinish(drop: usize);
+}
+
+// SAFETY: these are the signatures in commctrl.h. A window's handle is a number that the system checks.
+#[link(name = "comctl32")]
+unsafe extern "system" {
+    safe fn SetWindowSubclass(window: *mut c_void, subclass: Subclass, id: usize, data: usize) -> i32;
+    fn DefSubclassProc(window: *mut c_void, message: u32, first: usize, second: isize) -> isize;
+}
+
+/// Gets the window's messages before miniquad, which aborts the process if a folder is dropped, and reports no drop.
+unsafe extern "system" fn take_drops(
+    window: *mut c_void,
+    message: u32,
+    first: usize,
+    second: isize,
+    _: usize,
+    _: usize,
+) -> isize {
+    // SAFETY: the system passes a message with its own parameters, of which the first is here the handle of a drop.
+    // Each buffer has the length that is given with it.
+    unsafe {
+        if message != WM_DROPFILES {
+            return DefSubclassProc(window, message, first, second);
+        }
+        for index in 0..DragQueryFileW(first, COUNT, std::ptr::null_mut(), 0) {
+            let mut path = vec![0; DragQueryFileW(first, index, std::ptr::null_mut(), 0) as usize + 1];
+            let length = DragQueryFileW(first, index, path.as_mut_ptr(), path.len() as u32);
+            DROPPED
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+                .push(OsString::from_wide(&path[..length as usize]).into());
+        }
+        DragFinish(first);
+    }
+    0
 }
 
 #[derive(Clone, Copy)]
@@ -32,7 +79,7 @@ struct Placement {
 
 #[derive(Default)]
 pub struct Windows {
-    refuses_drops: bool,
+    takes_drops: bool,
     before_fullscreen: Option<Placement>,
 }
 
@@ -42,14 +89,13 @@ impl Desktop for Windows {
         window::set_ime_enabled(false);
     }
 
-    /// miniquad aborts the process if a folder is dropped on the window. The window's handle is only to be had once
-    /// the window is active.
-    fn poll(&mut self, _: &mut Tracker) {
+    /// The window's handle is only to be had once the window is active.
+    fn poll(&mut self, tracker: &mut Tracker) {
         let handle = GetActiveWindow();
-        if !self.refuses_drops && !handle.is_null() {
-            DragAcceptFiles(handle, 0);
-            self.refuses_drops = true;
+        if !self.takes_drops && !handle.is_null() {
+            self.takes_drops = SetWindowSubclass(handle, take_drops, 1, 0) != 0;
         }
+        tracker.add_dropped_files(DROPPED.lock().unwrap_or_else(PoisonError::into_inner).drain(..));
     }
 
     fn has_mouse(&self) -> bool {

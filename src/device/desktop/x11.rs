@@ -2,12 +2,12 @@
 //! and does not follow a held button out of the window. X11 lets any client listen to a window, so this one does.
 
 use super::keymap::Keymap;
+use super::xdnd::{Attempt, DropTarget};
 use super::{Desktop, Mouse, TITLE, Tracker};
 use crate::collision::Vec2;
 use crate::device::tracker::HeldKey;
 use crate::device::{InputEvent, Keystroke};
 use crate::fault::shorten;
-use std::error::Error;
 use std::hash::{BuildHasher, RandomState};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
@@ -19,9 +19,6 @@ use x11rb::protocol::xproto::{
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
-/// A failure is never reported from here. If the display is lost, miniquad's connection notices too.
-type Attempt<T = ()> = Result<T, Box<dyn Error>>;
-
 pub struct X11 {
     connection: RustConnection,
     root: Window,
@@ -29,6 +26,7 @@ pub struct X11 {
     first_title: String,
     /// `None` until the window has been found and is listened to.
     window: Option<Window>,
+    drop_target: Option<DropTarget>,
     keymap: Keymap,
     /// Without a window manager, a window can get the keys without the focus, while the pointer is over it.
     has_focus: bool,
@@ -45,6 +43,7 @@ impl X11 {
             connection,
             first_title: format!("{TITLE} {:x}", RandomState::new().hash_one(0)),
             window: None,
+            drop_target: None,
             keymap: Keymap::default(),
             has_focus: false,
         })
@@ -164,7 +163,11 @@ impl X11 {
             Event::KeymapNotify(state) if self.has_focus => tracker.set_held_keys(&self.held_keys(&state.keys, 8)),
             Event::LeaveNotify(_) if !self.has_focus => tracker.set_held_keys(&[]),
             Event::XkbNewKeyboardNotify(_) | Event::XkbMapNotify(_) => _ = self.read_keymap(tracker),
-            _ => {}
+            other => {
+                if let Some(target) = &mut self.drop_target {
+                    tracker.add_dropped_files(target.take(&self.connection, &other).unwrap_or_default());
+                }
+            }
         }
     }
 
@@ -204,6 +207,7 @@ impl Desktop for X11 {
         let Ok(window) = self.find_window() else { return };
         if self.listen(window, tracker).is_ok() {
             self.window = Some(window);
+            self.drop_target = DropTarget::new(&self.connection, self.root, window).ok();
         }
         _ = self.name_window(window, TITLE);
     }

@@ -85,7 +85,7 @@ fn takes_side(gl: &mut dyn RenderingBackend, side: usize) -> bool {
     read_back == row
 }
 
-fn upload(gl: &mut dyn RenderingBackend, picture: &Picture) -> Texture {
+pub fn upload(gl: &mut dyn RenderingBackend, picture: &Picture) -> Texture {
     let params = crisp_texture(picture.width, picture.height);
     let id = gl.new_texture_from_data_and_format(picture.pixels.as_flattened(), params);
     Texture { id, size: [picture.width as f32, picture.height as f32] }

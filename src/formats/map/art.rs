@@ -44,6 +44,11 @@ pub enum ArtSource {
         sprite: usize,
         frame: Option<usize>,
     },
+    /// The frame goes by which sides of the cell are open.
+    Edges {
+        sprite: usize,
+        first: usize,
+    },
     /// By their place among the maps' drawn shapes. They say themselves where they are.
     Shapes(usize),
 }

@@ -3,7 +3,7 @@
 use super::method::{Method, TableField, field};
 use super::unknown::{Owner, unknown_member};
 use crate::collision::{Aabb, Stretch, Vec2};
-use crate::content::{BLENDS, Content, DEFAULT_POSE, Schema};
+use crate::content::{BLENDS, Content, DEFAULT_POSE, Declare, keys};
 use crate::fault::Fault;
 use crate::limits::{self, MAGNITUDE};
 use crate::meter;
@@ -33,6 +33,13 @@ pub const METHODS: &[Method] = &[
         parameters: &["text string|number", STYLE],
         results: &["number", "number"],
         run: measure,
+    },
+    Method {
+        name: "key_name",
+        doc: "What to press for an action, on the device in hand. It is empty on a touch screen.",
+        parameters: &["action string", "player? integer"],
+        results: &["string"],
+        run: key_name,
     },
     Method {
         name: "sprite",
@@ -178,7 +185,7 @@ impl Style {
         if let Some(table) = stack.optional_table(options, "options")? {
             stack.each_checked(table, |key| {
                 let name = OPTIONS[stack.one_of(key, "drawing option", &OPTIONS)?].name;
-                style.set(name, stack.scalar(key + 1).get(), &stack.context().content().schema)
+                style.set(name, stack.scalar(key + 1).get(), stack)
             })?;
             style.color[3] = (f64::from(style.color[3]) * style.alpha + 0.5) as u8;
         }
@@ -209,14 +216,14 @@ impl Style {
         Ok(stack.scalar(index).get().within(name, 0.0, MAGNITUDE)? * self.projection.scale)
     }
 
-    fn set(&mut self, name: &str, value: Scalar, schema: &Schema) -> Result<(), Fault> {
+    fn set(&mut self, name: &str, value: Scalar, stack: Stack) -> Result<(), Fault> {
         match name {
             "color" => self.color = parse_color(value, name)?,
             "alpha" => self.alpha = value.number(name)?.clamp(0.0, 1.0),
             // Adding zero turns a negative zero into a plain one.
             "z" => self.z = value.number(name)? + 0.0,
             "align" => self.align = value.one_of("alignment", &["left", "center", "right"])? as f64 / 2.0,
-            "font" => self.font = Some(value.one_of("font", &schema.fonts)?),
+            "font" => self.font = Some(stack.context().content().schema.find(Declare::Font, value, stack)?),
             "spacing" => self.spacing = value.within(name, 0.0, MAGNITUDE)?,
             "wrap" => self.wrap = Some(value.within(name, 0.0, MAGNITUDE)?),
             "blend" => self.glows = value.one_of("blend mode", &BLENDS)? == 1,
@@ -289,10 +296,17 @@ fn measure(context: &Context, stack: Stack) -> Returns {
     Ok(2)
 }
 
+fn key_name(context: &Context, stack: Stack) -> Returns {
+    let Some(bit) = super::input::action(context, stack, 2)? else { return stack.give(Scalar::Text("")) };
+    let declared = || context.content().game.inputs.actions[bit].keys.first().map(|key| keys::label(key));
+    let name = context.key_names.borrow().get(bit).cloned().or_else(declared);
+    stack.give(Scalar::Text(&name.unwrap_or_default()))
+}
+
 fn sprite(context: &Context, stack: Stack) -> Returns {
     let style = Style::read(stack, 5)?;
     let at = style.point(stack, 3)?;
-    let index = stack.one_of(2, "sprite", &context.content().schema.sprites)?;
+    let index = stack.declared(2, Declare::Sprite)?;
     let sprite = &context.content().sprites[index];
     let mut frame = 0;
     if stack.is_table(5) && !stack.is_nil(stack.push_field(5, "frame")) {

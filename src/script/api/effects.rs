@@ -2,7 +2,7 @@
 
 use super::method::{TableField, field};
 use crate::collision::Vec2;
-use crate::content::Field;
+use crate::content::{Declare, Field};
 use crate::limits::{self, MAGNITUDE};
 use crate::script::context::{Context, Returns, Stack};
 use crate::values::parse_color;
@@ -10,15 +10,17 @@ use crate::world::{Burst, Random};
 
 const USUAL_FLASH_TICKS: f64 = 4.0;
 
-pub const BURST_OPTIONS: [TableField; 3] = [
+pub const BURST_OPTIONS: [TableField; 5] = [
     field("count", "integer"),
     field("direction", "number In place of the declared one."),
     field("color", "moonbox.Color Tints them."),
+    field("vx", "number The whole burst drifts so far in each tick."),
+    field("vy", "number"),
 ];
 
 pub fn burst(context: &Context, stack: Stack) -> Returns {
     let content = context.content();
-    let kind = stack.one_of(2, "particles", &content.schema.particles)?;
+    let kind = stack.declared(2, Declare::Particles)?;
     let declared = &content.particles[kind];
     let at = Vec2::new(stack.number(3, "x")?, stack.number(4, "y")?);
     let mut world = context.world_mut()?;
@@ -27,6 +29,7 @@ pub fn burst(context: &Context, stack: Stack) -> Returns {
     let mut burst = Burst {
         kind,
         at,
+        drift: Vec2::ZERO,
         count: random.between(declared.count.low as i64, declared.count.high as i64) as usize,
         direction: declared.direction,
         tint: [255; 4],
@@ -42,6 +45,8 @@ pub fn burst(context: &Context, stack: Stack) -> Returns {
             match name {
                 "count" => burst.count = value.get().within(name, 0.0, limits::BURST_PARTICLES as f64)? as usize,
                 "direction" => burst.direction = value.get().number(name)?,
+                "vx" => burst.drift.x = value.get().number(name)?,
+                "vy" => burst.drift.y = value.get().number(name)?,
                 _ => burst.tint = parse_color(value.get(), name)?,
             }
             Ok(())

@@ -118,7 +118,7 @@ fn drop_through(context: &Context, stack: Stack) -> Returns {
 }
 
 fn fire(context: &Context, stack: Stack) -> Returns {
-    let kind = context.content().kind_named(stack.scalar(2).get())?;
+    let kind = context.content().kind_named(stack.scalar(2).get(), stack)?;
     let mut given = Given::nothing();
     if let Some(options) = stack.optional_table(3, "options")? {
         given.add_table(stack, kind, options, true)?;

@@ -80,11 +80,11 @@ fn write_part(stack: Stack, world: &mut World, entity: EntityRef, part: Part) ->
     let content = stack.context().content();
     let Part::Field(field) = part else {
         let mut given = Given::nothing();
-        given.add(stack, Destination::Setting(Setting::Part(entity.kind(), part)), 3)?;
+        given.add(stack, Destination::Setting(Setting::Part(entity.kind(), part)), 3, stack)?;
         given.write(stack, world, Some(entity));
         return Ok(());
     };
-    let value = [content.check_field(entity.kind(), field, stack.scalar(3).get())?];
+    let value = [content.check_field(entity.kind(), field, stack.scalar(3).get(), stack)?];
     content.check_look(entity.kind(), world.table(entity).sprite(entity.row), &value)?;
     world.write(content, entity, &value);
     Ok(())

@@ -1,5 +1,6 @@
 //! The methods of `world` that change the scene, stop time or end the run.
 
+use crate::content::Declare;
 use crate::fault::{Fault, shorten};
 use crate::limits;
 use crate::script::context::{Context, Returns, Stack};
@@ -9,7 +10,7 @@ use crate::world::{Request, World};
 const LONGEST_ENDING: usize = 200;
 
 pub fn go(context: &Context, stack: Stack) -> Returns {
-    let scene = stack.one_of(2, "scene", &context.content().schema.scenes)?;
+    let scene = stack.declared(2, Declare::Scene)?;
     let globals = &mut context.world_mut()?.globals;
     globals.next_scene = Some(scene);
     globals.flow.requests.retain(|&request| request == Request::Restart);
@@ -28,7 +29,7 @@ fn coming_depth(world: &World) -> usize {
 
 pub fn push(context: &Context, stack: Stack) -> Returns {
     let content = context.content();
-    let scene = stack.one_of(2, "scene", &content.schema.scenes)?;
+    let scene = stack.declared(2, Declare::Scene)?;
     if content.scenes[scene].has_own_map {
         let name = &content.schema.scenes[scene];
         let help = format!("only one map is in play at a time; use world:go(\"{name}\")");

@@ -2,7 +2,7 @@
 //! written.
 
 use super::unknown::{Owner, read_only, unknown_member};
-use crate::content::{Destination, Edits, FanOption, Group, Options, Part, Setting, Varying};
+use crate::content::{Asker, Destination, Edits, FanOption, Group, Options, Part, Setting, Varying};
 use crate::fault::Fault;
 use crate::script::context::{Member, Stack};
 use crate::script::lua::Index;
@@ -51,7 +51,7 @@ impl Given {
             if !stack.is_nil(answer) {
                 let Place { pos, path, .. } = &computed.place;
                 given
-                    .add(stack, computed.destination, answer)
+                    .add(stack, computed.destination, answer, &computed.place)
                     .map_err(|fault| stack.context().sources.place(fault, *pos, path))?;
             }
         }
@@ -76,7 +76,7 @@ impl Given {
     /// A script's table of fields for a type. With `is_fan`, it may hold the options of `fire` too.
     #[inline]
     pub fn add_table(&mut self, stack: Stack, kind: usize, table: Index, is_fan: bool) -> Result<(), Fault> {
-        stack.each_checked(table, |key| self.add(stack, destination(stack, kind, key, is_fan)?, key + 1))?;
+        stack.each_checked(table, |key| self.add(stack, destination(stack, kind, key, is_fan)?, key + 1, stack))?;
         // The walk has left nothing on the stack, so strings and tables are fetched again.
         let layout = &stack.context().content().schema.kinds[kind];
         for edit in self.state.iter_mut().filter(|edit| matches!(edit.value, Value::Boxed(_))) {
@@ -88,7 +88,13 @@ impl Given {
 
     /// Checks and adds the value at `index`.
     #[inline]
-    pub fn add(&mut self, stack: Stack, destination: Destination, index: Index) -> Result<(), Fault> {
+    pub fn add(
+        &mut self,
+        stack: Stack,
+        destination: Destination,
+        index: Index,
+        asker: impl Asker,
+    ) -> Result<(), Fault> {
         let content = stack.context().content();
         match destination {
             Destination::State(field) => {
@@ -96,16 +102,23 @@ impl Given {
                 Ok(())
             }
             Destination::Setting(Setting::Part(kind, Part::Group(group))) if stack.is_table(index) => {
-                self.add_group(stack, kind, group, index)
+                self.add_group(stack, kind, group, index, asker)
             }
-            Destination::Setting(setting) => self.edits.add(content, setting, stack.scalar(index).get()),
+            Destination::Setting(setting) => self.edits.add(content, setting, stack.scalar(index).get(), asker),
         }
     }
 
-    fn add_group(&mut self, stack: Stack, kind: usize, group: Group, table: Index) -> Result<(), Fault> {
+    fn add_group(
+        &mut self,
+        stack: Stack,
+        kind: usize,
+        group: Group,
+        table: Index,
+        asker: impl Asker,
+    ) -> Result<(), Fault> {
         stack.each_checked(table, |key| {
             let part = group.find(stack.scalar(key).get())?;
-            self.add(stack, Destination::Setting(Setting::Part(kind, part)), key + 1)
+            self.add(stack, Destination::Setting(Setting::Part(kind, part)), key + 1, asker)
         })
     }
 

@@ -3,7 +3,7 @@
 use super::method::{Method, TableField, field};
 use super::unknown::{Owner, read_only, unknown_member};
 use super::{Given, effects, flow, input, member, queries, spawn, tasks, tiles};
-use crate::content::{Cue, check_score};
+use crate::content::{Cue, Declare, check_score};
 use crate::fault::Fault;
 use crate::script::context::{Context, Member, Native, Returns, Stack};
 use crate::script::lua::Index;
@@ -257,7 +257,7 @@ pub fn kinds(stack: Stack<'_>, index: Index) -> Result<&[usize], Fault> {
 }
 
 fn spawn_one(context: &Context, stack: Stack) -> Returns {
-    let kind = context.content().kind_named(stack.scalar(2).get())?;
+    let kind = context.content().kind_named(stack.scalar(2).get(), stack)?;
     let mut given = Given::nothing();
     if let Some(fields) = stack.optional_table(3, "fields")? {
         given.add_table(stack, kind, fields, false)?;
@@ -288,7 +288,7 @@ fn each_next(context: &Context, stack: Stack) -> Returns {
     let [newest, stamped] = [2, 4].map(|number| stack.as_integer(stack.upvalue(number)).unwrap_or(0) as u64);
     let selector = match stamped ^ context.loaded().selectors_hash {
         selector if selector < content.selectors.len() as u64 => selector as usize,
-        _ => content.selector(stack.scalar(stack.upvalue(1)).get())?,
+        _ => content.selector(stack.scalar(stack.upvalue(1)).get(), stack)?,
     };
     let last = Object::handle_in(stack.handle(stack.upvalue(3)));
     let next = context.world.borrow_mut().next_in(content, selector, last);
@@ -317,7 +317,8 @@ fn count(context: &Context, stack: Stack) -> Returns {
 
 fn play(context: &Context, stack: Stack) -> Returns {
     // Frames are drawn at any rate, so a sound from `on_draw` is refused like a change.
-    let mut cue = Cue::plain(stack.one_of(2, "sound", &context.world_mut()?.schema.sounds)?);
+    drop(context.world_mut()?);
+    let mut cue = Cue::plain(stack.declared(2, Declare::Sound)?);
     if stack.is_table(3) {
         stack.each_checked(3, |key| {
             let name = PLAY_OPTIONS[stack.one_of(key, "option", &PLAY_OPTIONS)?].name;
@@ -336,8 +337,7 @@ fn play(context: &Context, stack: Stack) -> Returns {
 }
 
 fn music(context: &Context, stack: Stack) -> Returns {
-    let sounds = &context.content().schema.sounds;
-    let sound = if stack.is_truthy(2) { Some(stack.one_of(2, "sound", sounds)?) } else { None };
+    let sound = if stack.is_truthy(2) { Some(stack.declared(2, Declare::Sound)?) } else { None };
     context.world_mut()?.globals.music = sound;
     Ok(0)
 }

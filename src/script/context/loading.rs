@@ -42,6 +42,8 @@ pub struct Begun {
 pub struct Loading {
     pub declarations: Vec<Declaration>,
     pub tests: Vec<Test>,
+    /// The scripts that are running. Each has required the next.
+    pub running: Vec<u32>,
     pub begun: Vec<Begun>,
     /// How many values the declarations hold so far.
     pub values: usize,

@@ -17,7 +17,7 @@ pub use registry::{Registered, Registry};
 pub use tasks::{RunningTask, TaskState};
 
 use super::lua::{self, Index, Location};
-use crate::content::Content;
+use crate::content::{Asker, Content, Declare};
 use crate::fault::Fault;
 use crate::heap::Heap;
 use crate::pack::{Pos, Sources};
@@ -137,6 +137,8 @@ pub struct Context {
     pub drawing: RefCell<Drawing>,
     pub output: Output,
     pub test_input: TestInput,
+    /// What the player calls each action's key, by input bit. Empty while there is no player.
+    pub key_names: RefCell<Vec<String>>,
     /// What `world.tick` reads while a scene that stands still is drawn.
     pub shown_tick: Cell<Option<u32>>,
     /// Whether a script has had hold of `world.saved` since that was last checked.
@@ -169,6 +171,7 @@ impl Context {
             drawing: RefCell::default(),
             output: Output::default(),
             test_input: TestInput::default(),
+            key_names: RefCell::default(),
             shown_tick: Cell::default(),
             has_touched_saved: Cell::default(),
             missing_glyphs: RefCell::default(),
@@ -234,7 +237,7 @@ impl Context {
     #[inline]
     pub fn selector(&self, stack: Stack, index: Index) -> Result<usize, Fault> {
         let known = self.loaded().members.selectors.at_address(stack.address(index));
-        known.map_or_else(|| self.content().selector(stack.scalar(index).get()), Ok)
+        known.map_or_else(|| self.content().selector(stack.scalar(index).get(), stack), Ok)
     }
 
     /// As [`find`](Self::find), where it is the script's mistake if the entity is gone.
@@ -286,7 +289,19 @@ pub fn gone(handle: Handle) -> Fault {
         .with_help("test `.alive` before using an entity that was stored".to_owned())
 }
 
+impl Asker for Stack<'_> {
+    fn scripts(self) -> impl Iterator<Item = u32> {
+        self.running_lines().map(|pos| pos.script)
+    }
+}
+
 impl<'a> Stack<'a> {
+    /// The number of the declaration that an argument names.
+    #[inline]
+    pub fn declared(self, index: Index, what: Declare) -> Result<usize, Fault> {
+        self.context().content().schema.find(what, self.scalar(index).get(), self)
+    }
+
     /// The lines of packs that are running, innermost first.
     pub fn running_lines(self) -> impl Iterator<Item = Pos> + use<'a> {
         let callers = (0..CALLERS_SEARCHED).map_while(move |level| self.caller(level));

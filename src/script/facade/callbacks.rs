@@ -133,3 +133,10 @@ impl Script {
         self.call_and_read(callback, args, |answer| !answer.is_false())
     }
 }
+
+impl Script {
+    /// Says what `draw:key_name` gives for each action, by input bit.
+    pub fn name_keys(&self, names: Vec<String>) {
+        self.context().key_names.replace(names);
+    }
+}

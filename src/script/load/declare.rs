@@ -135,7 +135,7 @@ fn finish(context: &Context, stack: Stack) -> Returns {
     declare(stack, &mut *loading(context)?, number, 1)
 }
 
-/// Completes the declaration with this number among those begun.
+/// Completes the declaration with this number among those begun. Gives a name that means it in every pack.
 fn declare(stack: Stack, loading: &mut Loading, number: usize, table: Index) -> Returns {
     let begun = &mut loading.begun[number];
     begun.has_table = true;
@@ -149,18 +149,21 @@ fn declare(stack: Stack, loading: &mut Loading, number: usize, table: Index) -> 
         fields.keys.entry(Key::named("layer")).or_insert(layer);
     }
     let what = NAMED.iter().find(|(known, _)| *known == function).map_or(Declare::Entity, |(_, what)| *what);
-    loading.declarations.push(Declaration {
-        what,
-        name,
-        sides: Vec::new(),
-        table,
-        is_formation: function == "formation",
-    });
-    Ok(0)
+    let declaration = Declaration { what, name, sides: Vec::new(), table, is_formation: function == "formation" };
+    let sources = &stack.context().sources;
+    let pack = declaration.pack(sources);
+    if pack == sources.game_pack() || what == Declare::Patch {
+        stack.push_str(&declaration.name);
+    } else {
+        stack.push_str(&format!("{}:{}", sources.pack_name(pack), declaration.name));
+    }
+    loading.declarations.push(declaration);
+    Ok(1)
 }
 
 fn read(stack: Stack, loading: &mut Loading, index: Index, owner: &str) -> Result<Data, Fault> {
-    Reader::new(stack, owner, &mut loading.values).read(index, Place::at(here(stack)))
+    let place = Place { loaded_by: loading.running.last().copied(), ..Place::at(here(stack)) };
+    Reader::new(stack, owner, &mut loading.values).read(index, place)
 }
 
 fn read_table(stack: Stack, loading: &mut Loading, index: Index, function: &str, owner: &str) -> Result<Data, Fault> {

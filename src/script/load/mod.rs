@@ -70,17 +70,29 @@ fn run_scripts(vm: &Vm<Context>) -> Result<Loading, Faults> {
 fn register_rule(stack: Stack, content: &Content, rule: &SpawnRule) -> Result<u32, Fault> {
     push_data(stack, &rule.table)?;
     let table = stack.top();
-    stack.add_natives(stack.push_table(0, 1), &[("__index", Native::new(missing_from_rule))]);
+    let name = &content.kinds[rule.kind].name;
+    // A shared name reads differently in each pack, so it cannot lie in the table.
+    if content.schema.scopes.is_shared(name) {
+        stack.put(table, "type", Scalar::Nil);
+    }
+    let metatable = stack.push_table(0, 1);
+    stack.push_str(name);
+    stack.push_closure(&Native::new(missing_from_rule), 1);
+    stack.set_field(metatable, "__index");
     stack.set_metatable(table);
     let slot = stack.register();
-    let path = Digest::of(4, content.kinds[rule.kind].name.as_bytes());
+    let path = Digest::of(4, name.as_bytes());
     stack.context().registered.names.borrow_mut().insert(slot, path);
     Ok(slot)
 }
 
-/// A rule may lack a field that any rule can have. Other names are misspelt.
-fn missing_from_rule(_: &Context, stack: Stack) -> Returns {
+/// A rule may lack a field that any rule can have. Other names are misspelt. The upvalue is its type's name.
+fn missing_from_rule(context: &Context, stack: Stack) -> Returns {
     match stack.scalar(2).get() {
+        Scalar::Text("type") => {
+            let name = stack.string(stack.upvalue(1), "type")?;
+            stack.give(Scalar::Text(context.content().schema.scopes.as_written_by(&name, stack)))
+        }
         Scalar::Text(name) if content::RULE_FIELDS.contains(&name) => stack.give(Scalar::Nil),
         _ => Err(sandbox::not_among(stack, "rule", 2, 1)),
     }

@@ -144,11 +144,13 @@ fn call_chunk(stack: Stack, index: usize, name: &str, key: &str) -> Result<(), F
     let context = stack.context();
     let chunk = stack.top();
     let modules = stack.push_registry(Registry::Modules);
+    context.loading.borrow_mut().iter_mut().for_each(|loading| loading.running.push(index as u32));
     let called = stack.call_for_value(|| {
         stack.push_copy(chunk);
         stack.push_str(name);
         stack.push_str(&format!("./{}", context.sources.scripts[index].path));
     });
+    context.loading.borrow_mut().iter_mut().for_each(|loading| _ = loading.running.pop());
     if stack.is_nil(called.map_err(|fault| at_the_start(context, fault, index))?) {
         stack.push_bool(true);
     }

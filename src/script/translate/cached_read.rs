@@ -75,7 +75,9 @@ impl CachedRead {
         let second = numbering.push(stack, detail);
         match (self.topic, subject) {
             (ReadKind::Captured(number), _) => stack.push_only_captured(first, number.into()),
-            (ReadKind::Entry, Atom::Object(_)) => api::read_member(stack).ok().map(|_| stack.top()),
+            (ReadKind::Entry, Atom::Object(_)) => {
+                api::read_member(stack).ok().map(|_| stack.top()).filter(|&answer| !is_a_shared_name(stack, answer))
+            }
             (ReadKind::Entry, Atom::Table(_)) => push_entry(stack, first, second),
             (ReadKind::Length, Atom::Text(_) | Atom::Table(_)) => push_length(stack, first),
             (ReadKind::Method { index, result }, _) => {
@@ -93,6 +95,12 @@ impl CachedRead {
             _ => None,
         }
     }
+}
+
+/// How that reads depends on whose line is reading, which only Lua knows.
+fn is_a_shared_name(stack: Stack, index: Index) -> bool {
+    let scopes = &stack.context().content().schema.scopes;
+    stack.text(index).is_some_and(|text| str::from_utf8(&text).is_ok_and(|name| scopes.is_shared(name)))
 }
 
 /// What the context notes about a script's reading.

@@ -6,6 +6,7 @@ use super::builder::{Builder, Reason};
 use super::cached_read::{READING_METHODS, ReadKind};
 use super::program::{ALWAYS, Id, NIL, Op};
 use super::walk::Walk;
+use crate::content::Outsider;
 use crate::heap::bytecode::Function;
 use crate::script::context::Registry;
 use crate::values::Scalar;
@@ -204,7 +205,7 @@ impl Builder<'_> {
     fn nearest(&mut self, arguments: &[Id]) -> Option<Id> {
         let (&[x, y, name], optional @ ([] | [_] | [_, _])) = arguments.split_first_chunk()? else { return None };
         let content = self.stack.context().content();
-        let selector = content.selector(Scalar::Text(&self.as_text(name)?)).ok()?;
+        let selector = content.selector(Scalar::Text(&self.as_text(name)?), Outsider).ok()?;
         for &kind in &content.selectors[selector] {
             self.program.searched.insert(kind);
         }

@@ -78,6 +78,8 @@ fn row_by_row(out: &mut Register, wanted: Mask, block: &mut Block, read: &Read<'
     let mut last_name = None;
     out.fill(wanted, |lane| match read(&world, context.content(), table.entity(block.rows.start + lane)) {
         Reading::Plain(value) => Atom::of_value(value),
+        // Only Lua knows whose line is reading.
+        Reading::Text(name) if world.schema.scopes.is_shared(name) => None,
         Reading::Text(name) => match last_name {
             Some((last, atom)) if std::ptr::eq(last, name) => atom,
             _ => last_name.insert((name, block.numbering.text(name.as_bytes()))).1,

@@ -4,11 +4,12 @@ use super::atom::{Atom, Numbering};
 use super::evaluate::Block;
 use super::program::{Store, Target};
 use super::register::{LANES, Mask, Register, has, lanes_in, mask_where};
-use crate::content::{Field, Holds, WriteEffect};
+use crate::content::{Field, Holds, Outsider, WriteEffect};
 use crate::cpu::vectorised;
 use crate::script::context::Stack;
 use crate::script::state::store_state;
 use crate::script::value::Object;
+use crate::values::Scalar;
 use crate::world::{BlockWrite, Slot, Table, Value, World};
 
 /// The lanes that a program cannot write to a state field. NaN is among them, since its sign may differ from Lua's.
@@ -51,7 +52,12 @@ fn check_lane_by_lane(out: &mut Register, field: Field, given: &Register, lanes:
     let content = context.content();
     let world = context.world.borrow();
     let check = |atom: Atom, shown: Option<usize>| {
-        let value = content.check_field(block.kind, field, block.numbering.scalar(atom)?).ok()?;
+        let given = block.numbering.scalar(atom)?;
+        // Such a name may not read back as it is written here.
+        if matches!(given, Scalar::Text(name) if name.contains(':')) {
+            return None;
+        }
+        let value = content.check_field(block.kind, field, given, Outsider).ok()?;
         content.check_look(block.kind, shown, &[value]).ok()?;
         Some(value.stored)
     };

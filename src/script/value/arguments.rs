@@ -127,7 +127,7 @@ impl<'a> Stack<'a> {
     pub fn push_reading(self, reading: Reading) {
         match reading {
             Reading::Plain(value) => self.push_value(value),
-            Reading::Text(text) => self.push_str(text),
+            Reading::Text(text) => self.push_str(self.context().content().schema.scopes.as_written_by(text, self)),
             Reading::Camera => Object::Camera.push(self),
             Reading::Color(color) => self.push_str(&color_name(color)),
         }

@@ -130,7 +130,7 @@ impl<'a> Reader<'a> {
             stack.get_at(table, number);
             // The fields of a table are found by their own keys. Anything else goes by the call's name.
             let path = if stack.is_table(-1) { "" } else { name };
-            let mut arg = self.read(stack.top(), Place { path: path.into(), ..Place::at(place.pos) })?;
+            let mut arg = self.read(stack.top(), Place { path: path.into(), nth: 0, ..place.clone() })?;
             if let DataValue::Call(_) = arg.value {
                 arg.place.path = name.into();
             }
@@ -145,7 +145,7 @@ impl<'a> Reader<'a> {
         let mut table = DataTable::default();
         // In order, so that functions and metatables get the same slots in every process.
         stack.each_in_order(index, &mut |key| {
-            let mut inner = Place { pos: place.pos, path: place.path.clone(), nth: 0 };
+            let mut inner = Place { nth: 0, ..place.clone() };
             match stack.only_number(key) {
                 Some(Number::Int(number)) if number == table.list.len() as i64 + 1 => {
                     table.list.push(self.read(key + 1, inner)?);

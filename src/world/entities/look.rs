@@ -92,6 +92,16 @@ impl World {
         Look::new(content, kind, sprite, pose, sprite.map_or(0, |sprite| content.sprites[sprite].frame(pose, ticks())))
     }
 
+    /// What is drawn of an entity that shows its type's skin.
+    #[inline]
+    pub fn skin<'a>(&self, content: &'a Content, kind: usize, row: usize) -> Option<Look<'a>> {
+        let table = &self.tables[kind];
+        let skin = content.kinds[kind].sprites.skin.filter(|_| table.sprite(row).is_none())?;
+        let pose = table.get(Field::Pose, row) as usize;
+        let ticks = self.age(kind, row).saturating_sub(table.get(Field::PoseAge, row) as u32);
+        Some(Look::new(content, kind, Some(skin), pose, content.sprites[skin].frame(pose, ticks)))
+    }
+
     /// The look that gives every entity of a type its hitboxes, if one does.
     pub(in crate::world) fn shared_look<'a>(&self, content: &'a Content, kind: usize) -> Option<Look<'a>> {
         let table = &self.tables[kind];

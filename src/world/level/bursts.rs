@@ -13,6 +13,8 @@ pub struct Burst {
     /// Which of the declared particles.
     pub kind: usize,
     pub at: Vec2,
+    /// The velocity of the whole.
+    pub drift: Vec2,
     pub count: usize,
     /// In degrees.
     pub direction: f64,

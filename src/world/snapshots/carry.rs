@@ -3,7 +3,7 @@
 use super::carry_tasks;
 use super::defaults::is_as_declared;
 use crate::content::map::CellRef;
-use crate::content::{Carried, Content, Field, Holds, Layout, NONE, Schema};
+use crate::content::{Carried, Content, Declare, Field, Holds, Layout, NONE, Schema};
 use crate::heap::{Id, Item, Program, Reload};
 use crate::world::run::flow::SceneState;
 use crate::world::run::spawners::{SpawnerState, Streak};
@@ -73,7 +73,7 @@ impl Carrier<'_> {
     /// Call once the globals have been carried over.
     fn play_area(&self, world: &mut World) {
         let old = &self.old.world;
-        let scene = |scene: Option<usize>| position(&self.content.schema.scenes, &old.schema.scenes[scene?]);
+        let scene = |scene: Option<usize>| self.content.schema.renumber(Declare::Scene, &old.schema, scene?);
         world.globals.scene = scene(old.globals.scene);
         world.globals.next_scene = scene(old.globals.next_scene);
         let declared = world.play_area(self.content).camera;
@@ -88,7 +88,7 @@ impl Carrier<'_> {
     fn flow(&self, world: &mut World) {
         let old = &self.old.world;
         let schema = &self.content.schema;
-        let scene = |scene: usize| position(&schema.scenes, &old.schema.scenes[scene]);
+        let scene = |scene: usize| schema.renumber(Declare::Scene, &old.schema, scene);
         let carried_state = |state: &SceneState, old_scene: Option<usize>| {
             let mut timeline = Vec::new();
             if let Some((old_scene, scene)) = old_scene.and_then(|old_scene| Some((old_scene, scene(old_scene)?))) {
@@ -114,7 +114,7 @@ impl Carrier<'_> {
             }
         }
         for burst in &old.bursts.all {
-            if let Some(kind) = position(&schema.particles, &old.schema.particles[burst.kind]) {
+            if let Some(kind) = schema.renumber(Declare::Particles, &old.schema, burst.kind) {
                 world.bursts.add(Burst { kind, ..*burst });
             }
         }
@@ -216,7 +216,7 @@ impl Carrier<'_> {
         world.globals = Globals {
             input: old.globals.input.carried(InputNames::of(&old.schema), schema),
             last_input: old.globals.last_input.carried(InputNames::of(&old.schema), schema),
-            music: old.globals.music.and_then(|sound| position(&schema.sounds, &old.schema.sounds[sound])),
+            music: old.globals.music.and_then(|sound| schema.renumber(Declare::Sound, &old.schema, sound)),
             rows: world.population(),
             values: world.tables.iter().map(|table| table.count() * table.values_per_row()).sum(),
             ..old.globals.clone()
@@ -231,7 +231,7 @@ impl Carrier<'_> {
     fn spawners(&self, world: &mut World) {
         let old = &self.old.world;
         for (old_index, state) in old.spawners.iter().enumerate() {
-            let Some(index) = position(&self.content.schema.spawners, &old.schema.spawners[old_index]) else {
+            let Some(index) = self.content.schema.renumber(Declare::Spawner, &old.schema, old_index) else {
                 continue;
             };
             world.spawners[index] = SpawnerState {
@@ -274,9 +274,12 @@ impl World {
     /// Which of this world's timelines would start again under another version, in words.
     pub(crate) fn restarts(&self, schema: &Schema) -> Vec<String> {
         let mut all = restarts("the game", &self.schema.game, &schema.game, std::iter::once(&self.timeline[..]));
-        for table in &self.tables {
+        for (old_kind, table) in self.tables.iter().enumerate() {
             let name = &table.layout.name;
-            let Some(kind) = position(schema.kind_names(), name).filter(|_| table.count() > 0) else { continue };
+            let Some(kind) = schema.renumber(Declare::Entity, &self.schema, old_kind).filter(|_| table.count() > 0)
+            else {
+                continue;
+            };
             let positions = table.living().map(|row| table.timelines.of(row));
             all.extend(restarts(&format!("`{name}`"), &table.layout, &schema.kinds[kind], positions));
         }
@@ -286,13 +289,13 @@ impl World {
     /// What this world would lose under another version, in words.
     pub(crate) fn losses(&self, schema: &Schema) -> Vec<String> {
         let mut losses = lost_fields(&self.schema.game, &schema.game);
-        let in_play = (0..=self.depth()).filter_map(|depth| Some(&self.schema.scenes[self.scene_at(depth)?]));
-        for name in in_play.filter(|name| !schema.scenes.contains(name)) {
-            losses.push(format!("left the scene `{name}`: it is gone"));
+        let in_play = (0..=self.depth()).filter_map(|depth| self.scene_at(depth));
+        for scene in in_play.filter(|&scene| schema.renumber(Declare::Scene, &self.schema, scene).is_none()) {
+            losses.push(format!("left the scene `{}`: it is gone", self.schema.scenes[scene]));
         }
-        for table in self.tables.iter().filter(|table| table.count() > 0) {
+        for (old_kind, table) in self.tables.iter().enumerate().filter(|(_, table)| table.count() > 0) {
             let name = &table.layout.name;
-            match position(schema.kind_names(), name) {
+            match schema.renumber(Declare::Entity, &self.schema, old_kind) {
                 Some(kind) => losses.extend(lost_fields(&table.layout, &schema.kinds[kind])),
                 None => losses.push(format!("removed {} live `{name}`: the type is gone", table.count())),
             }
@@ -305,8 +308,8 @@ impl Snapshot {
     /// With notices of what could not go on in the new code.
     pub(crate) fn carried_to(&self, content: &Content, program: &Arc<Program>) -> (Self, Vec<String>) {
         let old = &self.world;
-        let renumber = |name: &String| position(content.schema.kind_names(), name).unwrap_or(Handle::GONE);
-        let kinds = old.schema.kind_names().iter().map(renumber).collect();
+        let renumber = |kind| content.schema.renumber(Declare::Entity, &old.schema, kind).unwrap_or(Handle::GONE);
+        let kinds = (0..old.schema.kind_names().len()).map(renumber).collect();
         let mut carrier = Carrier { old: self, content, kinds, boxed: Vec::new(), at_defaults: Vec::new() };
 
         let mut world = World::new(&content.schema, old.globals.seed);

@@ -70,7 +70,7 @@ fn every_tool_is_in_reach_without_an_f_key() {
     designer.click("Slow");
     designer.click("Close");
     designer.wait(8);
-    assert!(designer.texts().is_empty() && designer.tick() == 6);
+    assert!(!designer.shows("Close") && designer.tick() == 6);
 }
 
 #[test]

@@ -206,6 +206,9 @@ fn a_second_copys_version_is_kept_beside_the_file_and_the_menu_goes_back_to_it()
         tap(&mut app, &["escape"]);
         choose(&mut app, "Other progress");
         choose(&mut app, item);
+        if app.menu_selection().is_some_and(|answer| answer == "No, keep it") {
+            choose(&mut app, "End it");
+        }
         assert_eq!((&saved(&app), &play(&dir, &[])), (expected, expected));
     }
 }

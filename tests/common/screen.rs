@@ -1,6 +1,6 @@
 //! Finding things in a screenshot.
 
-use crate::common::Image;
+use super::{Dir, Image};
 
 pub type Rgb = [u8; 3];
 
@@ -43,6 +43,17 @@ impl Area {
 }
 
 impl Image {
+    /// What a text looks like in Moonbox's font, for [`find`](Self::find).
+    pub fn lettering(text: &str) -> Self {
+        let game = format!(
+            "game {{ size = {{ 300, 16 }}, background = '#000',
+              on_draw = function(_, draw) draw:text('{text}', 1, 1, {{ color = '#fff' }}) end }}"
+        );
+        let dir = Dir::with(&[("g.lua", &game)]);
+        dir.sim("g.lua --ticks 0 --screenshot text.png");
+        Self::open(&dir.path("text.png"))
+    }
+
     pub fn points_of(&self, color: Rgb) -> Vec<Point> {
         let indices = (0..self.pixels.len()).filter(|&index| self.pixels[index] == color);
         indices.map(|index| Point { x: index % self.width, y: index / self.width }).collect()

@@ -1,0 +1,8 @@
+test("darters come with the first wave, and a shot kills one", function(t)
+  t:step()
+  assert(t.world:count("darter") == 3)
+  local darter = t.world:spawn("darter", { x = 400, y = 400 })
+  t.world:spawn("shot", { x = 400, y = 400 })
+  t:step()
+  assert(not darter.alive)
+end)
