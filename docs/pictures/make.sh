@@ -22,3 +22,17 @@ sed -i 's/dx = 128/dx = 10/' "$scratch/stuck/levels/cave.lua"
 moonbox check "$scratch/stuck" --scene cave --out "$scratch" >/dev/null
 cp "$scratch/goal-1.png" unreached.png
 rm -r "$scratch"
+
+# The pictures on the shelf.
+cover() {
+  moonbox sim "$1" "${@:3}" --screenshot cover.png >/dev/null
+  # shellcheck disable=SC2086
+  convert cover.png $2 +repage -strip "../../assets/$1/cover.png"
+  rm cover.png
+}
+cover breakout "" --ticks 420 --press left@150-170
+cover cavern "" --scene cave --ticks 150 --press right@1-100 --press jump@138-150
+cover runner "-background #ecd3a0 -gravity southwest -extent 320x180+20+0" --ticks 256 --press jump@245-256
+cover shooter "-crop 32x36+0+28 -scale 500% -background black -gravity center -extent 320x180" --ticks 290 --press fire@225-290
+cover storm "-crop 320x180+160+168" --ticks 330
+cover swarm "-crop 320x180+80+45" --set wave=2 --ticks 320 --press fire@2-320 --point 400,60@2-320

@@ -1,4 +1,6 @@
 -- The ball waits on the paddle, flies, bounces, and costs a life when it leaves.
+local offers = require "offers"
+
 local TOP_SPEED = 6
 
 sound "bounce" { wave = "square", pitch = 330, ticks = 4, volume = 0.25 }
@@ -27,8 +29,8 @@ entity "ball" {
     end,
   },
 
-  on_remove = function(_, world, reason)
-    if reason == "edge" then
+  on_remove = function(self, world, reason)
+    if reason == "edge" and not offers.is_spare(self) then
       world.lives = world.lives - 1
       world:play("lost")
       if world.lives == 0 then

@@ -1,5 +1,6 @@
 -- Breakout. The ball bounces with `stop_at` and the contact's normal; the engine knows nothing of it.
-local ROWS = { "#ef476f", "#f78c4b", "#ffd166", "#06d6a0", "#4cc9f0" }
+local offers = require "offers"
+
 local PADDLE_SPEED = 4
 
 sound "cleared" { wave = "triangle", notes = "C5 E5 G5 C6 - G5 C6", ticks = 6 }
@@ -41,15 +42,6 @@ player "paddle" {
   end,
 }
 
----@param world moonbox.World
-local function build_level(world)
-  for row, color in ipairs(ROWS) do
-    for column = 0, 11 do
-      world:spawn("brick", { x = 16 + 24 * column, y = 28 + 8 * row, color = color })
-    end
-  end
-end
-
 game {
   title = "Breakout",
   size = { 320, 180 },
@@ -68,7 +60,7 @@ game {
   on_start = function(world)
     world:spawn("wall")
     world:spawn("paddle")
-    build_level(world)
+    offers.build_level(world)
     world:spawn("ball")
   end,
 
@@ -79,7 +71,7 @@ game {
       for ball in world:each("ball") do
         ball:remove()
       end
-      build_level(world)
+      offers.build_level(world)
       world:spawn("ball")
     end
   end,

@@ -116,15 +116,3 @@ test("a level that is gone leads to the first", { saved = { level = "volcano" } 
   t:step()
   assert(t.world.scene == "cave")
 end)
-
-test("nothing moves in the pause", IN_THE_CAVE, function(t)
-  local beetle = t.world:first("beetle")
-  t:press("pause")
-  t:step(2)
-  local x = beetle.x
-  t:step(60)
-  assert(t.world.scene == "pause" and beetle.x == x)
-  t:press("menu_select")
-  t:step(10)
-  assert(t.world.scene == "cave" and beetle.x ~= x)
-end)

@@ -1,34 +1,21 @@
 -- What hurts the hero, and what the hero can do about it.
-local progress = require "lib.progress"
+local offers = require "offers"
 local puff = require "lib.puff"
 
 local BOUNCE = -4.6
-
----Puts the hero back at the last lantern.
----@param hero moonbox.Entity
----@param world moonbox.World
-local function mishap(hero, world)
-  puff(world, hero, "#f0524f")
-  world:play("ouch")
-  world.camera:shake(4, 18)
-  progress.add_mishap(world)
-  world.score = math.max(world.score - 20, 0)
-  hero:teleport(world.home_x, world.home_y)
-  hero.vx, hero.vy = 0, 0
-end
 
 patch "hero" {
   on_spawn = function(self, world)
     world.home_x, world.home_y = self.x, self.y
   end,
-  on_crush = mishap,
+  on_crush = offers.mishap,
 }
 
 collide("hero", "hazard", {
   on_hit = function(hero, _, world, contact)
     -- Two spikes at once are one mishap.
     hero:stop_at(contact)
-    mishap(hero, world)
+    offers.mishap(hero, world)
   end,
 })
 
@@ -37,7 +24,7 @@ collide("hero", "enemy", {
     local is_from_above = contact.ny < 0 or (hero.vy > 0 and hero.y + 8 < enemy.y)
     hero:stop_at(contact)
     if not is_from_above then
-      mishap(hero, world)
+      offers.mishap(hero, world)
       return
     end
     hero.vy, hero.jumping = BOUNCE, true

@@ -1,5 +1,5 @@
 -- Cavern: three levels of running and jumping. Each file in `levels` is one, `things` has what they are filled with,
--- and `screens.lua` has the title, the pause and the ending.
+-- and `screens.lua` has the title and the ending.
 game {
   title = "Cavern",
   size = { 320, 180 },
@@ -12,7 +12,6 @@ game {
     right = { "right", "d", "pad_right" },
     jump = { "space", "up", "w", "pad_a" },
     down = { "down", "s", "pad_down" },
-    pause = { "p", "pad_y" },
   },
   -- `home` is where the hero comes back after a mishap. Only a run whose mishaps are all counted can set a record.
   state = { coins = 0, mishaps = 0, all_counted = true, home_x = 0, home_y = 0, banner = 0 },

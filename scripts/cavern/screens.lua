@@ -1,4 +1,4 @@
--- The title, the pause and the ending.
+-- The title and the ending.
 local backdrop = require "lib.backdrop"
 local heading = require "lib.heading"
 local progress = require "lib.progress"
@@ -30,7 +30,7 @@ end
 
 scene "title" {
   map = "ledge",
-  background = "#1b1830",
+  background = "#56739a",
   timeline = loop { fireflies, wait(4) },
   menu = {
     {
@@ -47,44 +47,22 @@ scene "title" {
       end,
     },
     y = 92,
+    color = "#ffffff",
   },
   on_enter = function(world)
-    backdrop(world, { "#332f55", "#292545" })
+    backdrop(world, { "#5a77a0", "#4a628a" })
     world:spawn("poser")
   end,
   on_draw = function(world, draw)
     heading(draw, "CAVERN", 28, { scale = 5, color = GOLD })
-    draw:text("← → run    Space jump    P pause", 160, 169, { align = "center", color = "#9a94c0" })
+    local left, right, jump = draw:key_name("left"), draw:key_name("right"), draw:key_name("jump")
+    if jump ~= "" then
+      local keys = ("%s %s run    %s jump"):format(left, right, jump)
+      draw:text(keys, 160, 169, { align = "center", color = "#d6d0f5" })
+    end
     if world.saved.fewest_mishaps then
       draw:text("★ Fewest mishaps: " .. world.saved.fewest_mishaps, 160, 76, { align = "center", color = "#8affc1" })
     end
-  end,
-}
-
----@param world moonbox.World
-local function resume(world)
-  world:pop()
-end
-
-scene "pause" {
-  background = "#14101fc0",
-  menu = {
-    { "Resume", resume },
-    {
-      "Back to the title",
-      function(world)
-        world:restart()
-      end,
-    },
-    y = 92,
-  },
-  on_tick = function(world)
-    if world:pressed("pause") then
-      resume(world)
-    end
-  end,
-  on_draw = function(_, draw)
-    heading(draw, "Paused", 54, { scale = 3 })
   end,
 }
 

@@ -5,14 +5,14 @@ local scenery = require "scenery"
 local score = require "score"
 
 local TOP_SPEED = 13
-local SCROLLING = { "obstacle", offers.PLATFORM, offers.PIT }
+local SCROLLING = { "obstacle", offers.PLATFORM, offers.PIT, offers.PRIZE }
 
 game {
   title = "Runner",
   size = { 600, 150 },
   background = "#ecd3a0",
-  layers = { "scenery", offers.PLATFORM, offers.PIT },
-  roles = { [offers.PIT] = "hazard" },
+  layers = { "scenery", offers.PLATFORM, offers.PIT, offers.PRIZE },
+  roles = { [offers.PIT] = "hazard", [offers.PRIZE] = "pickup" },
   actions = {
     jump = { "space", "up", "mouse_left", "touch", "pad_a" },
     duck = { "down", "pad_down", "pad_b" },
@@ -67,5 +67,11 @@ collide("player", "obstacle", {
     dino.pose = "crashed"
     world:play("crash")
     world:game_over()
+  end,
+})
+
+collide("player", offers.PRIZE, {
+  on_hit = function(_, prize)
+    prize:remove()
   end,
 })

@@ -11,6 +11,9 @@ offers.PLATFORM = "runner:platform"
 offers.PIT = "runner:pit"
 offers.PIT_TOP = 135
 
+---The layer of what the dino can collect. It scrolls, and a touch calls the entity's `on_hit` and removes it.
+offers.PRIZE = "runner:prize"
+
 -- All that these offers must remember is in an entity that comes with the first use of one. So the classic game's world
 -- has nothing of them, and its old replays still match. The names are long so that no mod has them already.
 entity "runner_extras" {
@@ -45,6 +48,15 @@ end
 function offers.add_air_jumps(world, count)
   local extras = offers.extras(world)
   extras.runner_air_jumps = extras.runner_air_jumps + count
+end
+
+---As `world:burst`, and the particles stay with the ground.
+---@param world moonbox.World
+---@param name string
+---@param x number
+---@param y number
+function offers.burst(world, name, x, y)
+  world:burst(name, x, y, { vx = -math.floor(world.speed) })
 end
 
 ---Lets nothing new come down the track for so many ticks.

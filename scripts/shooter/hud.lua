@@ -19,8 +19,9 @@ return function(world, draw)
   draw:text(short(world.scores[1]), 0, 0, { color = colors[1], alpha = 0.6, z = -1 })
   if world.second_joined then
     draw:text(short(world.scores[2]), 32, 0, { color = colors[2], alpha = 0.6, z = -1, align = "right" })
-  elseif world.tick < 300 and world.tick % 60 < 40 then
-    draw:text("2P\nFIRE", 32, 0, { color = colors[2], alpha = 0.4, z = -1, align = "right" }) -- How to join.
+  elseif world.tick < 300 and world.tick % 60 < 40 and draw:key_name("fire", 2) ~= "" then
+    -- The second player joins by firing.
+    draw:text("2P", 32, 58, { color = colors[2], alpha = 0.4, z = -1, align = "right" })
   end
   for ship in world:each("ship") do
     for life = 0, ship.lives - 1 do

@@ -1,5 +1,6 @@
 -- What shooting an enemy brings. It is worth the `points` in its state, or else 20.
 local explode = require "explosion"
+local offers = require "offers"
 
 local GIFT_CHANCE = 0.1
 
@@ -16,9 +17,7 @@ collide("player_bullet", "enemy", {
       world:play("tap")
       return
     end
-    local points, player = enemy.points or 20, shot.player or 1
-    world.scores[player] = world.scores[player] + points
-    world.score = world.score + points
+    offers.add_points(world, enemy.points or 20, shot.player)
     explode(world, enemy)
     if math.random() < GIFT_CHANCE then
       world:spawn(math.random(2) == 1 and "spread_gift" or "shield_gift", { x = enemy.x, y = enemy.y })

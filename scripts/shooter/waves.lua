@@ -1,12 +1,7 @@
--- One round: three waves and the boss. Then it starts again, harder.
+-- One round: three waves, the boss, and the stages of mods. Then it starts again, harder.
+local offers = require "offers"
 
----@param speed number
----@return fun(self: any, world: moonbox.World): number
-local function harder(speed)
-  return function(_, world)
-    return speed * (1 + 0.2 * (world.round - 1))
-  end
-end
+local harder = offers.harder
 
 ---@param first number
 ---@param step number
@@ -57,6 +52,7 @@ return loop {
   end),
   wait(60),
   function(_, world)
+    offers.play_stages(world)
     world.round, world.banner = world.round + 1, 90
   end,
 }

@@ -1,11 +1,27 @@
 -- The eye of the storm. Its flowers grow denser for a minute, and always leave gaps between their petals.
-local say = require "lib.say"
+local offers = require "offers"
 
 local HUES = { "#ff4f9a", "#ff9e4f", "#ffe36e", "#5fd4ff", "#8f7bff", "#e06bff" }
 
 -- A type for each colour, so that no bullet needs more than its position and velocity.
 for hue, color in ipairs(HUES) do
-  bullet("seed" .. hue) { color = color, blend = "add", hitboxes = { point(0, 0) } }
+  bullet("seed" .. hue) {
+    color = color,
+    blend = "add",
+    hitboxes = { point(0, 0) },
+    skin = {
+      origin = "center",
+      palette = { o = color .. "48", ["#"] = color .. "c0", w = "#ffffff" },
+      pixels = [[
+        .ooo.
+        o###o
+        o#w#o
+        o###o
+        .ooo.
+      ]],
+    },
+    accept = { "missed-hit" }, -- Only the white middle hits.
+  }
 end
 
 bullet "comet" {
@@ -37,6 +53,9 @@ end
 ---@param world moonbox.World
 ---@param i integer
 local function flower(self, world, i)
+  if offers.is_quiet(world) then
+    return
+  end
   local petals = 6 + i // 8 % 4
   local arcs, steps = 2 + math.floor(4 * fury(world)), 16 + math.floor(44 * fury(world))
   for arc = 1, arcs do
@@ -69,6 +88,6 @@ entity "eye" {
     end
     draw:circle(self.x, self.y, 11 + pulse, { color = "#8f7bff", fill = false, width = 2 })
     draw:circle(self.x, self.y, 5 - pulse)
-    say(draw, "The eye", "“Come closer, little moth. It’s so calm in here…”", self.age - 30)
+    offers.say(draw, "The eye", "“Come closer, little moth. It’s so calm in here…”", self.age - 30)
   end,
 }

@@ -1,4 +1,6 @@
 -- Swarm: a twin-stick shooter. Five waves, with an upgrade after each but the last.
+local offers = require "offers"
+
 local WAVES = { 60, 200, 500, 1000, 2000 }
 local SIDE = 960
 
@@ -7,18 +9,14 @@ sound "pop" { wave = "noise", pitch = 1500, to = 300, ticks = 5, volume = 0.15 }
 sound "hurt" { wave = "saw", pitch = 220, to = 50, ticks = 24 }
 particles "sparks" { count = 7, speed = range(0.4, 2), drag = 0.08, color = { "#fff", "#ff5d73" }, blend = "add" }
 
-tilemap "arena" {
-  tile = 48,
-  rows = (("ab"):rep(10) .. "\n" .. ("ba"):rep(10) .. "\n"):rep(10),
-  legend = { a = { color = "#151a2e" }, b = { color = "#191f38" } },
-}
-
 player "ship" {
   x = SIDE / 2,
   y = SIDE / 2,
   z = 2,
   edges = "clamp",
   color = "#7df9ff",
+  skin = "ship_skin",
+  accept = { "missed-hit" }, -- Its wings and its flame are only for show.
   hitboxes = { polygon { 8, 0, -6, 6, -3, 0, -6, -6 } },
   trail = { ticks = 10, width = 3, color = "#7df9ff60", hits = false },
   state = { lives = 5, safe_until = 0, speed = 2, shots = 2, delay = 8, pierces = false },
@@ -43,6 +41,7 @@ player "ship" {
 
 bullet "shot" {
   color = "#ffe36e",
+  skin = "shot_skin",
   blend = "add",
   damage = 1,
   lifetime = 45,
@@ -52,6 +51,8 @@ bullet "shot" {
 
 enemy "chaser" {
   color = "#ff5d73",
+  skin = "chaser_skin",
+  accept = { "missed-hit" }, -- Nor do its legs hurt.
   hp = 1,
   edges = "none",
   hitboxes = { circle(0, 0, 4) },
@@ -67,20 +68,7 @@ collide("shot", "chaser")
 collide("chaser", "chaser", { respond = "push" })
 collide("ship", "chaser", {
   on_hit = function(ship, _, world)
-    if ship.age < ship.safe_until then
-      return
-    end
-    ship.lives, ship.safe_until = ship.lives - 1, ship.age + 90
-    for _, chaser in ipairs(world:query(circle(ship.x, ship.y, 60), "chaser")) do
-      chaser.hp = 0
-    end
-    ship:flash("#fff", 6)
-    world:freeze(6)
-    world.camera:shake(5, 20)
-    world:play("hurt")
-    if ship.lives == 0 then
-      world:game_over()
-    end
+    offers.hurt(ship, world)
   end,
 })
 
@@ -104,7 +92,7 @@ end
 
 scene "upgrade" {
   background = "#0b0e1cc8",
-  menu = {
+  menu = offers.with_added_upgrades {
     upgrade("Three more shots", "shots", function(shots) return shots + 3 end),
     upgrade("Fire twice as fast", "delay", function(delay) return math.max(delay // 2, 2) end),
     upgrade("Shots go through", "pierces", function() return true end),
@@ -113,7 +101,7 @@ scene "upgrade" {
   },
   on_draw = function(world, draw)
     draw:text(("Wave %d is over"):format(world.wave - 1), 240, 76, { align = "center", scale = 3 })
-    draw:text(("Choose one. %d are coming."):format(WAVES[world.wave]), 240, 112, { align = "center" })
+    draw:text(("Choose one. %d are coming."):format(WAVES[world.wave]), 240, 110, { align = "center", scale = 2 })
   end,
 }
 
@@ -134,27 +122,33 @@ game {
   end,
 
   on_tick = function(world)
-    -- They come from all around, just out of sight, a whole wave in at most two seconds.
-    local ship = world:first("ship")
+    -- They come from all around, a whole wave in at most two seconds.
+    if world.sent == 0 then
+      offers.send_added_enemies(world)
+    end
     for _ = 1, math.min(WAVES[world.wave] - world.sent, 20) do
-      local angle, distance = 2 * math.pi * math.random(), math.random(300, 520)
-      world:spawn("chaser", { x = ship.x + distance * math.cos(angle), y = ship.y + distance * math.sin(angle) })
+      offers.send(world, "chaser")
       world.sent = world.sent + 1
     end
-    if world:count("chaser") == 0 and world.wave == #WAVES then
+    if offers.enemies_left(world) > 0 then
+      return
+    elseif world.wave == #WAVES then
       world:win("The swarm is gone!")
-    elseif world:count("chaser") == 0 then
+    else
       world.wave, world.sent = world.wave + 1, 0
       world:push("upgrade")
     end
   end,
 
   on_draw = function(world, draw)
-    draw:rect(0, 0, 480, 17, { color = "#0b0e1cd0" })
-    draw:text(("♥"):rep(world:first("ship").lives), 6, 5, { color = "#7df9ff" })
-    draw:text(("Wave %d · %d left"):format(world.wave, world:count("chaser")), 240, 5, { align = "center" })
-    draw:text(world.score, 474, 5, { align = "right" })
-    local x, y = world:pointer("screen")
-    draw:circle(x + 0.5, y + 0.5, 4.5, { fill = false, color = "#ffe36e" })
+    local left = ("Wave %d · %d"):format(world.wave, offers.enemies_left(world))
+    draw:rect(0, 0, 480, 20, { color = "#0b0e1cb0" })
+    draw:text(("♥"):rep(world:first("ship").lives), 6, 3, { scale = 2, color = "#7df9ff" })
+    draw:text(left, 240, 3, { scale = 2, align = "center" })
+    draw:text(world.score, 474, 3, { scale = 2, align = "right", color = "#ffe36e" })
+    if draw:key_name("fire") ~= "" then
+      local x, y = world:pointer("screen")
+      draw:sprite("crosshair", x, y)
+    end
   end,
 }

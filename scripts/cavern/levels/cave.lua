@@ -19,8 +19,8 @@ tilemap "cave" {
     %%%%%%%%%%%%%%%%%%%%%%%%%%%%%%%%%%%%%%%%%%%%##########%%%%%%%%%%%%%%%%%%%%%%##%%###%%##%%%%%%%%%
   ]],
   legend = {
-    ["#"] = { sprite = "moss", frame = 2, solid = true },
-    ["%"] = { sprite = "moss", frame = 1, solid = true },
+    ["#"] = { sprite = "moss", auto = true, solid = true },
+    ["%"] = { sprite = "moss", auto = true, solid = true },
     ["/"] = { sprite = "moss", frame = 17, solid = polygon { 0, 16, 16, 0, 16, 16 } },
     ["\\"] = { sprite = "moss", frame = 18, solid = polygon { 0, 0, 16, 16, 0, 16 } },
     ["<"] = { sprite = "moss", frame = 19, solid = true },

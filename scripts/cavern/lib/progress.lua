@@ -1,4 +1,6 @@
 -- What "Continue" brings back.
+local route = require "lib.route"
+
 local progress = {}
 
 ---Call as the hero leaves for the next level, or for the ending.
@@ -17,7 +19,7 @@ end
 function progress.add_mishap(world)
   world.mishaps = world.mishaps + 1
   -- A new game leaves the old one alone until its first door.
-  if world.saved.level == world.scene then
+  if route.is_same(world.saved.level, world.scene) then
     world.saved.mishaps = world.all_counted and world.mishaps
   end
 end

@@ -1,0 +1,6 @@
+test("a coin comes down the track, pays and is gone", function(t)
+  local dino = t.world:first("dino")
+  local coin = t.world:spawn("coin", { x = dino.x + 100, y = dino.y + 20 })
+  t:step(20)
+  assert(not coin.alive and not t.world.over and t.world.score >= 10)
+end)

@@ -1,0 +1,6 @@
+test("a dewdrop pays, and clears the air around the moth", function(t)
+  local moth = t.world:first("moth")
+  t.world:spawn("dewdrop", { x = moth.x, y = moth.y })
+  t:step(2)
+  assert(t.world.score == 50 and t.world:count("dewdrop") == 0)
+end)
