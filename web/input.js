@@ -1,9 +1,15 @@
 // The keyboard and the focus. gl.js reports the pointer.
 
+import { followFocus } from "./focus.js";
+import { isTheGames } from "./key-claims.js";
 import { keyName } from "./keys.js";
 import { allowSound } from "./sound.js";
+import { TouchLayer } from "./touch-layout.js";
 
-const unfocused = document.querySelector("#unfocused");
+const touchLayer = new TouchLayer(document.querySelector("#touch"), report);
+
+/** The last `PageState` of src/app/in_page.rs. */
+let state = { used_keys: [], is_designing: false };
 
 /** @type {object[]} Each is a `PageEvent` of src/device/desktop/browser.rs. */
 let events = [];
@@ -19,24 +25,22 @@ export function takeInput() {
   return taken;
 }
 
-/**
- * All other keys are the game's. In a frame, the arrows and the space bar would scroll the page around it.
- * @param {KeyboardEvent} event
- */
-function isForTheBrowser(event) {
-  const isShortcut = event.metaKey || (event.ctrlKey && /^(Key[CLRV]|Minus|Equal|Digit0)$/.test(event.code));
-  return isShortcut || (event.ctrlKey && event.shiftKey);
+/** @param {object} newest */
+export function followState(newest) {
+  state = newest;
+  touchLayer.show(state.touch_controls, state.shown);
 }
 
 /** @param {KeyboardEvent} event */
 function onKeyDown(event) {
   allowSound();
-  if (!isForTheBrowser(event)) {
+  const name = keyName(event.code);
+  if (isTheGames(event, name, state)) {
     event.preventDefault();
   }
   report({
     kind: "key_down",
-    name: keyName(event.code),
+    name,
     character: [...event.key].length === 1 ? event.key : null,
     is_repeat: event.repeat,
     ctrl: event.ctrlKey,
@@ -45,10 +49,10 @@ function onKeyDown(event) {
   });
 }
 
-/** A frame does not get the keyboard back by itself when a touch on it is kept from becoming a click. */
-function takeFocus() {
-  window.focus();
-  canvas.focus({ preventScroll: true });
+/** @param {KeyboardEvent} event */
+function onKeyUp(event) {
+  // On macOS, a key that comes up while Cmd is down is never reported.
+  report(event.key === "Meta" ? { kind: "all_keys_up" } : { kind: "key_up", name: keyName(event.code) });
 }
 
 export function listenForInput() {
@@ -56,9 +60,8 @@ export function listenForInput() {
   canvas.onkeyup = null;
   canvas.onkeypress = null;
   addEventListener("keydown", onKeyDown);
-  addEventListener("keyup", (event) => report({ kind: "key_up", name: keyName(event.code) }));
+  addEventListener("keyup", onKeyUp);
 
-  addEventListener("pointerdown", takeFocus);
   addEventListener("pointerdown", allowSound);
   // A touch counts as leave to make sound only when it ends.
   addEventListener("pointerup", allowSound);
@@ -66,11 +69,5 @@ export function listenForInput() {
   canvas.addEventListener("pointerdown", (event) => canvas.setPointerCapture(event.pointerId));
   addEventListener("contextmenu", (event) => event.preventDefault());
 
-  addEventListener("blur", () => {
-    report({ kind: "lost_focus" });
-    unfocused.hidden = false;
-  });
-  addEventListener("focus", () => (unfocused.hidden = true));
-  takeFocus();
-  unfocused.hidden = document.hasFocus();
+  followFocus(canvas, document.querySelector("#unfocused"), report);
 }

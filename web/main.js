@@ -1,9 +1,9 @@
-// Loads the player and the game, and starts them. miniquad's gl.js has run before, and left its globals.
+// Loads the player and the game, and starts them. index.html and miniquad's gl.js have left their globals.
 
 import { listenForInput } from "./input.js";
 import { download, isBesideThePage } from "./loading.js";
 import { listenForNews } from "./news.js";
-import { fail, showGame, showMessage, showProgress } from "./page.js";
+import { showGame, showMessage, showProgress } from "./page.js";
 import { answerRequests } from "./requests.js";
 import { followServer } from "./server.js";
 
@@ -24,6 +24,10 @@ async function downloadReplay() {
 
 /** @param {Uint8Array} code */
 async function compile(code) {
+  const expected = Number(document.body.dataset.playerBytes);
+  if (code.length !== expected) {
+    throw new Error(`cannot load player.wasm: ${code.length} bytes came, in place of ${expected}`);
+  }
   try {
     return await WebAssembly.compile(code);
   } catch (error) {
@@ -38,7 +42,6 @@ function checkGraphics() {
 }
 
 async function start() {
-  document.querySelector("#needs-server").remove();
   const isServed = document.body.dataset.isServed === "true";
   const [code, game, replay] = await Promise.all([
     download("player.wasm", showProgress),
@@ -67,7 +70,7 @@ async function start() {
 // A trap in the player ends its frames, and would leave a still picture with no word.
 addEventListener("error", (event) => {
   if (event.error instanceof WebAssembly.RuntimeError || event.error instanceof RangeError) {
-    fail(`The player has stopped, out of memory or by a fault of its own (${event.error.message}).`);
+    showFailure(`The player has stopped, out of memory or by a fault of its own (${event.error.message}).`);
   }
 });
-start().catch((error) => fail(error.message));
+start().catch((error) => showFailure(error.message));

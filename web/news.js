@@ -1,5 +1,6 @@
-// What happens to the page besides input: a save, a dropped mod, and the visitor's leaving.
+// What happens to the page besides input: a save, a dropped mod, lost graphics, and the visitor's leaving.
 
+import { followGraphics } from "./graphics.js";
 import { report } from "./input.js";
 import { showMessage } from "./page.js";
 
@@ -51,7 +52,19 @@ function onLeaving() {
   wasm_exports.frame();
 }
 
+function onGraphicsLost() {
+  onLeaving();
+  showMessage("The browser has taken the graphics away. The game is paused until they are back. If they stay away, reload.");
+}
+
+function onGraphicsRestored() {
+  // gl.js must ask for its extensions again.
+  init_webgl(1);
+  showMessage("");
+}
+
 export function listenForNews() {
+  followGraphics(canvas, onGraphicsLost, onGraphicsRestored);
   window.ondrop = onDrop;
   addEventListener("pagehide", onLeaving);
   document.addEventListener("visibilitychange", () => {

@@ -1,11 +1,10 @@
-// What the page shows around the game.
+// What the page shows around the game. index.html shows failures.
 
 const cover = document.querySelector("#cover");
 const progress = cover.querySelector("progress");
+const notice = document.querySelector("#notice");
 const message = document.querySelector("#message");
-const fullscreenButton = document.querySelector("#fullscreen");
-
-let hasFailed = false;
+const retry = document.querySelector("#retry");
 
 /** @param {number} bytes How many more have arrived. */
 export function showProgress(bytes) {
@@ -15,32 +14,20 @@ export function showProgress(bytes) {
 
 export function showGame() {
   cover.hidden = true;
-  fullscreenButton.hidden = !document.fullscreenEnabled;
-  fullscreenButton.addEventListener("click", toggleFullscreen);
 }
 
-/** @param {string} text An empty one takes the message away. */
+/** @param {string} text An empty one takes the message away. A failure stays. */
 export function showMessage(text) {
-  message.textContent = text;
-  message.hidden = text === "";
+  if (retry.hidden) {
+    message.textContent = text;
+    notice.hidden = text === "";
+  }
 }
 
 /** @param {string} text What the page was opened for, in place of a game. */
 export function showResult(text) {
   progress.hidden = true;
   showMessage(text);
-}
-
-/**
- * Only the first failure is shown, since it is the cause of the others.
- * @param {string} text
- */
-export function fail(text) {
-  if (!hasFailed) {
-    hasFailed = true;
-    console.error(text);
-    showResult(text);
-  }
 }
 
 /** The whole page, so that the on-screen controls come along. */

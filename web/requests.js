@@ -1,11 +1,11 @@
 // All that the player can ask of the page. src/system/page.rs is the other side.
 
-import { takeInput } from "./input.js";
+import { graphicsContext } from "./graphics.js";
+import { followState, takeInput } from "./input.js";
 import { bytesOfNews, takeNews } from "./news.js";
-import { fail, showResult, toggleFullscreen } from "./page.js";
+import { showResult, toggleFullscreen } from "./page.js";
 import { queueSound, soundWanted } from "./sound.js";
 import * as storage from "./storage.js";
-import { showTouchControls } from "./touch.js";
 
 /** @typedef {{ name: string, bytes: Uint8Array }} Replay */
 /** @typedef {{ argument: string, body: Uint8Array, text: string }} Request `text` is the body, decoded. */
@@ -53,13 +53,14 @@ function handlers(game, replay) {
       console.log(text);
       showResult(text);
     },
-    fail: ({ text }) => fail(text),
+    fail: ({ text }) => showFailure(text),
     log: ({ text }) => console.info(text),
     decode: ({ argument, body }) => decode(argument, body),
 
     input: takeInput,
     pads,
-    touch_controls: ({ text }) => showTouchControls(JSON.parse(text)),
+    state: ({ text }) => followState(JSON.parse(text)),
+    graphics_context: graphicsContext,
     news: takeNews,
     bytes_of_news: bytesOfNews,
 
@@ -70,6 +71,7 @@ function handlers(game, replay) {
     read: ({ argument }) => storage.read(argument),
     write: ({ argument, text }) => storage.write(argument, text),
     rename: ({ argument, text }) => storage.rename(argument, text),
+    remove: ({ argument }) => storage.remove(argument),
 
     title: ({ text }) => void (document.title = text),
     toggle_fullscreen: toggleFullscreen,

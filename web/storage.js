@@ -58,3 +58,8 @@ export function rename(from, to) {
     localStorage.removeItem(from);
   });
 }
+
+/** @param {string} name */
+export function remove(name) {
+  return attempt(() => localStorage.removeItem(name));
+}

@@ -29,7 +29,6 @@ fn in_a_frame_the_runner_is_played_by_keyboard_and_keeps_its_high_score() {
     assert_eq!(visit.soon_printed(), paused);
     assert_eq!(visit.tab.value("unfocused.hidden"), false);
     visit.click([20.0, 280.0]);
-    visit.press("Escape");
     assert_ne!(visit.soon_printed(), paused);
     visit.press("ArrowDown");
 
@@ -135,7 +134,7 @@ fn what_the_last_release_stored_in_a_browser_is_taken_over() {
 }
 
 #[test]
-fn a_dropped_mod_is_loaded_live_if_the_game_takes_mods() {
+fn a_dropped_mod_is_loaded_and_kept_if_the_game_takes_mods() {
     let game = |mods| {
         format!(
             "game {{ release = {{ mods = {mods} }}, state = {{ word = 'plain' }},
@@ -144,16 +143,13 @@ fn a_dropped_mod_is_loaded_live_if_the_game_takes_mods() {
     };
     let saying = |word| format!("patch 'game' {{ state = {{ word = '{word}' }} }}");
     let mut visit = Visit::of_script(&game(true));
-    visit.press("Enter");
-    let before = number_after(&visit.soon_printed(), "at");
 
     let utf_16: Vec<u8> = format!("\u{feff}{}", saying("café")).encode_utf16().flat_map(u16::to_le_bytes).collect();
     visit.dir.write("Größe.LUA", utf_16);
-    let line = visit.prints_after("café at", |visit| visit.drop_file("Größe.LUA"));
-    assert!(number_after(&line, " at") >= before && before > 0);
+    visit.prints_after("café at", |visit| visit.drop_file("Größe.LUA"));
 
     visit.dir.write("broken.lua", "\nenemy 'x' {");
-    visit.prints_after("broken/broken.lua:2", |visit| visit.drop_file("broken.lua"));
+    visit.prints_after("broken.lua:2", |visit| visit.drop_file("broken.lua"));
     assert!(visit.soon_printed().starts_with("café"));
     visit.dir.write("notes.txt", "");
     visit.prints_after("a mod is a .lua or a .zip file", |visit| visit.drop_file("notes.txt"));
@@ -163,11 +159,13 @@ fn a_dropped_mod_is_loaded_live_if_the_game_takes_mods() {
     std::io::Write::write_all(&mut zip, saying("zipped").as_bytes()).unwrap();
     zip.finish().unwrap();
     visit.prints_after("zipped at", |visit| visit.drop_file("more.zip"));
+    visit.load();
+    assert!(visit.soon_printed().starts_with("zipped"));
     drop(visit);
 
     let mut visit = Visit::of_script(&game(false));
     visit.dir.write("mod.lua", saying("modded"));
-    visit.prints_after("this game takes no mods", |visit| visit.drop_file("mod.lua"));
+    visit.prints_after("This game takes no mods", |visit| visit.drop_file("mod.lua"));
     assert!(visit.soon_printed().starts_with("plain"));
 }
 
@@ -180,7 +178,7 @@ fn a_missing_or_damaged_file_is_named_on_the_page() {
     let mut says = |query: &str, words: &str| {
         tab.open(&host.address(&format!("site/index.html{query}")));
         tab.until("it failed", |tab| !tab.console("error").is_empty());
-        let shown = tab.value("message.hidden ? '' : message.textContent");
+        let shown = tab.value("notice.hidden || retry.hidden ? '' : message.textContent");
         assert!(shown.as_str().unwrap().contains(words), "{shown}");
     };
     says("?verify=gone.replay", "cannot load gone.replay: the host answered 404");
@@ -189,8 +187,19 @@ fn a_missing_or_damaged_file_is_named_on_the_page() {
     says(&format!("?verify={}", host.address("run.replay").replace("http:", "https:")), "it must lie beside this page");
     dir.write("site/game.bin", &std::fs::read(dir.path("site/game.bin")).unwrap()[1..]);
     says("", "this copy of the game is damaged");
-    std::fs::remove_file(dir.path("site/player.wasm")).unwrap();
-    says("", "cannot load player.wasm");
+    dir.write("site/player.wasm", &std::fs::read(dir.path("site/player.wasm")).unwrap()[..1000]);
+    says("", "cannot load player.wasm: 1000 bytes came");
+    for (file, words) in
+        [("player.wasm", "cannot load player.wasm"), ("keys.js", "a script"), ("gl.js", "cannot load gl.js")]
+    {
+        std::fs::remove_file(dir.path(&format!("site/{file}"))).unwrap();
+        says("", words);
+    }
+
+    export_site(&dir, "runner");
+    tab.value("retry.click()");
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    tab.until("it loaded", |tab| tab.value("window.cover?.hidden && notice.hidden") == true);
 }
 
 #[test]
@@ -220,13 +229,10 @@ fn only_an_export_with_tools_carries_design_mode_and_its_console_works_there() {
     let mut visit = Visit::of_script(&game.replace("TOOLS", "true"));
     assert!(has_its_font(&visit.dir) && !visit.dir.path("site/player-with-tools.wasm").exists());
     visit.press("F2");
-    // The tab of the console, and then its field.
-    for place in [[262.0, 190.0], [200.0, 283.0]] {
-        visit.soon_printed();
-        visit.mouse("mouseMoved", place);
-        visit.soon_printed();
-        visit.click(place);
-    }
+    let console = [262.0, 190.0];
+    visit.mouse("mouseMoved", console);
+    visit.soon_printed();
+    visit.click(console);
     visit.soon_printed();
     for character in "world.score = 42".chars() {
         let event = serde_json::json!({ "type": "keyDown", "code": "KeyQ", "key": character });

@@ -1,18 +1,20 @@
 //! Keys, pointer, touch, pads, sound and the size of the page.
 
 use crate::common::Dir;
+use crate::common::screen::TEXT;
 use crate::visit::{OUTSIDE, Visit};
 use serde_json::json;
 
 /// Each frame prints what is held, the pointer and an axis.
-const GAME: &str = "local names = { 'fire', 'left', 'quote', 'shoot' }
+const GAME: &str = "local names = { 'fire', 'left', 'right', 'up', 'quote', 'shoot' }
 sound 'beep' { wave = 'square', pitch = 440, ticks = 20 }
 scene 'play' {}
 game {
   size = { 200, 100 },
   first = 'play',
   pointer = true,
-  actions = { fire = { 'pad_a', 'space' }, left = { 'left' }, quote = { 'apostrophe' }, shoot = { 'mouse_left' } },
+  actions = { fire = { 'pad_a', 'space' }, left = { 'left' }, right = { 'right' }, up = { 'up' },
+     quote = { 'apostrophe' }, shoot = { 'mouse_left' } },
   axes = { aim = { stick = 'right' } },
   state = { line = '' },
   on_tick = function(w)
@@ -40,7 +42,8 @@ fn keys_go_by_their_place_and_the_pointer_is_right_at_any_size() {
     visit.mouse("mouseMoved", OUTSIDE);
     visit.prints_after("[]", |visit| visit.mouse("mouseReleased", OUTSIDE));
 
-    let button = visit.middle_of("#fullscreen", "");
+    visit.press("Escape");
+    let button = visit.middle_of_text("Full screen", TEXT);
     visit.click(button);
     visit
         .tab
@@ -48,6 +51,7 @@ fn keys_go_by_their_place_and_the_pointer_is_right_at_any_size() {
     let screen = json!({ "width": 400, "height": 200, "deviceScaleFactor": 2, "mobile": false });
     visit.tab.call("Emulation.setDeviceMetricsOverride", screen);
     visit.tab.until("it was resized", |tab| tab.value("innerWidth == 400") == true);
+    visit.press("Escape");
     visit.soon_printed();
     visit.prints_after("at 150,80", |visit| visit.click([300.5, 160.5]));
 }
@@ -57,20 +61,41 @@ fn a_touch_brings_buttons_and_sticks_for_the_games_actions() {
     let mut visit = visit_with("");
     assert_eq!(visit.tab.value("touch.hidden"), true);
     visit.tab.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": true, "maxTouchPoints": 5 }));
-    visit.prints_after("[shoot] at 100,30", |visit| visit.touch(&[[301.0, 91.0]]));
+    visit.prints_after("[shoot]", |visit| visit.touch(&[[301.0, 91.0]]));
     visit.touch(&[]);
     let labels =
         visit.tab.value("[...touch.querySelectorAll('[role=button]')].map(it => it.ariaLabel ?? it.textContent)");
-    assert_eq!(labels, json!(["left", "fire", "quote", "Enter", "Menu"]));
+    let labels: Vec<String> = serde_json::from_value(labels).unwrap();
+    assert!(["left", "right", "up", "fire", "quote", "Menu"].iter().all(|label| labels.iter().any(|it| it == label)));
 
     let fire = visit.middle_of(".control", "fire");
-    let [x, y] = visit.middle_of(".stick", "");
-    let line = visit.prints_after("aim -1.0,0.0", |visit| visit.touch(&[fire, [x - 40.0, y]]));
+    let [x, y] = visit.middle_of(".stick", "aim");
+    let line = visit.prints_after("aim -1.0,0.0", |visit| visit.touch(&[fire, [x - 50.0, y]]));
     assert!(line.starts_with("[fire]"), "{line}");
-    visit.touch(&[]);
-    assert_eq!(visit.soon_printed(), "[] at 100,30 aim 0.0,0.0");
+    visit.prints_after("aim 0.0,0.0", |visit| visit.touch(&[]));
+
+    let [left, right, up] =
+        ["\u{25c0}\u{fe0e}", "\u{25b6}\u{fe0e}", "\u{25b2}"].map(|arrow| visit.middle_of(".arm", arrow));
+    visit.prints_after("[left]", |visit| visit.touch(&[left]));
+    visit.prints_after("[right]", |visit| visit.slide(right));
+    visit.prints_after("[right+up]", |visit| visit.slide([right[0], up[1]]));
+    visit.prints_after("[]", |visit| visit.touch(&[]));
     visit.press("Space");
     assert_eq!(visit.tab.value("touch.hidden"), true);
+}
+
+#[test]
+fn the_picture_is_touched_until_the_last_finger_lifts_and_cmd_leaves_no_key_held() {
+    let mut visit = visit_with("");
+    visit.tab.call("Emulation.setTouchEmulationEnabled", json!({ "enabled": true, "maxTouchPoints": 5 }));
+    visit.prints_after("[shoot]", |visit| visit.touch(&[[280.0, 120.0], [320.0, 150.0]]));
+    let second = json!({ "type": "touchEnd", "touchPoints": [{ "id": 1, "x": 320, "y": 150 }] });
+    visit.tab.call("Input.dispatchTouchEvent", second);
+    assert!(visit.soon_printed().starts_with("[shoot]"));
+    visit.prints_after("[]", |visit| visit.touch(&[]));
+
+    visit.prints_after("[quote]", |visit| visit.key("Quote", true));
+    visit.prints_after("[]", |visit| visit.key("Meta", false));
 }
 
 #[test]

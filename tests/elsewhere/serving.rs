@@ -53,7 +53,7 @@ fn every_save_takes_effect_in_the_browser_and_no_mistake_costs_the_run() {
     assert!(last_line_has(&mut tab, "second 500") >= before);
     dir.write("g/game.lua", game("fourth"));
     assert!(last_line_has(&mut tab, "fourth 500") > before);
-    assert_eq!(tab.value("message.hidden"), true);
+    assert_eq!(tab.value("notice.hidden"), true);
 }
 
 #[test]

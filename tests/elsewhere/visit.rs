@@ -1,6 +1,7 @@
 //! A web export in a frame of another origin's page, as on itch.io, and the ways to work it and to watch it.
 
 use crate::chromium::Chromium;
+use crate::common::screen::{Area, Rgb};
 use crate::common::{Dir, Image};
 use crate::static_host::{StaticHost, unzip};
 use base64::prelude::{BASE64_STANDARD, Engine};
@@ -27,13 +28,19 @@ pub fn export_site(dir: &Dir, packs: &str) {
 impl Visit {
     /// `script` runs in each page before its own.
     pub fn prepared(dir: Dir, packs: &str, script: &str) -> Self {
+        let mut visit = Self::not_yet_open(dir, packs, script);
+        visit.load();
+        visit
+    }
+
+    pub fn not_yet_open(dir: Dir, packs: &str, script: &str) -> Self {
         export_site(&dir, packs);
         let game_host = StaticHost::of(dir.path("site"));
         let [width, height] = FRAME;
         let page = format!(
             "<link rel=icon href=data:,><body style='margin:0;height:3000px'>\
              <iframe src='{}' width={width} height={height} style='border:0' \
-             allow='autoplay; fullscreen; gamepad'></iframe>",
+             allow='autoplay; fullscreen; gamepad'></iframe><input id=after>",
             game_host.address("index.html")
         );
         dir.write("outer/index.html", page);
@@ -42,7 +49,6 @@ impl Visit {
         let screen = json!({ "width": 800, "height": 400, "deviceScaleFactor": 1, "mobile": false });
         visit.tab.call("Emulation.setDeviceMetricsOverride", screen);
         visit.tab.call("Page.addScriptToEvaluateOnNewDocument", json!({ "source": script }));
-        visit.load();
         visit
     }
 
@@ -55,9 +61,16 @@ impl Visit {
         Self::of(Dir::with(&[("g.lua", game)]), "g.lua")
     }
 
-    pub fn load(&mut self) {
-        self.tab.open(&self.outer_host.address("index.html"));
+    pub fn open(&mut self, address: &str) {
+        self.tab.open(address);
         self.tab.until("a frame was drawn", |tab| !tab.console("info").is_empty());
+    }
+
+    /// Opens the outer page, and gives the game the keyboard.
+    pub fn load(&mut self) {
+        self.open(&self.outer_host.address("index.html"));
+        self.click([300.0, 150.0]);
+        self.soon_printed();
     }
 
     /// Waits for the game to print a line from now on.
@@ -84,15 +97,20 @@ impl Visit {
 
     /// What the game prints some frames from now.
     pub fn soon_printed(&mut self) -> String {
-        let wanted = self.tab.console("info").len() + 10;
-        self.tab.until("frames went by", |tab| tab.console("info").len() >= wanted);
+        self.frames_pass(10);
         self.tab.console("info").pop().unwrap()
+    }
+
+    pub fn frames_pass(&mut self, count: usize) {
+        let wanted = self.tab.console("info").len() + count;
+        self.tab.until("frames went by", |tab| tab.console("info").len() >= wanted);
     }
 
     /// `code` is a keyboard event's, such as `Space`.
     pub fn key(&mut self, code: &str, is_down: bool) {
         let (key, number) = match code {
             "Space" => (" ", 32),
+            "Tab" => (code, 9),
             "ArrowDown" => (code, 40),
             _ => (code, 0),
         };
@@ -122,6 +140,36 @@ impl Visit {
         let kind = if points.is_empty() { "touchEnd" } else { "touchStart" };
         let points: Vec<Json> = (0..).zip(points).map(|(id, [x, y])| json!({ "id": id, "x": x, "y": y })).collect();
         self.tab.call("Input.dispatchTouchEvent", json!({ "type": kind, "touchPoints": points }));
+    }
+
+    pub fn slide(&mut self, [x, y]: [f64; 2]) {
+        let event = json!({ "type": "touchMove", "touchPoints": [{ "id": 0, "x": x, "y": y }] });
+        self.tab.call("Input.dispatchTouchEvent", event);
+    }
+
+    pub fn tap(&mut self, at: [f64; 2]) {
+        self.touch(&[at]);
+        self.frames_pass(3);
+        self.touch(&[]);
+        self.frames_pass(3);
+    }
+
+    /// Waits for a text to be on the canvas, and says where.
+    #[track_caller]
+    pub fn find_text(&mut self, text: &str, color: Rgb) -> Area {
+        let lettering = Image::lettering(text);
+        let mut found = None;
+        crate::common::eventually(&format!("`{text}` was shown"), || {
+            found = self.shot().find(&lettering, color);
+            found.is_some()
+        });
+        found.unwrap()
+    }
+
+    #[track_caller]
+    pub fn middle_of_text(&mut self, text: &str, color: Rgb) -> [f64; 2] {
+        let middle = self.find_text(text, color).center();
+        [middle.x as f64, middle.y as f64]
     }
 
     /// Drags a file of the folder onto the game.
