@@ -70,6 +70,8 @@ function followFinger(control, onChange) {
     }
   });
   control.addEventListener("lostpointercapture", release);
+  // Otherwise the browser adds a click, on whatever has come in the control's place by then.
+  control.addEventListener("touchend", (event) => event.preventDefault());
 }
 
 /**

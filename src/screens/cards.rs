@@ -178,7 +178,21 @@ pub struct Ending<'a> {
     pub player: Option<Aabb>,
 }
 
-/// Just above the player, or else below, so that it is where the eyes are and leaves the crash in view.
+/// Where a card is near the player and leaves the crash in view: above, or else below or at a side.
+fn center_beside(player: Aabb, size: Vec2, stand: Stand) -> Option<Vec2> {
+    let (middle, half) = (player.center(), size * 0.5);
+    let places = [
+        (stand.picture.min.y - stand.room.min.y >= size.y, Vec2::new(middle.x, stand.picture.min.y - half.y)),
+        (player.min.y - stand.room.min.y >= size.y, Vec2::new(middle.x, player.min.y - half.y)),
+        (stand.room.max.y - player.max.y >= size.y, Vec2::new(middle.x, player.max.y + half.y)),
+        (stand.room.max.x - player.max.x >= 1.25 * size.x, Vec2::new(player.max.x + 0.75 * size.x, middle.y)),
+        (player.min.x - stand.room.min.x >= size.x, Vec2::new(player.min.x - half.x, middle.y)),
+    ];
+    // Above the picture is near only if that is small.
+    let skipped = usize::from(stand.picture.size().y > 2.0 * size.y);
+    places.into_iter().skip(skipped).find_map(|(fits, center)| fits.then_some(center))
+}
+
 pub fn ending(ui: &mut Ui, stand: Stand, ending: &Ending) {
     let (headline, color) = match ending.won {
         None => ("GAME OVER", ACCENT),
@@ -194,11 +208,8 @@ pub fn ending(ui: &mut Ui, stand: Stand, ending: &Ending) {
         card.line(for_device(ui, ["Backspace: rewind", "", ""]), DIM);
     }
     let size = card.size(ui);
-    let beside_the_player = ending.player.filter(|player| player.meets(&stand.picture)).map(|player| {
-        let clear = player.grown(2.0 * ui.cell().y);
-        let is_above = clear.min.y - stand.room.min.y >= size.y;
-        Vec2::new(player.center().x, if is_above { clear.min.y - size.y / 2.0 } else { clear.max.y + size.y / 2.0 })
-    });
+    let player = ending.player.filter(|player| player.meets(&stand.picture));
+    let beside_the_player = player.and_then(|player| center_beside(player.grown(2.0 * ui.cell().y), size, stand));
     let room = stand.room.grown(-ui.cell().x);
     card.draw(ui, beside_the_player.unwrap_or(stand.center_for(size)), room, [PANEL, color]);
 }

@@ -33,6 +33,7 @@ fn the_page_around_keeps_its_keys_and_its_scrolling_until_the_game_is_clicked() 
         assert!(!is_running(&mut visit));
     }
     visit.click([300.0, 100.0]);
+    visit.frames_pass(3);
     visit.prints_after("1 clicks", |visit| visit.click([300.0, 100.0]));
     visit.press("Tab");
     visit.tab.until("Tab left the game", |tab| tab.value("document.hasFocus()") == false);

@@ -156,8 +156,8 @@ fn the_screens_and_the_settings_name_a_key_by_its_mark() {
       on_draw = function(w) print(('at %d - 0 0;'):format(w.tick)) end }";
     let desk = Desk::open(Dir::with(&[("g.lua", game)]), "g.lua", Setup { layout: Some("fr"), ..Setup::default() });
     desk.act("key F10");
-    desk.find_text("z, q, 1", TEXT);
-    desk.point_at(Point { x: 0, y: 0 }, "key Escape Escape Up Up Return Return 47");
+    desk.find_text("Z, Q, 1", TEXT);
+    desk.point_at(Point { x: 0, y: 0 }, "key Escape Escape Up Up Up Return Return 47");
     until_stored(&desk, "go = [\"us_semicolon\"]");
     desk.act("key Escape Escape 47");
     eventually("the chosen key worked", || desk.presses() == ["go"]);

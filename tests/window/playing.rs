@@ -1,13 +1,13 @@
 //! What a player does: start, pause, crash, and work the menu.
 
 use crate::common::eventually;
-use crate::common::screen::{ACCENT, GOOD, HIT_RED, Point, TEXT};
+use crate::common::screen::{ACCENT, HIT_RED, Point, TEXT};
 use crate::desk::Desk;
 
 #[test]
 fn start_jump_duck_and_pause() {
     let desk = Desk::endless_runner("");
-    desk.find_text("Press Enter to start", GOOD);
+    desk.in_panel("Press Enter to start");
     assert_eq!(desk.stands_still().tick, 0);
     desk.act("key Return");
     desk.until("the game started", |seen| seen.tick > 0);
@@ -59,23 +59,24 @@ fn the_menu_rebinds_a_key_switches_a_mod_and_changes_the_game() {
     desk.act("key Escape");
     desk.click_text("Keys");
     desk.point_at(Point { x: 0, y: 0 }, "");
-    desk.find_text("P1 jump", ACCENT);
-    desk.point_at(desk.find_text("P1 jump", ACCENT).center(), "click 1");
+    desk.point_at(desk.find_text("Jump", ACCENT).center(), "click 1");
     desk.point_at(Point { x: 0, y: 0 }, "key j Escape Escape j");
     desk.until_frame(0, "the new key jumped", |seen| seen.pose == "jumping");
-    assert!(desk.stored().contains("jump = [\"j\", \"pad_a\"]"));
+    assert!(desk.stored().contains(r#"jump = ["j", "mouse_left", "touch", "pad_a"]"#));
 
     desk.act("key Escape");
     desk.click_text("Mods");
     desk.point_at(Point { x: 0, y: 0 }, "");
     desk.click_text("boulder");
-    desk.point_at(Point { x: 0, y: 0 }, "key Escape");
+    desk.find_text("End this run?", ACCENT);
+    desk.point_at(Point { x: 0, y: 0 }, "key Down Return Escape");
     desk.point_at(desk.find_text("Volume", TEXT).center(), "");
     desk.find_text("Volume", ACCENT);
     desk.act("key Left");
     eventually("the volume was kept", || desk.stored().contains("volume = 60"));
     // The probe does not come along to another game, so there are no frames to wait for.
-    let Point { x, y } = desk.find_text("Play shooter", TEXT).center();
+    desk.click_text("Games");
+    let Point { x, y } = desk.in_panel("Shooter").center();
     desk.send(&format!("mousemove --window WINDOW {x} {y} click 1"));
-    desk.find_text("Player 2", TEXT);
+    desk.in_panel("Player 2");
 }
