@@ -167,6 +167,12 @@ impl Fault {
         &self.0.source
     }
 
+    /// The bytes of that line that are meant.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn span(&self) -> Option<Range<usize>> {
+        self.0.span.clone()
+    }
+
     pub(crate) fn reworded(mut self, message: &str) -> Self {
         self.0.message = message.to_owned();
         self

@@ -1,14 +1,11 @@
 // Loads the player and the game, and starts them. index.html and miniquad's gl.js have left their globals.
 
-import { listenForInput } from "./input.js";
+import { listenForInput, report } from "./input.js";
 import { download, isBesideThePage } from "./loading.js";
 import { listenForNews } from "./news.js";
-import { showGame, showMessage, showProgress } from "./page.js";
-import { answerRequests } from "./requests.js";
-import { followServer } from "./server.js";
-
-/** WASI's error for a file that is not open. Lua's C library asks for files, and nothing needs an answer. */
-const NO_SUCH_FILE = 8;
+import { showGame, showProgress } from "./page.js";
+import { handlers } from "./requests.js";
+import { importsFor } from "./wire.js";
 
 /** @returns {Promise<import("./requests.js").Replay | undefined>} The replay that `?verify=` names. */
 async function downloadReplay() {
@@ -42,21 +39,23 @@ function checkGraphics() {
 }
 
 async function start() {
-  const isServed = document.body.dataset.isServed === "true";
+  const isInStudio = document.body.dataset.isInStudio === "true";
+  if (isInStudio && !parent.connectPlayer) {
+    throw new Error("This page is a part of the studio. Open index.html.");
+  }
   const [code, game, replay] = await Promise.all([
     download("player.wasm", showProgress),
-    isServed ? followServer(showMessage) : download("game.bin", showProgress),
+    isInStudio ? undefined : download("game.bin", showProgress),
     downloadReplay(),
   ]);
   if (!replay) {
     checkGraphics();
   }
 
-  const instance = await WebAssembly.instantiate(await compile(code), {
-    env: importObject.env,
-    page: answerRequests(game, replay),
-    wasi_snapshot_preview1: new Proxy({}, { get: () => () => NO_SUCH_FILE }),
-  });
+  const module = await compile(code);
+  const ofTheStudio = isInStudio ? await parent.connectPlayer(module, report) : {};
+  const imports = importsFor({ ...handlers(game, replay), ...ofTheStudio }, () => wasm_memory);
+  const instance = await WebAssembly.instantiate(module, { env: importObject.env, ...imports });
   window.wasm_memory = instance.exports.memory;
   window.wasm_exports = instance.exports;
   const hasStarted = instance.exports.main(0, 0) === 0;

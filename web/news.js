@@ -1,4 +1,4 @@
-// What happens to the page besides input: a save, a dropped mod, lost graphics, and the visitor's leaving.
+// What happens to the page besides input: a dropped mod, lost graphics, and the visitor's leaving.
 
 import { followGraphics } from "./graphics.js";
 import { report } from "./input.js";
@@ -15,7 +15,7 @@ let taken;
  * @param {object} news
  * @param {Uint8Array} [bytes]
  */
-export function announce(news, bytes) {
+function announce(news, bytes) {
   waiting.push({ news, bytes });
 }
 

@@ -1,4 +1,4 @@
-// All that the player can ask of the page. src/system/page.rs is the other side.
+// All that the player can ask of the page. wire.js brings the requests.
 
 import { graphicsContext } from "./graphics.js";
 import { followState, takeInput } from "./input.js";
@@ -8,10 +8,6 @@ import { queueSound, soundWanted } from "./sound.js";
 import * as storage from "./storage.js";
 
 /** @typedef {{ name: string, bytes: Uint8Array }} Replay */
-/** @typedef {{ argument: string, body: Uint8Array, text: string }} Request `text` is the body, decoded. */
-
-const encoder = new TextEncoder();
-const decoder = new TextDecoder();
 
 function pads() {
   try {
@@ -27,22 +23,12 @@ function pads() {
   }
 }
 
-/** @returns {string | undefined} Nothing for bytes that are no text in this encoding. */
-function decode(encoding, bytes) {
-  try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
 /**
- * An answer is bytes, a text, a value to be sent as JSON, or nothing.
  * @param {Uint8Array} game
  * @param {Replay | undefined} replay
- * @returns {Record<string, (request: Request) => unknown>}
+ * @returns {import("./wire.js").Handlers}
  */
-function handlers(game, replay) {
+export function handlers(game, replay) {
   const began = performance.now();
   return {
     game: () => game,
@@ -55,7 +41,6 @@ function handlers(game, replay) {
     },
     fail: ({ text }) => showFailure(text),
     log: ({ text }) => console.info(text),
-    decode: ({ argument, body }) => decode(argument, body),
 
     input: takeInput,
     pads,
@@ -73,46 +58,12 @@ function handlers(game, replay) {
     rename: ({ argument, text }) => storage.rename(argument, text),
     remove: ({ argument }) => storage.remove(argument),
 
+    wants_texts: () => window.moonboxTestTexts && true,
+    texts: ({ text }) => void (window.moonboxTestTexts = JSON.parse(text)),
+
     title: ({ text }) => void (document.title = text),
     toggle_fullscreen: toggleFullscreen,
     // The text is in the console too, so a refusal loses nothing.
     copy: ({ text }) => void navigator.clipboard?.writeText(text).catch(() => {}),
-  };
-}
-
-/** @returns {Uint8Array | undefined} */
-function asBytes(answer) {
-  if (answer === undefined || answer instanceof Uint8Array) {
-    return answer;
-  }
-  return encoder.encode(typeof answer === "string" ? answer : JSON.stringify(answer));
-}
-
-/**
- * The functions that the player imports.
- * @param {Uint8Array} game
- * @param {Replay | undefined} replay
- */
-export function answerRequests(game, replay) {
-  const known = handlers(game, replay);
-  // An address above 2 GiB arrives as a negative number.
-  const view = (start, length) => new Uint8Array(wasm_memory.buffer, start >>> 0, length);
-  let answer;
-  return {
-    milliseconds: () => performance.now(),
-    request(nameStart, nameLength, bodyStart, bodyLength) {
-      const [name, ...rest] = decoder.decode(view(nameStart, nameLength)).split(" ");
-      const body = view(bodyStart, bodyLength).slice();
-      const request = {
-        argument: rest.join(" "),
-        body,
-        get text() {
-          return decoder.decode(body);
-        },
-      };
-      answer = asBytes(known[name](request));
-      return answer?.length ?? -1;
-    },
-    take_answer: (start) => view(start, answer.length).set(answer),
   };
 }

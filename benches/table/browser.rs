@@ -1,15 +1,10 @@
 //! The web export: its size, and a tick in Chromium. It needs `tools/build-players web`.
 
-#[path = "../../tests/elsewhere/chromium.rs"]
-mod chromium;
-#[path = "../../tests/elsewhere/static_host.rs"]
-mod static_host;
-
 use crate::ticks::{race, scene};
 use crate::{Report, Run};
-use chromium::Chromium;
+use crate::chromium::Chromium;
 use serde_json::Value as Json;
-use static_host::{StaticHost, unzip};
+use crate::static_host::{StaticHost, unzip};
 use std::cell::RefCell;
 use std::path::Path;
 use std::process::Command;

@@ -3,6 +3,8 @@
 
 mod browser;
 mod callbacks;
+#[path = "../../tests/elsewhere/chromium.rs"]
+mod chromium;
 mod cliffs;
 mod design;
 mod drawing;
@@ -11,6 +13,11 @@ mod memory;
 mod reload;
 mod report;
 mod rust_peers;
+#[path = "../../tests/elsewhere/static_host.rs"]
+mod static_host;
+mod studio;
+#[path = "../../tests/elsewhere/studio_tab.rs"]
+mod studio_tab;
 mod ticks;
 mod tools;
 mod worlds;
@@ -84,6 +91,7 @@ fn main() {
         ("assets", reload::many_images),
         ("drawing", drawing::run),
         ("browser", browser::run),
+        ("studio", studio::run),
         ("reload", reload::run),
     ];
     let mut report = Report::begin();

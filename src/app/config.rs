@@ -6,7 +6,7 @@ use crate::content::Release;
 use crate::device::{Captures, Panel, open_in_editor};
 use crate::pack::{Packs, Watch};
 use crate::storage::Storage;
-use crate::system::{IS_BROWSER, Log, random_number, uptime};
+use crate::system::{Log, random_number, uptime};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -109,7 +109,13 @@ impl Host {
             local_mods: Some("mods".into()),
             // Short enough to read off the screen and type again.
             pick_seed: || random_number() % 1_000_000,
-            open_in_editor: if IS_BROWSER { Self::in_memory().open_in_editor } else { open_in_editor },
+            #[cfg(not(target_arch = "wasm32"))]
+            open_in_editor,
+            #[cfg(target_arch = "wasm32")]
+            open_in_editor: |file, line| {
+                let shown = crate::system::page::ask(&format!("show_line {line}"), file.as_os_str().as_encoded_bytes());
+                shown.map(drop).ok_or_else(|| "there is no editor for it here".to_owned())
+            },
             #[cfg(not(target_arch = "wasm32"))]
             open_folder: |folder| open::that_detached(folder),
             #[cfg(target_arch = "wasm32")]

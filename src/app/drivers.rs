@@ -5,9 +5,8 @@ use super::{App, FrameInput, FrameOutput};
 use crate::device::{FrameTimer, Pads, Window};
 use crate::fault::Fault;
 use crate::runtime::Clock;
-use crate::system::{IS_BROWSER, uptime};
+use crate::system::{IS_BROWSER, tell_test, uptime};
 use std::cell::RefCell;
-use std::ffi::OsStr;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -40,9 +39,9 @@ fn present(window: &mut Window, output: &FrameOutput) -> FrameReport {
 }
 
 /// Tells a test of the real window where to click.
-fn write_texts(file: &OsStr, output: &FrameOutput) {
+fn write_texts(output: &FrameOutput) {
     let texts = output.texts().iter().map(|(text, area)| (text, [area.min.x, area.min.y, area.max.x, area.max.y]));
-    _ = std::fs::write(file, serde_json::json!(texts.collect::<Vec<_>>()).to_string());
+    tell_test(|| serde_json::json!(texts.collect::<Vec<_>>()).to_string());
 }
 
 impl App {
@@ -70,7 +69,6 @@ impl App {
         };
         let (outcome_sender, outcome) = std::sync::mpsc::channel();
         let mut output = FrameOutput::default();
-        let texts_file = std::env::var_os("MOONBOX_TEST_TEXTS").filter(|_| !IS_BROWSER);
         let frame = move |window: &mut Window, elapsed| {
             before_frame(&mut app.borrow_mut());
             let events = window.events();
@@ -81,9 +79,7 @@ impl App {
                 FrameInput { scale: window.scale(), ..FrameInput::new(elapsed, &events).on_screen(window.size()) };
             let app_goes_on = app.borrow_mut().frame(input, &mut output);
             let goes_on = after_frame(present(window, &output)) && app_goes_on;
-            if let Some(file) = &texts_file {
-                write_texts(file, &output);
-            }
+            write_texts(&output);
             if !goes_on {
                 _ = outcome_sender.send(app.borrow_mut().finish());
             }

@@ -6,6 +6,7 @@ use crate::content::keys::KEYBOARD;
 use crate::device::TouchControls;
 use crate::fault::Fault;
 use crate::pack::{FoundPack, Packs};
+use crate::runtime::Replay;
 use serde::Serialize;
 
 const F_KEYS: [&str; 12] = ["f1", "f2", "f3", "f4", "f5", "f6", "f7", "f8", "f9", "f10", "f11", "f12"];
@@ -30,13 +31,34 @@ pub struct PageState {
 }
 
 impl App {
-    /// Takes up a new version of the game as it would a save. The mods that the player has chosen stay on.
-    pub(crate) fn take_up(&mut self, game: Packs, changed: Vec<String>) {
-        let catalog = &mut self.stage.catalog;
-        let mut packs = game.clone();
-        catalog.chosen(self.stage.session.packs()).for_each(|offer| packs.add(&offer.found));
-        catalog.launched = game;
-        self.stage.session.take_up(packs, changed);
+    /// Takes up a new version of the packs as it would a save.
+    pub(crate) fn take_up(&mut self, packs: Packs) {
+        let setup = self.stage.session.packs().setup.clone();
+        self.stage.catalog.launched = packs.clone();
+        self.stage.session.take_up(Packs { setup, ..packs });
+    }
+
+    /// Ends the run, and begins one for the player, or else plays a replay.
+    pub(crate) fn begin_run(&mut self, packs: Packs, replay: Option<Replay>) {
+        let is_replay = replay.is_some();
+        self.stage.catalog.launched = packs.clone();
+        self.stage.begin_run(packs, replay);
+        let is_designing = self.designer.is_open;
+        self.designer = Default::default();
+        self.designer.is_open = is_designing;
+        self.modes.enter(if is_replay { Mode::Playing } else { Mode::Start });
+        self.modes.close_page();
+    }
+
+    /// Whatever the game is waiting for, short of an error.
+    pub(crate) fn go_on(&mut self) {
+        self.modes.close_page();
+        self.designer.time.is_frozen = false;
+        self.start_or_restart(true);
+    }
+
+    pub(crate) fn is_replay(&self) -> bool {
+        self.stage.config.input.is_replay()
     }
 
     pub(crate) fn drop_bytes(&mut self, file_name: &str, bytes: Vec<u8>) {

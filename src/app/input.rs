@@ -241,7 +241,7 @@ impl App {
         }
     }
 
-    fn start_or_restart(&mut self, may_restart: bool) {
+    pub(super) fn start_or_restart(&mut self, may_restart: bool) {
         if may_restart && self.stage.session.is_over() && !self.designer.time.is_looping() {
             self.restart();
         }

@@ -6,6 +6,7 @@ use super::frame::Request;
 use super::{App, FrameOutput, Mode};
 use crate::design::{self, Screen, Surroundings};
 use crate::fault::SourceLine;
+use crate::system::IS_BROWSER;
 use std::path::PathBuf;
 
 impl App {
@@ -55,6 +56,9 @@ impl App {
 
     /// A file that has failed to load is in no running version, but its label is its path.
     fn open(&self, place: &SourceLine) -> Result<(), String> {
+        if IS_BROWSER {
+            return self.stage.open_in_editor(place.file.as_ref(), place.line);
+        }
         let sources = self.stage.session.game().map(|game| game.sources());
         let script = sources.and_then(|sources| Some(&sources.scripts[sources.script_labelled(&place.file)?]));
         let file =

@@ -16,17 +16,16 @@ use crate::fault::Faults;
 use crate::limits::REPLAY_TICKS;
 use crate::pack::{Packs, Sources};
 use crate::runtime::Game;
-use crate::system::ProgressBar;
+use crate::system::{ProgressBar, uptime};
 use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::time::Instant;
 
 /// How long a whole run is, for a game that does not say.
 const USUAL_TICKS: u32 = 3600;
 
 /// Gives the report, and the game that it is about.
 pub fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game), Faults> {
-    let pool = WorkerPool::new(Arc::new(Sources::read(packs)?), Instant::now() + settings.time)?;
+    let pool = WorkerPool::new(Arc::new(Sources::read(packs)?), uptime() + settings.time)?;
     let mut game = pool.load_game()?;
     let content = game.content.clone();
     let own_ticks = content.game.check_ticks.unwrap_or(USUAL_TICKS).min(REPLAY_TICKS as u32);
@@ -63,7 +62,7 @@ pub fn examine(packs: &Packs, settings: &Settings) -> Result<(CheckReport, Game)
     }
     skipped.note_breaks(has_failed, was_late || (content.goals.is_empty() && pool.is_late()));
 
-    let lint_deadline = Instant::now() + settings.time;
+    let lint_deadline = uptime() + settings.time;
     findings.extend(lint::all_pairs(&pool, &content, &survey.seen, &drawn.art, &declared.absent, lint_deadline)?);
 
     let mut report = CheckReport {

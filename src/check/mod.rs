@@ -13,13 +13,12 @@ mod report;
 mod settings;
 mod survival;
 
-pub use difficulty::timing::{Timing, TypeTiming};
-pub use difficulty::window::{EARLIEST, STRIDES, TimingWindow};
+pub use difficulty::timing::TypeTiming;
 pub use goals::{GoalReport, GoalVerdict, player_box};
 pub use hitboxes::fit::{Fit, fit};
-pub use report::CheckReport;
 pub use report::finding::{Finding, Severity};
-pub use report::words::{counted, ticks};
+pub use report::words::ticks;
+pub use report::{CheckReport, timing_table};
 pub use settings::Settings;
 pub use survival::autopilot::Autopilot;
 pub use survival::verdict::{Evidence, Verdict};

@@ -1,10 +1,10 @@
 //! `moonbox check`.
 
+use super::SetupOptions;
 use super::files::{save, save_replay};
 use super::outcome::{Failure, Outcome, print};
 use super::pack_options::PackOptions;
-use super::{SetupOptions, timing_table};
-use crate::check::{self, Finding, GoalReport, GoalVerdict, Severity, Verdict, counted};
+use crate::check::{self, Finding, GoalReport, GoalVerdict, Severity, Verdict, timing_table};
 use crate::check::{CheckReport, Settings};
 use crate::fault::{Fault, FaultKind, printable};
 use crate::formats::image::Picture;
@@ -28,16 +28,16 @@ pub struct Options {
     #[arg(long)]
     strict: bool,
     /// The seed of the first whole run
-    #[arg(long, default_value_t = 1)]
+    #[arg(long, default_value_t = Settings::FIRST_SEED)]
     seed: u64,
     /// How many whole runs to search
-    #[arg(long, default_value_t = 4, value_parser = value_parser!(u16).range(1..))]
+    #[arg(long, default_value_t = Settings::RUNS, value_parser = value_parser!(u16).range(1..))]
     seeds: u16,
     /// How long a whole run is [default: the game's check.ticks, or 3600]
     #[arg(long, value_parser = value_parser!(u32).range(1..=limits::REPLAY_TICKS as i64))]
     ticks: Option<u32>,
     /// Give up searching after this long
-    #[arg(long, default_value_t = 120, value_parser = value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = Settings::SECONDS, value_parser = value_parser!(u32).range(1..))]
     seconds: u32,
     /// The folder for pictures and replays
     #[arg(long, value_name = "DIR", default_value = "moonbox-check")]
@@ -46,9 +46,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Outcome {
     options.packs.require_game()?;
-    let seeds = (0..options.seeds).map(|run| options.seed.wrapping_add(run.into())).collect();
-    let settings =
-        Settings { seeds, ticks: options.ticks, time: std::time::Duration::from_secs(options.seconds.into()) };
+    let settings = Settings { ticks: options.ticks, ..Settings::new(options.seed, options.seeds, options.seconds) };
     let packs = options.setup.added_to(options.packs.packs(None)?, None)?;
     let report = match check::check(&packs, &settings) {
         Ok(report) => report,
@@ -166,7 +164,9 @@ fn text(report: &CheckReport, findings: &[Json], goals: &[Json], survival: &Json
         let lines: Vec<String> = report.goals.iter().zip(goals).map(|(goal, json)| goal_text(goal, json)).collect();
         paragraphs.push(format!("Goals:\n  {}", lines.join("\n  ")));
     }
-    paragraphs.push(verdict_text(report, survival));
+    let proof = survival["replay"].as_str().filter(|_| matches!(report.verdict, Verdict::Survivable(_)));
+    let watch_it = proof.map(|path| format!("\nwatch one: moonbox play --replay {path}"));
+    paragraphs.push(report.summary() + &watch_it.unwrap_or_default());
     paragraphs.join("\n\n")
 }
 
@@ -188,25 +188,4 @@ fn finding_text(finding: &Finding, json: &Json) -> String {
         }
     }
     fault.to_string().replacen(':', &format!("[{}]:", finding.code), 1)
-}
-
-fn verdict_text(report: &CheckReport, survival: &Json) -> String {
-    match &report.verdict {
-        Verdict::Survivable(runs) => {
-            let ticks = runs.first().map_or(0, |run| run.ticks());
-            let proof = survival["replay"].as_str().unwrap_or_default();
-            let mut searched = format!("{} of {}", counted(runs.len(), "whole run"), counted(ticks as usize, "tick"));
-            if report.scenarios > 0 {
-                searched += &format!(", and {} of its spawn rules", counted(report.scenarios, "scenario"));
-            }
-            format!("survivable: {searched}\nwatch one: moonbox play --replay {proof}")
-        }
-        Verdict::Impossible(evidence) => {
-            let check::Evidence { seed, tick, from_tick, .. } = evidence;
-            format!(
-                "impossible: with seed {seed}, whatever is pressed after tick {from_tick}, the run ends by tick {tick}"
-            )
-        }
-        Verdict::Unknown(reason) => format!("unknown: {reason}"),
-    }
 }

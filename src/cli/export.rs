@@ -11,7 +11,7 @@ use std::path::PathBuf;
 pub struct Options {
     #[command(flatten)]
     packs: PackOptions,
-    /// Where the game is to run: linux, windows or web [default: this system]
+    /// Where the game is to run: linux, windows, web or studio [default: this system]
     #[arg(long = "for", value_name = "SYSTEM", value_parser = parse_system)]
     system: Option<System>,
     /// The folder to write to
@@ -20,12 +20,12 @@ pub struct Options {
 }
 
 fn parse_system(text: &str) -> Result<System, &'static str> {
-    System::named(text.trim()).ok_or("expected linux, windows or web")
+    System::named(text.trim()).ok_or("expected linux, windows, web or studio")
 }
 
 pub fn run(options: &Options) -> Outcome {
     options.packs.require_game()?;
-    let unknown = || Fault::new("there is no export for this system; choose linux, windows or web with --for");
+    let unknown = || Fault::new("there is no export for this system; choose linux, windows, web or studio with --for");
     let system = options.system.or(System::this_one()).ok_or_else(|| Failure::Usage(unknown()))?;
     let exported = export(&options.packs.packs(None)?, system, &options.out)?;
     log_all(exported.warnings);

@@ -16,7 +16,6 @@ mod serve;
 mod setup;
 mod sim;
 mod test;
-mod timing_table;
 mod wrong_word;
 
 use crate::export::is_export;
@@ -52,9 +51,9 @@ enum Command {
     New(new::Options),
     /// Make a mod into a zip that a friend can drop on the window
     Pack(pack::Options),
-    /// Make a game into one file for its players: a program, or a web page
+    /// Make a game into one file for its players: a program, a web page, or a studio to mod it in
     Export(export::Options),
-    /// Play a game in a browser on this machine, and take up every save
+    /// Play and edit a game in a browser on this machine
     Serve(serve::Options),
 }
 

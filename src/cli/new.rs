@@ -2,26 +2,13 @@
 
 use super::outcome::{Failure, Outcome, print};
 use crate::fault::{Fault, suggest};
+use crate::pack::templates::{self, Files};
 use crate::pack::{NEW_GAME, Packs, Sources, bundled};
 use crate::script::definitions;
 use crate::system::random_number;
 use clap::{Args, Subcommand};
-use include_dir::{Dir, include_dir};
-use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-
-/// `game` and `mod`, and a mod for each bundled game that has its own.
-static TEMPLATES: Dir = include_dir!("$CARGO_MANIFEST_DIR/templates");
-
-const ABOUT: &str = r#"
-# What players see in the menu.
-# title = ""
-# author = ""
-# description = ""
-# picture = "cover.png"
-"#;
 
 const LUARC: &str = r#"{
   "runtime.version": "Lua 5.4",
@@ -54,16 +41,6 @@ enum What {
     },
 }
 
-type Files = BTreeMap<String, Arc<[u8]>>;
-
-fn template(name: &str) -> Option<Files> {
-    let mut files = Files::new();
-    for file in TEMPLATES.get_dir(name)?.files() {
-        files.insert(file_name(file.path()), file.contents().into());
-    }
-    Some(files)
-}
-
 fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
@@ -78,23 +55,17 @@ fn shell_word(path: &Path) -> String {
     }
 }
 
-/// What is to be written, before the files that every pack gets.
+/// What is to be written, before the files for the editor.
 struct NewPack<'a> {
     dir: &'a Path,
     files: Files,
-    /// Only a game has one.
-    id: Option<String>,
-    /// The name for its manifest. With none, a pack goes by the name of its folder.
-    name: Option<String>,
-    /// The game that a mod is for, and its version.
-    requires: Option<(String, String)>,
     /// The arguments that play it.
     arguments: String,
 }
 
 fn new_game<'a>(dir: &'a Path, from: Option<&str>) -> Result<NewPack<'a>, Failure> {
     let files = match from {
-        None => template("game").expect("the templates are embedded"),
+        None => templates::game(),
         Some(name) => {
             let Some(known) = bundled::games().find(|known| known.eq_ignore_ascii_case(name.trim())) else {
                 let fault = Fault::new(format!("there is no bundled game `{name}`"));
@@ -105,32 +76,18 @@ fn new_game<'a>(dir: &'a Path, from: Option<&str>) -> Result<NewPack<'a>, Failur
     };
     // The folder must not be taken for the bundled game of that name.
     let prefix = if bundled::is_game(dir) { "./" } else { "" };
-    let id = Some(format!("{NEW_GAME}{:016x}", random_number()));
-    Ok(NewPack { dir, files, id, name: None, requires: None, arguments: format!("{prefix}{}", shell_word(dir)) })
+    let id = format!("{NEW_GAME}{:016x}", random_number());
+    let files = templates::with_manifest(files, Some(id), None, None);
+    Ok(NewPack { dir, files, arguments: format!("{prefix}{}", shell_word(dir)) })
 }
 
 fn new_mod<'a>(dir: &'a Path, game: &Path) -> Result<NewPack<'a>, Failure> {
     let sources = Sources::read(&Packs::new(game).with_implied_game()?)?;
     let game_name = sources.game_name();
-    let files = template(&format!("mod-for-{game_name}")).or_else(|| template("mod"));
     let folder = file_name(&std::path::absolute(dir).unwrap_or_default());
-    Ok(NewPack {
-        dir,
-        files: files.expect("the templates are embedded"),
-        id: None,
-        name: (folder == game_name).then(|| format!("{folder}-mod")),
-        requires: Some((game_name.to_owned(), sources.requirement_for_the_game())),
-        arguments: format!("{} --mod {}", shell_word(game), shell_word(dir)),
-    })
-}
-
-fn manifest(id: Option<String>, name: Option<String>, requires: Option<(String, String)>) -> String {
-    let id_line = id.map(|id| format!("id = \"{id}\"\n")).unwrap_or_default();
-    let name_line = name.map(|name| format!("name = {}\n", toml::Value::from(name))).unwrap_or_default();
-    let requirement = requires.map(|(game, version)| toml::Table::from_iter([(game, version.into())]));
-    let requires_line =
-        requirement.map(|table| format!("requires = {}\n", toml::Value::from(table))).unwrap_or_default();
-    format!("{id_line}{name_line}version = \"0.1\"\napi = 1\n{requires_line}{ABOUT}")
+    let name = (folder == game_name).then(|| format!("{folder}-mod"));
+    let files = templates::with_manifest(templates::mod_for(game_name), None, name, Some(&sources));
+    Ok(NewPack { dir, files, arguments: format!("{} --mod {}", shell_word(game), shell_word(dir)) })
 }
 
 fn write_new_file(path: &Path, bytes: &[u8]) -> std::io::Result<()> {
@@ -155,11 +112,10 @@ fn write_all(dir: &Path, files: &Files) -> Result<(), Fault> {
 }
 
 pub fn run(options: &Options) -> Outcome {
-    let NewPack { dir, mut files, id, name, requires, arguments } = match &options.what {
+    let NewPack { dir, mut files, arguments } = match &options.what {
         What::Game { dir, from } => new_game(dir, from.as_deref())?,
         What::Mod { dir, game } => new_mod(dir, game)?,
     };
-    files.insert("pack.toml".to_owned(), manifest(id, name, requires).as_bytes().into());
     files.insert(".luarc.json".to_owned(), LUARC.as_bytes().into());
     files.insert(".moonbox/moonbox.lua".to_owned(), definitions().as_bytes().into());
     write_all(dir, &files)?;

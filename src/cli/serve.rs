@@ -4,6 +4,7 @@ use super::outcome::{Outcome, print};
 use super::pack_options::PackOptions;
 use super::play::{catch_interrupts, is_interrupted};
 use crate::export::Server;
+use crate::fault::Fault;
 use crate::pack::Watch;
 use clap::Args;
 use std::io::IsTerminal;
@@ -33,11 +34,12 @@ pub fn run(options: &Options) -> Outcome {
     let watch = if options.poll { Watch::Polling } else { Watch::Native };
     let server = Server::open(options.packs.packs(None)?, &ports, watch)?;
     catch_interrupts();
-    print(format!("serving at {}", server.address()))?;
+    let failed = |error| Fault::new(format!("cannot serve: {error}"));
+    let address = server.address().map_err(failed)?;
+    print(format!("serving at {address}"))?;
     // A script that starts the server wants no window. If there is no browser, the address is there to be copied.
     if !options.no_browser && std::io::stdout().is_terminal() {
-        _ = open::that_detached(server.address());
+        _ = open::that_detached(address);
     }
-    server.run(|| !is_interrupted());
-    Ok(())
+    Ok(server.run(|| !is_interrupted()).map_err(failed)?)
 }

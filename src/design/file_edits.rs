@@ -61,15 +61,15 @@ impl Step {
         }
     }
 
-    /// Takes the step in the file and in the game. A file that is not on disk changes only in the game.
+    /// Takes the step in the file and in the game. A file that cannot be written changes only in the game.
     fn take(&self, session: &mut Session, time: &mut Time) -> Result<(), String> {
-        if self.before.is_on_disk() {
+        if self.before.can_be_written() {
             self.before.replace_with(&self.after).map_err(|why| why.to_string())?;
         }
         let has_run = run(session, time, self, &self.before);
         session.end_trying();
         // What the file says, the watcher brings, with its errors.
-        has_run.or_else(|why| if self.before.is_on_disk() { Ok(()) } else { Err(why) })
+        has_run.or_else(|why| if self.before.can_be_written() { Ok(()) } else { Err(why) })
     }
 }
 
@@ -107,7 +107,7 @@ impl FileEdits {
         session.end_trying();
         let notice = match written? {
             Ok(()) => format!("wrote {}", step.after.label),
-            Err(why @ Unwritten::NotOnDisk(_)) => format!("changed only until you quit: {why}"),
+            Err(why @ Unwritten::ReadOnly(_)) => format!("changed only until you quit: {why}"),
             Err(why) => return Some(format!("nothing was written: {why}")),
         };
         self.undone.clear();

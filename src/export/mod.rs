@@ -1,16 +1,16 @@
-//! Makes a game into one file for its players, or serves it to a browser.
+//! Makes a game into one file for its players, or serves it in the studio.
 
 mod game_id;
 mod names;
 mod players;
 mod program;
-mod server;
 mod site;
+mod studio;
 mod system;
 mod windows;
 
 pub use program::is_export;
-pub use server::Server;
+pub use studio::Server;
 pub use system::System;
 
 use crate::content::Content;
@@ -46,17 +46,12 @@ pub fn export(packs: &Packs, system: System, folder: &Path) -> Result<Exported, 
     let mut notes = Vec::new();
     let id = game_id::ensure(packs, sources, &mut notes);
     let identity = identity_with(id.as_deref());
-    let bundle = Bundle {
-        data_folders: names::of_data(&identity),
-        release: game.content.game.release,
-        export: sources.as_export(identity),
-        packs: sources.packed(&game.requirable_scripts()),
-    };
-    let bytes = with_player(bundle.to_bytes(), program, &game.content, system)?;
+    let bytes = with_player(&game, identity, program, system)?;
     write(&path, &bytes, system)
         .map_err(|error| Fault::with_a_file(format!("cannot write {}: {error}", path.display())))?;
     let mut warnings = game.warnings().to_vec();
-    warnings.extend(warn_of_browser_shortcuts(&game.content).filter(|_| system == System::Web));
+    warnings
+        .extend(warn_of_browser_shortcuts(&game.content).filter(|_| matches!(system, System::Web | System::Studio)));
     Ok(Exported { path, bytes: bytes.len(), warnings, notes })
 }
 
@@ -71,10 +66,23 @@ fn warn_of_browser_shortcuts(content: &Content) -> Option<Fault> {
     keys.iter().any(|key| key.ends_with("_ctrl")).then_some(fault)
 }
 
-fn with_player(bundle: Vec<u8>, mut program: Vec<u8>, content: &Content, system: System) -> Result<Vec<u8>, Fault> {
+fn with_player(game: &Game, identity: Identity, mut program: Vec<u8>, system: System) -> Result<Vec<u8>, Fault> {
     let failed = |error: &dyn Display| Fault::new(format!("cannot make the export for {}: {error}", system.name()));
+    let (content, sources) = (&game.content, game.sources());
+    if system == System::Studio {
+        let mut site = Site::of_studio(&content.game.title, content.icon())?;
+        site.0.insert(studio::PROJECT.to_owned(), studio::static_project(game, &identity)?);
+        return site.zipped().map_err(|error| failed(&error));
+    }
+    let bundle = Bundle {
+        data_folders: names::of_data(&identity),
+        release: content.game.release,
+        export: sources.as_export(identity),
+        packs: sources.packed(&game.requirable_scripts()),
+    };
+    let bundle = bundle.to_bytes();
     if system == System::Web {
-        let site = Site::new(&content.game.title, content.icon(), Some(bundle), content.game.release.tools)?;
+        let site = Site::of_game(&content.game.title, content.icon(), bundle, content.game.release.tools)?;
         return site.zipped().map_err(|error| failed(&error));
     }
     program::prepare(&mut program);
@@ -88,11 +96,15 @@ fn with_player(bundle: Vec<u8>, mut program: Vec<u8>, content: &Content, system:
 /// Only an earlier export of the same game may be replaced.
 fn check_that_it_may_go(path: &Path, system: System, identity: &Identity) -> Result<(), Fault> {
     let Ok(old) = path.symlink_metadata() else { return Ok(()) };
-    let mut bytes = read_file(path, MOST_BYTES).ok().filter(|_| old.is_file()).unwrap_or_default();
-    if system == System::Web {
-        bytes = site::bundle_in(&bytes, MOST_BYTES).unwrap_or_default().into();
-    }
-    let what = match identity.keys().filter_map(|key| Bundle::is_of(&bytes, key)).max() {
+    let bytes = read_file(path, MOST_BYTES).ok().filter(|_| old.is_file()).unwrap_or_default();
+    let in_zip = |name| site::file_in(&bytes, name, MOST_BYTES).unwrap_or_default();
+    let holds_the_game = |bytes: &[u8]| identity.keys().filter_map(|key| Bundle::is_of(bytes, key)).max();
+    let is_of_the_game = match system {
+        System::Linux | System::Windows => holds_the_game(&bytes),
+        System::Web => holds_the_game(&in_zip(site::GAME)),
+        System::Studio => studio::is_project_of(&in_zip(studio::PROJECT), identity),
+    };
+    let what = match is_of_the_game {
         Some(true) => return Ok(()),
         Some(false) => "is the export of another game, or of this one under another `id` or title",
         None => "is not an earlier export",

@@ -22,7 +22,7 @@ fn folders() -> Vec<PathBuf> {
 }
 
 pub fn find(system: System) -> Result<Player, Fault> {
-    let name = system.name();
+    let name = if system == System::Studio { System::Web } else { system }.name();
     let folders = folders();
     let mut fault = Fault::with_a_file(format!("there is no player for {name} in {}", folders[0].display()));
     for folder in folders.iter().map(|folder| folder.join(name)) {

@@ -5,10 +5,12 @@ pub enum System {
     Linux,
     Windows,
     Web,
+    /// The web, with an editor beside the game.
+    Studio,
 }
 
 impl System {
-    pub const ALL: [Self; 3] = [Self::Linux, Self::Windows, Self::Web];
+    const ALL: [Self; 4] = [Self::Linux, Self::Windows, Self::Web, Self::Studio];
 
     /// The one that this program runs on, if it is among them.
     pub fn this_one() -> Option<Self> {
@@ -24,6 +26,7 @@ impl System {
             Self::Linux => "linux",
             Self::Windows => "windows",
             Self::Web => "web",
+            Self::Studio => "studio",
         }
     }
 
@@ -31,7 +34,7 @@ impl System {
         match self {
             Self::Linux => game.to_owned(),
             Self::Windows => format!("{game}.exe"),
-            Self::Web => format!("{game}-web.zip"),
+            Self::Web | Self::Studio => format!("{game}-{}.zip", self.name()),
         }
     }
 
@@ -40,7 +43,7 @@ impl System {
         match self {
             Self::Linux => "moonbox",
             Self::Windows => "moonbox.exe",
-            Self::Web => "player.wasm",
+            Self::Web | Self::Studio => "player.wasm",
         }
     }
 }

@@ -58,7 +58,7 @@ pub fn game_files(name: &str) -> BTreeMap<String, Bytes> {
     files
 }
 
-pub(super) fn mod_files(name: &str) -> BTreeMap<String, Bytes> {
+pub fn mod_files(name: &str) -> BTreeMap<String, Bytes> {
     let file = SCRIPTS.get_file(format!("mods/{name}.lua"));
     file.map(|file| (format!("{name}.lua"), file.contents().into())).into_iter().collect()
 }

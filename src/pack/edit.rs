@@ -1,9 +1,10 @@
 //! The one way in which the tools change a pack's file: a few bytes at a time, and never over someone else's edit.
 
-use super::files::{Bytes, decode, encode_like, read_file, to_text, write_atomically};
+use super::files::{Bytes, decode, encode_like, read_file, replace_file, to_text};
 use super::{SourceFile, Sources};
 use crate::fault::Fault;
 use crate::limits;
+use crate::system::IS_BROWSER;
 use std::fmt;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -28,7 +29,7 @@ pub struct PackFile {
 
 /// Why nothing was written.
 pub enum Unwritten {
-    NotOnDisk(String),
+    ReadOnly(String),
     ChangedMeanwhile(String),
     Failed(String, std::io::Error),
 }
@@ -36,7 +37,8 @@ pub enum Unwritten {
 impl fmt::Display for Unwritten {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::NotOnDisk(label) => {
+            Self::ReadOnly(label) if IS_BROWSER => write!(f, "{label} is not one of your own files"),
+            Self::ReadOnly(label) => {
                 write!(f, "{label} is embedded or zipped; `moonbox new game DIR --from NAME` copies a bundled game out")
             }
             Self::ChangedMeanwhile(label) => write!(f, "{label} has changed since it was loaded"),
@@ -66,23 +68,43 @@ impl PackFile {
         }
         Self { bytes: encode_like(&self.bytes, &text).into(), ..self.clone() }
     }
+}
 
-    pub fn is_on_disk(&self) -> bool {
+#[cfg(not(target_arch = "wasm32"))]
+impl PackFile {
+    pub fn can_be_written(&self) -> bool {
         self.path.is_some()
     }
 
     /// Writes a newer version of this file, if the disk still has this one.
     pub fn replace_with(&self, newer: &Self) -> Result<(), Unwritten> {
         let label = || self.label.clone();
-        let path = self.path.as_ref().ok_or_else(|| Unwritten::NotOnDisk(label()))?;
+        let path = self.path.as_ref().ok_or_else(|| Unwritten::ReadOnly(label()))?;
         if read_file(path, limits::ASSET_BYTES).ok().as_ref() != Some(&self.bytes) {
             return Err(Unwritten::ChangedMeanwhile(label()));
         }
-        // A file is replaced and not opened, so the system would not mind that it is read-only.
-        if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
-            return Err(Unwritten::Failed(label(), std::io::Error::other("it is read-only")));
+        replace_file(path, &newer.bytes).map_err(|error| Unwritten::Failed(label(), error))
+    }
+}
+
+/// The studio's editor stands in for the disk.
+#[cfg(target_arch = "wasm32")]
+impl PackFile {
+    fn as_the_page_has_it(&self) -> Option<Vec<u8>> {
+        crate::system::page::ask(&format!("own_file {}", self.label), &[])
+    }
+
+    pub fn can_be_written(&self) -> bool {
+        self.as_the_page_has_it().is_some()
+    }
+
+    pub fn replace_with(&self, newer: &Self) -> Result<(), Unwritten> {
+        let label = || self.label.clone();
+        if *self.as_the_page_has_it().ok_or_else(|| Unwritten::ReadOnly(label()))? != *self.bytes {
+            return Err(Unwritten::ChangedMeanwhile(label()));
         }
-        write_atomically(path, &newer.bytes).map_err(|error| Unwritten::Failed(label(), error))
+        crate::system::page::ask(&format!("write_own_file {}", self.label), &newer.bytes);
+        Ok(())
     }
 }
 

@@ -67,6 +67,14 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     Ok(())
 }
 
+/// The same for a user's own file. It is replaced and not opened, so the system would not mind that it is read-only.
+pub fn replace_file(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    if path.metadata().is_ok_and(|file| file.permissions().readonly()) {
+        return Err(io::Error::other("it is read-only"));
+    }
+    write_atomically(path, bytes)
+}
+
 /// The text as it is written, without its byte-order mark, and whether it had bytes that are no text.
 #[cfg(not(target_arch = "wasm32"))]
 pub fn to_text(bytes: &[u8]) -> (String, bool) {

@@ -74,6 +74,11 @@ impl FoundPack {
         Ok(Self::new(Path::new(&name), Some(bytes), pack))
     }
 
+    #[cfg(target_arch = "wasm32")]
+    pub fn contents(&self) -> Option<super::Contents> {
+        self.pack.clone().map(super::Contents::of)
+    }
+
     pub fn is_in_memory(&self) -> bool {
         self.bytes.is_some()
     }

@@ -93,6 +93,11 @@ impl Listing {
         self.paths.iter().filter(|path| is_script(path))
     }
 
+    /// The scripts that are left out for their names.
+    pub fn leftovers(&self) -> impl Iterator<Item = &str> {
+        self.left_out.iter().filter(|file| matches!(file.reason, Reason::Leftover)).map(|file| file.path.as_str())
+    }
+
     fn add_tree(&mut self, tree: &Tree, is_game: bool) {
         for (path, entry) in tree {
             if is_game && is_in_mods(path) {

@@ -5,6 +5,7 @@ mod assets;
 mod blocks;
 pub mod bundled;
 mod changes;
+mod contents;
 mod edit;
 mod entry;
 mod files;
@@ -30,13 +31,16 @@ mod required;
 mod scan;
 mod sources;
 mod stamp;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod templates;
 mod warnings;
 mod watch;
 mod zipping;
 
 pub use blocks::unclosed_block;
+pub use contents::{Contents, Stored};
 pub use edit::{Edit, PackFile, Unwritten, with_plain_breaks};
-pub use files::{decode, encode_like, read_file, to_text, write_atomically};
+pub use files::{Bytes, decode, encode_like, read_file, replace_file, to_text, write_atomically};
 pub use found::{FoundPack, mods_in};
 pub use identity::{GameKey, Identity, NEW_GAME};
 pub use locals::file_level_locals;
@@ -48,4 +52,7 @@ pub use packs::{Packs, Setup};
 pub use paths::{file_stem, folded, harmless, has_extension, is_script};
 pub use scan::{Change, Reading, SETTLE};
 pub use sources::{Pos, SourceFile, Sources};
+pub use stamp::Stamp;
 pub use watch::{Watch, Watcher};
+#[cfg(target_arch = "wasm32")]
+pub use zipping::zip_of;

@@ -35,6 +35,14 @@ pub struct Export {
     pub(super) fingerprint: u64,
 }
 
+#[cfg(target_arch = "wasm32")]
+impl Export {
+    /// For the studio. No number of packs matches, so the fingerprint is always that of the files.
+    pub fn still_changing(identity: Identity) -> Self {
+        Self { identity, pack_count: 0, fingerprint: 0 }
+    }
+}
+
 impl Sources {
     pub fn as_export(&self, identity: Identity) -> Export {
         Export { identity, pack_count: self.packs.len(), fingerprint: self.fingerprint() }

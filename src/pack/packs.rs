@@ -128,6 +128,14 @@ impl Packs {
         self.with_mod(name).holding(name, PackBytes::files(files))
     }
 
+    /// A game and then its mods, each with its name and its files. No bytes are copied.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn sharing<'a>(mut all: impl Iterator<Item = (&'a str, Vec<(String, Bytes)>)>) -> Self {
+        let (name, files) = all.next().unwrap_or_default();
+        let game = Self::new(name).holding(name, PackBytes::Files(files.into()));
+        all.fold(game, |packs, (name, files)| packs.with_mod(name).holding(name, PackBytes::Files(files.into())))
+    }
+
     fn holding(mut self, name: &str, bytes: PackBytes) -> Self {
         self.in_memory.insert(name.into(), bytes);
         self

@@ -37,7 +37,12 @@ impl Scanner {
 
     /// Whether the files are whole and as they were last reported.
     pub fn is_settled(&self) -> bool {
-        self.unsettled.is_none() && self.current.is_ok()
+        !self.is_waiting() && self.current.is_ok()
+    }
+
+    /// Whether the last reading looked like the middle of a save.
+    pub fn is_waiting(&self) -> bool {
+        self.unsettled.is_some()
     }
 
     /// `now` is the time on any clock that does not go back.

@@ -174,6 +174,12 @@ impl Sources {
         })
     }
 
+    /// The pack that was handed over under this name, whatever its `pack.toml` calls it.
+    #[cfg(target_arch = "wasm32")]
+    pub fn pack_labelled(&self, name: &str) -> Option<usize> {
+        self.packs.iter().position(|pack| pack.label.split('/').next() == Some(name))
+    }
+
     /// What a mod's `requires` would say to ask for the game as it is now.
     pub fn requirement_for_the_game(&self) -> String {
         self.packs[self.game_pack()].manifest.requirement()

@@ -43,6 +43,9 @@ enum Method {
     #[default]
     Never,
     EveryFrame(Box<Scanner>),
+    /// The files cannot change, so one finished reading is all.
+    #[cfg(target_arch = "wasm32")]
+    Once(Box<Scanner>),
     Thread {
         changes: Receiver<Change>,
         /// The watcher's clock. The thread ends when this is dropped.
@@ -64,12 +67,26 @@ impl Watcher {
         Self { now: Duration::ZERO, method }
     }
 
+    /// For a save that was handed over in memory. It is reported as soon as one on disk would be.
+    #[cfg(target_arch = "wasm32")]
+    pub fn of_handed_over(packs: Packs, current: Reading) -> Self {
+        Self { now: Duration::ZERO, method: Method::Once(Box::new(Scanner::new(packs, current))) }
+    }
+
     /// The newest change since the last call, which was `elapsed` ago.
     pub fn change(&mut self, elapsed: Duration) -> Option<Change> {
         self.now = self.now.saturating_add(elapsed);
         match &mut self.method {
             Method::Never => None,
             Method::EveryFrame(scanner) => scanner.scan(self.now),
+            #[cfg(target_arch = "wasm32")]
+            Method::Once(scanner) => {
+                let change = scanner.scan(self.now);
+                if !scanner.is_waiting() {
+                    self.method = Method::Never;
+                }
+                change
+            }
             Method::Thread { changes, microseconds, .. } => {
                 microseconds.store(self.now.as_micros() as u64, Ordering::Relaxed);
                 changes.try_iter().last()

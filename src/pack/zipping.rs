@@ -18,14 +18,17 @@ pub struct Zipped {
     pub file_count: usize,
 }
 
-fn zip_of<'a>(files: impl IntoIterator<Item = (&'a String, &'a [u8])>) -> io::Result<Vec<u8>> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
-    for (name, bytes) in files {
-        zip.start_file(name, options.compression_level(Some(9)))?;
-        zip.write_all(bytes)?;
-    }
-    Ok(zip.finish()?.into_inner())
+pub fn zip_of(files: &Files) -> Result<Vec<u8>, Fault> {
+    let write = || -> io::Result<Vec<u8>> {
+        let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+        let options = SimpleFileOptions::default().compression_method(CompressionMethod::Deflated);
+        for (name, bytes) in files {
+            zip.start_file(name, options.compression_level(Some(9)))?;
+            zip.write_all(bytes)?;
+        }
+        Ok(zip.finish()?.into_inner())
+    };
+    write().map_err(|error| Fault::with_a_file(format!("cannot make the zip: {error}")))
 }
 
 /// Whoever passes code or art on must pass its licence on too.
@@ -54,16 +57,11 @@ impl Sources {
                 self.used_files(index, wanted)?.into_iter().map(|(path, bytes)| (format!("{folder}/{path}"), bytes)),
             );
         }
-        let bytes = zip_of(files.iter().map(|(path, bytes)| (path, &bytes[..])));
         let version = manifest.version_text.as_ref().map_or(String::new(), |version| format!("-{}", harmless(version)));
-        Ok(Zipped {
-            file_name: format!("{top}{version}.zip"),
-            bytes: bytes.map_err(|error| Fault::with_a_file(format!("cannot make the zip: {error}")))?,
-            file_count: files.len(),
-        })
+        Ok(Zipped { file_name: format!("{top}{version}.zip"), bytes: zip_of(&files)?, file_count: files.len() })
     }
 
-    fn used_files(&self, index: usize, wanted: &[bool]) -> Result<Files, Fault> {
+    pub fn used_files(&self, index: usize, wanted: &[bool]) -> Result<Files, Fault> {
         let pack = &self.packs[index];
         let scripts = || self.scripts.iter().zip(wanted).filter(|(script, _)| script.pack == index);
         let used = scripts().filter(|&(script, &is_wanted)| is_wanted && script.unreadable.is_none());

@@ -1,11 +1,12 @@
-//! The web player: the same application, with its game, its saves and its mods handed over by the page.
+//! The web player: the same application, with its game and its mods handed over by the page.
 
+use super::studio::{Studio, do_job};
 use super::{Bundle, verify};
-use crate::app::{App, Host, PageState, Storage};
-use crate::fault::{Fault, Faults};
+use crate::app::{App, Config, Host, PageState, Storage};
+use crate::fault::Faults;
 use crate::pack::Watch;
 use crate::runtime::Replay;
-use crate::system::page;
+use crate::system::{HAS_TOOLS, page};
 use serde::Deserialize;
 use std::process::ExitCode;
 
@@ -13,10 +14,6 @@ use std::process::ExitCode;
 #[derive(Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 enum News {
-    /// `moonbox serve` has a new version of the game.
-    Saved {
-        files: Vec<String>,
-    },
     Dropped {
         name: String,
     },
@@ -24,19 +21,11 @@ enum News {
     Leaving,
 }
 
-fn read_bundle(bytes: Option<Vec<u8>>) -> Result<Bundle, Fault> {
-    Bundle::read(&bytes.unwrap_or_default())
-}
-
 /// Follows what has happened to the page, and tells it of a change since it was last `told`.
 fn before_frame(app: &mut App, told: &mut Option<PageState>) {
     while let Some(news) = page::ask_for_json("news") {
         let bytes = page::ask("bytes_of_news", &[]);
         match news {
-            News::Saved { files } => match read_bundle(bytes) {
-                Ok(bundle) => app.take_up(bundle.into_config().packs, files),
-                Err(fault) => app.warn(&fault.warning()),
-            },
             News::Dropped { name } => app.drop_bytes(&name, bytes.unwrap_or_default()),
             News::Leaving => app.store_now(),
         }
@@ -55,8 +44,24 @@ fn show_panics() {
     }));
 }
 
+fn play(config: Config, storage: Storage, mut also_before_frame: impl FnMut(&mut App) + 'static) -> Result<(), Faults> {
+    let mut told = None;
+    let host = Host { storage, watch: Watch::Never, local_mods: None, ..Host::native() };
+    let before_each = move |app: &mut App| {
+        also_before_frame(app);
+        before_frame(app, &mut told);
+    };
+    Ok(App::new(config, host).run_in_window_with(before_each, |_| true)?)
+}
+
 fn start() -> Result<(), Faults> {
-    let bundle = read_bundle(page::ask("game", &[]))?;
+    if HAS_TOOLS && do_job() {
+        return Ok(());
+    }
+    if HAS_TOOLS && let Some((mut studio, config, storage)) = Studio::open() {
+        return play(config, storage, move |app| studio.before_frame(app));
+    }
+    let bundle = Bundle::read(&page::ask("game", &[]).unwrap_or_default())?;
     let storage = Storage::of_export(&bundle.data_folders);
     let config = bundle.into_config();
 
@@ -65,9 +70,7 @@ fn start() -> Result<(), Faults> {
         page::tell("verified", &verify(config.packs, replay)?.to_string());
         return Ok(());
     }
-    let mut told = None;
-    let host = Host { storage, watch: Watch::Never, local_mods: None, ..Host::native() };
-    Ok(App::new(config, host).run_in_window_with(move |app| before_frame(app, &mut told), |_| true)?)
+    play(config, storage, |_| {})
 }
 
 /// Starts the game of the page that has loaded this player.

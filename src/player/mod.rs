@@ -3,6 +3,8 @@
 mod bundle;
 #[cfg(target_arch = "wasm32")]
 mod in_page;
+#[cfg(target_arch = "wasm32")]
+mod studio;
 mod verify;
 
 pub use bundle::{BUILD, Bundle};

@@ -331,6 +331,12 @@ impl Session {
         self.refusal.as_ref().or(self.halt.as_ref().map(|halt| &halt.faults))
     }
 
+    /// Those of the running version.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn warnings(&self) -> &[Fault] {
+        &self.warned
+    }
+
     /// Whether the run waits at its last good tick, for a save, a rewind or a restart.
     pub fn is_halted(&self) -> bool {
         self.halt.is_some()

@@ -11,6 +11,8 @@ use std::{fs, io};
 const PREFIX: &str = "mods/";
 /// A mod in the folder may be someone's only copy, so it is moved here and never deleted.
 const REMOVED: &str = "removed-mods";
+/// The same for a file that is deleted in the page of `moonbox serve`.
+const REMOVED_FILES: &str = "removed-files";
 
 /// The first of `name`, `name (2)` and so on that is not taken.
 fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
@@ -77,6 +79,12 @@ impl Storage {
         let path = free_path(&folder, file_name)?;
         fs::rename(incoming, &path)?;
         Ok(FoundPack::listed(&path, false))
+    }
+
+    pub(crate) fn keep_removed_file(&self, file: &Path, bytes: &[u8]) -> io::Result<()> {
+        let folder = self.folder().ok_or_else(|| io::Error::other("there is no data folder to keep a copy in"))?;
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        write_atomically(&free_path(&folder.join(REMOVED_FILES), &name)?, bytes)
     }
 
     fn set_mod_aside(&self, path: &Path) -> io::Result<()> {

@@ -12,9 +12,9 @@ mod stdout;
 pub use console::{show_error, use_parents_console};
 pub use log::Log;
 #[cfg(not(target_arch = "wasm32"))]
-pub use native::{sleep, uptime, write_line};
+pub use native::{sleep, tell_test, uptime, write_line};
 #[cfg(target_arch = "wasm32")]
-pub use page::{sleep, uptime, write_line};
+pub use page::{sleep, tell_test, uptime, write_line};
 pub use progress_bar::ProgressBar;
 pub use stdout::print_line;
 

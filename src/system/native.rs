@@ -16,3 +16,11 @@ pub fn uptime() -> Duration {
 pub fn write_line(text: &str) {
     _ = writeln!(std::io::stderr(), "{text}");
 }
+
+/// Writes the texts on the screen into a file, if a test has named one.
+pub fn tell_test(texts: impl FnOnce() -> String) {
+    static FILE: LazyLock<Option<std::ffi::OsString>> = LazyLock::new(|| std::env::var_os("MOONBOX_TEST_TEXTS"));
+    if let Some(file) = &*FILE {
+        _ = std::fs::write(file, texts());
+    }
+}

@@ -49,6 +49,13 @@ pub fn write_line(text: &str) {
     tell("log", text);
 }
 
+/// Hands over the texts on the screen, if a test has asked the page for them.
+pub fn tell_test(texts: impl FnOnce() -> String) {
+    if super::HAS_TOOLS && ask("wants_texts", &[]).is_some() {
+        tell("texts", &texts());
+    }
+}
+
 /// Lua's C library has an allocator that takes all free memory for its own, so Rust must use that one too.
 struct AllocatorOfC;
 

@@ -1,4 +1,4 @@
-//! Shows in the terminal how far a long job is. A browser has no terminal.
+//! Shows how far a long job is, in the terminal or on the page.
 
 pub struct ProgressBar {
     #[cfg(not(target_arch = "wasm32"))]
@@ -34,15 +34,18 @@ impl ProgressBar {
 
 #[cfg(target_arch = "wasm32")]
 impl ProgressBar {
-    pub fn start(_title: &str, _steps: usize) -> Self {
+    pub fn start(title: &str, steps: usize) -> Self {
+        super::page::tell(&format!("progress_begins {steps}"), title);
         Self {}
     }
 
-    fn open_ended(_title: &str) -> Self {
-        Self {}
+    fn open_ended(title: &str) -> Self {
+        Self::start(title, 0)
     }
 
-    pub fn advance(&self) {}
+    pub fn advance(&self) {
+        super::page::tell("progress_advances", "");
+    }
 
     pub fn finish(self) {}
 }

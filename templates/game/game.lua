@@ -1,4 +1,4 @@
--- Dodge the rocks. Change anything here and save: the running game takes it up.
+-- Dodge the rocks. The running game takes up each change.
 game {
   title = "Dodge",
   size = { 320, 180 },

@@ -1,4 +1,4 @@
--- Something new in the ball's way. Change anything here and save: the running game takes it up.
+-- Something new in the ball's way. The running game takes up each change.
 -- The ball bounces off anything in the layer `solid`. Keep a solid still: one that moves can run over the ball.
 entity "bumper" {
   layer = "solid",

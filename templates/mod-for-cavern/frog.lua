@@ -1,4 +1,4 @@
--- A new enemy. Change anything here and save: the running game takes it up.
+-- A new enemy. The running game takes up each change.
 enemy "frog" {
   sprite = { scale = 2, palette = { ["#"] = "#5fbf4a", o = "#ffffff" }, pixels = ".o..o.\n######\n######\n#.##.#" },
   hitboxes = { box(0, 0, 12, 8) },

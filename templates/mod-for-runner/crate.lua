@@ -1,4 +1,4 @@
--- A new obstacle. Change anything here and save: the running game takes it up.
+-- A new obstacle. The running game takes up each change.
 obstacle "crate" {
   sprite = {
     scale = 3,

@@ -1,4 +1,4 @@
--- A second source of bullets. Change anything here and save: the running game takes it up.
+-- A second source of bullets. The running game takes up each change.
 -- Anything in the layer `bullet` costs the moth a life.
 bullet "ember" {
   z = 1,

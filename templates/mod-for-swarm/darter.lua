@@ -1,4 +1,4 @@
--- A new enemy. Change anything here and save: the running game takes it up.
+-- A new enemy. The running game takes up each change.
 local swarm = require "swarm:offers"
 
 local darter = enemy "darter" {

@@ -1,4 +1,4 @@
--- Works on any game. Change anything here and save: the running game takes it up.
+-- Works on any game. The running game takes up each change.
 entity "confetti" {
   color = "#ffd166",
   hitboxes = { box(0, 0, 2, 2) },

@@ -1,4 +1,4 @@
-//! One tab of a headless Chromium, driven by the DevTools protocol over a pipe.
+//! A headless Chromium, driven by the DevTools protocol over a pipe.
 #![allow(dead_code, reason = "the benchmark uses a part")]
 
 use serde_json::{Value as Json, json};
@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 /// Only a hang takes this long.
-const PATIENCE: Duration = Duration::from_secs(25);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 const FLAGS: &str = "--headless --remote-debugging-pipe --use-angle=swiftshader --enable-unsafe-swiftshader \
     --no-first-run --disable-background-networking --disable-component-update --disable-sync --disable-quic \
@@ -50,13 +50,27 @@ impl Chromium {
         });
         let mut browser =
             Self { process, messages, last_id: 0, session: None, events: Vec::new(), _profile: profile, _turn: turn };
-        let tab = browser.call("Target.createTarget", json!({ "url": "about:blank" }))["targetId"].take();
-        let mut attached = browser.call("Target.attachToTarget", json!({ "targetId": tab, "flatten": true }));
-        browser.session = Some(attached["sessionId"].take());
-        for domain in ["Page", "Runtime", "Network"] {
-            browser.call(&format!("{domain}.enable"), json!({}));
-        }
+        browser.new_tab();
         browser
+    }
+
+    /// Turns to another tab of the same profile, and gives the one that it leaves.
+    pub fn new_tab(&mut self) -> Option<Json> {
+        let left = self.session.take();
+        let tab = self.call("Target.createTarget", json!({ "url": "about:blank" }))["targetId"].take();
+        let mut attached = self.call("Target.attachToTarget", json!({ "targetId": tab, "flatten": true }));
+        self.session = Some(attached["sessionId"].take());
+        for domain in ["Page", "Runtime", "Network"] {
+            self.call(&format!("{domain}.enable"), json!({}));
+        }
+        left
+    }
+
+    /// Gives the one that it leaves.
+    pub fn turn_to(&mut self, tab: Option<Json>) -> Option<Json> {
+        let left = std::mem::replace(&mut self.session, tab);
+        self.call("Page.bringToFront", json!({}));
+        left
     }
 
     #[track_caller]
@@ -99,7 +113,21 @@ impl Chromium {
     pub fn value(&mut self, code: &str) -> Json {
         let contexts = self.events("Runtime.executionContextCreated");
         let context = contexts.last().map(|created| created["context"]["id"].clone());
-        let params = json!({ "expression": code, "contextId": context, "returnByValue": true, "awaitPromise": true });
+        self.value_in(context, code)
+    }
+
+    /// The same in the outermost page.
+    #[track_caller]
+    pub fn outer_value(&mut self, code: &str) -> Json {
+        self.value_in(None, code)
+    }
+
+    #[track_caller]
+    fn value_in(&mut self, context: Option<Json>, code: &str) -> Json {
+        let mut params = json!({ "expression": code, "returnByValue": true, "awaitPromise": true });
+        if let Some(context) = context {
+            params["contextId"] = context;
+        }
         let mut answer = self.call("Runtime.evaluate", params);
         assert!(answer["exceptionDetails"].is_null(), "{code}: {}", answer["exceptionDetails"]);
         answer["result"]["value"].take()

@@ -7,6 +7,7 @@ mod common;
 mod chromium;
 mod firefox;
 mod static_host;
+mod studio_tab;
 mod visit;
 mod wine;
 
@@ -18,3 +19,5 @@ mod page;
 mod page_input;
 mod same_game;
 mod serving;
+mod studio;
+mod studio_keeping;

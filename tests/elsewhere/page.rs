@@ -228,8 +228,12 @@ fn only_an_export_with_tools_carries_design_mode_and_its_console_works_there() {
 
     let mut visit = Visit::of_script(&game.replace("TOOLS", "true"));
     assert!(has_its_font(&visit.dir) && !visit.dir.path("site/player-with-tools.wasm").exists());
+    visit.tab.value("window.moonboxTestTexts = []");
     visit.press("F2");
-    let console = [262.0, 190.0];
+    visit.soon_printed();
+    let console =
+        visit.tab.value("moonboxTestTexts.find(([text]) => text == 'Console')[1].slice(0, 2).map(it => it + 4)");
+    let console = serde_json::from_value(console).unwrap();
     visit.mouse("mouseMoved", console);
     visit.soon_printed();
     visit.click(console);

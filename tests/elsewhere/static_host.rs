@@ -1,11 +1,13 @@
 //! The plainest of web hosts, on loopback. It does not even know the type of a `.wasm` file.
 
+use axum::http::header::CONTENT_TYPE;
+use axum::http::{StatusCode, Uri};
 use std::fs::{self, File};
+use std::net::{SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use tiny_http::{Header, Response, Server};
 
-pub struct StaticHost(Arc<Server>);
+/// It serves until the tests end.
+pub struct StaticHost(SocketAddr);
 
 pub fn unzip(zip: &Path, folder: &Path) {
     zip::ZipArchive::new(File::open(zip).unwrap()).unwrap().extract(folder).unwrap();
@@ -13,34 +15,30 @@ pub fn unzip(zip: &Path, folder: &Path) {
 
 impl StaticHost {
     pub fn of(folder: PathBuf) -> Self {
-        let server = Arc::new(Server::http("127.0.0.1:0").unwrap());
-        let shared = server.clone();
+        let answer = move |uri: Uri| {
+            let name = uri.path().trim_start_matches('/');
+            let kind = match name.rsplit('.').next() {
+                Some("html") => "text/html",
+                Some("js") => "text/javascript",
+                Some("css") => "text/css",
+                _ => "application/octet-stream",
+            };
+            let file = fs::read(folder.join(name)).map_err(|_| StatusCode::NOT_FOUND);
+            std::future::ready(([(CONTENT_TYPE, kind)], file))
+        };
+        let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+        listener.set_nonblocking(true).unwrap();
+        let host = Self(listener.local_addr().unwrap());
         std::thread::spawn(move || {
-            for request in shared.incoming_requests() {
-                let name = request.url().split('?').next().unwrap().trim_start_matches('/');
-                let kind = match name.rsplit('.').next() {
-                    Some("html") => "text/html",
-                    Some("js") => "text/javascript",
-                    Some("css") => "text/css",
-                    _ => "application/octet-stream",
-                };
-                let response = match fs::read(folder.join(name)) {
-                    Ok(bytes) => Response::from_data(bytes),
-                    Err(_) => Response::from_data([]).with_status_code(404),
-                };
-                _ = request.respond(response.with_header(Header::from_bytes("Content-Type", kind).unwrap()));
-            }
+            tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
+                let listener = tokio::net::TcpListener::from_std(listener).unwrap();
+                axum::serve(listener, axum::Router::new().fallback(answer)).await
+            })
         });
-        Self(server)
+        host
     }
 
     pub fn address(&self, name: &str) -> String {
-        format!("http://{}/{name}", self.0.server_addr())
-    }
-}
-
-impl Drop for StaticHost {
-    fn drop(&mut self) {
-        self.0.unblock();
+        format!("http://{}/{name}", self.0)
     }
 }

@@ -217,6 +217,17 @@ impl Stage {
         self.interrupted = Some(self.take_session(session)).filter(|_| is_worth_keeping);
     }
 
+    #[cfg(target_arch = "wasm32")]
+    pub fn begin_run(&mut self, packs: Packs, replay: Option<crate::runtime::Replay>) {
+        self.session.hand_over_progress();
+        self.config.seed = replay.as_ref().map(|replay| replay.seed);
+        let setup = replay.as_ref().map(|replay| replay.setup.clone()).unwrap_or_default();
+        self.take_session(open_session(Packs { setup, ..packs }, &self.config, &self.host, &self.progress));
+        self.config.input = InputSource::replay_or_live(replay);
+        self.followed = Followed::default();
+        self.follow_version();
+    }
+
     /// Goes back to the run that the last change of mods has ended, if it was played with these packs. Says whether it was.
     pub fn resume_interrupted(&mut self, packs: &Packs) -> bool {
         let session = self.interrupted.take().filter(|session| session.packs() == packs);

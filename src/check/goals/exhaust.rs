@@ -9,10 +9,11 @@ use super::tracker::{GoalStatus, GoalTracker, Progress, elapsed, player_box};
 use crate::check::play::inputs::{combinations, menu_inputs, samples_where, step as step_game};
 use crate::fault::Fault;
 use crate::runtime::Game;
+use crate::system::uptime;
 use crate::world::{Relevant, Snapshot};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
-use std::time::Instant;
+use std::time::Duration;
 
 const MOST_ACTIONS: usize = 8;
 /// In ticks of a small world.
@@ -59,7 +60,7 @@ pub fn exhaust(
     game: &mut Game,
     tracker: &GoalTracker,
     ground: &mut Ground,
-    deadline: Instant,
+    deadline: Duration,
 ) -> Result<Outcome, Fault> {
     if game.content.samples.len() > MOST_ACTIONS || !game.content.are_samples_complete() {
         return Ok(Outcome::GaveUp);
@@ -82,7 +83,7 @@ fn search(
     tracker: &GoalTracker,
     ground: &mut Ground,
     relevant: &mut Relevance,
-    deadline: Instant,
+    deadline: Duration,
 ) -> Result<Option<Outcome>, Fault> {
     let all = samples_where(&game.content, |_| true);
     let mut steps = vec![Step { from: 0, held: 0 }];
@@ -91,7 +92,7 @@ fn search(
     let mut queue = VecDeque::from([Waiting { snapshot: game.snapshot()?, progress: tracker.begin(game), step: 0 }]);
     let mut work = 0;
     while let Some(waiting) = queue.pop_front() {
-        if work > MOST_WORK || queue.len() * waiting.snapshot.bytes() > MOST_BYTES || Instant::now() > deadline {
+        if work > MOST_WORK || queue.len() * waiting.snapshot.bytes() > MOST_BYTES || uptime() > deadline {
             return Ok(Some(Outcome::GaveUp));
         }
         game.restore(&waiting.snapshot)?;

@@ -12,10 +12,11 @@ use crate::check::play::ways::top_scene;
 use crate::collision::{Aabb, Vec2};
 use crate::fault::Fault;
 use crate::runtime::Game;
+use crate::system::uptime;
 use crate::world::{Handle, Random, Snapshot};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
-use std::time::Instant;
+use std::time::Duration;
 
 /// How long the search plays on after it last found something new.
 const OUTING: u32 = 60;
@@ -48,7 +49,7 @@ struct Explorer<'a> {
     /// For each place, how many outings have not got away from it.
     standstills: FxHashMap<Place, u32>,
     ticks: u64,
-    deadline: Instant,
+    deadline: Duration,
     /// The side of a cell, in pixels.
     cell: f64,
     /// The quickest way to each place.
@@ -77,7 +78,7 @@ pub fn explore(
     start: &Snapshot,
     tracker: &GoalTracker,
     ground: &mut Ground,
-    deadline: Instant,
+    deadline: Duration,
 ) -> Result<Explored, Fault> {
     let size = player_box(game).map_or(Vec2::ZERO, |area| area.size());
     let milestones = Milestones::new(game);
@@ -108,7 +109,7 @@ pub fn explore(
     let place = explorer.place(game, player_box(game), Player::default());
     explorer.keep_if_new(game, place, &Inputs::default(), &tracker.begin(game), Player::default())?;
     let mut outcome = None;
-    while outcome.is_none() && explorer.has_patience() && Instant::now() < deadline {
+    while outcome.is_none() && explorer.has_patience() && uptime() < deadline {
         explorer.reweigh_if_stuck();
         let node = explorer.choose();
         outcome = explorer.go_on_from(game, &node)?;
@@ -226,7 +227,7 @@ impl Explorer<'_> {
     fn is_worth_sitting_out(&mut self, place: Place) -> bool {
         let count = self.standstills.entry(place).or_default();
         *count += 1;
-        count.is_power_of_two() && Instant::now() < self.deadline
+        count.is_power_of_two() && uptime() < self.deadline
     }
 
     /// Puts the world on each shelf on which it is the best for its place.

@@ -25,10 +25,11 @@ use crate::fault::{Fault, Faults};
 use crate::formats::image::Picture;
 use crate::pack::Packs;
 use crate::runtime::{Game, Replay};
+use crate::system::uptime;
 use crate::world::Snapshot;
 use explore::Explored;
 use picture::Ground;
-use std::time::Instant;
+use std::time::Duration;
 pub use tracker::player_box;
 use tracker::{GoalStatus, GoalTracker, Progress};
 
@@ -88,7 +89,7 @@ pub fn search_all(pool: &WorkerPool, game: &mut Game, packs: &Packs, settings: &
     let first_scene = game.first_scene()?;
     let is_wanted = |goal: &&Goal| packs.setup.scene.is_none() || goal.scene.or(first_scene) == first_scene;
     let wanted: Vec<&Goal> = game.content.goals.iter().filter(is_wanted).collect();
-    let deadline = Instant::now() + settings.time;
+    let deadline = uptime() + settings.time;
     let search = |game: &mut Game, goal: &&Goal| {
         let search = Search { goal, packs, scene: goal.scene.or(first_scene), seed: settings.seeds[0], deadline };
         search.run(game)
@@ -123,7 +124,7 @@ struct Search<'a> {
     packs: &'a Packs,
     scene: Option<usize>,
     seed: u64,
-    deadline: Instant,
+    deadline: Duration,
 }
 
 impl Search<'_> {
@@ -221,19 +222,17 @@ impl Search<'_> {
         effort: String,
     ) -> Finding {
         let Goal { name, place, within, aim, .. } = self.goal;
-        let mut fault = match verdict {
-            GoalVerdict::Unreachable => Fault::new(format!("the goal `{name}` cannot be reached")).with_note(format!(
-                "every input was tried for {}, with seed {}",
-                words::ticks(*within),
-                self.seed
-            )),
-            _ if Instant::now() > self.deadline => Fault::new(format!("no way to the goal `{name}` was found in time"))
-                .with_note(effort)
-                .with_help("raise --seconds".to_owned()),
-            _ => Fault::new(format!("no way to the goal `{name}` was found"))
-                .with_note(effort)
-                .with_note("it then stopped getting anywhere new, and there are too many inputs to try all".to_owned()),
-        };
+        let mut fault =
+            match verdict {
+                GoalVerdict::Unreachable => Fault::new(format!("the goal `{name}` cannot be reached"))
+                    .with_note(format!("every input was tried for {}, with seed {}", words::ticks(*within), self.seed)),
+                _ if uptime() > self.deadline => Fault::new(format!("no way to the goal `{name}` was found in time"))
+                    .with_note(effort)
+                    .with_help("raise --seconds".to_owned()),
+                _ => Fault::new(format!("no way to the goal `{name}` was found")).with_note(effort).with_note(
+                    "it then stopped getting anywhere new, and there are too many inputs to try all".to_owned(),
+                ),
+            };
         if let Aim::Each(_) = aim {
             let (count, all) = (progress.count(), progress.target_count());
             fault = fault.with_note(format!("the best run touched {count} of {all}"));

@@ -13,10 +13,11 @@ use crate::fault::{Fault, Faults};
 use crate::formats::image::Picture;
 use crate::render::{Canvas, PaintBudget, draw_quads};
 use crate::runtime::Game;
+use crate::system::uptime;
 use crate::values::Color;
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Instant;
+use std::time::Duration;
 
 /// The longer side of a finding's picture, at most.
 const PICTURE_SIDE: f64 = 640.0;
@@ -31,9 +32,9 @@ pub fn all_pairs(
     seen: &Sightings,
     art: &DrawnArt,
     absent: &[usize],
-    deadline: Instant,
+    deadline: Duration,
 ) -> Result<Vec<Finding>, Faults> {
-    let is_late = || Instant::now() > deadline;
+    let is_late = || uptime() > deadline;
     let pairs = colliding_types(content, absent);
     let by_pair = pool.run("hitboxes", &pairs, |game, &kinds| lint_pair(game, kinds, seen, art, is_late))?;
     let mut findings: Vec<Finding> = by_pair.into_iter().flatten().collect();

@@ -6,23 +6,24 @@ use crate::check::survival::search::{Limit, Search};
 use crate::fault::Faults;
 use crate::pack::Sources;
 use crate::runtime::Game;
-use crate::system::ProgressBar;
+use crate::system::{IS_BROWSER, ProgressBar, uptime};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
-use std::time::Instant;
+use std::time::Duration;
 
 /// As much as the main thread has, so that a script nests as deeply in a worker as in play.
 const STACK_BYTES: usize = 8 << 20;
 
 pub struct WorkerPool {
     sources: Arc<Sources>,
-    deadline: Instant,
+    /// By [`uptime`].
+    deadline: Duration,
     pub keys: Keys,
 }
 
 impl WorkerPool {
-    pub fn new(sources: Arc<Sources>, deadline: Instant) -> Result<Self, Faults> {
+    pub fn new(sources: Arc<Sources>, deadline: Duration) -> Result<Self, Faults> {
         let keys = Keys::for_playing(&mut Game::unstarted(&sources, true)?, Baseline::SEED);
         Ok(Self { sources, deadline, keys })
     }
@@ -37,7 +38,7 @@ impl WorkerPool {
     }
 
     pub fn is_late(&self) -> bool {
-        Instant::now() > self.deadline
+        uptime() > self.deadline
     }
 
     pub fn search(&self, game: &Game) -> Search {
@@ -65,7 +66,7 @@ impl WorkerPool {
             Ok(done)
         };
         let cores = thread::available_parallelism().map_or(1, usize::from);
-        let by_worker = on_threads(cores.min(jobs.len()), &worker);
+        let by_worker = if IS_BROWSER { vec![worker()] } else { on_threads(cores.min(jobs.len()), &worker) };
         progress.finish();
 
         let mut done = Vec::new();

@@ -15,10 +15,11 @@ use crate::check::play::ways::{self, Waits, Way};
 use crate::content::Content;
 use crate::fault::Fault;
 use crate::runtime::Game;
+use crate::system::uptime;
 use crate::world::{Loss, Relevant, Snapshot};
 use rustc_hash::FxHashSet;
 use std::collections::BTreeSet;
-use std::time::Instant;
+use std::time::Duration;
 
 /// A way past a crash must last this many ticks longer than the run that crashed.
 pub const MARGIN: u32 = 30;
@@ -30,7 +31,7 @@ const LEAST_WORK: u64 = 300_000;
 /// When a search gives up, whatever work its passes have left.
 #[derive(Clone, Copy)]
 pub enum Limit {
-    Deadline(Instant),
+    Deadline(Duration),
     /// Once [`Search::spent`] is above this, which is at the same point on every machine.
     Work(u64),
 }
@@ -38,7 +39,7 @@ pub enum Limit {
 impl Limit {
     fn is_reached(self, spent: u64) -> bool {
         match self {
-            Self::Deadline(deadline) => Instant::now() > deadline,
+            Self::Deadline(deadline) => uptime() > deadline,
             Self::Work(most) => spent > most,
         }
     }

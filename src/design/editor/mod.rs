@@ -329,8 +329,7 @@ impl Editor {
             }
             Err(why) => {
                 let lua = self.draft.lua();
-                let text =
-                    format!("Nothing was written: {why}. The Lua is on the clipboard and in the terminal: {lua}");
+                let text = format!("Nothing was written: {why}. The Lua is on the clipboard: {lua}");
                 self.status = Status::bad(text);
                 self.offer = Some(lua);
             }

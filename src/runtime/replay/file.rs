@@ -18,8 +18,11 @@ impl Replay {
     pub fn save(&self, path: &Path) -> Result<(), Fault> {
         let fault =
             |error: io::Error| Fault::with_a_file(format!("cannot write the replay {}: {error}", path.display()));
-        let bytes = encode(self).map_err(io::Error::other).map_err(fault)?;
-        write_atomically(path, &bytes).map_err(fault)
+        write_atomically(path, &self.to_bytes().map_err(fault)?).map_err(fault)
+    }
+
+    pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
+        encode(self).map_err(io::Error::other)
     }
 
     /// Reads any format.

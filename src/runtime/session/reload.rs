@@ -2,7 +2,7 @@
 
 use super::{Event, Run, Session};
 use crate::fault::{Fault, Faults};
-use crate::pack::{Change, PackFile, Packs, SETTLE, Sources, Watch, Watcher, is_script};
+use crate::pack::{Change, PackFile, SETTLE, Sources, Watch, Watcher, is_script};
 use crate::runtime::Game;
 use crate::world::Snapshot;
 use std::sync::Arc;
@@ -75,18 +75,19 @@ impl Session {
 
     /// Reads the files now, and takes them as they are.
     pub fn reload(&mut self) {
-        self.take_up(self.packs.clone(), Vec::new());
-    }
-
-    /// The same with other packs, for when a new version is handed over in memory. It is not watched.
-    pub(crate) fn take_up(&mut self, packs: Packs, changed: Vec<String>) {
-        self.packs = packs;
         let older = std::mem::replace(&mut self.newest, Sources::read(&self.packs).map(Arc::new));
         if let (Ok(older), Ok(newest)) = (&older, &self.newest) {
             older.compare(newest);
         }
-        self.load_newest(changed);
+        self.load_newest(Vec::new());
         self.release_held_version();
+    }
+
+    /// Has [`poll`](Self::poll) take a new version of packs that are in memory for a save.
+    #[cfg(target_arch = "wasm32")]
+    pub(crate) fn take_up(&mut self, packs: crate::pack::Packs) {
+        self.watcher = Watcher::of_handed_over(packs.clone(), self.newest.clone());
+        self.packs = packs;
     }
 
     fn release_held_version(&mut self) {

@@ -1,6 +1,8 @@
 //! The timings of `moonbox check`, as a table and as JSON.
 
-use crate::check::{EARLIEST, STRIDES, Timing, TimingWindow, TypeTiming, ticks};
+use super::words::ticks;
+use crate::check::difficulty::timing::{Timing, TypeTiming};
+use crate::check::difficulty::window::{EARLIEST, STRIDES, TimingWindow};
 use serde_json::{Value as Json, json};
 
 const HEADINGS: [&str; 5] = ["", "at its earliest", "at its latest", "at its worst", "time to react"];
