@@ -1,10 +1,10 @@
 //! The web export: its size, and a tick in Chromium. It needs `tools/build-players web`.
 
+use crate::chromium::Chromium;
+use crate::static_host::{StaticHost, unzip};
 use crate::ticks::{race, scene};
 use crate::{Report, Run};
-use crate::chromium::Chromium;
 use serde_json::Value as Json;
-use crate::static_host::{StaticHost, unzip};
 use std::cell::RefCell;
 use std::path::Path;
 use std::process::Command;

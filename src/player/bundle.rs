@@ -63,7 +63,8 @@ impl Bundle {
         let damaged = || Fault::with_a_file("this copy of the game is damaged").with_help("get it again".to_owned());
         let (body, _) = find(file).ok_or_else(damaged)?;
         let (build, rest): (&str, _) = postcard::take_from_bytes(body).map_err(|_| damaged())?;
-        if build != BUILD {
+        // An export looks for this text in its player, so the compiler must not fold it into the comparison.
+        if build != std::hint::black_box(BUILD) {
             let fault = Fault::with_a_file("the game and its player come from different exports");
             return Err(fault.with_help("load the page again, without the browser's cache".to_owned()));
         }

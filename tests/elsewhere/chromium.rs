@@ -81,8 +81,13 @@ impl Chromium {
             request["sessionId"] = session.clone();
         }
         write!(self.process.stdin.as_ref().unwrap(), "{request}\0").expect("these tests need Chromium");
+        let started = Instant::now();
         loop {
-            let mut message = self.messages.recv_timeout(PATIENCE).expect("Chromium answers");
+            let message = self.messages.recv_timeout(PATIENCE.saturating_sub(started.elapsed()));
+            let mut message = message
+                .ok()
+                .filter(|_| started.elapsed() < PATIENCE)
+                .unwrap_or_else(|| panic!("{request} got no answer"));
             if message["id"] == self.last_id {
                 assert!(message["error"].is_null(), "{method}: {}", message["error"]);
                 return message["result"].take();

@@ -68,7 +68,7 @@ impl Firefox {
 
     #[track_caller]
     pub fn value(&mut self, code: &str) -> Json {
-        self.call("ExecuteScript", json!({ "script": "return window.eval(arguments[0])", "args": [code] }))
+        self.call("ExecuteScript", json!({ "script": format!("return ({code})") }))
     }
 
     #[track_caller]

@@ -17,11 +17,11 @@ fn the_runner_plays_and_verifies_its_replay() {
     let mut tab = Firefox::start();
 
     tab.open(&host.address("index.html"));
-    tab.value("window.printed = ''; console.info = (line) => { printed += line }; 0");
-    tab.until("printed != ''");
+    tab.value("window.printed = '', window.console.info = (line) => { window.printed += line }, 0");
+    tab.until("window.printed != ''");
     tab.press(" ");
-    tab.until("printed.includes('jumping')");
-    tab.until("printed.includes('true')");
+    tab.until("window.printed.includes('jumping')");
+    tab.until("window.printed.includes('true')");
     tab.write_shot(&dir, "shot.png");
     assert!(Image::open(&dir.path("shot.png")).points_of(RUNNER_SKY).len() > 100_000);
 

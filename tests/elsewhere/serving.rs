@@ -1,5 +1,6 @@
 //! `moonbox serve`.
 
+use crate::chromium::Chromium;
 use crate::common::{Dir, Running, eventually, png_of};
 use crate::static_host::StaticHost;
 use crate::studio_tab::StudioTab;
@@ -130,7 +131,7 @@ fn the_page_and_the_disk_both_keep_their_edits_while_the_server_is_away_and_anot
 }
 
 #[test]
-fn a_seventh_tab_loads_and_another_site_can_neither_read_nor_write() {
+fn a_seventh_tab_loads() {
     let dir = folder();
     let (_server, address) = serve(&dir, "g --port 0");
     let mut studio = StudioTab::at(&address);
@@ -138,9 +139,16 @@ fn a_seventh_tab_loads_and_another_site_can_neither_read_nor_write() {
         studio.0.new_tab();
         studio.open(&address);
     }
+    assert_eq!(studio.text(), game("first"));
+}
 
-    dir.write("other/index.html", "");
-    studio.0.open(&StaticHost::of(dir.path("other")).address("index.html"));
+#[test]
+fn another_site_can_neither_read_nor_write() {
+    let dir = folder();
+    let (_server, address) = serve(&dir, "g --port 0");
+    dir.write("other/index.html", "<p>Another site");
+    let mut tab = Chromium::start();
+    tab.open(&StaticHost::of(dir.path("other")).address("index.html"));
     let attempts = format!(
         "Promise.allSettled([
            fetch('{address}project.json').then(answer => answer.text()),
@@ -148,7 +156,7 @@ fn a_seventh_tab_loads_and_another_site_can_neither_read_nor_write() {
            fetch('{address}files/g/new.lua', {{ method: 'PUT', body: 'x', headers: {{ 'Moonbox-Token': '' }} }}),
          ]).then(all => all.map(it => it.status))"
     );
-    assert_eq!(studio.value(&attempts), serde_json::json!(["rejected"; 3].to_vec()));
+    assert_eq!(tab.outer_value(&attempts), serde_json::json!(["rejected"; 3].to_vec()));
     assert!(dir.read("g/game.lua") == game("first") && !dir.path("g/new.lua").exists());
 }
 

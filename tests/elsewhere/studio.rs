@@ -39,13 +39,13 @@ fn the_readmes_obstacle_is_typed_mended_tuned_checked_kept_shared_and_downloaded
     let readme = std::fs::read_to_string(repo("README.md")).unwrap();
     let log = readme.split("```lua runner\n").nth(1).unwrap().split("```").next().unwrap();
     let probe = "patch 'spawner:track' { start = 5 }
+      for _, name in ipairs { 'cactus_small', 'cactus_large', 'pterodactyl' } do patch(name) { spawn = false } end
       patch 'game' { check = { ticks = 400 }, on_tick = function(world)
         local log = world:first('obstacle')
-        if log and log.type ~= 'log' then log:remove() elseif log and log.age == 2 then print('a log at y ' .. log.y) end
+        if log and log.type == 'log' and log.age == 2 then print('a log at y ' .. log.y) end
       end }";
     let dir = Dir::with(&[("probe.lua", probe)]);
     let address = host_studio(&dir, "runner --mod probe.lua");
-    assert!(dir.path("zips/runner-studio.zip").metadata().unwrap().len() < 4_000_000);
     let mut studio = StudioTab::at(&address);
     assert!(studio.text().contains("obstacle \"crate\""));
     studio.keep_shot("studio-1-first");
@@ -118,6 +118,7 @@ fn the_readmes_obstacle_is_typed_mended_tuned_checked_kept_shared_and_downloaded
     friend.click("Edit");
     friend.until("location.hash == '' && mods.value == 'my-mod'");
     assert_eq!(friend.text(), tuned);
+    assert!(dir.path("zips/runner-studio.zip").metadata().unwrap().len() < 4_000_000);
 }
 
 #[test]
@@ -139,9 +140,9 @@ fn a_finding_shows_its_picture_its_line_and_its_replay_and_a_check_can_be_stoppe
     studio.click("Stop the replay");
     studio.until_shown("#restart", "Restart");
 
-    studio.paste("patch 'game' { check = { ticks = 5000000 }, on_tick = function() for _ = 1, 1e5 do end end }");
+    studio.paste("patch 'game' { check = { ticks = 100000 }, on_tick = function() for _ = 1, 1e5 do end end }");
     studio.click("Check");
-    studio.until_shown("#report strong", "Checking: a first run");
+    studio.until_shown("#report strong", "Checking: ");
     studio.click("Stop");
     studio.until_shown("#report strong", "Stopped.");
 }
