@@ -20,7 +20,7 @@ enum State {
     /// The search goes back from this tick.
     Asked(u32),
     Searching(Box<Why>, u32),
-    Answered(Explanation),
+    Answered(Box<Explanation>),
     Failed(Fault),
 }
 
@@ -56,7 +56,7 @@ impl WhyPanel {
         let State::Searching(why, _) = &mut self.state else { return None };
         let explanation = why.search(past, is_late)?;
         let tick = explanation.tick;
-        self.state = State::Answered(explanation);
+        self.state = State::Answered(Box::new(explanation));
         Some(tick)
     }
 
