@@ -86,7 +86,9 @@ fn the_commands_of_the_readme_work_in_their_order() {
         } else if let Some(("lua runner", script)) = code.split_once('\n') {
             dir.write(file_to_save.take().expect("the README names the file"), script);
         }
-        for arguments in code.lines().filter_map(|line| line.strip_prefix("moonbox ")) {
+        // What needs another system's player is run by the tests in `elsewhere`.
+        let commands = code.lines().filter_map(|line| line.strip_prefix("moonbox "));
+        for arguments in commands.filter(|arguments| !arguments.contains("--for ")) {
             let shortening = match arguments.split(' ').next() {
                 Some("play") => "--no-window --ticks 2",
                 Some("check") => "--seeds 1 --ticks 300 --seconds 100000",
@@ -196,7 +198,7 @@ fn the_reference_names_all_that_is_defined_and_every_option() {
             "input",
             "tasks",
         ]),
-        words(&["commands", "export"]),
+        words(&["commands", "export", "studio"]),
     );
     let definitions = read(repo("src/script/moonbox.lua"));
     let classes = definitions.lines().filter_map(class_begun_by);

@@ -146,7 +146,7 @@ fn a_game_that_does_not_load_start_or_draw_is_refused() {
         assert!(!dir.path("out").exists());
     }
     Dir::new().run("export").failed(2, &["name a game"]);
-    Dir::new().run("export runner --for amiga").failed(2, &["expected linux, windows or web"]);
+    Dir::new().run("export runner --for amiga").failed(2, &["expected linux, windows, web or studio"]);
 }
 
 #[test]
