@@ -74,6 +74,18 @@ impl FoundPack {
         Ok(Self::new(Path::new(&name), Some(bytes), pack))
     }
 
+    /// The same for an editor. That takes a zip whose manifest has a mistake too, which can be mended there.
+    #[cfg(target_arch = "wasm32")]
+    pub fn to_edit(file_name: &str, bytes: Bytes) -> Result<Self, Fault> {
+        Self::of_file(file_name, bytes.clone()).or_else(|fault| {
+            let archive = Archive::unzip(ZipSource::Memory(bytes)).map_err(|_| fault)?;
+            let name = archive.name.unwrap_or_else(|| file_stem(file_name));
+            let named = super::open::Named { name: name.clone(), label: name.clone(), origin: None, is_game: false };
+            let pack = Pack::without_its_manifest(named, super::place::Place::memory(archive.tree))?;
+            Ok(Self::new(Path::new(&name), None, pack))
+        })
+    }
+
     #[cfg(target_arch = "wasm32")]
     pub fn contents(&self) -> Option<super::Contents> {
         self.pack.clone().map(super::Contents::of)

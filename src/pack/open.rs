@@ -115,6 +115,14 @@ impl Pack {
 
     /// Opens the pack that is at `place`, or in a folder of it.
     pub fn new(named: Named, place: Place) -> Result<Self, Fault> {
+        let mut pack = Self::without_its_manifest(named, place)?;
+        if let Some(path) = pack.other_files.iter().find(|path| is_manifest(path) && !path.contains('/')).cloned() {
+            pack.read_manifest(&path)?;
+        }
+        Ok(pack)
+    }
+
+    pub fn without_its_manifest(named: Named, place: Place) -> Result<Self, Fault> {
         let Named { name, mut label, origin, is_game } = named;
         let mut listing = Listing::of(&place, is_game).map_err(|error| unreadable(&label, error))?;
         let mut warnings: Vec<Fault> = listing.left_out.iter().filter_map(|file| file.warning(&label)).collect();
@@ -131,19 +139,13 @@ impl Pack {
         layout.script_folders = layout::script_folders(&listing);
 
         let (scripts, other_files): (Vec<_>, Vec<_>) = listing.paths.into_iter().partition(|path| is_script(path));
-        let (inner_manifests, manifests): (Vec<_>, Vec<_>) =
-            other_files.iter().filter(|path| is_manifest(path)).cloned().partition(|path| path.contains('/'));
-        for path in inner_manifests.iter().filter(|_| !scripts.is_empty()) {
+        let inner_manifests = other_files.iter().filter(|path| is_manifest(path) && path.contains('/'));
+        for path in inner_manifests.filter(|_| !scripts.is_empty()) {
             warnings.extend(LeftOut::new(path, Reason::InnerManifest).warning(&label));
         }
         let asset_places = assets::places(&place, &files, &layout);
         let manifest = Manifest::named(name);
-        let mut pack =
-            Self { manifest, label, files, layout, asset_places, origin, is_game, scripts, other_files, warnings };
-        if let Some(path) = manifests.first() {
-            pack.read_manifest(path)?;
-        }
-        Ok(pack)
+        Ok(Self { manifest, label, files, layout, asset_places, origin, is_game, scripts, other_files, warnings })
     }
 
     fn read_manifest(&mut self, path: &str) -> Result<(), Fault> {

@@ -156,12 +156,15 @@ fn half_a_line_costs_no_entity_and_the_tools_jump_to_a_line() {
     studio.until_printed("reloaded");
     studio.click("Restart");
     let line = studio.until_printed("rock ");
-    for half in ["", "entity 'rock' { on_ti"] {
-        studio.paste(&format!("{half} "));
-        std::thread::sleep(std::time::Duration::from_millis(650));
-    }
+    // A version that loses the rock is held back for 0.7 s. With the game's clock stopped, those never pass.
+    studio.value("{ const clock = game.contentWindow.performance; const now = clock.now(); clock.now = () => now; 0 }");
+    studio.paste("-- nothing");
+    studio.until("performance.getEntriesByName('save').length && !performance.getEntriesByName('status').length");
+    studio.paste("entity 'rock' { on_ti");
+    studio.until_shown("#problems", "confetti.lua:1");
     studio.paste(&rock.replace("'rock ' ..", "'same rock ' .."));
     studio.until("problems.childElementCount == 0");
+    studio.value("delete game.contentWindow.performance.now");
     studio.click("Play");
     studio.until_printed(&format!("same {line}"));
 
@@ -172,6 +175,31 @@ fn half_a_line_costs_no_entity_and_the_tools_jump_to_a_line() {
     studio.click_in_game("confetti.lua:2");
     studio.until_shown(".cm-activeLine", "print('same rock");
     studio.until("document.activeElement.classList.contains('cm-content')");
+    assert_eq!(studio.0.console("error"), [""; 0]);
+
+    // As "Try again" does.
+    studio.paste("print('once more')");
+    studio.value("game.contentWindow.marked = true; game.contentWindow.location.reload()");
+    studio.until("!game.contentWindow.marked && game.contentDocument.querySelector('#cover')?.hidden");
+    studio.until_printed("once more");
+}
+
+#[test]
+fn a_key_without_a_name_types_and_the_hitbox_editor_hears_its_keys() {
+    let (_dir, _, mut studio) = small_studio();
+    studio.click("Design mode");
+    studio.in_game("Freeze");
+    studio.value("game.contentDocument.addEventListener('keydown', event => window.heard = event.key)");
+    studio.press("^s");
+    assert_eq!(studio.value("heard"), "s");
+
+    studio.click_in_game("Console");
+    for (code, key) in [("Numpad6", "6"), ("NumpadMultiply", "*"), ("Numpad7", "7")] {
+        for kind in ["keyDown", "keyUp"] {
+            studio.0.call("Input.dispatchKeyEvent", json!({ "type": kind, "code": code, "key": key, "text": key }));
+        }
+    }
+    studio.in_game("6*7");
 }
 
 #[test]

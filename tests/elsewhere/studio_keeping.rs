@@ -59,6 +59,10 @@ fn with_full_storage_a_moved_file_stays_stored_and_a_broken_mod_can_still_be_dow
     let (dir, address, mut studio) = small_studio();
     studio.paste("half a line");
     studio.until_shown("#problems", "confetti.lua:1");
+    studio.click("pack.toml");
+    studio.paste("name = ");
+    studio.until_shown("#problems", "pack.toml:1");
+    studio.click("confetti.lua");
     fill_storage(&mut studio);
     studio.give_name("Rename…", "moved");
     studio.until_shown("#trouble", "Download your mod");
@@ -91,6 +95,28 @@ fn a_deleted_file_and_a_deleted_mod_come_back_also_after_a_reload() {
         (studio.text(), studio.value("files.querySelectorAll('[open] button').length")),
         (LINES.to_owned(), json!(3))
     );
+}
+
+#[test]
+fn what_two_tabs_delete_comes_back_to_the_mod_under_its_new_name() {
+    let (_dir, address, mut studio) = small_studio();
+    studio.give_name("New…", "crate v1.2");
+    let first = studio.0.new_tab();
+    studio.open(&address);
+    studio.click("confetti.lua");
+    studio.click("Delete");
+    let second = studio.0.turn_to(first);
+    studio.until("!files.textContent.includes('confetti.lua')");
+    studio.click("Delete");
+    studio.give_name("Rename mod", "renamed");
+    studio.0.turn_to(second);
+    studio.until("[...mods.options].map(it => it.value) == 'renamed'");
+
+    studio.open(&address);
+    for file in ["renamed/crate v1.2.lua", "renamed/confetti.lua"] {
+        studio.click("Undo delete");
+        studio.until_shown("#file-name", file);
+    }
 }
 
 #[test]

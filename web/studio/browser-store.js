@@ -4,7 +4,7 @@ import { openDB } from "idb";
 import { isSame } from "./workspace.js";
 
 /** @import { Bytes } from "./text.js" */
-/** @import { Deletion } from "./trash.js" */
+/** @import { Deletion, Update } from "./trash.js" */
 /** @import { Store } from "./workspace.js" */
 
 /** A stored format. `files` has bytes under [game, path], and `deletions` a list of them under the game. */
@@ -86,8 +86,10 @@ export class BrowserStore {
     return (await (await this.#database).get("deletions", this.#game)) ?? [];
   }
 
-  /** @param {Deletion[]} deletions */
-  async keepDeletions(deletions) {
-    await (await this.#database).put("deletions", deletions, this.#game);
+  /** @param {Update} update */
+  async updateDeletions(update) {
+    const { store, done } = (await this.#database).transaction("deletions", "readwrite");
+    const write = async () => store.put(update((await store.get(this.#game)) ?? []), this.#game);
+    await Promise.all([write(), done]);
   }
 }

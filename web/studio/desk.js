@@ -123,7 +123,6 @@ export class Desk {
   /**
    * @param {string} file
    * @param {number} line
-   * @returns {boolean} Whether there is such a file.
    */
   showLine(file, line) {
     const path = this.#workspace.find(file);
@@ -131,7 +130,6 @@ export class Desk {
       this.open(path);
       this.#editor.goTo(line);
     }
-    return path !== undefined;
   }
 
   focus() {
@@ -183,7 +181,7 @@ export class Desk {
    */
   #withFreePath(name, use, own) {
     try {
-      const path = this.#newPath(name === "" || name.includes(".") ? name : `${name}.lua`);
+      const path = this.#newPath(name === "" || /\.[a-z][a-z0-9]*$/i.test(name) ? name : `${name}.lua`);
       const isInTheWay = (/** @type {string} */ other) => {
         const [a, b] = [`${folded(other)}/`, `${folded(path)}/`];
         return other !== own && (a.startsWith(b) || b.startsWith(a));

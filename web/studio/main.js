@@ -83,7 +83,7 @@ async function startOnMods(project) {
   const workspace = new Workspace(store);
   // If the storage is blocked, the first write says so.
   const deletions = await store.readDeletions().catch(() => []);
-  const trash = new Trash(workspace, deletions, (all) => store.keepDeletions(all).catch(() => {}));
+  const trash = new Trash(workspace, deletions, (update) => store.updateDeletions(update).catch(() => {}));
   const studio = new Studio(project, workspace, trash);
   workspace.adopt(project.packs.map(unpacked).flatMap(pathsOf));
   addEventListener("hashchange", () => location.reload());
@@ -94,14 +94,18 @@ async function startOnMods(project) {
   }
   forgetLink();
 
-  store.follow((paths) => workspace.followStore(paths));
-  workspace.adopt(await store.readAll().catch(() => []));
   const ofTheGame = project.packs.map((pack) => packNamed(pack.name, false));
   const mods = new Mods(project, { workspace, trash, jobs: studio.jobs }, (name) => {
     studio.switchTo([...ofTheGame, packNamed(name, true)]);
   });
+  store.follow((paths) => workspace.followStore(paths).then(() => mods.leaveIfGone(paths)));
+  workspace.adopt(await store.readAll().catch(() => []));
   studio.onRestored = (pack) => mods.choose(pack);
-  studio.onDropped = (files) => (/\.zip$/i.test(files[0].name) ? mods.open(files[0]) : studio.desk.add(files));
+  studio.onDropped = (files) => {
+    const isZip = (/** @type {File} */ file) => /\.zip$/i.test(file.name);
+    studio.desk.add(files.filter((file) => !isZip(file)));
+    files.filter(isZip).forEach((zip) => mods.open(zip));
+  };
 
   if (linked === undefined) {
     mods.chooseFirst();

@@ -82,17 +82,26 @@ export class Mods {
   /** The one of the last visit, or else any, or else a new one. */
   chooseFirst() {
     const names = this.#names();
-    let remembered = null;
+    /** @type {(string | null)[]} */
+    let remembered = [];
     try {
-      remembered = sessionStorage.getItem(this.#key) ?? localStorage.getItem(this.#key);
+      remembered = [sessionStorage.getItem(this.#key), localStorage.getItem(this.#key)];
     } catch {
       // The storage is blocked.
     }
-    const name = names.find((it) => it === remembered) ?? names.at(0);
+    const name = remembered.find((it) => it !== null && names.includes(it)) ?? names.at(0);
     if (name === undefined) {
       this.add(unpacked(this.#project.starter));
     } else {
       this.choose(name);
+    }
+  }
+
+  /** @param {string[]} paths Another tab has changed these. It may have renamed or deleted the chosen mod. */
+  leaveIfGone(paths) {
+    const names = this.#names();
+    if (paths.map(packOf).includes(this.#chosen) && !names.includes(this.#chosen) && names.length > 0) {
+      this.chooseFirst();
     }
   }
 
@@ -162,6 +171,7 @@ export class Mods {
     const fault = isTaken ? "That name is taken." : faultOfName(name);
     if (fault === undefined && name !== this.#chosen) {
       this.#workspace.move(this.#workspace.paths(this.#chosen).map((path) => [path, `${name}/${insideItsPack(path)}`]));
+      this.#trash.followRenaming(this.#chosen, name);
       this.choose(name);
     }
     return fault;

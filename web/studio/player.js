@@ -15,7 +15,7 @@ import { TOO_LARGE } from "./workspace.js";
 /**
  * @typedef {object} Listeners
  * @property {(status: Status) => void} onStatus
- * @property {(file: string, line: number) => boolean} showLine Says whether it has such a file.
+ * @property {(file: string, line: number) => void} showLine
  */
 
 /** How long typing must rest before it takes effect. */
@@ -60,6 +60,9 @@ export class Player {
        */
       const connectPlayer = (module, report) => {
         this.#report = report;
+        // A player that has been loaded again has no files.
+        workspace.paths().forEach((path) => this.#changed.add(path));
+        this.#save();
         resolve(module);
         return handlers;
       };
@@ -92,7 +95,11 @@ export class Player {
       },
       own_file: ({ argument }) => this.#workspace.get(this.#ownPath(argument)),
       write_own_file: ({ argument, body }) => this.#workspace.change([[this.#ownPath(argument), new Uint8Array(body)]]),
-      show_line: ({ argument, text }) => showLine(text, Number(argument)) || undefined,
+      show_line: ({ argument, text }) => {
+        // The player is in the middle of a frame, where it must not hear that it has lost the focus.
+        queueMicrotask(() => showLine(text, Number(argument)));
+        return this.#workspace.find(text) !== undefined || undefined;
+      },
     });
   }
 

@@ -15,6 +15,7 @@ import { offerSharing } from "./sharing.js";
 /** @import { Workspace } from "./workspace.js" */
 
 const HINT = "No need to save. Ctrl+Space completes. Esc, then Tab, leaves the editor.";
+const READ_ONLY = "These files can only be read. Serve a folder of your own to edit it here.";
 
 export class Studio {
   /** @type {(pack: string) => void} Hears whose files have been brought back. */
@@ -56,12 +57,12 @@ export class Studio {
     document.querySelector("#stage > nav")?.addEventListener("mousedown", (event) => event.preventDefault());
     this.#listenIn(window, () => player.play());
     player.frame.addEventListener("load", () => this.#listenIn(player.frame.contentWindow, () => this.desk.focus()));
-    showStatus(HINT);
   }
 
   /** @param {"mods" | "folder" | "link"} mode Call it once there are packs. */
   start(mode) {
     document.body.dataset.mode = mode;
+    this.#showHint();
     this.player.start(this.#project, {
       onStatus: (status) => this.#follow(status),
       showLine: (file, line) => this.desk.showLine(file, line),
@@ -95,6 +96,21 @@ export class Studio {
     document.getElementById("restart")?.replaceChildren(is_replay ? "Stop the replay" : "Restart");
   }
 
+  #showHint() {
+    const isReadOnly = document.body.dataset.mode === "folder" && this.desk.ownPack === undefined;
+    showStatus(isReadOnly ? READ_ONLY : HINT);
+  }
+
+  /** @param {DataTransfer} dropped */
+  #take({ items, files }) {
+    if ([...items].some((item) => item.webkitGetAsEntry()?.isDirectory)) {
+      showStatus("A folder cannot be dropped here. Drop its files, or its zip.");
+    } else {
+      this.#showHint();
+      this.onDropped([...files]);
+    }
+  }
+
   #showProblems() {
     const isNew = (/** @type {Problem} */ warning) => this.#problems.every((it) => it.message !== warning.message);
     this.desk.showProblems([...this.#problems, ...this.#warnings.filter(isNew)]);
@@ -109,12 +125,13 @@ export class Studio {
     /** @param {KeyboardEvent} event */
     const onKey = (event) => {
       const withControl = event.ctrlKey || event.metaKey;
-      // Nothing needs saving, and the browser would offer to save the page.
-      if (withControl && (event.key === "Enter" || event.key === "s")) {
+      // The browser would offer to save the page.
+      if (withControl && event.key === "s") {
         event.preventDefault();
-        event.stopPropagation();
       }
       if (withControl && event.key === "Enter") {
+        event.preventDefault();
+        event.stopPropagation();
         goToTheOtherSide();
       }
     };
@@ -124,7 +141,7 @@ export class Studio {
         event.preventDefault();
         event.stopPropagation();
         if (event.type === "drop" && document.body.dataset.mode !== "link") {
-          this.onDropped([...event.dataTransfer.files]);
+          this.#take(event.dataTransfer);
         }
       }
     };

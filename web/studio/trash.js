@@ -1,11 +1,12 @@
 // What has been deleted, so that it can be brought back.
 
-import { conflictedCopyOf } from "./paths.js";
+import { conflictedCopyOf, insideItsPack, packOf } from "./paths.js";
 
 /** @import { Bytes } from "./text.js" */
 /** @import { Workspace } from "./workspace.js" */
 
 /** @typedef {{ name: string, files: [string, Bytes][] }} Deletion */
+/** @typedef {(deletions: Deletion[]) => Deletion[]} Update */
 
 const MOST_DELETIONS = 20;
 
@@ -17,7 +18,7 @@ export class Trash {
   /**
    * @param {Workspace} workspace
    * @param {Deletion[]} deletions
-   * @param {(deletions: Deletion[]) => void} keep
+   * @param {(update: Update) => void} keep Updates the stored list, which has the deletions of other tabs too.
    */
   constructor(workspace, deletions = [], keep = () => {}) {
     this.#workspace = workspace;
@@ -37,8 +38,9 @@ export class Trash {
   delete(name, paths) {
     /** @type {[string, Bytes][]} */
     const files = paths.map((path) => [path, this.#workspace.get(path) ?? new Uint8Array()]);
-    this.#deletions = [...this.#deletions, { name, files }].slice(-MOST_DELETIONS);
-    this.#keep(this.#deletions);
+    if (files.length > 0) {
+      this.#update((all) => [...all, { name, files }].slice(-MOST_DELETIONS));
+    }
     this.#workspace.change(paths.map((path) => [path, undefined]));
   }
 
@@ -47,11 +49,33 @@ export class Trash {
    * @returns {string[]} The paths.
    */
   undo() {
-    const files = this.#deletions.pop()?.files ?? [];
-    this.#keep(this.#deletions);
+    const { name, files = [] } = this.#deletions.at(-1) ?? {};
+    this.#update((all) => {
+      const last = all.findLast((deletion) => deletion.name === name);
+      return all.filter((deletion) => deletion !== last);
+    });
     const workspace = this.#workspace;
     const paths = files.map(([path]) => (workspace.find(path) ? conflictedCopyOf(path, workspace.paths()) : path));
     workspace.change(files.map(([, bytes], index) => [paths[index], bytes]));
     return paths;
+  }
+
+  /**
+   * What was deleted from a mod comes back to it under its new name.
+   * @param {string} from
+   * @param {string} to
+   */
+  followRenaming(from, to) {
+    const moved = (/** @type {string} */ path) => (packOf(path) === from ? `${to}/${insideItsPack(path)}` : path);
+    /** @type {(deletion: Deletion) => Deletion} */
+    const renamed = ({ name, files }) => ({ name: moved(name), files: files.map(([path, bytes]) => [moved(path), bytes]) });
+    // A whole mod that once had this name is another one.
+    this.#update((all) => all.map((deletion) => (deletion.name.includes("/") ? renamed(deletion) : deletion)));
+  }
+
+  /** @param {Update} update */
+  #update(update) {
+    this.#deletions = update(this.#deletions);
+    this.#keep(update);
   }
 }

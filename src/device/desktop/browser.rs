@@ -54,10 +54,12 @@ fn find(name: &str) -> Option<(u32, &'static str)> {
 fn take(event: PageEvent, tracker: &mut Tracker) -> Option<()> {
     match event {
         PageEvent::KeyDown { name, character, is_repeat, ctrl, alt, cmd } => {
-            let (code, name) = find(&name)?;
-            let typed = character.filter(|_| keys::types_a_character(name)).and_then(shortcut_of);
-            let modifiers = Modifiers { ctrl, alt, cmd };
-            tracker.key_down(code, Keystroke { name, meaning: typed.or(Some(name)), modifiers, is_repeat });
+            if let Some((code, name)) = find(&name) {
+                let typed = character.filter(|_| keys::types_a_character(name)).and_then(shortcut_of);
+                let modifiers = Modifiers { ctrl, alt, cmd };
+                tracker.key_down(code, Keystroke { name, meaning: typed.or(Some(name)), modifiers, is_repeat });
+            }
+            // A key that has no name, such as the keypad's +, still types.
             tracker.push(InputEvent::Text(character.filter(|_| !ctrl && !cmd)?));
         }
         PageEvent::KeyUp { name } => tracker.key_up(find(&name)?.0),

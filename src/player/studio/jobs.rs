@@ -83,6 +83,9 @@ fn pack(packs: &Packs, name: &str) -> Result<Json, Faults> {
     let game = Game::tried(packs)?;
     let index = game.sources().pack_labelled(name).ok_or_else(|| Fault::new("that pack is not loaded"))?;
     let zipped = game.sources().zipped(index, &game.requirable_scripts())?;
+    if !FoundPack::of_file(&zipped.file_name, zipped.bytes[..].into())?.may_have_scripts() {
+        return Err(Fault::with_a_file("it has no script").into());
+    }
     Ok(json!({ "file_name": zipped.file_name, "zip": hand_over(&zipped.bytes) }))
 }
 
@@ -92,7 +95,7 @@ fn zip_all(files: &Files, name: &str) -> Result<Json, Faults> {
 }
 
 fn unpack(file_name: &str) -> Result<Json, Faults> {
-    let found = FoundPack::of_file(file_name, page::ask("input", &[]).unwrap_or_default().into())?;
+    let found = FoundPack::to_edit(file_name, page::ask("input", &[]).unwrap_or_default().into())?;
     let contents = found.contents().filter(|_| found.may_have_scripts() && !found.is_game());
     let contents = contents.ok_or_else(|| Fault::with_a_file("it holds no mod"))?;
     let unreadable = |error| Fault::with_a_file(format!("it cannot be unpacked: {error}"));
