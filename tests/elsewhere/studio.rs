@@ -160,11 +160,13 @@ fn half_a_line_costs_no_entity_and_the_tools_jump_to_a_line() {
     studio.value("{ const clock = game.contentWindow.performance; const now = clock.now(); clock.now = () => now; 0 }");
     studio.paste("-- nothing");
     studio.until("performance.getEntriesByName('save').length && !performance.getEntriesByName('status').length");
+    studio.paste(&format!("{rock} print('whole again')"));
+    studio.until_printed("whole again");
+    studio.value("delete game.contentWindow.performance.now");
     studio.paste("entity 'rock' { on_ti");
     studio.until_shown("#problems", "confetti.lua:1");
     studio.paste(&rock.replace("'rock ' ..", "'same rock ' .."));
     studio.until("problems.childElementCount == 0");
-    studio.value("delete game.contentWindow.performance.now");
     studio.click("Play");
     studio.until_printed(&format!("same {line}"));
 

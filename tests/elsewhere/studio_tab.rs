@@ -21,6 +21,8 @@ impl StudioTab {
     pub fn open(&mut self, address: &str) {
         let screen = json!({ "width": 1366, "height": 650, "deviceScaleFactor": 1, "mobile": false });
         self.0.call("Emulation.setDeviceMetricsOverride", screen);
+        // The page asks whether to leave for as long as something is not stored.
+        self.until("dispatchEvent(new Event('beforeunload', { cancelable: true }))");
         self.0.open(address);
         self.until("document.querySelector('#game')?.contentDocument?.querySelector('#cover')?.hidden");
         self.value("game.contentWindow.moonboxTestTexts = []");
