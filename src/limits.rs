@@ -34,6 +34,18 @@ pub const MAP_LAYERS: usize = 256;
 /// The least and the most of the camera's.
 pub const ZOOM: [f64; 2] = [1.0 / 16.0, 64.0];
 
+pub const CAMERAS: usize = 8;
+/// In one frame. Past this, no more lights are drawn.
+pub const LIGHTS: usize = 2000;
+pub const LIGHT_RADIUS: f64 = 4096.0;
+/// For all lights of a frame together. Past this, no more shadows are cast.
+pub const SHADOW_CASTERS: usize = 200_000;
+pub const EFFECTS: usize = 8;
+pub const EFFECT_VALUES: usize = 15;
+pub const SHADER_BYTES: usize = 64 << 10;
+pub const VOICES: usize = 16;
+/// The slices of one Aseprite file, times its frames.
+pub const SLICE_FRAMES: usize = 100_000;
 pub const TYPES: usize = 2000;
 pub const STATE_FIELDS: usize = 1000;
 pub const ACTIONS: usize = 64;

@@ -4,7 +4,9 @@ use super::frame::Request;
 use super::{App, FrameOutput, Mode};
 use crate::design::Designer;
 use crate::pack::Packs;
-use crate::screens::Choice;
+use crate::screens::{Choice, Page, Slider};
+use crate::script::HostRequest;
+use crate::system::IS_BROWSER;
 
 /// In percent.
 const VOLUME_STEP: i16 = 10;
@@ -14,6 +16,23 @@ impl App {
         self.look_around();
         self.menu.open(self.stage.other_progress());
         self.modes.enter(Mode::Menu);
+    }
+
+    /// Does what a script has asked for in the tick just played. A replay opens and closes nothing.
+    pub(super) fn follow_script(&mut self, is_live: bool) {
+        let request = self.stage.session.game().and_then(|game| game.take_host_request());
+        let page = match request.filter(|_| is_live) {
+            None => return,
+            Some(HostRequest::Quit) if IS_BROWSER => return self.restart(),
+            Some(HostRequest::Quit) => return self.is_quitting = true,
+            Some(_) if self.stage.config.is_unattended => return,
+            Some(HostRequest::SoundMenu) => Page::Sound,
+            Some(HostRequest::KeysMenu) => Page::Keys,
+            Some(HostRequest::ModsMenu) if self.stage.config.allowed().mods => Page::Mods,
+            Some(HostRequest::MainMenu | HostRequest::ModsMenu) => Page::Main,
+        };
+        self.open_menu();
+        self.menu.begin_at(page);
     }
 
     /// Finds the games and the mods that the menu offers.
@@ -49,8 +68,8 @@ impl App {
             Choice::RemoveMod(path) => self.remove_mod(&path),
             Choice::GoOnWithout(paths) => self.go_on_without(&paths),
             Choice::OpenModsFolder => self.open_mods_folder(),
-            Choice::Quieter => self.change_volume(-VOLUME_STEP),
-            Choice::Louder => self.change_volume(VOLUME_STEP),
+            Choice::Quieter(slider) => self.change_volume(slider, -VOLUME_STEP),
+            Choice::Louder(slider) => self.change_volume(slider, VOLUME_STEP),
             Choice::WholePixels => self.stage.change_settings(|settings| settings.whole_pixels ^= true),
             Choice::FullScreen => output.requests.push(Request::ToggleFullscreen),
             Choice::Mute => {
@@ -75,9 +94,14 @@ impl App {
         self.modes.enter(if self.stage.config.is_unattended { Mode::Playing } else { Mode::Start });
     }
 
-    fn change_volume(&mut self, by: i16) {
+    fn change_volume(&mut self, slider: Slider, by: i16) {
         self.stage.change_settings(|settings| {
-            settings.volume = (i16::from(settings.volume) + by).clamp(0, 100) as u8;
+            let percent = match slider {
+                Slider::Volume => &mut settings.volume,
+                Slider::Music => &mut settings.music_volume,
+                Slider::Sounds => &mut settings.sound_volume,
+            };
+            *percent = (i16::from(*percent) + by).clamp(0, 100) as u8;
             settings.muted = false;
         });
         self.announce_volume();

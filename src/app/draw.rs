@@ -79,7 +79,7 @@ impl App {
 
     fn error_panel(&self, ui: &Ui) -> Option<ErrorPanel> {
         let session = &self.stage.session;
-        let faults = session.faults()?;
+        let faults = &session.shown_faults()?;
         let allowed = self.stage.config.allowed();
         let can_be_mended = allowed.mods || allowed.tools;
         let status = if !can_be_mended {
@@ -150,9 +150,9 @@ impl App {
         }
         if self.stage.session.is_over() && !time.is_looping() {
             let world = game.world();
-            let view = world.in_view(&game.content);
-            let zoom = stand.picture.size().x / view.size().x;
-            let on_screen = View { origin: stand.picture.min - view.min * zoom, zoom };
+            let projection = game.lens(1.0, None).world();
+            let zoom = stand.picture.size().x / game.content.game.size.x;
+            let on_screen = View { origin: stand.picture.min - projection.shift * zoom, zoom: zoom * projection.scale };
             let ending = Ending {
                 won: world.globals.flow.ending.as_deref(),
                 score: self.stage.score_line(),

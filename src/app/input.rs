@@ -6,7 +6,7 @@ use super::{App, FrameInput, FrameOutput, Mode};
 use crate::collision::Vec2;
 use crate::design::{Editor, Time};
 use crate::device::{Device, InputEvent, Keystroke, Modifiers};
-use crate::screens::{Choice, Display, Ui};
+use crate::screens::{Choice, Display, Slider, Ui};
 use crate::system::{HAS_TOOLS, IS_BROWSER};
 use std::time::Duration;
 
@@ -260,8 +260,8 @@ impl App {
             Command::OpenMenu => self.open_menu(),
             Command::OpenHelp => self.modes.enter(Mode::Help),
             Command::Mute => self.choose(Choice::Mute, output),
-            Command::Quieter => self.choose(Choice::Quieter, output),
-            Command::Louder => self.choose(Choice::Louder, output),
+            Command::Quieter => self.choose(Choice::Quieter(Slider::Volume), output),
+            Command::Louder => self.choose(Choice::Louder(Slider::Volume), output),
             Command::ToggleHitboxes => self.designer.shows_hitboxes ^= true,
             // This keeps the encoders out of the web player.
             Command::SaveClip | Command::SaveScreenshot if IS_BROWSER => {}

@@ -53,7 +53,7 @@ use crate::fault::{Fault, FaultKind, Faults};
 use crate::render::Atlas;
 use crate::runtime::{Clock, Session};
 use crate::screens::ui::TEXT;
-use crate::screens::{Menu, Pointer, View};
+use crate::screens::{Menu, Page, Pointer, View};
 use mode::Modes;
 use stage::Stage;
 use std::sync::Arc;
@@ -126,6 +126,7 @@ impl App {
         self.take_input(input, output);
 
         output.ticks = self.advance(input.elapsed);
+        self.stage.is_setting_volume = self.mode() == Mode::Menu && self.menu.is_on(Page::Sound);
         self.stage.update(input.elapsed, self.is_audible());
         self.follow_failure();
 

@@ -86,6 +86,8 @@ impl App {
         if !self.is_moving_forward() {
             return;
         }
+        // What a loop or the console has asked for is dropped.
+        self.follow_script(false);
         let time = &mut self.designer.time;
         if time.is_looping() {
             time.play_loop(&mut self.stage.session);
@@ -98,6 +100,7 @@ impl App {
             self.stage.session.note_assistance();
         }
         self.designer.after_tick(&self.stage.session);
+        self.follow_script(self.stage.is_live());
     }
 
     /// Does what a player would when the run stops.

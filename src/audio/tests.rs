@@ -19,7 +19,8 @@ fn second(mixer: &mut Mixer) -> Vec<f32> {
 
 fn loud() -> Mixer {
     let mut mixer = Mixer::default();
-    mixer.volume = 1.0;
+    mixer.sound_volume = 1.0;
+    mixer.music_volume = 1.0;
     mixer
 }
 
@@ -71,13 +72,46 @@ fn a_script_chooses_the_pitch_volume_and_side_of_a_sound() {
 fn music_loops_keeps_its_place_across_a_reload_and_obeys_the_volume() {
     let mut mixer = loud();
     let fields = "wave = 'sine', notes = 'A4 -', ticks = 40, fade = false, volume = 1";
-    mixer.set_music(Some(&sound(fields)));
+    mixer.set_music(Some(&sound(fields)), 1.0, 0.0);
     assert!((measure(&second(&mut mixer)).1 - 2.0 / 3.0).abs() < 0.001);
-    mixer.set_music(Some(&sound(fields)));
-    mixer.volume = 0.25;
+    mixer.set_music(Some(&sound(fields)), 1.0, 0.0);
+    mixer.music_volume = 0.25;
     let next = second(&mut mixer);
     assert!(next[..14_000].iter().all(|&sample| sample == 0.0), "it is still in its rest");
     assert!((next.iter().fold(0.0, |peak, &sample| sample.max(peak)) - 0.25).abs() < 0.01);
     mixer.music_paused = true;
     assert_eq!(measure(&second(&mut mixer)).1, 0.0);
+}
+
+#[test]
+fn music_cross_fades_and_the_same_song_only_changes_its_volume() {
+    let song =
+        |note: &str| sound(&format!("wave = 'square', notes = '{note}', ticks = 600, fade = false, volume = 0.5"));
+    let level =
+        |samples: &[f32], at: usize| samples[at..][..200].iter().fold(0.0, |peak, sample| sample.abs().max(peak));
+    let (tune, rest) = (song("A4"), song("-"));
+    let mut mixer = loud();
+    mixer.set_music(Some(&tune), 1.0, 0.0);
+    let full = level(&second(&mut mixer), 1000);
+    for (next, volume, shares) in [(&tune, 0.5, [1.0, 0.75]), (&rest, 1.0, [0.5, 0.25]), (&tune, 1.0, [0.0, 0.5])] {
+        mixer.set_music(Some(next), volume, 60.0);
+        let samples = second(&mut mixer);
+        for (at, share) in [0, Mixer::RATE / 2].into_iter().zip(shares) {
+            assert!((level(&samples, at) / full - share).abs() < 0.01, "{volume} at {at}");
+        }
+    }
+}
+
+#[test]
+fn voices_sound_together_and_the_volume_of_music_leaves_sounds_alone() {
+    let played = |fields: &str| {
+        let mut mixer = loud();
+        mixer.music_volume = 0.0;
+        mixer.play(&sound(fields), Cue::plain(0));
+        second(&mut mixer)
+    };
+    let [low, high] = ["wave = 'sine', pitch = 200, ticks = 30", "wave = 'saw', pitch = 700"];
+    let both = played(&format!("voices = {{ {{ {low} }}, {{ {high} }} }}"));
+    let sum = played(low).into_iter().zip(played(high)).map(|(low, high)| low + high);
+    assert!(both.iter().any(|&sample| sample > 0.5) && both.iter().zip(sum).all(|(a, b)| (a - b).abs() < 1e-6));
 }

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args, Clone)]
 pub struct PackOptions {
-    /// A bundled game (runner, shooter, storm, breakout, cavern, swarm), a folder, a .lua file or a .zip file; a mod brings its game
+    /// A bundled game (runner, shooter, storm, breakout, cavern, swarm, ember), a folder, a .lua file or a .zip file; a mod brings its game
     pub game: Option<PathBuf>,
     /// A mod to load on top; may be given more than once
     #[arg(long = "mod", value_name = "PACK")]

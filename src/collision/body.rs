@@ -1,5 +1,6 @@
 use super::transform::Transform;
 use super::{Aabb, Hitbox, Shape, Stretch, Vec2};
+use smallvec::SmallVec;
 use std::sync::LazyLock;
 
 /// A hitbox somewhere in the world, and how it got there during one step.
@@ -121,6 +122,16 @@ impl<'a> Body<'a> {
     /// Where a point of the hitbox is at the end of the step.
     pub fn to_world(&self, point: Vec2) -> Vec2 {
         self.transform(self.position).point(self.stretch.map_or(point, |stretch| stretch.point(point)))
+    }
+
+    /// Visits each convex piece at the end of the step: its corners, and the radius that pads them.
+    pub(crate) fn each_convex(&self, visit: &mut impl FnMut(&[Vec2], f64)) {
+        let stretched = self.stretch.map(|stretch| self.hitbox.stretched(stretch));
+        let transform = self.transform(self.position);
+        stretched.as_ref().unwrap_or(self.hitbox).tree.each(&mut |part| {
+            let corners: SmallVec<[Vec2; 4]> = part.points.iter().map(|&point| transform.point(point)).collect();
+            visit(&corners, part.radius);
+        });
     }
 
     /// A point well inside the shapes, relative to the position.

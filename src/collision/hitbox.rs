@@ -170,6 +170,11 @@ impl Hitbox {
         self.disc.filter(|disc| disc.center == Vec2::ZERO).map(|disc| disc.radius)
     }
 
+    /// Whether it is one circle or point.
+    pub(crate) fn is_round(&self) -> bool {
+        self.disc.is_some()
+    }
+
     /// Whether some shape has no area.
     pub(crate) fn is_thin(&self) -> bool {
         self.thickness == 0.0

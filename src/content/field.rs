@@ -3,10 +3,11 @@
 
 use super::field_def::WriteEffect::{Health, Polar, Pose, Position, Scaling, Sprite, Velocity};
 use super::field_def::{FieldDef, Group, NONE, NameList, choice, color, flag, internal, link, name, number};
+use crate::limits;
 
 const MOST_SCALE: f64 = 1024.0;
 /// The values of [`Field::Blend`].
-pub const BLENDS: [&str; 2] = ["normal", "add"];
+pub const BLENDS: [&str; 3] = ["normal", "add", "multiply"];
 
 /// Makes the enum and the list of definitions from one list, so that they cannot differ.
 macro_rules! fields {
@@ -50,7 +51,7 @@ fields! {
     Color = color("color").released(24).doc("Tints the sprite, or fills the shapes if there is none.");
     Parallax = number("parallax").default(1.0).doc("How much the camera moves its picture; 0 fixes it to the screen.");
     Alpha = number("alpha").default(1.0).released(9);
-    Blend = choice("blend", "blend mode", &BLENDS).doc("\"add\" brightens what lies behind, so that it glows.");
+    Blend = choice("blend", "blend mode", &BLENDS).doc("\"add\" brightens what lies behind, and \"multiply\" darkens it.");
     FlashColor = internal("flash_color").unhashed();
     FlashUntil = internal("flash_until").unhashed().doc("The age up to which it is drawn in that one colour.");
     Hp = number("hp").on_write(Health).optional().released(10).doc("The entity dies when this is used up.");
@@ -80,6 +81,16 @@ fields! {
     WavePeriod = number("period").inside(Group::Wave).at_least(1.0).default(60.0).released(21);
     HomingLayer = name("layer", NameList::Selectors).inside(Group::Homing).optional().released(23);
     HomingTurn = number("turn").inside(Group::Homing).at_least(0.0).default(2.0).released(22);
+
+    SeekTarget = name("target", NameList::Selectors).inside(Group::Seek).optional().doc("A type or layer.");
+    SeekAround = name("around", NameList::Selectors).inside(Group::Seek).optional().doc("\"solid\" unless given.");
+    SeekRadius = number("radius").inside(Group::Seek).at_least(0.0).optional().doc("The room that it keeps, if not its body's.");
+
+    LightRadius = number("radius").inside(Group::Light).between(0.0, limits::LIGHT_RADIUS).switchable();
+    LightColor = color("color").inside(Group::Light).doc("Its alpha is how strong it is.");
+    LightShadows = name("shadows", NameList::Selectors).inside(Group::Light).optional().doc("The type or layer that blocks it.");
+    LightX = number("x").inside(Group::Light).doc("From the middle of the entity's picture.");
+    LightY = number("y").inside(Group::Light);
 
     Parent = link("parent").released(32);
     ParentDx = internal("parent_dx").released(33);

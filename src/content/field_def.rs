@@ -262,6 +262,8 @@ pub enum Group {
     Motion,
     Wave,
     Homing,
+    Seek,
+    Light,
 }
 
 /// What a name in a [`Group`] stands for.
@@ -281,7 +283,7 @@ impl Part {
 }
 
 impl Group {
-    pub const ALL: [Self; 4] = [Self::Entity, Self::Motion, Self::Wave, Self::Homing];
+    pub const ALL: [Self; 6] = [Self::Entity, Self::Motion, Self::Wave, Self::Homing, Self::Seek, Self::Light];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -289,6 +291,8 @@ impl Group {
             Self::Motion => "motion",
             Self::Wave => "wave",
             Self::Homing => "homing",
+            Self::Seek => "seek",
+            Self::Light => "light",
         }
     }
 
@@ -298,14 +302,16 @@ impl Group {
             Self::Motion => "Acts before the position moves, and costs no Lua.",
             Self::Wave => "Sways across the direction of travel.",
             Self::Homing => "Turns toward the nearest of a layer or type.",
+            Self::Seek => "Finds its way to the nearest of a layer or type.",
+            Self::Light => "It shows where the scene has an `ambient`.",
         }
     }
 
     fn parent(self) -> Option<Self> {
         match self {
             Self::Entity => None,
-            Self::Motion => Some(Self::Entity),
-            Self::Wave | Self::Homing => Some(Self::Motion),
+            Self::Motion | Self::Light => Some(Self::Entity),
+            Self::Wave | Self::Homing | Self::Seek => Some(Self::Motion),
         }
     }
 
@@ -315,6 +321,8 @@ impl Group {
             Self::Entity | Self::Motion => None,
             Self::Wave => Some(Field::WaveAmplitude),
             Self::Homing => Some(Field::HomingLayer),
+            Self::Seek => Some(Field::SeekTarget),
+            Self::Light => Some(Field::LightRadius),
         }
     }
 

@@ -1,12 +1,12 @@
 //! For the test that the editor's definitions have every field that a declaration may have.
 
 use super::{
-    FanOption, RULE_FIELDS, font, formation, game, goal, inputs, kind, map, menu, pairs, particles, scene, sound,
-    spawner, sprite, trail,
+    FanOption, RULE_FIELDS, effect, font, formation, game, goal, inputs, kind, map, menu, pairs, particles, scene,
+    sound, spawner, sprite, trail,
 };
 
 /// The fields that each kind of table may have, by its class in the editor's definitions.
-pub fn field_names() -> [(&'static str, Vec<&'static str>); 19] {
+pub fn field_names() -> [(&'static str, Vec<&'static str>); 20] {
     [
         ("GameFields", game::FIELDS.to_vec()),
         ("EntityFields", kind::field_names()),
@@ -26,6 +26,7 @@ pub fn field_names() -> [(&'static str, Vec<&'static str>); 19] {
         ("TrailFields", trail::FIELDS.to_vec()),
         ("ParticleFields", particles::FIELDS.to_vec()),
         ("FontFields", font::FIELDS.to_vec()),
+        ("EffectFields", effect::FIELDS.to_vec()),
         ("FireOptions", FanOption::NAMES.to_vec()),
     ]
 }

@@ -17,10 +17,11 @@ use crate::pack::Pos;
 use crate::values::{ANY, Checked, Data, Hooks, Place};
 
 #[rustfmt::skip]
-pub const FIELDS: [&str; 24] = [
+pub const FIELDS: [&str; 29] = [
     "title", "size", "background", "look", "layers", "roles", "actions", "players", "state", "timeline", "check",
     "on_start", "on_tick", "on_tick_end", "on_draw", "map", "bounds", "camera", "first", "saved", "pointer", "axes",
     "icon", "release",
+    "cameras", "ambient", "sort", "effects", "labels",
 ];
 
 const USUAL_SIZE: [f64; 2] = [320.0, 180.0];
@@ -34,6 +35,7 @@ pub struct GameDef {
     /// Where play takes place outside any scene.
     pub play_area: PlayArea,
     pub first_scene: Option<usize>,
+    pub effects: Vec<usize>,
     /// Whether the window shows each pixel as a round LED.
     pub led: bool,
     pub inputs: Inputs,
@@ -57,7 +59,7 @@ pub struct GameDef {
 }
 
 /// Reads all of the game but its timeline and its icon. The types must be in `schema` already.
-pub fn read(fields: &Fields, play_area: GivenPlayArea, maps: &Maps, has_menus: bool, schema: &mut Schema) -> GameDef {
+pub fn read(fields: &Fields, play_area: GivenPlayArea, maps: &Maps, menus: &[&Data], schema: &mut Schema) -> GameDef {
     let sources = fields.problems.sources;
     let pack_name = sources.pack_name(sources.game_pack());
     let side = |data: &Data| data.whole(1, limits::SCREEN_SIDE).map(|side| side as f64);
@@ -72,8 +74,9 @@ pub fn read(fields: &Fields, play_area: GivenPlayArea, maps: &Maps, has_menus: b
         size: Vec2::new(width, height),
         play_area: play_area.complete(Vec2::new(width, height), maps),
         first_scene: fields.read("first", |data| schema.read(Declare::Scene, data)),
+        effects: super::effect::read_names(fields, schema).unwrap_or_default(),
         led: fields.read("look", |data| data.one_of("look", &["pixels", "led"])) == Some(1),
-        inputs: Inputs::read(fields, has_menus, schema),
+        inputs: Inputs::read(fields, menus, schema),
         saved,
         timeline: None,
         on_start: fields.hooks("on_start"),

@@ -8,6 +8,7 @@ use crate::collision::{Aabb, Hitbox, Shape};
 use crate::fault::{Fault, suggest};
 use crate::limits;
 use crate::values::{Data, DataTable, DataValue, Key};
+use std::sync::Arc;
 
 /// What a set may hold besides its shapes.
 const SET_FIELDS: [&str; 2] = ["bounds", "frames"];
@@ -19,6 +20,30 @@ pub struct HitboxSet {
     pub bounds: Option<DeclaredShape>,
     /// The set's number among those of its type.
     pub index: usize,
+    /// Of all shapes, also in a set that has only those of one tag.
+    pub whole_extent: Aabb,
+    /// For each tag that some pair names.
+    by_tag: Vec<(Arc<str>, HitboxSet)>,
+}
+
+impl HitboxSet {
+    #[inline]
+    pub fn tagged(&self, tag: &str) -> Option<&Self> {
+        self.by_tag.iter().find(|(own, _)| **own == *tag).map(|(_, set)| set)
+    }
+
+    /// Makes the shapes with a tag into a set of their own, if there are any.
+    pub(super) fn set_apart(&mut self, tag: &Arc<str>) {
+        let shapes: Vec<_> = self.shapes.iter().filter(|shape| shape.tag.as_ref() == Some(tag)).cloned().collect();
+        if !shapes.is_empty()
+            && self.tagged(tag).is_none()
+            && let Ok(hitbox) = shape::hitbox_of(&shapes)
+        {
+            let hitbox = if self.bounds.is_some() { hitbox.with_bounds(self.hitbox.bounds()) } else { hitbox };
+            let set = Self { shapes, hitbox, bounds: self.bounds.clone(), by_tag: Vec::new(), ..*self };
+            self.by_tag.push((tag.clone(), set));
+        }
+    }
 }
 
 /// The sets of one pose: one for all frames, or one for each frame of the sprite.
@@ -27,8 +52,8 @@ pub struct PoseSets {
     pub frames: Vec<HitboxSet>,
 }
 
-fn has_pixels(set: &DataTable) -> bool {
-    set.list.iter().any(|shape| shape.call_of("pixels").is_some())
+fn comes_from_the_art(set: &DataTable) -> bool {
+    set.list.iter().any(|shape| shape.call_of("pixels").or(shape.call_of("slices")).is_some())
 }
 
 fn is_set_field(key: &Key) -> bool {
@@ -73,7 +98,7 @@ impl<'a> SetReader<'a> {
         }
         // A pose with a sprite of its own must not be hit by the pixels of the usual one.
         let default = table.get("default").and_then(Data::as_table).unwrap_or(table);
-        if has_pixels(default) {
+        if comes_from_the_art(default) {
             for &(pose, _) in &self.own_sprites.by_pose {
                 if sets.iter().all(|sets| sets.pose != pose) {
                     sets.push(self.pose(pose, default));
@@ -96,7 +121,7 @@ impl<'a> SetReader<'a> {
         if let Some(frames) = set.get_if_set("frames") {
             return PoseSets { pose, frames: self.sets_by_frame(pose, sprite, set, frames) };
         }
-        let count = sprite.filter(|_| has_pixels(set)).map_or(1, |sprite| sprite.frames.len());
+        let count = sprite.filter(|_| comes_from_the_art(set)).map_or(1, |sprite| sprite.frames.len());
         let mut frames = Vec::new();
         for frame in 0..count {
             frames.push(self.set(&set.list, set.get_if_set("bounds"), sprite.map(|sprite| Art { sprite, frame })));
@@ -149,7 +174,15 @@ impl<'a> SetReader<'a> {
             problems.add(extra.problem(Fault::past_limit(message)));
         }
         let read = |data| problems.ok(shape::read(data, art, problems));
-        let shapes: Vec<_> = list.iter().take(limits::SHAPES).filter_map(read).collect();
+        let mut shapes = Vec::new();
+        for data in list.iter().take(limits::SHAPES) {
+            match data.call_of("slices") {
+                Some(options) => {
+                    shapes.extend(problems.ok(shape::slices_of(data, options, art, problems)).unwrap_or_default())
+                }
+                None => shapes.extend(read(data)),
+            }
+        }
         let empty = || Hitbox::new(&[]).expect("no shape, no fault");
         let mut hitbox = problems.ok(shape::hitbox_of(&shapes)).unwrap_or_else(empty);
         let outer = bounds.and_then(read);
@@ -160,7 +193,14 @@ impl<'a> SetReader<'a> {
             }
         }
         self.count += 1;
-        HitboxSet { shapes, hitbox, bounds: outer, index: self.count - 1 }
+        HitboxSet {
+            shapes,
+            whole_extent: hitbox.extent(),
+            hitbox,
+            bounds: outer,
+            index: self.count - 1,
+            by_tag: Vec::new(),
+        }
     }
 }
 

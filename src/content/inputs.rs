@@ -3,10 +3,12 @@
 use super::problems::Fields;
 use super::{Schema, keys};
 use crate::collision::Vec2;
-use crate::fault::Fault;
+use crate::fault::{Fault, shorten};
 use crate::limits;
-use crate::values::{Checked, Data, Place};
+use crate::values::{Checked, Data, Place, Scalar};
+use std::collections::BTreeMap;
 
+const LONGEST_LABEL: usize = 40;
 pub const AXIS_FIELDS: [&str; 2] = ["keys", "stick"];
 /// In the order of an axis's `keys`.
 pub const DIRECTIONS: [(&str, Vec2); 4] = [
@@ -16,12 +18,15 @@ pub const DIRECTIONS: [(&str, Vec2); 4] = [
     ("down", Vec2::new(0.0, 1.0)),
 ];
 
-/// The actions that a game with a menu gets, with the keys that they have unless it declares them.
-const MENU_ACTIONS: [(&str, &[&str]); 4] = [
+/// The actions that a game with a menu gets, with the keys that they have unless it declares them. It gets the
+/// last two only if an item takes those.
+const MENU_ACTIONS: [(&str, &[&str]); 6] = [
     ("menu_up", &["up", "w", "pad_up"]),
     ("menu_down", &["down", "s", "pad_down"]),
     ("menu_select", &["enter", "kp_enter", "space", "pad_a"]),
     ("menu_click", &["mouse_left", "touch"]),
+    ("menu_left", &["left", "a", "pad_left"]),
+    ("menu_right", &["right", "d", "pad_right"]),
 ];
 
 #[derive(Default)]
@@ -32,6 +37,8 @@ pub struct Inputs {
     /// Whether scripts may ask for the pointer. A menu follows it in any case.
     pub has_pointer: bool,
     pub menu: MenuButtons,
+    /// What players see in place of the names of actions and axes.
+    pub labels: BTreeMap<String, String>,
 }
 
 pub struct ActionDef {
@@ -54,6 +61,8 @@ pub struct AxisDef {
 pub struct MenuButtons {
     pub up: u64,
     pub down: u64,
+    pub left: u64,
+    pub right: u64,
     pub select: u64,
     pub click: u64,
     /// The bits of all other actions that are declared with a key of `select` or `click`.
@@ -62,13 +71,15 @@ pub struct MenuButtons {
 
 impl Inputs {
     /// Adds the names to the schema.
-    pub fn read(fields: &Fields, has_menus: bool, schema: &mut Schema) -> Self {
+    pub fn read(fields: &Fields, menus: &[&Data], schema: &mut Schema) -> Self {
+        let has_menus = !menus.is_empty();
         let mut inputs = Self { has_pointer: fields.flag("pointer") == Some(true), ..Self::default() };
         fields.problems.ok(inputs.read_actions(fields, schema));
         fields.read("axes", |axes| inputs.read_axes(axes, fields, schema));
         if has_menus {
-            fields.problems.ok(inputs.add_menu_actions(fields.whole, schema));
+            fields.problems.ok(inputs.add_menu_actions(fields.whole, menus, schema));
         }
+        inputs.labels = fields.read("labels", |labels| read_labels(labels, schema)).unwrap_or_default();
         schema.follows_pointer = inputs.has_pointer || has_menus;
         inputs
     }
@@ -98,18 +109,19 @@ impl Inputs {
         Ok(self.actions.len() - 1)
     }
 
-    fn add_menu_actions(&mut self, game: &Data, schema: &mut Schema) -> Checked<()> {
+    fn add_menu_actions(&mut self, game: &Data, menus: &[&Data], schema: &mut Schema) -> Checked<()> {
         let mut buttons = [0; MENU_ACTIONS.len()];
-        for (button, (name, keys)) in buttons.iter_mut().zip(MENU_ACTIONS) {
+        let count = if menus.iter().any(|it| super::menu::goes_sideways(it)) { 6 } else { 4 };
+        for (button, (name, keys)) in buttons.iter_mut().zip(MENU_ACTIONS).take(count) {
             let bit = match schema.action_bit(name, 1) {
                 Some(bit) => bit,
                 None => self.add_action((name, 1), ActionDef { keys: keys.to_vec(), place: None }, game, schema)?,
             };
             *button = 1 << bit;
         }
-        let [up, down, select, click] = buttons;
+        let [up, down, select, click, left, right] = buttons;
         let sharing_a_key = self.actions_with_a_key_of(select | click) & !(up | down | select | click);
-        self.menu = MenuButtons { up, down, select, click, sharing_a_key };
+        self.menu = MenuButtons { up, down, left, right, select, click, sharing_a_key };
         Ok(())
     }
 
@@ -144,6 +156,15 @@ impl Inputs {
         }
         Ok(())
     }
+}
+
+fn read_labels(labels: &Data, schema: &Schema) -> Checked<BTreeMap<String, String>> {
+    let known: Vec<&String> = schema.actions.iter().chain(&schema.axes).map(|(name, _)| name).collect();
+    let read = |(name, label): (&str, &Data)| {
+        label.read(|_, _| Scalar::Text(name).one_of("action or axis", &known))?;
+        Ok((name.to_owned(), shorten(&label.text()?.replace(char::is_control, " "), LONGEST_LABEL)))
+    };
+    labels.entries()?.into_iter().filter(|(_, label)| !label.is_false()).map(read).collect()
 }
 
 fn read_keys(data: &Data, fields: &Fields) -> Checked<Vec<&'static str>> {

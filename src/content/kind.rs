@@ -6,12 +6,13 @@ use super::phases::phase_names;
 use super::problems::Fields;
 use super::sprite::DEFAULT_POSE;
 use super::{
-    Edges, Field, Formation, Group, HitboxSet, Holds, Layout, NONE, Part, Patches, Role, Schema, Sprite, Timeline,
-    Trail, trail,
+    Edges, Field, Formation, Group, HitboxSet, Holds, Layout, NONE, Part, Patches, Remember, Role, Schema, Sprite,
+    Timeline, Trail, trail,
 };
 use crate::collision::Vec2;
 use crate::fault::{Fault, suggest};
 use crate::values::{Callback, Checked, Data, Hooks, Place, Scalar};
+use std::sync::Arc;
 
 #[derive(Clone, Copy)]
 pub enum Hook {
@@ -26,8 +27,8 @@ pub enum Hook {
 
 /// In the order of [`Hook`].
 const HOOKS: [&str; 7] = ["on_spawn", "on_tick", "on_hit", "on_death", "on_remove", "on_draw", "on_crush"];
-const ONLY_IN_DECLARATIONS: [&str; 10] =
-    ["layer", "extends", "sprites", "skin", "hitboxes", "timeline", "spawn", "state", "accept", "trail"];
+const ONLY_IN_DECLARATIONS: [&str; 11] =
+    ["layer", "extends", "sprites", "skin", "hitboxes", "timeline", "spawn", "state", "accept", "trail", "remember"];
 
 /// What `check` can report, and so what a declaration can accept.
 #[rustfmt::skip]
@@ -62,6 +63,9 @@ pub struct Kind {
     pub timeline: Option<Timeline>,
     pub formation: Option<Formation>,
     pub trail: Option<Trail>,
+    pub remember: Option<Remember>,
+    /// If it slides, bounces or pushes with only some of its shapes: their tag.
+    pub solid_tag: Option<Arc<str>>,
     /// Whether the type has no entities, and stands for the tiles of its layer.
     pub is_tile: bool,
     /// Whether it slides or bounces against anything.
@@ -158,6 +162,8 @@ pub fn read(outline: KindOutline, fields: &Fields, all_sprites: &[Sprite], schem
         timeline: None,
         formation: is_formation.then(Formation::default),
         trail: fields.read("trail", |data| trail::read(data, fields.problems)),
+        remember: fields.read("remember", Remember::read),
+        solid_tag: None,
         is_tile: false,
         responds: false,
         hooks: HOOKS.map(|name| fields.hooks(name)),
@@ -285,6 +291,8 @@ pub fn for_tiles(name: &str, layer: Option<usize>, role: Role, place: &Place) ->
         timeline: None,
         formation: None,
         trail: None,
+        remember: None,
+        solid_tag: None,
         is_tile: true,
         responds: false,
         hooks: Default::default(),

@@ -32,9 +32,10 @@ pub fn in_place_of(name: &str) -> Option<&'static str> {
         }
         "is_on_floor" => "a body that slides has `on_floor`",
         "emitter" => "declare `particles`, and call world:burst(name, x, y)",
-        "shader" | "glow" => "there are no shaders; there are `color`, `alpha`, blend = \"add\" and draw:invert()",
+        "shader" => "declare an `effect`, and name it in the `effects` of the game or a scene",
+        "glow" => "use blend = \"add\", or a `light`",
         "destroy" | "kill" | "delete" | "die" => "use self:remove()",
-        "quit" | "exit" => "world:win() and world:game_over() end a run, and the player quits from the menu",
+        "quit" | "exit" => "world:win() and world:game_over() end a run, and world:quit() leaves the game",
         "update" | "on_update" => "the callback for each tick is `on_tick`",
         "on_collide" | "on_collision" => "use `on_hit`, and name the pair in `collide`",
         _ => return None,

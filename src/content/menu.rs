@@ -25,6 +25,9 @@ pub struct Menu {
 pub struct MenuItem {
     pub label: Label,
     pub choose: Callback,
+    /// For an item that is a slider or a switch.
+    pub left: Option<Callback>,
+    pub right: Option<Callback>,
     /// Whether it is shown.
     pub when: Option<Callback>,
 }
@@ -59,19 +62,31 @@ pub fn read(data: &Data, schema: &Schema, problems: &Problems) -> Checked<Menu> 
     })
 }
 
+/// Whether some item of a menu takes left and right.
+pub fn goes_sideways(menu: &Data) -> bool {
+    let mut items = menu.as_table().into_iter().flat_map(|menu| &menu.list).filter_map(Data::as_table);
+    items.any(|item| item.get_if_set("left").or(item.get_if_set("right")).is_some())
+}
+
 fn read_item(data: &Data, problems: &Problems) -> Checked<MenuItem> {
     let malformed = || {
         data.problem(
             Fault::new("an item of a menu is a text and a function").with_help(HOW_TO_WRITE_AN_ITEM.to_owned()),
         )
     };
-    let Some([label, choose]) = data.as_table().map(|table| &table.list[..]) else { return Err(malformed()) };
+    let Some([label, choose @ ..]) = data.as_table().map(|table| &table.list[..]) else { return Err(malformed()) };
     let label = match &label.value {
         DataValue::Text(text) => Label::Text(text.clone()),
         DataValue::Function(callback) => Label::Computed(*callback),
         _ => return Err(malformed()),
     };
     let options = named_part(data)?;
-    let when = problems.fields(&options, &["when"]).read("when", Data::callback);
-    Ok(MenuItem { label, choose: choose.as_callback().ok_or_else(malformed)?, when })
+    let fields = problems.fields(&options, &["when", "left", "right"]);
+    let [when, left, right] = ["when", "left", "right"].map(|name| fields.read(name, Data::callback));
+    let choose = match choose {
+        [] => right.or(left),
+        [choose] => choose.as_callback(),
+        _ => None,
+    };
+    Ok(MenuItem { label, choose: choose.ok_or_else(malformed)?, left, right, when })
 }

@@ -119,9 +119,12 @@ fn merge_entry(under: &mut DataTable, key: &Key, item: &Data, on_set: OnSet) {
         if key.is("sprite") || key.is("skin") {
             drop_other_picture(inner, over);
         }
-        // A tile that is given another picture no longer has the frames for its edges.
+        // A tile that is given another picture no longer has its variants, or the frames for its edges.
         if item.place.path.starts_with("legend.") && over.get("sprite").or(over.get("frame")).is_some() {
-            inner.keys.remove(&Key::named("auto"));
+            inner.keys.retain(|key, _| !key.is("auto") && !key.is("frames"));
+        }
+        if item.place.path.starts_with("legend.") && over.get("frames").is_some() {
+            inner.keys.remove(&Key::named("frame"));
         }
         for (key, item) in &over.keys {
             merge_entry(inner, key, item, on_set);

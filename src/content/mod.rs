@@ -5,6 +5,7 @@ mod build;
 mod declarations;
 mod edit_checks;
 mod edits;
+mod effect;
 mod field;
 mod field_check;
 mod field_def;
@@ -32,6 +33,7 @@ mod patches;
 mod phases;
 mod problems;
 mod release;
+mod remember;
 mod samples;
 pub mod saved;
 mod scene;
@@ -43,6 +45,7 @@ mod sound;
 mod span;
 mod spawner;
 mod sprite;
+mod tags;
 mod timeline;
 mod trail;
 mod tween;
@@ -51,6 +54,7 @@ pub use build::build;
 pub use declarations::{Conflict, Declaration};
 pub use edit_checks::check_score;
 pub use edits::{Edits, FanOption, Setting};
+pub use effect::{Effect, Shader, Uniform, UniformSource};
 pub use field::{BLENDS, Edges, Field};
 pub use field_def::{FieldDef, FieldValue, Group, Hashing, Holds, NONE, Part, WriteEffect};
 #[cfg(test)]
@@ -63,15 +67,16 @@ pub use inputs::{DIRECTIONS, Inputs, MenuButtons};
 pub use kind::{Hook, Kind};
 pub use lacking::in_place_of;
 pub use layers::{LAYERS, Role};
-pub use menu::{Label, Menu};
+pub use menu::{Label, Menu, MenuItem};
 pub use options::{Destination, Options, Varying};
 pub use pairs::{Pair, PairHook, Responder, Response};
 pub use particles::Particles;
 pub use patches::Patches;
 pub use phases::{Carried, Phase, TimelineShape};
 pub use release::Release;
+pub use remember::{REMEMBERED, Remember};
 pub use samples::{MOST_SAMPLES, Sample, Sampled};
-pub use scene::{CameraDef, PlayArea, Scene};
+pub use scene::{CameraDef, DAYLIGHT, PlayArea, Scene};
 pub use schema::{Layout, Schema};
 pub use scopes::{Asker, Declare, Outsider, Scopes};
 pub use searches::{ContactSearch, ContactSearches};
@@ -104,6 +109,8 @@ pub struct Content {
     pub contact_searches: ContactSearches,
     /// By their indexes, the pairs without a response in which one side has tiles.
     pub pairs_with_tiles: Vec<usize>,
+    /// The same for those that have `tags`.
+    pub tagged_pairs: Vec<usize>,
     /// The same for those that push.
     pub pushing_pairs: Vec<usize>,
     /// The types that slide or bounce, each after those that it does so against.
@@ -113,7 +120,10 @@ pub struct Content {
     pub goals: Vec<Goal>,
     pub particles: Vec<Particles>,
     pub fonts: Vec<FontFile>,
+    pub effects: Vec<Effect>,
     pub samples: Vec<Sample>,
+    /// Whether some script has the words by which it could ask how far an animation is.
+    pub reads_animations: bool,
     /// The types that each name stands for: first every type, then every layer.
     pub selectors: Vec<Vec<usize>>,
     selectors_by_name: FxHashMap<String, usize>,
@@ -159,6 +169,11 @@ impl Content {
     /// Whether trying all of the samples leaves out no input.
     pub fn are_samples_complete(&self) -> bool {
         self.samples.iter().all(|sample| matches!(sample.input, Sampled::Action(_)))
+    }
+
+    /// The types of the layer `solid`, or the type of that name.
+    pub fn solids(&self) -> &[usize] {
+        self.selectors_by_name.get("solid").map_or(&[], |&selector| &self.selectors[selector])
     }
 
     /// The types that are formations.

@@ -1,13 +1,14 @@
 //! `collide` declarations, added up into the pairs of groups that are tested.
 
 use super::problems::{Fields, Problems};
+use super::tags::{SolidTags, Tags};
 use super::{Declaration, Hook, Kind, Schema};
 use crate::collision::Vec2;
 use crate::fault::Fault;
 use crate::values::{Callback, Data, Place, Problem};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub const FIELDS: [&str; 6] = ["swept", "before", "on_hit", "respond", "max_slope", "bounce"];
+pub const FIELDS: [&str; 7] = ["swept", "before", "on_hit", "respond", "max_slope", "bounce", "tags"];
 
 /// In degrees.
 const USUAL_MAX_SLOPE: f64 = 50.0;
@@ -41,6 +42,8 @@ pub struct Pair {
     pub a: Vec<usize>,
     /// `None` when the group collides with itself.
     pub b: Option<Vec<usize>>,
+    /// Such a pair has a contact each way, in which `a` strikes. Its types may meet in other pairs too.
+    pub tags: Option<Tags>,
     pub swept: bool,
     /// That of `a` to `b`, and that of `b` to `a`. The contacts of a pair with a response are found on the way.
     pub responses: [Option<Response>; 2],
@@ -79,6 +82,11 @@ impl Pair {
         self.a.iter().chain(self.other()).any(|&kind| kinds[kind].is_tile)
     }
 
+    /// Whether it is left to the usual search for contacts.
+    pub(super) fn is_plain(&self) -> bool {
+        !self.has_response() && self.tags.is_none()
+    }
+
     pub fn pushes(&self) -> bool {
         self.responses[0] == Some(Response::Push)
     }
@@ -101,6 +109,7 @@ impl Pair {
             needs_details: hooks().any(|callback| callback.takes_contact()),
             a,
             b,
+            tags: None,
             swept: true,
             responses: [None; 2],
             before: Vec::new(),
@@ -129,6 +138,7 @@ struct Rule<'d> {
     /// Each a type or a layer, by its place among the selectors.
     sides: [usize; 2],
     swept: Option<bool>,
+    tags: Option<Tags>,
     /// The inner `None` takes an earlier response away.
     response: Option<Option<Response>>,
     before: Option<Callback>,
@@ -144,7 +154,15 @@ fn read_rule<'d>(declared: &'d Declaration, schema: &Schema, problems: &Problems
     let response = read_response(&fields);
     let [first, second] =
         [0, 1].map(|side| problems.ok(schema.scopes.read_among("layer", &schema.selectors, &declared.sides[side])));
-    Some(Rule { sides: [first?, second?], swept, response, before, on_hit, place: &declared.table.place })
+    Some(Rule {
+        sides: [first?, second?],
+        tags: fields.read("tags", Tags::read),
+        swept,
+        response,
+        before,
+        on_hit,
+        place: &declared.table.place,
+    })
 }
 
 impl Response {
@@ -200,7 +218,7 @@ fn find_groups(rules: &[Rule], kinds: &[Kind]) -> BTreeMap<usize, Vec<usize>> {
 }
 
 /// The declarations are in load order.
-pub fn read(declared: &[&Declaration], kinds: &[Kind], schema: &Schema, problems: &Problems) -> Vec<Pair> {
+pub fn read(declared: &[&Declaration], kinds: &mut [Kind], schema: &Schema, problems: &Problems) -> Vec<Pair> {
     let rules: Vec<Rule> = declared.iter().filter_map(|declared| read_rule(declared, schema, problems)).collect();
     let groups = find_groups(&rules, kinds);
     let mut groups_by_selector = vec![Vec::new(); schema.selectors.len()];
@@ -211,8 +229,27 @@ pub fn read(declared: &[&Declaration], kinds: &[Kind], schema: &Schema, problems
         }
     }
     let mut pairs: BTreeMap<[usize; 2], Pair> = BTreeMap::new();
+    let mut tagged: BTreeMap<(Tags, [usize; 2]), Pair> = BTreeMap::new();
+    let mut solid_tags = SolidTags::default();
     for rule in &rules {
         let [firsts, seconds] = rule.sides.map(|side| &groups_by_selector[side]);
+        let sides =
+            [firsts, seconds].map(|side| side.iter().flat_map(|group| &groups[group]).copied().collect::<Vec<_>>());
+        if let Some(tags) = &rule.tags {
+            tags.set_apart(&sides, kinds, rule.place, problems);
+        }
+        if let Some(Some(_)) = rule.response {
+            solid_tags.add(rule.tags.as_ref(), &sides, kinds, rule.place, problems);
+        } else if let Some(tags) = &rule.tags {
+            for (&first, &second) in firsts.iter().flat_map(|first| seconds.iter().map(move |second| (first, second))) {
+                let whole = || Pair::new(groups[&first].clone(), Some(groups[&second].clone()), kinds, rule.place);
+                let pair = tagged
+                    .entry((tags.clone(), [first, second]))
+                    .or_insert_with(|| Pair { tags: Some(tags.clone()), ..whole() });
+                pair.add(rule, false);
+            }
+            continue;
+        }
         let has_tiles = |side: &[usize]| side.iter().flat_map(|group| &groups[group]).any(|&kind| kinds[kind].is_tile);
         let moves_the_first = matches!(rule.response, Some(Some(Response::Slide { .. } | Response::Bounce { .. })));
         if moves_the_first && has_tiles(firsts) && !has_tiles(seconds) {
@@ -238,7 +275,7 @@ pub fn read(declared: &[&Declaration], kinds: &[Kind], schema: &Schema, problems
             }
         }
     }
-    pairs.into_values().collect()
+    pairs.into_values().chain(tagged.into_values()).collect()
 }
 
 /// The types that slide or bounce, by their ranks.

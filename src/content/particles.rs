@@ -31,7 +31,8 @@ pub struct Particles {
     pub sizes: Vec<f64>,
     pub fades: bool,
     pub sprite: Option<usize>,
-    pub glows: bool,
+    /// Its place among [`BLENDS`].
+    pub blend: usize,
     pub z: f64,
 }
 
@@ -74,7 +75,7 @@ pub fn read(data: &Data, schema: &Schema, problems: &Problems) -> Particles {
         sizes: sizes.unwrap_or_else(|| vec![if sprite.is_some() { 1.0 } else { 2.0 }]),
         fades: fields.flag("fade").unwrap_or(true),
         sprite,
-        glows: fields.read("blend", |data| data.one_of("blend mode", &BLENDS)) == Some(1),
+        blend: fields.read("blend", |data| data.one_of("blend mode", &BLENDS)).unwrap_or(0),
         z: fields.read("z", Data::number).unwrap_or(USUAL_Z) + 0.0,
     }
 }

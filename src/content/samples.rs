@@ -32,7 +32,8 @@ pub fn list(game: &GameDef, schema: &Schema, sources: &Sources) -> Vec<Sample> {
     for (bit, (name, player)) in schema.actions.iter().enumerate() {
         let is_for_menus = game.inputs.actions[bit].place.is_none();
         // A search works menus by other means, but a dialogue may ask for their actions too.
-        if !is_for_menus || sources.scripts.iter().any(|script| script.text.contains(name.as_str())) {
+        let is_sideways = (game.inputs.menu.left | game.inputs.menu.right) >> bit & 1 == 1;
+        if !is_for_menus || is_sideways || sources.scripts.iter().any(|script| script.text.contains(name.as_str())) {
             let (name, player, is_ignored) = (name.clone(), *player, is_ignored(name));
             samples.push(Sample { name, player, input: Sampled::Action(bit), is_ignored, is_for_menus });
         }

@@ -26,8 +26,8 @@ pub struct Schema {
     pub sounds: Vec<String>,
     pub spawners: Vec<String>,
     pub scenes: Vec<String>,
-    /// The camera's, as the game and then each scene declares it.
-    pub zooms: Vec<f64>,
+    /// Those of the cameras, as the game and then each scene declares them.
+    pub zooms: Vec<Vec<f64>>,
     pub maps: Vec<MapOutline>,
     /// How many of the types, at their end, stand for the tiles of a layer.
     pub tile_kinds: usize,
@@ -41,6 +41,7 @@ pub struct Schema {
     pub saved: Option<usize>,
     pub scene_timelines: Vec<TimelineShape>,
     pub particles: Vec<String>,
+    pub effects: Vec<String>,
     /// Those that are declared, and then the built-in ones.
     pub fonts: Vec<String>,
     /// The names in the `state` of every type.
@@ -58,6 +59,7 @@ impl Schema {
             Declare::Scene => &self.scenes,
             Declare::Particles => &self.particles,
             Declare::Font => &self.fonts,
+            Declare::Effect => &self.effects,
             Declare::Game | Declare::Tilemap | Declare::Goal | Declare::Patch | Declare::Collide => &[],
         }
     }
@@ -102,9 +104,9 @@ impl Schema {
         &self.selectors[..self.kinds.len() - self.tile_kinds]
     }
 
-    /// The declared zoom of a scene, or with `None` of the game.
-    pub fn zoom_of(&self, scene: Option<usize>) -> f64 {
-        self.zooms[scene.map_or(0, |scene| scene + 1)]
+    /// The declared zooms of a scene, or with `None` of the game.
+    pub fn zooms_of(&self, scene: Option<usize>) -> &[f64] {
+        &self.zooms[scene.map_or(0, |scene| scene + 1)]
     }
 
     /// The layout of a type, or with `None` of the world.

@@ -21,12 +21,13 @@ pub enum Declare {
     Goal,
     Particles,
     Font,
+    Effect,
     Patch,
     Collide,
 }
 
 /// What `patch` writes before the name of anything but a type, and what messages call it.
-pub const PREFIXES: [(Declare, &str); 8] = [
+pub const PREFIXES: [(Declare, &str); 9] = [
     (Declare::Sprite, "sprite"),
     (Declare::Sound, "sound"),
     (Declare::Spawner, "spawner"),
@@ -35,6 +36,7 @@ pub const PREFIXES: [(Declare, &str); 8] = [
     (Declare::Goal, "goal"),
     (Declare::Particles, "particles"),
     (Declare::Font, "font"),
+    (Declare::Effect, "effect"),
 ];
 
 impl Declare {

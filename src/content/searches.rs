@@ -29,7 +29,7 @@ impl ContactSearches {
     pub fn new(pairs: &[Pair], kind_count: usize) -> Self {
         let mut searches = Self { groups: vec![0; kind_count], ..Self::default() };
         for swept in [false, true] {
-            let wanted = pairs.iter().enumerate().filter(|(_, pair)| !pair.has_response() && pair.swept == swept);
+            let wanted = pairs.iter().enumerate().filter(|(_, pair)| pair.is_plain() && pair.swept == swept);
             searches.add(&wanted.collect::<Vec<_>>(), swept);
         }
         searches.all.sort_by_key(|search| search.pairs[0]);

@@ -10,7 +10,7 @@ use crate::values::{Call, Checked, Data, DataValue, Place, Problem, Scalar};
 use std::sync::Arc;
 
 /// The constructors, with the names of their numbers.
-pub const SHAPES: [(&str, &[&str]); 8] = [
+pub const SHAPES: [(&str, &[&str]); 9] = [
     ("point", &["x", "y"]),
     ("circle", &["x", "y", "r"]),
     ("box", &["x", "y", "w", "h"]),
@@ -19,6 +19,7 @@ pub const SHAPES: [(&str, &[&str]); 8] = [
     ("capsule", &["x1", "y1", "x2", "y2", "r"]),
     ("polygon", &[]),
     ("pixels", &[]),
+    ("slices", &[]),
 ];
 
 /// A shape, and the call that made it.
@@ -95,10 +96,43 @@ pub fn read(data: &Data, art: Option<Art>, problems: &Problems) -> Checked<Decla
         _ => return Err(data.error(format!("too many arguments to `{name}`; only {{ tag = \"...\" }} may follow"))),
     };
     let shape = match *name {
+        "slices" => return Err(data.error("`slices()` is for the `hitboxes` of a type")),
         "pixels" => pixels_of(art.ok_or_else(|| data.error("`pixels()` needs a sprite"))?, data)?,
         _ => shape_from_call(name, &numbers).ok_or_else(|| data.error("a polygon needs a y for each x"))?,
     };
     Ok(DeclaredShape { shape, name, numbers, tag, place: data.place.clone() })
+}
+
+/// A box for each slice that the frame has, with its name as the tag. A `tag` chooses the slices of that name.
+pub fn slices_of(call: &Data, options: &[Data], art: Option<Art>, problems: &Problems) -> Checked<Vec<DeclaredShape>> {
+    let art = art.filter(|art| !art.sprite.slices.is_empty());
+    let Art { sprite, frame } =
+        art.ok_or_else(|| call.error("`slices()` needs a sprite from an Aseprite file that has slices"))?;
+    if sprite.slices.len() * sprite.frames.len() > limits::SLICE_FRAMES {
+        let message = format!("a file's slices times its frames may be at most {}", limits::SLICE_FRAMES);
+        return Err(call.problem(Fault::past_limit(message)));
+    }
+    let names: Vec<&str> = sprite.slices.iter().map(|slice| &*slice.name).collect();
+    let chosen = match options {
+        [] => None,
+        [options] if options.as_table().is_some() => {
+            problems.fields(options, &["tag"]).read("tag", |tag| tag.one_of("slice", &names))
+        }
+        _ => return Err(call.error("write slices(), or slices { tag = \"name\" } for only some")),
+    };
+    let wanted = sprite.slices.iter().filter(|slice| chosen.is_none_or(|chosen| names[chosen] == &*slice.name));
+    let shapes = wanted.filter_map(|slice| {
+        let area = slice.area_in(frame)?;
+        let shape = Shape::Rect { corner: sprite.area.min + area.min * sprite.scale, size: area.size() * sprite.scale };
+        Some(DeclaredShape {
+            shape,
+            name: "slices",
+            numbers: Vec::new(),
+            tag: Some(slice.name.clone()),
+            place: call.place.clone(),
+        })
+    });
+    Ok(shapes.collect())
 }
 
 fn pixels_of(Art { sprite, frame }: Art, call: &Data) -> Checked<Shape> {

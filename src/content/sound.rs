@@ -8,7 +8,7 @@ use crate::limits;
 use crate::values::{Checked, Data, DataValue, Problem};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-pub const FIELDS: [&str; 8] = ["file", "wave", "pitch", "to", "notes", "ticks", "fade", "volume"];
+pub const FIELDS: [&str; 9] = ["file", "wave", "pitch", "to", "notes", "ticks", "fade", "volume", "voices"];
 
 /// One playing of a sound.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,10 +35,23 @@ pub struct Sound {
     pub volume: f32,
 }
 
+impl Sound {
+    /// Its voices, or else itself, each with its volume.
+    pub fn voices(&self) -> impl Iterator<Item = (&Source, f32)> {
+        let (voices, volume) = match &self.source {
+            Source::Voices(voices) => (&voices[..], self.volume),
+            _ => (std::slice::from_ref(self), 1.0),
+        };
+        voices.iter().map(move |voice| (&voice.source, voice.volume * volume))
+    }
+}
+
 #[derive(Clone)]
 pub enum Source {
     Recording(Arc<Recording>),
     Tone(Arc<Tone>),
+    /// They begin together. None has voices of its own.
+    Voices(Arc<[Sound]>),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -71,12 +84,27 @@ pub fn read_all<'d>(tables: impl Iterator<Item = &'d Data>, problems: &Problems)
 fn read(data: &Data, recordings: &mut Recordings, problems: &Problems) -> Sound {
     let fields = problems.fields(data, &FIELDS);
     let source = problems.ok(match fields.get("file") {
+        _ if let Some(voices) = fields.get("voices") => read_voices(voices, &fields, recordings).map(Source::Voices),
         Some(file) => read_file(file, &fields, recordings).map(Source::Recording),
         None => read_tone(data, &fields).map(|tone| Source::Tone(Arc::new(tone))),
     });
-    let usual = if fields.get("file").is_some() { 1.0 } else { 0.5 };
+    let usual = if fields.get("file").or(fields.get("voices")).is_some() { 1.0 } else { 0.5 };
     let volume = fields.read("volume", |data| data.within(0.0, 1.0)).unwrap_or(usual) as f32;
     Sound { source: source.unwrap_or_else(|| Source::Recording(Arc::default())), volume }
+}
+
+fn read_voices(voices: &Data, fields: &Fields, recordings: &mut Recordings) -> Checked<Arc<[Sound]>> {
+    if let Some((name, extra)) =
+        fields.entries.iter().find(|(name, data)| !["voices", "volume"].contains(name) && !data.is_false())
+    {
+        return Err(extra.error(format!("this sound has `voices`, so `{name}` belongs in each of those")));
+    }
+    let list = voices.list()?;
+    let is_nested = list.iter().filter_map(Data::as_table).any(|voice| voice.get_if_set("voices").is_some());
+    if !(1..=limits::VOICES).contains(&list.len()) || is_nested {
+        return Err(voices.expected(&format!("a list of 1 to {} sounds, none of which has voices", limits::VOICES)));
+    }
+    Ok(list.iter().map(|voice| read(voice, recordings, fields.problems)).collect())
 }
 
 fn read_tone(data: &Data, fields: &Fields) -> Checked<Tone> {

@@ -2,7 +2,7 @@
 
 use super::problems::{Fields, Problems};
 use crate::collision::{Aabb, Vec2};
-use crate::formats::image::{Animation, Grid, Image, Picture, TICK, load_image};
+use crate::formats::image::{Animation, Grid, Image, Picture, Slice, TICK, load_image};
 use crate::limits;
 use crate::values::{ANY, Checked, Color, Data, Key, parse_color};
 use std::collections::BTreeMap;
@@ -14,6 +14,7 @@ pub const FIELDS: [&str; 10] =
 pub struct Sprite {
     pub frames: Arc<[Picture]>,
     pub scale: f64,
+    pub(super) slices: Arc<[Slice]>,
     /// What a frame covers, relative to the entity's position.
     pub area: Aabb,
     /// The point that `flip_x` and `flip_y` mirror about, relative to the entity's position.
@@ -49,6 +50,11 @@ impl Sprite {
         self.animation(pose).map_or(0, |animation| animation.frame(ticks))
     }
 
+    /// With no animation, there is nothing left to play.
+    pub fn is_done(&self, pose: usize, ticks: u32) -> bool {
+        self.animation(pose).is_none_or(|animation| animation.is_done(ticks))
+    }
+
     /// Every frame that a pose shows, in order of first appearance.
     pub fn frames_of(&self, pose: usize) -> Vec<usize> {
         let mut seen = std::collections::BTreeSet::new();
@@ -60,6 +66,7 @@ impl Sprite {
     pub(super) fn blank() -> Self {
         Self {
             frames: Arc::new([Picture::filled(1, 1, [0; 4])]),
+            slices: Arc::new([]),
             scale: 1.0,
             area: Aabb::default(),
             mirror: Vec2::ZERO,
@@ -94,8 +101,9 @@ pub fn read(data: &Data, poses: &mut Vec<String>, problems: &Problems) -> Sprite
         }
     });
     let frame_count = loaded.as_ref().map_or(ANY, |image| image.frames.len());
-    let blank = || SharedImage { frames: Sprite::blank().frames, tags: Vec::new(), autoplay: None };
-    let SharedImage { frames, tags, mut autoplay } = loaded.unwrap_or_else(blank);
+    let blank =
+        || SharedImage { frames: Sprite::blank().frames, tags: Vec::new(), autoplay: None, slices: Arc::new([]) };
+    let SharedImage { frames, tags, mut autoplay, slices } = loaded.unwrap_or_else(blank);
     let mut animations: BTreeMap<String, Animation> = tags.into_iter().collect();
     for (name, animation) in fields.read("animations", Data::entries).unwrap_or_default() {
         if !animation.is_false() {
@@ -116,7 +124,7 @@ pub fn read(data: &Data, poses: &mut Vec<String>, problems: &Problems) -> Sprite
         Some(FlipAbout::Center) | None => area.center(),
     };
     let animations = animations.into_iter().map(|(name, animation)| (intern(poses, &name), animation)).collect();
-    Sprite { frames, scale, area, mirror, animations, autoplay }
+    Sprite { frames, slices, scale, area, mirror, animations, autoplay }
 }
 
 #[derive(Clone, Copy)]
@@ -135,12 +143,13 @@ fn read_flip_about(data: &Data) -> Checked<FlipAbout> {
 struct SharedImage {
     frames: Arc<[Picture]>,
     tags: Vec<(String, Animation)>,
+    slices: Arc<[Slice]>,
     autoplay: Option<Animation>,
 }
 
 impl SharedImage {
-    fn of(Image { frames, tags, autoplay }: Image) -> Self {
-        Self { frames: frames.into(), tags, autoplay }
+    fn of(Image { frames, tags, autoplay, slices }: Image) -> Self {
+        Self { frames: frames.into(), tags, slices: slices.into(), autoplay }
     }
 }
 

@@ -11,7 +11,7 @@ const MOST_SHOWN: usize = 50;
 
 pub fn show(ui: &mut egui::Ui, session: &Session, actions: &mut Actions) {
     scrolling("errors").show(ui, |ui| {
-        for fault in session.faults().iter().flat_map(|faults| &faults.0).take(MOST_SHOWN) {
+        for fault in session.shown_faults().iter().flat_map(|faults| &faults.0).take(MOST_SHOWN) {
             show_fault(ui, fault, actions);
             ui.separator();
         }

@@ -13,6 +13,7 @@ pub struct Picture {
     /// From the game's canvas to the window.
     canvas: View,
     pub lens: Lens,
+    is_free: bool,
     /// How far it is from the last tick to this one.
     pub blend: f64,
 }
@@ -30,6 +31,24 @@ impl Picture {
     /// The part of the window that the game is drawn in.
     pub fn area(&self) -> Aabb {
         self.canvas.area(Aabb { min: Vec2::ZERO, max: self.lens.size })
+    }
+
+    /// The part of that which its camera fills.
+    pub fn viewport(&self) -> Aabb {
+        self.canvas.area(self.lens.area)
+    }
+
+    /// The same for each camera of a split screen.
+    pub fn by_camera(self, game: &Game) -> Vec<Self> {
+        if self.is_free {
+            return vec![self];
+        }
+        game.lenses(self.blend, Vec2::ZERO).into_iter().map(|lens| Self { lens, ..self }).collect()
+    }
+
+    /// That of the camera under a point of the window.
+    pub fn under(self, game: &Game, point: Vec2) -> Self {
+        self.by_camera(game).into_iter().rfind(|it| it.viewport().meets(&Aabb::at(point))).unwrap_or(self)
     }
 }
 
@@ -49,7 +68,7 @@ impl FreeLook {
     /// `usual` is where the game's screen lies in the window.
     pub fn picture(&self, game: &Game, usual: View, blend: f64) -> Picture {
         let canvas = self.drawn.map_or(usual, |(_, origin)| View { origin, zoom: 1.0 });
-        Picture { canvas, lens: game.lens(blend, self.drawn()), blend }
+        Picture { canvas, is_free: self.drawn.is_some(), lens: game.lens(blend, self.drawn()), blend }
     }
 
     /// Follows the wheel and the pointer.

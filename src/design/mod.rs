@@ -212,7 +212,8 @@ impl Designer {
             self.watches.forget_from(tick);
             self.why.begin_again();
         }
-        let fault = session.faults().map(|faults| &faults.0[0]);
+        let faults = session.shown_faults();
+        let fault = faults.as_ref().map(|faults| &faults.0[0]);
         if fault != self.followed.fault.as_ref() {
             self.followed.fault = fault.cloned();
             self.layout.follow_error(fault.is_some());

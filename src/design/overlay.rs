@@ -29,9 +29,12 @@ const PRINTED_LINES: usize = 6;
 
 /// Of all that is on screen.
 pub fn outlines(ui: &mut Ui, game: &Game, picture: Picture) {
-    let screen = std::mem::replace(&mut ui.canvas.clip, picture.area());
-    tiles(ui, game, picture);
-    hitboxes(ui, game, picture);
+    let screen = ui.canvas.clip;
+    for picture in picture.by_camera(game) {
+        ui.canvas.clip = picture.viewport();
+        tiles(ui, game, picture);
+        hitboxes(ui, game, picture);
+    }
     ui.canvas.clip = screen;
 }
 
@@ -72,7 +75,7 @@ fn hitboxes(ui: &mut Ui, game: &Game, picture: Picture) {
             overlay.outline_entity(kind, row, width, SHAPE);
         }
     }
-    for &(a, b) in &world.touching {
+    for &(a, b) in world.touching.iter().chain(world.touching_by_tag()) {
         let is_shown =
             |handle: Handle| world.living_row(handle).filter(|&row| overlay.is_on_screen(handle.kind(), row));
         let rows = [a, b].map(is_shown);

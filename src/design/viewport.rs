@@ -55,6 +55,7 @@ impl Viewport {
 
 /// The smallest entity near a point of the window, so that a backdrop never hides what is in front of it.
 fn pick(game: &Game, picture: Picture, point: Vec2) -> Option<EntityRef> {
+    let picture = picture.under(game, point);
     let world = game.world();
     let mut picked = None;
     let mut picked_size = f64::INFINITY;
@@ -137,6 +138,7 @@ impl Designer {
             let picture = free_look.picture(game, placement.view, around.blend);
             if self.layout.shows(Tab::Map) && self.painting.has_brush(game) {
                 let response = response.on_hover_cursor(CursorIcon::Crosshair);
+                let picture = response.hover_pos().map_or(picture, |at| picture.under(game, to_pixels(at, scale)));
                 self.painting.paint(under, &response, game, picture.view(1.0), &mut self.actions);
             } else {
                 self.follow_pointer(&response, session, picture);
@@ -167,7 +169,7 @@ impl Designer {
             && let Some(entity) = pick(game, picture, grip)
         {
             let world = game.world();
-            let zoom = picture.view(world.get(entity, Field::Parallax)).zoom;
+            let zoom = picture.under(game, grip).view(world.get(entity, Field::Parallax)).zoom;
             let from = world.table(entity).position(entity.row);
             self.selected = Some(entity.handle.id());
             self.viewport.placing = Some(Placing { entity: entity.handle.id(), from, grip, zoom, shown: None });
@@ -223,7 +225,10 @@ impl Designer {
             label(ui, &verdict.text, above.unwrap_or(corner), verdict.ink, room);
         }
         if let Some(selected) = self.selected.and_then(|id| game.entity_with_id(id)) {
-            overlay::selection(under, game, picture, selected.handle);
+            for picture in picture.by_camera(game) {
+                under.canvas.clip = picture.viewport();
+                overlay::selection(under, game, picture, selected.handle);
+            }
         }
         under.canvas.clip = screen;
         cover_margins(under, picture.area(), placement.room);

@@ -17,6 +17,8 @@ const DEAD_ZONE: f64 = 0.2;
 #[derive(Clone)]
 pub struct Binding {
     pub action: String,
+    /// What the game calls it for its players.
+    pub label: Option<String>,
     pub player: usize,
     pub keys: Vec<&'static str>,
     pub purpose: Purpose,
@@ -40,14 +42,15 @@ impl Binding {
 
     /// As a player would say it.
     pub fn words(&self) -> String {
-        self.action.replace('_', " ")
+        self.label.clone().unwrap_or_else(|| self.action.replace('_', " "))
     }
 
     /// For an action such as `left` or `move_up`: the words before the direction, and its place in [`DIRECTIONS`].
     pub fn direction(&self) -> Option<(String, usize)> {
-        let words = self.words();
-        let (stem, last) = words.rsplit_once(' ').unwrap_or(("", &words));
-        Some((stem.to_owned(), DIRECTIONS.iter().position(|(side, _)| *side == last)?))
+        [self.words(), self.action.replace('_', " ")].into_iter().find_map(|words| {
+            let (stem, last) = words.rsplit_once(' ').unwrap_or(("", &words));
+            Some((stem.to_owned(), DIRECTIONS.iter().position(|(side, _)| *side == last)?))
+        })
     }
 
     pub fn is_for_menus(&self) -> bool {
@@ -110,16 +113,27 @@ impl Controls {
         let mut placed: Vec<(Option<&Place>, Binding)> = Vec::new();
         for (bit, ((action, player), declared)) in schema.actions.iter().zip(&inputs.actions).enumerate() {
             let purpose = if declared.place.is_some() { Purpose::Action(bit) } else { Purpose::Menu(bit) };
-            let binding = Binding { action: action.clone(), player: *player, keys: declared.keys.clone(), purpose };
+            let label = inputs.labels.get(action).cloned();
+            let binding =
+                Binding { action: action.clone(), label, player: *player, keys: declared.keys.clone(), purpose };
             placed.push((declared.place.as_ref(), binding));
         }
         self.axes.clear();
         self.has_pointer = inputs.has_pointer;
         for (axis, ((name, player), declared)) in schema.axes.iter().zip(&inputs.axes).enumerate() {
-            self.axes.push(Axis { name: name.replace('_', " "), player: *player, stick: declared.stick });
+            let label = inputs.labels.get(name);
+            self.axes.push(Axis {
+                name: label.cloned().unwrap_or_else(|| name.replace('_', " ")),
+                player: *player,
+                stick: declared.stick,
+            });
             for ((side, way), keys) in DIRECTIONS.into_iter().zip(&declared.keys).filter(|(_, keys)| !keys.is_empty()) {
                 let (action, purpose) = (format!("{name} {side}"), Purpose::Axis(axis, way));
-                placed.push((Some(&declared.place), Binding { action, player: *player, keys: keys.clone(), purpose }));
+                let label = label.map(|label| format!("{label} {side}"));
+                placed.push((
+                    Some(&declared.place),
+                    Binding { action, label, player: *player, keys: keys.clone(), purpose },
+                ));
             }
         }
         // Lua forgets the order in which a table's fields are written, so the files are asked.

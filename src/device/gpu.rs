@@ -1,7 +1,10 @@
 //! Draws quads with one atlas and one instanced call: the game at its own resolution, which is then
 //! enlarged, and the overlay at the window's.
 
+mod effects;
+mod game;
 mod panels;
+mod pipelines;
 mod textures;
 
 use super::Triangles;
@@ -9,8 +12,10 @@ use crate::collision::{Aabb, Vec2};
 use crate::formats::image::Picture;
 use crate::render::{Atlas, Canvas, Frame, Quad, Region};
 use crate::system::HAS_TOOLS;
-use macroquad::miniquad::{self, *};
+use effects::Programs;
+use macroquad::miniquad::{self, TextureId, *};
 use panels::PanelPainter;
+use pipelines::{Pipeline, premultiplied_blending};
 use std::sync::Arc;
 use textures::{Texture, UploadedAtlas, crisp_texture, divisor_for};
 
@@ -43,79 +48,18 @@ pub struct GameLayer {
 
 type Gl<'a> = &'a mut dyn RenderingBackend;
 
-fn premultiplied_blending() -> PipelineParams {
-    let behind = BlendFactor::OneMinusValue(BlendValue::SourceAlpha);
-    let blend = Some(BlendState::new(Equation::Add, BlendFactor::One, behind));
-    PipelineParams { color_blend: blend, alpha_blend: blend, ..PipelineParams::default() }
-}
-
-#[derive(Clone, Copy)]
-enum Pipeline {
-    Sprites,
-    /// Sprites with a blend mode.
-    Blend,
-    Enlarge,
-    EnlargeAsLeds,
-}
-
-impl Pipeline {
-    const ALL: [Self; 4] = [Self::Sprites, Self::Blend, Self::Enlarge, Self::EnlargeAsLeds];
-
-    fn fragment_shader(self) -> String {
-        let enlarge = include_str!("screen.frag");
-        match self {
-            Self::Sprites => include_str!("sprite.frag").to_owned(),
-            Self::Blend => include_str!("blend.frag").to_owned(),
-            Self::Enlarge => enlarge.to_owned(),
-            Self::EnlargeAsLeds => enlarge.replacen("precision", "#define LED\nprecision", 1),
-        }
-    }
-
-    fn build(self, gl: Gl, is_instanced: bool) -> miniquad::Pipeline {
-        let uniforms = vec![
-            UniformDesc::new("to_clip", UniformType::Float4),
-            UniformDesc::new("picture_size", UniformType::Float2),
-            UniformDesc::new("inverted", UniformType::Float1),
-        ];
-        let mut images = vec!["picture".to_owned()];
-        if matches!(self, Self::Blend) {
-            images.push("backdrop".to_owned());
-        }
-        let meta = ShaderMeta { uniforms: UniformBlockLayout { uniforms }, images };
-        let source = ShaderSource::Glsl { vertex: include_str!("quad.vert"), fragment: &self.fragment_shader() };
-        let shader = gl.new_shader(source, meta).expect("the shaders compile");
-
-        let step_func = if is_instanced { VertexStep::PerInstance } else { VertexStep::PerVertex };
-        let layouts = [BufferLayout::default(), BufferLayout { step_func, ..BufferLayout::default() }];
-        let attributes = [
-            VertexAttribute::with_buffer("unit", VertexFormat::Float2, 0),
-            VertexAttribute::with_buffer("corner", VertexFormat::Float2, 1),
-            VertexAttribute::with_buffer("across", VertexFormat::Float2, 1),
-            VertexAttribute::with_buffer("down", VertexFormat::Float2, 1),
-            VertexAttribute::with_buffer("region", VertexFormat::Short4, 1),
-            VertexAttribute::with_buffer("color", VertexFormat::Byte4, 1),
-            VertexAttribute::with_buffer("manner", VertexFormat::Byte4, 1),
-        ];
-        let params = if matches!(self, Self::Sprites | Self::Blend) {
-            premultiplied_blending()
-        } else {
-            PipelineParams::default()
-        };
-        gl.new_pipeline(&layouts, &attributes, shader, params)
-    }
-}
-
 /// Each of a frame's draws has a buffer of its own, so that none waits for the one before.
 #[derive(Clone, Copy)]
 enum Buffer {
     Game,
+    Lights,
     Enlargement,
     UnderPanels,
     Overlay,
 }
 
 impl Buffer {
-    const ALL: [Self; 4] = [Self::Game, Self::Enlargement, Self::UnderPanels, Self::Overlay];
+    const ALL: [Self; 5] = [Self::Game, Self::Lights, Self::Enlargement, Self::UnderPanels, Self::Overlay];
 }
 
 #[repr(C)]
@@ -130,6 +74,8 @@ struct Uniforms {
 #[derive(Clone, Copy)]
 struct Material {
     picture: Texture,
+    /// A picture as large as the target, which some pipelines read under each pixel.
+    backdrop: Option<TextureId>,
     is_inverted: bool,
     to_clip: [f32; 4],
 }
@@ -177,15 +123,20 @@ impl Gpu {
 }
 
 struct Painter {
-    pipelines: [miniquad::Pipeline; Pipeline::ALL.len()],
+    /// Each is built when it is first needed, which keeps the launch quick.
+    pipelines: [Option<miniquad::Pipeline>; Pipeline::ALL.len()],
+    programs: Programs,
     quad_buffers: [BufferId; Buffer::ALL.len()],
     unit_corners: BufferId,
     indices: BufferId,
     is_instanced: bool,
     uploaded: Option<UploadedAtlas>,
-    /// The game's picture, and a copy of it for a blend mode to read.
+    /// The game's picture, and a copy of it for a blend mode or an effect to read.
     target: Option<Target>,
     backdrop: Option<Target>,
+    light_map: Option<Target>,
+    /// Those of the lights, with how many rows it has room for.
+    depths: Option<(TextureId, usize)>,
     /// Made when design mode is first opened.
     panel_painter: Option<PanelPainter>,
     pictures: Vec<(Arc<Picture>, Texture)>,
@@ -205,7 +156,8 @@ impl Painter {
         let indices: Vec<u16> = (0..quads as u16).flat_map(two_triangles).collect();
         let fixed = BufferUsage::Immutable;
         Self {
-            pipelines: Pipeline::ALL.map(|pipeline| pipeline.build(gl, is_instanced)),
+            pipelines: Default::default(),
+            programs: Programs::default(),
             quad_buffers: Buffer::ALL.map(|_| quad_buffer(gl, 4)),
             unit_corners: gl.new_buffer(BufferType::VertexBuffer, fixed, BufferSource::slice(&corners)),
             indices: gl.new_buffer(BufferType::IndexBuffer, fixed, BufferSource::slice(&indices)),
@@ -213,6 +165,8 @@ impl Painter {
             uploaded: None,
             target: None,
             backdrop: None,
+            light_map: None,
+            depths: None,
             panel_painter: None,
             pictures: Vec::new(),
             draw_calls: 0,
@@ -229,9 +183,9 @@ impl Painter {
         let to_clip = [2.0 / window.x as f32, -2.0 / window.y as f32, -1.0, 1.0];
         gl.begin_default_pass(PassAction::clear_color(0.05, 0.05, 0.07, 1.0));
         if let (Some(game), Some(picture)) = (&layers.game, picture) {
-            self.enlarge(gl, game, Material { picture, is_inverted: game.frame.inverted, to_clip });
+            self.enlarge(gl, game, Material { picture, backdrop: None, is_inverted: game.frame.inverted, to_clip });
         }
-        let material = Material { picture: for_overlay, is_inverted: false, to_clip };
+        let material = Material { picture: for_overlay, backdrop: None, is_inverted: false, to_clip };
         let mut overlay = &layers.overlay.quads[..];
         if let Some((under, triangles)) = layers.panels.as_ref().filter(|_| HAS_TOOLS) {
             let under = overlay.split_off(..*under).unwrap_or_default();
@@ -274,39 +228,6 @@ impl Painter {
         self.uploaded.get_or_insert_with(|| UploadedAtlas::new(gl, atlas))
     }
 
-    /// Draws the game at its own resolution, and gives the texture that holds it.
-    fn render(&mut self, gl: Gl, frame: &Frame, atlas: Texture) -> Texture {
-        let size = frame.canvas.clip.size();
-        let pass = Target::of_size(&mut self.target, gl, size);
-        let [red, green, blue, _] = frame.background.map(|channel| f32::from(channel) / 255.0);
-        let to_clip = [2.0 / size.x as f32, 2.0 / size.y as f32, -1.0, -1.0];
-        let material = Material { picture: atlas, is_inverted: false, to_clip };
-        gl.begin_pass(Some(pass), PassAction::clear_color(red, green, blue, 1.0));
-        let picture = Texture { id: gl.render_pass_texture(pass), size: [size.x as f32, size.y as f32] };
-        let quads = &frame.canvas.quads;
-        let mut done = 0;
-        for blended in &frame.blended {
-            self.draw(gl, Pipeline::Sprites, Buffer::Game, &quads[done..blended.start], material);
-            gl.end_render_pass();
-            self.copy_to_backdrop(gl, size, Material { picture, ..material });
-            gl.begin_pass(Some(pass), PassAction::Nothing);
-            self.draw(gl, Pipeline::Blend, Buffer::Game, &quads[blended.clone()], material);
-            done = blended.end;
-        }
-        self.draw(gl, Pipeline::Sprites, Buffer::Game, &quads[done..], material);
-        gl.end_render_pass();
-        picture
-    }
-
-    fn copy_to_backdrop(&mut self, gl: Gl, size: Vec2, material: Material) {
-        let pass = Target::of_size(&mut self.backdrop, gl, size);
-        gl.begin_pass(Some(pass), PassAction::clear_color(0.0, 0.0, 0.0, 1.0));
-        let region = Region::new(0, 0, size.x as usize, size.y as usize);
-        let whole = Quad::new(Vec2::ZERO, Vec2::X * size.x, Vec2::Y * size.y, region, [255; 4]);
-        self.draw(gl, Pipeline::Sprites, Buffer::Enlargement, &[whole], material);
-        gl.end_render_pass();
-    }
-
     fn enlarge(&mut self, gl: Gl, game: &GameLayer, material: Material) {
         let size = game.frame.canvas.clip.size();
         let shown = game.area.size();
@@ -324,10 +245,20 @@ impl Painter {
             picture_size: material.picture.size,
             inverted: material.is_inverted.into(),
         };
-        let mut textures = vec![material.picture.id];
-        if let (Pipeline::Blend, Some(backdrop)) = (pipeline, self.backdrop) {
-            textures.push(gl.render_pass_texture(backdrop.pass));
-        }
+        let textures: Vec<TextureId> = [material.picture.id].into_iter().chain(material.backdrop).collect();
+        let built = *self.pipelines[pipeline as usize].get_or_insert_with(|| pipeline.build(gl, self.is_instanced));
+        self.submit(gl, (built, &uniforms), &textures, buffer, quads);
+    }
+
+    /// `uniforms` must be laid out as the pipeline has them.
+    fn submit<T>(
+        &mut self,
+        gl: Gl,
+        (pipeline, uniforms): (miniquad::Pipeline, &T),
+        textures: &[TextureId],
+        buffer: Buffer,
+        quads: &[Quad],
+    ) {
         for batch in quads.chunks(if self.is_instanced { usize::MAX } else { BATCH }) {
             let vertices = if self.is_instanced {
                 self.fill(gl, buffer, batch)
@@ -335,9 +266,9 @@ impl Painter {
                 let for_each_corner: Vec<Quad> = batch.iter().flat_map(|&quad| [quad; 4]).collect();
                 self.fill(gl, buffer, &for_each_corner)
             };
-            gl.apply_pipeline(&self.pipelines[pipeline as usize]);
-            gl.apply_bindings_from_slice(&[self.unit_corners, vertices], self.indices, &textures);
-            gl.apply_uniforms(UniformsSource::table(&uniforms));
+            gl.apply_pipeline(&pipeline);
+            gl.apply_bindings_from_slice(&[self.unit_corners, vertices], self.indices, textures);
+            gl.apply_uniforms(UniformsSource::table(uniforms));
             let count = batch.len() as i32;
             if self.is_instanced {
                 gl.draw(0, 6, count);

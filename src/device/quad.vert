@@ -11,6 +11,8 @@ uniform vec4 to_clip;
 varying highp vec2 texel;
 varying lowp vec4 tint;
 varying lowp vec2 glows_and_is_flat;
+varying lowp float takes_light;
+varying highp vec2 share;
 varying highp float zoom;
 varying highp vec3 place_and_blend_mode;
 
@@ -20,5 +22,7 @@ void main() {
     zoom = across.x / max(region.z, 1.0);
     tint = color / 255.0;
     glows_and_is_flat = manner.xy;
+    takes_light = (1.0 - manner.x) * (1.0 - manner.w);
+    share = unit;
     place_and_blend_mode = vec3(gl_Position.xy * 0.5 + 0.5, manner.z);
 }

@@ -40,7 +40,11 @@ fn buttons_for<'a>(bindings: impl Iterator<Item = &'a Binding>) -> Vec<TouchButt
         let Some(key) = binding.keys.iter().find(|key| !OF_THE_PICTURE.contains(key)) else { continue };
         let direction = binding.direction().map(|(_, side)| DIRECTIONS[side].0);
         let direction = direction.filter(|_| buttons.iter().all(|earlier| earlier.direction != direction));
-        let label = if binding.action == "menu_select" { "choose".to_owned() } else { binding.words() };
+        let label = if binding.action == "menu_select" && binding.label.is_none() {
+            "choose".to_owned()
+        } else {
+            binding.words()
+        };
         buttons.push(TouchButton { label, key, direction });
     }
     buttons

@@ -28,16 +28,29 @@ pub struct DrawMode {
     pub is_flat: bool,
     /// The number of a [`BlendMode`](crate::formats::image::BlendMode).
     pub blend_mode: u8,
-    unused: u8,
+    /// It is on the screen and not in the world, so the dark does not reach it.
+    pub is_unlit: bool,
 }
 
 impl DrawMode {
-    pub const fn new(glows: bool, is_flat: bool) -> Self {
-        Self { glows, is_flat, blend_mode: 0, unused: 0 }
+    pub const MULTIPLY: u8 = 1;
+
+    /// `blend` is a place among [`BLENDS`](crate::content::BLENDS).
+    pub const fn new(blend: usize, is_flat: bool) -> Self {
+        Self { glows: blend == 1, is_flat, blend_mode: if blend == 2 { Self::MULTIPLY } else { 0 }, is_unlit: false }
+    }
+
+    pub const fn unlit_if(self, is_unlit: bool) -> Self {
+        Self { is_unlit, ..self }
+    }
+
+    /// What glows gives light of its own, and a blend mode works on what has been lit already.
+    pub fn takes_light(self) -> bool {
+        !self.is_unlit && !self.glows && self.blend_mode == 0
     }
 
     pub const fn blended(blend_mode: u8) -> Self {
-        Self { blend_mode, ..Self::new(false, false) }
+        Self { blend_mode, ..Self::new(0, false) }
     }
 }
 
@@ -71,11 +84,17 @@ pub struct Canvas {
     pub quads: Vec<Quad>,
     /// A quad that lies wholly outside this area is dropped.
     pub clip: Aabb,
+    /// Whether any quad may have a blend mode, so that it is worth looking for those.
+    pub(super) has_blend_modes: bool,
 }
 
 impl Canvas {
     pub fn new(size: Vec2) -> Self {
-        Self { quads: Vec::new(), clip: Aabb { min: Vec2::ZERO, max: size } }
+        Self::within(Aabb { min: Vec2::ZERO, max: size })
+    }
+
+    pub fn within(clip: Aabb) -> Self {
+        Self { clip, ..Self::default() }
     }
 
     #[inline]
@@ -214,6 +233,7 @@ impl Canvas {
     #[inline]
     pub fn set_draw_mode(&mut self, first: usize, draw_mode: DrawMode) {
         if draw_mode != DrawMode::default() {
+            self.has_blend_modes |= draw_mode.blend_mode != 0;
             for quad in &mut self.quads[first..] {
                 quad.draw_mode = draw_mode;
             }

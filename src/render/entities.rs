@@ -1,5 +1,6 @@
 //! Draws the entities that have one `z`, as they were spawned.
 
+use super::draw_list::Order;
 use super::look::filling;
 use super::stamp::Stamp;
 use super::trail::draw_ribbon;
@@ -79,6 +80,7 @@ impl<'a> EntityPainter<'a> {
                 None => end,
             };
             if let Some(shared) = self.shared[kind] {
+                canvas.has_blend_modes |= shared.quad.draw_mode.blend_mode != 0;
                 stamp_rows(canvas, table, start..stop, shared, self.subject.blend);
             } else {
                 for row in start..stop {
@@ -91,19 +93,39 @@ impl<'a> EntityPainter<'a> {
         }
     }
 
+    /// Draws each entity by itself, and lists those that show, in spawn order.
+    pub fn draw_apart(&self, canvas: &mut Canvas, runs: &[Run]) -> Vec<(Order, Range<usize>)> {
+        let FrameSource { world, blend, .. } = self.subject;
+        let mut shown = Vec::new();
+        for Run { order: (depth, z), kind, rows } in runs {
+            let table = &world.tables[*kind];
+            for row in rows.clone() {
+                let first = canvas.quads.len();
+                self.draw_entity(canvas, *kind, row);
+                if first < canvas.quads.len() {
+                    let order = Order { depth: *depth, z: *z, y: table.shown_position(row, blend).y };
+                    shown.push((table.ids[row], order, first..canvas.quads.len()));
+                }
+            }
+        }
+        shown.sort_unstable_by_key(|&(handle, ..)| handle);
+        shown.into_iter().map(|(_, order, quads)| (order, quads)).collect()
+    }
+
     fn draw_entity(&self, canvas: &mut Canvas, kind: usize, row: usize) {
         let FrameSource { world, content, atlas, lens, blend } = self.subject;
         let table = &world.tables[kind];
         if !table.is_alive(row) || table.get(Field::Visible, row) == 0.0 || canvas.is_full() {
             return;
         }
-        let projection = lens.of_entity(table.get(Field::Parallax, row));
-        let position = table.start(row).lerp(table.position(row), blend);
-        let glows = table.get(Field::Blend, row) != 0.0;
+        let parallax = table.get(Field::Parallax, row);
+        let projection = lens.of_entity(parallax);
+        let position = table.shown_position(row, blend);
+        let draw_mode = DrawMode::new(table.get(Field::Blend, row) as usize, false).unlit_if(parallax == 0.0);
         if content.kinds[kind].trail.is_some() {
             let first = canvas.quads.len();
             self.draw_trail(canvas, (kind, row), position, projection);
-            canvas.set_draw_mode(first, DrawMode::new(glows, false));
+            canvas.set_draw_mode(first, draw_mode);
         }
         let (look, usual_color) = shown(self.subject, kind, row);
         let placement = Placement {
@@ -119,7 +141,7 @@ impl<'a> EntityPainter<'a> {
         let first = canvas.quads.len();
         let color = if is_flashing { tint(table, row, Field::FlashColor) } else { usual_color };
         draw_look(canvas, atlas, kind, &look, placement, color);
-        canvas.set_draw_mode(first, DrawMode::new(glows, is_flashing));
+        canvas.set_draw_mode(first, DrawMode { is_flat: is_flashing, ..draw_mode });
     }
 
     /// `head` is where the entity is in this frame.
@@ -192,7 +214,8 @@ fn shared_quad(subject: FrameSource, kind: usize) -> Option<SharedQuad> {
     let sides = [stamp.across, stamp.down].map(|side| side * (scale * projection.scale));
     let [across, down] = if fills_pixels { sides.map(filling) } else { sides };
     let mut quad = Quad::new(Vec2::ZERO, across, down, stamp.region, color);
-    quad.draw_mode.glows = table.get(Field::Blend, 0) != 0.0;
+    quad.draw_mode =
+        DrawMode::new(table.get(Field::Blend, 0) as usize, false).unlit_if(table.get(Field::Parallax, 0) == 0.0);
     Some(SharedQuad { quad, offset: stamp.corner * scale, projection })
 }
 

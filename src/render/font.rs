@@ -72,6 +72,15 @@ impl Font {
         &self.sheet().pictures
     }
 
+    /// The letter or accent that lies in a region of the atlas.
+    pub(super) fn picture_at(region: Region) -> Option<&'static Picture> {
+        [Self::Normal, Self::Small].into_iter().find_map(|font| {
+            let pictures = font.pictures();
+            let index = pictures.binary_search_by_key(&(region.y, region.x), |(own, _)| (own.y, own.x)).ok()?;
+            Some(&pictures[index].1)
+        })
+    }
+
     pub(super) fn missing(self) -> Stroke {
         Stroke { region: self.sheet().glyphs[&BOX].region, down: 0.0 }
     }

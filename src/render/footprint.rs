@@ -1,6 +1,7 @@
 //! Which pixels a quad covers, and where in the quad each of them lies.
 
 use super::Quad;
+use crate::collision::Aabb;
 use std::ops::Range;
 
 /// A rectangle of whole pixels.
@@ -18,6 +19,15 @@ impl PixelRect {
     pub fn contains(&self, other: &Self) -> bool {
         let holds = |outer: &Range<usize>, inner: &Range<usize>| outer.start <= inner.start && inner.end <= outer.end;
         holds(&self.columns, &other.columns) && holds(&self.rows, &other.rows)
+    }
+
+    /// Its part within an area of whole pixels.
+    pub fn within(&self, area: Aabb) -> Self {
+        let part = |own: &Range<usize>, low: f64, high: f64| {
+            let start = own.start.max(low as usize);
+            start..own.end.min(high as usize).max(start)
+        };
+        Self { columns: part(&self.columns, area.min.x, area.max.x), rows: part(&self.rows, area.min.y, area.max.y) }
     }
 
     /// Grows to take in a span of `row`. Rows must be added from the top down.

@@ -57,24 +57,31 @@ pub struct FreeView {
 pub struct Lens {
     /// Of the canvas.
     pub size: Vec2,
-    game_size: Vec2,
-    /// From the world to the game's screen.
+    /// The part of the canvas that it fills.
+    pub area: Aabb,
+    viewport_size: Vec2,
+    /// From the world to the viewport, and from that to the canvas.
     camera: Projection,
+    viewport: Projection,
     /// From the game's screen to the canvas.
     screen: Projection,
-    /// The two together, without the rounding between them.
+    /// From the world to the canvas, with no rounding on the way.
     world: Projection,
 }
 
 impl Lens {
     pub fn new(shot: CameraView, game_size: Vec2, free: Option<FreeView>) -> Self {
         let camera = Projection { scale: shot.zoom, shift: shot.shift };
+        let viewport_size = shot.viewport.size();
         let Some(FreeView { size, world }) = free else {
-            return Self { size: game_size, game_size, camera, screen: Projection::default(), world: camera };
+            let viewport = Projection { scale: 1.0, shift: -shot.viewport.min };
+            let (screen, world) = (Projection::default(), camera.then(viewport));
+            return Self { size: game_size, area: shot.viewport, viewport_size, camera, viewport, screen, world };
         };
         let scale = world.scale / camera.scale;
-        let screen = Projection { scale, shift: snap(world.shift - camera.shift * scale) };
-        Self { size, game_size, camera, screen, world }
+        let viewport = Projection { scale, shift: snap(world.shift - camera.shift * scale) };
+        let screen = Projection { scale, shift: snap(viewport.shift + shot.viewport.min * scale) };
+        Self { size, area: Aabb { min: Vec2::ZERO, max: size }, viewport_size, camera, viewport, screen, world }
     }
 
     pub fn world(&self) -> Projection {
@@ -93,7 +100,7 @@ impl Lens {
         }
         let Projection { scale, shift } = self.camera;
         let scale = (1.0 + (scale - 1.0) * parallax.x.max(parallax.y)).clamp(limits::ZOOM[0], limits::ZOOM[1]);
-        Projection { scale, shift: snap(Vec2::new(shift.x * parallax.x, shift.y * parallax.y)) }.then(self.screen)
+        Projection { scale, shift: snap(Vec2::new(shift.x * parallax.x, shift.y * parallax.y)) }.then(self.viewport)
     }
 
     pub fn of_layer(&self, look: &LayerLook) -> Projection {
@@ -101,10 +108,10 @@ impl Lens {
         let Some(Parallax { origin, scale, corner }) = look.parallax_rule.filter(|_| lag != Vec2::ZERO) else {
             return self.with_parallax(look.parallax);
         };
-        let gone = self.camera.back(self.game_size * 0.5) - origin;
+        let gone = self.camera.back(self.viewport_size * 0.5) - origin;
         let offset = corner * (1.0 - scale) + Vec2::new(gone.x * lag.x, gone.y * lag.y);
         let zoom = self.camera.scale;
-        Projection { scale: zoom * scale, shift: snap(self.camera.shift - offset * zoom) }.then(self.screen)
+        Projection { scale: zoom * scale, shift: snap(self.camera.shift - offset * zoom) }.then(self.viewport)
     }
 
     #[inline]

@@ -8,7 +8,7 @@ use crate::content::{Content, DEFAULT_POSE};
 use crate::formats::map::{Art, ArtSource, EMPTY, Grid, Placing};
 use crate::limits::FRAME_QUADS;
 use crate::values::{Color, tinted};
-use crate::world::World;
+use crate::world::{Random, World};
 use std::ops::Range;
 
 /// A picture that repeats is not drawn smaller than this, where there would be no end of it.
@@ -53,18 +53,24 @@ impl LayerPainter<'_> {
                 if let Some(art) = self.art_of_cell(row * grid.columns + column) {
                     let Placing { corner, across, down } = art.placing;
                     let placing = Placing { corner: corner * stride, across: across * stride, down: down * stride };
-                    let with_edges = self.with_edges(art, grid, column, row);
-                    self.draw_placed(canvas, with_edges.as_ref().unwrap_or(art), placing, grid.corner(column, row));
+                    let variant = self.variant(art, grid, column, row);
+                    self.draw_placed(canvas, variant.as_ref().unwrap_or(art), placing, grid.corner(column, row));
                 }
             }
         }
     }
 
-    /// The picture of a tile whose frame goes by its neighbours. An open top adds 1, the right 2, the bottom 4 and
-    /// the left 8. The map goes on beyond its border.
     #[inline]
-    fn with_edges(&self, art: &Art, grid: &Grid, column: usize, row: usize) -> Option<Art> {
-        let ArtSource::Edges { sprite, first } = art.source else { return None };
+    fn variant(&self, art: &Art, grid: &Grid, column: usize, row: usize) -> Option<Art> {
+        let &ArtSource::Varied { sprite, ref frames, has_edges } = &art.source else { return None };
+        let first = frames[Random::new((row as u64) << 32 | column as u64).index(frames.len())];
+        let frame = first + if has_edges { self.open_sides(grid, column, row) } else { 0 };
+        Some(Art { source: ArtSource::Sprite { sprite, frame: Some(frame) }, ..*art })
+    }
+
+    /// An open top adds 1, the right 2, the bottom 4 and
+    /// the left 8. The map goes on beyond its border.
+    fn open_sides(&self, grid: &Grid, column: usize, row: usize) -> usize {
         let tile_at = |column: usize, row: usize| self.world.tile_number(self.layer, row * grid.columns + column);
         let own = tile_at(column, row);
         let joins = |number: u32| {
@@ -72,14 +78,14 @@ impl LayerPainter<'_> {
             let is_of_its_layer = other.shapes.is_some() && other.kind == self.map.tiles[own as usize].kind;
             number == own || (is_of_its_layer && !other.is_one_way)
         };
-        let mut frame = first;
+        let mut sides = 0;
         for (bit, (across, down)) in [(0, -1), (1, 0), (0, 1), (-1, 0)].into_iter().enumerate() {
             let column = column.checked_add_signed(across).filter(|&column| column < grid.columns);
             let row = row.checked_add_signed(down).filter(|&row| row < grid.rows);
             let is_open = column.zip(row).is_some_and(|(column, row)| !joins(tile_at(column, row)));
-            frame += usize::from(is_open) << bit;
+            sides += usize::from(is_open) << bit;
         }
-        Some(Art { source: ArtSource::Sprite { sprite, frame: Some(frame) }, ..art.clone() })
+        sides
     }
 
     fn draw_loose_cells(&self, canvas: &mut Canvas, in_view: Aabb) {
@@ -138,7 +144,7 @@ impl LayerPainter<'_> {
                 let playing = || self.content.sprites[sprite].frame(DEFAULT_POSE, tick);
                 self.atlas.frame(sprite, frame.unwrap_or_else(playing))
             }
-            &ArtSource::Edges { sprite, first } => self.atlas.frame(sprite, first),
+            ArtSource::Varied { sprite, frames, .. } => self.atlas.frame(*sprite, frames[0]),
             &ArtSource::Shapes(index) => {
                 for stamp in self.atlas.tile_stamps(index) {
                     let placing = Placing { corner: stamp.corner, across: stamp.across, down: stamp.down };

@@ -45,7 +45,7 @@ impl<'a> BurstPainter<'a> {
             // What shows without zoom keeps a pixel at least.
             let size = snap(size * lens.world().scale).max(snap(size).min(Vec2::new(1.0, 1.0)));
             let quad = Quad::new(size * -0.5, Vec2::X * size.x, Vec2::Y * size.y, region, color);
-            Quad { draw_mode: DrawMode::new(declared.glows, false), ..quad }
+            Quad { draw_mode: DrawMode::new(declared.blend, false), ..quad }
         };
         let particles = atlas.variety(kind).of(declared);
         Self { declared, particles, quads: std::array::from_fn(quad_at), subject }
@@ -62,6 +62,7 @@ impl<'a> BurstPainter<'a> {
         let origin = projection.point(burst.at + burst.drift * age + Vec2::Y * (0.5 * gravity * age * age));
         let turn = Vec2::from_degrees(burst.direction) * projection.scale;
         let mut quads = self.quads;
+        canvas.has_blend_modes |= quads[0].draw_mode.blend_mode != 0;
         if burst.tint != [255; 4] {
             for quad in &mut quads {
                 quad.color = tinted(quad.color, burst.tint);

@@ -6,8 +6,10 @@
 use super::atlas::Texels;
 use super::budget::{PaintBudget, cost};
 use super::footprint::{Footprint, PixelRect};
+use super::lights::strength;
 use super::occlusion::Occlusion;
-use super::{Atlas, DrawMode, Frame, Quad};
+use super::{Atlas, Batch, DrawMode, Frame, Lights, Quad};
+use crate::collision::{Aabb, Vec2};
 use crate::fault::Fault;
 use crate::formats::image::{BlendMode, Picture, blend};
 use crate::values::{Color, tinted};
@@ -16,7 +18,7 @@ use crate::values::{Color, tinted};
 pub fn rasterise(frame: &Frame, atlas: &Atlas, budget: &mut PaintBudget) -> Result<Picture, Fault> {
     let size = frame.canvas.clip.size();
     let mut picture = Picture::filled(size.x as usize, size.y as usize, frame.background);
-    draw_quads(&mut picture, &frame.canvas.quads, atlas, budget)?;
+    draw_batches(&mut picture, (&frame.canvas.quads, &frame.batches), &frame.lights, atlas, budget)?;
     if frame.inverted {
         for [red, green, blue, _] in &mut picture.pixels {
             *red = !*red;
@@ -29,13 +31,50 @@ pub fn rasterise(frame: &Frame, atlas: &Atlas, budget: &mut PaintBudget) -> Resu
 
 /// Paints quads over a picture, the last on top. If that is too much work, nothing is painted.
 pub fn draw_quads(target: &mut Picture, quads: &[Quad], atlas: &Atlas, budget: &mut PaintBudget) -> Result<(), Fault> {
+    let clip = Aabb::new(0.0, 0.0, target.width as f64, target.height as f64);
+    let batch = Batch { quads: 0..quads.len(), clip, blend_mode: 0, lighting: None };
+    draw_batches(target, (quads, &[batch]), &Lights::default(), atlas, budget)
+}
+
+fn draw_batches(
+    target: &mut Picture,
+    quads: (&[Quad], &[Batch]),
+    lights: &Lights,
+    atlas: &Atlas,
+    budget: &mut PaintBudget,
+) -> Result<(), Fault> {
     budget.begin_picture();
     // Even an empty picture has to be cleared and encoded.
     budget.spend(target.pixels.len() * cost::SAMPLED_PIXEL)?;
-    for visible in visible_quads(target, quads, atlas, budget)?.iter().rev() {
-        paint(target, visible, atlas);
+    let visible = visible_quads(target, quads, atlas, budget)?;
+    for same in visible.chunk_by(|a, b| a.lighting == b.lighting).rev() {
+        let light_map = same[0].lighting.map(|index| light_map(lights, index, target, budget)).transpose()?;
+        for visible in same.iter().rev() {
+            paint(target, visible, atlas, light_map.as_ref());
+        }
     }
     Ok(())
+}
+
+/// What each pixel of a picture is multiplied by.
+fn light_map(lights: &Lights, index: usize, picture: &Picture, budget: &mut PaintBudget) -> Result<Picture, Fault> {
+    let lighting = &lights.lightings[index];
+    let mut map = Picture::filled(picture.width, picture.height, lighting.ambient);
+    for quad in &lights.quads[lighting.lights.clone()] {
+        let Some(footprint) = Footprint::new(quad, map.width, map.height) else { continue };
+        let PixelRect { columns, rows } = footprint.bounds.within(lighting.area);
+        budget.spend(columns.len() * rows.len() * 4 * cost::SAMPLED_PIXEL)?;
+        let square = quad.bounds();
+        let depths = &lights.depths[usize::from(quad.region.y)];
+        for (y, x) in rows.flat_map(|y| columns.clone().map(move |x| (y, x))) {
+            let offset = Vec2::new(x as f64 + 0.5, y as f64 + 0.5) - square.center();
+            let share = strength(offset, square.size().x / 2.0, depths) * f64::from(quad.color[3]) / 255.0;
+            for (sum, own) in map.pixels[y * picture.width + x].iter_mut().zip(quad.color) {
+                *sum = sum.saturating_add((f64::from(own) * share + 0.5) as u8);
+            }
+        }
+    }
+    Ok(map)
 }
 
 /// How a quad colours the pixels that it covers.
@@ -48,10 +87,11 @@ enum Brush {
 }
 
 impl Brush {
-    fn of(quad: &Quad, atlas: &Atlas) -> Self {
+    fn of(quad: &Quad, atlas: &Atlas, has_lighting: bool) -> Self {
+        let is_lit = has_lighting && quad.draw_mode.takes_light();
         match atlas.texels(quad.region) {
             _ if quad.color[3] == 0 => Self::Plain(quad.color),
-            _ if quad.draw_mode != DrawMode::default() => Self::Textured { is_opaque: false },
+            _ if is_lit || quad.draw_mode.unlit_if(false) != DrawMode::default() => Self::Textured { is_opaque: false },
             Texels::Uniform(texel) => Self::Plain(tinted(texel, quad.color)),
             Texels::Opaque => Self::Textured { is_opaque: quad.color[3] == 255 },
             Texels::Mixed => Self::Textured { is_opaque: false },
@@ -79,20 +119,24 @@ struct VisibleQuad<'a> {
     quad: &'a Quad,
     /// Whatever the quad covers outside this rectangle is hidden.
     within: PixelRect,
+    lighting: Option<usize>,
 }
 
 /// The quads that show, from front to back. The budget pays both for finding them and for painting them.
 fn visible_quads<'a>(
     target: &Picture,
-    quads: &'a [Quad],
+    (quads, batches): (&'a [Quad], &[Batch]),
     atlas: &Atlas,
     budget: &mut PaintBudget,
 ) -> Result<Vec<VisibleQuad<'a>>, Fault> {
     let mut occlusion = Occlusion::new(target.width, target.height);
     let mut visible = Vec::new();
-    for quad in quads.iter().rev() {
-        let Some(footprint) = Footprint::new(quad, target.width, target.height) else { continue };
-        let brush = Brush::of(quad, atlas);
+    let with_their_batches =
+        batches.iter().flat_map(|batch| quads[batch.quads.clone()].iter().map(move |quad| (quad, batch)));
+    for (quad, &Batch { clip, lighting, .. }) in with_their_batches.rev() {
+        let Some(mut footprint) = Footprint::new(quad, target.width, target.height) else { continue };
+        footprint.bounds = footprint.bounds.within(clip);
+        let brush = Brush::of(quad, atlas, lighting.is_some());
         if brush.is_invisible() || occlusion.surely_hides(&footprint.bounds) {
             continue;
         }
@@ -115,16 +159,17 @@ fn visible_quads<'a>(
         budget.spend(footprint.bounds.rows.len() * row_cost + covered / cost::PIXELS_PER_LOOK)?;
         budget.spend(within.rows.len() * row_cost + covered.min(within.area()) * brush.cost_per_pixel())?;
         if within.area() > 0 {
-            visible.push(VisibleQuad { quad, within });
+            visible.push(VisibleQuad { quad, within, lighting });
         }
     }
     Ok(visible)
 }
 
-fn paint(target: &mut Picture, visible: &VisibleQuad, atlas: &Atlas) {
-    let VisibleQuad { quad, within } = visible;
+fn paint(target: &mut Picture, visible: &VisibleQuad, atlas: &Atlas, light_map: Option<&Picture>) {
+    let VisibleQuad { quad, within, .. } = visible;
+    let light_map = light_map.filter(|_| quad.draw_mode.takes_light());
     let Some(footprint) = Footprint::new(quad, target.width, target.height) else { return };
-    let brush = Brush::of(quad, atlas);
+    let brush = Brush::of(quad, atlas, light_map.is_some());
     let texture = atlas.picture();
     let blend_mode = BlendMode::numbered(quad.draw_mode.blend_mode.into()).filter(|_| quad.draw_mode.blend_mode != 0);
     for row in within.rows.clone() {
@@ -147,6 +192,7 @@ fn paint(target: &mut Picture, visible: &VisibleQuad, atlas: &Atlas) {
                     if texel[3] != 0 {
                         let texel = if quad.draw_mode.is_flat { [255, 255, 255, texel[3]] } else { texel };
                         let ink = tinted(texel, quad.color);
+                        let ink = light_map.map_or(ink, |map| lit(ink, map.at(column, row)));
                         *pixel = match blend_mode {
                             Some(mode) => blend(*pixel, ink, mode, 255),
                             None if quad.draw_mode.glows => brightened(*pixel, ink),
@@ -157,6 +203,11 @@ fn paint(target: &mut Picture, visible: &VisibleQuad, atlas: &Atlas) {
             }
         }
     }
+}
+
+#[inline]
+fn lit(ink: Color, [red, green, blue, _]: Color) -> Color {
+    tinted(ink, [red, green, blue, 255])
 }
 
 #[inline]

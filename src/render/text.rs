@@ -44,17 +44,25 @@ pub struct TextStyle<'a> {
     pub wrap: Option<f64>,
     /// More room between lines, before the scale.
     pub spacing: f64,
+    /// How many letters show. The others keep their places.
+    pub reveal: usize,
 }
 
 /// The text between two line ends.
 struct Paragraph<'t> {
     text: &'t str,
     shaped: Arc<Shaped>,
+    /// How many letters and line ends come before it.
+    letters_before: usize,
 }
 
 impl Paragraph<'_> {
     fn text_of(&self, cluster: &Cluster) -> &str {
         self.text.get(cluster.text.clone()).unwrap_or_default()
+    }
+
+    fn letters_before(&self, line: &[Cluster]) -> usize {
+        self.letters_before + line.first().and_then(|first| self.shaped.clusters.element_offset(first)).unwrap_or(0)
     }
 
     /// Whether it is a space that takes no room at the end of a line.
@@ -168,12 +176,14 @@ fn visual_order(line: &[Cluster]) -> Option<Vec<usize>> {
 impl TextStyle<'_> {
     /// The normal built-in font, which menus and tools use.
     pub fn plain(scale: f64, align: f64) -> Self {
-        Self { face: Typeface::BuiltIn(Font::Normal), scale, align, wrap: None, spacing: 0.0 }
+        Self { face: Typeface::BuiltIn(Font::Normal), scale, align, wrap: None, spacing: 0.0, reveal: usize::MAX }
     }
 
     fn each_line(&self, text: &str, mut visit: impl FnMut(&Paragraph, &[Cluster])) {
+        let mut letters_before = 0;
         for text in normalized(text).lines().flat_map(|line| line.split(['\u{2028}', '\u{2029}'])) {
-            let paragraph = Paragraph { text, shaped: self.face.shape(text) };
+            let paragraph = Paragraph { text, shaped: self.face.shape(text), letters_before };
+            letters_before += paragraph.shaped.clusters.len() + 1;
             let mut rest = &paragraph.shaped.clusters[..];
             let width = self.wrap.map_or(f64::INFINITY, |width| width * (1.0 + ROUNDING));
             if self.wrap.is_none() || self.face.width_of(rest) <= width {
@@ -206,15 +216,19 @@ impl Canvas {
         let TextStyle { face, scale, align, .. } = style;
         let mut missing = None;
         let mut top = 0.0;
+
         style.each_line(text, |paragraph, line| {
             let start = snap(at + Vec2::new(-face.width_of(line) * scale * align, top * scale));
             let order = visual_order(line);
+            let hidden_from = style.reveal.saturating_sub(paragraph.letters_before(line));
             let mut across = 0.0;
             for index in 0..line.len() {
-                let cluster = &line[order.as_ref().map_or(index, |order| order[index])];
+                let place = order.as_ref().map_or(index, |order| order[index]);
+                let cluster = &line[place];
                 let text = paragraph.text_of(cluster);
                 let corner = start + Vec2::X * (across * scale);
                 let is_there = match face {
+                    _ if place >= hidden_from => true,
                     _ if text.chars().all(|character| character.is_whitespace() || is_invisible(character)) => true,
                     Typeface::BuiltIn(font) => self.built_in_letter(font, &composed(text), corner, scale, color),
                     Typeface::File(file) => {

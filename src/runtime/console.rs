@@ -60,7 +60,7 @@ impl Game {
         let values = self.script.run_line(line, SHOWN_VALUES)?;
         self.finish_removals()?;
         self.change_scenes()?;
-        self.world_mut().settle_camera(&self.content);
+        self.world_mut().settle_cameras(&self.content);
         Ok(values)
     }
 

@@ -7,7 +7,7 @@ use crate::limits;
 use crate::meter;
 use crate::script::{Arg, ContactView};
 use crate::values::Scalar;
-use crate::world::{Detail, Detector, Found, Handle, Hit, Overload, Reason};
+use crate::world::{Detail, Detector, Found, Handle, Hit, Overload, Reason, TaggedTouch};
 
 /// One contact on its way to the scripts.
 #[derive(Clone, Copy)]
@@ -39,8 +39,15 @@ impl Game {
         let has_hits = !found.hits.is_empty();
         let mut dropped = Vec::new();
         let mut cancelled = std::mem::take(&mut found.cancelled);
+        let mut tagged = Vec::new();
         for hit in &found.hits {
-            if !self.world().is_contact_due(&self.content, hit) {
+            let is_due = self.world().is_contact_due(&self.content, hit);
+            if let Some(tags) = &self.content.pairs[hit.pair as usize].tags {
+                if is_due {
+                    let has_begun = self.offer(found, hit)? == Outcome::Begun;
+                    tagged.push(TaggedTouch { pair: (hit.a, hit.b), tags: tags.key(), has_begun });
+                }
+            } else if !is_due {
                 dropped.push(hit.entities());
             } else if self.offer(found, hit)? == Outcome::YetToBegin {
                 cancelled.push(hit.entities());
@@ -56,6 +63,7 @@ impl Game {
         std::mem::swap(&mut world.touching, &mut found.touching);
         cancelled.sort_unstable();
         world.cancelled = cancelled;
+        world.note_tagged_touches(tagged);
         // A callback may have moved or removed a parent.
         if has_hits {
             world.follow_parents(&self.content);
@@ -96,7 +104,11 @@ impl Game {
         let mut world = self.world_mut();
         let pierces = |entity| world.strikes_only_at_first(entity);
         let does_history_matter = pair.needs_details || !pair.before.is_empty() || hit.sides().into_iter().any(pierces);
-        let (were_apart, is_first) = if does_history_matter { world.history_of(hit) } else { (true, true) };
+        let (were_apart, is_first) = match &pair.tags {
+            Some(tags) => world.history_of_tagged(hit, tags.key()),
+            None if does_history_matter => world.history_of(hit),
+            None => (true, true),
+        };
         drop(world);
         let is_yet_to_ask = !pair.before.is_empty() && !pair.has_response();
         if is_yet_to_ask && self.is_cancelled(Delivery::new(hit, found.detail(hit), were_apart))? {
@@ -113,7 +125,8 @@ impl Game {
             self.script.begin_rule("the `damage` of a contact", Some(self.content.pairs[hit.pair as usize].place.pos));
         }
         let is_a_spent = self.world_mut().strike(&self.content, a, b, began);
-        let is_b_spent = self.world_mut().strike(&self.content, b, a, began);
+        let strikes_back = self.content.pairs[hit.pair as usize].tags.is_none();
+        let is_b_spent = strikes_back && self.world_mut().strike(&self.content, b, a, began);
         for &hook in &self.content.pairs[hit.pair as usize].on_hit {
             self.tell(delivery, hook)?;
         }

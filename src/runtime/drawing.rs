@@ -1,11 +1,11 @@
-//! Runs the `on_draw` callbacks, and makes a frame or a picture of the game.
+//! Runs the `on_draw` callbacks.
 
 use super::Game;
 use crate::collision::{Aabb, Vec2};
 use crate::content::{Field, Hook};
 use crate::fault::Fault;
 use crate::formats::image::Picture;
-use crate::render::{Canvas, DrawList, Frame, FrameSource, FreeView, Lens, PaintBudget, Projection, Quad, rasterise};
+use crate::render::{Canvas, DrawList, Frame, FreeView, Lens, PaintBudget, Projection, Quad, rasterise};
 use crate::script::{Arg, Drawer, Drawing};
 use crate::world::{EntityRef, Reason};
 
@@ -19,40 +19,18 @@ pub struct Hud {
 }
 
 impl Game {
-    /// Composes the frame that lies `blend` of the way from the last tick to this one. If an `on_draw` fails, the frame
-    /// is complete but for what callbacks draw.
-    pub(crate) fn draw(&mut self, frame: &mut Frame, blend: f64, hud: Hud) -> Result<(), Fault> {
-        let (list, result) = match self.run_drawers(blend, hud) {
-            Ok(list) => (list, Ok(())),
-            Err(fault) => (DrawList::default(), Err(fault)),
-        };
-        self.compose(frame, &list, blend, hud.free_view);
-        result
-    }
-
-    /// Makes a frame of the world and of what has been `drawn`, without calling any script.
-    pub(crate) fn compose(&self, frame: &mut Frame, drawn: &DrawList, blend: f64, free_view: Option<FreeView>) {
-        let lens = self.lens(blend, free_view);
-        frame.compose(
-            FrameSource { world: &self.world(), content: &self.content, atlas: self.atlas(), lens, blend },
-            drawn,
-        );
-    }
-
-    pub(crate) fn lens(&self, blend: f64, free_view: Option<FreeView>) -> Lens {
-        Lens::new(self.world().shot(&self.content, blend), self.content.game.size, free_view)
-    }
-
     /// Runs the `on_draw` callbacks quietly, only to see whether they fail.
     pub(crate) fn try_drawing(&mut self) -> Result<(), Fault> {
-        self.quietly(|game| game.run_drawers(1.0, Hud::default()))?;
-        Ok(())
+        self.quietly(|game| {
+            game.run_drawers(game.lens(1.0, None), 1.0, Hud::default())?;
+            game.effect_passes(1.0).map(drop)
+        })
     }
 
     /// What an entity's own `on_draw` draws, in the world's pixels, for a screen's size around what is in view.
     pub(crate) fn drawn_by(&mut self, entity: EntityRef) -> Result<Vec<Quad>, Fault> {
         let size = self.content.game.size;
-        let in_view = self.world().in_view(&self.content);
+        let in_view = self.world().rigs(&self.content).map(|rig| rig.in_view()).reduce(Aabb::union).unwrap_or_default();
         let clip = Aabb { min: in_view.min - size, max: in_view.max + size };
         self.capture(clip, |game| game.draw_entity(entity, 1.0))
     }
@@ -88,7 +66,7 @@ impl Game {
     }
 
     fn capture(&mut self, clip: Aabb, draw: impl FnOnce(&Self) -> Result<(), Fault>) -> Result<Vec<Quad>, Fault> {
-        let list = DrawList { canvas: Canvas { quads: Vec::new(), clip }, ..DrawList::default() };
+        let list = DrawList { canvas: Canvas::within(clip), ..DrawList::default() };
         let lens = self.lens(1.0, Some(FreeView { size: clip.size(), world: Projection::default() }));
         let drawing = Drawing { list, lens, ..Drawing::default() };
         let list = self.quietly(|game| game.script.draw(drawing, || draw(game)))?;
@@ -102,12 +80,12 @@ impl Game {
         rasterise(&frame, self.atlas(), budget)
     }
 
-    fn run_drawers(&self, blend: f64, hud: Hud) -> Result<DrawList, Fault> {
+    pub(super) fn run_drawers(&self, lens: Lens, blend: f64, hud: Hud) -> Result<DrawList, Fault> {
         let content = &self.content;
         let drawers = &mut self.scratch.borrow_mut().drawers;
         let kinds = (0..content.kinds.len()).filter(|&kind| content.kinds[kind].has_hook(Hook::Draw));
         self.world().in_order(kinds, drawers);
-        let lens = self.lens(blend, hud.free_view);
+
         let list = DrawList { canvas: Canvas::new(lens.size), ..DrawList::default() };
         let drawing = Drawing { list, lens, drawer: Drawer::Game, high_score: hud.high_score, tick_ms: hud.tick_ms };
         self.script.draw(drawing, || {
@@ -149,7 +127,9 @@ impl Game {
         }
         let table = world.table(entity);
         let shift = (table.start(entity.row) - table.position(entity.row)) * (1.0 - blend);
-        self.script.set_drawer(Drawer::Entity { shift, parallax: table.get(Field::Parallax, entity.row) });
+        let sorts_by_y = world.play_area(&self.content).sorts_by_y;
+        let y = if sorts_by_y { table.shown_position(entity.row, blend).y } else { f64::INFINITY };
+        self.script.set_drawer(Drawer::Entity { shift, parallax: table.get(Field::Parallax, entity.row), y });
         drop(world);
         self.script.hint(entity);
         let hooks = self.content.kinds[entity.kind()].hooks(Hook::Draw);

@@ -6,7 +6,7 @@ use crate::content::{Content, Cue, Outsider};
 use crate::fault::{Fault, FaultKind, Faults, suggest};
 use crate::pack::{Packs, Pos, Sources};
 use crate::render::{Atlas, Frame};
-use crate::script::{Script, Test};
+use crate::script::{HostRequest, Script, Test};
 use crate::values::Scalar;
 use crate::world::{InputNames, Snapshot, TickInput, World};
 use std::cell::{Ref, RefCell, RefMut};
@@ -89,7 +89,7 @@ impl Game {
         let _scope = self.script.start_metered_scope();
         self.begin_run(scene, &self.saved_at_start)?;
         self.change_scenes()?;
-        self.world_mut().settle_camera(&self.content);
+        self.world_mut().settle_cameras(&self.content);
         self.script.audit_saved()
     }
 
@@ -243,6 +243,10 @@ impl Game {
     /// Where a script has called `pause()` since the last call.
     pub(crate) fn take_pause(&self) -> Option<Pos> {
         self.script.take_pause()
+    }
+
+    pub(crate) fn take_host_request(&self) -> Option<HostRequest> {
+        self.script.take_host_request()
     }
 
     /// The sounds that scripts have played since the last call.

@@ -2,7 +2,7 @@
 
 use super::Game;
 use crate::fault::Fault;
-use crate::world::{MapObject, Reason};
+use crate::world::{Handle, MapObject, Reason};
 use rustc_hash::FxHashMap;
 
 impl Game {
@@ -63,12 +63,14 @@ impl Game {
                 Some(entity) => entity,
                 None => {
                     added += 1;
-                    self.script.spawn_from_map(spawns, index)?.id()
+                    self.script.spawn_unless_gone(spawns, index)?.map_or(0, Handle::id)
                 }
             };
-            objects.push(MapObject { key, entity });
+            let is_new = kept.is_none() && content.kinds[kind].remember.is_some();
+            let noted = if is_new { self.script.first_note_of(Handle::new(entity, kind)) } else { 0 };
+            objects.push(MapObject { key, entity, noted });
         }
-        objects.extend(players.iter().map(|player| MapObject { key: 0, entity: player.handle.id() }));
+        objects.extend(players.iter().map(|player| MapObject { key: 0, entity: player.handle.id(), noted: 0 }));
         self.world_mut().globals.map_objects = objects.into();
         Ok([added, gone.len()])
     }

@@ -2,7 +2,7 @@
 
 use super::Game;
 use crate::collision::{Aabb, Vec2};
-use crate::content::{Label, Menu};
+use crate::content::{Label, Menu, MenuItem};
 use crate::fault::Fault;
 use crate::render::{TextStyle, Typeface};
 use crate::script::{Arg, Drawing};
@@ -98,7 +98,7 @@ impl Game {
     }
 
     fn style_of(&self, menu: &Menu, scale: f64) -> TextStyle<'_> {
-        TextStyle { face: Typeface::of(&self.content, menu.font), scale, align: 0.5, wrap: None, spacing: 0.0 }
+        TextStyle { face: Typeface::of(&self.content, menu.font), ..TextStyle::plain(scale, 0.5) }
     }
 
     pub(super) fn run_menu(&self) -> Result<(), Fault> {
@@ -109,7 +109,10 @@ impl Game {
         let buttons = self.content.game.inputs.menu;
         let was_pressed = |button: u64| now.buttons & !before.buttons & button != 0;
         let has_pointed = now.pointer != before.pointer || was_pressed(buttons.click);
-        if !has_pointed && !was_pressed(buttons.up | buttons.down | buttons.select) {
+        if menu.items.iter().any(|item| item.left.or(item.right).is_some()) {
+            self.script.note_actions_read(buttons.left | buttons.right);
+        }
+        if !has_pointed && !was_pressed(buttons.up | buttons.down | buttons.left | buttons.right | buttons.select) {
             return Ok(());
         }
         let Rows { all, mut selected, mut in_view, arrows } = self.lay_out(menu)?;
@@ -134,8 +137,16 @@ impl Game {
         let item = all[selected].item;
         self.world_mut().globals.flow.state.cursor = item;
         self.world_mut().globals.flow.state.scroll = rows_in_view(in_view.start, selected, room, all.len()).start;
-        if was_pressed(buttons.select) || (was_pressed(buttons.click) && pointed.is_some()) {
-            self.script.call(menu.items[item].choose, &[Arg::World])?;
+        let is_clicked = was_pressed(buttons.click) && pointed.is_some();
+        let area = all[selected].area;
+        let across = (pointer.min.x - area.min.x) / area.size().x;
+        let MenuItem { choose, left, right, .. } = menu.items[item];
+        let left = left.filter(|_| was_pressed(buttons.left) || (is_clicked && across < 1.0 / 3.0));
+        let right = right.filter(|_| was_pressed(buttons.right) || (is_clicked && across > 2.0 / 3.0));
+        if let Some(sideways) = left.or(right) {
+            self.script.call(sideways, &[Arg::World])?;
+        } else if was_pressed(buttons.select) || is_clicked {
+            self.script.call(choose, &[Arg::World])?;
             // The click on "Play" must not also be the level's first shot.
             let spent = now.buttons & !before.buttons & buttons.sharing_a_key;
             let globals = &mut self.world_mut().globals;
@@ -169,7 +180,16 @@ impl Game {
                     // An arrow, for those who cannot tell the two colours apart.
                     let half = (area.size().y / 4.0).floor() + 0.5;
                     let tip = Vec2::new((at.x - size.x / 2.0 - half - 1.0).floor(), area.center().y.floor() - 0.5);
-                    canvas.polygon(&[tip, tip + Vec2::new(-half, half), tip + Vec2::new(-half, -half)], color);
+                    let mut arrow = |tip: Vec2, back: f64| {
+                        canvas.polygon(&[tip, tip + Vec2::new(back, half), tip + Vec2::new(back, -half)], color)
+                    };
+                    let item = &menu.items[row.item];
+                    if item.left.or(item.right).is_some() {
+                        arrow(tip - Vec2::X * half, half);
+                        arrow(Vec2::new(2.0 * at.x.floor() - tip.x + half, tip.y), -half);
+                    } else {
+                        arrow(tip, -half);
+                    }
                 }
             }
         });

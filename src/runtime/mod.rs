@@ -1,6 +1,7 @@
 //! One running game: the tick, timelines, spawners, reload, history and replay.
 
 mod clock;
+mod composing;
 mod console;
 mod contacts;
 mod drawing;

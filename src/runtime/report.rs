@@ -46,7 +46,7 @@ fn plain(value: Value, content: &Content) -> Json {
 fn built_in(reading: Reading, content: &Content) -> Json {
     match reading {
         Reading::Plain(value) => plain(value, content),
-        Reading::Camera => Json::Null,
+        Reading::Camera | Reading::Cameras(_) => Json::Null,
         Reading::Text(text) => text.into(),
         Reading::Color(color) => color_name(color).into(),
     }
@@ -195,7 +195,7 @@ impl Game {
             if !writer.world.schema.game.phase_names.is_empty() {
                 summary["phase"] = writer.world.phase(None).map(|phase| phase.name.as_str()).into();
             }
-            let camera = globals.camera.now;
+            let camera = globals.cameras.0[0].now;
             let number = |number| plain(Value::natural(number), writer.content);
             summary["camera"] =
                 json!({ "x": number(camera.position.x), "y": number(camera.position.y), "zoom": number(camera.zoom) });

@@ -1,8 +1,8 @@
 //! Beginning a run, and entering and leaving scenes.
 
 use super::Game;
-use crate::content::Scene;
 use crate::content::saved::{self, SavedData};
+use crate::content::{Remember, Scene};
 use crate::fault::Fault;
 use crate::limits;
 use crate::script::Arg;
@@ -25,7 +25,7 @@ impl Game {
         self.call_scene(|scene| &scene.on_enter, &[Arg::World])?;
         self.set_up(&self.sources().setup)?;
         self.finish_removals()?;
-        self.world_mut().follow_with_camera(&self.content);
+        self.world_mut().follow_with_cameras(&self.content);
         Ok(())
     }
 
@@ -83,25 +83,37 @@ impl Game {
         self.world().top_scene(&self.content).map_or(&self.content.game.place, |scene| &scene.place)
     }
 
+    /// The scene on top gets what `go` or `push` was given for it.
+    fn enter_scene(&self) -> Result<(), Fault> {
+        let (scene, depth) = (self.world().top_scene(&self.content), self.world().depth());
+        self.script.enter_scene(scene.map_or(&[], |scene| &scene.on_enter), depth)
+    }
+
     fn go(&self) -> Result<(), Fault> {
+        let left = self.world().globals.flow.passage.is_some().then(|| self.copy());
         while self.world().depth() > 0 {
             self.pop()?;
         }
         self.call_scene(|scene| &scene.on_leave, &[Arg::World])?;
         let next = self.world().globals.next_scene;
-        self.clear_scene()?;
+        let passage = self.world_mut().globals.flow.passage.take();
+        self.script.note_remembered(Remember::InTheRun);
+        self.script.keeping_scene_argument(|| self.clear_scene())?;
         self.world_mut().globals.next_scene = None;
         self.set_the_stage(next)?;
-        self.call_scene(|scene| &scene.on_enter, &[Arg::World])?;
+        if let Some((passage, left)) = passage.zip(left) {
+            self.world_mut().begin_transition(passage, left);
+        }
+        self.enter_scene()?;
         self.finish_removals()?;
-        self.world_mut().follow_with_camera(&self.content);
+        self.world_mut().follow_with_cameras(&self.content);
         Ok(())
     }
 
     fn clear_scene(&self) -> Result<(), Fault> {
         let asked = {
             let globals = &self.world().globals;
-            (globals.next_scene, globals.flow.requests.clone())
+            (globals.next_scene, globals.flow.requests.clone(), globals.flow.passage)
         };
         // What an `on_remove` spawns belongs to the old scene too.
         for _ in 0..2 {
@@ -110,13 +122,13 @@ impl Game {
         }
         // A boss that goes to the ending when it is removed must not turn every way out into that one.
         let globals = &mut self.world_mut().globals;
-        (globals.next_scene, globals.flow.requests) = asked;
+        (globals.next_scene, globals.flow.requests, globals.flow.passage) = asked;
         Ok(())
     }
 
     fn push(&self, scene: usize) -> Result<(), Fault> {
         self.world_mut().push_scene(scene);
-        self.call_scene(|scene| &scene.on_enter, &[Arg::World])?;
+        self.enter_scene()?;
         self.finish_removals()
     }
 
@@ -144,7 +156,7 @@ impl Game {
         let _scope = self.script.start_metered_scope();
         self.world_mut().globals.next_scene = self.content.schema.scenes.iter().position(|known| known == name);
         self.change_scenes()?;
-        self.world_mut().settle_camera(&self.content);
+        self.world_mut().settle_cameras(&self.content);
         Ok(())
     }
 }

@@ -108,6 +108,10 @@ impl Game {
         self.script.judge(condition)
     }
 
+    pub(crate) fn measure(&self, function: Callback) -> Result<f64, Fault> {
+        self.script.measure(function)
+    }
+
     /// Adds to `relevant` what has been made use of since the last call, and says whether there was anything new.
     pub(crate) fn widen(&self, relevant: &mut Relevant) -> bool {
         let is_news = !relevant.clock && self.world().goes_by_the_clock(&self.content);

@@ -3,7 +3,7 @@
 use super::Game;
 use super::timeline::Owner;
 use super::turns::Turns;
-use crate::content::Hook;
+use crate::content::{Hook, Remember};
 use crate::fault::{Fault, FaultKind};
 use crate::script::Arg;
 use crate::system::uptime;
@@ -107,15 +107,16 @@ impl Game {
         stopwatch.end_phase();
 
         self.script.begin_rule(CAMERA, None);
-        self.world_mut().follow_with_camera(&self.content);
+        self.world_mut().follow_with_cameras(&self.content);
         if self.world().depth() == 0 {
             self.script.call_all(&self.content.game.on_tick_end, &[Arg::World])?;
         }
         self.call_scene(|scene| &scene.on_tick_end, &[Arg::World])?;
         self.finish_removals()?;
+        self.script.note_remembered(Remember::Saved);
         self.change_scenes()?;
         self.script.begin_rule(CAMERA, None);
-        self.world_mut().settle_camera(&self.content);
+        self.world_mut().settle_cameras(&self.content);
         drop(scope);
         self.script.audit_saved()?;
         stopwatch.end_phase();
@@ -149,9 +150,9 @@ impl Game {
     fn move_entities(&self) -> Result<(), Fault> {
         self.script.begin_rule("movement: the velocity, `motion`, `edges` or a parent", None);
         let mut world = self.world_mut();
-        if let Err(too_slow) = world.home(&self.content) {
-            let fault =
-                Fault::new("the tick used up its allowance of work while these were homing").of_kind(FaultKind::Time);
+        if let Err(too_slow) = world.home(&self.content).and_then(|()| world.seek(&self.content)) {
+            let fault = Fault::new("the tick used up its allowance of work while these were homing or seeking")
+                .of_kind(FaultKind::Time);
             return Err(self.script.blame(fault, &self.content.kinds[too_slow.kind].place));
         }
         world.move_all(&self.content);

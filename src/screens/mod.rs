@@ -12,6 +12,6 @@ pub mod ui;
 pub use catalog::{Catalog, Origin};
 pub use errors::ErrorPanel;
 pub use help::{Row, help};
-pub use menu::{Choice, Menu, Situation};
+pub use menu::{Choice, Menu, Page, Situation, Slider};
 pub use notices::Notices;
 pub use ui::{Display, Placement, Pointer, Ui, View};

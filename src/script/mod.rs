@@ -26,6 +26,6 @@ mod translate;
 mod value;
 
 pub use api::{ContactView, definitions};
-pub use context::{Drawer, Drawing, Stream, Test};
+pub use context::{Drawer, Drawing, HostRequest, Stream, Test};
 pub use facade::{Arg, Culprit, Expression, Findings, Pass, Script};
 pub use translate::{Account, Obstacle, Translating, Verdict};

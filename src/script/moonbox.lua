@@ -2,7 +2,7 @@
 -- Moonbox's Lua API, for lua-language-server. Units are pixels, ticks (60 a second) and degrees.
 -- y points down, 0 degrees points right and 90 down.
 
----@alias moonbox.Color string # "#rgb", "#rgba", "#rrggbb" or "#rrggbbaa"
+---@alias moonbox.Color string # "#rgb", "#rgba", "#rrggbb", "#rrggbbaa" or a name from CSS
 ---@alias moonbox.Edges "remove"|"wrap"|"bounce"|"clamp"|"none"
 ---@alias moonbox.Ease "linear"|"in"|"out"|"in_out"
 ---@alias moonbox.Reason "removed"|"died"|"spent"|"lifetime"|"edge"|"parent"|"scene"
@@ -28,6 +28,10 @@
 ---@field map? string|false The name of a tilemap.
 ---@field bounds? number[]|false { width, height } of the world; the map's unless given, or else `size`.
 ---@field camera? moonbox.CameraFields|false
+---@field cameras? moonbox.CameraFields[]|false In place of `camera`, for a split screen.
+---@field ambient? moonbox.Color|false The light that is everywhere; white unless given.
+---@field sort? "y"|false At equal `z`, the lower position is in front.
+---@field effects? string|string[]|false Those that are on, in their order.
 ---@field first? string|false The scene to begin in.
 ---@field look? "pixels"|"led" How the window enlarges the game's pixels.
 ---@field layers? string[] Layers that may have no type yet.
@@ -35,6 +39,7 @@
 ---@field actions? moonbox.Actions The keys of each action.
 ---@field players? moonbox.Actions[] In place of `actions`, for several players.
 ---@field axes? table<string, moonbox.AxisFields|false>|table<string, moonbox.AxisFields>[] Or a list, by player.
+---@field labels? table<string, string|false> What players see in place of the names of actions and axes.
 ---@field pointer? boolean Whether scripts may ask where it is.
 ---@field saved? table<string, any> What outlasts a run, with its defaults.
 ---@field state? table<string, any> The world's own fields, with their defaults.
@@ -54,16 +59,21 @@
 ---@field ease? number The share of the way that it goes in a tick; 1 unless given.
 ---@field deadzone? number[]|false { width, height } of a box in the middle, in which its target moves freely.
 ---@field zoom? number
+---@field viewport? number[]|false { x, y, width, height } of its part of the screen.
 
 ---@class moonbox.SceneFields
 ---@field map? string|false What is left out is as the game has it.
 ---@field bounds? number[]|false
 ---@field camera? moonbox.CameraFields|false
+---@field cameras? moonbox.CameraFields[]|false
+---@field ambient? moonbox.Color|false
+---@field sort? "y"|false
+---@field effects? string|string[]|false
 ---@field background? moonbox.Color
 ---@field timeline? moonbox.Steps Begins when the scene is entered.
 ---@field menu? moonbox.MenuFields
 ---@field spawners? string|string[]|false Those that run in it: all unless given, or none under a menu or when pushed.
----@field on_enter? fun(world: moonbox.World) Runs once the map's entities are there.
+---@field on_enter? fun(world: moonbox.World, with: any) Runs once the map's entities are there.
 ---@field on_leave? fun(world: moonbox.World)
 ---@field on_tick? fun(world: moonbox.World)
 ---@field on_tick_end? fun(world: moonbox.World)
@@ -71,7 +81,9 @@
 
 ---@class moonbox.MenuItem
 ---@field [1] string|fun(world: moonbox.World): string
----@field [2] fun(world: moonbox.World)
+---@field [2]? fun(world: moonbox.World) As `right` unless given.
+---@field left? fun(world: moonbox.World) For a slider or a switch.
+---@field right? fun(world: moonbox.World)
 ---@field when? fun(world: moonbox.World): any Whether it is shown.
 
 ---@class moonbox.MenuFields
@@ -101,7 +113,7 @@
 ---@field size? number|number[] In pixels, or for a sprite its scale.
 ---@field fade? boolean Whether they fade in the second half of their life; true unless given.
 ---@field sprite? string Its frames are passed through.
----@field blend? "normal"|"add"
+---@field blend? "normal"|"add"|"multiply"
 ---@field z? number 100 unless given.
 
 ---@class moonbox.FontFields
@@ -124,6 +136,7 @@
 ---@class moonbox.TileFields
 ---@field sprite? string|moonbox.SpriteFields
 ---@field frame? integer
+---@field frames? integer[] In place of `frame`: each cell's place chooses one of these.
 ---@field auto? boolean The frame goes by which sides are open: 16 frames, from `frame` on.
 ---@field flip_x? boolean Of the sprite only.
 ---@field flip_y? boolean
@@ -138,8 +151,11 @@
 
 ---@class moonbox.GoalFields
 ---@field scene? string Where the search begins.
----@field reach? string|fun(world: moonbox.World): any A type or layer for a player to touch, or a condition.
+---@field reach? string|fun(world: moonbox.World): any A type or layer to touch, a scene, or a condition.
 ---@field reach_each? string A player must touch every one that is there at the start.
+---@field via? (string|fun(world: moonbox.World): any)[] What to reach first, in this order.
+---@field progress? fun(world: moonbox.World): number It rises toward the goal.
+---@field saved? table<string, any> The saved data to begin with.
 ---@field within? integer In ticks; 18,000 unless given.
 ---@field fail? fun(world: moonbox.World): any Ends an attempt, as game over does.
 
@@ -154,6 +170,7 @@
 ---@field trail? moonbox.TrailFields|false A ribbon along its path, which hits as the entity does.
 ---@field spawn? moonbox.Rule|false Joins the spawner of its layer.
 ---@field state? table<string, any> Its own fields, with their defaults.
+---@field remember? boolean|"saved" What a map spawned stays as it was left: in the run, or for good.
 ---@field accept? string[] Findings of `moonbox check` that are meant, as "code" or "code:pose".
 ---@field on_spawn? fun(self: moonbox.Entity, world: moonbox.World)
 ---@field on_tick? fun(self: moonbox.Entity, world: moonbox.World)
@@ -192,6 +209,11 @@
 ---@field ticks? number The length of each note.
 ---@field fade? boolean Whether each note dies away.
 ---@field volume? number From 0 to 1.
+---@field voices? moonbox.SoundFields[] Sounds that play together.
+
+---@class moonbox.EffectFields
+---@field file string A fragment shader in the pack, which defines vec4 effect(vec2 at).
+---@field values? table<string, number|number[]|moonbox.Color|fun(world: moonbox.World): number> What it can read.
 
 ---@class moonbox.SpawnerFields
 ---@field layer? string
@@ -218,6 +240,7 @@
 ---@field respond? "slide"|"bounce"|"push"|false What the first does about the second.
 ---@field max_slope? number For "slide": the steepest floor, in degrees; 50 unless given.
 ---@field bounce? number For "bounce": the share of its speed that it keeps; 1 unless given.
+---@field tags? (string|false)[] Only shapes with these tags count, of the first and of the second.
 ---@field before? moonbox.OnPair Returning false cancels the contact.
 ---@field on_hit? moonbox.OnPair
 
@@ -299,6 +322,11 @@ function particles(name) end
 ---@param name string
 ---@return fun(fields: moonbox.FontFields): string # A name that means it in every pack.
 function font(name) end
+
+---Declares a shader over the finished picture, for `effects`.
+---@param name string
+---@return fun(fields: moonbox.EffectFields): string # A name that means it in every pack.
+function effect(name) end
 
 ---Changes a declaration: a type, "game", or another as in "sprite:name" and "tilemap:name".
 ---@param name string
@@ -397,6 +425,11 @@ function polygon(corners, options) end
 ---@param options? { tag: string }
 ---@return moonbox.Shape
 function pixels(options) end
+
+---The slices of the sprite's current frame in its Aseprite file, as boxes that have their names as tags.
+---@param options? { tag: string } Only the slice of this name.
+---@return moonbox.Shape
+function slices(options) end
 
 -- Timeline steps --------------------------------------------------------------------------------------
 
@@ -536,7 +569,7 @@ function Test:tilt(axis, x, y, player) end
 ---@field color? moonbox.Color Tints the sprite, or fills the shapes if there is none.
 ---@field parallax? number How much the camera moves its picture; 0 fixes it to the screen.
 ---@field alpha? number
----@field blend? "normal"|"add" "add" brightens what lies behind, so that it glows.
+---@field blend? "normal"|"add"|"multiply" "add" brightens what lies behind, and "multiply" darkens it.
 ---@field hp? number|false The entity dies when this is used up.
 ---@field damage? number|false Taken from the other's `hp` in a contact, which spends it.
 ---@field pierce? boolean The entity is not spent, and hurts only when a contact begins.
@@ -547,6 +580,7 @@ function Test:tilt(axis, x, y, player) end
 ---@field sprite? string|false
 ---@field pose? string Selects the hitbox set and the animation of that name.
 ---@field motion? moonbox.Motion|false Acts before the position moves, and costs no Lua.
+---@field light? moonbox.Light|false It shows where the scene has an `ambient`.
 
 ---@class moonbox.Motion
 ---@field direction? number
@@ -561,6 +595,7 @@ function Test:tilt(axis, x, y, player) end
 ---@field face? boolean `angle` follows the direction.
 ---@field wave? moonbox.Wave|false Sways across the direction of travel.
 ---@field homing? moonbox.Homing|false Turns toward the nearest of a layer or type.
+---@field seek? moonbox.Seek|false Finds its way to the nearest of a layer or type.
 
 ---@class moonbox.Wave
 ---@field amplitude? number
@@ -569,6 +604,18 @@ function Test:tilt(axis, x, y, player) end
 ---@class moonbox.Homing
 ---@field layer? string|false
 ---@field turn? number
+
+---@class moonbox.Seek
+---@field target? string|false A type or layer.
+---@field around? string|false "solid" unless given.
+---@field radius? number|false The room that it keeps, if not its body's.
+
+---@class moonbox.Light
+---@field radius? number|false
+---@field color? moonbox.Color Its alpha is how strong it is.
+---@field shadows? string|false The type or layer that blocks it.
+---@field x? number From the middle of the entity's picture.
+---@field y? number
 
 ---@class moonbox.World
 ---@field scene string? The name of the scene on top.
@@ -580,6 +627,8 @@ function Test:tilt(axis, x, y, player) end
 ---@field over boolean
 ---@field width integer
 ---@field height integer
+---@field cameras moonbox.Camera[]
+---@field ambient moonbox.Color Scripts can write it, until the scene changes.
 ---@field saved table<string, any> What outlasts the run, if the game declares `saved`.
 ---@field [string] any The game's `state`.
 local World = {}
@@ -636,6 +685,15 @@ function World:raycast(x1, y1, x2, y2, name) end
 ---@return moonbox.Entity?
 function World:nearest(x, y, name, range, except) end
 
+---The corners of a short way round solids, without its start, or nil.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param options? moonbox.PathOptions
+---@return { x: number, y: number }[]?
+function World:path(x1, y1, x2, y2, options) end
+
 ---The tile at a point, or nil.
 ---@param x number
 ---@param y number
@@ -670,11 +728,13 @@ function World:bounds() end
 
 ---At the end of the tick, removes all that is not `persistent` and enters a scene.
 ---@param scene string
-function World:go(scene) end
+---@param options? moonbox.GoOptions
+function World:go(scene, options) end
 
 ---At the end of the tick, lays a scene over this one, which then stands still.
 ---@param scene string
-function World:push(scene) end
+---@param options? { with: any }
+function World:push(scene, options) end
 
 ---At the end of the tick, leaves the scene that was pushed last.
 function World:pop() end
@@ -735,10 +795,18 @@ function World:play(name, options) end
 
 ---Loops a sound, or with false stops it.
 ---@param name string|false
-function World:music(name) end
+---@param options? moonbox.MusicOptions
+function World:music(name, options) end
 
 ---Ends the run once this tick has finished.
 function World:game_over() end
+
+---Opens a page of Moonbox's own menu.
+---@param page? "main"|"sound"|"keys"|"mods"
+function World:open_menu(page) end
+
+---Closes the game. In a browser, it begins again.
+function World:quit() end
 
 ---Runs `fn(...)` as a task, at once, up to its first wait.
 ---@param fn function
@@ -772,6 +840,8 @@ function World:tween(fields, ticks, ease) end
 ---@field on_ceiling boolean
 ---@field on_wall "left"|"right"|false The side that the wall is on.
 ---@field standing_on moonbox.Entity|moonbox.Tile|nil
+---@field frame integer? Of its sprite, counted from 1.
+---@field animation_done boolean Whether an animation that does not loop has played to its end.
 ---@field x number
 ---@field y number
 ---@field vx number
@@ -787,7 +857,7 @@ function World:tween(fields, ticks, ease) end
 ---@field color moonbox.Color Tints the sprite, or fills the shapes if there is none.
 ---@field parallax number How much the camera moves its picture; 0 fixes it to the screen.
 ---@field alpha number
----@field blend "normal"|"add" "add" brightens what lies behind, so that it glows.
+---@field blend "normal"|"add"|"multiply" "add" brightens what lies behind, and "multiply" darkens it.
 ---@field hp number The entity dies when this is used up.
 ---@field damage number Taken from the other's `hp` in a contact, which spends it.
 ---@field pierce boolean The entity is not spent, and hurts only when a contact begins.
@@ -798,6 +868,7 @@ function World:tween(fields, ticks, ease) end
 ---@field sprite string
 ---@field pose string Selects the hitbox set and the animation of that name.
 ---@field motion moonbox.Motion Acts before the position moves, and costs no Lua.
+---@field light moonbox.Light It shows where the scene has an `ambient`.
 ---@field [string] any The type's `state`.
 local Entity = {}
 
@@ -829,6 +900,10 @@ function Entity:drop() end
 ---@param color? moonbox.Color
 ---@param ticks? integer
 function Entity:flash(color, ticks) end
+
+---Takes a pose, and starts its animation again.
+---@param pose string
+function Entity:play(pose) end
 
 ---Fires a fan of bullets.
 ---@param kind string
@@ -894,6 +969,15 @@ function Draw:key_name(action, player) end
 ---@param options? moonbox.DrawOptions
 function Draw:sprite(name, x, y, options) end
 
+---Fills a box with a sprite in nine slices, whose corners keep their size.
+---@param sprite string
+---@param x number
+---@param y number
+---@param w number
+---@param h number
+---@param options? moonbox.DrawOptions
+function Draw:panel(sprite, x, y, w, h, options) end
+
 ---Draws an upright box, by its top left corner.
 ---@param x number
 ---@param y number
@@ -929,6 +1013,7 @@ function Draw:invert() end
 ---@field x number The top left of the view, in the world.
 ---@field y number
 ---@field zoom number How many pixels of the screen one of the world takes.
+---@field follow moonbox.Entity|string|false|nil An entity, a type or a layer. Writing nil brings back the declared one.
 local Camera = {}
 
 ---Shakes the picture, less and less. The camera itself stays where it is.
@@ -971,6 +1056,20 @@ function Task:stop() end
 ---@field volume? number The share of the sound's own volume.
 ---@field pan? number From -1 for left to 1 for right.
 
+---@class moonbox.PathOptions
+---@field around? string The layer or type that is in the way; "solid" unless given.
+---@field radius? number The room to keep around the path.
+
+---@class moonbox.GoOptions
+---@field with? any It is handed to `on_enter`.
+---@field transition? "fade"|"slide"|false
+---@field ticks? integer Of the transition; 30 unless given.
+---@field direction? "left"|"right"|"up"|"down" Of a slide; toward the edge that is nearest to the player unless given.
+
+---@class moonbox.MusicOptions
+---@field fade? number The ticks that the change takes.
+---@field volume? number The share of the sound's own volume; 1 unless given.
+
 ---@class moonbox.BurstOptions
 ---@field count? integer
 ---@field direction? number In place of the declared one.
@@ -986,7 +1085,7 @@ function Task:stop() end
 ---@field font? "normal"|"small"|string A built-in font, or a declared one.
 ---@field wrap? number The width at which text goes on in a new line.
 ---@field spacing? number More pixels between lines of text, before `scale`.
----@field blend? "normal"|"add"
+---@field blend? "normal"|"add"|"multiply"
 ---@field scale? number Of text and sprites.
 ---@field frame? integer
 ---@field angle? number Of a sprite.
@@ -997,3 +1096,6 @@ function Task:stop() end
 ---@field width? number Of lines and outlines.
 ---@field fill? boolean
 ---@field space? "world"|"screen" The world's for an entity and the screen's for the game, unless given.
+---@field clip? number[] { x, y, w, h }, outside which nothing is drawn.
+---@field outline? moonbox.Color Around text.
+---@field reveal? number How many letters of a text show.

@@ -22,6 +22,11 @@ pub struct Settings {
     high_score: f64,
     /// In percent.
     pub volume: u8,
+    /// In percent of that.
+    #[serde(skip_serializing_if = "is_full")]
+    pub music_volume: u8,
+    #[serde(skip_serializing_if = "is_full")]
+    pub sound_volume: u8,
     pub muted: bool,
     /// Whether the game is enlarged by a whole number only.
     pub whole_pixels: bool,
@@ -44,6 +49,8 @@ impl Default for Settings {
             mods: Vec::new(),
             high_score: 0.0,
             volume: 70,
+            music_volume: 100,
+            sound_volume: 100,
             muted: false,
             whole_pixels: false,
             mods_on: Vec::new(),
@@ -51,6 +58,10 @@ impl Default for Settings {
             high_scores_with_mods: BTreeMap::new(),
         }
     }
+}
+
+fn is_full(percent: &u8) -> bool {
+    *percent == 100
 }
 
 fn name_of_set(mods: &[String]) -> String {
@@ -113,7 +124,10 @@ impl Settings {
             .map_err(|error| damaged(error.message()).at_bytes(text, error.span().unwrap_or_default()))?;
         let scores = settings.high_scores_with_mods.values();
         let are_scores_finite = scores.chain([&settings.high_score]).all(|score| score.is_finite());
-        if settings.version < 1 || !are_scores_finite || settings.volume > 100 {
+        if settings.version < 1
+            || !are_scores_finite
+            || [settings.volume, settings.music_volume, settings.sound_volume].iter().any(|&it| it > 100)
+        {
             return Err(damaged("they need a `version`, finite high scores and a `volume` up to 100"));
         }
         for name in settings.keys.values().flatten() {
@@ -136,6 +150,8 @@ impl Settings {
 
     fn merge_choices(&mut self, base: &Self, theirs: &Self) {
         merge_value(&mut self.volume, &base.volume, &theirs.volume);
+        merge_value(&mut self.music_volume, &base.music_volume, &theirs.music_volume);
+        merge_value(&mut self.sound_volume, &base.sound_volume, &theirs.sound_volume);
         merge_value(&mut self.muted, &base.muted, &theirs.muted);
         merge_value(&mut self.whole_pixels, &base.whole_pixels, &theirs.whole_pixels);
         merge_value(&mut self.mods_on, &base.mods_on, &theirs.mods_on);

@@ -6,10 +6,10 @@ use crate::fault::Fault;
 /// Red, green, blue and opacity.
 pub type Color = [u8; 4];
 
-/// Reads `"#rgb"` or `"#rrggbb"`, either with an alpha or without.
+/// Reads `"#rgb"` or `"#rrggbb"`, either with an alpha or without, or one of the names of CSS.
 pub fn parse_color(value: Scalar, name: &str) -> Result<Color, Fault> {
-    let color = value.text(name).ok().and_then(from_hex);
-    color.ok_or_else(|| value.mismatch(name, "a colour such as \"#40a0ff\""))
+    let color = value.text(name).ok().and_then(|text| from_hex(text).or_else(|| from_name(text.trim())));
+    color.ok_or_else(|| value.mismatch(name, "a colour such as \"#40a0ff\" or \"teal\""))
 }
 
 fn from_hex(text: &str) -> Option<Color> {
@@ -27,6 +27,13 @@ fn from_hex(text: &str) -> Option<Color> {
         *channel = (high * 16 + low) as u8;
     }
     Some(color)
+}
+
+fn from_name(name: &str) -> Option<Color> {
+    // The library reads `rgb(...)` and other spaces too, whose rounding is not ours to promise.
+    let is_a_name = name.bytes().all(|letter| letter.is_ascii_alphabetic());
+    let named = color::parse_color(name).ok().filter(|_| is_a_name)?;
+    Some(named.components.map(|share| (share * 255.0).round() as u8))
 }
 
 pub fn color_name([red, green, blue, alpha]: Color) -> String {

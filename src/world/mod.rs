@@ -5,6 +5,7 @@ mod contacts;
 mod entities;
 mod level;
 mod movement;
+mod paths;
 mod response;
 mod run;
 mod snapshots;
@@ -15,13 +16,15 @@ pub use columns::table::{ALL_ROWS, BlockWrite, Table};
 pub use columns::timelines::Playing;
 pub use columns::value::{EntityRef, Handle, Hint, Slot, Value};
 pub use contacts::detector::{Detail, Detector, Found, Hit, Overload};
+pub use contacts::tagged::TaggedTouch;
 pub use entities::fields::Reading;
 pub use entities::look::Look;
 pub use entities::properties::{ENTITY_PROPERTIES, Property, WORLD_PROPERTIES};
 pub use entities::removal::Reason;
 pub use level::bursts::Burst;
-pub use level::camera::{CameraView, snap};
+pub use level::camera::{CameraView, Follow, snap};
 pub use level::tiles::PlacedTile;
+pub use level::transition::{Passage, Transition, TransitionStyle};
 pub use response::{Crush, Movers, Pushes};
 pub use run::check_state::{Arrival, CheckState, Isolation, Loss};
 pub use run::flow::{Request, SceneState};
@@ -33,10 +36,11 @@ pub use snapshots::snapshot::Snapshot;
 
 use crate::content::Schema;
 use crate::digest::Digest;
+use crate::values::Color;
 use columns::roster::Roster;
 use entities::family::Family;
 use level::bursts::Bursts;
-use level::camera::Camera;
+use level::camera::Cameras;
 use level::tile_edits::TileEdits;
 use movement::bends::Bends;
 use run::flow::Flow;
@@ -64,6 +68,17 @@ pub struct MapObject {
     pub key: u64,
     /// The id of its entity, which may be gone.
     pub entity: u64,
+    /// For a type that is remembered, a hash of the entity as it was when that was last noted.
+    pub noted: u64,
+}
+
+/// What `world:music` was last given.
+#[derive(Clone, Copy, Default)]
+pub struct Music {
+    pub sound: Option<usize>,
+    pub volume: f32,
+    /// In ticks.
+    pub fade: f32,
 }
 
 /// The part of the world that is not in a table.
@@ -76,15 +91,21 @@ pub struct Globals {
     pub random: Random,
     pub input: TickInput,
     pub last_input: TickInput,
-    pub music: Option<usize>,
+    pub music: Music,
     pub scene: Option<usize>,
     /// The one that `go` has asked for.
     pub next_scene: Option<usize>,
     pub flow: Flow,
-    pub camera: Camera,
+    pub cameras: Cameras,
+    /// What a script has put in the place of the scene's own.
+    pub ambient: Option<Color>,
+    /// Only the picture has a use for it.
+    pub transition: Option<Transition>,
     pub tile_edits: TileEdits,
     /// In the order of the map. Only a save has a use for them, so no hash has them.
     pub map_objects: Arc<[MapObject]>,
+    /// Those of the last tick, sorted.
+    pub tagged_touches: Vec<TaggedTouch>,
     /// Entity pairs that touched, summed over ticks.
     pub contacts: u64,
     pub saved_audit: SavedAudit,
@@ -138,6 +159,8 @@ pub struct World {
     family: Family,
     /// By selector.
     rosters: FxHashMap<usize, Roster>,
+    /// It knows by itself when it is outdated, so it outlasts a restore.
+    navigation: paths::Navigation,
 }
 
 impl Clone for World {
@@ -280,7 +303,8 @@ impl World {
             self.tables[kind].begin_tick();
             self.tables[kind].keep_young(sleepers);
         }
-        self.globals.camera.begin_tick();
+        self.globals.cameras.begin_tick();
+        self.globals.transition = None;
         self.woken.clear();
         self.is_touching_sorted = false;
         self.departing.clear();
@@ -331,7 +355,8 @@ impl World {
             + size_of_val(&self.cancelled[..])
             + self.bursts.bytes()
             + self.tasks.bytes()
-            + self.globals.tile_edits.bytes();
+            + self.globals.tile_edits.bytes()
+            + self.globals.transition.as_ref().map_or(0, Transition::bytes);
         own + spawners.chain(self.tables.iter().map(Table::bytes)).sum::<usize>()
     }
 }

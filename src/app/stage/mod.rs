@@ -58,6 +58,8 @@ pub struct Stage {
     progress: Rc<ProgressFiles>,
     since_progress_stored: Duration,
     pub notices: Notices,
+    /// Whether the menu shows the volumes.
+    pub is_setting_volume: bool,
     followed: Followed,
     tick_ms: f64,
 }
@@ -94,6 +96,7 @@ impl Stage {
             controls: Controls::default(),
             records: Records::new(host.storage.clone(), config.record.clone()),
             notices: Notices::default(),
+            is_setting_volume: false,
             followed: Followed::default(),
             tick_ms: 0.0,
             config,
@@ -331,7 +334,7 @@ impl Stage {
         self.notices.age(elapsed);
         self.session.poll(elapsed);
         self.follow_version();
-        self.play_sounds(is_audible);
+        self.play_sounds(is_audible, self.is_setting_volume);
         self.host.speaker.feed();
         if !IS_BROWSER {
             self.light_panel(elapsed);

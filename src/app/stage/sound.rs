@@ -3,7 +3,8 @@
 use super::Stage;
 
 impl Stage {
-    pub(super) fn play_sounds(&mut self, is_audible: bool) {
+    /// While its volume `is_being_set`, the music goes on.
+    pub(super) fn play_sounds(&mut self, is_audible: bool, is_being_set: bool) {
         if self.host.speaker.has_failed() {
             self.log("note: there is no audio device, so the game is silent");
         }
@@ -12,9 +13,12 @@ impl Stage {
         let sounds = &game.content.sounds;
         let mut mixer = self.host.speaker.mixer();
         // Loudness is heard as about the root of the amplitude.
-        mixer.volume = if settings.muted { 0.0 } else { (f32::from(settings.volume) / 100.0).powi(2) };
-        mixer.music_paused = !is_audible || !self.session.is_running();
-        mixer.set_music(game.world().globals.music.map(|sound| &sounds[sound]));
+        let gain = |percent: u8| if settings.muted { 0.0 } else { (f32::from(percent) / 100.0).powi(2) };
+        mixer.music_volume = gain(settings.volume) * gain(settings.music_volume);
+        mixer.sound_volume = gain(settings.volume) * gain(settings.sound_volume);
+        mixer.music_paused = !(is_audible || is_being_set) || !self.session.is_running();
+        let music = game.world().globals.music;
+        mixer.set_music(music.sound.map(|sound| &sounds[sound]), music.volume, music.fade);
         for cue in game.take_sounds() {
             mixer.play(&sounds[cue.sound], cue);
         }

@@ -11,10 +11,9 @@ const FAINT: f64 = 0.05;
 /// What the game draws for an entity must be within this many pixels of it, or of where it will enter the screen.
 const NEAR: f64 = 16.0;
 
-/// The part of the world in which an entity would be on the screen.
-fn screen(game: &Game, entity: EntityRef) -> Aabb {
-    let projection = game.lens(1.0, None).of_entity(game.world().get(entity, Field::Parallax));
-    projection.area_back(Aabb { min: Vec2::ZERO, max: game.content.game.size })
+/// The parts of the world in which an entity with this parallax would be on the screen.
+fn views(game: &Game, parallax: f64) -> impl Iterator<Item = Aabb> {
+    game.lenses(1.0, Vec2::ZERO).into_iter().map(move |lens| lens.of_entity(parallax).area_back(lens.area))
 }
 
 /// Whether an area shows on the screen. A point covers the pixel to its right and below it.
@@ -52,12 +51,11 @@ pub fn area_of(game: &Game, entity: EntityRef) -> Aabb {
 }
 
 pub fn is_on_screen(game: &Game, entity: EntityRef) -> bool {
-    shows(screen(game, entity), area_of(game, entity))
+    views(game, game.world().get(entity, Field::Parallax)).any(|view| shows(view, area_of(game, entity)))
 }
 
 pub fn is_wholly_on_screen(game: &Game, entity: EntityRef) -> bool {
-    let screen = screen(game, entity);
-    screen.union(area_of(game, entity)) == screen
+    views(game, game.world().get(entity, Field::Parallax)).any(|view| view.union(area_of(game, entity)) == view)
 }
 
 /// The box around what shows of an entity's look and of what its own `on_draw` draws.
@@ -70,7 +68,8 @@ pub fn shown_area(game: &mut Game, entity: EntityRef) -> Option<Aabb> {
         // An error in drawing is reported by the run that draws.
         let quads = game.drawn_by(entity).unwrap_or_default();
         let drawn = quads.iter().filter(|quad| can_be_noticed(quad)).map(Quad::bounds);
-        areas.extend(drawn.filter(|&area| shows(game.world().in_view(&game.content), area)));
+        let world = game.world();
+        areas.extend(drawn.filter(|&area| world.rigs(&game.content).any(|rig| shows(rig.in_view(), area))));
     }
     areas.into_iter().reduce(Aabb::union)
 }

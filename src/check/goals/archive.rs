@@ -67,9 +67,31 @@ pub struct Shelf {
     /// The entries that have not been tried since they came, the newest last.
     fresh: Vec<usize>,
     best: i64,
+    /// For merits of no known scale: each that has been the best.
+    records: Option<Vec<i64>>,
 }
 
 impl Shelf {
+    /// On it, a world is as far behind as there have been better records.
+    pub fn ranked() -> Self {
+        Self { best: i64::MIN, records: Some(Vec::new()), ..Self::default() }
+    }
+
+    pub fn is_a_record(&self, merit: i64) -> bool {
+        merit > self.best
+    }
+
+    pub fn has_risen(&self) -> bool {
+        self.records.as_ref().is_some_and(|records| records.len() > 1)
+    }
+
+    fn behind(&self, merit: i64) -> i64 {
+        match &self.records {
+            Some(records) => (records.len() - records.partition_point(|&record| record <= merit)) as i64,
+            None => self.best - merit,
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.entries.len()
     }
@@ -86,8 +108,11 @@ impl Shelf {
             Some(entry) => *entry = Entry { node, merit, tries },
             None => self.entries.push(Entry { node, merit, tries }),
         }
-        if is_news && (merit >= self.best || merit < 0) {
+        if is_news && (merit >= self.best || (merit < 0 && self.records.is_none())) {
             self.fresh.push(index);
+        }
+        if let Some(records) = self.records.as_mut().filter(|_| merit > self.best) {
+            records.push(merit);
         }
         self.best = self.best.max(merit);
     }
@@ -117,7 +142,7 @@ impl Shelf {
         let newest = if mode == 0 { self.fresh.pop() } else { None };
         let cost = |&index: &usize| {
             let entry = &self.entries[index];
-            let behind = if by_merit && mode != 1 { (self.best - entry.merit).min(8) as f64 * 4.0 } else { 0.0 };
+            let behind = if by_merit && mode != 1 { self.behind(entry.merit).min(8) as f64 * 4.0 } else { 0.0 };
             let distance = if mode == 2 { entry.node.distance / 2.0 } else { 0.0 };
             f64::from(entry.tries) + behind + distance
         };

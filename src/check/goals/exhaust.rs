@@ -113,7 +113,12 @@ fn search(
             if status != GoalStatus::Open {
                 continue;
             }
-            let key = (game.search_key(relevant.of(game))?, progress.target_count(), progress.touched().clone());
+            let key = (
+                game.search_key(relevant.of(game))?,
+                progress.stage,
+                progress.target_count(),
+                progress.touched().clone(),
+            );
             let least = known.entry(key).or_insert(u32::MAX);
             if elapsed(game) < *least {
                 *least = elapsed(game);

@@ -13,7 +13,7 @@ use crate::collision::{Aabb, Vec2};
 use crate::fault::Fault;
 use crate::runtime::Game;
 use crate::system::uptime;
-use crate::world::{Handle, Random, Snapshot};
+use crate::world::{Handle, Random};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use std::time::Duration;
@@ -31,24 +31,23 @@ const PATIENCE_FOR_A_PLACE: u64 = 600;
 const QUICKER: i64 = 20;
 const MOST_BYTES: usize = 768 << 20;
 
-pub struct Explored {
-    pub outcome: Outcome,
-    /// How many places the player got to.
-    pub places: usize,
-    /// How many ticks were played.
-    pub ticks: u64,
-    /// The input of the run that came nearest.
-    pub nearest: Vec<u64>,
+/// How an outing has ended.
+pub enum End {
+    GoesOn,
+    /// The run has reached the next thing that it is to go `via`.
+    Stage(Inputs, Progress, Player),
+    Search(Outcome),
 }
 
-struct Explorer<'a> {
+/// The search for one of a goal's aims.
+pub struct Explorer<'a> {
     tracker: &'a GoalTracker<'a>,
-    ground: &'a mut Ground,
+    pub stage: usize,
     random: Random,
     keys: Vec<u64>,
     /// For each place, how many outings have not got away from it.
     standstills: FxHashMap<Place, u32>,
-    ticks: u64,
+    pub ticks: u64,
     deadline: Duration,
     /// The side of a cell, in pixels.
     cell: f64,
@@ -59,11 +58,13 @@ struct Explorer<'a> {
     /// For `reach_each`, the way with the most targets, by their weights.
     richest: Shelf,
     weights: Vec<i64>,
+    /// The way with the most of the goal's own `progress`.
+    furthest: Shelf,
     by_milestone: Vec<Shelf>,
     milestones: Milestones,
     passed: Vec<(usize, i64)>,
     /// What the entries take, if none shares its world with another.
-    bytes: usize,
+    pub bytes: usize,
     /// Ticks played: in all, when there was last news, and when the weights last changed.
     work: u64,
     news_at: u64,
@@ -72,64 +73,76 @@ struct Explorer<'a> {
     highest_score: f64,
 }
 
-/// The game must be where play begins, and `start` is where the run does.
-pub fn explore(
-    game: &mut Game,
-    start: &Snapshot,
-    tracker: &GoalTracker,
-    ground: &mut Ground,
-    deadline: Duration,
-) -> Result<Explored, Fault> {
-    let size = player_box(game).map_or(Vec2::ZERO, |area| area.size());
-    let milestones = Milestones::new(game);
-    let mut explorer = Explorer {
-        tracker,
-        ground,
-        random: Random::new(1),
-        keys: Keys::not_ignored(&game.content).each(),
-        standstills: FxHashMap::default(),
-        ticks: 0,
-        deadline,
-        cell: size.x.max(size.y).clamp(8.0, 64.0),
-        quickest: Shelf::default(),
-        latest: Shelf::default(),
-        richest: Shelf::default(),
-        weights: Vec::new(),
-        by_milestone: (0..milestones.count()).map(|_| Shelf::default()).collect(),
-        milestones,
-        passed: Vec::new(),
-        bytes: 0,
-        work: 0,
-        news_at: 0,
-        weighed_at: 0,
-        most_targets: 0,
-        highest_score: game.score(),
-    };
-    game.restore(start)?;
-    let place = explorer.place(game, player_box(game), Player::default());
-    explorer.keep_if_new(game, place, &Inputs::default(), &tracker.begin(game), Player::default())?;
-    let mut outcome = None;
-    while outcome.is_none() && explorer.has_patience() && uptime() < deadline {
-        explorer.reweigh_if_stuck();
-        let node = explorer.choose();
-        outcome = explorer.go_on_from(game, &node)?;
-    }
-    let nearest = explorer.richest.best(true).or(explorer.quickest.best(false));
-    Ok(Explored {
-        outcome: outcome.unwrap_or(Outcome::GaveUp),
-        places: explorer.quickest.len(),
-        ticks: explorer.ticks,
-        nearest: nearest.map(|node| node.inputs.by_tick()).unwrap_or_default(),
-    })
+/// Keeps the order of numbers, whatever their scale.
+fn as_merit(number: f64) -> i64 {
+    let bits = (number + 0.0).to_bits() as i64;
+    if bits < 0 { bits ^ i64::MAX } else { bits }
 }
 
-impl Explorer<'_> {
+impl<'a> Explorer<'a> {
+    /// The game must be where play begins, or where the stage does. `bytes` is what earlier stages hold.
+    pub fn new(game: &Game, tracker: &'a GoalTracker<'a>, seed: u64, bytes: usize, deadline: Duration) -> Self {
+        let size = player_box(game).map_or(Vec2::ZERO, |area| area.size());
+        let milestones = Milestones::new(game);
+        Self {
+            tracker,
+            stage: 0,
+            random: Random::new(seed),
+            keys: Keys::not_ignored(&game.content).each(),
+            standstills: FxHashMap::default(),
+            ticks: 0,
+            deadline,
+            cell: size.x.max(size.y).clamp(8.0, 64.0),
+            quickest: Shelf::default(),
+            latest: Shelf::default(),
+            richest: Shelf::default(),
+            furthest: Shelf::ranked(),
+            weights: Vec::new(),
+            by_milestone: (0..milestones.count()).map(|_| Shelf::default()).collect(),
+            milestones,
+            passed: Vec::new(),
+            bytes,
+            work: 0,
+            news_at: 0,
+            weighed_at: 0,
+            most_targets: 0,
+            highest_score: game.score(),
+        }
+    }
+
+    /// Takes the world as it is for the first to go on from.
+    pub fn begin(&mut self, game: &Game, inputs: &Inputs, progress: &Progress, player: Player) -> Result<(), Fault> {
+        self.stage = progress.stage;
+        self.keep_if_new(game, self.place(game, player_box(game), player), inputs, progress, player)
+    }
+
+    pub fn go_on(&mut self, game: &mut Game, ground: &mut Ground) -> Result<End, Fault> {
+        self.reweigh_if_stuck();
+        let node = self.choose();
+        self.go_on_from(game, ground, &node)
+    }
+
+    pub fn places(&self) -> usize {
+        self.quickest.len()
+    }
+
+    /// The input of the run that has come nearest.
+    pub fn nearest(&self) -> Vec<u64> {
+        let nearest = self.richest.best(true).or(self.furthest.best(true)).or(self.quickest.best(false));
+        nearest.map(|node| node.inputs.by_tick()).unwrap_or_default()
+    }
+
+    /// For when the way that it has found has led nowhere.
+    pub fn take_heart(&mut self) {
+        self.news_at = self.work;
+    }
+
     fn patience(&self) -> u64 {
         LEAST_PATIENCE + PATIENCE_FOR_A_PLACE * self.quickest.len() as u64
     }
 
-    fn has_patience(&self) -> bool {
-        let rounds = if self.tracker.takes_each() { 3 } else { 1 };
+    pub fn has_patience(&self) -> bool {
+        let rounds = if self.tracker.takes_each(self.stage) { 3 } else { 1 };
         self.work - self.news_at < rounds * self.patience()
     }
 
@@ -154,6 +167,9 @@ impl Explorer<'_> {
         if self.richest.len() > 0 && random.index(3) > 0 {
             return self.richest.choose(random, true);
         }
+        if self.furthest.len() > 0 && self.furthest.has_risen() && random.index(3) > 0 {
+            return self.furthest.choose(random, true);
+        }
         let mut in_use: Vec<&mut Shelf> = self.by_milestone.iter_mut().filter(|shelf| shelf.len() > 0).collect();
         match random.index(10) {
             0..4 if !in_use.is_empty() => in_use.swap_remove(random.index(in_use.len())).choose(random, true),
@@ -177,8 +193,7 @@ impl Explorer<'_> {
         }
     }
 
-    /// Gives an outcome if that ends the search.
-    fn go_on_from(&mut self, game: &mut Game, node: &Node) -> Result<Option<Outcome>, Fault> {
+    fn go_on_from(&mut self, game: &mut Game, ground: &mut Ground, node: &Node) -> Result<End, Fault> {
         game.restore(&node.snapshot)?;
         let mut inputs = node.inputs.clone();
         let mut progress = node.progress.clone();
@@ -196,13 +211,14 @@ impl Explorer<'_> {
             self.ticks += 1;
             self.work += if sits_it_out { 0 } else { 1 + game.world().population() as u64 / 200 };
             match step(game, held).and_then(|()| self.tracker.judge(game, &mut progress)) {
+                Ok(GoalStatus::Open) if progress.stage > self.stage => return Ok(End::Stage(inputs, progress, player)),
                 Ok(GoalStatus::Open) => {}
                 Ok(GoalStatus::Lost) => break,
-                Ok(GoalStatus::Reached) => return Ok(Some(Outcome::Way(inputs.by_tick()))),
-                Err(fault) => return Ok(Some(Outcome::Failed(inputs.by_tick(), fault))),
+                Ok(GoalStatus::Reached) => return Ok(End::Search(Outcome::Way(inputs.by_tick()))),
+                Err(fault) => return Ok(End::Search(Outcome::Failed(inputs.by_tick(), fault))),
             }
             let area = player_box(game);
-            self.ground.note(game, area);
+            ground.note(game, area);
             let place = self.place(game, area, player);
             let last = last_place.replace(place);
             let has_moved = last.is_none_or(|last| Place { choice: place.choice, ..last } != place);
@@ -220,7 +236,7 @@ impl Explorer<'_> {
                 }
             }
         }
-        Ok(None)
+        Ok(End::GoesOn)
     }
 
     /// A player who does not get away may be held by a cut-scene or a fade. That is waited for, ever more seldom.
@@ -243,23 +259,28 @@ impl Explorer<'_> {
         let known = self.quickest.merit_at(place);
         let is_quicker = known.is_none_or(|known| quickness > known + QUICKER);
         let is_latest = known.is_none() || self.random.index(40) == 0;
-        let wealth = if self.tracker.takes_each() { wealth(progress, &self.weights) } else { 0 };
+        let wealth = if self.tracker.takes_each(self.stage) { wealth(progress, &self.weights) } else { 0 };
         let is_richer = wealth > self.richest.merit_at(place).unwrap_or(0);
+        let further = self.tracker.measure(game)?.map(as_merit);
+        let further = further.filter(|&merit| self.furthest.merit_at(place).is_none_or(|known| merit > known));
         self.milestones.passed(game, &mut self.passed);
         let is_full = self.bytes > MOST_BYTES;
         self.passed.retain(|&(milestone, merit)| {
             self.by_milestone[milestone].merit_at(place).map_or(!is_full, |known| merit > known)
         });
-        if !(is_quicker || is_latest || is_richer || !self.passed.is_empty()) || (is_full && known.is_none()) {
+        if !(is_quicker || is_latest || is_richer || further.is_some() || !self.passed.is_empty())
+            || (is_full && known.is_none())
+        {
             return Ok(());
         }
 
         let at = player_box(game).unwrap_or_default().center();
-        let distance = progress.distance_from(at) / self.cell;
+        let distance = progress.distance_from(place.scene, at) / self.cell;
         let (inputs, progress) = (inputs.clone(), progress.clone());
         let node = Rc::new(Node { snapshot: game.snapshot()?, inputs, progress, player, distance });
         let is_first_milestone = self.passed.iter().any(|&(milestone, _)| self.by_milestone[milestone].len() == 0);
         if known.is_none()
+            || further.is_some_and(|merit| self.furthest.is_a_record(merit))
             || is_first_milestone
             || node.progress.count() > self.most_targets
             || game.score() > self.highest_score
@@ -281,6 +302,9 @@ impl Explorer<'_> {
         }
         if is_richer {
             put(&mut self.richest, wealth, true);
+        }
+        if let Some(merit) = further {
+            put(&mut self.furthest, merit, true);
         }
         for &(milestone, merit) in &self.passed {
             put(&mut self.by_milestone[milestone], merit, true);

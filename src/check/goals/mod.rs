@@ -1,4 +1,4 @@
-//! Looks for a way to each `goal`, with no hint but the goal itself.
+//! Looks for a way to each `goal`, with no hint but what the goal says.
 //!
 //! `explore` plays at random from the places that it has got to, which finds a way through an ordinary level. If it
 //! does not, and the level is small, `exhaust` tries every input. Both judge a run by its `tracker`.
@@ -10,6 +10,7 @@ mod milestones;
 mod picture;
 mod player;
 mod shorten;
+mod stages;
 mod tracker;
 
 use super::Finding;
@@ -20,15 +21,15 @@ use super::play::run;
 use super::play::workers::WorkerPool;
 use super::report::words;
 use super::settings::Settings;
-use crate::content::{Aim, Goal};
+use crate::content::Goal;
 use crate::fault::{Fault, Faults};
 use crate::formats::image::Picture;
 use crate::pack::Packs;
 use crate::runtime::{Game, Replay};
 use crate::system::uptime;
 use crate::world::Snapshot;
-use explore::Explored;
 use picture::Ground;
+use stages::Explored;
 use std::time::Duration;
 pub use tracker::player_box;
 use tracker::{GoalStatus, GoalTracker, Progress};
@@ -130,11 +131,14 @@ struct Search<'a> {
 impl Search<'_> {
     fn run(&self, game: &mut Game) -> Goals {
         let mut goals = Goals::default();
+        let usual_saved = game.saved_at_start.clone();
+        game.saved_at_start.extend(self.goal.saved.clone());
         let report = self.try_to_run(game, &mut goals).unwrap_or_else(|fault| {
             let fault = fault.with_note(format!("on the way to the goal `{}`", self.goal.name));
             goals.findings.push(Finding::error("script-error", fault));
             self.report(GoalVerdict::Unknown)
         });
+        game.saved_at_start = usual_saved;
         goals.reports.push(report);
         goals
     }
@@ -144,20 +148,22 @@ impl Search<'_> {
     }
 
     fn try_to_run(&self, game: &mut Game, goals: &mut Goals) -> Result<GoalReport, Fault> {
+        let at_its_place = |fault| game.sources().place(fault, self.goal.place.pos, "saved");
+        game.check_saved_names(&self.goal.saved).map_err(at_its_place)?;
         game.restart_in(self.scene, self.seed)?;
         let start = game.snapshot()?;
         let tracker = GoalTracker::new(game, self.goal);
         let opening = opening(game, &start)?;
-        let mut ground = Ground::new(game);
-        let Explored { mut outcome, places, ticks, nearest } =
-            explore::explore(game, &start, &tracker, &mut ground, self.deadline)?;
+        let mut ground = Ground::new(game)?;
+        let Explored { mut outcome, places, ticks, nearest, .. } =
+            stages::explore(game, &start, &tracker, &mut ground, self.deadline)?;
         if matches!(outcome, Outcome::GaveUp) && places <= SMALL_LEVEL {
             game.restore(&start)?;
             outcome = exhaust::exhaust(game, &tracker, &mut ground, self.deadline)?;
         }
         game.restore(&start)?;
         let (verdict, inputs) = match outcome {
-            Outcome::Way(inputs) => (GoalVerdict::Reached, shorten::shorten(game, &tracker, inputs)?),
+            Outcome::Way(inputs) => (GoalVerdict::Reached, inputs),
             Outcome::NoWay => (GoalVerdict::Unreachable, nearest),
             Outcome::GaveUp => (GoalVerdict::Unknown, nearest),
             Outcome::Failed(inputs, fault) => {
@@ -173,8 +179,8 @@ impl Search<'_> {
         }
 
         let verdict = if verdict == GoalVerdict::Reached { GoalVerdict::Unknown } else { verdict };
-        game.restore(&opening)?;
         let picture = ground.picture(game, &Vec::from_iter(progress.missed()));
+        game.restore(&opening)?;
         let effort = format!(
             "the search played {ticks} ticks at random, and the player got to {}",
             words::counted(places, "place")
@@ -192,7 +198,7 @@ impl Search<'_> {
         inputs: &[u64],
         seen: &mut Sightings,
     ) -> Result<(Replay, GoalStatus, Progress), Fault> {
-        let begun = Recording::begin(old.sources(), self.packs, self.scene, self.seed);
+        let begun = Recording::begin_with(old.sources(), self.packs, self.scene, self.seed, &self.goal.saved);
         let mut recording = begun.map_err(|mut faults| faults.0.remove(0))?;
         if let Some(scene) = self.scene.filter(|&scene| old.content.game.first_scene != Some(scene)) {
             recording.replay.setup.scene = Some(old.content.schema.scenes[scene].clone());
@@ -221,7 +227,7 @@ impl Search<'_> {
         progress: &Progress,
         effort: String,
     ) -> Finding {
-        let Goal { name, place, within, aim, .. } = self.goal;
+        let Goal { name, place, within, aims, .. } = self.goal;
         let mut fault =
             match verdict {
                 GoalVerdict::Unreachable => Fault::new(format!("the goal `{name}` cannot be reached"))
@@ -233,7 +239,14 @@ impl Search<'_> {
                     "it then stopped getting anywhere new, and there are too many inputs to try all".to_owned(),
                 ),
             };
-        if let Aim::Each(_) = aim {
+        if aims.len() > 1 {
+            fault = fault.with_note(format!(
+                "the best run got through {} of the {} in `via`",
+                progress.stage,
+                aims.len() - 1
+            ));
+        }
+        if tracker.takes_each(progress.stage) {
             let (count, all) = (progress.count(), progress.target_count());
             fault = fault.with_note(format!("the best run touched {count} of {all}"));
         }

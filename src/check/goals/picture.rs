@@ -3,9 +3,10 @@
 use crate::collision::{Aabb, Vec2};
 use crate::fault::Fault;
 use crate::formats::image::Picture;
-use crate::render::{DrawList, Frame, FreeView, PaintBudget, Projection, rasterise, snap};
+use crate::render::{DrawList, DrawMode, Frame, FreeView, Layering, PaintBudget, Projection, rasterise, snap};
 use crate::runtime::Game;
 use crate::values::Color;
+use crate::world::Snapshot;
 use rustc_hash::FxHashSet;
 
 /// The picture is no larger than this.
@@ -17,8 +18,9 @@ const GRAIN: f64 = 2.0;
 const REACHED: Color = [60, 255, 140, 255];
 const MISSED: Color = [255, 40, 80, 255];
 
-/// Where the player has been, in the scene in which play begins.
+/// Where the player has been, in the scene in which play begins, or the furthest stage does.
 pub struct Ground {
+    world: Snapshot,
     scene: Option<usize>,
     bounds: Aabb,
     /// The middle of the player, in grains.
@@ -27,10 +29,17 @@ pub struct Ground {
 }
 
 impl Ground {
-    pub fn new(game: &Game) -> Self {
+    pub fn new(game: &Game) -> Result<Self, Fault> {
+        let snapshot = game.snapshot()?;
         let world = game.world();
         let bounds = world.bounds(&game.content);
-        Self { scene: world.globals.scene, bounds, spots: FxHashSet::default(), player_size: Vec2::ZERO }
+        Ok(Self {
+            world: snapshot,
+            scene: world.globals.scene,
+            bounds,
+            spots: FxHashSet::default(),
+            player_size: Vec2::ZERO,
+        })
     }
 
     #[inline]
@@ -48,8 +57,9 @@ impl Ground {
         middles.map(move |middle| Aabb { min: middle - half, max: middle + half })
     }
 
-    /// The game must be where play begins. The `missed` targets are ringed.
-    pub fn picture(&self, game: &Game, missed: &[Aabb]) -> Result<Picture, Fault> {
+    /// The `missed` targets are ringed.
+    pub fn picture(&self, game: &mut Game, missed: &[Aabb]) -> Result<Picture, Fault> {
+        game.restore(&self.world)?;
         // Of a large world, only the part that matters is shown.
         let near = self.areas().chain(missed.iter().copied()).reduce(Aabb::union).unwrap_or(self.bounds);
         let near = near.grown(game.content.game.size.x.max(game.content.game.size.y));
@@ -62,14 +72,14 @@ impl Ground {
 
         let mut rings = DrawList::default();
         rings.canvas.clip = Aabb { min: Vec2::ZERO, max: size };
-        rings.draw(f64::INFINITY, |canvas| {
+        rings.draw(Layering::on_screen(f64::INFINITY), DrawMode::default(), |canvas| {
             for area in missed.iter().map(|&area| world.area(area)) {
                 let radius = area.size().length() / 2.0 + 6.0;
                 canvas.ring(area.center(), radius + 3.0, radius, MISSED);
             }
         });
         let mut frame = Frame::default();
-        game.compose(&mut frame, &rings, 1.0, Some(FreeView { size, world }));
+        game.compose(&mut frame, &rings, FreeView { size, world });
         let mut picture = rasterise(&frame, game.atlas(), &mut PaintBudget::default())?;
         self.tint(&mut picture, world);
         Ok(picture)

@@ -1,5 +1,6 @@
 //! What it takes to reach one goal, and how far a run has got with that.
 
+use crate::check::play::ways::top_scene;
 use crate::collision::{Aabb, Vec2};
 use crate::content::{Aim, Goal};
 use crate::fault::Fault;
@@ -31,6 +32,8 @@ struct Targets {
 /// How far one run has got.
 #[derive(Clone, Default)]
 pub struct Progress {
+    /// How many of the goal's aims it has reached. The rest is about the next.
+    pub stage: usize,
     targets: Option<Rc<Targets>>,
     /// A bit for each target.
     touched: Touched,
@@ -70,7 +73,10 @@ impl Progress {
     }
 
     /// In a straight line, to the nearest of those.
-    pub fn distance_from(&self, at: Vec2) -> f64 {
+    pub fn distance_from(&self, scene: Option<usize>, at: Vec2) -> f64 {
+        if self.targets.as_ref().is_some_and(|targets| targets.scene != scene) {
+            return FAR;
+        }
         let squared = self.missed().take(MOST_BEACONS).map(|area| area.squared_distance_to(at));
         squared.reduce(f64::min).map_or(FAR, f64::sqrt)
     }
@@ -78,6 +84,12 @@ impl Progress {
 
 pub struct GoalTracker<'a> {
     pub goal: &'a Goal,
+    stages: Vec<Stage>,
+}
+
+/// One of a goal's aims.
+struct Stage {
+    aim: Aim,
     /// The types that are to be touched.
     kinds: Vec<usize>,
     /// Those of them that some player has no `collide` with, and whose touching is therefore no contact.
@@ -102,12 +114,12 @@ pub fn elapsed(game: &Game) -> u32 {
     game.tick() - game.world().overrides.check_state.before_play
 }
 
-impl<'a> GoalTracker<'a> {
-    pub fn new(game: &Game, goal: &'a Goal) -> Self {
+impl Stage {
+    fn new(game: &Game, aim: Aim) -> Self {
         let content = &game.content;
-        let kinds = match goal.aim {
+        let kinds = match aim {
             Aim::Any(selector) | Aim::Each(selector) => content.selectors[selector].clone(),
-            Aim::Condition(_) => Vec::new(),
+            Aim::Condition(_) | Aim::Scene(_) => Vec::new(),
         };
         let is_paired = |kind: usize| {
             content
@@ -116,12 +128,7 @@ impl<'a> GoalTracker<'a> {
                 .all(|&player| crate::check::play::roles::partners(content, player).any(|it| it == kind))
         };
         let unpaired = kinds.iter().copied().filter(|&kind| !is_paired(kind)).collect();
-        Self { goal, kinds, unpaired }
-    }
-
-    /// For a run that is at its start.
-    pub fn begin(&self, game: &Game) -> Progress {
-        Progress { targets: self.find_targets(game), ..Progress::default() }
+        Self { aim, kinds, unpaired }
     }
 
     fn find_targets(&self, game: &Game) -> Option<Rc<Targets>> {
@@ -144,14 +151,9 @@ impl<'a> GoalTracker<'a> {
         (!all.is_empty() && !is_title).then(|| Rc::new(Targets { scene, all }))
     }
 
-    /// Whether the targets must be touched one by one.
-    pub fn takes_each(&self) -> bool {
-        matches!(self.goal.aim, Aim::Each(_))
-    }
-
     /// What is plainly wrong with the goal, as help for its finding. The game must be where play begins.
-    pub fn flaw(&self, game: &Game) -> Option<String> {
-        let (Aim::Any(selector) | Aim::Each(selector)) = self.goal.aim else { return None };
+    fn flaw(&self, game: &Game) -> Option<String> {
+        let (Aim::Any(selector) | Aim::Each(selector)) = self.aim else { return None };
         let name = &game.content.schema.selectors[selector];
         if player_box(game).is_none() {
             Some("there is no player at the start; does the goal need a `scene`?".to_owned())
@@ -168,13 +170,13 @@ impl<'a> GoalTracker<'a> {
         }
     }
 
-    /// Call after each tick.
-    pub fn judge(&self, game: &Game, progress: &mut Progress) -> Result<GoalStatus, Fault> {
+    fn is_reached(&self, game: &Game, progress: &mut Progress) -> Result<bool, Fault> {
         let has_just_entered = game.world().play_area_began() == game.world().play_area_clock();
         if progress.targets.is_none() && has_just_entered {
             progress.targets = self.find_targets(game);
         }
-        let is_reached = match self.goal.aim {
+        Ok(match self.aim {
+            Aim::Scene(scene) => top_scene(game) == Some(scene),
             Aim::Condition(condition) => ask(game, condition)?,
             Aim::Any(_) => !self.touched(game).is_empty(),
             Aim::Each(_) => {
@@ -185,15 +187,7 @@ impl<'a> GoalTracker<'a> {
                 }
                 progress.targets.is_some() && progress.count() == progress.target_count()
             }
-        };
-        if is_reached {
-            return Ok(GoalStatus::Reached);
-        }
-        let is_elsewhere = progress.targets.as_ref().is_some_and(|targets| targets.scene != game.world().globals.scene);
-        let has_left_the_targets = self.takes_each() && is_elsewhere;
-        let is_over = game.is_over() || elapsed(game) >= self.goal.within || has_left_the_targets;
-        let has_failed = is_over || self.goal.fail.map_or(Ok(false), |fail| ask(game, fail))?;
-        Ok(if has_failed { GoalStatus::Lost } else { GoalStatus::Open })
+        })
     }
 
     /// What players have touched in the last tick, of the types that count.
@@ -216,5 +210,53 @@ impl<'a> GoalTracker<'a> {
             }
         }
         touched
+    }
+}
+
+impl<'a> GoalTracker<'a> {
+    pub fn new(game: &Game, goal: &'a Goal) -> Self {
+        Self { goal, stages: goal.aims.iter().map(|&aim| Stage::new(game, aim)).collect() }
+    }
+
+    /// For a run that is at its start.
+    pub fn begin(&self, game: &Game) -> Progress {
+        self.begin_stage(game, 0)
+    }
+
+    fn begin_stage(&self, game: &Game, stage: usize) -> Progress {
+        Progress { stage, targets: self.stages[stage].find_targets(game), ..Progress::default() }
+    }
+
+    /// Whether the targets must be touched one by one.
+    pub fn takes_each(&self, stage: usize) -> bool {
+        matches!(self.stages[stage].aim, Aim::Each(_))
+    }
+
+    /// As help for its finding. The game must be where play begins.
+    pub fn flaw(&self, game: &Game) -> Option<String> {
+        let [only] = &self.stages[..] else { return None };
+        only.flaw(game)
+    }
+
+    /// What the goal's own `progress` says. Like a condition, it may fail in a title.
+    pub fn measure(&self, game: &Game) -> Result<Option<f64>, Fault> {
+        let is_before_play = || game.played() == 0 && player_box(game).is_none();
+        let measured = self.goal.progress.map(|function| game.measure(function)).transpose();
+        measured.or_else(|fault| if is_before_play() { Ok(None) } else { Err(fault) })
+    }
+
+    /// Call after each tick.
+    pub fn judge(&self, game: &Game, progress: &mut Progress) -> Result<GoalStatus, Fault> {
+        while self.stages[progress.stage].is_reached(game, progress)? {
+            if progress.stage + 1 == self.stages.len() {
+                return Ok(GoalStatus::Reached);
+            }
+            *progress = self.begin_stage(game, progress.stage + 1);
+        }
+        let is_elsewhere = progress.targets.as_ref().is_some_and(|targets| targets.scene != game.world().globals.scene);
+        let has_left_the_targets = self.takes_each(progress.stage) && is_elsewhere;
+        let is_over = game.is_over() || elapsed(game) >= self.goal.within || has_left_the_targets;
+        let has_failed = is_over || self.goal.fail.map_or(Ok(false), |fail| ask(game, fail))?;
+        Ok(if has_failed { GoalStatus::Lost } else { GoalStatus::Open })
     }
 }

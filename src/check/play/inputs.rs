@@ -70,7 +70,9 @@ pub fn input_for(game: &Game, held: u64) -> TickInput {
     if aim != Vec2::ZERO {
         let screen = content.game.size;
         let view = game.world().in_view(content);
-        let player = (player_box(game).unwrap_or(view).center() - view.min) * (screen.x / view.size().x);
+        let viewport = game.world().rig(content, 0).viewport();
+        let player =
+            viewport.min + (player_box(game).unwrap_or(view).center() - view.min) * (viewport.size().x / view.size().x);
         input.point(player + Vec2::new(aim.x * screen.x, aim.y * screen.y) * POINTER_DISTANCE, screen);
     }
     if held >= DOWN {

@@ -1,6 +1,7 @@
 //! Plays a run once more in freshly loaded games, so that its replay is known to do what is said of it.
 
 use super::inputs::input_for;
+use crate::content::saved::SavedData;
 use crate::fault::{Fault, Faults};
 use crate::pack::{Packs, Sources};
 use crate::runtime::{Game, Replay, Tool};
@@ -16,8 +17,20 @@ pub struct Recording {
 
 impl Recording {
     pub fn begin(sources: &Arc<Sources>, packs: &Packs, scene: Option<usize>, seed: u64) -> Result<Self, Faults> {
+        Self::begin_with(sources, packs, scene, seed, &SavedData::new())
+    }
+
+    /// The fields of `saved` take the place of the usual ones.
+    pub fn begin_with(
+        sources: &Arc<Sources>,
+        packs: &Packs,
+        scene: Option<usize>,
+        seed: u64,
+        saved: &SavedData,
+    ) -> Result<Self, Faults> {
         let start = || -> Result<Game, Faults> {
             let mut game = Game::unstarted(sources, true)?;
+            game.saved_at_start.extend(saved.clone());
             game.restart_in(scene, seed)?;
             Ok(game)
         };

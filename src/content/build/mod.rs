@@ -12,8 +12,8 @@ use super::release::read_icon;
 use super::scene::{self, GivenPlayArea};
 use super::spawner::{self, Joiner};
 use super::{
-    ContactSearches, Content, Declaration, Declare, GameDef, Kind, Pair, Role, Scene, Schema, Spawner, font, formation,
-    game, goal, pairs, particles, samples, sound,
+    ContactSearches, Content, Declaration, Declare, GameDef, Kind, Pair, Role, Scene, Schema, Spawner, effect, font,
+    formation, game, goal, pairs, particles, remember, samples, sound,
 };
 use crate::fault::{Fault, FaultKind, Faults};
 use crate::pack::Sources;
@@ -86,9 +86,11 @@ fn assemble(
 
     let scene_fields: Vec<Fields> =
         named.of(Declare::Scene).map(|declared| problems.fields(&declared.table, &scene::FIELDS)).collect();
+    let game_table = remember::with_memory(&game_fields, &kinds);
+    let game_fields = problems.fields(&game_table, &game::FIELDS);
     let (mut game, scenes) = read_game_and_scenes(&game_fields, &scene_fields, &maps, &mut schema);
     game.icon = game_fields.read("icon", |data| read_icon(data, &shared_sprites, &sprites, &named.scopes, problems));
-    let pairs = pairs::read(collides, &kinds, &schema, problems);
+    let pairs = pairs::read(collides, &mut kinds, &schema, problems);
     let responders = pairs::responders(&pairs, &kinds);
     for responder in &responders {
         kinds[responder.kind].responds = true;
@@ -102,7 +104,8 @@ fn assemble(
         pickups: kinds_where(&kinds, |kind| kind.role == Role::Pickup && !kind.is_tile),
         formations: kinds_where(&kinds, |kind| kind.formation.is_some()),
         contact_searches: ContactSearches::new(&pairs, kinds.len()),
-        pairs_with_tiles: pairs_where(&pairs, |pair| !pair.has_response() && pair.has_tiles(&kinds)),
+        pairs_with_tiles: pairs_where(&pairs, |pair| pair.is_plain() && pair.has_tiles(&kinds)),
+        tagged_pairs: pairs_where(&pairs, |pair| pair.tags.is_some()),
         pushing_pairs: pairs_where(&pairs, Pair::pushes),
         pairs,
         responders,
@@ -112,6 +115,11 @@ fn assemble(
         sounds: sound::read_all(named.of(Declare::Sound).map(|declared| &declared.table), problems),
         particles: named.of(Declare::Particles).map(|them| particles::read(&them.table, &schema, problems)).collect(),
         fonts: named.of(Declare::Font).filter_map(|it| problems.ok(font::read(&it.table, problems))).collect(),
+        effects: named.of(Declare::Effect).filter_map(|it| problems.ok(effect::read(it, problems))).collect(),
+        reads_animations: sources
+            .scripts
+            .iter()
+            .any(|it| [".frame", "animation_done"].iter().any(|word| it.text.contains(word))),
         samples: samples::list(&game, &schema, problems.sources),
         schema: Arc::new(schema),
         game,
@@ -137,6 +145,7 @@ fn schema_of_names(named: &Named, layers: &[String], tile_layers: &[Option<usize
         spawners: named.names(Declare::Spawner),
         scenes: named.names(Declare::Scene),
         particles: named.names(Declare::Particles),
+        effects: named.names(Declare::Effect),
         fonts: [named.names(Declare::Font), font::BUILT_IN.map(str::to_owned).to_vec()].concat(),
         tile_kinds: tile_layers.len(),
         ..Schema::default()
@@ -144,14 +153,14 @@ fn schema_of_names(named: &Named, layers: &[String], tile_layers: &[Option<usize
 }
 
 fn read_game_and_scenes(fields: &Fields, scenes: &[Fields], maps: &Maps, schema: &mut Schema) -> (GameDef, Vec<Scene>) {
-    let has_menus = scenes.iter().any(|scene| scene.get("menu").is_some());
-    let play_area = GivenPlayArea::NOTHING.changed_by(fields, schema, maps);
-    let game = game::read(fields, play_area, maps, has_menus, schema);
+    let menus: Vec<&Data> = scenes.iter().filter_map(|scene| scene.get("menu")).collect();
+    let play_area = GivenPlayArea::default().changed_by(fields, schema, maps);
+    let game = game::read(fields, play_area.clone(), maps, &menus, schema);
     let read_scene =
         |scene| Scene::new(scene, play_area.changed_by(scene, schema, maps).complete(game.size, maps), schema);
     let scenes: Vec<Scene> = scenes.iter().map(read_scene).collect();
     let play_areas = [&game.play_area].into_iter().chain(scenes.iter().map(|scene| &scene.play_area));
-    schema.zooms = play_areas.map(|play_area| play_area.camera.zoom).collect();
+    schema.zooms = play_areas.map(|area| area.cameras.iter().map(|camera| camera.zoom).collect()).collect();
     (game, scenes)
 }
 

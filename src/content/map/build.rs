@@ -9,7 +9,7 @@ use super::spawns::{self, Wanted};
 use super::{Maps, Rows, TextMap};
 use crate::collision::Vec2;
 use crate::content::problems::{Fields, Problems};
-use crate::content::{Content, Declaration, Schema, Sprite};
+use crate::content::{Content, Declaration, Schema, Sprite, remember};
 use crate::fault::Fault;
 use crate::formats::image::Picture;
 use crate::formats::map::{Draft, FilePosition, MapFiles, ldtk, text, tiled};
@@ -137,8 +137,12 @@ impl UncheckedSpawns<'_> {
     pub fn check(self, content: &mut Content, problems: &Problems) {
         for (index, wanted) in self.0.iter().enumerate() {
             let checked = spawns::check(wanted, content, problems);
+            let is_whole = checked.len() == wanted.len();
             let spawns = &mut content.maps.all[index].spawns;
             (spawns.members, spawns.hashes) = checked.into_iter().unzip();
+            if is_whole {
+                spawns.remembered = remember::objects_of(spawns, &content.kinds);
+            }
         }
     }
 }

@@ -13,8 +13,9 @@ use std::sync::Arc;
 use unicode_normalization::UnicodeNormalization;
 
 #[rustfmt::skip]
-pub const FIELDS: [&str; 12] = [
+pub const FIELDS: [&str; 13] = [
     "sprite", "frame", "auto", "flip_x", "flip_y", "color", "solid", "one_way", "layer", "hitboxes", "damage", "properties",
+    "frames",
 ];
 
 /// One for each set of open sides.
@@ -85,7 +86,9 @@ impl<'d> Legend<'d> {
 pub struct TileEntry {
     /// With the frame, if one is given.
     sprite: Option<(usize, Option<usize>)>,
-    /// Whether that frame is the first of those for the tile's edges.
+    /// Those that the cell's place chooses among, in place of that frame.
+    variants: Vec<usize>,
+    /// Whether the frame is the first of those for the tile's edges.
     has_edges: bool,
     flips: Flips,
     color: Option<Color>,
@@ -114,14 +117,24 @@ impl TileEntry {
             let sprite = sprite.ok_or_else(|| frame.error("`frame` needs a `sprite`"))?;
             Ok(frame.whole(1, known.sprites[sprite].frames.len())? - 1)
         });
+        let variants = fields.read("frames", |frames| {
+            let sprite = sprite
+                .filter(|_| frame.is_none())
+                .ok_or_else(|| frames.error("`frames` needs a `sprite`, and no `frame`"))?;
+            frames.items()?.iter().map(|frame| Ok(frame.whole(1, known.sprites[sprite].frames.len())? - 1)).collect()
+        });
+        let variants: Vec<usize> = variants.unwrap_or_default();
         let has_edges = fields.flag("auto") == Some(true);
-        let frames_left = sprite.map_or(0, |sprite| known.sprites[sprite].frames.len() - frame.unwrap_or(0));
+        let frames_left = sprite.map_or(0, |sprite| {
+            known.sprites[sprite].frames.len() - variants.iter().copied().max().or(frame).unwrap_or(0)
+        });
         if let Some(auto) = fields.get("auto").filter(|_| has_edges && frames_left < EDGE_FRAMES) {
             problems.add(auto.error(format!("`auto` needs a `sprite` with {EDGE_FRAMES} frames, from `frame` on")));
         }
         let [flip_x, flip_y] = ["flip_x", "flip_y"].map(|name| fields.flag(name).unwrap_or(false));
         let mut entry = Self {
             sprite: sprite.map(|sprite| (sprite, frame)),
+            variants,
             has_edges,
             flips: Flips { x: flip_x, y: flip_y, diagonal: false },
             color: fields.read("color", |color| color.read(parse_color)),
@@ -164,8 +177,11 @@ impl TileEntry {
         let is_a_picture = |art: &&Art| !matches!(art.source, ArtSource::Plain);
         let art = match (self.sprite, tile.art.as_ref().filter(is_a_picture), &self.shapes) {
             (Some((sprite, frame)), ..) => {
-                let with_edges = ArtSource::Edges { sprite, first: frame.unwrap_or(0) };
-                let source = if self.has_edges { with_edges } else { ArtSource::Sprite { sprite, frame } };
+                let source = match (&self.variants[..], self.has_edges) {
+                    ([], false) => ArtSource::Sprite { sprite, frame },
+                    ([], has_edges) => ArtSource::Varied { sprite, frames: [frame.unwrap_or(0)].into(), has_edges },
+                    (frames, has_edges) => ArtSource::Varied { sprite, frames: frames.into(), has_edges },
+                };
                 Art::new(source, Placing::filling(sprites[sprite].area, self.flips))
             }
             (None, Some(own), _) => own.clone(),

@@ -15,7 +15,7 @@ pub use layer::MapLayer;
 pub use legend::FIELDS as TILE_FIELDS;
 pub use outline::MapOutline;
 
-use super::Member;
+use super::{Field, Member, Remember};
 use crate::collision::{Aabb, Hitbox, Shape, Vec2};
 use crate::digest::Digest;
 use crate::formats::image::Picture;
@@ -128,9 +128,28 @@ pub struct Spawns {
     pub placed: Vec<(usize, Vec2)>,
     /// For each member, a hash of its type's name and its fields.
     pub hashes: Vec<u64>,
+    /// In the same order as they are placed.
+    pub remembered: Vec<RememberedObject>,
+}
+
+/// One that is placed, and whose type has `remember`.
+pub struct RememberedObject {
+    /// Its place among those that are placed, and its [key](Spawns::keys).
+    pub index: usize,
+    pub key: u64,
+    pub kind: usize,
+    /// That of its entry in the memory.
+    pub name: String,
+    pub lasting: Remember,
+    /// The built-in fields that the map sets.
+    pub given: Vec<Field>,
 }
 
 impl Spawns {
+    pub fn remembered_at(&self, index: usize) -> Option<&RememberedObject> {
+        self.remembered.binary_search_by_key(&index, |object| object.index).ok().map(|found| &self.remembered[found])
+    }
+
     /// For each that is placed, what a later version of the map knows it by.
     pub fn keys(&self) -> impl Iterator<Item = u64> {
         self.placed.iter().map(|&(member, at)| {

@@ -24,6 +24,20 @@ pub enum Wanted<'d> {
 /// The key of an entry that names the tile to leave in the cell.
 pub const UNDER: &str = "under";
 
+/// Whether an entry has `anchor = "center"`. Any other `anchor` may be a field of the type's own.
+pub fn is_centred(entry: &Data) -> bool {
+    entry.as_table().and_then(|table| table.keys.iter().find(|(key, value)| is_an_anchor(key, value))).is_some()
+}
+
+fn is_an_anchor(key: &Key, value: &Data) -> bool {
+    key.is("anchor") && value.text().is_ok_and(|text| text == "center")
+}
+
+/// Whether a key of an entry is for the map, and no field of the type.
+fn is_for_the_map(key: &Key, value: &Data) -> bool {
+    key.is(UNDER) || is_an_anchor(key, value)
+}
+
 /// Each with a hash of its type's name and its fields.
 pub fn check(wanted: &[Wanted], content: &Content, problems: &Problems) -> Vec<(Member, u64)> {
     let mut faults = 0;
@@ -64,7 +78,7 @@ fn hash_of(data: &Data, earlier: u64) -> u64 {
 fn read_entry(entry: &Data, content: &Content, problems: &Problems) -> Result<Member, Problem> {
     let mut entry = entry.clone();
     if let DataValue::Table(DataTable { keys, .. }) = &mut entry.value {
-        keys.retain(|key, _| !key.is(UNDER));
+        keys.retain(|key, value| !is_for_the_map(key, value));
     }
     read_member(&entry, content, problems)
 }
@@ -80,7 +94,11 @@ fn read_object(
     let kind = match entry {
         Err(kind) => kind,
         Ok(entry) => {
-            let own = entry.as_table().into_iter().flat_map(|table| &table.keys).filter(|(key, _)| !key.is(UNDER));
+            let own = entry
+                .as_table()
+                .into_iter()
+                .flat_map(|table| &table.keys)
+                .filter(|(key, value)| !is_for_the_map(key, value));
             fields.extend(own.map(|(key, value)| (key.to_string(), value.clone())));
             turn_offset(&mut fields, object.angle);
             problems.ok(read_entry(entry, content, problems))?.kind

@@ -15,7 +15,7 @@ impl Piece {
     /// How many pairs of coordinates the numbers begin with.
     fn point_count(&self) -> usize {
         match self.name {
-            "polygon" | "pixels" => self.numbers.len() / 2,
+            "polygon" | "pixels" | "slices" => self.numbers.len() / 2,
             "segment" | "capsule" => 2,
             _ => 1,
         }

@@ -52,7 +52,9 @@ fn picture_of(game: &Game, map: &Tilemap, symbol: char, spawned: Option<&str>) -
     let tile = map.tile_with_key(map.layers.first()?, &Key::Text(symbol.to_string()))?;
     let art = map.tiles[tile as usize].art.as_ref()?;
     Some(match art.source {
-        ArtSource::Edges { sprite, first } => content.sprites[sprite].frames[first + 1].as_icon(ICON_SIDE),
+        ArtSource::Varied { sprite, ref frames, has_edges } => {
+            content.sprites[sprite].frames[frames[0] + usize::from(has_edges)].as_icon(ICON_SIDE)
+        }
         ArtSource::Sprite { sprite, frame } => content.sprites[sprite].frames[frame.unwrap_or(0)].as_icon(ICON_SIDE),
         _ => Picture::filled(ICON_SIDE, ICON_SIDE, art.color),
     })

@@ -46,9 +46,18 @@ impl Animation {
         self.steps.iter().map(|&(frame, _)| frame)
     }
 
+    /// Looking just short of the middle of the tick makes each frame end on the tick nearest to its time.
+    fn time_after(ticks: u32) -> u64 {
+        u64::from(ticks) * TICK + (TICK / 2 - 1)
+    }
+
+    /// Whether its last frame has had all its time.
+    pub fn is_done(&self, ticks: u32) -> bool {
+        Self::time_after(ticks) >= self.end
+    }
+
     pub fn frame(&self, ticks: u32) -> usize {
-        // Looking just short of the middle of the tick makes each frame end on the tick nearest to its time.
-        let time = u64::from(ticks) * TICK + (TICK / 2 - 1);
+        let time = Self::time_after(ticks);
         let time_in_round = time.min(self.end - 1) % self.round_length();
         let step = self.steps.partition_point(|&(_, end)| end <= time_in_round);
         self.steps[step].0

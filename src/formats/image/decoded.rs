@@ -2,8 +2,10 @@
 
 use super::animation::Animation;
 use super::picture::Picture;
+use crate::collision::Aabb;
 use crate::fault::Fault;
 use crate::limits;
+use std::sync::Arc;
 
 #[derive(Default)]
 pub struct Image {
@@ -13,6 +15,21 @@ pub struct Image {
     pub tags: Vec<(String, Animation)>,
     /// What the file plays when no animation is asked for.
     pub autoplay: Option<Animation>,
+    pub slices: Vec<Slice>,
+}
+
+/// A named box that an editor has drawn over the frames.
+pub struct Slice {
+    pub name: Arc<str>,
+    /// Each holds from its frame on. They are sorted.
+    pub keys: Vec<(usize, Aabb)>,
+}
+
+impl Slice {
+    pub fn area_in(&self, frame: usize) -> Option<Aabb> {
+        let (_, area) = self.keys[..self.keys.partition_point(|&(first, _)| first <= frame)].last()?;
+        Some(*area).filter(|area| area.size().x > 0.0 && area.size().y > 0.0)
+    }
 }
 
 impl Image {

@@ -11,7 +11,7 @@ mod sheet;
 
 pub use animation::{Animation, MILLISECOND, TICK};
 pub use blend::{BlendMode, blend};
-pub use decoded::Image;
+pub use decoded::{Image, Slice};
 pub use picture::Picture;
 pub use sheet::Grid;
 

@@ -93,5 +93,5 @@ pub fn decode_gif(bytes: &[u8]) -> Decoded<Image> {
     }
     check_size(width as usize, height as usize, frames.len())?;
     let autoplay = (frames.len() > 1).then(|| Animation::looping(lengths.into_iter().enumerate()));
-    Ok(Image { frames, tags: Vec::new(), autoplay })
+    Ok(Image { frames, tags: Vec::new(), autoplay, slices: Vec::new() })
 }

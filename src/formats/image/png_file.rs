@@ -104,7 +104,7 @@ fn read_animation(reader: &mut Reader, control: AnimationControl) -> Decoded<Ima
     if control.num_plays > 0 {
         animation = animation.stopping_after(u64::from(control.num_plays) * u64::from(control.num_frames));
     }
-    Ok(Image { frames, tags: Vec::new(), autoplay: Some(animation) })
+    Ok(Image { frames, tags: Vec::new(), autoplay: Some(animation), slices: Vec::new() })
 }
 
 fn lay_patch(canvas: &mut Picture, patch: &Picture, placing: &FrameControl) -> Decoded<()> {

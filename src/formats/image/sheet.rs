@@ -22,6 +22,7 @@ impl Grid {
     /// The frames go left to right, then down, and then on to the image's next picture if it has several.
     pub(super) fn cut(self, name: &str, mut image: Image) -> Result<Image, Fault> {
         let sheets = std::mem::take(&mut image.frames);
+        image.slices.clear();
         let lefts = self.starts(ACROSS, sheets[0].width);
         let tops = self.starts(DOWN, sheets[0].height);
         let pieces = lefts.len() * tops.len();

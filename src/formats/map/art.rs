@@ -44,10 +44,11 @@ pub enum ArtSource {
         sprite: usize,
         frame: Option<usize>,
     },
-    /// The frame goes by which sides of the cell are open.
-    Edges {
+    /// The cell's place chooses one of the frames. With edges, which sides of the cell are open is added to that.
+    Varied {
         sprite: usize,
-        first: usize,
+        frames: Arc<[usize]>,
+        has_edges: bool,
     },
     /// By their place among the maps' drawn shapes. They say themselves where they are.
     Shapes(usize),

@@ -66,7 +66,8 @@ impl Studio {
         }
 
         let session = app.session();
-        let faults = session.faults().into_iter().flat_map(|faults| &faults.0);
+        let faults = session.shown_faults();
+        let faults = faults.iter().flat_map(|faults| &faults.0);
         let problems = faults.chain(session.warnings()).map(Problem::of).collect();
         let status = Some(Status { version: session.version(), problems, is_replay: app.is_replay() });
         if status != self.told {

@@ -1,7 +1,7 @@
 //! What a session looks like: a frame, a picture, or a clip of its last seconds.
 
 use super::{Run, Session};
-use crate::fault::Fault;
+use crate::fault::{Fault, Faults};
 use crate::formats::image::Picture;
 use crate::pack::Sources;
 use crate::render::{Frame, PaintBudget, rasterise};
@@ -15,7 +15,7 @@ impl Session {
     pub(crate) fn draw(&mut self, frame: &mut Frame, blend: f64, hud: Hud) {
         let Some(Run { game, prints, .. }) = &mut self.run else { return };
         if self.halt.as_ref().is_some_and(|halt| halt.is_from_drawing) {
-            return game.compose(frame, &Default::default(), 1.0, hud.free_view);
+            return game.draw_without_callbacks(frame, hud.free_view);
         }
         let drawn = game.draw(frame, blend, hud);
         prints.add_frame(game);
@@ -26,6 +26,13 @@ impl Session {
             warnings.extend(game.dead_end());
             self.warn(warnings);
         }
+    }
+
+    /// As [`faults`](Self::faults), or else the mistakes that the window has found in shaders.
+    pub(crate) fn shown_faults(&self) -> Option<Faults> {
+        let effects = self.game().into_iter().flat_map(|game| &game.content.effects);
+        let of_shaders: Vec<Fault> = effects.filter_map(|effect| effect.shader.failure().cloned()).collect();
+        self.faults().cloned().or((!of_shaders.is_empty()).then_some(Faults(of_shaders)))
     }
 
     /// The game's own pixels. If they are too much work, there is a warning instead.

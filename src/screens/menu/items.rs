@@ -24,8 +24,8 @@ pub enum Choice {
     /// After an error that these may have caused.
     GoOnWithout(Vec<PathBuf>),
     OpenModsFolder,
-    Quieter,
-    Louder,
+    Quieter(Slider),
+    Louder(Slider),
     Mute,
     WholePixels,
     FullScreen,
@@ -37,6 +37,13 @@ pub enum Choice {
     UsualKeys,
     /// To the progress that was kept in this file.
     GoBackTo(String),
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Slider {
+    Volume,
+    Music,
+    Sounds,
 }
 
 /// What the menu shows.
@@ -61,6 +68,7 @@ pub enum Page {
     Games,
     Mods,
     RemovableMods,
+    Sound,
     Keys,
     OtherProgress,
     Licenses,
@@ -72,7 +80,7 @@ pub enum Page {
 #[derive(Clone)]
 pub enum Effect {
     Choose(Choice),
-    Volume,
+    Volume(Slider),
     Open(Page),
     Back,
     /// Waits for a new key for the binding with this index.
@@ -129,6 +137,7 @@ impl Page {
             Self::Mods => "Mods",
             Self::RemovableMods => "Remove a mod",
             Self::Keys => "Keys",
+            Self::Sound => "Sound",
             Self::OtherProgress => "Other progress",
             Self::Licenses | Self::License(_) => "Licences",
         }
@@ -139,13 +148,14 @@ impl Page {
 pub fn main(situation: Situation<'_>, has_other_progress: bool) -> Vec<Item<'_>> {
     let Situation { packs, catalog, settings, controls, takes_mods, has_tools, .. } = situation;
     let has_keys = controls.device() != Device::Touch;
-    let volume = if settings.muted { "muted".to_owned() } else { format!("{}%", settings.volume) };
+
     let mods_on = catalog.mods.iter().filter(|offer| packs.mods.contains(&offer.found.path)).count();
     let mods_on = if mods_on == 0 { String::new() } else { format!("{mods_on} on") };
     let picture = if settings.whole_pixels { "whole pixels" } else { "fills window" };
     let all = [
         (true, Item::choosing("Resume", Choice::Resume)),
-        (true, Item::new("Volume", volume, Effect::Volume)),
+        (true, volume(settings)),
+        (true, Item::opening("Music and sounds", Page::Sound)),
         (takes_mods, Item::new("Mods", mods_on, Effect::Open(Page::Mods))),
         (!catalog.is_exported, Item::opening("Games", Page::Games)),
         (has_tools, Item::new("Design mode", if has_keys { "` or F2" } else { "" }, Effect::Choose(Choice::Design))),
@@ -158,6 +168,21 @@ pub fn main(situation: Situation<'_>, has_other_progress: bool) -> Vec<Item<'_>>
         (!IS_BROWSER, Item::choosing("Quit", Choice::Quit)),
     ];
     all.into_iter().filter_map(|(is_offered, item)| is_offered.then_some(item)).collect()
+}
+
+fn volume(settings: &Settings) -> Item<'static> {
+    let value = if settings.muted { "muted".to_owned() } else { format!("{}%", settings.volume) };
+    Item::new("Volume", value, Effect::Volume(Slider::Volume))
+}
+
+pub fn sound(settings: &Settings) -> Vec<Item<'static>> {
+    let slider = |name, percent: u8, slider| Item::new(name, format!("{percent}%"), Effect::Volume(slider));
+    vec![
+        volume(settings),
+        slider("Music", settings.music_volume, Slider::Music),
+        slider("Sounds", settings.sound_volume, Slider::Sounds),
+        Item::back(),
+    ]
 }
 
 pub fn games(Situation { catalog, .. }: Situation<'_>) -> Vec<Item<'_>> {

@@ -4,14 +4,14 @@ mod details;
 mod items;
 mod view;
 
-pub use items::{Choice, Situation};
+pub use items::{Choice, Page, Situation, Slider};
 
 use super::scroll::Scroll;
 use super::ui::{Line, TEXT};
 use crate::content::keys::{self, POINTER};
 use crate::device::{Controls, Device};
 use crate::storage::OtherProgress;
-use items::{Effect, Item, Listening, Page};
+use items::{Effect, Item, Listening};
 use std::time::Duration;
 
 /// The second half of a double click must not answer what the first has asked.
@@ -49,6 +49,8 @@ pub struct Menu {
     /// Whether a key has been pressed, after which the list scrolls to the cursor.
     shows_cursor_next: bool,
     listening: Option<Listening>,
+    /// The page that the game has opened, from which the way back is to the game.
+    first_page: Page,
     other_progress: Vec<OtherProgress>,
     /// As the last frame had room for: the characters of a line of text, and the games side by side.
     text_columns: usize,
@@ -63,7 +65,16 @@ fn is_replaced_by(old: &str, new: &str) -> bool {
 impl Menu {
     pub fn open(&mut self, other_progress: Vec<OtherProgress>) {
         self.other_progress = other_progress;
-        self.turn_to(Page::Main);
+        self.begin_at(Page::Main);
+    }
+
+    pub fn begin_at(&mut self, page: Page) {
+        self.first_page = page;
+        self.turn_to(page);
+    }
+
+    pub fn is_on(&self, page: Page) -> bool {
+        self.page == page
     }
 
     pub fn show_shelf(&mut self) {
@@ -110,6 +121,7 @@ impl Menu {
             Page::Games => items::games(situation),
             Page::Mods => items::mods(situation),
             Page::RemovableMods => items::removable_mods(situation),
+            Page::Sound => items::sound(situation.settings),
             Page::Keys => items::keys(situation.controls, self.listening),
             Page::OtherProgress => items::other_progress(&self.other_progress),
             Page::Licenses => items::licenses(),
@@ -184,7 +196,7 @@ impl Menu {
         self.cursor = self.cursor.min(count - 1);
         let effect = items.swap_remove(self.cursor).effect;
         self.shows_cursor_next = true;
-        let is_on_volume = matches!(effect, Effect::Volume);
+
         let is_a_grid = self.is_on_shelf() && self.question.is_none();
         let row = if is_a_grid { self.per_row.clamp(1, count) } else { 1 };
         match key.trim_start_matches("pad_") {
@@ -192,8 +204,8 @@ impl Menu {
             "down" => self.cursor = (self.cursor + row) % count,
             "left" if is_a_grid => self.cursor = (self.cursor + count - 1) % count,
             "right" if is_a_grid => self.cursor = (self.cursor + 1) % count,
-            "left" if is_on_volume => return Some(Choice::Quieter),
-            "right" if is_on_volume => return Some(Choice::Louder),
+            "left" if let Effect::Volume(slider) = effect => return Some(Choice::Quieter(slider)),
+            "right" if let Effect::Volume(slider) = effect => return Some(Choice::Louder(slider)),
             _ if matches!(key, "enter" | "kp_enter" | "space" | "pad_a") => return self.select(effect, situation),
             _ if matches!(key, "escape" | "p" | "pad_b" | "pad_start") => return self.back(),
             _ => {}
@@ -207,7 +219,7 @@ impl Menu {
             return question.cursor.is_none().then_some(Choice::Resume);
         }
         match self.page {
-            Page::Main => return Some(Choice::Resume),
+            page if page == self.first_page || page == Page::Main => return Some(Choice::Resume),
             Page::RemovableMods => self.turn_to(Page::Mods),
             Page::License(index) => {
                 self.turn_to(Page::Licenses);
@@ -239,7 +251,7 @@ impl Menu {
                 return Some(choice);
             }
             Effect::Choose(choice) => return (!self.confirm(&choice, situation, true)).then_some(choice),
-            Effect::Volume => return Some(Choice::Mute),
+            Effect::Volume(slider) => return (slider == Slider::Volume).then_some(Choice::Mute),
             Effect::Back => return self.back(),
             Effect::None => {}
             Effect::Open(page) => self.turn_to(page),

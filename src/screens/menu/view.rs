@@ -74,7 +74,7 @@ impl Menu {
         let page = self.question.is_none().then_some(self.page);
         let wanted_columns = match page {
             Some(Page::Games) => return shelf_layout(ui, count),
-            Some(Page::Main) => 32,
+            Some(Page::Main | Page::Sound) => 32,
             None => 48,
             Some(Page::Mods | Page::RemovableMods) => 2 * DETAIL_COLUMNS + 4,
             Some(Page::Keys | Page::OtherProgress | Page::Licenses) => 60,
@@ -142,8 +142,10 @@ impl Menu {
             let effect = items.swap_remove(index).effect;
             let [quieter, _, louder] = volume_parts(ui, area);
             return match effect {
-                Effect::Volume if click.x >= louder.min.x => Some(Choice::Louder),
-                Effect::Volume if click.x >= quieter.min.x && click.x <= quieter.max.x => Some(Choice::Quieter),
+                Effect::Volume(slider) if click.x >= louder.min.x => Some(Choice::Louder(slider)),
+                Effect::Volume(slider) if click.x >= quieter.min.x && click.x <= quieter.max.x => {
+                    Some(Choice::Quieter(slider))
+                }
                 effect => self.select(effect, situation),
             };
         }
@@ -195,7 +197,7 @@ fn draw_item(ui: &mut Ui, item: &Item, area: Aabb, is_selected: bool) {
     let kept_for_value = if item.value.is_empty() { 0 } else { (length(&item.value) + 1).min(columns / 2) };
     let name = clip(&item.name, columns - kept_for_value);
     ui.text(&name, Vec2::new(area.min.x + cell.x / 2.0, top), if is_selected { ACCENT } else { TEXT });
-    if let Effect::Volume = item.effect {
+    if let Effect::Volume(_) = item.effect {
         let [quieter, value, louder] = volume_parts(ui, area);
         for button in [quieter, louder] {
             ui.canvas.frame(button.grown(-ui.scale), ui.scale, DIM);

@@ -2,7 +2,7 @@
 //! from the tables that the engine itself goes by.
 
 use super::method::{Method, TableField};
-use super::{camera, contact, draw, effects, entity, tasks, tiles, world};
+use super::{camera, contact, draw, draw_style, effects, entity, flow, queries, sound, tasks, tiles, world};
 use crate::content::{FieldDef, Group, Holds, NONE, Part};
 use crate::world::{ENTITY_PROPERTIES, Property, WORLD_PROPERTIES};
 
@@ -34,9 +34,12 @@ pub fn definitions() -> String {
     let properties_of_tile = "[string] any Its properties.".to_owned();
     sections.push(class("Tile", table_fields(&tiles::FIELDS, "").chain([properties_of_tile])));
     sections.push(class("Contact", table_fields(&contact::FIELDS, "")));
-    sections.push(class("PlayOptions", table_fields(&world::PLAY_OPTIONS, "?")));
+    sections.push(class("PlayOptions", table_fields(&sound::PLAY_OPTIONS, "?")));
+    sections.push(class("PathOptions", table_fields(&queries::PATH_OPTIONS, "?")));
+    sections.push(class("GoOptions", table_fields(&flow::GO_OPTIONS, "?")));
+    sections.push(class("MusicOptions", table_fields(&sound::MUSIC_OPTIONS, "?")));
     sections.push(class("BurstOptions", table_fields(&effects::BURST_OPTIONS, "?")));
-    sections.push(class("DrawOptions", table_fields(&draw::OPTIONS, "?")));
+    sections.push(class("DrawOptions", table_fields(&draw_style::OPTIONS, "?")));
     format!("{by_hand}{DIVIDER}\n{}", sections.join("\n"))
 }
 

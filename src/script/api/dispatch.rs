@@ -101,7 +101,7 @@ fn call_method(context: &Context, stack: Stack) -> Returns {
         Some(Object::Entity(_)) => class == ENTITY,
         Some(Object::World) => class == WORLD,
         Some(Object::Draw) => class == DRAW,
-        Some(Object::Camera) => class == CAMERA,
+        Some(Object::Camera(_)) => class == CAMERA,
         Some(Object::Task(_)) => class == TASK,
         _ => false,
     };
@@ -147,7 +147,7 @@ fn index(context: &Context, stack: Stack) -> Returns {
     match Object::at(stack, 1) {
         Some(Object::Entity(handle)) if handle.is_tile() => tiles::read(context, stack, handle),
         Some(Object::Entity(handle)) => fields::read(context, stack, handle),
-        Some(Object::Camera) => camera::read(context, stack),
+        Some(Object::Camera(_)) => camera::read(context, stack),
         Some(Object::Group(handle, group)) => fields::read_in_group(context, stack, handle, group),
         Some(Object::World) => world::read(context, stack),
         Some(Object::Task(task)) => tasks::read(context, stack, task),
@@ -160,7 +160,7 @@ fn assign(context: &Context, stack: Stack) -> Returns {
     match Object::at(stack, 1) {
         Some(Object::Entity(handle)) if handle.is_tile() => Err(tiles::unchangeable()),
         Some(Object::Entity(handle)) => fields::write(context, stack, handle),
-        Some(Object::Camera) => camera::write(context, stack),
+        Some(Object::Camera(_)) => camera::write(context, stack),
         Some(Object::Group(handle, group)) => fields::write_in_group(context, stack, handle, group),
         Some(Object::World) => world::write(context, stack),
         Some(Object::Task(_)) => Err(Fault::new("a task cannot be changed").with_help("use task:stop()".to_owned())),
@@ -172,7 +172,7 @@ fn assign(context: &Context, stack: Stack) -> Returns {
 fn describe(context: &Context, stack: Stack) -> Returns {
     match Object::at(stack, 1) {
         Some(Object::Entity(handle)) if handle.is_tile() => stack.push_str(&tiles::describe(context, handle)),
-        Some(Object::Camera) => stack.push_str("camera"),
+        Some(Object::Camera(_)) => stack.push_str("camera"),
         Some(Object::Entity(handle)) => {
             let kind = context.content().kinds.get(handle.kind()).map_or("entity", |kind| &kind.name);
             stack.push_str(&format!("{kind}#{}", handle.id()));

@@ -47,6 +47,13 @@ pub const METHODS: &[Method] = &[
         run: effects::flash,
     },
     Method {
+        name: "play",
+        doc: "Takes a pose, and starts its animation again.",
+        parameters: &["pose string"],
+        results: &[],
+        run: play,
+    },
+    Method {
         name: "fire",
         doc: "Fires a fan of bullets.",
         parameters: &["kind string", "options? moonbox.FireOptions"],
@@ -77,6 +84,17 @@ fn teleport(context: &Context, stack: Stack) -> Returns {
     let x = Field::X.check(stack.scalar(2).get(), &world.schema)?;
     let y = Field::Y.check(stack.scalar(3).get(), &world.schema)?;
     world.teleport(entity, [x, y]);
+    Ok(0)
+}
+
+fn play(context: &Context, stack: Stack) -> Returns {
+    let content = context.content();
+    let mut world = context.world_mut()?;
+    let entity = receiver(stack, &world)?;
+    let pose = [content.check_field(entity.kind(), Field::Pose, stack.scalar(2).get(), stack)?];
+    content.check_look(entity.kind(), world.table(entity).sprite(entity.row), &pose)?;
+    world.write(content, entity, &pose);
+    world.restart_animation(entity);
     Ok(0)
 }
 

@@ -43,7 +43,7 @@ pub fn of_entity<'a>(context: &'a Context, world: &'a World, entity: EntityRef, 
         Member::Method(slot) => Found::Method(slot),
         Member::Property(index) => {
             let property = &ENTITY_PROPERTIES[usize::from(index)];
-            context.observed.clock.update(|before| before || property.name == "age");
+            context.observed.clock.update(|before| before || property.goes_by_the_clock());
             Found::Reading((property.read)(world, context.content(), entity))
         }
     }

@@ -2,6 +2,7 @@
 //! world, so `on_draw` can use them too.
 
 use super::ContactView;
+use super::method::{TableField, field};
 use super::world::kinds;
 use crate::collision::{Body, Vec2};
 use crate::fault::Fault;
@@ -9,7 +10,7 @@ use crate::limits::{MAGNITUDE, QUERY_RESULTS};
 use crate::script::context::{Context, Returns, Stack};
 use crate::script::value::{Object, Reader};
 use crate::values::{Place, Scalar};
-use crate::world::Handle;
+use crate::world::{Handle, Value};
 
 pub fn touching(context: &Context, stack: Stack) -> Returns {
     let a = stack.entity(2, "touching")?;
@@ -45,6 +46,41 @@ pub fn raycast(context: &Context, stack: Stack) -> Returns {
     Object::Entity(handle).push(stack);
     ContactView { contact, tags: [tag; 2], began: true, is_thin: false }.push(stack);
     Ok(2)
+}
+
+pub const PATH_OPTIONS: [TableField; 2] = [
+    field("around", r#"string The layer or type that is in the way; "solid" unless given."#),
+    field("radius", "number The room to keep around the path."),
+];
+
+pub fn path(context: &Context, stack: Stack) -> Returns {
+    let from = Vec2::new(stack.number(2, "x1")?, stack.number(3, "y1")?);
+    let to = Vec2::new(stack.number(4, "x2")?, stack.number(5, "y2")?);
+    let mut around = context.content().solids();
+    let mut radius = 0.0;
+    if let Some(options) = stack.optional_table(6, "options")? {
+        stack.each_checked(options, |key| {
+            match PATH_OPTIONS[stack.one_of(key, "option", &PATH_OPTIONS)?].name {
+                "around" => around = &context.content().selectors[context.selector(stack, key + 1)?],
+                name => radius = stack.scalar(key + 1).get().within(name, 0.0, MAGNITUDE)?,
+            }
+            Ok(())
+        })?;
+    }
+    let corners = context.world.borrow_mut().path(context.content(), [from, to], radius, around);
+    // A search that has run out of time has found nothing.
+    stack.check()?;
+    let Some(corners) = corners else { return stack.give(Scalar::Nil) };
+    let list = stack.push_table(corners.len(), 0);
+    for (corner, position) in corners.into_iter().zip(1..) {
+        let point = stack.push_table(0, 2);
+        for (name, number) in [("x", corner.x), ("y", corner.y)] {
+            stack.push_value(Value::natural(number));
+            stack.set_field(point, name);
+        }
+        stack.set_at(list, position);
+    }
+    Ok(1)
 }
 
 pub fn nearest(context: &Context, stack: Stack) -> Returns {

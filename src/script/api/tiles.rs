@@ -12,7 +12,7 @@ use crate::script::context::{Context, Returns, Stack};
 use crate::script::lua::Index;
 use crate::script::value::{Object, push_data};
 use crate::values::{Key, Scalar};
-use crate::world::{ENTITY_PROPERTIES, Handle, PlacedTile, Value};
+use crate::world::{ENTITY_PROPERTIES, EntityRef, Handle, PlacedTile, Value};
 use std::collections::BTreeSet;
 
 pub const FIELDS: [TableField; 9] = [
@@ -182,7 +182,13 @@ fn unknown_key(map: &Tilemap, key: &Key) -> Fault {
 }
 
 /// A function among the fields is called with `(world, world, i)`, where `i` counts the map's entities.
-pub fn spawn_from_map(stack: Stack, spawns: &Spawns, index: usize) -> Result<Handle, Fault> {
+/// `prepare` gets the entity just before its `on_spawn`.
+pub fn spawn_from_map(
+    stack: Stack,
+    spawns: &Spawns,
+    index: usize,
+    prepare: impl FnOnce(EntityRef),
+) -> Result<Handle, Fault> {
     let (member, corner) = spawns.placed[index];
     let member = &spawns.members[member];
     let base = stack.top();
@@ -204,6 +210,8 @@ pub fn spawn_from_map(stack: Stack, spawns: &Spawns, index: usize) -> Result<Han
             given.write(stack, &mut world, Some(entity));
             let table = world.table_mut(entity);
             table.set_position(entity.row, corner + table.position(entity.row));
+            drop(world);
+            prepare(entity);
             Ok(())
         })
     };

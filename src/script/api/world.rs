@@ -1,15 +1,15 @@
 //! The fields and methods of `world`.
 
-use super::method::{Method, TableField, field};
+use super::method::Method;
 use super::unknown::{Owner, read_only, unknown_member};
-use super::{Given, effects, flow, input, member, queries, spawn, tasks, tiles};
-use crate::content::{Cue, Declare, check_score};
+use super::{Given, effects, flow, input, member, queries, sound, spawn, tasks, tiles};
+use crate::content::check_score;
 use crate::fault::Fault;
 use crate::script::context::{Context, Member, Native, Returns, Stack};
 use crate::script::lua::Index;
 use crate::script::state::store_state;
 use crate::script::value::Object;
-use crate::values::Scalar;
+use crate::values::{Scalar, parse_color};
 use crate::world::{Handle, Slot, Value, WORLD_PROPERTIES};
 
 const SELECTOR: &str = "name string A layer or type.";
@@ -68,6 +68,13 @@ pub const METHODS: &[Method] = &[
         run: queries::nearest,
     },
     Method {
+        name: "path",
+        doc: "The corners of a short way round solids, without its start, or nil.",
+        parameters: &["x1 number", "y1 number", "x2 number", "y2 number", "options? moonbox.PathOptions"],
+        results: &["{ x: number, y: number }[]?"],
+        run: queries::path,
+    },
+    Method {
         name: "tile",
         doc: "The tile at a point, or nil.",
         parameters: &["x number", "y number", MAP_LAYER],
@@ -105,14 +112,14 @@ pub const METHODS: &[Method] = &[
     Method {
         name: "go",
         doc: "At the end of the tick, removes all that is not `persistent` and enters a scene.",
-        parameters: &["scene string"],
+        parameters: &["scene string", "options? moonbox.GoOptions"],
         results: &[],
         run: flow::go,
     },
     Method {
         name: "push",
         doc: "At the end of the tick, lays a scene over this one, which then stands still.",
-        parameters: &["scene string"],
+        parameters: &["scene string", "options? { with: any }"],
         results: &[],
         run: flow::push,
     },
@@ -191,14 +198,14 @@ pub const METHODS: &[Method] = &[
         doc: "Plays a sound once.",
         parameters: &["name string", "options? moonbox.PlayOptions"],
         results: &[],
-        run: play,
+        run: sound::play,
     },
     Method {
         name: "music",
         doc: "Loops a sound, or with false stops it.",
-        parameters: &["name string|false"],
+        parameters: &["name string|false", "options? moonbox.MusicOptions"],
         results: &[],
-        run: music,
+        run: sound::music,
     },
     Method {
         name: "game_over",
@@ -207,15 +214,23 @@ pub const METHODS: &[Method] = &[
         results: &[],
         run: flow::game_over,
     },
+    Method {
+        name: "open_menu",
+        doc: "Opens a page of Moonbox's own menu.",
+        parameters: &[r#"page? "main"|"sound"|"keys"|"mods""#],
+        results: &[],
+        run: flow::open_menu,
+    },
+    Method {
+        name: "quit",
+        doc: "Closes the game. In a browser, it begins again.",
+        parameters: &[],
+        results: &[],
+        run: flow::quit,
+    },
     tasks::START,
     tasks::AFTER,
     tasks::TWEEN,
-];
-
-pub const PLAY_OPTIONS: [TableField; 3] = [
-    field("pitch", "number 2 is an octave higher, and half as long."),
-    field("volume", "number The share of the sound's own volume."),
-    field("pan", "number From -1 for left to 1 for right."),
 ];
 
 /// Pushes the member that argument 2 names.
@@ -242,6 +257,9 @@ pub fn write(context: &Context, stack: Stack) -> Result<(), Fault> {
         Some(Member::Property(index)) if WORLD_PROPERTIES[usize::from(index)].name == "phase" => {
             let phase = world.schema.game.phase_named(stack.scalar(3).get())?;
             world.write_phase(None, phase);
+        }
+        Some(Member::Property(index)) if WORLD_PROPERTIES[usize::from(index)].name == "ambient" => {
+            world.globals.ambient = Some(parse_color(stack.scalar(3).get(), "ambient")?);
         }
         Some(_) => return Err(read_only(stack, 2)),
         None => return Err(unknown_member(stack, Owner::World, 2, Some(3))),
@@ -313,33 +331,6 @@ fn count(context: &Context, stack: Stack) -> Returns {
     let world = context.world.borrow();
     let count: usize = kinds(stack, 2)?.iter().map(|&kind| world.tables[kind].count()).sum();
     stack.give(Scalar::Int(count as i64))
-}
-
-fn play(context: &Context, stack: Stack) -> Returns {
-    // Frames are drawn at any rate, so a sound from `on_draw` is refused like a change.
-    drop(context.world_mut()?);
-    let mut cue = Cue::plain(stack.declared(2, Declare::Sound)?);
-    if stack.is_table(3) {
-        stack.each_checked(3, |key| {
-            let name = PLAY_OPTIONS[stack.one_of(key, "option", &PLAY_OPTIONS)?].name;
-            let value = stack.number(key + 1, name)?;
-            // These are often computed, and a sound that is a little too far left is no reason to stop the game.
-            match name {
-                "pitch" => cue.pitch = value.clamp(1.0 / 16.0, 16.0),
-                "volume" => cue.volume = value.clamp(0.0, 4.0),
-                _ => cue.pan = value.clamp(-1.0, 1.0),
-            }
-            Ok(())
-        })?;
-    }
-    context.output.play(cue);
-    Ok(0)
-}
-
-fn music(context: &Context, stack: Stack) -> Returns {
-    let sound = if stack.is_truthy(2) { Some(stack.declared(2, Declare::Sound)?) } else { None };
-    context.world_mut()?.globals.music = sound;
-    Ok(0)
 }
 
 fn bounds(context: &Context, stack: Stack) -> Returns {

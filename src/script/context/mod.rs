@@ -12,7 +12,7 @@ mod tasks;
 pub use loading::{Begun, Loading, Module, Test};
 pub use members::{Member, Members, Names};
 pub use messages::{PRELUDE_CHUNK, TYPED_CHUNK, syntax_fault, without_chunk_name};
-pub use output::{Drawer, Drawing, Output, Printed};
+pub use output::{Drawer, Drawing, HostRequest, Output, Printed};
 pub use registry::{Registered, Registry};
 pub use tasks::{RunningTask, TaskState};
 

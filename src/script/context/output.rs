@@ -35,7 +35,19 @@ pub enum Drawer {
         /// Added to every position in the world, so that it keeps up with the entity between two ticks.
         shift: Vec2,
         parallax: f64,
+        /// Where it comes among those of its `z`, if the scene sorts by y. Otherwise it is infinite.
+        y: f64,
     },
+}
+
+/// What a script wants of the application around the game.
+#[derive(Clone, Copy, PartialEq)]
+pub enum HostRequest {
+    MainMenu,
+    SoundMenu,
+    KeysMenu,
+    ModsMenu,
+    Quit,
 }
 
 pub struct Printed {
@@ -50,6 +62,7 @@ pub struct Output {
     cues: RefCell<Vec<Cue>>,
     /// Where `pause()` was called, until that is taken.
     pub pause: Cell<Option<Pos>>,
+    pub host_request: Cell<Option<HostRequest>>,
     printed: RefCell<VecDeque<Printed>>,
     lines_in_scope: Cell<usize>,
 }
@@ -88,6 +101,12 @@ impl Output {
         // The same sound twice in one tick would only be louder.
         if !self.is_quiet.get() && cues.len() < MOST_CUES && !cues.contains(&cue) {
             cues.push(cue);
+        }
+    }
+
+    pub fn ask_host(&self, request: HostRequest) {
+        if !self.is_quiet.get() {
+            self.host_request.set(Some(request));
         }
     }
 

@@ -57,7 +57,7 @@ impl Copier<'_> {
             Some(Object::Entity(handle)) => return self.entity(handle),
             Some(Object::World) => "world",
             Some(Object::Draw) => "draw",
-            Some(Object::Camera) => "camera",
+            Some(Object::Camera(_)) => "camera",
             Some(Object::Group(_, group)) => group.name(),
             Some(Object::Task(_)) | None => "task",
         };

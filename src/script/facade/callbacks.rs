@@ -24,6 +24,8 @@ pub enum Arg<'a> {
     /// The `rule` table of a spawner's rule.
     Rule(RuleId),
     Contact(&'a ContactView<'a>),
+    /// Any value, by its index.
+    OnTheStack(Index),
 }
 
 impl Arg<'_> {
@@ -40,6 +42,7 @@ impl Arg<'_> {
             Self::Plain(value) => stack.push_scalar(value),
             Self::Rule(id) => stack.push_registered(stack.context().loaded().rules[id.spawner][id.rule]),
             Self::Contact(view) => view.push(stack),
+            Self::OnTheStack(index) => stack.push_copy(index),
         }
     }
 }
@@ -125,6 +128,12 @@ impl Script {
         let text = text.ok_or_else(|| stack.mismatch(answer, "the text of an item", "a string"));
         stack.set_top(answer - 1);
         text.map_err(|fault| self.blame(fault, &Place::at(self.definition(callback))))
+    }
+
+    /// What a function of the world answers, which must be a number.
+    pub fn ask_for_number(&self, callback: Callback) -> Result<f64, Fault> {
+        let number = self.call_and_read(callback, &[Arg::World], |answer| answer.number("the function's answer"))?;
+        number.map_err(|fault| self.blame(fault, &Place::at(self.definition(callback))))
     }
 
     /// Whether a callback's answer is true in Lua's sense.

@@ -2,6 +2,7 @@
 
 mod callbacks;
 mod expressions;
+mod rooms;
 mod saved;
 mod snapshots;
 mod steps;
@@ -22,7 +23,8 @@ use crate::content::{Content, Cue};
 use crate::fault::{Fault, Faults};
 use crate::heap::{Id, Program};
 use crate::pack::{Pos, Sources};
-use crate::render::{Atlas, Canvas, DrawList, Projection};
+use crate::render::{Atlas, Canvas, DrawList, DrawMode, Layering, Projection};
+use crate::script::HostRequest;
 use crate::values::{Callback, Place};
 use crate::world::{Random, World};
 use std::cell::{OnceCell, RefCell};
@@ -115,6 +117,10 @@ impl Script {
         self.context().output.pause.take()
     }
 
+    pub fn take_host_request(&self) -> Option<HostRequest> {
+        self.context().output.host_request.take()
+    }
+
     pub fn use_stream(&self, stream: Stream) {
         self.context().stream.set(stream);
     }
@@ -160,6 +166,14 @@ impl Script {
         Ok(answer)
     }
 
+    /// The same for a function that gives a number.
+    pub fn measure(&self, function: Callback) -> Result<f64, Fault> {
+        let mut answer = 0.0;
+        let ask = || self.ask_for_number(function).map(|given| answer = given);
+        self.run_read_only(Access::Goal, Drawing::default(), ask)?;
+        Ok(answer)
+    }
+
     /// Whether any script has read `tick` or `age`, and whether any has read the camera, since the last call.
     pub fn take_what_was_read(&self) -> (bool, bool) {
         (self.context().observed.clock.take(), self.context().observed.camera.take())
@@ -175,6 +189,11 @@ impl Script {
         self.context().observed.actions.take()
     }
 
+    /// For the actions that the engine asks for in the scripts' stead.
+    pub fn note_actions_read(&self, bits: u64) {
+        self.context().observed.actions.update(|known| known | bits);
+    }
+
     /// What is drawn from now on belongs to the scene at this depth, for which it is this tick.
     pub fn begin_drawing_scene(&self, depth: usize, tick: u32) {
         self.context().drawing.borrow_mut().list.depth = depth;
@@ -185,7 +204,7 @@ impl Script {
     /// Adds to what the scripts draw. `paint` is told how the screen lies on the canvas.
     pub fn paint(&self, z: f64, paint: impl FnOnce(&mut Canvas, Projection)) {
         let Drawing { list, lens, .. } = &mut *self.context().drawing.borrow_mut();
-        list.draw(z, |canvas| paint(canvas, lens.screen()));
+        list.draw(Layering::on_screen(z), DrawMode::default(), |canvas| paint(canvas, lens.screen()));
     }
 
     pub fn note_missing_glyph(&self, font: Option<usize>, character: char, place: &Place) {

@@ -2,7 +2,6 @@
 //! for strings and tables in `state`, and for `on_spawn`.
 
 use super::{Arg, Script};
-use crate::content::map::Spawns;
 use crate::content::{Action, Options, Verb};
 use crate::fault::Fault;
 use crate::script::api::{self, Given};
@@ -12,12 +11,6 @@ impl Script {
     /// `prepare` gets the new entity, between the defaults and `on_spawn`.
     pub fn spawn(&self, kind: usize, prepare: impl FnOnce(EntityRef) -> Result<(), Fault>) -> Result<Handle, Fault> {
         api::spawn(self.stack(), kind, prepare)
-    }
-
-    /// Spawns one of those that are placed.
-    pub fn spawn_from_map(&self, spawns: &Spawns, index: usize) -> Result<Handle, Fault> {
-        self.begin_rule("the map", Some(spawns.members[spawns.placed[index].0].place.pos));
-        api::spawn_from_map(self.stack(), spawns, index)
     }
 
     /// Runs a step of the timeline of an entity, or with `None` of the game. Its functions are called with `args`.

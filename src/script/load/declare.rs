@@ -13,7 +13,7 @@ use std::cell::RefMut;
 const LONGEST_NAME: usize = 200;
 
 /// The functions that take a name and then a table. Those named after [`LAYERS`] do too, and declare an entity.
-const NAMED: [(&str, Declare); 11] = [
+const NAMED: [(&str, Declare); 12] = [
     ("entity", Declare::Entity),
     ("formation", Declare::Entity),
     ("sprite", Declare::Sprite),
@@ -25,6 +25,7 @@ const NAMED: [(&str, Declare); 11] = [
     ("particles", Declare::Particles),
     ("font", Declare::Font),
     ("patch", Declare::Patch),
+    ("effect", Declare::Effect),
 ];
 
 fn named_functions() -> impl Iterator<Item = &'static str> {

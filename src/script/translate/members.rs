@@ -185,7 +185,7 @@ impl Builder<'_> {
     }
 
     fn read_property(&mut self, index: u8) -> Result<Id, Reason> {
-        if let name @ ("width" | "height") = ENTITY_PROPERTIES[usize::from(index)].name {
+        if let name @ ("width" | "height" | "frame" | "animation_done") = ENTITY_PROPERTIES[usize::from(index)].name {
             self.leave_after_writes_to(name, |field| {
                 field.is_part_of_the_look() || field.effect() == WriteEffect::Scaling
             });

@@ -58,10 +58,11 @@ pub fn read_back(out: &mut Register, field: Field, written: &Register) {
 pub fn property(out: &mut Register, index: usize, wanted: Mask, block: &mut Block) {
     let property = &ENTITY_PROPERTIES[index];
     let context = block.stack.context();
+    context.observed.clock.update(|before| before || property.goes_by_the_clock());
     if property.name != "age" {
         return row_by_row(out, wanted, block, &property.read);
     }
-    context.observed.clock.set(true);
+
     let world = context.world.borrow();
     for (age, born) in out.lanes.iter_mut().zip(&world.tables[block.kind].born[block.rows.clone()]) {
         *age = f64::from(world.globals.tick - born);
@@ -85,7 +86,7 @@ fn row_by_row(out: &mut Register, wanted: Mask, block: &mut Block, read: &Read<'
             _ => last_name.insert((name, block.numbering.text(name.as_bytes()))).1,
         },
         Reading::Color(color) => block.numbering.text(color_name(color).as_bytes()),
-        Reading::Camera => None,
+        Reading::Camera | Reading::Cameras(_) => None,
     });
 }
 

@@ -128,7 +128,14 @@ impl<'a> Stack<'a> {
         match reading {
             Reading::Plain(value) => self.push_value(value),
             Reading::Text(text) => self.push_str(self.context().content().schema.scopes.as_written_by(text, self)),
-            Reading::Camera => Object::Camera.push(self),
+            Reading::Camera => Object::Camera(0).push(self),
+            Reading::Cameras(count) => {
+                let list = self.push_table(count, 0);
+                for index in 0..count {
+                    Object::Camera(index).push(self);
+                    self.set_at(list, index as i64 + 1);
+                }
+            }
             Reading::Color(color) => self.push_str(&color_name(color)),
         }
     }

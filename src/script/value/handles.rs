@@ -103,7 +103,12 @@ mod tests {
     fn every_object_comes_back_from_32_bits_and_many_share_a_page() {
         let entities = (1..50_000).chain([(1 << 41) - 1]).map(|id| Handle::new(id, id as usize % 3));
         let tiles = (15_950_000..16_000_000).map(|cell| Handle::of_tile(cell, 131_071, 1999));
-        let objects = entities.chain(tiles).map(Object::Entity).chain([Object::World, Object::Draw, Object::Camera]);
+        let objects = entities.chain(tiles).map(Object::Entity).chain([
+            Object::World,
+            Object::Draw,
+            Object::Camera(0),
+            Object::Camera(1),
+        ]);
         let mut pages = Pages::new();
         for bits in objects.map(Object::bits) {
             let narrow = pages.narrow(bits);

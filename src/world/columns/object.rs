@@ -17,7 +17,8 @@ pub enum Object {
     Entity(Handle),
     World,
     Draw,
-    Camera,
+    /// By its place among the scene's.
+    Camera(usize),
     /// `self.motion`, or one of the tables inside it.
     Group(Handle, Group),
     Task(u64),
@@ -38,7 +39,7 @@ impl Object {
             Self::Entity(handle) => handle.0 << Self::TAG_BITS | ENTITY,
             Self::World => WORLD,
             Self::Draw => DRAW,
-            Self::Camera => CAMERA,
+            Self::Camera(index) => Handle::new(index as u64, 0).0 << Self::TAG_BITS | CAMERA,
             Self::Group(handle, group) => handle.0 << Self::TAG_BITS | (GROUPS + group as u64),
             Self::Task(id) => Handle::new(id, 0).0 << Self::TAG_BITS | TASK,
         }
@@ -57,7 +58,7 @@ impl Object {
             ENTITY => Some(Self::Entity(Self::handle_in(bits))),
             WORLD => Some(Self::World),
             DRAW => Some(Self::Draw),
-            CAMERA => Some(Self::Camera),
+            CAMERA => Some(Self::Camera(Self::handle_in(bits).id() as usize)),
             TASK => Some(Self::Task(Self::handle_in(bits).id())),
             tag => Some(Self::Group(Self::handle_in(bits), *Group::ALL.get((tag - GROUPS) as usize)?)),
         }
@@ -67,7 +68,7 @@ impl Object {
         match self {
             Self::Entity(handle) if handle.is_tile() => "a tile",
             Self::Entity(_) => "an entity",
-            Self::Camera => "the camera",
+            Self::Camera(_) => "the camera",
             Self::World => "the world",
             Self::Draw => "`draw`",
             Self::Group(..) => "an entity's `motion`",

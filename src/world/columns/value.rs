@@ -149,6 +149,12 @@ impl Slot {
         (self.owner.0 << FIELD_BITS | self.field as u64) as i64
     }
 
+    /// Where the `with` of `go` or `push` waits for the end of the tick. No state field has such a number.
+    pub fn for_scene_argument(depth: usize) -> Self {
+        const { assert!(limits::STATE_FIELDS + limits::PUSHED_SCENES < 1 << FIELD_BITS) };
+        Self { owner: Handle::WORLD, field: limits::STATE_FIELDS + depth }
+    }
+
     /// What it holds, if its value is boxed.
     pub fn item_in(self, heap: &Heap) -> Item {
         heap.root(Id::STATE).get(Item::Int(self.key()))

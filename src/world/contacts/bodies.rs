@@ -2,7 +2,7 @@
 
 use super::detector::Detail;
 use crate::collision::{self, Aabb, Body, Contact, Hitbox, Positions, Proxy, Vec2};
-use crate::content::{Content, Field};
+use crate::content::{Content, Field, HitboxSet};
 use crate::cpu::vectorised;
 use crate::limits;
 use crate::world::movement::bends::BentBody;
@@ -79,6 +79,8 @@ impl Path {
 /// One type's entities, with what they have in common worked out once.
 pub struct TypeBodies<'a> {
     pub table: &'a Table,
+    /// Only the shapes with this count, if there is one.
+    tag: Option<&'a str>,
     look: Option<Look<'a>>,
     /// The body of all of them, but for its position, when none is turned, mirrored or scaled, or has a bent path or a trail.
     pub plain: Option<Body<'a>>,
@@ -92,20 +94,35 @@ pub struct TypeBodies<'a> {
 }
 
 impl<'a> TypeBodies<'a> {
-    fn new(world: &'a World, content: &'a Content, kind: usize) -> Self {
+    /// With `None`, the type is of no interest.
+    fn new(world: &'a World, content: &'a Content, kind: usize, tag: Option<Option<&'a str>>) -> Self {
         let table = &world.tables[kind];
-        if table.ids.is_empty() {
+        let Some(tag) = tag.filter(|_| !table.ids.is_empty()) else {
             let none = [&[][..]; 2];
-            return Self { table, look: None, plain: None, radius: None, ribbons: Vec::new(), now: none, before: none };
-        }
-        let look = world.shared_look(content, kind);
+            return Self {
+                table,
+                tag: None,
+                look: None,
+                plain: None,
+                radius: None,
+                ribbons: Vec::new(),
+                now: none,
+                before: none,
+            };
+        };
+        let look = world.shared_look(content, kind).map(|look| look.only(tag));
         let is_upright = [Field::Angle, Field::FromAngle, Field::FlipX].iter().all(|&field| table.is_unused(field));
-        let trailed_rows = if content.kinds[kind].hitting_trail().is_some() { table.ids.len() } else { 0 };
+        let trailed_rows = if content.kinds[kind].hitting_trail().is_some() && tag.is_none_or(|tag| tag == "trail") {
+            table.ids.len()
+        } else {
+            0
+        };
         let is_plain = is_upright && table.is_unstretched() && trailed_rows == 0 && !world.bends.has_any(kind);
         let set = look.and_then(|look| look.set).filter(|_| is_plain);
         let column = |field| table.column(field).unwrap_or_default();
         Self {
             table,
+            tag,
             look,
             plain: set.map(|set| Body::new(&set.hitbox, Vec2::ZERO)),
             radius: set.and_then(|set| set.hitbox.radius()),
@@ -166,7 +183,21 @@ pub struct Bodies<'a> {
 
 impl<'a> Bodies<'a> {
     pub fn new(world: &'a World, content: &'a Content) -> Self {
-        let types = (0..world.tables.len()).map(|kind| TypeBodies::new(world, content, kind)).collect();
+        Self::with_tags(world, content, |_| Some(None))
+    }
+
+    /// With the shapes that respond.
+    pub fn solid(world: &'a World, content: &'a Content) -> Self {
+        Self::with_tags(world, content, |kind| Some(content.kinds[kind].solid_tag.as_deref()))
+    }
+
+    /// `tag_of` gives `None` for the types that will not be asked about.
+    pub fn with_tags(
+        world: &'a World,
+        content: &'a Content,
+        tag_of: impl Fn(usize) -> Option<Option<&'a str>>,
+    ) -> Self {
+        let types = (0..world.tables.len()).map(|kind| TypeBodies::new(world, content, kind, tag_of(kind))).collect();
         Self { known: Vec::new(), world, content, types }
     }
 
@@ -188,7 +219,14 @@ impl<'a> Bodies<'a> {
     }
 
     fn look(&self, id: BodyId) -> Look<'a> {
-        self.types[id.kind()].look.unwrap_or_else(|| self.world.look(self.content, id.kind(), id.row()))
+        let TypeBodies { look, tag, .. } = self.types[id.kind()];
+        look.unwrap_or_else(|| self.world.look(self.content, id.kind(), id.row()).only(tag))
+    }
+
+    /// Its shapes with their set, and then its trail.
+    pub fn parts(&self, id: BodyId, swept: bool) -> impl Iterator<Item = (BentBody<'_>, Option<&'a HitboxSet>)> {
+        let trail = self.types[id.kind()].ribbon(id.row()).map(|body| (BentBody { body, bends: &[] }, None));
+        self.bent_body(id, swept).map(|body| (body, self.look(id).set)).into_iter().chain(trail)
     }
 
     fn work_out(&self, id: BodyId, swept: bool) -> Option<Body<'a>> {

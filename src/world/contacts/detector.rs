@@ -111,6 +111,12 @@ impl Found {
         }
     }
 
+    /// For a pair with tags, whose contacts are not among those that touch.
+    pub(in crate::world) fn add_tagged(&mut self, hit: Hit, detail: Detail) {
+        self.add(hit, true, Some(detail));
+        self.touching.pop();
+    }
+
     pub fn detail(&self, hit: &Hit) -> Option<&Detail> {
         self.details.get(hit.detail as usize)
     }
@@ -175,6 +181,11 @@ impl Detector {
                 let bodies = bodies.get_or_insert_with(|| Bodies::new(world, content));
                 self.gather(bodies, (&search.a, search.b.as_deref()), search.swept, counts);
                 self.test(bodies, search)?;
+            }
+        }
+        for &index in &content.tagged_pairs {
+            if self.find_tagged(world, content, index).is_break() {
+                return Err(Overload { pair: index });
             }
         }
         if world.depth() > 0 {

@@ -15,7 +15,7 @@ pub struct HitOrder {
 impl HitOrder {
     pub fn sort(&mut self, hits: &mut [Hit]) {
         let Some(oldest) = packing_base(hits) else {
-            return hits.sort_unstable_by_key(|hit| (hit.time.to_bits(), hit.entities()));
+            return hits.sort_unstable_by_key(|hit| (hit.time.to_bits(), hit.entities(), hit.pair, hit.a));
         };
         // Plain numbers sort several times as fast as whole hits.
         let offset = |handle: Handle| handle.id() - oldest;

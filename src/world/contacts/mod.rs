@@ -4,4 +4,5 @@ pub mod bodies;
 pub mod delivery;
 pub mod detector;
 pub mod hit_order;
+pub mod tagged;
 pub mod tile_contacts;

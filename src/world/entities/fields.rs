@@ -15,6 +15,8 @@ pub enum Reading<'a> {
     Color(Color),
     /// `world.camera`, which has fields of its own.
     Camera,
+    /// `world.cameras`, with their number.
+    Cameras(usize),
 }
 
 impl World {

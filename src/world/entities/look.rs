@@ -2,7 +2,7 @@
 
 use crate::collision::{Aabb, Body, Hitbox, Shape, Stretch, Vec2};
 use crate::content::{Content, Field, HitboxSet, NONE, Sprite};
-use crate::world::{Handle, PlacedTile, Table, World};
+use crate::world::{EntityRef, Handle, PlacedTile, Table, World};
 use std::sync::{Arc, LazyLock};
 
 #[derive(Clone, Copy)]
@@ -19,10 +19,16 @@ impl<'a> Look<'a> {
         Self { sprite, pose, frame, set: content.kinds[kind].set(pose, frame) }
     }
 
+    /// With only the shapes that have a tag, if one is given.
+    #[inline]
+    pub fn only(self, tag: Option<&str>) -> Self {
+        tag.map_or(self, |tag| Self { set: self.set.and_then(|set| set.tagged(tag)), ..self })
+    }
+
     /// The sprite's frame, or else the extent of the hitboxes, relative to the position.
     #[inline]
     pub fn area(&self) -> Aabb {
-        self.sprite.map(|(_, sprite)| sprite.area).or(self.set.map(|set| set.hitbox.extent())).unwrap_or_default()
+        self.sprite.map(|(_, sprite)| sprite.area).or(self.set.map(|set| set.whole_extent)).unwrap_or_default()
     }
 
     /// The point that `flip_x` and `flip_y` mirror the picture and the hitboxes about, relative to the position.
@@ -75,6 +81,12 @@ impl Table {
         if turn == 0.0 || row >= self.settled { 0.0 } else { turn - (turn / 360.0).round() * 360.0 }
     }
 
+    /// In the frame that lies `blend` of the way from the last tick to this one.
+    #[inline]
+    pub fn shown_position(&self, row: usize, blend: f64) -> Vec2 {
+        self.start(row).lerp(self.position(row), blend)
+    }
+
     /// Across and down.
     #[inline]
     pub fn scale(&self, row: usize) -> Vec2 {
@@ -88,8 +100,30 @@ impl World {
         let table = &self.tables[kind];
         let sprite = table.sprite(row);
         let pose = table.get(Field::Pose, row) as usize;
-        let ticks = || self.age(kind, row).saturating_sub(table.get(Field::PoseAge, row) as u32);
+        let ticks = || self.ticks_in_pose(kind, row);
         Look::new(content, kind, sprite, pose, sprite.map_or(0, |sprite| content.sprites[sprite].frame(pose, ticks())))
+    }
+
+    #[inline]
+    fn ticks_in_pose(&self, kind: usize, row: usize) -> u32 {
+        (f64::from(self.age(kind, row)) - self.tables[kind].get(Field::PoseAge, row)) as u32
+    }
+
+    pub fn is_animation_done(&self, content: &Content, entity: EntityRef) -> bool {
+        let Look { sprite, pose, .. } = self.look(content, entity.kind(), entity.row);
+        sprite.is_none_or(|(_, sprite)| sprite.is_done(pose, self.ticks_in_pose(entity.kind(), entity.row)))
+    }
+
+    pub fn restart_animation(&mut self, entity: EntityRef) {
+        let age = self.age(entity.kind(), entity.row);
+        self.table_mut(entity).set(Field::PoseAge, entity.row, age.into());
+    }
+
+    /// As if the pose had been taken long ago.
+    pub fn finish_animation(&mut self, content: &Content, entity: EntityRef) {
+        if !self.is_animation_done(content, entity) {
+            self.table_mut(entity).set(Field::PoseAge, entity.row, -f64::from(i32::MAX));
+        }
     }
 
     /// What is drawn of an entity that shows its type's skin.
@@ -98,7 +132,7 @@ impl World {
         let table = &self.tables[kind];
         let skin = content.kinds[kind].sprites.skin.filter(|_| table.sprite(row).is_none())?;
         let pose = table.get(Field::Pose, row) as usize;
-        let ticks = self.age(kind, row).saturating_sub(table.get(Field::PoseAge, row) as u32);
+        let ticks = self.ticks_in_pose(kind, row);
         Some(Look::new(content, kind, Some(skin), pose, content.sprites[skin].frame(pose, ticks)))
     }
 
@@ -112,6 +146,17 @@ impl World {
     /// The entity's hitboxes where they are now.
     pub fn body<'a>(&self, content: &'a Content, kind: usize, row: usize) -> Option<Body<'a>> {
         let look = self.look(content, kind, row);
+        Some(look.place(&look.set?.hitbox, &self.tables[kind], row))
+    }
+
+    #[inline]
+    pub(in crate::world) fn solid_look<'a>(&self, content: &'a Content, kind: usize, row: usize) -> Look<'a> {
+        self.look(content, kind, row).only(content.kinds[kind].solid_tag.as_deref())
+    }
+
+    /// Those of them that it slides, bounces and pushes with.
+    pub fn solid_body<'a>(&self, content: &'a Content, kind: usize, row: usize) -> Option<Body<'a>> {
+        let look = self.solid_look(content, kind, row);
         Some(look.place(&look.set?.hitbox, &self.tables[kind], row))
     }
 

@@ -14,6 +14,14 @@ pub struct Property<Subject> {
     pub read: for<'a> fn(&'a World, &'a Content, Subject) -> Reading<'a>,
 }
 
+impl<Subject> Property<Subject> {
+    /// Whether it changes as time passes.
+    #[inline]
+    pub fn goes_by_the_clock(&self) -> bool {
+        matches!(self.name, "age" | "frame" | "animation_done")
+    }
+}
+
 fn size(world: &World, content: &Content, entity: EntityRef) -> Vec2 {
     match &content.kinds[entity.kind()].formation {
         Some(formation) => formation.size,
@@ -30,7 +38,7 @@ fn phase(world: &World, owner: Option<EntityRef>) -> Reading<'_> {
     world.phase(owner).map_or(Reading::Plain(Value::Nil), |phase| Reading::Text(&phase.name))
 }
 
-pub static ENTITY_PROPERTIES: [Property<EntityRef>; 12] = [
+pub static ENTITY_PROPERTIES: [Property<EntityRef>; 14] = [
     Property {
         name: "phase",
         lua_type: "string?",
@@ -106,9 +114,24 @@ pub static ENTITY_PROPERTIES: [Property<EntityRef>; 12] = [
         doc: "",
         read: |world, _, entity| Reading::Plain(world.standing_on(entity).map_or(Value::Nil, Value::Entity)),
     },
+    Property {
+        name: "frame",
+        lua_type: "integer?",
+        doc: "Of its sprite, counted from 1.",
+        read: |world, content, entity| {
+            let look = world.look(content, entity.kind(), entity.row);
+            Reading::Plain(look.sprite.map_or(Value::Nil, |_| Value::Int(look.frame as i64 + 1)))
+        },
+    },
+    Property {
+        name: "animation_done",
+        lua_type: "boolean",
+        doc: "Whether an animation that does not loop has played to its end.",
+        read: |world, content, entity| Reading::Plain(Value::Bool(world.is_animation_done(content, entity))),
+    },
 ];
 
-pub static WORLD_PROPERTIES: [Property<()>; 9] = [
+pub static WORLD_PROPERTIES: [Property<()>; 11] = [
     Property {
         name: "scene",
         lua_type: "string?",
@@ -160,5 +183,17 @@ pub static WORLD_PROPERTIES: [Property<()>; 9] = [
         lua_type: "integer",
         doc: "",
         read: |_, content, ()| Reading::Plain(Value::natural(content.game.size.y)),
+    },
+    Property {
+        name: "cameras",
+        lua_type: "moonbox.Camera[]",
+        doc: "",
+        read: |world, _, ()| Reading::Cameras(world.globals.cameras.0.len()),
+    },
+    Property {
+        name: "ambient",
+        lua_type: "moonbox.Color",
+        doc: "Scripts can write it, until the scene changes.",
+        read: |world, content, ()| Reading::Color(world.ambient(content)),
     },
 ];

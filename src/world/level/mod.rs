@@ -2,6 +2,8 @@
 
 pub mod bursts;
 pub mod camera;
+pub mod following;
 pub mod scenes;
 pub mod tile_edits;
 pub mod tiles;
+pub mod transition;

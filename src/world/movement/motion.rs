@@ -37,6 +37,17 @@ impl Table {
         if speed > 0.0 { velocity * (1.0 / speed) } else { Vec2::from_degrees(self.get(Field::Direction, row)) }
     }
 
+    /// Its `speed` is then the one that it would like to have, and stays as it was written.
+    #[inline]
+    pub(in crate::world) fn seeks(&self, row: usize) -> bool {
+        self.get(Field::SeekTarget, row) != NONE
+    }
+
+    /// Whether a step or a task has moved it in this tick.
+    pub(in crate::world) fn is_steered(&self, row: usize) -> bool {
+        self.flags[row] & STEERED != 0
+    }
+
     /// While the velocity is the one that speed and direction gave, they read back exactly as written.
     pub(in crate::world) fn polar(&self, row: usize) -> Polar {
         let written = Polar { speed: self.get(Field::Speed, row), direction: self.get(Field::Direction, row) };
@@ -44,9 +55,12 @@ impl Table {
         if written.velocity() == velocity {
             written
         } else if velocity == Vec2::ZERO {
-            Polar { speed: 0.0, ..written }
+            Polar { speed: self.speed(row), ..written }
         } else {
-            Polar { speed: velocity.length(), direction: velocity.degrees() }
+            Polar {
+                speed: if self.seeks(row) { written.speed } else { velocity.length() },
+                direction: velocity.degrees(),
+            }
         }
     }
 
@@ -54,7 +68,7 @@ impl Table {
     pub(in crate::world) fn speed(&self, row: usize) -> f64 {
         let written = Polar { speed: self.get(Field::Speed, row), direction: self.get(Field::Direction, row) };
         let velocity = self.velocity(row);
-        if written.velocity() == velocity { written.speed } else { velocity.length() }
+        if written.velocity() == velocity || self.seeks(row) { written.speed } else { velocity.length() }
     }
 
     pub(in crate::world) fn set_polar(&mut self, row: usize, polar: Polar) {
@@ -109,7 +123,7 @@ impl Table {
         let slower = velocity * (1.0 - drag);
         if slower.squared() >= SLOWEST_UNDER_DRAG * SLOWEST_UNDER_DRAG {
             self.set_velocity(row, slower);
-        } else if velocity != Vec2::ZERO {
+        } else if velocity != Vec2::ZERO && !self.seeks(row) {
             self.set_polar(row, Polar { speed: 0.0, direction: velocity.degrees() });
         }
     }
@@ -208,8 +222,8 @@ vectorised! {
     }
 }
 
-/// The time ran out while the entities of this type were homing.
-pub struct HomingTooSlow {
+/// The time ran out while the entities of this type were homing or seeking.
+pub struct SteeringTooSlow {
     pub kind: usize,
 }
 
@@ -266,7 +280,7 @@ impl World {
     }
 
     /// Turns what is homing. Some arrangements of targets defeat the search, so it keeps an eye on the meter.
-    pub fn home(&mut self, content: &Content) -> Result<(), HomingTooSlow> {
+    pub fn home(&mut self, content: &Content) -> Result<(), SteeringTooSlow> {
         let mut trees = FxHashMap::default();
         for kind in 0..self.tables.len() {
             if self.tables[kind].is_unused(Field::HomingLayer) {
@@ -279,7 +293,7 @@ impl World {
                     continue;
                 }
                 if meter::is_spent() {
-                    return Err(HomingTooSlow { kind });
+                    return Err(SteeringTooSlow { kind });
                 }
                 let quarry = quarry as usize;
                 let tree = trees.entry(quarry).or_insert_with(|| self.target_tree(&content.selectors[quarry]));

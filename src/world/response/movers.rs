@@ -172,7 +172,7 @@ impl Movers {
         for rule in &rules.for_entities {
             world.tables[rule.kind].refresh_index();
         }
-        let body = world.body(content, entity.kind(), entity.row).filter(|_| world.is_alive(entity))?;
+        let body = world.solid_body(content, entity.kind(), entity.row).filter(|_| world.is_alive(entity))?;
         let body = body.scaled_by_at_least(LEAST_SCALE);
         let anchor = Vec2::new(world.get(entity, Field::AnchorX), world.get(entity, Field::AnchorY));
         Some(Surroundings {
@@ -293,9 +293,9 @@ impl Impact {
         let inward = self.normal * -PRESSED_IN;
         let solid = match PlacedTile::of(content, self.solid.handle) {
             Some((placed, _)) => placed.body(),
-            None => world.body(content, self.solid.kind(), self.solid.row),
+            None => world.solid_body(content, self.solid.kind(), self.solid.row),
         };
-        let bodies = world.body(content, mover.kind(), mover.row).zip(solid);
+        let bodies = world.solid_body(content, mover.kind(), mover.row).zip(solid);
         let pressed = bodies.and_then(|(own, solid)| {
             collision::sweep(&own.standing_at(at + inward).coming_from(at - inward), &solid.standing_at(solid_at))
         });
@@ -307,7 +307,13 @@ impl Impact {
         let shapes = pressed.map_or([0; 2], |pressed| pressed.shapes);
         let point = pressed.map_or_else(nearest_corner, |pressed| pressed.point);
         let contact = Contact { point, normal: self.normal + Vec2::ZERO, depth: 0.0, time: self.time, shapes };
-        let tag = |entity: EntityRef, shape| world.tag(content, entity.handle, shape).cloned();
+        let tag = |entity: EntityRef, shape| {
+            content.kinds[entity.kind()]
+                .solid_tag
+                .as_ref()
+                .or_else(|| world.tag(content, entity.handle, shape))
+                .cloned()
+        };
         let detail = Detail { contact, tags: [tag(mover, shapes[0]), tag(self.solid, shapes[1])], is_thin: false };
         if self.is_reversed(mover) { detail.flipped() } else { detail }
     }

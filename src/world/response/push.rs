@@ -64,7 +64,7 @@ impl Pushes {
     pub fn find(&mut self, world: &mut World, content: &Content, detector: &mut Detector) -> Result<(), Overload> {
         self.list_members(world, content);
         self.unsorted.clear();
-        let mut bodies = Bodies::new(world, content);
+        let mut bodies = Bodies::solid(world, content);
         for &index in &content.pushing_pairs {
             let pair = &content.pairs[index];
             let counts = world.counts([&pair.a, pair.other()]);
@@ -179,7 +179,7 @@ impl Pushes {
         if content.pairs.iter().all(|pair| !pair.pushes() || pair.before.is_empty()) {
             return Vec::new();
         }
-        let bodies = Bodies::new(world, content);
+        let bodies = Bodies::solid(world, content);
         let pushes =
             self.all.iter().enumerate().filter(|(_, push)| !content.pairs[push.pair as usize].before.is_empty());
         pushes.filter_map(|(place, push)| Some((place, self.hit(world, push), self.detail(&bodies, push)?))).collect()
@@ -207,7 +207,7 @@ impl Pushes {
     }
 
     fn add_contacts(&self, world: &World, content: &Content, found: &mut Found) {
-        let bodies = Bodies::new(world, content);
+        let bodies = Bodies::solid(world, content);
         let have_effect: Vec<bool> = content.pairs.iter().map(|pair| pair.pushes() && world.has_effect(pair)).collect();
         for push in &self.all {
             let pair = push.pair as usize;

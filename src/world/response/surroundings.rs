@@ -204,7 +204,7 @@ impl<'a> Surroundings<'a> {
 
     fn solid_in_row(&self, rule: &'a Rule, row: usize) -> Option<Solid<'a>> {
         let table = &self.world.tables[rule.kind];
-        let body = self.world.body(self.content, rule.kind, row)?;
+        let body = self.world.solid_body(self.content, rule.kind, row)?;
         let is_waiting = self.kinds[rule.kind].is_waiting.get(row) == Some(&true);
         let end = if is_waiting { table.start(row) } else { table.position(row) };
         Some(Solid {

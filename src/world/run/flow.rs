@@ -4,7 +4,7 @@
 //! asleep: scripts can read and change them, but no rule acts on them.
 
 use crate::content::{Content, Scene};
-use crate::world::{Handle, TickInput, World};
+use crate::world::{Handle, Passage, TickInput, World};
 use std::sync::Arc;
 
 /// What a script has asked for, and the end of the tick will do.
@@ -44,6 +44,8 @@ pub struct Pushed {
 #[derive(Clone, Default)]
 pub struct Flow {
     pub requests: Vec<Request>,
+    /// How the scene that `go` has asked for is to come.
+    pub passage: Option<Passage>,
     pub pushed: Vec<Pushed>,
     /// Of the scene on top.
     pub state: SceneState,
@@ -116,7 +118,13 @@ impl World {
 
     /// The pairs that touch, with those that touched at the moment when a scene was pushed over them.
     pub fn touching_at_any_depth(&self) -> impl Iterator<Item = &(Handle, Handle)> {
-        self.globals.flow.pushed.iter().flat_map(|pushed| &pushed.touching).chain(&self.touching)
+        self.globals
+            .flow
+            .pushed
+            .iter()
+            .flat_map(|pushed| &pushed.touching)
+            .chain(&self.touching)
+            .chain(self.touching_by_tag())
     }
 
     pub fn is_everyone_asleep(&self) -> bool {
@@ -130,7 +138,7 @@ impl World {
         globals.flow.lag += 1;
         globals.flow.frozen = globals.flow.frozen.saturating_sub(1);
         globals.flow.taps |= input.limited_to(&self.schema).buttons & !globals.input.buttons;
-        globals.camera.begin_tick();
+        globals.cameras.begin_tick();
         for table in &mut self.tables {
             table.begin_tick();
             table.keep_young(table.ids.len());

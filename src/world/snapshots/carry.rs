@@ -5,9 +5,10 @@ use super::defaults::is_as_declared;
 use crate::content::map::CellRef;
 use crate::content::{Carried, Content, Declare, Field, Holds, Layout, NONE, Schema};
 use crate::heap::{Id, Item, Program, Reload};
+use crate::world::level::camera::Cameras;
 use crate::world::run::flow::SceneState;
 use crate::world::run::spawners::{SpawnerState, Streak};
-use crate::world::{Burst, Globals, Handle, InputNames, Object, Slot, Snapshot, Table, Value, World};
+use crate::world::{Burst, Follow, Globals, Handle, InputNames, Music, Object, Slot, Snapshot, Table, Value, World};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -70,14 +71,34 @@ impl Carrier<'_> {
         self.old.world.schema.maps.iter().find_map(|map| map.carry(cell, tile, &self.content.maps))
     }
 
+    fn follow(&self, old: Follow) -> Option<Follow> {
+        match old {
+            Follow::Nothing => Some(old),
+            Follow::Entity(handle) => Some(Follow::Entity(self.handle(handle))),
+            Follow::Selector(selector) => {
+                position(&self.content.schema.selectors, &self.old.world.schema.selectors[selector])
+                    .map(Follow::Selector)
+            }
+        }
+    }
+
     /// Call once the globals have been carried over.
     fn play_area(&self, world: &mut World) {
         let old = &self.old.world;
         let scene = |scene: Option<usize>| self.content.schema.renumber(Declare::Scene, &old.schema, scene?);
         world.globals.scene = scene(old.globals.scene);
         world.globals.next_scene = scene(old.globals.next_scene);
-        let declared = world.play_area(self.content).camera;
-        world.globals.camera = old.globals.camera.carried(old.schema.zoom_of(old.globals.scene), &declared);
+        world.globals.cameras = Cameras::new(&world.play_area(self.content).cameras);
+        let old_cameras = old.globals.cameras.0.iter().zip(old.schema.zooms_of(old.globals.scene));
+        let declared = &world.play_area(self.content).cameras;
+        for ((camera, declared), (old, &old_zoom)) in world.globals.cameras.0.iter_mut().zip(declared).zip(old_cameras)
+        {
+            *camera = old.carried(old_zoom, declared);
+            camera.follow = old.follow.and_then(|follow| self.follow(follow));
+        }
+        if let Some(transition) = &mut world.globals.transition {
+            transition.from = None;
+        }
         world.globals.tile_edits = Default::default();
         for (cell, tile) in old.globals.tile_edits.all().filter_map(|(cell, tile)| self.tile(cell, tile)) {
             world.set_tile(cell, tile);
@@ -213,10 +234,11 @@ impl Carrier<'_> {
         let old_state = OldState { owner: Handle::WORLD, layout: &old.schema.game, values: &old.state };
         self.state(old_state, Handle::WORLD, &schema.game, &mut world.state);
         old.schema.game.timeline.carry(&old.timeline, &schema.game.timeline, &mut world.timeline);
+        let song = old.globals.music.sound.and_then(|sound| schema.renumber(Declare::Sound, &old.schema, sound));
         world.globals = Globals {
             input: old.globals.input.carried(InputNames::of(&old.schema), schema),
             last_input: old.globals.last_input.carried(InputNames::of(&old.schema), schema),
-            music: old.globals.music.and_then(|sound| schema.renumber(Declare::Sound, &old.schema, sound)),
+            music: Music { sound: song, ..old.globals.music },
             rows: world.population(),
             values: world.tables.iter().map(|table| table.count() * table.values_per_row()).sum(),
             ..old.globals.clone()
@@ -226,6 +248,14 @@ impl Carrier<'_> {
         world.overrides.check_state = old.overrides.check_state.clone();
         world.touching = self.pairs(&old.touching);
         world.cancelled = self.pairs(&old.cancelled);
+        for touch in &mut world.globals.tagged_touches {
+            touch.pair = (self.handle(touch.pair.0), self.handle(touch.pair.1));
+        }
+        world.globals.tagged_touches.sort_unstable();
+        // The tables that were noted may have been replaced.
+        for object in Arc::make_mut(&mut world.globals.map_objects).iter_mut().filter(|object| object.noted % 2 == 1) {
+            object.noted = 0;
+        }
     }
 
     fn spawners(&self, world: &mut World) {

@@ -7,8 +7,8 @@ use crate::collision::Vec2;
 use crate::content::{Field, Hashing, Holds, NONE, TimelineShape, Tweened};
 use crate::digest::Digest;
 use crate::heap::{Heap, HeapHasher, Id, Item, Purpose};
-use crate::world::level::camera::Framing;
-use crate::world::{Handle, Job, Object, Relevant, Request, Slot, Table, Task, TickInput, Value, World};
+use crate::world::level::camera::{Camera, Follow, Framing};
+use crate::world::{Handle, Job, Object, Relevant, Request, Slot, Table, TaggedTouch, Task, TickInput, Value, World};
 use std::sync::LazyLock;
 
 /// How many fields the release had. It is mixed into the hash, so it does not grow with [`Field::COUNT`].
@@ -177,7 +177,7 @@ impl<'a> Hasher<'a> {
             self.digest.word(globals.last_input.buttons);
             self.digest.word(globals.spawned);
             self.digest.word(globals.contacts);
-            self.digest.bytes(globals.music.map_or(&[], |sound| world.schema.sounds[sound].as_bytes()));
+            self.digest.bytes(globals.music.sound.map_or(&[], |sound| world.schema.sounds[sound].as_bytes()));
         }
         if self.relevant.is_none_or(|relevant| relevant.score) {
             self.words.add_plain(globals.score, &mut self.digest);
@@ -237,14 +237,29 @@ impl<'a> Hasher<'a> {
         for scene in [globals.scene, globals.next_scene].into_iter().flatten() {
             self.digest.bytes(self.world.schema.scenes[scene].as_bytes());
         }
-        let Framing { position, zoom, .. } = globals.camera.now;
-        if (position != Vec2::ZERO || zoom != 1.0) && self.relevant.is_none_or(|relevant| relevant.camera) {
+        if self.relevant.is_none_or(|relevant| relevant.camera) {
+            globals.cameras.0.iter().for_each(|camera| self.camera(camera));
+        }
+        if let Some(ambient) = globals.ambient {
+            self.digest.bytes(&ambient);
+        }
+        if globals.tile_edits.hash() != 0 {
+            self.digest.word(globals.tile_edits.hash());
+        }
+    }
+
+    fn camera(&mut self, camera: &Camera) {
+        let Framing { position, zoom, .. } = camera.now;
+        if position != Vec2::ZERO || zoom != 1.0 {
             for number in [position.x, position.y, zoom] {
                 self.digest.number(number);
             }
         }
-        if globals.tile_edits.hash() != 0 {
-            self.digest.word(globals.tile_edits.hash());
+        match camera.follow {
+            None => {}
+            Some(Follow::Nothing) => self.digest.word(0),
+            Some(Follow::Selector(selector)) => self.digest.bytes(self.world.schema.selectors[selector].as_bytes()),
+            Some(Follow::Entity(handle)) => self.digest.word(self.words.entity(handle)),
         }
     }
 
@@ -421,6 +436,10 @@ impl<'a> Hasher<'a> {
         let mut sum = 0u64;
         for &(a, b) in self.world.touching.iter().chain(&self.world.cancelled) {
             sum = sum.wrapping_add(Digest::of(self.words.entity(a), &self.words.entity(b).to_le_bytes()));
+        }
+        for &TaggedTouch { pair: (a, b), tags, has_begun } in &self.world.globals.tagged_touches {
+            let first = Digest::of(tags ^ u64::from(has_begun), &self.words.entity(a).to_le_bytes());
+            sum = sum.wrapping_add(Digest::of(first, &self.words.entity(b).to_le_bytes()));
         }
         self.digest.word(sum);
     }

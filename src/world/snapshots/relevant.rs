@@ -5,7 +5,7 @@ use crate::world::World;
 
 pub struct Relevant {
     pub(in crate::world) kinds: Vec<bool>,
-    /// Whether a type's hitboxes depend on its animation.
+    /// Whether a type's hitboxes, or the scripts, may go by its animation.
     pub(super) animations: Vec<bool>,
     /// For each type, and last for the world.
     pub(in crate::world) state: Vec<Vec<bool>>,
@@ -47,7 +47,7 @@ impl Relevant {
         let state_of = |layout: &Layout| layout.state.iter().map(|field| !is_ignored(&field.name)).collect();
         Self {
             kinds,
-            animations: content.kinds.iter().map(|kind| kind.differs_by_frame()).collect(),
+            animations: content.kinds.iter().map(|kind| kind.differs_by_frame() || content.reads_animations).collect(),
             state: schema.layouts().map(state_of).collect(),
             score: true,
             pointer: content.game.inputs.has_pointer,

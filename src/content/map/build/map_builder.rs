@@ -5,7 +5,7 @@ use super::{TileKinds, text_map};
 use crate::collision::{Aabb, Shape, Vec2};
 use crate::content::map::layer::Pieces;
 use crate::content::map::legend::{Known, Legend, TileEntry, spawns_a_type};
-use crate::content::map::spawns::{UNDER, Wanted};
+use crate::content::map::spawns::{UNDER, Wanted, is_centred};
 use crate::content::map::{MapLayer, Spawns, Tile, TileShapes, Tilemap};
 use crate::content::problems::Fields;
 use crate::fault::{Fault, nearest, shorten, suggest};
@@ -234,7 +234,9 @@ impl<'a, 'd> MapBuilder<'a, 'd> {
         for draft in drafts {
             if let Some(&Meaning::Spawn(entry, wanted)) = self.meaning_of(draft.keys()) {
                 spawning.push((outcomes.len(), entry));
-                outcomes.push(Outcome { tile: EMPTY, spawn: Some(self.spawn_of_cell(draft, entry, wanted)) });
+                let (wanted, offset) = self.spawn_of_cell(draft, entry, wanted);
+                let offset = if is_centred(entry) { draft.size * 0.5 } else { offset };
+                outcomes.push(Outcome { tile: EMPTY, spawn: Some((wanted, offset)) });
                 continue;
             }
             let tile = match draft.same_as {

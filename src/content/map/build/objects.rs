@@ -4,7 +4,7 @@ use super::layers::is_same_name;
 use super::map_builder::{MapBuilder, Meaning};
 use crate::collision::{Aabb, Vec2};
 use crate::content::map::TileShapes;
-use crate::content::map::spawns::Wanted;
+use crate::content::map::spawns::{Wanted, is_centred};
 use crate::fault::{Fault, shorten, suggest};
 use crate::formats::map::{
     Cells, DraftLayer, DraftObject, DraftTile, Flips, Piece, number_data, table_data, text_data,
@@ -15,6 +15,12 @@ use std::sync::Arc;
 
 /// The `z` of the layers that an editor has in front of its entities.
 const IN_FRONT: f64 = 1000.0;
+
+/// From an object's position.
+fn middle_of(object: &DraftObject) -> Vec2 {
+    let side = |name: &str| object.offered.get(name).and_then(|side| side.number().ok()).unwrap_or(0.0);
+    (Vec2::new(side("w"), side("h")) * 0.5).turned(Vec2::from_degrees(object.angle))
+}
 
 impl<'d> MapBuilder<'_, 'd> {
     /// `sorts` has that of each layer.
@@ -36,7 +42,8 @@ impl<'d> MapBuilder<'_, 'd> {
             };
             if let Some(spawned) = spawned {
                 last_spawning_layer = Some(object.layer);
-                self.placed.push((self.wanted.len(), object.position));
+                let offset = if spawned.is_ok_and(is_centred) { middle_of(&object) } else { Vec2::ZERO };
+                self.placed.push((self.wanted.len(), object.position + offset));
                 self.wanted.push(Wanted::Object(Box::new(object), spawned));
                 continue;
             }

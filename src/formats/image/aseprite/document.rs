@@ -14,13 +14,14 @@ const HEADER_BYTES: usize = 128;
 const FILE_MAGIC: u16 = 0xA5E0;
 const FRAME_MAGIC: u16 = 0xF1FA;
 
-// The chunks that bear on pixels or time. The others hold such things as slices and notes, and are skipped.
+// The chunks that bear on pixels, time or hitboxes. The others hold such things as notes, and are skipped.
 const OLD_PALETTE: u16 = 0x0004;
 const OLD_SIX_BIT_PALETTE: u16 = 0x0011;
 const LAYER: u16 = 0x2004;
 const CEL: u16 = 0x2005;
 const TAGS: u16 = 0x2018;
 const PALETTE: u16 = 0x2019;
+const SLICE: u16 = 0x2022;
 const TILESET: u16 = 0x2023;
 
 pub struct Header {
@@ -75,6 +76,8 @@ pub struct Document<'a> {
     /// By id.
     pub tilesets: BTreeMap<u32, Tileset<'a>>,
     pub tags: Vec<Tag>,
+    /// As they lie in the file.
+    pub slices: Vec<&'a [u8]>,
     /// Once it has, the old palette chunks are only copies for older programs.
     has_new_palette: bool,
 }
@@ -87,6 +90,7 @@ impl<'a> Document<'a> {
             frames: Vec::new(),
             tilesets: BTreeMap::new(),
             tags: Vec::new(),
+            slices: Vec::new(),
             has_new_palette: false,
         };
         let mut file = Reader::new(bytes, "it");
@@ -132,6 +136,7 @@ impl<'a> Document<'a> {
         match chunk.word()? {
             LAYER => self.layers.add(chunk, self.header.flags)?,
             CEL => self.read_cel(chunk, frame)?,
+            SLICE => self.slices.push(chunk.rest()),
             TAGS => tags::read(chunk, &mut self.tags)?,
             TILESET => {
                 let tileset = Tileset::read(chunk)?;

@@ -12,6 +12,7 @@ mod paint;
 mod palette;
 mod plan;
 mod reader;
+mod slices;
 mod tags;
 mod tiles;
 
@@ -31,5 +32,7 @@ pub fn decode(bytes: &[u8]) -> Decoded<Image> {
     for (index, steps) in plans.iter().enumerate() {
         frames.push(painter.paint_frame(index, steps)?);
     }
-    Ok(Image { frames, tags, autoplay })
+    // A damaged slice must not cost a game that has no use for it its picture.
+    let slices = document.slices.iter().filter_map(|chunk| slices::read(chunk).ok()).collect();
+    Ok(Image { frames, tags, autoplay, slices })
 }
