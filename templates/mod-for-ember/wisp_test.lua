@@ -1,0 +1,6 @@
+test("a wisp lives in the village, and the sword puts it out", { scene = "village" }, function(t)
+  local wisp = t.world:first("wisp")
+  t.world:spawn("sword", { x = wisp.x - 10, y = wisp.y })
+  t:step()
+  assert(not wisp.alive)
+end)
