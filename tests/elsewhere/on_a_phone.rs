@@ -164,3 +164,8 @@ fn swarm() {
 fn cavern() {
     play("cavern", ["jump", "jump"], "", "");
 }
+
+#[test]
+fn ember() {
+    play("ember", ["use", "swing"], "", "");
+}

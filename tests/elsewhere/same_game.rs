@@ -75,6 +75,17 @@ fn swarm() {
 }
 
 #[test]
+fn ember() {
+    let swings: String = (1..30).map(|swing| format!(" --press use@{0}-{0}", swing * 23)).collect();
+    let start = r#"--scene wood --saved {"sword":true,"hearts":9} --set health=9"#;
+    plays_alike(
+        "ember",
+        "ember",
+        &format!("{start} --ticks 700 --tilt move=1,0.1@1-200 --tilt move=0.4,-0.6@201-400{swings}"),
+    );
+}
+
+#[test]
 fn powers_trigonometry_and_formatting() {
     plays_alike("arithmetic", "@tests/packs/arithmetic.lua", "--ticks 400");
 }

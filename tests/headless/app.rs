@@ -286,7 +286,7 @@ fn the_shelf_offers_every_game_and_starts_the_one_that_is_chosen() {
     let mut config = Config::new(Packs::new("runner"));
     config.shows_shelf = true;
     let mut player = Player::with(config, Host::in_memory());
-    for title in ["Breakout", "Cavern", "Runner", "Shooter", "Storm", "Swarm"] {
+    for title in ["Breakout", "Cavern", "Ember", "Runner", "Shooter", "Storm", "Swarm"] {
         player.sees(title);
     }
     player.point_at("Storm");

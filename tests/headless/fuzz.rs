@@ -407,7 +407,7 @@ impl CopiedGame {
 
 #[test]
 fn any_mutation_of_a_bundled_script() {
-    let games = ["runner", "shooter", "breakout", "storm", "cavern", "swarm"].map(CopiedGame::of);
+    let games = ["runner", "shooter", "breakout", "storm", "cavern", "swarm", "ember"].map(CopiedGame::of);
     for game in &games {
         let outcome = game.run();
         assert!(outcome.is_finished(), "{outcome:?}");

@@ -24,9 +24,11 @@ fn every_pack_passes_its_own_tests() {
         "storm",
         "cavern",
         "swarm",
+        "ember",
         "@tests/packs/lab",
         "@tests/packs/worlds",
         "@tests/packs/whole",
+        "@tests/packs/adventure",
     ] {
         Dir::new().run(&format!("test {pack}")).passed();
     }
@@ -75,7 +77,7 @@ fn a_mod_on_the_wrong_game_is_told_so() {
         dir.run(&format!("sim {other} --mod {name}")).failed(1, &[&format!("`{name}` is a mod for the game `{game}`")]);
     }
     dir.run("new game mine").succeeded();
-    for game in ["runner", "shooter", "storm", "breakout", "cavern", "swarm", "mine"] {
+    for game in ["runner", "shooter", "storm", "breakout", "cavern", "swarm", "ember", "mine"] {
         dir.run(&format!("new mod for-{game} --for {game}")).succeeded();
         dir.run(&format!("test {game} --mod for-{game} --pack for-{game}")).passed();
         let other = if game == "storm" { "runner" } else { "storm" };

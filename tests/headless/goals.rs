@@ -164,3 +164,39 @@ fn a_touch_counts_although_it_pushes_a_scene() {
     let report = level("#P..D#\n######", more).run(&format!("check g.lua {CHECK}")).succeeded().json();
     assert_eq!(verdicts(&report), ["reached"]);
 }
+
+#[test]
+fn via_is_taken_in_its_order_and_saved_is_what_the_run_begins_with() {
+    let goals = "patch 'game' { saved = { is_strong = false } }
+      goal 'round about' { via = { 'coin', 'key' }, reach = 'door' }
+      goal 'strong' { saved = { is_strong = true }, reach = function(world) return world.saved.is_strong end }
+      goal 'weak' { within = 5, reach = function(world) return world.saved.is_strong end }";
+    let dir = level("#k..D.P....o#\n#############", goals);
+    let report = dir.run(&format!("check g.lua {CHECK}")).json();
+    assert_eq!(verdicts(&report), ["reached", "reached", "unreachable"]);
+    let end = dir.sim(&format!("--replay {} --entities", report["goals"][0]["replay"].as_str().unwrap()));
+    let left: Vec<&Json> = end["entities"].as_array().unwrap().iter().map(|entity| &entity["type"]).collect();
+    assert_eq!(left, ["door", "hero"]);
+}
+
+#[test]
+fn progress_leads_through_a_lock_that_chance_would_not_open() {
+    let game = "local code, right = 'abbabaabbbabaaabbabaabab', 0
+      game { actions = { a = 'a', b = 'b' }, on_tick = function(world)
+        for _, key in ipairs { 'a', 'b' } do
+          if world:pressed(key) then right = code:sub(right + 1, right + 1) == key and right + 1 or 0 end
+        end
+      end }
+      goal 'open' { reach = function() return right == #code end, progress = function() return right end }";
+    let report = Dir::with(&[("g.lua", game)]).run(&format!("check g.lua {CHECK}")).json();
+    assert_eq!(verdicts(&report), ["reached"]);
+}
+
+#[test]
+fn ember_can_be_finished() {
+    let dir = Dir::new();
+    let report = dir.run("check ember --strict --seeds 1 --seconds 100000 --json").succeeded().json();
+    assert_eq!(verdicts(&report), ["reached"]);
+    let end = dir.sim(&format!("--replay {}", report["goals"][0]["replay"].as_str().unwrap()));
+    assert_eq!((&end["scene"], &end["differs_at"]), (&"ending".into(), &Json::Null));
+}

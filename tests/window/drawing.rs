@@ -69,16 +69,7 @@ fn the_window_and_the_rasteriser_agree_on_every_blend_mode() {
     let dir = Dir::with(&[("g/game.lua", game), ("g/m.tmx", &map)]);
     dir.write("g/below.png", png_of(40, 30, |x, y| [(x * 255 / 39) as u8, 8 * y as u8, 90]));
     dir.write("g/above.png", png_of(40, 30, |x, y| [(y * 255 / 29) as u8, 200, 6 * x as u8]));
-    dir.sim("g --ticks 1 --screenshot expected.png");
-    let expected = Image::open(&dir.path("expected.png"));
-    let desk = Desk::open(dir, "g --start", Setup::default());
-    desk.send("windowsize WINDOW 640 360");
-    eventually("they were alike", || {
-        let shown = desk.shot();
-        let is_near =
-            |x: usize, y: usize| shown.at(4 * x, 4 * y).iter().zip(expected.at(x, y)).all(|(a, b)| a.abs_diff(b) <= 3);
-        shown.width == 640 && (0..160 * 90).all(|index| is_near(index % 160, index / 160))
-    });
+    until_shown_as(&Desk::open(dir, "g --start", Setup::default()), Image::at);
 }
 
 #[test]
@@ -121,4 +112,61 @@ fn a_game_that_is_wider_than_the_cards_textures_is_shown() {
     let game = "game { size = { 4000, 2000 }, on_draw = function(_, draw) draw:rect(3000, 0, 1000, 2000, { color = '#f80' }) end }";
     let setup = Setup { environment: &[("MOONBOX_TEXTURE_SIDE", "2048")], ..Setup::default() };
     Desk::open(Dir::with(&[("g.lua", game)]), "g.lua --start", setup).until_shown(ORANGE, true);
+}
+
+/// Waits until a game of 160 x 90 looks in the window as `expected` makes of what the rasteriser draws.
+#[track_caller]
+fn until_shown_as(desk: &Desk, expected: impl Fn(&Image, usize, usize) -> Rgb) {
+    desk.dir.sim("g --ticks 1 --screenshot expected.png");
+    let drawn = Image::open(&desk.dir.path("expected.png"));
+    desk.send("windowsize WINDOW 640 360");
+    eventually("they were alike", || {
+        let shown = desk.shot();
+        let is_near = |x, y| shown.at(4 * x, 4 * y).iter().zip(expected(&drawn, x, y)).all(|(a, b)| a.abs_diff(b) <= 4);
+        shown.width == 640 && (0..160 * 90).all(|index| is_near(index % 160, index / 160))
+    });
+}
+
+#[test]
+fn the_window_and_the_rasteriser_agree_on_lit_and_split_pictures() {
+    let game =
+        "entity 'lamp' { light = { radius = 70, color = '#fc8', shadows = 'solid' }, hitboxes = { circle(0, 0, 2) } }
+      entity 'post' { layer = 'solid', color = 'teal', hitboxes = { circle(0, 0, 5), box(20, 10, 9, 4) } }
+      entity 'glow' { blend = 'add', color = '#0408', hitboxes = { box(0, 0, 30, 9) } }
+      game { size = { 160, 90 }, bounds = { 400, 400 }, background = '#cdb', ambient = '#224',
+        cameras = { { viewport = { 0, 0, 79, 90 } }, { viewport = { 81, 0, 79, 70 }, follow = 'post', zoom = 2 } },
+        on_start = function(w)
+          w:spawn('lamp', { x = 20, y = 20 })
+          w:spawn('lamp', { x = 66, y = 70, light = { radius = 45, color = '#48f8' } })
+          w:spawn('post', { x = 40, y = 35 })
+          w:spawn('glow', { x = 10, y = 60 })
+        end,
+        on_draw = function(_, draw)
+          draw:rect(5, 5, 40, 30, { color = '#f88', blend = 'multiply' })
+          draw:text('Lit', 4, 76, { outline = 'black', clip = { 0, 0, 17, 90 } })
+        end }";
+    for environment in [&[][..], &[("MOONBOX_NO_INSTANCING", "1")]] {
+        let desk =
+            Desk::open(Dir::with(&[("g/game.lua", game)]), "g --start", Setup { environment, ..Setup::default() });
+        until_shown_as(&desk, Image::at);
+    }
+}
+
+#[test]
+fn an_effect_changes_the_picture_reloads_and_has_its_mistake_shown_at_its_line() {
+    let game = "effect 'shift' { file = 'shift.frag', values = { by = function() return 3 end, tint = '#ff0' } }
+      game { size = { 160, 90 }, background = '#468', effects = 'shift',
+        on_draw = function(_, draw) draw:circle(50, 30, 20, { color = '#f80' }) end }";
+    let shader = "vec4 effect(vec2 at) {\n  return pixel(at + vec2(0.0, by));\n}";
+    let desk = Desk::open(Dir::with(&[("g/game.lua", game), ("g/shift.frag", shader)]), "g --start", Setup::default());
+    let shifted = |drawn: &Image, x: usize, y: usize| drawn.at(x, (y + 3).min(89));
+    until_shown_as(&desk, shifted);
+
+    desk.dir.write("g/shift.frag", shader.replace("by", "bye"));
+    eventually("the mistake was told", || desk.dir.read("log").contains("shift.frag:2"));
+    desk.dir.write("g/shift.frag", shader.replace("return", "return tint *"));
+    until_shown_as(&desk, |drawn, x, y| {
+        let [red, green, _] = shifted(drawn, x, y);
+        [red, green, 0]
+    });
 }

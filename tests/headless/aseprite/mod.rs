@@ -4,6 +4,7 @@ mod blending;
 mod layers;
 mod palettes;
 mod refusals;
+mod slices;
 mod tags;
 mod tilemaps;
 mod writer;

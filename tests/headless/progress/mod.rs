@@ -2,6 +2,7 @@
 
 mod identity;
 mod mixing;
+mod remembering;
 
 use crate::common::{Dir, repo};
 use crate::report;

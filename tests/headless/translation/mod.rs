@@ -116,7 +116,7 @@ fn the_comparison_finds_a_slip() {
 
 #[test]
 fn the_bundled_games_and_mods_give_the_same_hashes() {
-    let mut setups = Vec::from(["runner", "shooter", "storm", "breakout", "cavern", "swarm"].map(Packs::new));
+    let mut setups = Vec::from(["runner", "shooter", "storm", "breakout", "cavern", "swarm", "ember"].map(Packs::new));
     setups.push(Packs::new("runner").with_mod("boulder").with_mod("shield").with_mod("trap"));
     setups.push(Packs::new("shooter").with_mod("spinner"));
     setups.push(Packs::new("storm").with_mod("witch"));

@@ -1,0 +1,1 @@
+game { actions = { go = "space" }, state = { given = false }, saved = { runs = 0 } }

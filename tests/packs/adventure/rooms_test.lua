@@ -1,0 +1,55 @@
+entity "pot" { remember = true, hp = 3, state = { coins = { 1 } } }
+entity "weed" {}
+
+tilemap "shed" { rows = "ppw", legend = { p = "pot", w = "weed" } }
+scene "shed" {
+  map = "shed",
+  on_enter = function(world, with)
+    world.given = with
+  end,
+}
+scene "lane" {}
+
+local function go(t, ...)
+  t.world:go(...)
+  t:step()
+end
+
+test("`with` is handed to on_enter, and only once", function(t)
+  local parcel = {}
+  go(t, "shed", { with = parcel })
+  assert(t.world.given == parcel)
+  go(t, "shed")
+  assert(t.world.given == nil)
+end)
+
+test("what is remembered stays gone, or as it was left", { scene = "shed" }, function(t)
+  t.world:first("pot"):remove()
+  t.world:first("weed"):remove()
+  local pot = t.world:first("pot")
+  pot.hp, pot.x, pot.coins[2] = 1, 99, 5
+  for _ = 1, 2 do
+    go(t, "lane")
+    go(t, "shed")
+    pot = t.world:first("pot")
+    assert(t.world:count("pot") == 1 and t.world:count("weed") == 1)
+    assert(pot.hp == 1 and pot.x == 99 and pot.coins[2] == 5)
+  end
+end)
+
+test("a script can make a room forget", { scene = "shed" }, function(t)
+  t.world:first("pot"):remove()
+  go(t, "lane")
+  t.world.remembered.shed = nil
+  go(t, "shed")
+  assert(t.world:count("pot") == 2)
+end)
+
+test("nothing ages during a transition", function(t)
+  go(t, "shed", { transition = "fade", ticks = 10 })
+  local pot = t.world:first("pot")
+  t:step(10)
+  assert(pot.age == 0)
+  t:step()
+  assert(pot.age == 1)
+end)
