@@ -13,7 +13,7 @@ use moonbox::{Clock, Packs};
 use std::cell::RefCell;
 use std::time::{Duration, Instant};
 
-const GAMES: [&str; 6] = ["runner", "shooter", "storm", "breakout", "cavern", "swarm"];
+const GAMES: [&str; 7] = ["runner", "shooter", "storm", "breakout", "cavern", "swarm", "ember"];
 const FIVE_MINUTES: u32 = 18_000;
 
 /// A copy in memory, since a drag would write into the game's own files.

@@ -1,6 +1,6 @@
-//! Particles.
+//! Particles and lights.
 
-use crate::ticks::{TICKS, changed_scene, race, scene, timed};
+use crate::ticks::{TICKS, changed_scene, ours, race, scene, timed};
 use crate::{Report, Run};
 use moonbox::app::{App, Config, FrameInput, FrameOutput, Host};
 use moonbox::collision::Vec2;
@@ -25,4 +25,9 @@ pub fn particles(report: &mut Report) {
     let [particles, bullets] =
         race([&|| playing(Packs::new(scene("sparks"))), &|| playing(Packs::new(as_bullets.path()))]);
     report.compare("50,000 particles, a tick and a frame", particles.ms, "Moonbox, as many bullets", bullets.ms);
+}
+
+pub fn lights(report: &mut Report) {
+    let [lit, storm] = race([&|| playing(Packs::new(scene("lights"))), &|| ours(&Packs::new(scene("bench_storm")))]);
+    report.compare("50 lights with shadows, a tick and a frame", lit.ms, "Moonbox, storm", storm.ms).target(2.0);
 }

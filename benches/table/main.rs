@@ -77,6 +77,8 @@ fn main() {
         ("sliding", worlds::sliding),
         ("pushing", worlds::pushing),
         ("queries", worlds::queries),
+        ("seeking", worlds::seeking),
+        ("lights", effects::lights),
         ("particles", effects::particles),
         ("waiting", cliffs::waiting),
         ("steps", cliffs::steps),

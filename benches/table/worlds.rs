@@ -155,3 +155,12 @@ pub fn queries(report: &mut Report) {
         .compare("queries, ten times the entities and questions", large.ms, "Moonbox, queries", small.ms)
         .target(15.0);
 }
+
+pub fn seeking(report: &mut Report) {
+    let homing =
+        changed_scene("seekers", &[("seek = { target = \"prey\" }", "homing = { layer = \"prey\", turn = 180 }")]);
+    let [seeking, homing] = race([&|| ours(&Packs::new(scene("seekers"))), &|| ours(&Packs::new(homing.path()))]);
+    report
+        .compare("2,000 seekers on 256 x 256 tiles", seeking.ms, "Moonbox, homing and sliding", homing.ms)
+        .target(2.0);
+}
