@@ -17,6 +17,10 @@ cp "$scratch/1-missed-hit.png" missed-hit.png
 moonbox sim cavern --scene cave --ticks 150 --press right@1-100 --press jump@138-150 --screenshot cavern.png --scale 2 >/dev/null
 moonbox sim swarm --set wave=5 --ticks 330 --press fire@2-330 --point 400,60@2-330 \
   --screenshot swarm.png --scale 2 >/dev/null
+moonbox sim ember --scene cave --saved '{"sword": true, "lantern": true, "glow": 120}' --ticks 52 \
+  --tilt move=0,-1@1-46 --press use@48-48 --screenshot ember.png --scale 2 >/dev/null
+moonbox sim ember --scene village --ticks 135 --tilt move=1,-0.7@1-26 --tilt move=0,-1@27-30 --press use@32-32 \
+  --screenshot village.png --scale 2 >/dev/null
 moonbox new game "$scratch/stuck" --from cavern >/dev/null
 sed -i 's/dx = 128/dx = 10/' "$scratch/stuck/levels/cave.lua"
 moonbox check "$scratch/stuck" --scene cave --out "$scratch" >/dev/null
@@ -32,6 +36,7 @@ cover() {
 }
 cover breakout "" --ticks 420 --press left@150-170
 cover cavern "" --scene cave --ticks 150 --press right@1-100 --press jump@138-150
+cover ember "" --ticks 90
 cover runner "-background #ecd3a0 -gravity southwest -extent 320x180+20+0" --ticks 256 --press jump@245-256
 cover shooter "-crop 32x36+0+28 -scale 500% -background black -gravity center -extent 320x180" --ticks 290 --press fire@225-290
 cover storm "-crop 320x180+160+168" --ticks 330
