@@ -4,7 +4,7 @@ use super::edits::{Edits, FanOption, Setting};
 use super::{Asker, Content, FieldValue, Group, Part, WriteEffect};
 use crate::fault::Fault;
 use crate::limits;
-use crate::values::Scalar;
+use crate::values::{Scalar, parse_color};
 
 pub fn check_score(value: Scalar) -> Result<Scalar<'static>, Fault> {
     match value {
@@ -25,6 +25,7 @@ impl Edits {
             Setting::Fan(_) if value.is_false() => {}
             Setting::Fan(option) => self.add_to_fan(content, option, value, asker)?,
             Setting::Score => self.score = Some(check_score(value)?),
+            Setting::Ambient => self.ambient = Some(parse_color(value, "ambient")?),
             Setting::Phase(kind) => self.phase = Some(content.schema.layout(kind).phase_named(value)?),
         }
         Ok(())

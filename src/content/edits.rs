@@ -2,7 +2,7 @@
 //! leaves nothing half done. A timeline's step fills these in at load, and a script's call as it runs.
 
 use super::{Field, FieldValue, Part};
-use crate::values::Scalar;
+use crate::values::{Color, Scalar};
 use smallvec::SmallVec;
 
 /// What a key of `set`, `spawn` or `fire` stands for, unless that is a `state` field.
@@ -12,6 +12,7 @@ pub enum Setting {
     Part(usize, Part),
     Fan(FanOption),
     Score,
+    Ambient,
     /// The phase of this type, or with `None` of the game.
     Phase(Option<usize>),
 }
@@ -57,6 +58,7 @@ pub struct Edits {
     pub fan: FanOptions,
     /// An integer or a finite float.
     pub score: Option<Scalar<'static>>,
+    pub ambient: Option<Color>,
     pub phase: Option<usize>,
 }
 

@@ -13,6 +13,8 @@ pub const FIELDS: [&str; 2] = ["file", "values"];
 /// What every effect begins with. The last of `moonbox_values` has the size and the time.
 const PREAMBLE: &str = include_str!("effect.frag");
 
+const OWN_NAMES: [&str; 7] = ["at", "effect", "picture", "pixel", "size", "texel", "time"];
+
 /// As the shader gets each value, whatever its type.
 pub type Uniform = [f32; 4];
 
@@ -114,6 +116,9 @@ pub fn read(declared: &Declaration, problems: &Problems) -> Checked<Effect> {
         if index == limits::EFFECT_VALUES || !is_identifier(name) {
             let most = limits::EFFECT_VALUES;
             return Err(data.error(format!("an effect has up to {most} values, named in letters, digits and `_`")));
+        }
+        if OWN_NAMES.contains(&name) || name.starts_with("moonbox_") {
+            return Err(data.error(format!("every shader has `{name}` already, so a value needs another name")));
         }
         let (value, components) = read_value(data)?;
         head += &format!("{} {name};\n", ["float", "vec2", "vec3", "vec4"][components - 1]);

@@ -67,6 +67,7 @@ impl OptionReader<'_> {
         let setting = match self.kind {
             kind if name == "phase" => Some(Setting::Phase(kind)),
             Some(kind) => Group::Entity.part(name).map(|part| Setting::Part(kind, part)),
+            None if name == "ambient" => Some(Setting::Ambient),
             None => (name == "score").then_some(Setting::Score),
         };
         setting.map(Destination::Setting).ok_or_else(|| self.unknown(name))
@@ -77,7 +78,7 @@ impl OptionReader<'_> {
         let mut known: Vec<&str> = layout.state.iter().map(|field| field.name.as_str()).collect();
         match self.kind {
             Some(_) => known.extend(Group::Entity.parts().map(Part::name).collect::<Vec<_>>()),
-            None => known.push("score"),
+            None => known.extend(["score", "ambient"]),
         }
         if self.is_fan {
             known.extend(FanOption::NAMES);

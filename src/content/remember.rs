@@ -1,8 +1,8 @@
 //! `remember`: which of the objects of a map are kept in mind when their scene is left.
 
+use super::Kind;
 use super::map::{RememberedObject, Spawns};
 use super::problems::Fields;
-use super::{Destination, Kind, Part, Setting};
 use crate::values::{Checked, Data, DataTable, DataValue, Key};
 use rustc_hash::FxHashMap;
 
@@ -59,12 +59,7 @@ pub(super) fn objects_of(spawns: &Spawns, kinds: &[Kind]) -> Vec<RememberedObjec
         let count = *counts.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1);
         let name = if count == 1 { name } else { format!("{name} {count}") };
 
-        let computed = member.options.computed.iter().filter_map(|computed| match computed.destination {
-            Destination::Setting(Setting::Part(_, Part::Field(field))) => Some(field),
-            _ => None,
-        });
-        let given = member.options.fixed.fields().iter().map(|value| value.field).chain(computed).collect();
-        objects.push(RememberedObject { index, key, kind: member.kind, name, lasting, given });
+        objects.push(RememberedObject { index, key, kind: member.kind, name, lasting });
     }
     objects
 }

@@ -25,4 +25,5 @@ pub enum Tweened {
     /// By its index.
     State(usize),
     Score,
+    Ambient,
 }

@@ -2,7 +2,7 @@
 
 use super::Game;
 use crate::fault::Fault;
-use crate::world::{Handle, MapObject, Reason};
+use crate::world::{MapObject, Reason};
 use rustc_hash::FxHashMap;
 
 impl Game {
@@ -33,13 +33,13 @@ impl Game {
         if spawns.keys().eq(old.iter().map(|object| object.key)) {
             return Ok([0, 0]);
         }
-        let mut unclaimed: FxHashMap<u64, Vec<u64>> = FxHashMap::default();
+        let mut unclaimed: FxHashMap<u64, Vec<&MapObject>> = FxHashMap::default();
         for object in old.iter().rev() {
-            unclaimed.entry(object.key).or_default().push(object.entity);
+            unclaimed.entry(object.key).or_default().push(object);
         }
-        let kept: Vec<Option<u64>> = spawns.keys().map(|key| unclaimed.get_mut(&key)?.pop()).collect();
+        let kept: Vec<Option<&MapObject>> = spawns.keys().map(|key| unclaimed.get_mut(&key)?.pop()).collect();
 
-        let mut lost: Vec<u64> = unclaimed.into_values().flatten().collect();
+        let mut lost: Vec<u64> = unclaimed.into_values().flatten().map(|object| object.entity).collect();
         lost.sort_unstable();
         let kind_at = |index: usize| spawns.members[spawns.placed[index].0].kind;
         let is_one_too_many = |kind: usize| {
@@ -59,18 +59,17 @@ impl Game {
         for (index, (key, kept)) in spawns.keys().zip(kept).enumerate() {
             let kind = kind_at(index);
             let mut player = || players.extract_if(.., |player| player.kind() == kind).next();
-            let entity = match kept.or_else(|| player().map(|player| player.handle.id())) {
-                Some(entity) => entity,
-                None => {
-                    added += 1;
-                    self.script.spawn_unless_gone(spawns, index)?.map_or(0, Handle::id)
-                }
-            };
-            let is_new = kept.is_none() && content.kinds[kind].remember.is_some();
-            let noted = if is_new { self.script.first_note_of(Handle::new(entity, kind)) } else { 0 };
-            objects.push(MapObject { key, entity, noted });
+            objects.push(
+                match kept.cloned().or_else(|| player().map(|player| MapObject::new(key, player.handle.id()))) {
+                    Some(object) => object,
+                    None => {
+                        added += 1;
+                        self.script.spawn_unless_gone(spawns, index, key)?
+                    }
+                },
+            );
         }
-        objects.extend(players.iter().map(|player| MapObject { key: 0, entity: player.handle.id(), noted: 0 }));
+        objects.extend(players.iter().map(|player| MapObject::new(0, player.handle.id())));
         self.world_mut().globals.map_objects = objects.into();
         Ok([added, gone.len()])
     }

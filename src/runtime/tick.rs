@@ -150,7 +150,9 @@ impl Game {
     fn move_entities(&self) -> Result<(), Fault> {
         self.script.begin_rule("movement: the velocity, `motion`, `edges` or a parent", None);
         let mut world = self.world_mut();
-        if let Err(too_slow) = world.home(&self.content).and_then(|()| world.seek(&self.content)) {
+        if let Err(too_slow) =
+            world.home(&self.content).and_then(|()| world.seek(&self.content, &mut self.script.navigation()))
+        {
             let fault = Fault::new("the tick used up its allowance of work while these were homing or seeking")
                 .of_kind(FaultKind::Time);
             return Err(self.script.blame(fault, &self.content.kinds[too_slow.kind].place));

@@ -427,7 +427,7 @@ impl<'t> Player<'_, 't> {
         numbers.push(self.number(&tween.ticks, pass)?);
         for track in &tween.tracks {
             let to = self.number(&track.to, pass)?;
-            let from = game.world().tweened_value(self.owner.entity(), track.subject);
+            let from = game.world().tweened_value(&game.content, self.owner.entity(), track.subject);
             numbers.extend([from.map_err(|fault| game.script.blame(fault, &tween.place))?, to]);
         }
         game.world_mut().tasks.claim(self.owner.handle(), tween.tracks.iter().map(|track| Some(track.subject)));

@@ -16,7 +16,7 @@ pub use columns::table::{ALL_ROWS, BlockWrite, Table};
 pub use columns::timelines::Playing;
 pub use columns::value::{EntityRef, Handle, Hint, Slot, Value};
 pub use contacts::detector::{Detail, Detector, Found, Hit, Overload};
-pub use contacts::tagged::TaggedTouch;
+
 pub use entities::fields::Reading;
 pub use entities::look::Look;
 pub use entities::properties::{ENTITY_PROPERTIES, Property, WORLD_PROPERTIES};
@@ -24,15 +24,15 @@ pub use entities::removal::Reason;
 pub use level::bursts::Burst;
 pub use level::camera::{CameraView, Follow, snap};
 pub use level::tiles::PlacedTile;
-pub use level::transition::{Passage, Transition, TransitionStyle};
+pub use paths::Navigation;
 pub use response::{Crush, Movers, Pushes};
 pub use run::check_state::{Arrival, CheckState, Isolation, Loss};
-pub use run::flow::{Request, SceneState};
+pub use run::flow::{Passage, Request, SceneState, TransitionStyle};
 pub use run::input::{InputNames, Latch, TickInput};
 pub use run::random::Random;
 pub use run::tasks::{Job, Task, Tweening, Wait};
 pub use snapshots::relevant::Relevant;
-pub use snapshots::snapshot::Snapshot;
+pub use snapshots::snapshot::{Snapshot, Transition};
 
 use crate::content::Schema;
 use crate::digest::Digest;
@@ -62,14 +62,32 @@ pub struct SavedAudit {
 }
 
 /// An object of the map in play, and what has become of it.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct MapObject {
     /// See [`Spawns::keys`](crate::content::map::Spawns::keys).
     pub key: u64,
     /// The id of its entity, which may be gone.
     pub entity: u64,
-    /// For a type that is remembered, a hash of the entity as it was when that was last noted.
+    /// For a type that is remembered: hashes of how it was spawned, and one of its changes as they were last noted.
+    pub marks: Option<Arc<[(u64, u64)]>>,
     pub noted: u64,
+}
+
+impl MapObject {
+    pub fn new(key: u64, entity: u64) -> Self {
+        Self { key, entity, marks: None, noted: 0 }
+    }
+}
+
+/// A contact of a pair that has `tags`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct TaggedTouch {
+    /// The first of the pair, and then the second.
+    pub pair: (Handle, Handle),
+    /// The key of the pair's tags.
+    pub tags: u64,
+    /// It has not while a `before` has cancelled all of its contacts.
+    pub has_begun: bool,
 }
 
 /// What `world:music` was last given.
@@ -159,8 +177,6 @@ pub struct World {
     family: Family,
     /// By selector.
     rosters: FxHashMap<usize, Roster>,
-    /// It knows by itself when it is outdated, so it outlasts a restore.
-    navigation: paths::Navigation,
 }
 
 impl Clone for World {

@@ -286,9 +286,12 @@ fn the_shelf_offers_every_game_and_starts_the_one_that_is_chosen() {
     let mut config = Config::new(Packs::new("runner"));
     config.shows_shelf = true;
     let mut player = Player::with(config, Host::in_memory());
-    for title in ["Breakout", "Cavern", "Ember", "Runner", "Shooter", "Storm", "Swarm"] {
+    for title in ["Breakout", "Cavern", "Ember", "Runner", "Shooter", "Storm"] {
         player.sees(title);
     }
+    player.move_to("Runner");
+    player.tap("down");
+    player.sees("Swarm");
     player.point_at("Storm");
     player.tap("mouse_left");
     assert_eq!((player.app.mode(), player.count_of("moth")), (Mode::Start, 1.into()));

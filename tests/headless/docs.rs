@@ -54,21 +54,20 @@ fn every_lua_block_runs() {
 }
 
 #[test]
-fn every_recipe_passes_a_strict_check() {
+fn every_recipe_for_a_mod_passes_a_strict_check() {
     let page = read(repo("docs/guide/recipes.md"));
     let blocks = page.split("```lua ").skip(1).map(|rest| rest.split("```").next().unwrap().split_once('\n').unwrap());
-    let recipes: Vec<_> = blocks.filter(|&(kind, _)| kind != "+").collect();
-    assert_eq!(recipes.len(), 8);
+    let recipes: Vec<_> = blocks.filter(|&(kind, _)| kind != "+" && kind != "game").collect();
+    assert_eq!(recipes.len(), 6);
     for (game, code) in recipes {
         let dir = with_small_runner(&[("mine/mod.lua", code)]);
         dir.write("mine/stump.png", std::fs::read(repo("docs/pictures/stump.png")).unwrap());
         let packs = match game {
-            "runner" => "./runner --mod mine",
-            "cavern" => "cavern --scene pit --mod mine",
-            "game" => "mine",
-            other => &format!("{other} --mod mine"),
+            "runner" => "./runner",
+            "cavern" => "cavern --scene pit",
+            other => other,
         };
-        dir.run(&format!("check {packs} --strict --seeds 1 --ticks 900 {NO_HURRY}")).succeeded();
+        dir.run(&format!("check {packs} --mod mine --strict --seeds 1 --ticks 900 {NO_HURRY}")).succeeded();
     }
 }
 

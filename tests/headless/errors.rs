@@ -22,7 +22,7 @@ fn in_declarations() {
         ("enemy 'a' { hitboxes = { box(0, 0, -1, 2) } }", &["box.w", "at least 0"]),
         ("enemy 'a' { hitboxes = { circle(0, 0) } }", &["write circle(x, y, r)"]),
         ("enemy 'a' { hitboxes = { polygon { 0, 0, 4, 4, 4, 0, 0, 4 } } }", &["crosses itself"]),
-        ("enemy 'a' { color = 'red' }", &["a colour such as"]),
+        ("enemy 'a' { color = 'reddish' }", &["a colour such as"]),
         ("enemy 'a' { extends = 'rok' }", &["did you mean `rock`"]),
         ("enemy 'a' { extends = 'a' }", &["circle"]),
         ("entity 'a' { layer = 'enemey' }", &["did you mean `enemy`"]),

@@ -147,6 +147,7 @@ fn mistakes_are_named() {
         ("game {} entity 'a' { light = { radius = 9, shadows = 'soild' } }", "solid"),
         ("game {} entity 'a' { motion = { seek = { target = 'b' } } }", "`b`"),
         ("game {} entity 'a' { remember = 'always' }", "true or \"saved\""),
+        ("game {} entity 'a' {} tilemap 'm' { rows = 'a', legend = { a = { 'a', anchor = 'foot' } } }", "\"center\""),
         ("game { labels = { jump = 'Hop' } }", "`jump`"),
         ("game {} sound 's' { voices = { { voices = {} } } }", "none of which has voices"),
     ] {

@@ -120,7 +120,7 @@ fn a_slip_in_a_step_is_found_at_load() {
 #[test]
 fn an_option_that_a_method_does_not_take_is_named() {
     sim("play_ignores_options", "--ticks 1").failed(1, &["play_ignores_options.lua:2", "unknown option `nonsense`"]);
-    let script = "sound 'a' { pitch = 440 } game { on_tick = function(world) world:music('a', { fade = 30 }) end }";
+    let script = "sound 'a' { pitch = 440 } game { on_tick = function(world) world:freeze(3, { fade = 30 }) end }";
     sim_script(script, "--ticks 1").failed(1, &["g.lua:1", "unknown option `fade`"]);
 }
 

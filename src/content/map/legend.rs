@@ -121,7 +121,12 @@ impl TileEntry {
             let sprite = sprite
                 .filter(|_| frame.is_none())
                 .ok_or_else(|| frames.error("`frames` needs a `sprite`, and no `frame`"))?;
-            frames.items()?.iter().map(|frame| Ok(frame.whole(1, known.sprites[sprite].frames.len())? - 1)).collect()
+            let listed = Some(frames.items()?).filter(|listed| !listed.is_empty());
+            listed
+                .ok_or_else(|| frames.expected("a list of frames"))?
+                .iter()
+                .map(|frame| Ok(frame.whole(1, known.sprites[sprite].frames.len())? - 1))
+                .collect()
         });
         let variants: Vec<usize> = variants.unwrap_or_default();
         let has_edges = fields.flag("auto") == Some(true);

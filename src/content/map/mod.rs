@@ -15,7 +15,7 @@ pub use layer::MapLayer;
 pub use legend::FIELDS as TILE_FIELDS;
 pub use outline::MapOutline;
 
-use super::{Field, Member, Remember};
+use super::{Member, Remember};
 use crate::collision::{Aabb, Hitbox, Shape, Vec2};
 use crate::digest::Digest;
 use crate::formats::image::Picture;
@@ -141,8 +141,6 @@ pub struct RememberedObject {
     /// That of its entry in the memory.
     pub name: String,
     pub lasting: Remember,
-    /// The built-in fields that the map sets.
-    pub given: Vec<Field>,
 }
 
 impl Spawns {

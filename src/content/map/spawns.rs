@@ -76,6 +76,10 @@ fn hash_of(data: &Data, earlier: u64) -> u64 {
 }
 
 fn read_entry(entry: &Data, content: &Content, problems: &Problems) -> Result<Member, Problem> {
+    let anchor = entry.as_table().and_then(|table| table.get_if_set("anchor"));
+    if let Some(anchor) = anchor.filter(|_| !is_centred(entry) && !content.schema.state_names.contains("anchor")) {
+        return Err(anchor.expected("\"center\""));
+    }
     let mut entry = entry.clone();
     if let DataValue::Table(DataTable { keys, .. }) = &mut entry.value {
         keys.retain(|key, value| !is_for_the_map(key, value));

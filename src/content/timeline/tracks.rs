@@ -7,7 +7,7 @@ use crate::content::{Content, Destination, Holds, Number, Part, Setting};
 use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
 use crate::pack::Sources;
-use crate::values::{Checked, Data, Scalar};
+use crate::values::{Checked, Data, Scalar, parse_color};
 
 impl Content {
     /// For the method `tween` of a type, or with `None` of the world.
@@ -32,6 +32,7 @@ fn add_tracks(to: (&str, Destination), data: &Data, reader: &OptionReader, track
     let subject = match destination {
         Destination::State(index) => Tweened::State(index),
         Destination::Setting(Setting::Score) => Tweened::Score,
+        Destination::Setting(Setting::Ambient) => Tweened::Ambient,
         Destination::Setting(Setting::Part(_, Part::Field(field))) => Tweened::Field(field),
         Destination::Setting(Setting::Part(kind, Part::Group(group))) => {
             for (name, inner) in data.entries()? {
@@ -44,6 +45,7 @@ fn add_tracks(to: (&str, Destination), data: &Data, reader: &OptionReader, track
     };
     let to = match subject {
         Tweened::State(_) | Tweened::Score => Number::read(data, -MAGNITUDE)?,
+        Tweened::Ambient => Number::Fixed(u32::from_le_bytes(data.read(parse_color)?).into()),
         Tweened::Field(field) => {
             let check = || data.read(|value, _| field.check(value, &reader.content.schema));
             match field.def().holds {

@@ -177,7 +177,7 @@ fn describe(context: &Context, stack: Stack) -> Returns {
             let kind = context.content().kinds.get(handle.kind()).map_or("entity", |kind| &kind.name);
             stack.push_str(&format!("{kind}#{}", handle.id()));
         }
-        Some(Object::Group(..)) => stack.push_str("motion"),
+        Some(Object::Group(_, group)) => stack.push_str(group.name()),
         Some(Object::World) => stack.push_str("world"),
         Some(Object::Task(_)) => stack.push_str("task"),
         Some(Object::Draw) | None => stack.push_str("draw"),

@@ -137,6 +137,9 @@ impl Given {
             (None, Some(score)) => world.globals.score = Value::of_scalar(score),
             (None, None) => {}
         }
+        if let Some(ambient) = self.edits.ambient {
+            world.globals.ambient = Some(ambient);
+        }
         if let Some(phase) = self.edits.phase {
             world.write_phase(owner, phase);
         }

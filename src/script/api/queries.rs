@@ -67,7 +67,8 @@ pub fn path(context: &Context, stack: Stack) -> Returns {
             Ok(())
         })?;
     }
-    let corners = context.world.borrow_mut().path(context.content(), [from, to], radius, around);
+    let corners =
+        context.navigation.borrow_mut().path(&context.world.borrow(), context.content(), [from, to], radius, around);
     // A search that has run out of time has found nothing.
     stack.check()?;
     let Some(corners) = corners else { return stack.give(Scalar::Nil) };

@@ -171,7 +171,10 @@ fn tween(context: &Context, stack: Stack) -> Returns {
             }
             Number::Computed { place, .. } => return Err(Scalar::Function.mismatch(&place.path, "a number")),
         };
-        tracks.push((track.subject, [context.world.borrow().tweened_value(owner, track.subject)?, to]));
+        tracks.push((
+            track.subject,
+            [context.world.borrow().tweened_value(context.content(), owner, track.subject)?, to],
+        ));
     }
     begin_tweening(stack, task, owner, Tweening { ticks, ease, way: None, tracks })
 }

@@ -22,7 +22,7 @@ use crate::fault::Fault;
 use crate::heap::Heap;
 use crate::pack::{Pos, Sources};
 use crate::render::Atlas;
-use crate::world::{EntityRef, Handle, Latch, Random, TickInput, World};
+use crate::world::{EntityRef, Handle, Latch, Navigation, Random, TickInput, World};
 use errors::InFlight;
 use rustc_hash::FxHashMap;
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
@@ -139,6 +139,7 @@ pub struct Context {
     pub test_input: TestInput,
     /// What the player calls each action's key, by input bit. Empty while there is no player.
     pub key_names: RefCell<Vec<String>>,
+    pub navigation: RefCell<Navigation>,
     /// What `world.tick` reads while a scene that stands still is drawn.
     pub shown_tick: Cell<Option<u32>>,
     /// Whether a script has had hold of `world.saved` since that was last checked.
@@ -172,6 +173,7 @@ impl Context {
             output: Output::default(),
             test_input: TestInput::default(),
             key_names: RefCell::default(),
+            navigation: RefCell::default(),
             shown_tick: Cell::default(),
             has_touched_saved: Cell::default(),
             missing_glyphs: RefCell::default(),

@@ -26,8 +26,8 @@ use crate::pack::{Pos, Sources};
 use crate::render::{Atlas, Canvas, DrawList, DrawMode, Layering, Projection};
 use crate::script::HostRequest;
 use crate::values::{Callback, Place};
-use crate::world::{Random, World};
-use std::cell::{OnceCell, RefCell};
+use crate::world::{Navigation, Random, World};
+use std::cell::{OnceCell, RefCell, RefMut};
 use std::collections::{BTreeMap, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
@@ -67,6 +67,10 @@ impl Script {
     }
 
     #[inline]
+    pub fn navigation(&self) -> RefMut<'_, Navigation> {
+        self.context().navigation.borrow_mut()
+    }
+
     fn context(&self) -> &Context {
         self.stack().context()
     }

@@ -10,9 +10,10 @@ use crate::fault::Fault;
 use crate::script::api;
 use crate::script::context::Registry;
 use crate::script::lua::Index;
+use crate::script::state::changes::{self, Aspect};
 use crate::script::state::{entry, push_state};
 use crate::values::Callback;
-use crate::world::{EntityRef, Handle, Slot};
+use crate::world::{EntityRef, Handle, MapObject, Slot};
 use std::sync::Arc;
 
 /// The note of an object that is gone.
@@ -70,35 +71,27 @@ impl Script {
         })
     }
 
-    /// Spawns one of those that are placed, as it is remembered.
-    pub fn spawn_unless_gone(&self, spawns: &Spawns, index: usize) -> Result<Option<Handle>, Fault> {
+    /// Spawns one of those that are placed, as it is remembered. `key` is its [own](Spawns::keys).
+    pub fn spawn_unless_gone(&self, spawns: &Spawns, index: usize, key: u64) -> Result<MapObject, Fault> {
         let stack = self.stack();
         self.begin_rule("the map", Some(spawns.members[spawns.placed[index].0].place.pos));
+        let Some(object) = spawns.remembered_at(index) else {
+            return Ok(MapObject::new(key, api::spawn_from_map(stack, spawns, index, |_| {})?.id()));
+        };
         let base = stack.top();
         stack.reserve(32)?;
-        let spawned = match spawns.remembered_at(index).and_then(|object| self.push_entry(object)) {
-            None => Some(api::spawn_from_map(stack, spawns, index, |_| {})?),
-            // `on_spawn` sees the fields, and what it sets up does not take their place.
-            Some(kept) if stack.is_table(kept) => {
-                let handle = api::spawn_from_map(stack, spawns, index, |entity| entry::restore(stack, entity, kept))?;
-                let entity = self.context().world.borrow().find_living(handle);
-                entity.into_iter().for_each(|entity| entry::restore(stack, entity, kept));
-                Some(handle)
-            }
-            Some(_) => None,
-        };
-        stack.set_top(base);
-        Ok(spawned)
-    }
-
-    /// For an entity that has just been spawned. It needs no entry until it changes, but a table may do so unseen.
-    pub fn first_note_of(&self, handle: Handle) -> u64 {
-        let entity = self.context().world.borrow().find_living(handle);
-        match entity.map(|entity| entry::digest(self.stack(), entity)) {
-            None if handle.id() == 0 => GONE,
-            Some(digest) if digest % 2 == 0 => digest,
-            _ => 0,
+        let kept = self.push_entry(object);
+        let mut placed = MapObject { noted: GONE, ..MapObject::new(key, 0) };
+        if kept.is_none_or(|kept| stack.is_table(kept)) {
+            // `on_spawn` sees what play has changed, and what it sets up does not take the place of that.
+            let restore = |entity| kept.map_or_else(Vec::new, |kept| entry::restore(stack, entity, kept));
+            let handle = api::spawn_from_map(stack, spawns, index, |entity| drop(restore(entity)))?;
+            let entity = self.context().world.borrow().find_living(handle);
+            let marks = entity.map(|entity| changes::marks(stack, entity, &restore(entity)).into());
+            placed = MapObject { marks, ..MapObject::new(key, handle.id()) };
         }
+        stack.set_top(base);
+        Ok(placed)
     }
 
     /// Brings the entries up to date: after a tick of those that are saved, and of all when the scene is left.
@@ -107,33 +100,34 @@ impl Script {
         let Some(map) = context.world.borrow().map(context.content()) else { return };
         let is_leaving = those == Remember::InTheRun;
         for object in map.spawns.remembered.iter().filter(|object| is_leaving || object.lasting == those) {
-            let mut world = context.world.borrow_mut();
-            let Some(&placed) = world.globals.map_objects.get(object.index).filter(|it| it.key == object.key) else {
+            let world = context.world.borrow();
+            let Some(placed) = world.globals.map_objects.get(object.index).filter(|it| it.key == object.key) else {
                 continue;
             };
             let entity = world.find_living(Handle::new(placed.entity, object.kind));
             // What comes along into the next scene is no longer in this one.
             if is_leaving && entity.is_some_and(|entity| world.get(entity, Field::Persistent) != 0.0) {
-                drop(world);
-                self.write_entry(object, Remember::InTheRun, None);
+                self.write_entry(object, Remember::InTheRun, None, &[]);
                 continue;
             }
-            drop(world);
-            let noted = entity.map_or(GONE, |entity| entry::digest(self.stack(), entity));
+            let marks = placed.marks.as_deref().unwrap_or_default();
+            let (changed, noted) =
+                entity.map_or((Vec::new(), GONE), |entity| changes::since(self.stack(), entity, marks));
             if noted != placed.noted {
-                self.write_entry(object, object.lasting, entity);
-                world = context.world.borrow_mut();
-                Arc::make_mut(&mut world.globals.map_objects)[object.index].noted = noted;
+                drop(world);
+                self.write_entry(object, object.lasting, entity, &changed);
+                Arc::make_mut(&mut context.world.borrow_mut().globals.map_objects)[object.index].noted = noted;
             }
         }
     }
 
-    fn write_entry(&self, object: &RememberedObject, lasting: Remember, entity: Option<EntityRef>) {
+    fn write_entry(&self, object: &RememberedObject, lasting: Remember, entity: Option<EntityRef>, changed: &[Aspect]) {
         let stack = self.stack();
         let base = stack.top();
         if let Some(memory) = self.push_memory(lasting, true).filter(|_| stack.try_reserve(16)) {
             match entity {
-                Some(entity) => entry::push(stack, entity, &object.given),
+                Some(_) if changed.is_empty() => stack.push_nil(),
+                Some(entity) => entry::push(stack, entity, changed),
                 None => stack.push_bool(false),
             }
             stack.set_field(memory, &object.name);

@@ -1,5 +1,6 @@
 //! What `state` fields hold in Lua: reading and writing it, and copying `saved` out as JSON.
 
+pub mod changes;
 pub mod entry;
 mod slots;
 mod to_json;

@@ -71,6 +71,7 @@ impl Object {
             Self::Camera(_) => "the camera",
             Self::World => "the world",
             Self::Draw => "`draw`",
+            Self::Group(_, Group::Light) => "an entity's `light`",
             Self::Group(..) => "an entity's `motion`",
             Self::Task(_) => "a task",
         }

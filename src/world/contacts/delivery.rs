@@ -26,7 +26,7 @@ impl World {
             self.is_alive(entity) && !is_halted && !self.is_orphan(entity)
         };
         hit.sides().into_iter().all(is_in_play)
-            && !self.spares_a_player(content, hit)
+            && !self.spares_a_player(content, hit.sides(), hit.pair as usize)
             && !self.withholds_a_pickup(content, hit.sides())
     }
 

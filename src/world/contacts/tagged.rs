@@ -5,23 +5,13 @@ use super::detector::{Detail, Detector, Hit};
 use crate::collision::{self, Body, Contact, Hitbox, Vec2};
 use crate::content::{Content, HitboxSet};
 use crate::world::movement::bends::BentBody;
-use crate::world::{EntityRef, Handle, PlacedTile, World};
+use crate::world::{EntityRef, Handle, PlacedTile, TaggedTouch, World};
 use crate::{limits, meter};
 use std::cell::Cell;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 const WORK_PER_CANDIDATE: usize = 40;
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct TaggedTouch {
-    /// The first of the pair, and then the second.
-    pub pair: (Handle, Handle),
-    /// The key of the pair's tags.
-    pub tags: u64,
-    /// It has not while a `before` has cancelled all of its contacts.
-    pub has_begun: bool,
-}
 
 impl World {
     pub fn touching_by_tag(&self) -> impl Iterator<Item = &(Handle, Handle)> {

@@ -22,8 +22,9 @@ fn mixed_color(ends: [f64; 2], share: f64) -> f64 {
 
 impl World {
     /// `owner` is `None` for the world.
-    pub fn tweened_value(&self, owner: Option<EntityRef>, subject: Tweened) -> Result<f64, Fault> {
+    pub fn tweened_value(&self, content: &Content, owner: Option<EntityRef>, subject: Tweened) -> Result<f64, Fault> {
         match subject {
+            Tweened::Ambient => Ok(u32::from_le_bytes(self.ambient(content)).into()),
             Tweened::Score => Ok(self.globals.score.number()),
             Tweened::State(index) => {
                 match owner.map_or(&self.state[..], |entity| self.table(entity).state(entity.row))[index] {
@@ -55,6 +56,7 @@ impl World {
         let number = if share == 1.0 { to } else { (from + (to - from) * share).max(from.min(to)).min(from.max(to)) };
         // Another branch may have put text, a table or nothing there meanwhile.
         match subject {
+            Tweened::Ambient => self.globals.ambient = Some((mixed_color([from, to], share) as u32).to_le_bytes()),
             Tweened::Score => self.globals.score = Value::natural(number),
             Tweened::State(index) => match &mut self.state_mut(owner)[index] {
                 stored @ (Value::Int(_) | Value::Float(_)) => *stored = Value::natural(number),

@@ -3,41 +3,8 @@
 
 use crate::collision::Vec2;
 use crate::content::{Content, DIRECTIONS};
-use crate::world::{Handle, Snapshot, World};
+use crate::world::{Handle, Passage, Snapshot, Transition, World};
 use std::sync::Arc;
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum TransitionStyle {
-    Fade,
-    /// The new scene lies in this direction.
-    Slide(Vec2),
-}
-
-/// What a script asks for.
-#[derive(Clone, Copy)]
-pub struct Passage {
-    pub style: TransitionStyle,
-    pub ticks: u32,
-}
-
-#[derive(Clone)]
-pub struct Transition {
-    pub passage: Passage,
-    pub began: u32,
-    /// The world that was left. A reload drops it.
-    pub from: Option<Arc<Snapshot>>,
-}
-
-impl Transition {
-    /// From 0 to 1, for the frame that lies `blend` of the way to `tick`.
-    pub fn share(&self, tick: u32, blend: f64) -> f64 {
-        ((f64::from(tick - self.began) - 1.0 + blend) / f64::from(self.passage.ticks)).clamp(0.0, 1.0)
-    }
-
-    pub(in crate::world) fn bytes(&self) -> usize {
-        self.from.as_ref().map_or(0, |from| from.world.bytes())
-    }
-}
 
 impl World {
     /// Toward the edge of the bounds that the oldest player is nearest to, or with no player to the right.

@@ -40,6 +40,7 @@ struct Chart {
     fields: FlowFields,
 }
 
+/// It knows by itself when it is outdated, so it outlasts a restore.
 #[derive(Default)]
 pub struct Navigation {
     schema: Option<Arc<Schema>>,
@@ -69,21 +70,19 @@ impl Navigation {
         }
         self.charts.push_mut(chart)
     }
-}
 
-impl World {
     /// Lets `work` find ways for one size of body, round the entities and tiles of some types.
     fn navigate<T>(
         &mut self,
+        world: &World,
         content: &Content,
         kinds: &[usize],
         probe: Probe,
         work: impl FnOnce(Navigator, &mut FlowFields) -> T,
     ) -> T {
-        let mut navigation = std::mem::take(&mut self.navigation);
-        let chart = navigation.chart(self, content, kinds, probe);
-        let bodies = solid_bodies(self, content, kinds);
-        let signature = Some(signature(self, &bodies));
+        let chart = self.chart(world, content, kinds, probe);
+        let bodies = solid_bodies(world, content, kinds);
+        let signature = Some(signature(world, &bodies));
         if chart.signature != signature {
             chart.signature = signature;
             chart.tree = BoxTree::new(bodies.len(), |index| bodies[index].extent());
@@ -91,20 +90,21 @@ impl World {
             chart.fields.forget();
         }
         let obstacles =
-            Obstacles { world: self, map: self.map_among(content, kinds), kinds, bodies: &bodies, tree: &chart.tree };
-        let result = work(Navigator::new(obstacles, &mut chart.lattice, probe), &mut chart.fields);
-        self.navigation = navigation;
-        result
+            Obstacles { world, map: world.map_among(content, kinds), kinds, bodies: &bodies, tree: &chart.tree };
+        work(Navigator::new(obstacles, &mut chart.lattice, probe), &mut chart.fields)
     }
 
     /// The corners of a short way for a circle, without `from`.
     pub fn path(
         &mut self,
+        world: &World,
         content: &Content,
         [from, to]: [Vec2; 2],
         radius: f64,
         around: &[usize],
     ) -> Option<Vec<Vec2>> {
-        self.navigate(content, around, Probe::Circle(radius), |mut navigator, fields| navigator.path(fields, from, to))
+        self.navigate(world, content, around, Probe::Circle(radius), |mut navigator, fields| {
+            navigator.path(fields, from, to)
+        })
     }
 }

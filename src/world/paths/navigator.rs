@@ -15,7 +15,7 @@ const WIDEST_SEARCH: f64 = 16.0;
 /// The nodes by which a point is left or reached.
 pub struct Access {
     pub nodes: SmallVec<[usize; 4]>,
-    /// If the body has none at the point, they are the nearest in sight.
+    /// If the body has none at the point, they are the nearest in sight, or from within a solid the nearest of all.
     pub has_room: bool,
 }
 
@@ -101,6 +101,7 @@ impl<'a> Navigator<'a> {
     fn access_from_afar(&mut self, point: Vec2, cell: usize) -> Access {
         let Lattice { columns, rows, spacing, .. } = *self.lattice;
         let has_room = self.is_clear(point, point);
+        let is_buried = !has_room && !self.is_in_sight(point, point);
         let reach = (self.half_size.length() / spacing + 2.0).min(WIDEST_SEARCH) as usize;
         let around = |middle: usize, count: usize| middle.saturating_sub(reach)..count.min(middle + reach + 2);
         let near = around(cell / columns, rows)
@@ -114,7 +115,8 @@ impl<'a> Navigator<'a> {
         let mut farthest = f64::INFINITY;
         for (distance, node) in by_distance {
             let at = self.lattice.position(node);
-            if distance <= farthest && if has_room { self.is_clear(point, at) } else { self.is_in_sight(point, at) } {
+            let is_open = || is_buried || if has_room { self.is_clear(point, at) } else { self.is_in_sight(point, at) };
+            if distance <= farthest && is_open() {
                 farthest = farthest.min(distance + spacing / 2.0);
                 nodes.push(node);
             }

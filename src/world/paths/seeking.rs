@@ -1,6 +1,7 @@
 //! `motion.seek`. A seeker remembers nothing: in each tick it heads for the furthest of the next nodes that it can go
 //! straight to.
 
+use super::Navigation;
 use super::flow_field::{FlowField, FlowFields};
 use super::navigator::Navigator;
 use super::obstacles::Probe;
@@ -139,7 +140,14 @@ impl World {
         errands
     }
 
-    fn run_errand(&mut self, content: &Content, kind: usize, errand: Errand, seekers: &[Seeker]) {
+    fn run_errand(
+        &mut self,
+        content: &Content,
+        navigation: &mut Navigation,
+        kind: usize,
+        errand: Errand,
+        seekers: &[Seeker],
+    ) {
         // Its own type is neither sought nor in its way, and what it seeks is not in its way.
         let sought: Vec<usize> =
             content.selectors[errand.target].iter().copied().filter(|&other| other != kind).collect();
@@ -150,18 +158,19 @@ impl World {
         let middles: Vec<Vec2> =
             targets.map(|(kind, row)| self.seeking_box(content, self.tables[kind].entity(row)).center()).collect();
 
-        let velocities: Vec<Vec2> = self.navigate(content, &around, errand.probe, |mut navigator, fields| {
-            let (field, targets) = field_toward(&mut navigator, fields, &middles);
-            let steer = |&Seeker { middle, speed, .. }: &Seeker| {
-                let way = waypoint(&mut navigator, field, &targets, middle).map_or(Vec2::ZERO, |to| to - middle);
-                match way.length() {
-                    ..ARRIVED => Vec2::ZERO,
-                    length if length > speed => way * (speed / length),
-                    _ => way,
-                }
-            };
-            seekers.iter().take_while(|_| !meter::is_spent()).map(steer).collect()
-        });
+        let velocities: Vec<Vec2> =
+            navigation.navigate(self, content, &around, errand.probe, |mut navigator, fields| {
+                let (field, targets) = field_toward(&mut navigator, fields, &middles);
+                let steer = |&Seeker { middle, speed, .. }: &Seeker| {
+                    let way = waypoint(&mut navigator, field, &targets, middle).map_or(Vec2::ZERO, |to| to - middle);
+                    match way.length() {
+                        ..ARRIVED => Vec2::ZERO,
+                        length if length > speed => way * (speed / length),
+                        _ => way,
+                    }
+                };
+                seekers.iter().take_while(|_| !meter::is_spent()).map(steer).collect()
+            });
         for (seeker, velocity) in seekers.iter().zip(velocities) {
             let table = &mut self.tables[kind];
             // What stops must remember which way it was going.
@@ -174,13 +183,13 @@ impl World {
     }
 
     /// Gives each seeker its velocity for this tick.
-    pub fn seek(&mut self, content: &Content) -> Result<(), SteeringTooSlow> {
+    pub fn seek(&mut self, content: &Content, navigation: &mut Navigation) -> Result<(), SteeringTooSlow> {
         for kind in 0..self.tables.len() {
             if self.tables[kind].is_unused(Field::SeekTarget) {
                 continue;
             }
             for (errand, seekers) in self.errands_of(content, kind) {
-                self.run_errand(content, kind, errand, &seekers);
+                self.run_errand(content, navigation, kind, errand, &seekers);
                 if meter::is_spent() {
                     return Err(SteeringTooSlow { kind });
                 }

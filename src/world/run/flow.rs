@@ -3,9 +3,24 @@
 //! Entities are numbered as they come, so those under a pushed scene are the first rows of each table. They are
 //! asleep: scripts can read and change them, but no rule acts on them.
 
+use crate::collision::Vec2;
 use crate::content::{Content, Scene};
-use crate::world::{Handle, Passage, TickInput, World};
+use crate::world::{Handle, TickInput, World};
 use std::sync::Arc;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TransitionStyle {
+    Fade,
+    /// The new scene lies in this direction.
+    Slide(Vec2),
+}
+
+/// The transition that a script asks for.
+#[derive(Clone, Copy)]
+pub struct Passage {
+    pub style: TransitionStyle,
+    pub ticks: u32,
+}
 
 /// What a script has asked for, and the end of the tick will do.
 #[derive(Clone, Copy, PartialEq)]

@@ -5,7 +5,7 @@
 
 use super::check_state::CheckState;
 use crate::content::{Content, NONE, Role};
-use crate::world::{EntityRef, Hit, World};
+use crate::world::{EntityRef, World};
 use std::collections::BTreeMap;
 
 #[derive(Clone, Default)]
@@ -39,8 +39,7 @@ impl Overrides {
 
 impl World {
     /// Whether a contact is dropped because it would hurt a player. Floors, balls and pickups must still work.
-    pub(in crate::world) fn spares_a_player(&self, content: &Content, hit: &Hit) -> bool {
-        let [a, b] = hit.sides();
+    pub(in crate::world) fn spares_a_player(&self, content: &Content, [a, b]: [EntityRef; 2], pair: usize) -> bool {
         let role = |entity: EntityRef| content.kinds[entity.kind()].role;
         let is_harmful = |entity| role(entity) == Role::Hazard || self.damage(content, entity) != NONE;
         let spares = |attacker, victim| {
@@ -48,7 +47,7 @@ impl World {
             is_off && role(victim) == Role::Player && is_harmful(attacker)
         };
         let may_spare = self.overrides.is_unhurtable || self.overrides.check_state.isolation.is_some();
-        may_spare && (spares(a, b) || (content.pairs[hit.pair as usize].tags.is_none() && spares(b, a)))
+        may_spare && (spares(a, b) || (content.pairs[pair].tags.is_none() && spares(b, a)))
     }
 
     /// Ends the run once this tick has finished.

@@ -252,10 +252,6 @@ impl Carrier<'_> {
             touch.pair = (self.handle(touch.pair.0), self.handle(touch.pair.1));
         }
         world.globals.tagged_touches.sort_unstable();
-        // The tables that were noted may have been replaced.
-        for object in Arc::make_mut(&mut world.globals.map_objects).iter_mut().filter(|object| object.noted % 2 == 1) {
-            object.noted = 0;
-        }
     }
 
     fn spawners(&self, world: &mut World) {

@@ -109,7 +109,7 @@ pub(super) fn carried(task: &Task, owner: Handle, [old, new]: [&Schema; 2]) -> T
             .map(|(schema, owner)| schema.layout((owner != Handle::WORLD).then(|| owner.kind())));
         Arc::make_mut(tweening).tracks.retain_mut(|(subject, _)| match subject {
             Tweened::State(index) => new.state_index(&old.state[*index].name).map(|new| *index = new).is_some(),
-            Tweened::Field(_) | Tweened::Score => true,
+            Tweened::Field(_) | Tweened::Score | Tweened::Ambient => true,
         });
     }
     carried

@@ -323,6 +323,7 @@ impl<'a> Hasher<'a> {
                     match subject {
                         Tweened::Field(field) => self.digest.bytes(field.name().as_bytes()),
                         Tweened::State(index) => self.digest.word(index as u64),
+                        Tweened::Ambient => self.digest.bytes(b"ambient"),
                         Tweened::Score => self.digest.bytes(b"score"),
                     }
                     self.digest.number(from);

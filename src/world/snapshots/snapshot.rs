@@ -2,7 +2,7 @@
 
 use crate::content::Schema;
 use crate::heap::{Heap, Program};
-use crate::world::{Slot, World};
+use crate::world::{Passage, Slot, World};
 use std::sync::Arc;
 
 /// A whole world at one tick.
@@ -12,6 +12,26 @@ pub struct Snapshot {
     pub(crate) heap: Heap,
     /// The state fields that the heap lacks, since they are to get a fresh copy of their declared default.
     pub(crate) at_defaults: Vec<Slot>,
+}
+
+/// A fade or a slide that is under way.
+#[derive(Clone)]
+pub struct Transition {
+    pub passage: Passage,
+    pub began: u32,
+    /// The world that was left. A reload drops it.
+    pub from: Option<Arc<Snapshot>>,
+}
+
+impl Transition {
+    /// From 0 to 1, for the frame that lies `blend` of the way to `tick`.
+    pub fn share(&self, tick: u32, blend: f64) -> f64 {
+        ((f64::from(tick - self.began) - 1.0 + blend) / f64::from(self.passage.ticks)).clamp(0.0, 1.0)
+    }
+
+    pub(in crate::world) fn bytes(&self) -> usize {
+        self.from.as_ref().map_or(0, |from| from.world.bytes())
+    }
 }
 
 impl Snapshot {

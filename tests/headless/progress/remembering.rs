@@ -46,3 +46,17 @@ fn the_stored_file_opens_also_after_the_type_has_changed() {
     dir.write("g/game.lua", GAME.replace("coins", "gems"));
     assert_eq!(chests(&dir), json!([[16, null, true], [32, null, false]]));
 }
+
+#[test]
+fn what_play_has_not_changed_is_not_stored_and_follows_the_scripts() {
+    let game = GAME.replace("coins = 5", "coins = 5, lock = 'brass', loot = { 'gem' }, talk = print");
+    let dir = pack(&game);
+    let mut app = open(&dir);
+    dir.write("g/game.lua", game.replace("'ccc'", "'cccc'").replace("brass", "iron"));
+    tap(&mut app, &["x", "o"]);
+    let entry = json!({ "at_rest": true, "cleared": [], "fields": { "flip_x": true }, "state": { "coins": 0 } });
+    assert_eq!(
+        saved(&app)["remembered"].to_string().replace("{}", "[]"),
+        json!({ "game": { "chest 0 0": entry } }).to_string()
+    );
+}

@@ -53,3 +53,30 @@ test("nothing ages during a transition", function(t)
   t:step()
   assert(pot.age == 1)
 end)
+
+entity "keeper" {
+  remember = true,
+  state = { line = "", patience = 0 },
+  on_spawn = function(self, world)
+    self.line, self.patience = world.is_night and "good night" or "good day", 3
+  end,
+}
+tilemap "inn" { rows = "k", legend = { k = "keeper" } }
+scene "inn" { map = "inn" }
+patch "game" { state = { is_night = false } }
+
+test("on_spawn sets up all but what play has changed", { scene = "inn" }, function(t)
+  t.world:first("keeper").patience = 1
+  for _, line in ipairs { "good night", "good day" } do
+    t.world.is_night = not t.world.is_night
+    go(t, "inn")
+    local keeper = t.world:first("keeper")
+    assert(keeper.line == line and keeper.patience == 1)
+  end
+end)
+
+test("night can fall slowly", function(t)
+  t.world:tween({ ambient = "#000" }, 10)
+  t:step(4)
+  assert(t.world.ambient == "#808080")
+end)

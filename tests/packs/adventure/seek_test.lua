@@ -44,3 +44,8 @@ test("`around` says what is in the way", { scene = "yard" }, function(t)
   local path = t.world:path(40, 24, 104, 24, { around = "door", radius = 4 })
   assert(#path == 1 and path[1].x == 104 and path[1].y == 24)
 end)
+
+test("a path into a wall stops near it", { scene = "yard" }, function(t)
+  local path = t.world:path(24, 56, 66, 24, { radius = 4 })
+  assert(path[#path].x == 56 and math.abs(path[#path].y - 24) <= 8)
+end)
