@@ -17,8 +17,8 @@ cp "$scratch/1-missed-hit.png" missed-hit.png
 moonbox sim cavern --scene cave --ticks 150 --press right@1-100 --press jump@138-150 --screenshot cavern.png --scale 2 >/dev/null
 moonbox sim swarm --set wave=5 --ticks 330 --press fire@2-330 --point 400,60@2-330 \
   --screenshot swarm.png --scale 2 >/dev/null
-moonbox sim ember --scene cave --saved '{"sword": true, "lantern": true, "glow": 120}' --ticks 52 \
-  --tilt move=0,-1@1-46 --press use@48-48 --screenshot ember.png --scale 2 >/dev/null
+moonbox sim ember --scene cave --saved '{"sword": true, "lantern": true, "glow": 120}' --ticks 36 \
+  --tilt move=0,-1@1-30 --press use@32-32 --screenshot ember.png --scale 2 >/dev/null
 moonbox sim ember --scene village --ticks 135 --tilt move=1,-0.7@1-26 --tilt move=0,-1@27-30 --press use@32-32 \
   --screenshot village.png --scale 2 >/dev/null
 moonbox new game "$scratch/stuck" --from cavern >/dev/null
