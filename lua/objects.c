@@ -1,9 +1,21 @@
 /* Takes Lua's objects apart and puts them together, for src/script/lua/objects.rs. Nothing here is noted as a change. */
 #include "inside.h"
 
-void moonbox_pop(lua_State *L, TValue *value) {
-  L->top.p--;
-  setobj(L, value, s2v(L->top.p));
+/* An index that is not in use gives nil. */
+const TValue *moonbox_at(lua_State *L, int index) {
+  StkId function = L->ci->func.p;
+  if (index > 0)
+    return function + index < L->top.p ? s2v(function + index) : &G(L)->nilvalue;
+  if (index > LUA_REGISTRYINDEX) {
+    api_check(L, index != 0 && L->top.p + index > function, "invalid index");
+    return s2v(L->top.p + index);
+  }
+  if (index == LUA_REGISTRYINDEX)
+    return &G(L)->l_registry;
+  index = LUA_REGISTRYINDEX - index;
+  if (!ttisCclosure(s2v(function)) || index > clCvalue(s2v(function))->nupvalues)
+    return &G(L)->nilvalue;
+  return &clCvalue(s2v(function))->upvalue[index - 1];
 }
 
 /* The object has no parts yet, and must be pinned before Lua is called again. */
@@ -126,6 +138,27 @@ void moonbox_put(lua_State *L, Table *t, const TValue *key, TValue *value) {
   luaH_set(L, t, key, value);
   invalidateTMcache(t);
   luaC_barrierback(L, obj2gco(t), value);
+}
+
+/* Pushes a table with the keys and the metatable of a template, so that no key is hashed. Each value of the template is
+** a place among `values`. */
+void moonbox_push_copy_of(lua_State *L, const Table *template, const TValue *values, unsigned count) {
+  int at;
+  Table *t = luaH_new(L);
+  sethvalue2s(L, L->top.p, t);
+  L->top.p++;
+  api_check(L, L->top.p <= L->ci->top.p, "stack overflow");
+  t->node = luaM_newvector(L, sizenode(template), Node);
+  t->lsizenode = template->lsizenode;
+  t->lastfree = t->node + (template->lastfree - template->node);
+  t->metatable = template->metatable;
+  memcpy(t->node, template->node, sizenode(template) * sizeof(Node));
+  for (at = 0; at < sizenode(t); at++) {
+    TValue *slot = gval(gnode(t, at));
+    if (ttisinteger(slot) && l_castS2U(ivalue(slot)) < count)
+      setobj(L, slot, &values[ivalue(slot)]);
+  }
+  luaC_checkGC(L);
 }
 
 void moonbox_forget_order(Table *t) {

@@ -91,11 +91,44 @@ function jobs.home(self, world)
   self.vy = math.sin(math.rad(self.angle)) * 2
 end
 
+local WELLS = { { x = 300, y = 400 }, { x = 1700, y = 300 }, { x = 900, y = 1100 }, { x = 500, y = 1800 } }
+
+function jobs.loop(self)
+  for _, well in ipairs(WELLS) do
+    local dx, dy = well.x - self.x, well.y - self.y
+    local pull = 20 / (dx * dx + dy * dy + 900)
+    self.vx, self.vy = self.vx + dx * pull, self.vy + dy * pull
+  end
+end
+
+function jobs.look(self, world)
+  if world:raycast(self.x, self.y, self.x + 20 * self.vx, self.y + 20 * self.vy, "solid") then
+    self.vx, self.vy = -self.vy, self.vx
+  end
+end
+
+function jobs.fire(self)
+  self.t = self.t + 1
+  if self.t % 4 > 0 then
+    self:fire("spark", { direction = self.t * 7, speed = 2 })
+  end
+end
+
+if JOB == "look" then
+  local rows = {}
+  for row = 1, SIZE / 16 do
+    rows[row] = (row % 5 == 0 and "..##...." or "........"):rep(SIZE / 128)
+  end
+  tilemap "walls" { rows = rows, legend = { ["#"] = { solid = true } } }
+end
+
+bullet "spark" { edges = "none", lifetime = 3 }
 enemy "dot" { edges = "none", state = { t = 0, home_x = 0, home_y = 0, mode = "patrol" }, on_tick = jobs[JOB] }
 player "hero" { edges = "none" }
 
 game {
   size = { SIZE, SIZE },
+  map = JOB == "look" and "walls",
   on_start = function(world)
     world:spawn("hero", { x = 500, y = 600, vx = 3, vy = 2 })
     local seed = 1

@@ -1,5 +1,6 @@
 -- Walkers on floors with hills. The benchmark writes the map.
 local WALKERS = 2000
+local PRESSES = false
 
 tilemap "hills" {
   file = "hills.txt",
@@ -15,11 +16,21 @@ game {
   camera = { follow = "walker" },
   on_start = function(world)
     for i = 1, WALKERS do
-      world:spawn("walker", { x = math.random(16, 600), y = 80 * (i % 5), vx = math.random(-20, 20) / 10 })
+      local x, vx = math.random(16, 600), math.random(-20, 20) / 10
+      world:spawn("walker", { x = x, y = 80 * (i % 5), vx = vx, pace = vx })
     end
   end,
 }
 
-entity "walker" { edges = "wrap", hitboxes = { box(0, 0, 10, 14) }, motion = { gravity = 0.3 } }
+entity "walker" {
+  edges = "wrap",
+  hitboxes = { box(0, 0, 10, 14) },
+  motion = { gravity = 0.3 },
+  state = { pace = 0 },
+  -- A wall takes the velocity away.
+  on_tick = PRESSES and function(self)
+    self.vx = self.pace
+  end or nil,
+}
 
 collide("walker", "solid", { respond = "slide" })

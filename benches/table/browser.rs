@@ -13,6 +13,17 @@ use std::time::Instant;
 /// The difference between a short run and a long one is ticks alone, without the loading.
 const TICKS: [u32; 2] = [100, 1100];
 
+/// Each with what `sim` is told, and with what keeps it going though nothing is pressed.
+const GAMES: [(&str, &str, &str); 7] = [
+    ("runner", "", "for it in w:each('obstacle') do if it.x < 150 then it:remove() end end"),
+    ("shooter", "", "hero.lives = 3"),
+    ("storm", "", "hero.lives = 5"),
+    ("breakout", "--press serve@1-1", "w.lives = 3"),
+    ("cavern", "--scene cave --press right@1-1100", ""),
+    ("swarm", "--set wave=3", "hero.safe_until = hero.age + 9"),
+    ("ember", "--scene cave", "w.health = 3"),
+];
+
 /// Gives what it printed, and its milliseconds.
 fn run_in(folder: &Path, program: impl AsRef<Path>, arguments: &[&str]) -> (String, f64) {
     let started = Instant::now();
@@ -39,26 +50,40 @@ pub fn run(report: &mut Report) {
     let bytes = folder.join("runner-web.zip").metadata().unwrap().len();
     report.figure("The runner's web export, zipped", format!("{:.2} MB", bytes as f64 / 1e6));
 
-    let storm = scene("bench_storm");
-    for system in ["web", "linux"] {
-        moonbox(&["export", &storm, "--for", system, "--out", "."]);
+    let tab = RefCell::new(Chromium::start());
+    against_native(report, &tab, &scene("bench_storm"), "", "");
+    for (game, start, keep_alive) in GAMES {
+        against_native(report, &tab, game, start, keep_alive);
     }
-    unzip(&folder.join("bench_storm-web.zip"), folder);
+}
+
+fn against_native(report: &mut Report, tab: &RefCell<Chromium>, game: &str, start: &str, keep_alive: &str) {
+let dir = tempfile::tempdir().unwrap();
+    let folder = dir.path();
+    let name = Path::new(game).file_stem().unwrap().to_str().unwrap();
+    let probe = format!("patch 'game' {{ on_tick = function(w) local hero = w:first('player') {keep_alive} end }}");
+ std::fs::write(folder.join("probe.lua"), probe).unwrap();
+ let moonbox = |arguments: &[&str]| run_in(folder, env!("CARGO_BIN_EXE_moonbox"), arguments).1;
+    for system in ["web", "linux"] {
+        moonbox(&["export", game, "--mod", "probe.lua", "--for", system, "--out", "."]);
+    }
+    unzip(&folder.join(format!("{name}-web.zip")), folder);
     for ticks in TICKS {
-        moonbox(&["sim", &storm, "--ticks", &ticks.to_string(), "--record", &format!("{ticks}.replay")]);
+        let [count, file] = [ticks.to_string(), format!("{ticks}.replay")];
+        let arguments = ["sim", game, "--mod", "probe.lua", "--ticks", &count, "--record", &file];
+        moonbox(&arguments.into_iter().chain(start.split_whitespace()).collect::<Vec<_>>());
     }
     let host = StaticHost::of(folder.to_owned());
-    let tab = RefCell::new(Chromium::start());
     let in_browser = |replay: String| {
         let mut tab = tab.borrow_mut();
         let result = tab.verify(&host.address("index.html"), &replay);
         (result, tab.value("Number(document.body.dataset.milliseconds)").as_f64().unwrap())
     };
     let native = |replay: String| {
-        let (printed, ms) = run_in(folder, folder.join("bench_storm"), &["--verify", &replay]);
+        let (printed, ms) = run_in(folder, folder.join(name), &["--verify", &replay]);
         (serde_json::from_str(&printed).unwrap(), ms)
     };
     let [in_browser, native] = race([&|| one_tick(in_browser), &|| one_tick(native)]);
     assert_eq!(in_browser.count, native.count, "the contacts must be the same");
-    report.compare("storm in Chromium", in_browser.ms, "Moonbox, storm exported for Linux", native.ms);
+    report.compare(&format!("{name} in Chromium"), in_browser.ms, "Moonbox, exported for Linux", native.ms).target(1.5);
 }

@@ -5,14 +5,18 @@ use crate::{Report, Run};
 use moonbox::{Game, Packs, Translating};
 use std::path::Path;
 
-const JOBS: [(&str, &str); 7] = [
-    ("weave", "weave"),
-    ("circle", "circle"),
-    ("flee", "flee the player"),
-    ("guard", "guard, with two states and helpers"),
-    ("bounce", "bounce, with a rare branch"),
-    ("wander", "wander at random"),
-    ("home", "home in by angles"),
+/// Each with its target, which is lower for plain arithmetic.
+const JOBS: [(&str, &str, f64); 10] = [
+    ("weave", "weave", 1.0),
+    ("circle", "circle", 1.0),
+    ("flee", "flee the player", 0.5),
+    ("guard", "guard, with two states and helpers", 0.5),
+    ("bounce", "bounce, with a rare branch", 1.0),
+    ("wander", "wander at random", 1.0),
+    ("home", "home in by angles", 1.0),
+    ("loop", "loop over four wells", 1.0),
+    ("look", "look ahead with `raycast`", 1.0),
+    ("fire", "`fire` on most turns", 1.0),
 ];
 
 /// Its count is the sum of all positions.
@@ -27,7 +31,7 @@ fn ours(folder: &Path, mode: Translating) -> Run {
 }
 
 pub fn everyday(report: &mut Report) {
-    for (job, doing) in JOBS {
+    for (job, doing, target) in JOBS {
         let folder = changed_scene("everyday", &[("JOB = \"weave\"", &format!("JOB = \"{job}\""))]);
         let file = folder.path().join("game.lua");
         let [translated, interpreted, peer, stock] = race([
@@ -41,7 +45,7 @@ pub fn everyday(report: &mut Report) {
         assert!(translated.count.abs_diff(peer.count) < peer.count / 200, "{job} must come out alike");
         report
             .compare(&format!("10,000 callbacks that {doing}"), translated.ms, "LuaJIT, plain Lua", peer.ms)
-            .target(2.0);
+            .target(target);
         report.compare("the same, interpreted", interpreted.ms, "Lua 5.4, plain tables", stock.ms).target(1.25);
     }
 }

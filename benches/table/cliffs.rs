@@ -66,7 +66,7 @@ pub fn contacts(report: &mut Report) {
     let for_10_000 = |run: Run| run.ms * 10_000.0 * f64::from(TICKS) / run.count as f64;
     let other = "Moonbox, as many empty `on_tick`s";
     report.compare("10,000 contacts with an empty hook", for_10_000(empty), other, callbacks.ms).target(3.0);
-    report.compare("the same, where it reads the `contact`", for_10_000(with_contact), other, callbacks.ms);
+    report.compare("the same, where it reads the `contact`", for_10_000(with_contact), "Moonbox, the empty hook", for_10_000(empty)).target(2.0);
 }
 
 pub fn types(report: &mut Report) {
@@ -105,4 +105,22 @@ pub fn growth(report: &mut Report) {
         let [large, small] = race([&|| of_size(20_000), &|| of_size(2_000)]);
         report.compare(case, large.ms, "Moonbox, a tenth of that", small.ms).target(13.0);
     }
+}
+
+pub fn nearest(report: &mut Report) {
+    for (job, case) in [("heap", "in a heap"), ("eat", "with removals")] {
+        let of_size = |count: u32| {
+            let changes = [format!("COUNT = {count}"), format!("JOB = \"{job}\"")];
+            let folder = changed_scene("nearest", &[("COUNT = 1000", &changes[0]), ("JOB = \"heap\"", &changes[1])]);
+            let mut game = Game::load(&Packs::new(folder.path()), 1).unwrap();
+            Run { ms: timed(10, || game.step(0).unwrap()), count: 0 }
+        };
+        let [large, small] = race([&|| of_size(10_000), &|| of_size(1_000)]);
+        report.compare(&format!("`nearest` {case}, 10,000 entities"), large.ms, "Moonbox, a tenth of that", small.ms).target(15.0);
+    }
+}
+
+pub fn trails(report: &mut Report) {
+    let [long, short] = race([&|| scene_with("trails", &[]), &|| scene_with("trails", &[("600", "60")])]);
+    report.compare("2,000 trails of 600 ticks", long.ms, "Moonbox, a tenth as long", short.ms).target(2.0);
 }

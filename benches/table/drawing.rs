@@ -1,5 +1,6 @@
 //! Sprites and launch time, on an Xvfb of its own.
 
+use crate::ticks::{changed_scene, race};
 use crate::{Report, peer, percentile, repo};
 use moonbox::Packs;
 use moonbox::app::{App, Config, FrameReport, Host};
@@ -12,13 +13,15 @@ use std::time::Instant;
 pub const CHILD: &str = "drawing-child";
 /// With this in its environment, every second bullet glows.
 const GLOW: &str = "BENCH_GLOW";
+/// With this, it plays that folder in place of the storm.
+const SCENE: &str = "BENCH_SCENE";
 const FRAMES: usize = 41;
 
 /// Plays the storm in a window, and prints the median time to draw a frame and its draw calls.
 pub fn child() {
     static START: LazyLock<Instant> = LazyLock::new(Instant::now);
     let glows = std::env::var_os(GLOW).is_some();
-    let packs = Packs::new(crate::ticks::scene("bench_storm"));
+    let packs = Packs::new(std::env::var(SCENE).unwrap_or_else(|_| crate::ticks::scene("bench_storm")));
     let mut config = Config::new(if glows { packs.with_mod(crate::ticks::scene("glow")) } else { packs });
     config.shows_start_screen = false;
     let mut host = Host::in_memory();
@@ -70,7 +73,14 @@ pub fn run(report: &mut Report) {
             report.figure("The same, where glowing and plain ones take turns", glowing.count.to_string());
         }
     }
-    let launch = |program: &str, arguments: &[&str]| {
+    for job in ["sprite", "rect", "circle", "text"] {
+ let folder = changed_scene("draw_calls", &[("JOB = \"rect\"", &format!("JOB = \"{job}\""))]);
+ let ours = || peer(command(&itself.to_string_lossy(), &[CHILD], true).env(SCENE, folder.path()));
+ let theirs = || peer(&mut command("love", &[&repo("benches/peers/love_calls"), &FRAMES.to_string(), job], true));
+ let [ours, theirs] = race([&ours, &theirs]);
+ report.compare(&format!("10,000 calls of `draw:{job}`, CPU side"), ours.ms, "LÖVE", theirs.ms).target(1.0);
+ }
+ let launch = |program: &str, arguments: &[&str]| {
         let once = |_| {
             let started = Instant::now();
             assert!(command(program, arguments, false).output().unwrap().status.success());

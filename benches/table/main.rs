@@ -2,6 +2,7 @@
 //! The peers need luajit and lua5.4, and for drawing love and Xvfb. The browser needs Chromium and the web player.
 
 mod browser;
+mod methods;
 mod callbacks;
 #[path = "../../tests/elsewhere/chromium.rs"]
 mod chromium;
@@ -75,7 +76,7 @@ fn main() {
         ("history", ticks::history),
         ("maps", worlds::large_map),
         ("sliding", worlds::sliding),
-        ("pushing", worlds::pushing),
+        ("maze", worlds::maze), ("nearest", cliffs::nearest), ("trails", cliffs::trails), ("methods", methods::run), ("pushing", worlds::pushing),
         ("queries", worlds::queries),
         ("seeking", worlds::seeking),
         ("lights", effects::lights),

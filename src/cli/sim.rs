@@ -11,7 +11,7 @@ use crate::app::InputSource;
 use crate::fault::Fault;
 use crate::formats::image::Picture;
 use crate::limits;
-use crate::render::{Gif, PaintBudget, png};
+use crate::render::{Frame, Gif, PaintBudget, png};
 use crate::runtime::{FastForward, Game, History, Hud, Replay, Tool};
 use crate::world::TickInput;
 use clap::{Args, value_parser};
@@ -101,7 +101,17 @@ pub fn run(options: &Options) -> Outcome {
     let is_recorded = options.record.is_some() || questions.need_the_past();
     let history = is_recorded.then(|| History::new(Replay::begin(&packs, &game), &game, limits::HISTORY_BYTES));
     let tools = Vec::new();
-    let mut simulation = Simulation { options, game, input, source, history, questions, tools, clip: Gif::default() };
+    let mut simulation = Simulation {
+        options,
+        game,
+        input,
+        source,
+        history,
+        questions,
+        tools,
+        clip: Gif::default(),
+        frame: Frame::default(),
+    };
     let played = simulation.play(fast_forward, ticks);
     // A run that failed is the one most worth keeping.
     simulation.save_recording(played.is_ok())?;
@@ -120,6 +130,8 @@ struct Simulation<'a> {
     /// To be used before the next tick.
     tools: Vec<Tool>,
     clip: Gif,
+    /// Only the profile has a use for it.
+    frame: Frame,
 }
 
 impl Simulation<'_> {
@@ -157,6 +169,9 @@ impl Simulation<'_> {
         let mut tools = std::mem::take(&mut self.tools);
         tools.extend(turn.tools);
         self.play_tick(turn.input, tools)?;
+        if self.options.profile {
+            self.game.draw_for_the_profile(&mut self.frame);
+        }
         log_all(self.source.compare(&self.game)?);
         Ok(())
     }

@@ -46,41 +46,53 @@ struct Face {
     gap: f64,
 }
 
-/// Tells `found` of each part of `solid` that is in the way of a part of `mover`. Neither has moved or turned in the
-/// step. With `is_feet_only`, only the lowest parts of the mover count.
-#[inline]
-pub fn approach(mover: &Body, solid: &Body, travel: Vec2, is_feet_only: bool, mut found: impl FnMut(Approach)) {
-    if mover.is_either_stretched(solid) {
-        let mut test = |mover: &Body, solid: &Body| approach_plainly(mover, solid, travel, is_feet_only, &mut found);
-        return Body::with_real_shapes([mover, solid], &mut test);
-    }
-    approach_plainly(mover, solid, travel, is_feet_only, &mut found);
-}
-
-#[inline]
-fn approach_plainly(mover: &Body, solid: &Body, travel: Vec2, is_feet_only: bool, found: &mut impl FnMut(Approach)) {
+/// Tells `found` of each part of `solid` that is in the way of a part of `mover`, with the place of the travel that it
+/// is in the way of. Neither has moved or turned in the step. With `is_feet_only`, only the lowest parts of the mover count.
+#[inline(always)]
+pub fn approach<const N: usize>(
+    mover: &Body,
+    solid: &Body,
+    travels: [Vec2; N],
+    is_feet_only: bool,
+    mut found: impl FnMut(usize, Approach),
+) {
     // Relative to the solid, so that large positions lose no precision.
-    let own = mover.transform(mover.position - solid.position);
-    let other = solid.transform(Vec2::ZERO);
-    if let (Some(own_box), Some(other_box)) = (upright_box(mover, &own), upright_box(solid, &other)) {
-        if let Some(approach) = between_faces(&box_faces(&own_box, &other_box), travel) {
-            found(approach);
-        }
-        return;
-    }
-    between_parts([mover, solid], [own, other], travel, is_feet_only, found);
+    let Some([own, other]) =
+        upright_box(mover, mover.position - solid.position).zip(upright_box(solid, Vec2::ZERO)).map(<[_; 2]>::from)
+    else {
+        let mut test = |mover: &Body, solid: &Body| between_parts(mover, solid, &travels, is_feet_only, &mut found);
+        return if mover.is_either_stretched(solid) {
+            Body::with_real_shapes([mover, solid], &mut test)
+        } else {
+            test(mover, solid)
+        };
+    };
+    between_boxes(&own, &other, &travels, &mut found);
 }
 
-/// The body, if it is nothing but one upright box.
-#[inline]
-fn upright_box(body: &Body, transform: &Transform) -> Option<Aabb> {
+#[inline(always)]
+fn between_boxes(own: &Aabb, other: &Aabb, travels: &[Vec2], found: &mut (impl FnMut(usize, Approach) + ?Sized)) {
+    let faces = box_faces(own, other);
+    for (index, &travel) in travels.iter().enumerate() {
+        if let Some(approach) = between_faces(&faces, travel) {
+            found(index, approach);
+        }
+    }
+}
+
+/// The body at an origin, if it is nothing but one upright box and is not stretched.
+#[inline(always)]
+fn upright_box(body: &Body, origin: Vec2) -> Option<Aabb> {
     match &body.hitbox.tree.parts[..] {
-        [only] if only.is_box && transform.is_upright() => Some(transform.cover(&only.bounds)),
+        [only] if only.is_box && body.is_only_moved() => Some(only.bounds.moved(origin)),
+        [only] if only.is_box && !body.is_either_stretched(body) => {
+            Some(body.transform(origin)).filter(Transform::is_upright).map(|transform| transform.cover(&only.bounds))
+        }
         _ => None,
     }
 }
 
-#[inline]
+#[inline(always)]
 fn box_faces(own: &Aabb, other: &Aabb) -> [Face; 4] {
     [
         Face { normal: -Vec2::Y, gap: other.min.y - own.max.y },
@@ -90,54 +102,84 @@ fn box_faces(own: &Aabb, other: &Aabb) -> [Face; 4] {
     ]
 }
 
+/// The corners of a part, which are its own unless the body is turned or away from the origin.
+#[inline(always)]
+fn placed<'a>(part: &'a Part, transform: Option<&Transform>, room: &'a mut SmallVec<[Vec2; 8]>) -> Convex<'a> {
+    let Some(transform) = transform else { return part.convex() };
+    room.clear();
+    for &point in &part.points {
+        room.push(transform.point(point));
+    }
+    Convex { points: room, radius: part.radius }
+}
+
 fn between_parts(
-    [mover, solid]: [&Body; 2],
-    [own, other]: [Transform; 2],
-    travel: Vec2,
+    mover: &Body,
+    solid: &Body,
+    travels: &[Vec2],
     is_feet_only: bool,
-    found: &mut impl FnMut(Approach),
+    found: &mut dyn FnMut(usize, Approach),
 ) {
-    let place = |part: &Part, transform: &Transform| -> SmallVec<[Vec2; 8]> {
-        part.points.iter().map(|&point| transform.point(point)).collect()
-    };
-    let margin = 2.0 * THICKNESS_OF_THIN;
+    let gap = mover.position - solid.position;
+    // They may have been stretched boxes.
+    if let (Some(own), Some(other)) = (upright_box(mover, gap), upright_box(solid, Vec2::ZERO)) {
+        return between_boxes(&own, &other, travels, found);
+    }
+    let own = mover.transform(gap);
+    let other = solid.transform(Vec2::ZERO);
+    let [mut own_room, mut other_room] = [SmallVec::new(), SmallVec::new()];
     let mut lowest = f64::NEG_INFINITY;
     if is_feet_only && mover.hitbox.part_count > 1 {
-        mover.hitbox.tree.any(&mover.hitbox.extent(), &mut |part| {
-            lowest = lowest.max(Aabb::around(&place(part, &own)).max.y + part.radius);
-            false
+        mover.hitbox.tree.each(&mut |part| {
+            lowest = lowest.max(Aabb::around(placed(part, Some(&own), &mut own_room).points).max.y + part.radius);
         });
     }
-    let path_of_solid = other.cover(&solid.hitbox.extent()).swept(-travel).grown(margin);
+    let reach = travels
+        .iter()
+        .fold(Aabb::default(), |reach, &travel| reach.union(Aabb::at(travel)))
+        .grown(2.0 * THICKNESS_OF_THIN);
+    let extent = other.cover(&solid.hitbox.extent());
+    let path_of_solid = Aabb { min: extent.min - reach.max, max: extent.max - reach.min };
     mover.hitbox.tree.any(&own.inverse().cover(&path_of_solid), &mut |own_part| {
-        let points = place(own_part, &own);
-        let bounds = Aabb::around(&points).grown(own_part.radius);
+        let moving = placed(own_part, Some(&own), &mut own_room);
+        let bounds = Aabb::around(moving.points).grown(own_part.radius);
         if bounds.max.y < lowest - DEEP {
             return false;
         }
-        let moving = Convex { points: &points, radius: own_part.radius };
-        solid.hitbox.tree.any(&other.inverse().cover(&bounds.swept(travel).grown(margin)), &mut |other_part| {
-            let still = Convex { points: &place(other_part, &other), radius: other_part.radius };
-            let is_round = moving.radius + still.radius > THICKNESS_OF_THIN;
-            let approach = if is_round { round(&moving, &still, travel) } else { sharp(&moving, &still, travel) };
-            // Something round that is on its way through a row of planks would catch on the corner of the next.
-            let is_plank = is_feet_only && other_part.is_box && other.is_upright();
-            match approach {
-                Some(Approach::Stopped(stop)) if is_plank && is_round && stop.normal.x.abs() > LEVEL => {}
-                Some(approach) => found(approach),
-                None => {}
+        let path = Aabb { min: bounds.min + reach.min, max: bounds.max + reach.max };
+        solid.hitbox.tree.any(&other.inverse().cover(&path), &mut |other_part| {
+            let still = placed(other_part, (!solid.is_only_moved()).then_some(&other), &mut other_room);
+            if moving.radius + still.radius > THICKNESS_OF_THIN {
+                // Something round that is on its way through a row of planks would catch on the corner of the next.
+                let is_plank = is_feet_only && other_part.is_box && other.is_upright();
+                let nearest =
+                    convex::nearest(&moving, &still).map(|nearest| (nearest.gap().length(), nearest.gap().unit()));
+                for (index, &travel) in travels.iter().enumerate() {
+                    match nearest.map_or(Some(Approach::Inside), |nearest| round(&moving, &still, nearest, travel)) {
+                        Some(Approach::Stopped(stop)) if is_plank && stop.normal.x.abs() > LEVEL => {}
+                        Some(approach) => found(index, approach),
+                        None => {}
+                    }
+                }
+            } else {
+                let faces = sharp_faces(&moving, &still);
+                for (index, &travel) in travels.iter().enumerate() {
+                    between_faces(&faces, travel).into_iter().for_each(|approach| found(index, approach));
+                }
             }
             false
         })
     });
 }
 
-fn sharp(moving: &Convex, still: &Convex, travel: Vec2) -> Option<Approach> {
+#[inline(always)]
+fn sharp_faces(moving: &Convex, still: &Convex) -> SmallVec<[Face; 16]> {
     let thickness = if moving.points.len() > 2 { 0.0 } else { THICKNESS_OF_THIN };
     let mut faces = SmallVec::<[Face; 16]>::new();
-    for axis in convex::axes(moving, still).map(Vec2::unit) {
+    convex::axes(moving, still).for_each(|axis| {
+        let axis = axis.unit();
         if faces.iter().any(|face| face.normal == axis) {
-            continue;
+            return;
         }
         // That of a small square. The same on every axis would put a step at the foot of each slope.
         let padding = thickness * (axis.x.abs() + axis.y.abs());
@@ -145,12 +187,12 @@ fn sharp(moving: &Convex, still: &Convex, travel: Vec2) -> Option<Approach> {
         let other = still.project(axis);
         faces.push(Face { normal: axis, gap: own.low - other.high - padding });
         faces.push(Face { normal: -axis, gap: other.low - own.high - padding });
-    }
-    between_faces(&faces, travel)
+    });
+    faces
 }
 
 /// Two sharp parts overlap while no face has a gap.
-#[inline]
+#[inline(always)]
 fn between_faces(faces: &[Face], travel: Vec2) -> Option<Approach> {
     let widest = faces.iter().fold(f64::NEG_INFINITY, |widest, face| if face.gap > widest { face.gap } else { widest });
     if widest < -DEEP {
@@ -194,16 +236,17 @@ fn between_faces(faces: &[Face], travel: Vec2) -> Option<Approach> {
     Some(Approach::Stopped(Stop { share: touches, normal, other_normal, gap: widest }))
 }
 
-fn round(moving: &Convex, still: &Convex, travel: Vec2) -> Option<Approach> {
+/// The cores are this far apart, in the direction of the normal.
+#[inline]
+fn round(moving: &Convex, still: &Convex, (distance, mut normal): (f64, Vec2), travel: Vec2) -> Option<Approach> {
     let radius = moving.radius + still.radius;
-    let Some(nearest) = convex::nearest(moving, still) else { return Some(Approach::Inside) };
-    let gap = nearest.gap().length() - radius;
+    let gap = distance - radius;
     if gap < -DEEP {
         return Some(Approach::Inside);
     }
     let skin = SKIN - gap.min(0.0);
     // The gap between convex parts never closes faster than it does at first.
-    let mut normal = nearest.gap().unit();
+
     if gap + skin > -travel.dot(normal) {
         return None;
     }

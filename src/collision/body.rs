@@ -66,7 +66,7 @@ impl<'a> Body<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn is_only_moved(&self) -> bool {
+    pub(crate) fn is_only_moved(&self) -> bool {
         self.angle == 0.0 && self.mirror.is_none() && self.stretch.is_none()
     }
 
@@ -90,6 +90,9 @@ impl<'a> Body<'a> {
     /// What a box of the hitbox's own coordinates covers, relative to the position.
     #[inline]
     fn cover(&self, area: Aabb) -> Aabb {
+        if self.is_only_moved() {
+            return area;
+        }
         self.transform(Vec2::ZERO).cover(&self.stretch.map_or(area, |stretch| stretch.area(area)))
     }
 

@@ -6,6 +6,7 @@ use std::ops::Range;
 /// The most items in a leaf.
 const LEAF: usize = 8;
 const ROOT: usize = 1;
+const NO_ITEM: u32 = u32::MAX;
 
 #[derive(Default)]
 pub struct BoxTree {
@@ -13,6 +14,8 @@ pub struct BoxTree {
     order: Vec<u32>,
     /// The halves of node `n` are `2n` and `2n + 1`, and the second half of the list is the leaves.
     boxes: Vec<Aabb>,
+    /// For each node, the lowest number among its items that are still there, or [`NO_ITEM`].
+    firsts: Vec<u32>,
     /// The node that holds each item.
     leaves: Vec<u32>,
 }
@@ -27,10 +30,11 @@ impl BoxTree {
         let mut tree = Self {
             order: (0..count as u32).collect(),
             boxes: vec![Aabb::default(); 2 * leaf_count],
+            firsts: vec![NO_ITEM; 2 * leaf_count],
             leaves: vec![0; count],
         };
         tree.arrange(ROOT, 0..leaf_count, &box_of);
-        tree.refit(box_of);
+        tree.refit(|item| Some(box_of(item)));
         tree
     }
 
@@ -73,40 +77,63 @@ impl BoxTree {
         self.arrange(2 * node + 1, middle..leaves.end, box_of);
     }
 
-    /// Takes up that any item may have moved. Each stays in its leaf, so the tree gets slower as they mix.
-    pub fn refit(&mut self, box_of: impl Fn(usize) -> Aabb) {
+    /// Takes up that any item may have moved or gone. Each stays in its leaf, so the tree gets slower as they mix.
+    pub fn refit(&mut self, box_of: impl Fn(usize) -> Option<Aabb>) {
         for node in (ROOT..self.boxes.len()).rev() {
-            self.boxes[node] = if node >= self.leaf_count() {
-                self.items_in(node).iter().map(|&item| box_of(item as usize)).reduce(Aabb::union).unwrap_or_default()
-            } else {
-                self.boxes[2 * node].union(self.boxes[2 * node + 1])
-            };
+            self.refit_node(node, &box_of);
         }
     }
 
-    /// Takes up that one item has moved.
-    pub fn grow(&mut self, item: usize, area: Aabb) {
+    /// The same for one item.
+    pub fn update(&mut self, item: usize, box_of: impl Fn(usize) -> Option<Aabb>) {
         let mut node = self.leaves[item] as usize;
-        while node >= ROOT {
-            let grown = self.boxes[node].union(area);
-            if grown == self.boxes[node] {
-                return;
-            }
-            self.boxes[node] = grown;
+        while node >= ROOT && self.refit_node(node, &box_of) {
             node /= 2;
         }
+    }
+
+    /// Says whether that has changed it.
+    #[inline]
+    fn refit_node(&mut self, node: usize, box_of: &impl Fn(usize) -> Option<Aabb>) -> bool {
+        let join =
+            |(a, first_of_a): (Aabb, u32), (b, first_of_b): (Aabb, u32)| (a.union(b), first_of_a.min(first_of_b));
+        let fitted = if node >= self.leaf_count() {
+            self.items_in(node).iter().filter_map(|&item| Some((box_of(item as usize)?, item))).reduce(join)
+        } else {
+            let halves = [2 * node, 2 * node + 1].map(|half| (self.boxes[half], self.firsts[half]));
+            halves.into_iter().filter(|&(_, first)| first != NO_ITEM).reduce(join)
+        };
+        let fitted = fitted.unwrap_or((Aabb::default(), NO_ITEM));
+        let has_changed = fitted != (self.boxes[node], self.firsts[node]);
+        (self.boxes[node], self.firsts[node]) = fitted;
+        has_changed
     }
 
     /// Visits the items of every box that `distance` gives a number for, nearer boxes first. It is asked anew after
     /// visits, so it can rule out more as the search goes on. Says how many boxes and items were looked at.
     pub fn search(&self, distance: &impl Fn(&Aabb) -> Option<f64>, visit: &mut impl FnMut(usize)) -> usize {
-        match self.boxes.get(ROOT).and_then(distance) {
-            Some(_) => self.descend(ROOT, distance, visit),
-            None => 1,
-        }
+        self.search_with_ties(&|area, _| distance(area), visit)
     }
 
-    fn descend(&self, node: usize, distance: &impl Fn(&Aabb) -> Option<f64>, visit: &mut impl FnMut(usize)) -> usize {
+    /// The same, where `distance` is also told the first item in the box. Of two that are as near, that comes first.
+    pub fn search_with_ties(
+        &self,
+        distance: &impl Fn(&Aabb, usize) -> Option<f64>,
+        visit: &mut impl FnMut(usize),
+    ) -> usize {
+        let rank = |node: usize| {
+            let first = *self.firsts.get(node).filter(|&&first| first != NO_ITEM)?;
+            Some((distance(&self.boxes[node], first as usize)?, first))
+        };
+        rank(ROOT).map_or(1, |_| self.descend(ROOT, &rank, visit))
+    }
+
+    fn descend(
+        &self,
+        node: usize,
+        rank: &impl Fn(usize) -> Option<(f64, u32)>,
+        visit: &mut impl FnMut(usize),
+    ) -> usize {
         if node >= self.leaf_count() {
             let items = self.items_in(node);
             for &item in items {
@@ -115,16 +142,16 @@ impl BoxTree {
             return items.len();
         }
         let [first, second] = [2 * node, 2 * node + 1];
-        let (near, far) = match (distance(&self.boxes[first]), distance(&self.boxes[second])) {
+        let (near, far) = match (rank(first), rank(second)) {
             (None, None) => return 2,
-            (Some(_), None) => return 2 + self.descend(first, distance, visit),
-            (None, Some(_)) => return 2 + self.descend(second, distance, visit),
-            (Some(to_first), Some(to_second)) if to_first <= to_second => (first, second),
+            (Some(_), None) => return 2 + self.descend(first, rank, visit),
+            (None, Some(_)) => return 2 + self.descend(second, rank, visit),
+            (Some(of_first), Some(of_second)) if of_first <= of_second => (first, second),
             (Some(_), Some(_)) => (second, first),
         };
-        let mut work = 2 + self.descend(near, distance, visit);
-        if distance(&self.boxes[far]).is_some() {
-            work += self.descend(far, distance, visit);
+        let mut work = 2 + self.descend(near, rank, visit);
+        if rank(far).is_some() {
+            work += self.descend(far, rank, visit);
         }
         work
     }

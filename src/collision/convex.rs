@@ -274,6 +274,7 @@ fn cast_at_side(point: Vec2, edge: Edge, radius: f64, travel: Vec2) -> Option<f6
 /// Gives `None` if the cores overlap.
 pub fn nearest(a: &Convex, b: &Convex) -> Option<Nearest> {
     let overlap = match (a.points, b.points) {
+        (&[on_a], &[on_b]) => return Some(Nearest { on_a, on_b }),
         ([point], _) => b.contains(*point),
         (_, [point]) => a.contains(*point),
         _ => span(a, b, Vec2::ZERO).is_some(),

@@ -120,7 +120,10 @@ impl<'a> Meeting<'a> {
         let is_sharp = moving.radius + still.radius == 0.0;
         let span = if is_sharp { convex::span(&moving, &still.convex(), self.travel) } else { None };
         let entered_by = span.filter(|span| span.enter >= 0.0).map(|span| span.normal);
-        let points: Points = moving.points.iter().map(|&point| point + self.travel * time).collect();
+        let mut points = Points::from_slice(moving.points);
+        for point in &mut points {
+            *point = *point + self.travel * time;
+        }
         let found = manifold(&Convex { points: &points, radius: moving.radius }, &still.convex(), entered_by);
         if time > 0.0 { Manifold { depth: 0.0, ..found } } else { found }
     }

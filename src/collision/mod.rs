@@ -47,6 +47,7 @@ pub(crate) use convex::disc_time;
 pub(crate) use face::Extreme;
 pub use hitbox::Hitbox;
 pub use mask::Mask;
+pub(crate) use narrow::ray_time;
 pub use narrow::{Contact, contact, overlaps, raycast, sweep, time_of_impact};
 pub(crate) use prefilter::{Positions, Prefilter};
 pub use shape::{Shape, ShapeError};

@@ -78,6 +78,19 @@ pub fn raycast(from: Vec2, to: Vec2, body: &Body) -> Option<Contact> {
     straight_contact(&Body::point(from), &body.at_rest()).or_else(|| straight_contact(&tip, &body.at_rest()))
 }
 
+/// The `time` of [`raycast`], at a part of the cost.
+#[inline]
+pub(crate) fn ray_time(from: Vec2, to: Vec2, body: &Body) -> Option<f64> {
+    let time = |tip: &Body| {
+        let mut test =
+            |a: &Body, b: &Body| if is_simpler(a.hitbox, b.hitbox) { compound_time(a, b) } else { compound_time(b, a) };
+        let body = body.at_rest();
+        if tip.is_either_stretched(&body) { Body::with_real_shapes([tip, &body], &mut test) } else { test(tip, &body) }
+    };
+    let may_start_on_it = (from - body.position).squared() <= (body.reach() * 1.001 + 0.01).powi(2);
+    may_start_on_it.then(|| time(&Body::point(from))).flatten().or_else(|| time(&Body::point(to).coming_from(from)))
+}
+
 /// A body that turns is tested in `count` substeps, in each of which it only moves straight.
 fn turning_time(a: &Body, b: &Body, count: usize) -> Option<f64> {
     Period::substeps(count).find_map(|period| {

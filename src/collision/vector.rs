@@ -8,6 +8,21 @@ pub struct Vec2 {
 }
 
 impl Vec2 {
+    /// Without the call of a function that `f64::floor` is on the first x86-64 processors.
+    #[inline(always)]
+    pub(crate) fn floor(self) -> Self {
+        // Adding this leaves no room for a fraction.
+        const WHOLE: f64 = (3u64 << 51) as f64;
+        if cfg!(not(target_arch = "x86_64")) || !(self.x.abs() < 1e15 && self.y.abs() < 1e15) {
+            return Self::new(self.x.floor(), self.y.floor());
+        }
+        let [x, y] = [self.x, self.y].map(|number| {
+            let nearest = number + WHOLE - WHOLE;
+            nearest - f64::from(u8::from(nearest > number))
+        });
+        Self::new(x, y)
+    }
+
     pub const ZERO: Self = Self::new(0.0, 0.0);
     pub(crate) const X: Self = Self::new(1.0, 0.0);
     pub(crate) const Y: Self = Self::new(0.0, 1.0);

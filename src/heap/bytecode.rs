@@ -64,7 +64,10 @@ pub const RETURN: u32 = 70;
 pub const RETURN_NOTHING: u32 = 71;
 pub const RETURN_ONE: u32 = 72;
 pub const FIRST_OF_LOOPS: u32 = 73;
-pub const LAST_OF_LOOPS: u32 = 77;
+pub const PREPARE_COUNTING: u32 = 74;
+pub const PREPARE_ITERATING: u32 = 75;
+pub const CALL_ITERATOR: u32 = 76;
+
 pub const SET_LIST: u32 = 78;
 pub const CLOSURE: u32 = 79;
 pub const VARARGS: u32 = 80;
@@ -121,9 +124,9 @@ impl Instruction {
         }
     }
 
-    /// How many instructions a jump leaves out. `None` if it goes back.
-    pub fn forward_jump(self) -> Option<usize> {
-        ((self.0 >> 7) as usize).checked_sub(0xff_ffff)
+    /// Where a jump leads, if this is the instruction `at`.
+    pub fn target(self, at: usize) -> usize {
+        at + 1 + (self.0 >> 7) as usize - 0xff_ffff
     }
 }
 

@@ -104,6 +104,7 @@ impl Canvas {
         }
     }
 
+    #[inline]
     pub fn rect(&mut self, area: Aabb, color: Color) {
         let min = snap(area.min.max(self.clip.min));
         let max = snap(area.max.min(self.clip.max));
@@ -116,18 +117,27 @@ impl Canvas {
     pub fn ring(&mut self, center: Vec2, radius: f64, inner: f64, color: Color) {
         let top = (center.y - radius).floor().max(self.clip.min.y);
         let bottom = (center.y + radius).ceil().min(self.clip.max.y);
+        let first = self.quads.len();
         for row in top as i64..bottom as i64 {
             let y = row as f64;
             let rise = y + 0.5 - center.y;
             let half_chord = |radius: f64| (radius * radius - rise * rise).max(0.0).sqrt();
             let edge = half_chord(radius);
-            let hole = half_chord(inner);
+            let hole = if inner > 0.0 { half_chord(inner) } else { 0.0 };
             let mut fill = |from: f64, to: f64| self.rect(Aabb::new(center.x + from, y, to - from, 1.0), color);
             if hole > 0.0 {
                 fill(-edge, -hole);
                 fill(hole, edge);
             } else {
                 fill(-edge, edge);
+            }
+            // A row that is as wide as the one above joins that.
+            if let [.., above, own] = &mut self.quads[first..]
+                && (above.corner[0], above.across, above.corner[1] + above.down[1])
+                    == (own.corner[0], own.across, own.corner[1])
+            {
+                above.down[1] += own.down[1];
+                self.quads.pop();
             }
         }
     }

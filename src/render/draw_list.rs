@@ -58,6 +58,7 @@ pub struct DrawList {
 }
 
 impl DrawList {
+    #[inline]
     pub fn draw(&mut self, layering: Layering, draw_mode: DrawMode, draw: impl FnOnce(&mut Canvas)) {
         let start = self.canvas.quads.len();
         draw(&mut self.canvas);

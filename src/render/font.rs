@@ -4,7 +4,7 @@ use super::Region;
 use super::region::SHEET_WIDTH;
 use crate::formats::image::Picture;
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 use std::sync::LazyLock;
 use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
@@ -39,6 +39,8 @@ struct Glyph {
 
 struct Sheet {
     glyphs: FxHashMap<char, Glyph>,
+    /// Those of the printable ASCII characters, which most text is made of.
+    ascii: Vec<Option<Region>>,
     /// Where each picture goes.
     pictures: Vec<(Region, Picture)>,
 }
@@ -86,16 +88,16 @@ impl Font {
     }
 
     fn glyph(self, character: char) -> Option<Glyph> {
-        let glyphs = &self.sheet().glyphs;
-        let capital = || character.to_uppercase().next().filter(|_| self == Self::Small);
-        glyphs.get(&character).or_else(|| glyphs.get(&capital()?)).copied()
+        self.sheet().glyph(self, character)
+    }
+
+    /// By their codes.
+    pub(super) fn ascii(self) -> &'static [Option<Region>] {
+        &self.sheet().ascii
     }
 
     /// What makes up a character, or a character and the marks that follow it. `None` if the font lacks any of that.
     pub(super) fn strokes(self, cluster: &str) -> Option<SmallVec<[Stroke; 2]>> {
-        if let &[ascii] = cluster.as_bytes() {
-            return Some(smallvec![Stroke { region: self.glyph(ascii.into())?.region, down: 0.0 }]);
-        }
         let mut parts = SmallVec::<[char; 4]>::new();
         for character in cluster.chars() {
             match self.glyph(character) {
@@ -131,6 +133,11 @@ fn undotted(letter: char) -> char {
 
 impl Sheet {
     /// A file has blocks: a line of characters, and then the rows of their pictures with a space between.
+    fn glyph(&self, font: Font, character: char) -> Option<Glyph> {
+        let capital = || character.to_uppercase().next().filter(|_| font == Font::Small);
+        self.glyphs.get(&character).or_else(|| self.glyphs.get(&capital()?)).copied()
+    }
+
     fn read(font: Font) -> Self {
         let (source, top) = match font {
             Font::Normal => (include_str!("font_normal.txt"), 0),
@@ -138,7 +145,7 @@ impl Sheet {
         };
         let (width, height) = font.size();
         let in_a_row = SHEET_WIDTH / width;
-        let mut sheet = Self { glyphs: FxHashMap::default(), pictures: Vec::new() };
+        let mut sheet = Self { glyphs: FxHashMap::default(), ascii: Vec::new(), pictures: Vec::new() };
         let lines: Vec<&str> = source.lines().collect();
         for block in lines.chunks(height + 1) {
             let names = block[0].chars().filter(|&name| name != ' ' && name != MARK_HOLDER);
@@ -161,6 +168,7 @@ impl Sheet {
                 sheet.glyphs.entry(character).or_insert(glyph);
             }
         }
+        sheet.ascii = ('\0'..='~').map(|code| Some(sheet.glyph(font, code).filter(|_| code > ' ')?.region)).collect();
         sheet
     }
 }

@@ -1,6 +1,6 @@
 //! Lays text out in lines, measures it and draws it, in a built-in font or one from a file.
 
-use super::{Canvas, Font, Quad, snap};
+use super::{Canvas, Font, Quad, Region, snap};
 use crate::collision::{Aabb, Vec2};
 use crate::content::Content;
 use crate::formats::font::{Block, Cluster, FontFile, Shaped};
@@ -107,6 +107,14 @@ pub fn composed(text: &str) -> Cow<'_, str> {
 /// Splits text into what takes one place each in a built-in font.
 pub fn clusters(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
+        if let [first, rest @ ..] = text.as_bytes()
+            && first.is_ascii()
+            && rest.first().is_none_or(u8::is_ascii)
+        {
+            let cluster;
+            (cluster, text) = text.split_at(1);
+            return Some(cluster);
+        }
         let stands_alone = |character: char| character.is_ascii() || !is_combining_mark(character);
         let next = text.char_indices().skip(1).find(|&(_, character)| stands_alone(character));
         let (cluster, rest) = text.split_at(next.map_or(text.len(), |(at, _)| at));
@@ -216,6 +224,7 @@ impl Canvas {
         let TextStyle { face, scale, align, .. } = style;
         let mut missing = None;
         let mut top = 0.0;
+        let ascii = if let Typeface::BuiltIn(font) = face { font.ascii() } else { &[] };
 
         style.each_line(text, |paragraph, line| {
             let start = snap(at + Vec2::new(-face.width_of(line) * scale * align, top * scale));
@@ -229,6 +238,12 @@ impl Canvas {
                 let corner = start + Vec2::X * (across * scale);
                 let is_there = match face {
                     _ if place >= hidden_from => true,
+                    _ if let &[code] = text.as_bytes()
+                        && let Some(&Some(region)) = ascii.get(usize::from(code)) =>
+                    {
+                        self.stroke(region, corner, scale, color);
+                        true
+                    }
                     _ if text.chars().all(|character| character.is_whitespace() || is_invisible(character)) => true,
                     Typeface::BuiltIn(font) => self.built_in_letter(font, &composed(text), corner, scale, color),
                     Typeface::File(file) => {
@@ -245,13 +260,19 @@ impl Canvas {
         missing
     }
 
+    #[inline(always)]
+    fn stroke(&mut self, region: Region, corner: Vec2, scale: f64, color: Color) {
+        let size = Vec2::new(region.width.into(), region.height.into()) * scale;
+        if (Aabb { min: corner, max: corner + size }).meets(&self.clip) {
+            self.quads.push(Quad::new(corner, Vec2::X * size.x, Vec2::Y * size.y, region, color));
+        }
+    }
+
     /// Says whether the font has it.
     fn built_in_letter(&mut self, font: Font, cluster: &str, corner: Vec2, scale: f64, color: Color) -> bool {
         let strokes = font.strokes(cluster);
         for stroke in strokes.as_deref().unwrap_or(&[font.missing()]) {
-            let across = Vec2::X * (f64::from(stroke.region.width) * scale);
-            let down = Vec2::Y * (f64::from(stroke.region.height) * scale);
-            self.push(Quad::new(corner + Vec2::Y * (stroke.down * scale), across, down, stroke.region, color));
+            self.stroke(stroke.region, corner + Vec2::Y * (stroke.down * scale), scale, color);
         }
         strokes.is_some()
     }

@@ -44,6 +44,7 @@ pub struct Game {
     pub(super) scratch: RefCell<Scratch>,
     /// Time spent in each phase, while that is being measured.
     pub(super) phase_times: RefCell<Option<[Duration; PHASES.len()]>>,
+    pub(super) drawing_time: Option<Duration>,
 }
 
 impl Game {
@@ -75,6 +76,7 @@ impl Game {
             world,
             script,
             scratch: RefCell::default(),
+            drawing_time: None,
             phase_times: RefCell::default(),
         })
     }

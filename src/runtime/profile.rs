@@ -1,14 +1,19 @@
 //! Where the time of some ticks went, and which callbacks were translated.
 
-use super::Game;
 use super::tick::PHASES;
+use super::{Game, Hud};
 use crate::content::Hook;
 use crate::pack::Pos;
+use crate::render::Frame;
 use crate::script::{Account, Obstacle, Translating, Verdict};
+use crate::system::uptime;
 use serde_json::{Map, Value as Json, json};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::time::Duration;
+
+/// A callback that takes fewer microseconds than this is left out, unless it is the costliest.
+const NEGLIGIBLE: f64 = 2.0;
 
 /// All times are microseconds for one tick.
 pub struct Profile {
@@ -75,6 +80,13 @@ impl Game {
         self.script.take_accounts();
     }
 
+    /// Composes a frame, as a window would after each tick. A mistake in that is told elsewhere.
+    pub(crate) fn draw_for_the_profile(&mut self, frame: &mut Frame) {
+        let started = uptime();
+        _ = self.quietly(|game| game.draw(frame, 1.0, Hud::default()));
+        *self.drawing_time.get_or_insert_default() += uptime() - started;
+    }
+
     pub(crate) fn is_profiled(&self) -> bool {
         self.phase_times.borrow().is_some()
     }
@@ -93,12 +105,20 @@ impl Game {
     pub(crate) fn take_profile(&mut self, ticks: u32) -> Profile {
         let for_a_tick = |time: Duration| time.as_secs_f64() * 1e6 / f64::from(ticks.max(1));
         let phases = self.phase_times.take().unwrap_or_default().map(for_a_tick);
+        let drawing = self.drawing_time.take().map(|time| ("drawing", for_a_tick(time)));
+        let phases: Vec<_> = PHASES.into_iter().zip(phases).chain(drawing).collect();
+        
         let mut costs = Vec::from_iter(self.script.costs.take().unwrap_or_default());
-        costs.sort_by_key(|&(_, time)| Reverse(time));
+        
+        costs.sort_by_key(|&(_, time)| Reverse(time)); costs.truncate(costs.partition_point(|&(_, time)| for_a_tick(time) >= NEGLIGIBLE).max(1));
         let mut accounts = self.script.take_accounts();
+        let is_worth_a_word = |kind: usize| {
+            self.content.kinds[kind].hooks(Hook::Tick).iter().any(|hook| costs.iter().any(|(costly, _)| costly == hook))
+        };
+        accounts.retain(|account| costs.is_empty() || account.was_in_a_crowd || is_worth_a_word(account.kind));
         accounts.sort_by_key(|account| Reverse(account.turns));
         Profile {
-            phases: PHASES.into_iter().zip(phases).collect(),
+            phases,
             callbacks: costs.into_iter().map(|(it, time)| (self.script.definition(it), for_a_tick(time))).collect(),
             on_ticks: accounts.into_iter().map(|account| self.on_tick_of(account)).collect(),
         }

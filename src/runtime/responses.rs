@@ -6,7 +6,7 @@ use crate::content::Hook;
 use crate::fault::{Fault, FaultKind};
 use crate::meter;
 use crate::script::Arg;
-use crate::world::{Crush, Detector, EntityRef, Found, Handle, Movers, Pushes};
+use crate::world::{Crush, Detector, EntityRef, Found, Handle, Movers, Plan, Pushes};
 
 impl Game {
     /// Their contacts wait in the detector, to be delivered with all the others.
@@ -20,9 +20,10 @@ impl Game {
             return Ok(());
         }
         let count = movers.begin(&mut self.world_mut(), &self.content);
+        let mut plan = Plan::default();
         for turn in 0..count {
             let entity = movers.entity(turn);
-            self.move_among_solids(movers, entity, &mut detector.found)?;
+            self.move_among_solids(movers, entity, &mut plan, &mut detector.found)?;
             if meter::is_spent() {
                 let fault = Fault::new("the tick used up its allowance of work while these were sliding or bouncing");
                 let place = &self.content.kinds[entity.kind()].place;
@@ -51,17 +52,23 @@ impl Game {
 
     /// A `before` may refuse a solid, or change the mover. So the way is planned again after each one that is asked.
     #[inline]
-    fn move_among_solids(&self, movers: &mut Movers, entity: EntityRef, found: &mut Found) -> Result<(), Fault> {
+    fn move_among_solids(
+        &self,
+        movers: &mut Movers,
+        entity: EntityRef,
+        room: &mut Plan,
+        found: &mut Found,
+    ) -> Result<(), Fault> {
         let mut asked: Vec<Handle> = Vec::new();
         let mut refused = Vec::new();
         loop {
             let mut world = self.world_mut();
-            let plan = movers.plan(&mut world, &self.content, entity, &refused);
+            let plan = movers.plan(&mut world, &self.content, entity, &refused, room);
             let in_doubt = plan.iter().flat_map(|plan| &plan.impacts).find(|impact| {
-                !self.content.pairs[impact.rule.pair].before.is_empty() && !asked.contains(&impact.solid.handle)
+                !self.content.pairs[impact.pairing.pair].before.is_empty() && !asked.contains(&impact.solid.handle)
             });
             let Some(impact) = in_doubt else {
-                movers.carry_out(&mut world, &self.content, entity, plan.as_ref(), found);
+                movers.carry_out(&mut world, &self.content, entity, plan, found);
                 return Ok(());
             };
             let detail = impact.detail(&world, &self.content, entity);

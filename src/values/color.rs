@@ -7,13 +7,18 @@ use crate::fault::Fault;
 pub type Color = [u8; 4];
 
 /// Reads `"#rgb"` or `"#rrggbb"`, either with an alpha or without, or one of the names of CSS.
+#[inline]
 pub fn parse_color(value: Scalar, name: &str) -> Result<Color, Fault> {
-    let color = value.text(name).ok().and_then(|text| from_hex(text).or_else(|| from_name(text.trim())));
+    let color = value
+        .text(name)
+        .ok()
+        .and_then(|text| from_hex(text).or_else(|| from_hex(text.trim())).or_else(|| from_name(text.trim())));
     color.ok_or_else(|| value.mismatch(name, "a colour such as \"#40a0ff\" or \"teal\""))
 }
 
+#[inline]
 fn from_hex(text: &str) -> Option<Color> {
-    let digits = text.trim().strip_prefix('#')?.as_bytes();
+    let digits = text.strip_prefix('#')?.as_bytes();
     let per_channel = match digits.len() {
         3 | 4 => 1,
         6 | 8 => 2,

@@ -25,7 +25,7 @@ pub use level::bursts::Burst;
 pub use level::camera::{CameraView, Follow, snap};
 pub use level::tiles::PlacedTile;
 pub use paths::Navigation;
-pub use response::{Crush, Movers, Pushes};
+pub use response::{Crush, Movers, Plan, Pushes};
 pub use run::check_state::{Arrival, CheckState, Isolation, Loss};
 pub use run::flow::{Passage, Request, SceneState, TransitionStyle};
 pub use run::input::{InputNames, Latch, TickInput};
@@ -165,6 +165,8 @@ pub struct World {
     pub woken: Vec<EntityRef>,
     /// `touching` is sorted only if some contact asks whether it is new.
     is_touching_sorted: bool,
+    /// Where the next question about it is likely to lead.
+    touching_asked: usize,
     /// Entities that `stop_at` has taken out of the later contacts.
     halted: FxHashSet<Handle>,
     bends: Bends,

@@ -3,6 +3,7 @@
 use super::method::{TableField, field};
 use crate::collision::Contact;
 use crate::script::context::{Context, Native, Registry, Returns, Stack};
+use crate::script::lua::Raw;
 use crate::values::Scalar;
 
 pub const FIELDS: [TableField; 9] = [
@@ -39,36 +40,42 @@ impl ContactView<'_> {
 
     pub(in crate::script) fn push(&self, stack: Stack) {
         let Contact { point, normal, depth, time, .. } = self.contact;
-        let [tag, other_tag] = self.tags.map(|tag| tag.map_or(Scalar::Nil, Scalar::Text));
-        let [x, y, nx, ny, depth, time] = [point.x, point.y, normal.x, normal.y, depth, time].map(Scalar::Float);
-        let values: [Scalar; FIELDS.len()] = [x, y, nx, ny, depth, time, Scalar::Bool(self.began), tag, other_tag];
-        let table = stack.push_table(0, 8);
-        let names = stack.push_registry(Registry::ContactFields);
-        for (value, position) in values.into_iter().zip(1..).filter(|(value, _)| !matches!(value, Scalar::Nil)) {
-            stack.get_at(names, position);
-            stack.push_scalar(value);
-            stack.set(table);
+        let [x, y, nx, ny, depth, time] = [point.x, point.y, normal.x, normal.y, depth, time].map(Raw::Float);
+        let began = Raw::Bool(self.began);
+        let template = |place: i64| stack.registry_table(Registry::ContactTemplates).get(Raw::Int(place));
+        if self.tags == [None; 2] && !self.is_thin {
+            return stack.push_copy_of(template(1), &[x, y, nx, ny, depth, time, began]);
         }
-        stack.pop(1);
-        if self.is_thin {
-            stack.put(table, THIN, Scalar::Bool(true));
-        }
-        stack.push_registry(Registry::ContactMetatable);
-        stack.set_metatable(table);
+        let base = stack.top();
+        // The stack keeps them alive meanwhile.
+        let [tag, other_tag] = self.tags.map(|tag| {
+            stack.push_scalar(tag.map_or(Scalar::Nil, Scalar::Text));
+            stack.raw(-1)
+        });
+        let thin = if self.is_thin { Raw::Bool(true) } else { Raw::Nil };
+        stack.push_copy_of(template(2), &[x, y, nx, ny, depth, time, began, tag, other_tag, thin]);
+        stack.keep_top_at(base + 1);
     }
 }
 
 pub fn install(stack: Stack) {
-    let names = stack.push_registry(Registry::ContactFields);
-    for (field, position) in FIELDS.iter().zip(1..) {
-        stack.push_str(field.name);
-        stack.set_at(names, position);
-    }
-    stack.pop(1);
     let metatable = stack.push_registry(Registry::ContactMetatable);
     stack.add_natives(metatable, &[("__index", Native::new(missing))]);
     stack.put(metatable, "__metatable", Scalar::Text("locked"));
-    stack.pop(1);
+    let templates = stack.push_registry(Registry::ContactTemplates);
+    let names: Vec<&str> = FIELDS.iter().map(|field| field.name).chain([THIN]).collect();
+    // Most contacts have no tags, and need only half the room.
+    for (names, place) in [&names[..FIELDS.len() - 2], &names].into_iter().zip(1..) {
+        let template = stack.push_table(0, names.len());
+        stack.make_private(template);
+        for (name, index) in names.iter().zip(0..) {
+            stack.put(template, name, Scalar::Int(index));
+        }
+        stack.push_copy(metatable);
+        stack.set_metatable(template);
+        stack.set_at(templates, place);
+    }
+    stack.pop(2);
 }
 
 /// A shape without a tag gives nil. Any other missing name is a slip.

@@ -1,11 +1,11 @@
 //! Takes `object.name` and `object:method()` to the code that answers them. One metatable serves every object.
 
 use super::method::Method;
-use super::{camera, contact, draw, entity, fields, quick, tasks, tiles, world};
-use crate::content::{Content, Group, Layout};
+use super::{camera, contact, draw, draw_style, entity, fields, quick, tasks, tiles, world};
+use crate::content::{Content, Declare, Group, Layout};
 use crate::fault::Fault;
 use crate::script::context::{Context, Member, Members, Names, Native, Returns, Stack};
-use crate::script::lua::Index;
+use crate::script::lua::{Index, Raw};
 use crate::script::value::Object;
 use crate::values::Scalar;
 use crate::world::{ENTITY_PROPERTIES, WORLD_PROPERTIES};
@@ -71,6 +71,8 @@ pub fn members(stack: Stack, content: &Content) -> Members {
         camera: Names::new(stack, of_camera),
         task: Names::new(stack, of_task),
         selectors: Names::new(stack, schema.selectors.iter().map(String::as_str).zip(0..)),
+        sprites: Names::new(stack, schema.names_of(Declare::Sprite).iter().map(String::as_str).zip(0..)),
+        draw_options: Names::new(stack, draw_style::OPTIONS.iter().map(|option| option.name).zip(0..)),
     }
 }
 
@@ -94,7 +96,7 @@ fn register_methods<'n>(stack: Stack, class: usize) -> std::vec::IntoIter<(&'n s
 
 /// Every method. The upvalue says which.
 fn call_method(context: &Context, stack: Stack) -> Returns {
-    let number = stack.as_integer(stack.upvalue(1)).unwrap_or(0) as usize;
+    let number = if let Raw::Int(number) = stack.raw(stack.upvalue(1)) { number as usize } else { 0 };
     let class = number % CLASSES.len();
     let method = &CLASSES[class].methods[number / CLASSES.len()];
     let is_receiver = match Object::at(stack, 1) {

@@ -9,8 +9,9 @@ use crate::fault::Fault;
 use crate::limits::{self};
 use crate::meter;
 use crate::render::{Canvas, Placement, TextStyle, draw_look, draw_panel};
-use crate::script::context::{Context, Drawing, Member, Returns, Stack};
-use crate::script::lua::Index;
+use crate::script::context::{Context, Drawing, Member, Returns, Stack, Text};
+use crate::script::lua::Raw;
+use crate::script::value::with_scalar;
 use crate::values::Scalar;
 use crate::world::{Look, Value};
 
@@ -121,6 +122,7 @@ pub fn read(context: &Context, stack: Stack) -> Result<(), Fault> {
     Ok(())
 }
 
+#[inline]
 fn paint(context: &Context, style: &Style, draw: impl FnOnce(&mut Canvas)) -> Returns {
     let list = &mut context.drawing.borrow_mut().list;
     list.draw(style.layering, style.draw_mode, draw);
@@ -135,19 +137,20 @@ fn paint(context: &Context, style: &Style, draw: impl FnOnce(&mut Canvas)) -> Re
 }
 
 /// Argument 2.
-fn given_text(stack: Stack) -> Result<String, Fault> {
+fn given_text(stack: Stack) -> Result<Text, Fault> {
     let text = stack.as_text(2).ok_or_else(|| stack.mismatch(2, "text", "a string or a number"))?;
     if text.len() > LONGEST_TEXT {
         return Err(Fault::past_limit(format!("`text` may be at most {LONGEST_TEXT} bytes long")).about("text"));
     }
     meter::charge(WORK_PER_LETTER * text.len());
-    Ok(String::from_utf8_lossy(&text).into_owned())
+    Ok(text)
 }
 
 fn text(context: &Context, stack: Stack) -> Returns {
     let style = Style::read(stack, 5)?;
     let at = style.point(stack, 3)?;
     let text = given_text(stack)?;
+    let text = String::from_utf8_lossy(&text);
     paint(context, &style, |canvas| {
         let first = canvas.quads.len();
         if let Some(missing) = canvas.text(&text, at, style.for_text(context.content()), style.color) {
@@ -163,7 +166,8 @@ fn text(context: &Context, stack: Stack) -> Returns {
 fn measure(context: &Context, stack: Stack) -> Returns {
     let style = Style::read(stack, 3)?;
     let text_style = TextStyle { scale: 1.0, ..style.for_text(context.content()) };
-    let size = text_style.measure(&given_text(stack)?) * (style.scale / style.projection.scale);
+    let size =
+        text_style.measure(&String::from_utf8_lossy(&given_text(stack)?)) * (style.scale / style.projection.scale);
     stack.push_value(Value::natural(size.x));
     stack.push_value(Value::natural(size.y));
     Ok(2)
@@ -177,21 +181,27 @@ fn key_name(context: &Context, stack: Stack) -> Returns {
 }
 
 /// The `frame` among the options, counted from 0.
-fn given_frame(stack: Stack, options: Index, sprite: &Sprite) -> Result<usize, Fault> {
-    if !stack.is_table(options) || stack.is_nil(stack.push_field(options, "frame")) {
+fn given_frame(style: &Style, sprite: &Sprite) -> Result<usize, Fault> {
+    if style.frame == Raw::Nil {
         return Ok(0);
     }
-    Ok(stack.scalar(-1).get().whole("frame", 1, sprite.frames.len())? - 1)
+    Ok(with_scalar(style.frame, |frame| frame.whole("frame", 1, sprite.frames.len()))? - 1)
+}
+
+/// Argument 2.
+fn given_sprite(context: &Context, stack: Stack) -> Result<usize, Fault> {
+    let known = context.loaded().members.sprites.at_address(stack.address(2));
+    known.map_or_else(|| stack.declared(2, Declare::Sprite), Ok)
 }
 
 fn panel(context: &Context, stack: Stack) -> Returns {
     let style = Style::read(stack, 7)?;
-    let index = stack.declared(2, Declare::Sprite)?;
+    let index = given_sprite(context, stack)?;
     let at = style.point(stack, 3)?;
     let width = style.length(stack, 5, "w")?;
     let area = Aabb::new(at.x - width * style.align, at.y, width, style.length(stack, 6, "h")?);
     let sprite = &context.content().sprites[index];
-    let picture = (index, given_frame(stack, 7, sprite)?);
+    let picture = (index, given_frame(&style, sprite)?);
     let scale = style.scale * sprite.scale;
     paint(context, &style, |canvas| draw_panel(canvas, &context.loaded().atlas, picture, area, scale, style.color))
 }
@@ -199,9 +209,9 @@ fn panel(context: &Context, stack: Stack) -> Returns {
 fn sprite(context: &Context, stack: Stack) -> Returns {
     let style = Style::read(stack, 5)?;
     let at = style.point(stack, 3)?;
-    let index = stack.declared(2, Declare::Sprite)?;
+    let index = given_sprite(context, stack)?;
     let sprite = &context.content().sprites[index];
-    let frame = given_frame(stack, 5, sprite)?;
+    let frame = given_frame(&style, sprite)?;
     let look = Look { sprite: Some((index, sprite)), pose: DEFAULT_POSE, frame, set: None };
     let position = at - Vec2::X * (sprite.area.size().x * style.scale * style.stretch.x.abs() * style.align);
     let stretch = Stretch::new(style.stretch, style.flip_y.then_some(sprite.mirror.y));

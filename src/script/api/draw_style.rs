@@ -7,7 +7,8 @@ use crate::fault::Fault;
 use crate::limits::MAGNITUDE;
 use crate::render::{DrawMode, Layering, Projection, TextStyle, Typeface, snap};
 use crate::script::context::{Access, Context, Drawer, Drawing, Stack};
-use crate::script::lua::Index;
+use crate::script::lua::{Index, Raw};
+use crate::script::value::with_scalar;
 use crate::values::{Color, Scalar, parse_color};
 
 pub const OPTIONS: [TableField; 21] = [
@@ -34,7 +35,7 @@ pub const OPTIONS: [TableField; 21] = [
     field("reveal", "number How many letters of a text show."),
 ];
 
-/// The [`OPTIONS`] of one call. `frame` is not among them, since only a sprite can say which are right.
+/// The [`OPTIONS`] of one call.
 pub struct Style {
     pub color: Color,
     pub alpha: f64,
@@ -47,6 +48,8 @@ pub struct Style {
     pub draw_mode: DrawMode,
     pub outline: Option<Color>,
     pub reveal: usize,
+    /// Only a sprite can say whether it is right.
+    pub frame: Raw,
     pub stretch: Vec2,
     pub flip_y: bool,
     pub scale: f64,
@@ -72,6 +75,7 @@ impl Style {
         draw_mode: DrawMode::new(0, false),
         outline: None,
         reveal: usize::MAX,
+        frame: Raw::Nil,
         stretch: Vec2::new(1.0, 1.0),
         flip_y: false,
         scale: 1.0,
@@ -88,9 +92,13 @@ impl Style {
         check_is_drawing(stack.context())?;
         let mut style = Self::USUAL;
         if let Some(table) = stack.optional_table(options, "options")? {
-            stack.each_checked(table, |key| {
-                let name = OPTIONS[stack.one_of(key, "drawing option", &OPTIONS)?].name;
-                style.set(name, stack, key + 1)
+            let members = &stack.context().loaded().members;
+            stack.each_raw(table, |key, value| {
+                let known =
+                    if let Raw::Object(name) = key { members.draw_options.at_address(name.address()) } else { None };
+                let option =
+                    known.map_or_else(|| with_scalar(key, |key| key.one_of("drawing option", &OPTIONS)), Ok)?;
+                with_scalar(value, |scalar| style.set(OPTIONS[option].name, scalar, value, stack))
             })?;
             for color in style.outline.iter_mut().chain([&mut style.color]) {
                 color[3] = (f64::from(color[3]) * style.alpha + 0.5) as u8;
@@ -124,6 +132,7 @@ impl Style {
     }
 
     /// The position at `index`, on the canvas.
+    #[inline]
     pub fn point(&self, stack: Stack, index: Index) -> Result<Vec2, Fault> {
         let given = Vec2::new(stack.number(index, "x")?, stack.number(index + 1, "y")?);
         Ok(self.projection.point(given + self.shift))
@@ -141,13 +150,13 @@ impl Style {
         }
     }
 
+    #[inline]
     pub fn length(&self, stack: Stack, index: Index, name: &str) -> Result<f64, Fault> {
-        Ok(stack.scalar(index).get().within(name, 0.0, MAGNITUDE)? * self.projection.scale)
+        Ok(with_scalar(stack.raw(index), |value| value.within(name, 0.0, MAGNITUDE))? * self.projection.scale)
     }
 
-    fn set(&mut self, name: &str, stack: Stack, index: Index) -> Result<(), Fault> {
-        let given = stack.scalar(index);
-        let value = given.get();
+    #[inline]
+    fn set(&mut self, name: &str, value: Scalar, raw: Raw, stack: Stack) -> Result<(), Fault> {
         match name {
             "color" => self.color = parse_color(value, name)?,
             "alpha" => self.alpha = value.number(name)?.clamp(0.0, 1.0),
@@ -163,12 +172,12 @@ impl Style {
             "reveal" if matches!(value, Scalar::Float(f64::INFINITY)) => {}
             "reveal" => self.reveal = value.number(name)? as usize,
             "clip" if value.is_false() => {}
-            "clip" => self.layering.clip = Some(read_area(stack, index)?),
+            "clip" => self.layering.clip = Some(read_area(value, raw)?),
             "scale_x" => self.stretch.x = value.within(name, -1024.0, 1024.0)?,
             "scale_y" => self.stretch.y = value.within(name, -1024.0, 1024.0)?,
             "flip_y" => self.flip_y = value.flag(name)?,
             "scale" => self.scale = value.within(name, 0.0, 1024.0)?,
-            "frame" => {}
+            "frame" => self.frame = raw,
             "angle" => self.angle = value.number(name)?,
             "flip_x" => self.flip_x = value.flag(name)?,
             "width" => self.width = value.within(name, 0.0, MAGNITUDE)?,
@@ -180,17 +189,16 @@ impl Style {
     }
 }
 
-fn read_area(stack: Stack, list: Index) -> Result<Aabb, Fault> {
-    if !stack.is_table(list) || stack.raw_length(list) != 4 {
-        return Err(stack.mismatch(list, "clip", "a list of x, y, width and height"));
+fn read_area(value: Scalar, list: Raw) -> Result<Aabb, Fault> {
+    match (value, list) {
+        (Scalar::Table, Raw::Object(list))
+            if list.get(Raw::Int(4)) != Raw::Nil && list.get(Raw::Int(5)) == Raw::Nil =>
+        {
+            let number = |place: i64| with_scalar(list.get(Raw::Int(place)), |value| value.number("clip"));
+            Ok(Aabb::new(number(1)?, number(2)?, number(3)?, number(4)?))
+        }
+        _ => Err(value.mismatch("clip", "a list of x, y, width and height")),
     }
-    let number = |place: i64| {
-        stack.get_at(list, place);
-        let number = stack.number(stack.top(), "clip");
-        stack.pop(1);
-        number
-    };
-    Ok(Aabb::new(number(1)?, number(2)?, number(3)?, number(4)?))
 }
 
 pub fn check_is_drawing(context: &Context) -> Result<(), Fault> {

@@ -30,6 +30,9 @@ pub struct Members {
     pub task: Names,
     /// The types and layers.
     pub selectors: Names<usize>,
+    /// Those that mean the same in every pack.
+    pub sprites: Names<usize>,
+    pub draw_options: Names<usize>,
 }
 
 #[derive(Clone, Copy)]

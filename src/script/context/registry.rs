@@ -29,8 +29,8 @@ pub enum Registry {
     Names,
     /// The values of the errors in flight.
     Raised,
-    /// The names of a contact's fields, which need not be hashed again for each contact.
-    ContactFields,
+    /// What each `contact` is a copy of.
+    ContactTemplates,
     /// The tables and functions that translated callbacks know by numbers.
     Numbered,
     /// The threads that belong to no task.

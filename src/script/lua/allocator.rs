@@ -1,16 +1,13 @@
 //! Lua's allocator, which counts the bytes in use.
 
 use super::hooks::Hooks;
+use super::pool::Pool;
 use crate::limits;
-use std::alloc::{self, Layout};
 use std::cell::Cell;
 use std::ffi::c_void;
 
 /// Past the stated limit the script is stopped, which names the line. Past this, allocation fails outright.
 pub const HARD_BYTES: usize = 3 * limits::LUA_BYTES;
-
-/// Lua asks for no wider alignment.
-const ALIGNMENT: usize = size_of::<u64>();
 
 #[repr(C)]
 pub struct Memory {
@@ -19,11 +16,12 @@ pub struct Memory {
     used: Cell<usize>,
     /// Whether Lua is running, and not Rust. Only then may an allocation fail.
     pub may_fail: Cell<bool>,
+    pool: Pool,
 }
 
 impl Memory {
     pub fn new(hooks: Hooks) -> Self {
-        Self { hooks, used: Cell::new(0), may_fail: Cell::new(false) }
+        Self { hooks, used: Cell::new(0), may_fail: Cell::new(false), pool: Pool::new() }
     }
 
     #[inline]
@@ -48,19 +46,6 @@ pub unsafe extern "C" fn allocate(memory: *mut c_void, block: *mut c_void, old: 
             memory.hooks.set_slice(-1);
         }
         memory.used.set(used);
-        let layout = |size: usize| Layout::from_size_align_unchecked(size, ALIGNMENT);
-        let start = match (old, new) {
-            (0, 0) => return std::ptr::null_mut(),
-            (_, 0) => {
-                alloc::dealloc(block.cast(), layout(old));
-                return std::ptr::null_mut();
-            }
-            (0, _) => alloc::alloc(layout(new)),
-            _ => alloc::realloc(block.cast(), layout(old), new),
-        };
-        if start.is_null() {
-            alloc::handle_alloc_error(layout(new));
-        }
-        start.cast()
+        memory.pool.resize(block.cast(), old, new).cast()
     }
 }

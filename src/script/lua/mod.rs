@@ -22,6 +22,7 @@ mod fields;
 mod guard;
 mod hooks;
 mod objects;
+mod pool;
 mod raw;
 mod stack;
 mod text;

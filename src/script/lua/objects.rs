@@ -12,7 +12,8 @@ use std::ffi::{c_int, c_uint, c_void};
 type State = *mut lua_State;
 
 unsafe extern "C-unwind" {
-    fn moonbox_pop(state: State, value: &mut TValue);
+    fn moonbox_at(state: State, index: c_int) -> *const TValue;
+    fn moonbox_push_copy_of(state: State, template: Pointer, values: *const TValue, count: c_uint);
     fn moonbox_pin(state: State, place: i64, value: &TValue);
     fn moonbox_registered(state: State, slot: i64) -> *const TValue;
     fn moonbox_new(state: State, kind: c_int, parts: c_int, address: usize) -> Pointer;
@@ -67,11 +68,13 @@ unsafe extern "C-unwind" fn append(_: State, piece: *const c_void, size: usize, 
 // SAFETY, for every block below: the state is open, the objects are alive, and each has been checked to be of its kind.
 // Allocation cannot fail while Rust is running, so nothing raises.
 impl Pointer {
+    #[inline]
     fn of_kind(self, kind: Kind) -> Self {
         assert_eq!(self.kind(), kind);
         self
     }
 
+    #[inline]
     pub fn with_text<T>(self, read: impl FnOnce(&[u8]) -> T) -> T {
         let mut length = 0;
         let start = unsafe { moonbox_text(self.of_kind(Kind::Text), &mut length) };
@@ -83,6 +86,7 @@ impl Pointer {
     }
 
     /// In no order.
+    #[inline]
     pub fn entries(self) -> impl Iterator<Item = (Raw, Raw)> {
         let table = self.of_kind(Kind::Table);
         let mut cursor = 0;
@@ -189,14 +193,21 @@ impl Pointer {
 }
 
 impl<H: Embedder> Stack<'_, H> {
+    #[inline(always)]
     pub fn raw(self, index: Index) -> Raw {
-        let mut value = TValue::NIL;
-        self.push_copy(index);
-        unsafe { moonbox_pop(self.state(), &mut value) };
-        value.get()
+        unsafe { (*moonbox_at(self.state(), index)).get() }
+    }
+
+    /// Pushes a table like `template`, which has at least one key, and whose values are places among `values`.
+    #[inline]
+    pub fn push_copy_of<const N: usize>(self, template: Raw, values: &[Raw; N]) {
+        let Raw::Object(template) = template else { unreachable!("a template is a table") };
+        let values = values.map(TValue::of);
+        unsafe { moonbox_push_copy_of(self.state(), template.of_kind(Kind::Table), values.as_ptr(), N as c_uint) };
     }
 
     /// `None` for a plain value.
+    #[inline]
     pub fn pointer(self, index: Index) -> Option<Pointer> {
         if let Raw::Object(object) = self.raw(index) { Some(object) } else { None }
     }

@@ -50,6 +50,7 @@ pub struct Pointer(pub(super) NonNull<Header>);
 
 // SAFETY, for every block below: the object is alive, and only this thread uses its state.
 impl Pointer {
+    #[inline]
     pub fn kind(self) -> Kind {
         match unsafe { (*self.0.as_ptr()).tag } {
             4 | 20 => Kind::Text,
@@ -61,6 +62,12 @@ impl Pointer {
             38 => Kind::Native,
             _ => Kind::Userdata,
         }
+    }
+
+    /// As [`Stack::address`](super::Stack::address).
+    #[inline]
+    pub fn address(self) -> usize {
+        self.0.as_ptr().addr()
     }
 
     pub fn id(self) -> Id {

@@ -1,7 +1,7 @@
 //! Lua's stack: plain values, tables and the registry.
 
 use super::vm::Shared;
-use super::{Embedder, Failure};
+use super::{Embedder, Failure, Raw};
 use crate::meter;
 use mlua::ffi::{self, lua_State};
 use std::ffi::{c_int, c_uint, c_void};
@@ -148,11 +148,10 @@ impl<'a, H: Embedder> Stack<'a, H> {
     /// A number, and not a string that reads as one.
     #[inline(always)]
     pub fn only_number(self, index: Index) -> Option<Number> {
-        unsafe {
-            if ffi::lua_isinteger(self.0, index) != 0 {
-                return Some(Number::Int(ffi::lua_tointeger(self.0, index)));
-            }
-            (ffi::lua_type(self.0, index) == ffi::LUA_TNUMBER).then(|| Number::Float(ffi::lua_tonumber(self.0, index)))
+        match self.raw(index) {
+            Raw::Int(number) => Some(Number::Int(number)),
+            Raw::Float(number) => Some(Number::Float(number)),
+            _ => None,
         }
     }
 
@@ -175,7 +174,7 @@ impl<'a, H: Embedder> Stack<'a, H> {
     /// The number that a light userdata is, or 0.
     #[inline]
     pub fn light_userdata(self, index: Index) -> usize {
-        unsafe { ffi::lua_touserdata(self.0, index).addr() }
+        if let Raw::Handle(number) = self.raw(index) { number } else { 0 }
     }
 
     /// What tells tables, functions and strings apart while they live. Equal short strings share one.
@@ -325,6 +324,21 @@ impl<'a, H: Embedder> Stack<'a, H> {
         mut visit: impl FnMut(Index) -> Result<(), H::Error>,
     ) -> Result<(), H::Error> {
         self.each(table, &mut visit).or_else(|error| self.each_in_order(table, &mut visit).and(Err(error)))
+    }
+
+    /// The same without the stack, which is several times as quick. The values are good until `visit` returns.
+    #[inline]
+    pub fn each_raw(
+        self,
+        table: Index,
+        mut visit: impl FnMut(Raw, Raw) -> Result<(), H::Error>,
+    ) -> Result<(), H::Error> {
+        let object = self.pointer(table).expect("it is a table");
+        meter::charge(8 * unsafe { moonbox_places(ffi::lua_topointer(self.0, self.checked_table(table))) } as usize);
+        let visited = object.entries().try_for_each(|(key, value)| visit(key, value));
+        visited.or_else(|error| {
+            self.each_in_order(table, &mut |key| visit(self.raw(key), self.raw(key + 1))).and(Err(error))
+        })
     }
 
     /// `next` does what `lua_next` does.

@@ -1,6 +1,6 @@
 //! Lua's strings, in a form that outlasts whatever Lua does to the original.
 
-use super::{Anchor, Embedder, Index, Stack, Type};
+use super::{Anchor, Embedder, Index, Kind, Stack, Type};
 use mlua::ffi;
 use std::ops::Deref;
 
@@ -37,15 +37,10 @@ impl<'a, H: Embedder> Stack<'a, H> {
     /// A string, and not a number that could be written as one.
     #[inline]
     pub fn text(self, index: Index) -> Option<Text<'a, H>> {
-        if self.type_of(index) != Type::Text {
-            return None;
-        }
-        let mut length = 0;
+        let text = self.pointer(index).filter(|object| object.kind() == Kind::Text)?;
         // SAFETY: the string is on the stack, and so alive, until it has been copied or anchored below.
-        let original: &[u8] = unsafe {
-            let start = ffi::lua_tolstring(self.state(), index, &mut length);
-            std::slice::from_raw_parts(start.cast(), length)
-        };
+        let original: &[u8] = unsafe { &*text.with_text(std::ptr::from_ref) };
+        let length = original.len();
         if length > MOST_COPIED {
             crate::meter::charge(length / 2);
             return Some(Text(Storage::Anchored(Anchored { _anchor: self.anchor(index), bytes: original })));

@@ -34,6 +34,9 @@ pub enum Atom {
 }
 
 impl Atom {
+    /// A table that only Lua would make. Nothing can be read of it.
+    pub const UNSEEN: Self = Self::Table(u32::MAX);
+
     pub fn float(number: f64) -> Self {
         Self::Float(number.to_bits())
     }
@@ -189,6 +192,7 @@ impl Numbering {
             Atom::Float(bits) => stack.push_float(f64::from_bits(bits)),
             Atom::Object(bits) => stack.push_handle(bits),
             Atom::Text(number) => stack.push_bytes(&self.texts[number as usize]),
+            Atom::UNSEEN => stack.push_nil(),
             Atom::Table(number) | Atom::Function(number) => _ = stack.push_from(Registry::Numbered, number.into()),
         }
         stack.top()

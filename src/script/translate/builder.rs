@@ -240,6 +240,7 @@ fn reason_for_failing(op: Op) -> &'static str {
     match op {
         Op::Ask(_) => "a read that needs Lua",
         Op::Nearest(_) => "`nearest` among translated entities",
+        Op::Raycast(_) => "`raycast` among translated entities",
         Op::NotBothTables => "`==` on two tables",
         Op::Data => "a write of a table or NaN",
         Op::Storable(_) => "a write that kills or fails",

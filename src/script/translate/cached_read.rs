@@ -39,6 +39,10 @@ pub enum ReadKind {
     Entry,
     /// `#a`
     Length,
+    /// The entity of the type or layer `a` that comes after `b`, or with nil the first.
+    Next,
+    /// A number that changes whenever a tile does.
+    Tiles,
     /// One of the results of one of the [`READING_METHODS`].
     Method { index: u8, result: u8 },
 }
@@ -68,6 +72,9 @@ impl CachedRead {
 
     fn push_answer(self, stack: Stack, numbering: &Numbering) -> Option<Index> {
         let [subject, detail] = self.operands;
+        if self.operands.contains(&Atom::UNSEEN) {
+            return None;
+        }
         if let ReadKind::Method { .. } = self.topic {
             Object::World.push(stack);
         }
@@ -80,6 +87,11 @@ impl CachedRead {
             }
             (ReadKind::Entry, Atom::Table(_)) => push_entry(stack, first, second),
             (ReadKind::Length, Atom::Text(_) | Atom::Table(_)) => push_length(stack, first),
+            (ReadKind::Next, _) => push_next(stack, first, detail),
+            (ReadKind::Tiles, _) => {
+                stack.push_integer((stack.context().world.borrow().globals.tile_edits.hash() >> 12) as i64);
+                Some(stack.top())
+            }
             (ReadKind::Method { index, result }, _) => {
                 let results = api::call_world_method(stack, READING_METHODS[usize::from(index)].name).ok()?;
                 Some(stack.top() - results + 1 + Index::from(result))
@@ -125,6 +137,18 @@ fn push_entry(stack: Stack, mut table: Index, key: Index) -> Option<Index> {
         }
     }
     None
+}
+
+fn push_next(stack: Stack, name: Index, last: Atom) -> Option<Index> {
+    let context = stack.context();
+    let selector = context.selector(stack, name).ok()?;
+    let last = match last.as_object() {
+        Some(Object::Entity(last)) => last,
+        _ => Handle::WORLD,
+    };
+    let next = context.world.borrow_mut().next_in(context.content(), selector, last);
+    next.map_or_else(|| stack.push_nil(), |next| Object::Entity(next.handle).push(stack));
+    Some(stack.top())
 }
 
 fn push_length(stack: Stack, value: Index) -> Option<Index> {

@@ -60,7 +60,7 @@ impl Builder<'_> {
         let in_a_pack = self.stack.written_at(index).zip(self.stack.pointer(index));
         let in_a_pack = in_a_pack.map(|(pos, function)| (pos, self.stack.dump(self.stack.code_of(function))));
         self.stack.set_top(index - 1);
-        let Some((pos, dump)) = in_a_pack else { return self.call_built_in(function, address, arguments) };
+        let Some((pos, dump)) = in_a_pack else { return self.call_built_in(function, address, arguments, wanted) };
         if self.depth == MOST_DEPTH {
             return Err("calls that nest too deeply".to_owned());
         }
@@ -75,7 +75,13 @@ impl Builder<'_> {
         Ok(results)
     }
 
-    fn call_built_in(&mut self, function: Atom, address: usize, arguments: &[Id]) -> Result<Option<Vec<Id>>, Reason> {
+    fn call_built_in(
+        &mut self,
+        function: Atom,
+        address: usize,
+        arguments: &[Id],
+        wanted: Option<usize>,
+    ) -> Result<Option<Vec<Id>>, Reason> {
         let mut of_floats = FLOAT_FUNCTIONS.iter().map(|function| function.name);
         if let Some(name) = of_floats.find(|name| self.address_in_prelude(&["native", name]) == address) {
             return Ok(self.float_function(name, arguments).map(|result| vec![result]));
@@ -90,10 +96,26 @@ impl Builder<'_> {
         }
         match arguments {
             [world, rest @ ..] if self.as_constant(*world) == Some(Atom::world()) => {
-                Ok(self.world_method(function, rest))
+                Ok(self.world_method(function, rest, wanted))
             }
             _ => Ok(None),
         }
+    }
+
+    /// The name of the built-in iterator that a node is expected to be.
+    pub fn iterator_called(&mut self, callee: Id) -> Option<&'static str> {
+        let [function] = self.guesses(callee)[..] else { return None };
+        let index = self.numbering.push(self.stack, function);
+        let is_ipairs = self.stack.address(index) == self.address_in_prelude(&["api", "ipairs"]);
+        self.stack.set_top(index - 1);
+        let name = if is_ipairs { "ipairs" } else { self.is_world_method(function, "each").then_some("each")? };
+        self.expect_one_of(callee, &[function]);
+        Some(name)
+    }
+
+    fn is_world_method(&mut self, function: Atom, name: &str) -> bool {
+        let key = self.numbering.text(name.as_bytes());
+        key.and_then(|key| self.entry_now(Atom::world(), key)) == Some(function)
     }
 
     /// Built-in functions are known by their addresses, whatever name a script has for them.
@@ -184,15 +206,15 @@ impl Builder<'_> {
         })
     }
 
-    fn world_method(&mut self, function: Atom, arguments: &[Id]) -> Option<Vec<Id>> {
-        let mut is_named = |name: &str| {
-            let key = self.numbering.text(name.as_bytes());
-            key.and_then(|key| self.entry_now(Atom::world(), key)) == Some(function)
-        };
-        if is_named("nearest") {
+    fn world_method(&mut self, function: Atom, arguments: &[Id], wanted: Option<usize>) -> Option<Vec<Id>> {
+        // It has one result or two, which only a caller that takes all can tell.
+        if wanted.is_some() && self.is_world_method(function, "raycast") {
+            return self.raycast(arguments);
+        }
+        if self.is_world_method(function, "nearest") {
             return self.nearest(arguments).map(|result| vec![result]);
         }
-        let index = READING_METHODS.iter().position(|method| is_named(method.name))?;
+        let index = READING_METHODS.iter().position(|method| self.is_world_method(function, method.name))?;
         (arguments.len() <= READING_METHODS[index].arguments).then(|| self.ask_world(index, arguments))
     }
 
@@ -204,6 +226,22 @@ impl Builder<'_> {
 
     fn nearest(&mut self, arguments: &[Id]) -> Option<Id> {
         let (&[x, y, name], optional @ ([] | [_] | [_, _])) = arguments.split_first_chunk()? else { return None };
+        let selector = self.search_among(name)?;
+        Some(self.add(Op::Nearest(selector), &[&[x, y], optional].concat()))
+    }
+
+    /// The rows that go on to look at the contact take their turns in Lua.
+    fn raycast(&mut self, arguments: &[Id]) -> Option<Vec<Id>> {
+        let (ends, &[name]) = arguments.split_first_chunk::<4>()? else { return None };
+        let selector = self.search_among(name)?;
+        self.add(Op::Ask(ReadKind::Tiles), &[]);
+        let hit = self.add(Op::Raycast(selector), ends);
+        let contact = self.constant(Atom::UNSEEN);
+        Some(vec![hit, self.choose(hit, contact, NIL)])
+    }
+
+    /// Gives the selector.
+    fn search_among(&mut self, name: Id) -> Option<usize> {
         let content = self.stack.context().content();
         let selector = content.selector(Scalar::Text(&self.as_text(name)?), Outsider).ok()?;
         for &kind in &content.selectors[selector] {
@@ -211,6 +249,6 @@ impl Builder<'_> {
         }
         // By this read the program learns of a newcomer.
         self.ask_world(READING_METHODS.iter().position(|method| method.name == "count")?, &[name]);
-        Some(self.add(Op::Nearest(selector), &[&[x, y], optional].concat()))
+        Some(selector)
     }
 }

@@ -9,6 +9,7 @@ use super::{reading, writing};
 use crate::collision::Vec2;
 use crate::cpu::vectorised;
 use crate::limits::MAGNITUDE;
+use crate::meter;
 use crate::script::context::Stack;
 use crate::script::value::Object;
 use crate::world::{Handle, Random};
@@ -30,6 +31,13 @@ pub struct Block<'a> {
     pub translated: &'a [usize],
     /// A unit for each operation on one row, as the interpreter would count it.
     pub work: usize,
+}
+
+impl Block<'_> {
+    /// Their positions would depend on how far their own turns have been carried out.
+    fn is_any_translated(&self, kinds: &[usize]) -> bool {
+        kinds.iter().any(|&kind| self.translated.binary_search(&kind).is_ok())
+    }
 }
 
 vectorised! {
@@ -61,6 +69,7 @@ fn evaluate(node: &Node, earlier: &[Register], out: &mut Register, block: &mut B
 
         Op::Ask(topic) => ask(out, topic, [a, b], wanted, block),
         Op::Nearest(selector) => nearest(out, selector, [a, b, input(2), input(3)], wanted, block),
+        Op::Raycast(selector) => raycast(out, selector, [a, b, input(2), input(3)], wanted, block),
         Op::Random { draw, is_whole } => random(out, draw, is_whole.then_some([a, b]), block),
 
         Op::Arithmetic(operator) => {
@@ -131,8 +140,7 @@ fn random(out: &mut Register, draw: u32, ends: Option<[&Register; 2]>, block: &B
 fn nearest(out: &mut Register, selector: usize, [x, y, range, except]: [&Register; 4], wanted: Mask, block: &Block) {
     let context = block.stack.context();
     let kinds = &context.content().selectors[selector];
-    // Their positions would depend on how far their own turns have been carried out.
-    if kinds.iter().any(|&kind| block.translated.binary_search(&kind).is_ok()) {
+    if block.is_any_translated(kinds) {
         out.fill(wanted, |_| None);
         return;
     }
@@ -155,6 +163,22 @@ fn nearest(out: &mut Register, selector: usize, [x, y, range, except]: [&Registe
         answer
     });
     out.failed |= x.words | y.words;
+}
+
+#[inline(never)]
+fn raycast(out: &mut Register, selector: usize, ends: [&Register; 4], wanted: Mask, block: &Block) {
+    let context = block.stack.context();
+    let kinds = &context.content().selectors[selector];
+    let is_possible = !block.is_any_translated(kinds);
+    let no_numbers = ends.iter().fold(0, |lanes, end| lanes | end.words);
+    let mut world = context.world.borrow_mut();
+    out.fill(wanted & !no_numbers, |lane| {
+        let numbers @ [x1, y1, x2, y2] = ends.map(|end| end.lanes[lane]);
+        (is_possible && numbers.iter().all(|number| number.abs() <= MAGNITUDE) && !meter::is_spent()).then_some(())?;
+        let hit = world.first_on_ray(context.content(), Vec2::new(x1, y1), Vec2::new(x2, y2), kinds);
+        Some(hit.map_or(Atom::Nil, |hit| Atom::entity(hit.handle)))
+    });
+    out.failed |= no_numbers;
 }
 
 fn range_of(given: Atom) -> Option<f64> {

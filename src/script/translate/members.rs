@@ -6,6 +6,7 @@ use super::cached_read::{CachedRead, ReadKind, is_fixed};
 use super::program::{Id, NEVER, NIL, Op, Store, Target};
 use crate::content::{Field, Group, Holds, Part, WriteEffect};
 use crate::script::context::Member;
+use crate::script::lua::Raw;
 use crate::world::ENTITY_PROPERTIES;
 
 /// A table with more values than this is not searched for the functions that a call may go to.
@@ -65,6 +66,7 @@ impl Builder<'_> {
             Op::Constant(atom) => vec![atom],
             Op::Choose => [self.guesses(second), self.guesses(third)].concat(),
             Op::Ask(topic @ (ReadKind::Captured(_) | ReadKind::Entry)) => self.guess_answers(topic, first, second),
+            Op::Ask(ReadKind::Length) => self.guess_length(first).map(Atom::Int).into_iter().collect(),
             _ => Vec::new(),
         };
         let mut distinct = Vec::new();
@@ -75,6 +77,19 @@ impl Builder<'_> {
         }
         self.guessed.insert(id, distinct.clone());
         distinct
+    }
+
+    /// That of a list, going by the game as it is now.
+    pub fn guess_length(&mut self, list: Id) -> Option<i64> {
+        let lengths = self.guesses(list).into_iter().filter_map(|list| {
+            let table = self.numbering.push(self.stack, list);
+            let length = self.stack.pointer(table).filter(|_| self.stack.is_table(table)).map(|table| {
+                (1..).take(MOST_GUESSES * 2).take_while(|&place| table.get(Raw::Int(place)) != Raw::Nil).count() as i64
+            });
+            self.stack.set_top(table - 1);
+            length
+        });
+        lengths.max()
     }
 
     fn guess_answers(&mut self, topic: ReadKind, subject: Id, detail: Id) -> Vec<Atom> {
@@ -101,12 +116,15 @@ impl Builder<'_> {
         if is_small {
             // Fewer guesses only leave more to Lua.
             _ = stack.each(table, |key| {
-                values.extend(self.numbering.atom_at(stack, key + 1));
+                let name = stack.as_text(key).map(|name| name.to_vec());
+                values.extend(self.numbering.atom_at(stack, key + 1).map(|value| (name, value)));
                 Ok(())
             });
         }
         stack.set_top(table - 1);
-        values
+        // The order in memory differs between runs, and would show in the profile.
+        values.sort_by(|(a, _), (b, _)| a.cmp(b));
+        values.into_iter().map(|(_, value)| value).collect()
     }
 
     /// The rows for which a node has none of these values take their turns in Lua.

@@ -33,6 +33,8 @@ pub enum Op {
     Ask(ReadKind),
     /// `world:nearest` for the selector with this number. Its inputs are x, y, the range and the exception.
     Nearest(usize),
+    /// The first result of `world:raycast`, likewise. Its inputs are the two ends.
+    Raycast(usize),
     /// The row's draw with this number: a whole number between its two inputs, or else a share of 1.
     Random {
         draw: u32,
@@ -70,7 +72,7 @@ impl Op {
     pub fn can_be_shared(self) -> bool {
         match self {
             Self::Own(_) | Self::Field(_) | Self::State(_) | Self::Property(_) => false,
-            Self::Nearest(_) | Self::Random { .. } => false,
+            Self::Nearest(_) | Self::Raycast(_) | Self::Random { .. } => false,
             Self::Storable(field) => !field.is_part_of_the_look(),
             _ => true,
         }
@@ -82,7 +84,7 @@ impl Op {
             Self::Arithmetic(operator) => operator.goes_lane_by_lane(),
             Self::Field(field) => field.effect() == WriteEffect::Polar,
             Self::Storable(field) => field.is_part_of_the_look(),
-            Self::Property(_) | Self::Ask(_) | Self::Nearest(_) => true,
+            Self::Property(_) | Self::Ask(_) | Self::Nearest(_) | Self::Raycast(_) => true,
             _ => false,
         }
     }
@@ -142,14 +144,16 @@ pub struct Program {
     pub draws: u32,
     /// Whether the callback draws in a branch, so that either the rows that take it must leave, or those that do not.
     pub draws_in_a_branch: bool,
-    /// The types among which `world:nearest` looks.
+    /// The types among which `world:nearest` and `world:raycast` look.
     pub searched: BTreeSet<usize>,
 }
 
 impl Program {
     /// Whether its results can depend on the turns of other entities.
     pub fn sees_other_turns(&self) -> bool {
-        self.nodes.iter().any(|node| matches!(node.op, Op::Ask(ReadKind::Entry) | Op::Nearest(_) | Op::Random { .. }))
+        self.nodes.iter().any(|node| {
+            matches!(node.op, Op::Ask(ReadKind::Entry) | Op::Nearest(_) | Op::Raycast(_) | Op::Random { .. })
+        })
     }
 
     /// Drops the nodes that no check and no store needs.

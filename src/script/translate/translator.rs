@@ -72,6 +72,8 @@ pub struct Account {
     pub kind: usize,
     pub turns: u64,
     pub translated_turns: u64,
+/// Whether there have been enough of them for a translation to matter.
+pub was_in_a_crowd: bool,
     pub verdict: Verdict,
 }
 
@@ -252,7 +254,7 @@ impl Record {
                 }
             }
         };
-        Account { kind: self.kind, turns, translated_turns, verdict }
+        Account { kind: self.kind, turns, translated_turns, was_in_a_crowd: in_crowds > 0, verdict }
     }
 }
 

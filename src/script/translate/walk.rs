@@ -1,7 +1,7 @@
 //! Follows every way through a function's instructions, and turns branches into conditions.
 //!
-//! Only jumps forward are understood. So when the walk comes to an instruction, it has seen all the ways that lead
-//! there, and can merge them into one.
+//! It always goes on with the way that is furthest behind, so all the ways that lead to an instruction can be merged
+//! into one there. A loop is written out, round by round: see `loops.rs`.
 
 use super::arithmetic::Operator;
 use super::atom::Atom;
@@ -9,6 +9,7 @@ use super::builder::{Builder, Reason};
 use super::program::{ALWAYS, Id, NEVER, NIL, Op};
 use crate::heap::bytecode::{self as code, Constant, Function, Instruction};
 use crate::world::Value;
+use rustc_hash::FxHashMap;
 
 /// Of one program, with its helpers counted once for each call.
 const MOST_STEPS: usize = 2000;
@@ -57,23 +58,35 @@ impl Builder<'_> {
 
 /// One call of a Lua function.
 pub struct Walk<'w, 'a> {
-    builder: &'w mut Builder<'a>,
+    pub(super) builder: &'w mut Builder<'a>,
     /// The function, as a node and as instructions.
     closure: Id,
-    function: &'w Function<'w>,
+    pub(super) function: &'w Function<'w>,
     /// How many results the caller takes, unless it takes all.
     wanted: Option<usize>,
-    registers: Vec<Id>,
+    pub(super) registers: Vec<Id>,
     /// Where the results of the last call end, if it was asked for all of them.
     top: usize,
     /// The ways that go on at later instructions, each with the number of that. The earliest is last.
     ahead: Vec<(usize, Way)>,
     returned: Option<Way>,
+    /// How many more rounds each loop may have, by the instruction that ends it.
+    pub(super) rounds_left: FxHashMap<usize, i64>,
 }
 
 impl<'w, 'a> Walk<'w, 'a> {
     pub fn new(builder: &'w mut Builder<'a>, closure: Id, function: &'w Function, wanted: Option<usize>) -> Self {
-        Self { builder, closure, function, wanted, registers: Vec::new(), top: 0, ahead: Vec::new(), returned: None }
+        Self {
+            builder,
+            closure,
+            function,
+            wanted,
+            registers: Vec::new(),
+            top: 0,
+            ahead: Vec::new(),
+            returned: None,
+            rounds_left: FxHashMap::default(),
+        }
     }
 
     /// Gives the results, unless every way leaves for Lua.
@@ -95,7 +108,7 @@ impl<'w, 'a> Walk<'w, 'a> {
         self.returned.map(|way| way.values)
     }
 
-    fn go_on_at(&mut self, at: usize) {
+    pub(super) fn go_on_at(&mut self, at: usize) {
         if self.builder.when == NEVER {
             return;
         }
@@ -125,6 +138,12 @@ impl<'w, 'a> Walk<'w, 'a> {
                 let results = self.call(instruction, self.wanted)?;
                 return self.finish(results);
             }
+            code::PREPARE_COUNTING => return self.begin_counting(at),
+            code::FIRST_OF_LOOPS => return self.count_on(at),
+            code::CALL if self.calls_for_a_loop(at) => return self.begin_iterating(at),
+            code::CALL_ITERATOR => return self.iterate(at),
+            // Nothing is open, since neither a new function nor `<close>` is understood.
+            code::FIRST_OF_CLOSING => {}
             code::CALL => {
                 let results = self.call(instruction, instruction.c().checked_sub(1))?;
                 self.top = a + results.len();
@@ -213,8 +232,11 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     fn jump(&mut self, at: usize) -> Result<(), Reason> {
-        let distance = self.function.instructions[at].forward_jump().ok_or_else(|| "a loop".to_owned())?;
-        self.go_on_at(at + 1 + distance);
+        let target = self.function.instructions[at].target(at);
+        if target <= at {
+            self.take_a_round(at)?;
+        }
+        self.go_on_at(target);
         Ok(())
     }
 
@@ -267,11 +289,11 @@ impl<'w, 'a> Walk<'w, 'a> {
     }
 
     /// So many registers, or with `None` all up to the end of the last call's results.
-    fn list(&self, first: usize, count: Option<usize>) -> Vec<Id> {
+    pub(super) fn list(&self, first: usize, count: Option<usize>) -> Vec<Id> {
         self.registers[first..count.map_or(self.top, |count| first + count)].to_vec()
     }
 
-    fn integer(&mut self, small: i64) -> Id {
+    pub(super) fn integer(&mut self, small: i64) -> Id {
         self.builder.constant(Atom::Int(small))
     }
 
@@ -293,7 +315,7 @@ fn not_understood(instruction: u32) -> &'static str {
         code::SET_FIELD_OF_CAPTURED | code::SET_BY_INTEGER => "a write to a table",
         code::NEW_TABLE => "a new table",
         code::CONCATENATE => "`..`",
-        code::FIRST_OF_LOOPS..=code::LAST_OF_LOOPS => "a loop",
+        code::PREPARE_ITERATING => "a loop with an iterator of its own",
         code::CLOSURE => "a new function",
         code::VARARGS | code::PREPARE_VARARGS => "`...`",
         _ => "a rare instruction",

@@ -1,9 +1,9 @@
 //! Reads single values off the stack with the engine's checks, and pushes the engine's values.
 
-use super::Object;
+use super::{Object, widen};
 use crate::fault::Fault;
 use crate::script::context::{Returns, Stack, Text};
-use crate::script::lua::{Index, Number, Type};
+use crate::script::lua::{Index, Kind, Number, Raw, Type};
 use crate::values::{Scalar, color_name};
 use crate::world::{Handle, Reading, Value};
 
@@ -18,31 +18,52 @@ impl ScalarGuard<'_> {
     pub fn get(&self) -> Scalar<'_> {
         match self {
             Self::Plain(scalar) => *scalar,
-            Self::Text(text) => str::from_utf8(text).map_or(Scalar::Other("a string that is not UTF-8"), Scalar::Text),
+            Self::Text(text) => text_scalar(text),
         }
+    }
+}
+
+/// For a value that nothing can free meanwhile. It spares the copy that [`Stack::scalar`] makes of a text.
+#[inline(always)]
+pub fn with_scalar<T>(raw: Raw, read: impl FnOnce(Scalar) -> T) -> T {
+    let plain = match raw {
+        Raw::Nil => Scalar::Nil,
+        Raw::Bool(flag) => Scalar::Bool(flag),
+        Raw::Int(number) => Scalar::Int(number),
+        Raw::Float(number) => Scalar::Float(number),
+        Raw::Object(text) if text.kind() == Kind::Text => return text.with_text(|bytes| read(text_scalar(bytes))),
+        other => opaque_scalar(other),
+    };
+    read(plain)
+}
+
+#[inline(always)]
+fn text_scalar(bytes: &[u8]) -> Scalar<'_> {
+    str::from_utf8(bytes).map_or(Scalar::Other("a string that is not UTF-8"), Scalar::Text)
+}
+
+/// For a value of which only the type can be told.
+fn opaque_scalar(raw: Raw) -> Scalar<'static> {
+    match raw {
+        Raw::Object(object) if object.kind() == Kind::Table => Scalar::Table,
+        Raw::Object(object) if matches!(object.kind(), Kind::Function | Kind::Native) => Scalar::Function,
+        Raw::BuiltIn(_) => Scalar::Function,
+        Raw::Handle(number) if let Some(object) = Object::from_bits(widen(number)) => Scalar::Other(object.describe()),
+        _ => Scalar::Other("a coroutine"),
     }
 }
 
 impl<'a> Stack<'a> {
     #[inline(always)]
     pub fn scalar(self, index: Index) -> ScalarGuard<'a> {
-        match self.only_number(index) {
-            Some(Number::Int(number)) => ScalarGuard::Plain(Scalar::Int(number)),
-            Some(Number::Float(number)) => ScalarGuard::Plain(Scalar::Float(number)),
-            None => self.other_scalar(index),
-        }
-    }
-
-    fn other_scalar(self, index: Index) -> ScalarGuard<'a> {
-        if let Some(text) = self.text(index) {
-            return ScalarGuard::Text(text);
-        }
-        ScalarGuard::Plain(match self.type_of(index) {
-            Type::Nil => Scalar::Nil,
-            Type::Bool => Scalar::Bool(self.is_truthy(index)),
-            Type::Table => Scalar::Table,
-            Type::Function => Scalar::Function,
-            _ => Scalar::Other(Object::at(self, index).map_or("a coroutine", Object::describe)),
+        ScalarGuard::Plain(match self.raw(index) {
+            Raw::Nil => Scalar::Nil,
+            Raw::Bool(flag) => Scalar::Bool(flag),
+            Raw::Int(number) => Scalar::Int(number),
+            Raw::Float(number) => Scalar::Float(number),
+            other => {
+                return self.text(index).map_or_else(|| ScalarGuard::Plain(opaque_scalar(other)), ScalarGuard::Text);
+            }
         })
     }
 
@@ -54,7 +75,7 @@ impl<'a> Stack<'a> {
 
     #[inline]
     pub fn number(self, index: Index, name: &str) -> Result<f64, Fault> {
-        self.scalar(index).get().number(name)
+        with_scalar(self.raw(index), |value| value.number(name))
     }
 
     pub fn string(self, index: Index, name: &str) -> Result<String, Fault> {

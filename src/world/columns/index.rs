@@ -1,6 +1,6 @@
 //! Finds the rows of one table by their positions.
 //!
-//! The table tells its index of every move, and an index that has not caught up looks at every row. So an answer never
+//! The table tells its index of every move and removal, and an index that has not caught up looks at every row. So an answer never
 //! depends on it, and it is no part of the world. It is built only once the questions have cost as much as building.
 
 use crate::collision::{Aabb, BoxTree, Vec2};
@@ -88,13 +88,14 @@ impl RowIndex {
 
     /// Catches up with the table, if that pays.
     #[inline]
-    pub fn refresh(&mut self, columns: Columns) {
+    pub fn refresh(&mut self, columns: Columns, is_alive: impl Fn(usize) -> bool) {
         if columns[0].len() >= FEW_ROWS {
-            self.catch_up(columns);
+            self.catch_up(columns, &is_alive);
         }
     }
 
-    fn catch_up(&mut self, columns: Columns) {
+    fn catch_up(&mut self, columns: Columns, is_alive: &impl Fn(usize) -> bool) {
+        let box_of = |row: usize| is_alive(row).then(|| point(columns, row));
         let rows = columns[0].len();
         if self.known == 0 {
             let price = if self.runs.is_empty() { WORK_TO_BUILD } else { WORK_TO_REFIT };
@@ -102,26 +103,26 @@ impl RowIndex {
                 return;
             }
             for Run { first_row, tree } in &mut self.runs {
-                tree.refit(|item| point(columns, *first_row + item));
+                tree.refit(|item| box_of(*first_row + item));
             }
             self.is_worn = !self.runs.is_empty();
         }
         for row in self.moved.drain(..).map(|row| row as usize) {
             let run = self.runs.iter_mut().rfind(|run| run.first_row <= row).expect("the first run begins at row 0");
-            run.tree.grow(row - run.first_row, point(columns, row));
+            run.tree.update(row - run.first_row, |item| box_of(run.first_row + item));
             self.is_worn = true;
         }
         if self.is_worn && *self.tree_work.get_mut() > WORK_TO_REBUILD * rows {
             self.runs.clear();
         }
         if rows - self.rows_in_runs() >= FEW_ROWS {
-            self.add_run(columns);
+            self.add_run(columns, is_alive);
         }
         self.known = self.rows_in_runs();
     }
 
     /// Gives the newest rows a tree, which takes in the runs that are not much longer.
-    fn add_run(&mut self, columns: Columns) {
+    fn add_run(&mut self, columns: Columns, is_alive: &impl Fn(usize) -> bool) {
         let rows = columns[0].len();
         let mut first_row = self.rows_in_runs();
         while let Some(run) = self.runs.pop_if(|run| run.tree.len() <= 2 * (rows - first_row)) {
@@ -132,22 +133,31 @@ impl RowIndex {
             *self.tree_work.get_mut() = 0;
         }
         crate::meter::charge(WORK_TO_BUILD * (rows - first_row));
-        let tree = BoxTree::new(rows - first_row, |item| point(columns, first_row + item));
+        let mut tree = BoxTree::new(rows - first_row, |item| point(columns, first_row + item));
+        if !(first_row..rows).all(is_alive) {
+            tree.refit(|item| is_alive(first_row + item).then(|| point(columns, first_row + item)));
+        }
         self.runs.push(Run { first_row, tree });
     }
 
-    /// Visits, in no order, every row whose position `distance` gives a number for. See [`BoxTree::search`].
+    /// Visits, in no order, every row whose position `distance` gives a number for. See [`BoxTree::search_with_ties`].
     #[inline]
-    pub fn search(&self, columns: Columns, distance: impl Fn(&Aabb) -> Option<f64>, mut visit: impl FnMut(usize)) {
+    pub fn search(
+        &self,
+        columns: Columns,
+        distance: impl Fn(&Aabb, usize) -> Option<f64>,
+        mut visit: impl FnMut(usize),
+    ) {
         let mut try_row = |row: usize| {
-            if distance(&point(columns, row)).is_some() {
+            if distance(&point(columns, row), row).is_some() {
                 visit(row);
             }
         };
         let mut unknown = 0..columns[0].len();
         if self.known > 0 && self.moved.is_empty() {
             for Run { first_row, tree } in &self.runs {
-                add(&self.tree_work, tree.search(&distance, &mut |item| try_row(first_row + item)));
+                let distance = |area: &Aabb, item: usize| distance(area, first_row + item);
+                add(&self.tree_work, tree.search_with_ties(&distance, &mut |item| try_row(first_row + item)));
             }
             unknown.start = self.known;
         }

@@ -7,6 +7,7 @@ use crate::cpu::vectorised;
 use crate::limits;
 use crate::world::movement::bends::BentBody;
 use crate::world::{EntityRef, Handle, Look, Table, World};
+use std::cell::OnceCell;
 
 /// A list that keeps its old contents as room, since clearing it would cost as much as filling it.
 #[derive(Default)]
@@ -86,8 +87,8 @@ pub struct TypeBodies<'a> {
     pub plain: Option<Body<'a>>,
     /// Their radius, when each is just a circle on its position.
     radius: Option<f64>,
-    /// By row, for a type whose trail hits.
-    ribbons: Vec<Option<Hitbox>>,
+    /// By row, for a type whose trail hits. Each is made once its box has met something.
+    ribbons: Vec<OnceCell<Option<Hitbox>>>,
     /// The columns of where they are, and of where they began the tick.
     now: [&'a [f64]; 2],
     before: [&'a [f64]; 2],
@@ -126,7 +127,7 @@ impl<'a> TypeBodies<'a> {
             look,
             plain: set.map(|set| Body::new(&set.hitbox, Vec2::ZERO)),
             radius: set.and_then(|set| set.hitbox.radius()),
-            ribbons: (0..trailed_rows).map(|row| world.ribbon(content, kind, row)).collect(),
+            ribbons: vec![OnceCell::new(); trailed_rows],
             now: [Field::X, Field::Y].map(column),
             before: [Field::FromX, Field::FromY].map(column),
         }
@@ -135,10 +136,6 @@ impl<'a> TypeBodies<'a> {
     #[inline(always)]
     pub fn has_ribbons(&self) -> bool {
         !self.ribbons.is_empty()
-    }
-
-    fn ribbon(&self, row: usize) -> Option<Body<'_>> {
-        Some(Body::new(self.ribbons.get(row)?.as_ref()?, Vec2::ZERO))
     }
 
     pub fn positions(&self, swept: bool) -> Positions<'a> {
@@ -225,8 +222,16 @@ impl<'a> Bodies<'a> {
 
     /// Its shapes with their set, and then its trail.
     pub fn parts(&self, id: BodyId, swept: bool) -> impl Iterator<Item = (BentBody<'_>, Option<&'a HitboxSet>)> {
-        let trail = self.types[id.kind()].ribbon(id.row()).map(|body| (BentBody { body, bends: &[] }, None));
+        let trail = self.ribbon(id).map(|body| (BentBody { body, bends: &[] }, None));
         self.bent_body(id, swept).map(|body| (body, self.look(id).set)).into_iter().chain(trail)
+    }
+
+    fn ribbon(&self, id: BodyId) -> Option<Body<'_>> {
+        let ribbon = self.types[id.kind()].ribbons.get(id.row())?;
+        Some(Body::new(
+            ribbon.get_or_init(|| self.world.ribbon(self.content, id.kind(), id.row())).as_ref()?,
+            Vec2::ZERO,
+        ))
     }
 
     fn work_out(&self, id: BodyId, swept: bool) -> Option<Body<'a>> {
@@ -289,7 +294,7 @@ impl<'a> Bodies<'a> {
     fn sweep_with_ribbons(&self, a: BodyId, b: BodyId, swept: bool) -> Option<(Contact, [bool; 2])> {
         let mut first = self.sweep_shapes(a, b, swept).map(|contact| (contact, [false; 2]));
         let body = |id: BodyId, is_trail: bool| match is_trail {
-            true => self.types[id.kind()].ribbon(id.row()),
+            true => self.ribbon(id),
             false => self.work_out(id, swept),
         };
         for are_trails in [[true, false], [false, true], [true, true]] {
@@ -373,7 +378,8 @@ impl<'a> Bodies<'a> {
         if self.world.bends.has_any(kind) || of_type.has_ribbons() {
             into.extend(living.filter_map(|id| {
                 let of_shapes = self.bent_body(id, swept).map(|body| body.swept_bounds());
-                let of_trail = of_type.ribbon(id.row()).map(|ribbon| ribbon.bounds());
+                let of_trail =
+                    of_type.has_ribbons().then(|| self.world.trail_bounds(self.content, id.kind(), id.row())).flatten();
                 Some(Proxy::new(of_shapes.into_iter().chain(of_trail).reduce(Aabb::union)?, id.0))
             }));
             return;

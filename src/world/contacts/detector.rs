@@ -149,7 +149,11 @@ impl World {
         if !std::mem::replace(&mut self.is_touching_sorted, true) {
             self.touching.sort_unstable();
         }
-        let were_apart = self.touching.binary_search(&hit.entities()).is_err();
+        // Contacts that last are mostly asked about in this very order.
+        let is_next = self.touching.get(self.touching_asked) == Some(&hit.entities());
+        let place = if is_next { Ok(self.touching_asked) } else { self.touching.binary_search(&hit.entities()) };
+        self.touching_asked = place.map_or_else(|next| next, |own| own + 1);
+        let were_apart = place.is_err();
         (were_apart, were_apart || self.cancelled.binary_search(&hit.entities()).is_ok())
     }
 

@@ -50,7 +50,7 @@ impl<'a> Look<'a> {
     }
 
     /// A hitbox as an entity that looks like this carries it at the end of the tick.
-    #[inline]
+    #[inline(always)]
     pub fn place<'b>(&self, hitbox: &'b Hitbox, table: &Table, row: usize) -> Body<'b> {
         let mut body = Body::new(hitbox, table.position(row));
         let angle = table.get(Field::Angle, row);
@@ -95,7 +95,7 @@ impl Table {
 }
 
 impl World {
-    #[inline]
+    #[inline(always)]
     pub fn look<'a>(&self, content: &'a Content, kind: usize, row: usize) -> Look<'a> {
         let table = &self.tables[kind];
         let sprite = table.sprite(row);
@@ -155,6 +155,7 @@ impl World {
     }
 
     /// Those of them that it slides, bounces and pushes with.
+    #[inline]
     pub fn solid_body<'a>(&self, content: &'a Content, kind: usize, row: usize) -> Option<Body<'a>> {
         let look = self.solid_look(content, kind, row);
         Some(look.place(&look.set?.hitbox, &self.tables[kind], row))

@@ -5,7 +5,7 @@ use crate::content::Content;
 use crate::content::map::Tilemap;
 use crate::limits;
 use crate::meter;
-use crate::world::level::tiles::STOP;
+use crate::world::level::tiles::{RayHit, STOP};
 use crate::world::{EntityRef, Handle, World};
 use std::cell::Cell;
 
@@ -65,11 +65,13 @@ impl World {
         bodies(0).any(|a| bodies(1).any(|b| collision::overlaps(&a, &b)))
     }
 
-    /// Visits the trails that hit, of the living entities of these types. No index knows of them.
-    fn each_ribbon(&self, content: &Content, kinds: &[usize], mut visit: impl FnMut(Handle, &Body)) {
+    /// Visits the trails that hit and may reach into an area, of the living entities of these types. No index knows of them.
+    fn each_ribbon(&self, content: &Content, kinds: &[usize], area: Aabb, mut visit: impl FnMut(Handle, &Body)) {
         for &kind in kinds.iter().filter(|&&kind| content.kinds[kind].hitting_trail().is_some()) {
             for row in self.tables[kind].living() {
-                if let Some(ribbon) = self.ribbon(content, kind, row) {
+                if self.trail_bounds(content, kind, row).is_some_and(|bounds| bounds.grown(MARGIN).meets(&area))
+                    && let Some(ribbon) = self.ribbon(content, kind, row)
+                {
                     visit(self.tables[kind].ids[row], &Body::new(&ribbon, Vec2::ZERO));
                 }
             }
@@ -106,7 +108,7 @@ impl World {
                 }
             });
         }
-        self.each_ribbon(content, kinds, |handle, ribbon| {
+        self.each_ribbon(content, kinds, shape.bounds(), |handle, ribbon| {
             found.extend(collision::overlaps(shape, ribbon).then_some(handle));
         });
         found.sort_unstable();
@@ -114,15 +116,17 @@ impl World {
         found
     }
 
-    /// The first entity or tile on a ray, with the contact as the ray sees it. Of several at once, it is the oldest.
-    pub fn raycast(&mut self, content: &Content, from: Vec2, to: Vec2, kinds: &[usize]) -> Option<(Handle, Contact)> {
+    /// The first entity or tile on a ray. Of several at once, it is the oldest.
+    pub fn first_on_ray(&mut self, content: &Content, from: Vec2, to: Vec2, kinds: &[usize]) -> Option<RayHit> {
         self.refresh_indexes(kinds);
         let ray = Body::point(to).coming_from(from);
         let first = Cell::new(self.map_among(content, kinds).and_then(|map| self.raycast_tiles(map, kinds, &ray)));
-        let is_in_time = |time: &f64| first.get().is_none_or(|(_, contact)| *time <= contact.time);
-        let consider = |handle: Handle, contact: Contact| {
-            if first.get().is_none_or(|(known, earliest)| (contact.time, handle) < (earliest.time, known)) {
-                first.set(Some((handle, contact)));
+        let is_in_time = |time: &f64| first.get().is_none_or(|first| *time <= first.time);
+        let consider = |handle: Handle, body: &Body, is_on_the_trail: bool| {
+            if let Some(time) = collision::ray_time(from, to, body)
+                && first.get().is_none_or(|first| (time, handle) < (first.time, first.handle))
+            {
+                first.set(Some(RayHit { handle, time, ends: [from, to], is_on_the_trail }));
             }
         };
         for &kind in kinds.iter().filter(|&&kind| self.tables[kind].count() > 0) {
@@ -130,36 +134,44 @@ impl World {
             self.tables[kind].search(
                 |positions| near.time_of_meeting(positions, to - from).filter(is_in_time),
                 |row| {
-                    let body = self.body(content, kind, row);
-                    if let Some(contact) = body.and_then(|body| collision::raycast(from, to, &body)) {
-                        consider(self.tables[kind].ids[row], contact);
-                    }
+                    self.body(content, kind, row)
+                        .iter()
+                        .for_each(|body| consider(self.tables[kind].ids[row], body, false))
                 },
             );
         }
-        self.each_ribbon(content, kinds, |handle, ribbon| {
-            if let Some(contact) = collision::raycast(from, to, ribbon) {
-                // No shape has this number, so the contact has no tag.
-                consider(handle, Contact { shapes: [0, usize::MAX], ..contact });
-            }
-        });
+        self.each_ribbon(content, kinds, Aabb::around(&[from, to]), |handle, ribbon| consider(handle, ribbon, true));
         first.get()
+    }
+
+    /// The same, with the contact as the ray sees it.
+    pub fn raycast(&mut self, content: &Content, from: Vec2, to: Vec2, kinds: &[usize]) -> Option<(Handle, Contact)> {
+        let RayHit { handle, ends: [start, end], is_on_the_trail, .. } = self.first_on_ray(content, from, to, kinds)?;
+        if is_on_the_trail {
+            let ribbon = self.ribbon(content, handle.kind(), self.living_row(handle)?)?;
+            let contact = collision::raycast(from, to, &Body::new(&ribbon, Vec2::ZERO))?;
+            // No shape has this number, so the contact has no tag.
+            return Some((handle, Contact { shapes: [0, usize::MAX], ..contact }));
+        }
+        let contact = collision::raycast(start, end, &self.body_of(content, handle)?)?;
+        Some((handle, Contact { point: contact.point - (start - from), ..contact }))
     }
 
     /// The living entity of these types whose position is nearest, and within `range`. Of several, it is the oldest.
     pub fn nearest(&mut self, kinds: &[usize], from: Vec2, range: f64, except: Handle) -> Option<EntityRef> {
         self.refresh_indexes(kinds);
-        let least = Cell::new(range * range);
-        let mut nearest: Option<EntityRef> = None;
+        let best = Cell::new((range * range, Handle(u64::MAX)));
+        let mut nearest = None;
         for table in kinds.iter().map(|&kind| &self.tables[kind]) {
-            table.search(
-                |positions| Some(positions.squared_distance_to(from)).filter(|&squared| squared <= least.get()),
+            let may_be_better = |squared: f64, first_row: usize| {
+                let (least, oldest) = best.get();
+                squared < least || (squared == least && table.ids[first_row] < oldest)
+            };
+            table.search_with_ties(
+                |positions, first| Some(positions.squared_distance_to(from)).filter(|&it| may_be_better(it, first)),
                 |row| {
-                    let squared = (table.position(row) - from).squared();
-                    let handle = table.ids[row];
-                    let is_better = squared < least.get() || nearest.is_none_or(|nearest| handle < nearest.handle);
-                    if is_better && handle != except {
-                        least.set(squared);
+                    if table.ids[row] != except {
+                        best.set(((table.position(row) - from).squared(), table.ids[row]));
                         nearest = Some(table.entity(row));
                     }
                 },

@@ -83,7 +83,7 @@ pub struct CameraView {
 /// To the nearest pixel, halves going right and down.
 #[inline]
 pub fn snap(at: Vec2) -> Vec2 {
-    Vec2::new((at.x + 0.5).floor(), (at.y + 0.5).floor())
+    Vec2::new(at.x + 0.5, at.y + 0.5).floor()
 }
 
 impl Camera {

@@ -53,7 +53,7 @@ impl TileEdits {
     }
 
     /// 0 if there are none.
-    pub(in crate::world) fn hash(&self) -> u64 {
+    pub fn hash(&self) -> u64 {
         self.sum
     }
 

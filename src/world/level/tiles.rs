@@ -1,6 +1,6 @@
 //! The tiles of the map that is in play: which is where, changing them, and what meets them.
 
-use crate::collision::{self, Aabb, Body, Contact, Vec2};
+use crate::collision::{self, Aabb, Body, Vec2};
 use crate::content::Content;
 use crate::content::map::{CellRef, MapLayer, Tile, Tilemap};
 use crate::formats::map::EMPTY;
@@ -45,6 +45,16 @@ impl<'a> PlacedTile<'a> {
     pub fn tag(self, shape: usize) -> Option<&'a Arc<str>> {
         self.tile.shapes.as_ref()?.tags.get(shape)?.as_ref()
     }
+}
+
+/// What a ray meets.
+#[derive(Clone, Copy)]
+pub struct RayHit {
+    pub handle: Handle,
+    pub(in crate::world) time: f64,
+    /// Of the ray as it was tested, which may be a little off a seam.
+    pub(in crate::world) ends: [Vec2; 2],
+    pub(in crate::world) is_on_the_trail: bool,
 }
 
 /// A visit that sets the `limit` of a walk to this ends the walk.
@@ -161,22 +171,14 @@ impl World {
     }
 
     /// The first tile of these types on a ray.
-    pub(in crate::world) fn raycast_tiles(
-        &self,
-        map: &Tilemap,
-        kinds: &[usize],
-        ray: &Body,
-    ) -> Option<(Handle, Contact)> {
-        let cast = |ray: &Body, body: &Body| collision::raycast(ray.start(), ray.position(), body);
+    pub(in crate::world) fn raycast_tiles(&self, map: &Tilemap, kinds: &[usize], ray: &Body) -> Option<RayHit> {
         let limit = Cell::new(1.0);
-        let mut first: Option<(Handle, Contact)> = None;
-        let time_of = |ray: &Body, body: &Body| cast(ray, body).map(|contact| contact.time);
-        self.tiles_met_by(map, kinds, ray, &limit, time_of, |placed, tested, time| {
-            if first.is_none_or(|(known, earliest)| (time, placed.handle) < (earliest.time, known))
-                && let Some(mut contact) = placed.body().and_then(|body| cast(tested, &body))
-            {
-                contact.point = contact.point - (tested.start() - ray.start());
-                first = Some((placed.handle, contact));
+        let mut first: Option<RayHit> = None;
+        let time_of = |ray: &Body, body: &Body| collision::ray_time(ray.start(), ray.position(), body);
+        self.tiles_met_by(map, kinds, ray, &limit, time_of, |PlacedTile { handle, .. }, tested, time| {
+            if first.is_none_or(|first| (time, handle) < (first.time, first.handle)) {
+                first =
+                    Some(RayHit { handle, time, ends: [tested.start(), tested.position()], is_on_the_trail: false });
                 limit.set(time);
             }
         });

@@ -100,7 +100,7 @@ impl World {
         for index in 0..self.departing.len() {
             let entity = self.departing[index];
             let bounds = self.bounds(content);
-            let is_trail_in_bounds = self.table(entity).trail(entity.row).iter().any(|&at| bounds.meets(&Aabb::at(at)));
+            let is_trail_in_bounds = self.table(entity).trail(entity.row).rev().any(|at| bounds.meets(&Aabb::at(at)));
             if !is_in_bounds(self.outer_box(content, entity.kind(), entity.row), bounds) && !is_trail_in_bounds {
                 self.remove(content, entity, Reason::Edge);
             }

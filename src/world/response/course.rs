@@ -171,7 +171,8 @@ impl Course {
 
 /// Each pair of them will be tried. The tiles of one wall offer the same, so only the first of those counts.
 fn distinct_surfaces<'t, 'a>(touches: &'t [Touch<'a>]) -> Vec<(&'t Touch<'a>, Vec2)> {
-    let likeness = |touch: &Touch, normal: Vec2| (normal, touch.solid.travel, touch.is_corner(), touch.solid.rule.pair);
+    let likeness =
+        |touch: &Touch, normal: Vec2| (normal, touch.solid.travel, touch.is_corner(), touch.solid.rule.pairing.pair);
     let mut surfaces: Vec<(&Touch, Vec2)> = Vec::new();
     for touch in touches {
         for normal in touch.normals() {

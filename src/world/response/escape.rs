@@ -64,7 +64,7 @@ impl<'a> Surroundings<'a> {
         if self.anchor.is_none() {
             // A little off the middle, which may lie exactly between two tiles.
             let center = Body::point(at + self.own_box.center() + Vec2::new(1e-3, 7e-4));
-            let covers = |solid: &Solid| collision::overlaps(&center, &solid.body) || solid.body.hitbox().is_thin();
+            let covers = |solid: &Solid| collision::overlaps(&center, &solid.body()) || solid.body().hitbox().is_thin();
             let is_covered = inside.iter().any(|solid| solid.travel == Vec2::ZERO && covers(solid));
             return if is_covered { straight(any) } else { straight(short).or_else(out_of_a_corner) };
         }

@@ -9,19 +9,22 @@ use crate::collision::{Hitbox, Vec2};
 use crate::world::EntityRef;
 
 #[inline]
-pub fn plan(around: &Surroundings, entity: EntityRef) -> Plan {
+pub fn plan(around: &Surroundings, entity: EntityRef, plan: &mut Plan) {
     let core = around.body.core();
-    if around.anchor_or_core() == core
-        && let Some(plan) = floor_fast_path::plan(around, entity)
-    {
+    if around.anchor_or_core() == core && floor_fast_path::plan(around, entity, plan).is_some() {
         #[cfg(test)]
-        floor_fast_path::tests::compare(&plan, &Solver::plan(around, entity).ok().unwrap());
-        return Plan { anchor: Some(core), ..plan };
+        floor_fast_path::tests::compare(plan, &solved(around, entity).unwrap());
+    } else if !Solver::plan(around, entity, plan) {
+        *plan = while_crushed(around, entity, std::mem::take(plan));
+        return;
     }
-    match Solver::plan(around, entity) {
-        Ok(plan) => Plan { anchor: Some(core), ..plan },
-        Err(crush) => while_crushed(around, entity, *crush),
-    }
+    plan.anchor = Some(core);
+}
+
+/// `None` if the mover has no room.
+fn solved(around: &Surroundings, entity: EntityRef) -> Option<Plan> {
+    let mut plan = Plan::default();
+    Solver::plan(around, entity, &mut plan).then_some(plan)
 }
 
 /// `crush` leaves the mover where it is, and has the solids that crush it.
@@ -45,7 +48,7 @@ fn while_crushed(around: &Surroundings, entity: EntityRef, mut crush: Plan) -> P
 fn through_movers(around: &Surroundings, entity: EntityRef, crush: &Plan) -> Option<Plan> {
     let mut without_them = around.clone();
     without_them.passed.extend(crush.impacts.iter().map(|impact| impact.solid.handle));
-    let plan = Solver::plan(&without_them, entity).ok()?;
+    let plan = solved(&without_them, entity)?;
     let anchor = around.anchor_or_core();
     let stops = [crush.end].into_iter().chain(plan.bends.iter().map(|bend| bend.at)).chain([plan.end]);
     let path: Vec<Vec2> = stops.map(|at| at + anchor).collect();
@@ -70,5 +73,5 @@ fn in_its_room(around: &Surroundings, entity: EntityRef, start: Vec2) -> Option<
         }
         in_the_room.passed.push(solid.entity.handle);
     }
-    Solver::plan(&in_the_room, entity).ok()
+    solved(&in_the_room, entity)
 }

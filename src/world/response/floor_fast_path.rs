@@ -57,12 +57,12 @@ impl FloorTile<'_> {
 fn floor_tiles_in<'a>(around: &Surroundings<'a>, area: Aabb, line: Line) -> Option<SmallVec<[FloorTile<'a>; 4]>> {
     let mut floor_tiles = SmallVec::new();
     let mut add = |solid: Solid<'a>| {
-        let position = solid.body.position();
-        let bounds = solid.body.hitbox().extent().moved(position);
+        let position = solid.body().position();
+        let bounds = solid.body().hitbox().extent().moved(position);
         if solid.entity.handle.is_tile() && !bounds.meets(&area) {
             return Some(());
         }
-        let top = solid.body.extreme(line.normal).filter(|_| solid.entity.handle.is_tile())?;
+        let top = solid.body().extreme(line.normal).filter(|_| solid.entity.handle.is_tile())?;
         let height = line.height_of(position, top.reach);
         let is_a_floor = matches!(solid.rule.response, Response::Slide { .. }) && solid.rule.is_floor(line.normal);
         if height.abs() < CLEARANCE && is_a_floor && !top.is_round {
@@ -77,7 +77,7 @@ fn floor_tiles_in<'a>(around: &Surroundings<'a>, area: Aabb, line: Line) -> Opti
 }
 
 #[inline]
-pub fn plan(around: &Surroundings, entity: EntityRef) -> Option<Plan> {
+pub fn plan(around: &Surroundings, entity: EntityRef, plan: &mut Plan) -> Option<()> {
     let world = around.world;
     let table = world.table(entity);
     let at = table.start(entity.row);
@@ -102,7 +102,9 @@ pub fn plan(around: &Surroundings, entity: EntityRef) -> Option<Plan> {
         end.y += (CLEARANCE - gap) / normal.y;
     }
 
-    let mut plan = Plan { end, velocity: Vec2::X * table.velocity(entity.row).x, ..Plan::default() };
+    plan.clear();
+    plan.end = end;
+    plan.velocity = Vec2::X * table.velocity(entity.row).x;
     let own = around.own_box.moved(end);
     let mut widest = f64::NEG_INFINITY;
     // Going downhill, a mover is off the floor until the end of the tick.
@@ -118,7 +120,13 @@ pub fn plan(around: &Surroundings, entity: EntityRef) -> Option<Plan> {
         stays_on_one |= was_under && is_under;
         if was_under {
             let (time, own_position) = if lands { (1.0, end) } else { (0.0, at) };
-            plan.impacts.push(Impact { solid, rule: *rule, time, normal, positions: [own_position, position] });
+            plan.impacts.push(Impact {
+                solid,
+                pairing: rule.pairing,
+                time,
+                normal,
+                positions: [own_position, position],
+            });
         }
         let width = own.max.x.min(bounds.max.x) - own.min.x.max(bounds.min.x);
         if is_under && width > widest {
@@ -127,7 +135,7 @@ pub fn plan(around: &Surroundings, entity: EntityRef) -> Option<Plan> {
         }
     }
     // Otherwise it may have crossed a gap that it fits.
-    stays_on_one.then_some(plan)
+    stays_on_one.then_some(())
 }
 
 #[cfg(test)]

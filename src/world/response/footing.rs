@@ -20,6 +20,7 @@ pub struct Footing {
 }
 
 /// What lies against a body on each side.
+#[derive(Default)]
 pub struct Feel<'a> {
     pub below: Cast<'a>,
     above: Cast<'a>,
@@ -28,12 +29,11 @@ pub struct Feel<'a> {
 }
 
 /// Rounds the last bits away, which lets a hero stand at exactly the floor's height.
+#[inline]
 pub fn tidy(at: Vec2) -> Vec2 {
-    let tidy = |coordinate: f64| {
-        let rounded = (coordinate * 256.0 + 0.5).floor() / 256.0;
-        if (coordinate - rounded).abs() < 2e-8 { rounded } else { coordinate }
-    };
-    Vec2::new(tidy(at.x), tidy(at.y))
+    let rounded = (at * 256.0 + Vec2::new(0.5, 0.5)).floor() * (1.0 / 256.0);
+    let tidy = |coordinate: f64, rounded: f64| if (coordinate - rounded).abs() < 2e-8 { rounded } else { coordinate };
+    Vec2::new(tidy(at.x, rounded.x), tidy(at.y, rounded.y))
 }
 
 /// The gap to keep to a surface. A body can lie exactly against an upright or level one.
@@ -54,25 +54,26 @@ fn off_both(first: Stop, second: Stop) -> Vec2 {
 
 impl<'a> Surroundings<'a> {
     pub fn feel(&self, at: Vec2, moment: Moment) -> Feel<'a> {
-        let mut feel =
-            Feel { below: Cast::default(), above: Cast::default(), left: Cast::default(), right: Cast::default() };
-        self.each_near(self.own_box.moved(at).grown(FEELER), Vec2::ZERO, &Cell::new(1.0), |solid| {
-            self.try_solid(solid, at, Vec2::Y * FEELER, moment, &mut feel.below);
-            self.try_solid(solid, at, Vec2::Y * -FEELER, moment, &mut feel.above);
-            self.try_solid(solid, at, Vec2::X * -FEELER, moment, &mut feel.left);
-            self.try_solid(solid, at, Vec2::X * FEELER, moment, &mut feel.right);
-        });
-        for side in [&mut feel.below, &mut feel.above, &mut feel.left, &mut feel.right] {
-            side.finish(1.0);
-        }
+        let mut feel = Feel::default();
+        self.feel_into(&mut feel, at, moment);
         feel
+    }
+
+    /// As [`cast_into`](Self::cast_into).
+    pub fn feel_into(&self, feel: &mut Feel<'a>, at: Vec2, moment: Moment) {
+        let travels = [Vec2::Y * FEELER, Vec2::Y * -FEELER, Vec2::X * -FEELER, Vec2::X * FEELER];
+        feel.sides().into_iter().for_each(|side| side.begin(0.0));
+        self.each_near(self.own_box.moved(at).grown(FEELER), Vec2::ZERO, &Cell::new(1.0), |solid| {
+            self.try_each_way(&solid, at, travels, moment, feel.sides());
+        });
+        feel.sides().into_iter().for_each(|side| side.finish(1.0));
     }
 
     /// `heading` decides between two walls.
     pub fn footing(&self, at: Vec2, feel: &Feel<'a>, velocity: Vec2, heading: f64) -> Footing {
         let own = self.own_box.moved(at);
         let width_on = |touch: &&Touch| {
-            let solid = touch.solid.body.bounds();
+            let solid = touch.solid.bounds();
             own.max.x.min(solid.max.x) - own.min.x.max(solid.min.x)
         };
         let is_wedged = feel.is_wedged();
@@ -95,6 +96,11 @@ impl<'a> Surroundings<'a> {
 }
 
 impl<'a> Feel<'a> {
+    #[inline(always)]
+    fn sides(&mut self) -> [&mut Cast<'a>; 4] {
+        [&mut self.below, &mut self.above, &mut self.left, &mut self.right]
+    }
+
     pub fn inside(&self) -> &Solids<'a> {
         &self.below.inside
     }

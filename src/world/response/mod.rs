@@ -28,6 +28,7 @@ mod surroundings;
 
 pub use movers::{Crush, Movers};
 pub use push::Pushes;
+pub use solver::Plan;
 
 use super::{EntityRef, Handle, World};
 use crate::content::{Field, NONE};

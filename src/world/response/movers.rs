@@ -3,7 +3,7 @@
 use super::fitting;
 use super::footing::Footing;
 use super::solver::{Impact, Plan};
-use super::surroundings::{Moment, Rule, Rules, SolidKind, Surroundings};
+use super::surroundings::{Moment, Pairing, Rule, Rules, SolidKind, Surroundings};
 use crate::collision::{self, Aabb, Contact, Vec2};
 use crate::content::{Content, Edges, Field, NONE, Responder, Response};
 use crate::meter;
@@ -44,8 +44,8 @@ fn rules_of(responder: &Responder, content: &Content) -> Rules {
             // A slope of exactly `max_slope` is a floor, whatever rounding does to its normal.
             let least_upward = response.max_slope().x - 1e-9;
             let is_mutual = pair.responses[1 - side].is_some();
-            let rule =
-                Rule { kind, pair: index, side, response, least_upward, is_mutual, is_one_group: pair.b.is_none() };
+            let pairing = Pairing { pair: index, is_second: side == 1, is_one_group: pair.b.is_none() };
+            let rule = Rule { kind, pairing, response, least_upward, is_mutual };
             if is_tile {
                 rules.for_tiles.push(rule);
             } else if !pair.pushes() {
@@ -155,12 +155,21 @@ impl Movers {
         self.order[turn]
     }
 
-    /// The way of an entity, if it passes through the `refused`. `None` if it has no hitbox, or is gone.
-    pub fn plan(&self, world: &mut World, content: &Content, entity: EntityRef, refused: &[Handle]) -> Option<Plan> {
-        Some(fitting::plan(&self.surroundings(world, content, entity, refused)?, entity))
+    /// Works out the way of an entity that passes through the `refused`. `None` if it has no hitbox, or is gone.
+    #[inline]
+    pub fn plan<'p>(
+        &self,
+        world: &mut World,
+        content: &Content,
+        entity: EntityRef,
+        refused: &[Handle],
+        plan: &'p mut Plan,
+    ) -> Option<&'p Plan> {
+        fitting::plan(self.surroundings(world, content, entity, refused).as_ref()?, entity, plan);
+        Some(plan)
     }
 
-    #[inline]
+    #[inline(always)]
     fn surroundings<'a>(
         &'a self,
         world: &'a mut World,
@@ -185,7 +194,7 @@ impl Movers {
             body,
             own_box: body.standing_at(Vec2::ZERO).extent(),
             anchor: (anchor.x != NONE).then_some(anchor),
-            passed: refused.into(),
+            passed: if refused.is_empty() { Default::default() } else { refused.into() },
         })
     }
 
@@ -227,8 +236,8 @@ impl Movers {
     fn add_contact(&self, world: &World, content: &Content, entity: EntityRef, impact: &Impact, found: &mut Found) {
         let hit = impact.hit(entity);
         let has_effect =
-            self.have_effect[impact.rule.pair] || (content.maps.do_damage && impact.solid.handle.is_tile());
-        let needs_details = content.pairs[impact.rule.pair].needs_details;
+            self.have_effect[impact.pairing.pair] || (content.maps.do_damage && impact.solid.handle.is_tile());
+        let needs_details = content.pairs[impact.pairing.pair].needs_details;
         found.add(hit, has_effect, needs_details.then(|| impact.detail(world, content, entity)));
     }
 
@@ -279,12 +288,12 @@ fn longer_side(travel: Vec2) -> f64 {
 impl Impact {
     /// Whether the pair has the solid first.
     fn is_reversed(&self, mover: EntityRef) -> bool {
-        if self.rule.is_one_group { self.solid.handle < mover.handle } else { self.rule.side == 1 }
+        if self.pairing.is_one_group { self.solid.handle < mover.handle } else { self.pairing.is_second }
     }
 
     pub fn hit(&self, mover: EntityRef) -> Hit {
         let sides = if self.is_reversed(mover) { [self.solid, mover] } else { [mover, self.solid] };
-        Hit::new(self.rule.pair, sides, self.time + 0.0)
+        Hit::new(self.pairing.pair, sides, self.time + 0.0)
     }
 
     /// As the `a` of its [`hit`](Self::hit) sees it.

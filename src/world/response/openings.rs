@@ -5,6 +5,7 @@ use super::footing::FEELER;
 use super::surroundings::{AT_ONCE, Moment, Surroundings, Touch};
 use crate::collision::{Aabb, Vec2};
 use crate::content::Response;
+use smallvec::SmallVec;
 use std::cell::Cell;
 
 /// It goes this far in at once. At the very mouth, it could as well slide on.
@@ -48,7 +49,7 @@ impl Surroundings<'_> {
         let axis = slide.unit();
         let [back, front] = along(own, axis);
         let is_beside_all_the_way = |wall: &Touch| {
-            let [start, end] = along(wall.solid.body.bounds(), axis);
+            let [start, end] = along(wall.solid.bounds(), axis);
             start < front - FEELER && end > back + length + FEELER
         };
         if walls.iter().any(is_beside_all_the_way) {
@@ -57,9 +58,9 @@ impl Surroundings<'_> {
 
         let inward = pressure.heading.unit();
         let [_, face] = along(own, inward);
-        let mut stretches = Vec::new();
+        let mut stretches = SmallVec::<[_; 4]>::new();
         self.each_near(own.swept(inward * FIRST_STEP), slide, &Cell::new(1.0), |solid| {
-            let bounds = solid.body.bounds();
+            let bounds = solid.bounds();
             let [near, far] = along(bounds, inward);
             if near < face + FIRST_STEP && far > face {
                 stretches.push(along(bounds, axis));

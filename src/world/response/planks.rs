@@ -16,13 +16,14 @@ fn overlaps_across(a: Aabb, b: Aabb) -> bool {
 
 /// Whether `next` is more of the same surface: a slope beside it, or a level piece at the height of its top.
 fn goes_on_in(floor: &Solid, next: &Solid) -> bool {
-    let [own, other] = [floor, next].map(|solid| solid.body.bounds());
-    let is_sloped = next.body.top_normal().is_some_and(|normal| normal.x != 0.0);
+    let [own, other] = [floor, next].map(|solid| solid.bounds());
+    let is_sloped = next.body().top_normal().is_some_and(|normal| normal.x != 0.0);
     own.grown(FEELER).meets(&other) && (is_sloped || (other.min.y - own.min.y).abs() < FEELER)
 }
 
 impl<'a> Surroundings<'a> {
     /// The floors that a mover is dropping through. A drop lasts until it is below them, lands or goes up.
+    #[inline]
     pub fn floors_dropped_through(&self, entity: EntityRef, at: Vec2, own_move: Vec2) -> Solids<'a> {
         let begins = self.world.get(entity, Field::Dropping) != 0.0;
         let stored = self.world.get(entity, Field::DropFloor);
@@ -30,6 +31,11 @@ impl<'a> Surroundings<'a> {
         if !begins && last.is_none() {
             return Solids::new();
         }
+        self.floors_of_a_drop(at, own_move, begins, last)
+    }
+
+    #[cold]
+    fn floors_of_a_drop(&self, at: Vec2, own_move: Vec2, begins: bool, last: Option<Handle>) -> Solids<'a> {
         let own = self.own_box.moved(at).swept(own_move);
         let mut near = Solids::new();
         // The slope that it has left may lie this far below its other foot.
@@ -43,7 +49,7 @@ impl<'a> Surroundings<'a> {
             if begins { self.feel(at, Moment::START).one_way_floors().collect() } else { Vec::new() };
         let find = |last| self.solid(last).or_else(|| near.iter().copied().find(|solid| solid.entity.handle == last));
         let is_in_the_way = |floor: &Solid| {
-            let bounds = floor.body.bounds();
+            let bounds = floor.bounds();
             floor.is_one_way && bounds.max.y >= own.min.y && overlaps_across(own.grown(own.size().x), bounds)
         };
         floors.extend(last.and_then(find).filter(is_in_the_way));
@@ -51,7 +57,7 @@ impl<'a> Surroundings<'a> {
         while let Some(&floor) = floors.get(done) {
             for next in near.iter().filter(|next| goes_on_in(&floor, next)) {
                 // What lies under a floor is the next one to land on.
-                if floors.iter().all(|known| !overlaps_across(known.body.bounds(), next.body.bounds())) {
+                if floors.iter().all(|known| !overlaps_across(known.bounds(), next.bounds())) {
                     floors.extend(floors.iter().all(|known| known.entity != next.entity).then_some(*next));
                 }
             }
@@ -69,7 +75,7 @@ impl<'a> Surroundings<'a> {
         if degrees == 0.0 {
             return 0.0;
         }
-        let distances = self.own_box.moved(at - solid.body.position()).corners().map(Vec2::length);
+        let distances = self.own_box.moved(at - solid.body().position()).corners().map(Vec2::length);
         degrees.abs().to_radians() * distances.into_iter().fold(0.0, f64::max)
     }
 

@@ -3,13 +3,14 @@
 use super::course::{Choice, Circumstances, Course};
 use super::footing::{FEELER, Feel, Footing, tidy};
 use super::openings::{FIRST_STEP, Pressure};
-use super::surroundings::{AT_ONCE, Cast, Moment, Rule, Solid, Surroundings, Touch, Touches};
+use super::surroundings::{AT_ONCE, Cast, Moment, Pairing, Solid, Surroundings, Touch, Touches};
 use crate::collision::Vec2;
 use crate::content::{Field, Response};
 use crate::meter;
 use crate::world::movement::bends::Bend;
 use crate::world::{EntityRef, Handle};
 use smallvec::SmallVec;
+use std::borrow::Cow;
 
 /// After so many stops in one tick, a mover stays where it is.
 const MOST_STOPS: usize = 48;
@@ -22,7 +23,7 @@ const LEAST_OVERSHOOT: f64 = 4.0;
 #[derive(Clone, Copy)]
 pub struct Impact {
     pub solid: EntityRef,
-    pub rule: Rule,
+    pub pairing: Pairing,
     pub time: f64,
     /// Toward the mover.
     pub normal: Vec2,
@@ -49,21 +50,32 @@ pub struct Plan {
     pub anchor: Option<Vec2>,
 }
 
-pub struct Solver<'a> {
-    around: Surroundings<'a>,
+impl Plan {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.impacts.clear();
+        self.bends.clear();
+        (self.end, self.velocity, self.footing) = Default::default();
+        (self.crushed_by, self.is_wedged, self.is_buried, self.drop_floor, self.anchor) = Default::default();
+    }
+}
+
+pub struct Solver<'s, 'a> {
+    /// It is copied only for a mover that passes through something.
+    around: Cow<'s, Surroundings<'a>>,
     entity: EntityRef,
     at: Vec2,
     time: f64,
     course: Course,
     /// How far slopes have lifted the mover, or its floor may have tilted away.
     climbed: f64,
-    plan: Plan,
+    plan: &'s mut Plan,
 }
 
-impl<'a> Solver<'a> {
-    /// If the mover has no room to begin with, the error is a plan in which it stays where it is.
-    pub fn plan(around: &Surroundings<'a>, entity: EntityRef) -> Result<Plan, Box<Plan>> {
-        let around = around.clone();
+impl<'s, 'a> Solver<'s, 'a> {
+    /// Says whether the mover has room to begin with. If not, the plan is that it stays where it is.
+    pub fn plan(around: &'s Surroundings<'a>, entity: EntityRef, plan: &'s mut Plan) -> bool {
+        plan.clear();
         let world = around.world;
         let table = world.table(entity);
         let at = table.start(entity.row);
@@ -74,20 +86,24 @@ impl<'a> Solver<'a> {
         let climbed = lift.map_or(0.0, |lift| 2.0 * around.swing_of(&lift, at));
         let wanted = own_move + carried;
         let course = Course { heading: wanted, wanted, velocity: table.velocity(entity.row) };
-        let mut solver = Self { around, entity, at, time: 0.0, course, climbed, plan: Plan::default() };
+        let mut solver = Self { around: Cow::Borrowed(around), entity, at, time: 0.0, course, climbed, plan };
 
         let is_dropping = table.get(Field::Dropping, entity.row) != 0.0;
         let floors = solver.around.floors_dropped_through(entity, at, own_move);
-        let lowest = floors.iter().max_by(|a, b| a.body.bounds().max.y.total_cmp(&b.body.bounds().max.y));
+        let lowest = floors.iter().max_by(|a, b| a.bounds().max.y.total_cmp(&b.bounds().max.y));
         solver.plan.drop_floor = lowest.map(|floor| floor.entity.handle);
-        solver.around.passed.extend(floors.iter().map(|floor| floor.entity.handle));
+        if !floors.is_empty() {
+            solver.around.to_mut().passed.extend(floors.iter().map(|floor| floor.entity.handle));
+        }
         solver.at = at + solver.around.lift_by_planks(at);
         if !solver.travel(floor.is_some()) {
-            return Err(Box::new(Plan { end: at, ..solver.plan }));
+            solver.plan.end = at;
+            return false;
         }
         let keeps_to_the_floor = floor.is_some() && own_move.y >= 0.0 && !is_dropping;
         let walked = solver.at.x - at.x - carried.x;
-        Ok(solver.arrive(keeps_to_the_floor.then_some(walked), own_move.x))
+        solver.arrive(keeps_to_the_floor.then_some(walked), own_move.x);
+        true
     }
 
     /// Says whether the mover had room to begin with.
@@ -95,11 +111,12 @@ impl<'a> Solver<'a> {
         let gravity = self.around.world.get(self.entity, Field::Gravity);
         let mut touches = Touches::new();
         let mut pressure = None;
+        let mut cast = Cast::default();
         for stop in 0..MOST_STOPS {
             let duration = (1.0 - self.time).min(self.climb_lasts(&touches));
             let is_last_leg = duration == 1.0 - self.time;
             let travel = self.course.heading * duration;
-            let cast = self.around.cast(self.at, travel, Moment { time: self.time, duration });
+            self.around.cast_into(&mut cast, self.at, travel, Moment { time: self.time, duration });
             if stop == 0 && !self.make_room(&cast) {
                 return false;
             }
@@ -131,7 +148,7 @@ impl<'a> Solver<'a> {
                 touches.clear();
                 self.plan.bends.push(Bend { time: self.time, at: self.at });
             }
-            touches.extend(cast.touches.iter().copied().take(MOST_TOUCHES));
+            touches.extend_from_slice(&cast.touches[..cast.touches.len().min(MOST_TOUCHES)]);
             let before = self.course;
             self.turn(&mut touches, Circumstances { gravity, walks: gravity > 0.0 || was_on_floor, time: self.time });
             pressure = Pressure::of(before, self.course, &touches);
@@ -164,12 +181,14 @@ impl<'a> Solver<'a> {
                 self.be_crushed_by(wall);
             }
         }
-        self.around.anchor = Some(core);
+        if self.around.anchor != Some(core) {
+            self.around.to_mut().anchor = Some(core);
+        }
         self.plan.crushed_by.is_none() && !first.is_buried
     }
 
     fn be_crushed_by(&mut self, solid: Solid) {
-        let away = self.at + self.around.own_box.center() - solid.body.bounds().center();
+        let away = self.at + self.around.own_box.center() - solid.bounds().center();
         self.plan.is_wedged |= solid.travel == Vec2::ZERO;
         self.pass_through(solid, away.unit());
     }
@@ -177,10 +196,13 @@ impl<'a> Solver<'a> {
     /// The time until the mover is well above the slopes that lift it. A fast one would go on rising.
     fn climb_lasts(&self, touches: &[Touch]) -> f64 {
         let rise = self.course.wanted.y - self.course.heading.y;
+        if rise <= 0.0 {
+            return f64::INFINITY;
+        }
         let own = self.around.own_box.moved(self.at);
         let heights = touches.iter().map(|touch| own.max.y - touch.solid.at(self.time).bounds().min.y);
         let height = heights.fold(0.0, f64::max) + own.size().y + LEAST_OVERSHOOT;
-        if rise > 0.0 { height / rise } else { f64::INFINITY }
+        height / rise
     }
 
     fn advance(&mut self, by: Vec2, duration: f64) {
@@ -210,7 +232,7 @@ impl<'a> Solver<'a> {
     }
 
     fn pass_through(&mut self, solid: Solid, normal: Vec2) {
-        self.around.passed.push(solid.entity.handle);
+        self.around.to_mut().passed.push(solid.entity.handle);
         if !solid.is_one_way {
             self.meet(solid, normal);
             self.plan.crushed_by.get_or_insert(solid.entity.handle);
@@ -230,9 +252,15 @@ impl<'a> Solver<'a> {
 
     fn meet(&mut self, solid: Solid, normal: Vec2) {
         if self.plan.impacts.iter().all(|impact| impact.solid != solid.entity) {
-            let positions = [self.at, solid.at(self.time).position()];
+            let positions = [self.at, solid.position_at(self.time)];
             let time = self.time.min(1.0);
-            self.plan.impacts.push(Impact { solid: solid.entity, rule: *solid.rule, time, normal, positions });
+            self.plan.impacts.push(Impact {
+                solid: solid.entity,
+                pairing: solid.rule.pairing,
+                time,
+                normal,
+                positions,
+            });
         }
     }
 
@@ -250,26 +278,28 @@ impl<'a> Solver<'a> {
     }
 
     /// `walked` is how far a mover that keeps to the floor has gone along it.
-    fn arrive(mut self, walked: Option<f64>, heading: f64) -> Plan {
+    fn arrive(&mut self, walked: Option<f64>, heading: f64) {
         self.time = 1.0;
-        let mut feel = self.settle();
+        let mut feel = Feel::default();
+        self.settle(&mut feel);
         if !feel.inside().is_empty() {
             self.get_out_of(feel.inside(), Moment::END);
-            feel = self.settle();
+            self.settle(&mut feel);
         }
         if let Some(walked) = walked.filter(|_| !feel.has_floor() && self.course.velocity.y >= 0.0)
             && self.stick_to_floor(walked)
         {
-            feel = self.settle();
+            self.settle(&mut feel);
         }
         let velocity = self.course.velocity;
-        let footing = self.around.footing(self.at, &feel, velocity, heading);
-        Plan { end: self.at + feel.nudge(), velocity, footing, ..self.plan }
+        self.plan.footing = self.around.footing(self.at, &feel, velocity, heading);
+        self.plan.end = self.at + feel.nudge();
+        self.plan.velocity = velocity;
     }
 
-    fn settle(&mut self) -> Feel<'a> {
+    fn settle(&mut self, feel: &mut Feel<'a>) {
         self.at = tidy(self.at);
-        self.around.feel(self.at, Moment::END)
+        self.around.feel_into(feel, self.at, Moment::END);
     }
 
     /// Takes a mover down to a slope that it has walked off. Says whether there was one.

@@ -25,14 +25,20 @@ const MOST_ENTITIES_INSIDE: usize = 64;
 #[derive(Clone, Copy)]
 pub struct Rule {
     pub kind: usize,
-    pub pair: usize,
-    /// The mover's side of the pair.
-    pub side: usize,
+    pub pairing: Pairing,
     pub response: Response,
     /// The least that a floor's normal points up, and a ceiling's down.
     pub least_upward: f64,
     /// Whether the solid responds to the mover too.
     pub is_mutual: bool,
+}
+
+/// The pair that a rule comes from.
+#[derive(Clone, Copy)]
+pub struct Pairing {
+    pub pair: usize,
+    /// Whether the mover is its second.
+    pub is_second: bool,
     pub is_one_group: bool,
 }
 
@@ -71,8 +77,11 @@ pub struct SolidKind {
 pub struct Solid<'a> {
     pub entity: EntityRef,
     pub rule: &'a Rule,
-    /// Where it ends the tick.
-    pub body: Body<'a>,
+    /// With where it ends the tick. A whole [`Body`] would be most of the cost of all the copies that are made of this.
+    hitbox: &'a Hitbox,
+    position: Vec2,
+    /// For one that is turned, mirrored or scaled: where to look that up.
+    source: Option<(&'a World, &'a Content)>,
     /// How far it moves in the tick.
     pub travel: Vec2,
     pub is_one_way: bool,
@@ -81,9 +90,36 @@ pub struct Solid<'a> {
 }
 
 impl<'a> Solid<'a> {
-    #[inline]
+    #[inline(always)]
+    fn standing_at(&self, position: Vec2) -> Body<'a> {
+        match self.source {
+            None => Body::new(self.hitbox, position),
+            Some((world, content)) => {
+                let body = world.solid_body(content, self.entity.kind(), self.entity.row);
+                body.expect("it had one a moment ago").standing_at(position)
+            }
+        }
+    }
+
+    /// Where it ends the tick.
+    #[inline(always)]
+    pub fn body(&self) -> Body<'a> {
+        self.standing_at(self.position)
+    }
+
+    #[inline(always)]
+    pub fn position_at(&self, time: f64) -> Vec2 {
+        self.position - self.travel * (1.0 - time)
+    }
+
+    #[inline(always)]
     pub fn at(&self, time: f64) -> Body<'a> {
-        self.body.standing_at(self.body.position() - self.travel * (1.0 - time))
+        self.standing_at(self.position_at(time))
+    }
+
+    #[inline(always)]
+    pub fn bounds(&self) -> Aabb {
+        self.body().bounds()
     }
 
     /// The same, from every side.
@@ -210,7 +246,9 @@ impl<'a> Surroundings<'a> {
         Some(Solid {
             entity: table.entity(row),
             rule,
-            body: body.standing_at(end),
+            hitbox: body.hitbox(),
+            position: end,
+            source: (!body.is_only_moved()).then_some((self.world, self.content)),
             travel: end - table.start(row),
             is_one_way: table.get(Field::OneWay, row) != 0.0,
             gives_way_upward: is_waiting && rule.is_mutual,
@@ -218,16 +256,16 @@ impl<'a> Surroundings<'a> {
     }
 
     #[inline]
-    fn counts(&self, solid: Solid) -> bool {
+    fn counts(&self, solid: &Solid) -> bool {
         let handle = solid.entity.handle;
         handle != self.mover && !self.passed.contains(&handle) && !self.world.is_asleep(handle)
     }
 
     /// Visits, in no order, the solids that a travelling box may touch. Those past the share `limit` may be left out.
-    #[inline]
+    #[inline(always)]
     pub fn each_near(&self, area: Aabb, travel: Vec2, limit: &Cell<f64>, mut visit: impl FnMut(Solid<'a>)) {
         let mut offer = |solid: Solid<'a>| {
-            if self.counts(solid) {
+            if self.counts(&solid) {
                 visit(solid);
             }
         };
@@ -235,7 +273,16 @@ impl<'a> Surroundings<'a> {
             self.world.tiles_along(map, area, travel, limit, |placed, body| {
                 if let Some(rule) = self.rules.for_tiles.iter().find(|rule| rule.kind == placed.tile.kind) {
                     let (entity, is_one_way) = (placed.entity(), placed.tile.is_one_way);
-                    offer(Solid { entity, rule, body, travel: Vec2::ZERO, is_one_way, gives_way_upward: false });
+                    offer(Solid {
+                        entity,
+                        rule,
+                        hitbox: body.hitbox(),
+                        position: placed.corner,
+                        source: None,
+                        travel: Vec2::ZERO,
+                        is_one_way,
+                        gives_way_upward: false,
+                    });
                 }
             });
         }
@@ -252,19 +299,40 @@ impl<'a> Surroundings<'a> {
     /// Adds to a cast what one solid does to it.
     #[inline]
     pub fn try_solid(&self, solid: Solid<'a>, at: Vec2, travel: Vec2, moment: Moment, cast: &mut Cast<'a>) {
-        let closing = travel - solid.travel * moment.duration;
-        let mover = self.body.standing_at(at);
-        approach(&mover, &solid.at(moment.time), closing, solid.is_one_way, |found| match found {
-            Approach::Stopped(stop) => {
-                if let Some(stop) = solid.admit(stop) {
-                    cast.share = cast.share.min(stop.share);
-                    cast.touches.push(Touch { solid, stop });
-                }
-            }
-            Approach::Inside if solid.is_one_way => {}
-            Approach::Inside if cast.inside.last().is_some_and(|last| last.entity == solid.entity) => {}
-            Approach::Inside => cast.inside.push(solid),
-        });
+        self.try_each_way(&solid, at, [travel], moment, [cast]);
+    }
+
+    /// The same for several casts from one place.
+    #[inline(always)]
+    pub fn try_each_way<const N: usize>(
+        &self,
+        solid: &Solid<'a>,
+        at: Vec2,
+        travels: [Vec2; N],
+        moment: Moment,
+        casts: [&mut Cast<'a>; N],
+    ) {
+        let closing = travels.map(|travel| travel - solid.travel * moment.duration);
+        let found = |index: usize, approach: Approach| casts[index].add(solid, approach);
+        // Written out, so that the compiler knows in the commonest case that neither body is more than a position.
+        if solid.source.is_none() && self.body.is_only_moved() {
+            let still = Body::new(solid.hitbox, solid.position_at(moment.time));
+            approach(&Body::new(self.body.hitbox(), at), &still, closing, solid.is_one_way, found);
+        } else {
+            self.approach_turned(solid, at, closing, moment, found);
+        }
+    }
+
+    #[inline(never)]
+    fn approach_turned<const N: usize>(
+        &self,
+        solid: &Solid,
+        at: Vec2,
+        closing: [Vec2; N],
+        moment: Moment,
+        found: impl FnMut(usize, Approach),
+    ) {
+        approach(&self.body.standing_at(at), &solid.at(moment.time), closing, solid.is_one_way, found);
     }
 
     /// One of the solids in which a cast has found the body buried: a tile, or else the oldest entity of some type. Which
@@ -272,7 +340,7 @@ impl<'a> Surroundings<'a> {
     pub fn one_burying(&self, cast: &Cast<'a>, at: Vec2) -> Option<Solid<'a>> {
         let is_inside = |&solid: &Solid<'a>| {
             let mut cast = Cast::default();
-            if solid.body.bounds().meets(&self.own_box.moved(at).swept(solid.travel)) && self.counts(solid) {
+            if solid.bounds().meets(&self.own_box.moved(at).swept(solid.travel)) && self.counts(&solid) {
                 self.try_solid(solid, at, Vec2::ZERO, Moment::START, &mut cast);
             }
             !cast.inside.is_empty()
@@ -285,15 +353,21 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Moves the body from `at` until something stops it.
-    #[inline]
     pub fn cast(&self, at: Vec2, travel: Vec2, moment: Moment) -> Cast<'a> {
-        let mut cast = Cast { share: 1.0, ..Cast::default() };
+        let mut cast = Cast::default();
+        self.cast_into(&mut cast, at, travel, moment);
+        cast
+    }
+
+    /// The same without moving the result, which costs as much as working it out.
+    pub fn cast_into(&self, cast: &mut Cast<'a>, at: Vec2, travel: Vec2, moment: Moment) {
+        cast.begin(1.0);
         let slack = AT_ONCE / travel.x.abs().max(travel.y.abs()).max(1.0);
         let limit = Cell::new(1.0);
         let mut tiles_inside = 0;
         self.each_near(self.own_box.moved(at), travel, &limit, |solid| {
             meter::charge(WORK_PER_SOLID);
-            self.try_solid(solid, at, travel, moment, &mut cast);
+            self.try_each_way(&solid, at, [travel], moment, [cast]);
             // Tiles are visited before entities.
             if solid.entity.handle.is_tile() {
                 tiles_inside = cast.inside.len();
@@ -303,11 +377,33 @@ impl<'a> Surroundings<'a> {
             limit.set(if cast.is_buried || meter::is_spent() { STOP } else { cast.share + slack });
         });
         cast.finish(slack);
-        cast
     }
 }
 
-impl Cast<'_> {
+impl<'a> Cast<'a> {
+    #[inline(always)]
+    fn add(&mut self, solid: &Solid<'a>, approach: Approach) {
+        match approach {
+            Approach::Stopped(stop) => {
+                if let Some(stop) = solid.admit(stop) {
+                    self.share = self.share.min(stop.share);
+                    self.touches.push(Touch { solid: *solid, stop });
+                }
+            }
+            Approach::Inside if solid.is_one_way => {}
+            Approach::Inside if self.inside.last().is_some_and(|last| last.entity == solid.entity) => {}
+            Approach::Inside => self.inside.push(*solid),
+        }
+    }
+
+    #[inline(always)]
+    pub fn begin(&mut self, share: f64) {
+        self.share = share;
+        self.touches.clear();
+        self.inside.clear();
+        self.is_buried = false;
+    }
+
     /// Keeps the first stops only. The order in which solids were found must not show in any result.
     #[inline]
     pub fn finish(&mut self, slack: f64) {

@@ -217,8 +217,8 @@ impl Carrier<'_> {
             if !self.content.kinds[kind].has_pose(table.get(Field::Pose, row) as usize, sprite) {
                 table.set(Field::Pose, row, layout.default_of(Field::Pose));
             }
-            for (point, old_point) in table.trail_mut(row).iter_mut().rev().zip(old.trail(old_row).iter().rev()) {
-                *point = *old_point;
+            for point in old.trail(old_row).filter(|_| layout.trail_ticks > 0) {
+                table.extend_trail(row, point);
             }
             let old_state = OldState { owner: old_handle, layout: &old.layout, values: old.state(old_row) };
             self.state(old_state, handle, &layout, table.state_mut(row));

@@ -367,7 +367,7 @@ impl<'a> Hasher<'a> {
             self.digest.word(u64::from(self.birth(table, row)) << 8 | u64::from(table.flags[row]));
             self.state(kind, handle, table.state(row));
             self.timeline(&table.layout.timeline, table.timelines.of(row));
-            for point in table.trail(row).iter().filter(|point| !point.x.is_nan()) {
+            for point in table.trail(row) {
                 self.digest.number(point.x);
                 self.digest.number(point.y);
             }

@@ -1,6 +1,7 @@
 //! Translated callbacks give exactly the interpreter's results.
 
 mod generator;
+mod loops;
 mod operators;
 mod profile;
 mod together;

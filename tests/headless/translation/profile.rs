@@ -6,7 +6,7 @@ use serde_json::{Value as Json, json};
 /// The callback's body is on line 4.
 fn folder(body: &str, count: u32) -> Dir {
     let game = format!(
-        "local count, tuning = 0, {{ speed = 2 }}
+        "local count, tuning, winds = 0, {{ speed = 2 }}, {{ 1, 2, 3, 4, 5, 6 }} player 'hero' {{}}
         local function note(self) self.text = 'at ' .. self.x end
         entity 'dot' {{ edges = 'none', state = {{ text = '' }}, on_tick = function(self, world)
           {body}
@@ -29,19 +29,20 @@ fn it_names_what_is_translated_and_charges_its_time() {
     assert_eq!(profile["on_tick"], expected);
     assert_eq!(profile["callbacks"][0]["at"], "g.lua:3");
     assert!(profile["callbacks"][0]["microseconds"].as_f64().unwrap() > 0.0);
-    assert_eq!(profile["phases"].as_object().unwrap().len(), 6);
+    assert_eq!(profile["phases"].as_object().unwrap().len(), 7);
     assert_eq!(on_tick("self.x = 1", 3)["verdict"], "too few");
 }
 
 #[test]
 fn it_gives_the_line_that_prevents_a_translation() {
     for (body, line, reason) in [
-        ("for _ = 1, 2 do self.x = 1 end", 4, "a loop"),
-        ("self.x = 0 while self.x < 5 do self.x = self.x + 1 end", 4, "a loop"),
+        ("for _ = 1, 200 do self.x = 1 end", 4, "a long loop"),
+("for _ in pairs(tuning) do self.x = 1 end", 4, "a loop that is not over `ipairs` or `world:each`"),
+        ("self.x = 0 while self.x < 50 do self.x = self.x + 1 end", 4, "a long loop"),
         ("count = count + 1", 4, "a write to an outer variable"),
         ("world.score = 1", 4, "a write to a table, the world or another entity"),
         ("self:flash()", 4, "a call of `flash`"),
-        ("world:raycast(0, 0, 1, 1, 'dot')", 4, "a call of `raycast`"),
+        ("world:raycast(0, 0, 1, 1, 'dot')", 4, "`raycast` among translated entities"),
         ("self.text = tostring(self.x)", 4, "a call of `tostring`"),
         ("local list = {}", 4, "a new table"),
         ("note(self)", 2, "`..`"),
@@ -66,6 +67,10 @@ fn everyday_idioms_stay_translated() {
         "if self.y < 0 then return end self.x = self.x + math.random(-1, 1)",
         "if self.id % 50 ~= 0 then return end self.x = self.x + math.random(-1, 1)",
         "if self.age == 3 then self:flash() end self.x = self.x + 1",
+"for i = 1, tuning.speed do self.x = self.x + i end",
+"for _, wind in ipairs(winds) do self.vx = self.vx + wind end",
+"for hero in world:each('player') do self.vx = hero.x - self.x end",
+"if world:raycast(self.x, self.y, self.x + 9, self.y, 'solid') then self.vx = -1 end",
     ] {
         let on_tick = on_tick(body, 1000);
         assert!(on_tick["verdict"] == "translated" && on_tick["share"].as_f64().unwrap() > 0.75, "{body}: {on_tick}");
@@ -118,4 +123,32 @@ fn a_callback_of_any_size_or_depth_is_refused_quickly() {
     )]);
     let result = dir.sim("g.lua --ticks 2 --profile --entities");
     assert_eq!([0, 1, 2].map(|row| result["entities"][row]["x"].as_i64().unwrap()), [3, 9, 1]);
+}
+
+#[test]
+fn it_covers_drawing_and_leaves_out_what_costs_nothing() {
+    let game = "entity 'idle' { on_tick = function() end }
+        game { on_start = function(world) world:spawn('idle') end,
+          on_draw = function(_, draw) for x = 1, 200 do draw:rect(x, 0, 1, 1) end end }";
+    let profile = Dir::with(&[("g.lua", game)]).sim("g.lua --ticks 600 --profile")["profile"].take();
+    assert_eq!(profile["callbacks"][0]["at"], "g.lua:3");
+    assert!(profile["phases"]["drawing"].as_f64() >= profile["callbacks"][0]["microseconds"].as_f64());
+    // A busy machine can make anything take long.
+    let callbacks = profile["callbacks"].as_array().unwrap();
+    assert!(callbacks[1..].iter().all(|callback| callback["microseconds"].as_f64() >= Some(2.0)));
+    assert_eq!(profile["on_tick"].as_array().unwrap().len(), callbacks.len() - 1);
+}
+
+#[test]
+fn of_several_obstacles_it_names_the_same_on_every_run() {
+    let game = "local modes = {
+          a = function(self) self:flash() end, b = function(self) self:drop() end, c = function(self) self:detach() end,
+          d = function(self) self.x = 1 end }
+        entity 'dot' { state = { mode = 'd' }, on_tick = function(self) modes[self.mode](self) end }
+        game { on_start = function(world)
+          for i = 1, 300 do world:spawn('dot', { mode = ({ 'a', 'b', 'c' })[i] }) end
+        end }";
+    let dir = Dir::with(&[("g.lua", game)]);
+    let obstacles = [(); 8].map(|()| dir.sim("g.lua --ticks 3 --profile")["profile"]["on_tick"][0]["obstacle"].take());
+    assert!(obstacles.iter().all(|obstacle| obstacle["reason"] == "a call of `detach`"), "{obstacles:?}");
 }

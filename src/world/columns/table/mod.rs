@@ -26,8 +26,6 @@ pub(in crate::world) const STEERED: u8 = 4;
 const ALWAYS: usize = Field::FromY as usize + 1;
 const ABSENT: u8 = u8::MAX;
 const STRETCHING: [Field; 4] = [Field::Scale, Field::ScaleX, Field::ScaleY, Field::FlipY];
-/// Stands in a trail for the ticks before the entity was spawned or teleported.
-const NOWHERE: Vec2 = Vec2::new(f64::NAN, f64::NAN);
 
 pub const ALL_ROWS: Range<usize> = 0..usize::MAX;
 const NO_ROWS: Range<usize> = Range { start: usize::MAX, end: 0 };
@@ -53,6 +51,15 @@ pub struct Rows {
     state: Vec<Value>,
     pub timelines: Timelines,
     trails: Vec<Vec2>,
+    /// Empty for a type without a trail.
+    rings: Vec<Ring>,
+}
+
+/// How much of the room for a trail is in use.
+#[derive(Clone, Copy, Default)]
+struct Ring {
+    next: u16,
+    is_full: bool,
 }
 
 pub struct Table {
@@ -107,6 +114,7 @@ impl Clone for Table {
         rows.state.clone_from(&other.state);
         rows.timelines.copy_from(&other.timelines);
         rows.trails.clone_from(&other.trails);
+        rows.rings.clone_from(&other.rings);
         self.column_defaults.clone_from(&other.column_defaults);
         self.largest_scales = other.largest_scales;
         self.slots = other.slots;
@@ -284,13 +292,23 @@ impl Table {
     /// Call before [`search`](Self::search), which is right without it, but slow.
     #[inline]
     pub(in crate::world) fn refresh_index(&mut self) {
-        self.index.refresh(positions(&self.rows.columns));
+        self.index.refresh(positions(&self.rows.columns), |row| self.rows.flags[row] & DEAD == 0);
     }
 
     /// Visits, in no order, the living rows whose position `distance` gives a number for. It is also asked about boxes
     /// around several positions, and nearer boxes are searched first.
     #[inline]
-    pub(in crate::world) fn search(&self, distance: impl Fn(&Aabb) -> Option<f64>, mut visit: impl FnMut(usize)) {
+    pub(in crate::world) fn search(&self, distance: impl Fn(&Aabb) -> Option<f64>, visit: impl FnMut(usize)) {
+        self.search_with_ties(|area, _| distance(area), visit);
+    }
+
+    /// The same, where `distance` is also told a row that none of the living in the box comes before.
+    #[inline]
+    pub(in crate::world) fn search_with_ties(
+        &self,
+        distance: impl Fn(&Aabb, usize) -> Option<f64>,
+        mut visit: impl FnMut(usize),
+    ) {
         self.index.search(positions(&self.columns), distance, |row| {
             if self.is_alive(row) {
                 visit(row);
@@ -319,16 +337,31 @@ impl Table {
         self.cut_trail(row);
     }
 
-    pub(in crate::world) fn trail(&self, row: usize) -> &[Vec2] {
-        &self.trails[cells_of(row..row + 1, self.layout.trail_ticks)]
+    /// Where it began each of its last ticks, oldest first.
+    pub(in crate::world) fn trail(&self, row: usize) -> impl DoubleEndedIterator<Item = Vec2> {
+        let ring = &self.trails[cells_of(row..row + 1, self.layout.trail_ticks)];
+        let Ring { next, is_full } = self.rings.get(row).copied().unwrap_or_default();
+        let (newer, older) = ring.split_at(next.into());
+        older[..if is_full { older.len() } else { 0 }].iter().chain(newer).copied()
     }
 
-    pub(in crate::world) fn trail_mut(&mut self, row: usize) -> &mut [Vec2] {
-        &mut self.rows.edit(row..row + 1).trails[cells_of(row..row + 1, self.layout.trail_ticks)]
+    /// For a type that has a trail. The point takes the place of the oldest.
+    #[inline]
+    pub(in crate::world) fn extend_trail(&mut self, row: usize, point: Vec2) {
+        let length = self.layout.trail_ticks;
+        let rows = self.rows.edit(row..row + 1);
+        let ring = &mut rows.rings[row];
+        rows.trails[row * length + usize::from(ring.next)] = point;
+        ring.next += 1;
+        if usize::from(ring.next) == length {
+            *ring = Ring { next: 0, is_full: true };
+        }
     }
 
     pub(in crate::world) fn cut_trail(&mut self, row: usize) {
-        self.trail_mut(row).fill(NOWHERE);
+        if let Some(ring) = self.edit_row(row).rings.get_mut(row) {
+            *ring = Ring::default();
+        }
     }
 
     /// Keeps the first rows from ageing in this tick.
@@ -396,7 +429,10 @@ impl Table {
         }
         rows.state.extend(layout.state.iter().map(|field| Value::of_data(&field.default)));
         rows.timelines.push();
-        rows.trails.resize(rows.trails.len() + layout.trail_ticks, NOWHERE);
+        if layout.trail_ticks > 0 {
+            rows.trails.resize(rows.trails.len() + layout.trail_ticks, Vec2::ZERO);
+            rows.rings.push(Ring::default());
+        }
         row
     }
 
@@ -405,6 +441,7 @@ impl Table {
         let was_alive = self.is_alive(row);
         self.edit_row(row).flags[row] |= DEAD;
         self.dead += usize::from(was_alive);
+        self.index.note_move(row);
         self.first_living += self.flags[self.first_living..].iter().take_while(|&flags| flags & DEAD != 0).count();
         was_alive
     }
@@ -493,6 +530,7 @@ impl Table {
         keep(&mut rows.state, &kept, self.layout.state.len());
         rows.timelines.keep(&kept);
         keep(&mut rows.trails, &kept, self.layout.trail_ticks);
+        keep(&mut rows.rings, &kept, self.layout.trail_ticks.min(1));
         for column in &mut rows.columns {
             keep(column, &kept, 1);
         }

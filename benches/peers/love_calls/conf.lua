@@ -1,0 +1,4 @@
+function love.conf(settings)
+  settings.window = nil
+  settings.modules.audio = false
+end
