@@ -58,12 +58,12 @@ pub fn run(report: &mut Report) {
 }
 
 fn against_native(report: &mut Report, tab: &RefCell<Chromium>, game: &str, start: &str, keep_alive: &str) {
-let dir = tempfile::tempdir().unwrap();
+    let dir = tempfile::tempdir().unwrap();
     let folder = dir.path();
     let name = Path::new(game).file_stem().unwrap().to_str().unwrap();
     let probe = format!("patch 'game' {{ on_tick = function(w) local hero = w:first('player') {keep_alive} end }}");
- std::fs::write(folder.join("probe.lua"), probe).unwrap();
- let moonbox = |arguments: &[&str]| run_in(folder, env!("CARGO_BIN_EXE_moonbox"), arguments).1;
+    std::fs::write(folder.join("probe.lua"), probe).unwrap();
+    let moonbox = |arguments: &[&str]| run_in(folder, env!("CARGO_BIN_EXE_moonbox"), arguments).1;
     for system in ["web", "linux"] {
         moonbox(&["export", game, "--mod", "probe.lua", "--for", system, "--out", "."]);
     }

@@ -66,7 +66,14 @@ pub fn contacts(report: &mut Report) {
     let for_10_000 = |run: Run| run.ms * 10_000.0 * f64::from(TICKS) / run.count as f64;
     let other = "Moonbox, as many empty `on_tick`s";
     report.compare("10,000 contacts with an empty hook", for_10_000(empty), other, callbacks.ms).target(3.0);
-    report.compare("the same, where it reads the `contact`", for_10_000(with_contact), "Moonbox, the empty hook", for_10_000(empty)).target(2.0);
+    report
+        .compare(
+            "the same, where it reads the `contact`",
+            for_10_000(with_contact),
+            "Moonbox, the empty hook",
+            for_10_000(empty),
+        )
+        .target(2.0);
 }
 
 pub fn types(report: &mut Report) {
@@ -116,7 +123,9 @@ pub fn nearest(report: &mut Report) {
             Run { ms: timed(10, || game.step(0).unwrap()), count: 0 }
         };
         let [large, small] = race([&|| of_size(10_000), &|| of_size(1_000)]);
-        report.compare(&format!("`nearest` {case}, 10,000 entities"), large.ms, "Moonbox, a tenth of that", small.ms).target(15.0);
+        report
+            .compare(&format!("`nearest` {case}, 10,000 entities"), large.ms, "Moonbox, a tenth of that", small.ms)
+            .target(15.0);
     }
 }
 

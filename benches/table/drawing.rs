@@ -74,13 +74,14 @@ pub fn run(report: &mut Report) {
         }
     }
     for job in ["sprite", "rect", "circle", "text"] {
- let folder = changed_scene("draw_calls", &[("JOB = \"rect\"", &format!("JOB = \"{job}\""))]);
- let ours = || peer(command(&itself.to_string_lossy(), &[CHILD], true).env(SCENE, folder.path()));
- let theirs = || peer(&mut command("love", &[&repo("benches/peers/love_calls"), &FRAMES.to_string(), job], true));
- let [ours, theirs] = race([&ours, &theirs]);
- report.compare(&format!("10,000 calls of `draw:{job}`, CPU side"), ours.ms, "LÖVE", theirs.ms).target(1.0);
- }
- let launch = |program: &str, arguments: &[&str]| {
+        let folder = changed_scene("draw_calls", &[("JOB = \"rect\"", &format!("JOB = \"{job}\""))]);
+        let ours = || peer(command(&itself.to_string_lossy(), &[CHILD], true).env(SCENE, folder.path()));
+        let theirs =
+            || peer(&mut command("love", &[&repo("benches/peers/love_calls"), &FRAMES.to_string(), job], true));
+        let [ours, theirs] = race([&ours, &theirs]);
+        report.compare(&format!("10,000 calls of `draw:{job}`, CPU side"), ours.ms, "LÖVE", theirs.ms).target(1.0);
+    }
+    let launch = |program: &str, arguments: &[&str]| {
         let once = |_| {
             let started = Instant::now();
             assert!(command(program, arguments, false).output().unwrap().status.success());

@@ -2,7 +2,6 @@
 //! The peers need luajit and lua5.4, and for drawing love and Xvfb. The browser needs Chromium and the web player.
 
 mod browser;
-mod methods;
 mod callbacks;
 #[path = "../../tests/elsewhere/chromium.rs"]
 mod chromium;
@@ -11,6 +10,7 @@ mod design;
 mod drawing;
 mod effects;
 mod memory;
+mod methods;
 mod reload;
 mod report;
 mod rust_peers;
@@ -76,7 +76,11 @@ fn main() {
         ("history", ticks::history),
         ("maps", worlds::large_map),
         ("sliding", worlds::sliding),
-        ("maze", worlds::maze), ("nearest", cliffs::nearest), ("trails", cliffs::trails), ("methods", methods::run), ("pushing", worlds::pushing),
+        ("maze", worlds::maze),
+        ("nearest", cliffs::nearest),
+        ("trails", cliffs::trails),
+        ("methods", methods::run),
+        ("pushing", worlds::pushing),
         ("queries", worlds::queries),
         ("seeking", worlds::seeking),
         ("lights", effects::lights),

@@ -6,7 +6,8 @@ use moonbox::{Game, Packs};
 
 pub fn run(report: &mut Report) {
     let text = std::fs::read_to_string(scene("methods")).unwrap();
-    let jobs = text.lines().filter_map(|line| line.strip_prefix("  ")?.split_once(" = function(")).map(|(name, _)| name);
+    let jobs =
+        text.lines().filter_map(|line| line.strip_prefix("  ")?.split_once(" = function(")).map(|(name, _)| name);
     let mut costs = Vec::new();
     for job in jobs.filter(|name| !name.starts_with("on_")) {
         let among = |count: u32| {

@@ -1,7 +1,7 @@
 //! Maps, responses and queries.
 
 use crate::rust_peers::RustPeer;
-use crate::ticks::{TICKS, changed_scene, ours, race, scene, timed, luajit};
+use crate::ticks::{TICKS, changed_scene, luajit, ours, race, scene, timed};
 use crate::{Report, Run};
 use moonbox::app::{App, Config, FrameInput, FrameOutput, Host};
 use moonbox::collision::Vec2;
@@ -99,7 +99,8 @@ fn ldtk(cells: &[u8]) -> String {
 pub fn sliding(report: &mut Report) {
     let walls = (0..25).map(|row| if row % 5 == 4 { "#".repeat(200) } else { "#...".repeat(50) }).collect();
     let empty = (0..25).map(|_| ".".repeat(200)).collect();
-    let between_walls = [("math.random(16, 600)", "64 * math.random(0, 40) + 30"), ("local PRESSES = false", "local PRESSES = true")];
+    let between_walls =
+        [("math.random(16, 600)", "64 * math.random(0, 40) + 30"), ("local PRESSES = false", "local PRESSES = true")];
     let cases: [(&str, Vec<String>, &[(&str, &str)]); 3] = [
         ("sliding over hills", hills(200, 25), &[]),
         ("pressing against walls", walls, &between_walls),
@@ -110,15 +111,24 @@ pub fn sliding(report: &mut Report) {
         let packs = Packs::new(dir.path());
         let peer = RustPeer::rapier(&packs, &rows);
         let [ours, theirs] = race([&|| ours(&packs), &|| peer.run()]);
-        assert!(theirs.count > 1500 || case == "in the air", "only {} of the peer's walkers are on the ground", theirs.count);
-        report.compare(&format!("2,000 bodies {case}"), ours.ms, "rapier2d's character controller", theirs.ms).target(0.2);
+        assert!(
+            theirs.count > 1500 || case == "in the air",
+            "only {} of the peer's walkers are on the ground",
+            theirs.count
+        );
+        report
+            .compare(&format!("2,000 bodies {case}"), ours.ms, "rapier2d's character controller", theirs.ms)
+            .target(0.2);
     }
 }
 
 /// bump.lua is no package of any system, so `BENCH_BUMP` must name the file.
 pub fn maze(report: &mut Report) {
-    let Ok(bump) = std::env::var("BENCH_BUMP") else { return eprintln!("the maze is left out, since BENCH_BUMP is not set") };
-    let [ours, theirs] = race([&|| ours(&Packs::new(scene("maze"))), &|| luajit("maze_bump", &[&scene("maze"), &bump])]);
+    let Ok(bump) = std::env::var("BENCH_BUMP") else {
+        return eprintln!("the maze is left out, since BENCH_BUMP is not set");
+    };
+    let [ours, theirs] =
+        race([&|| ours(&Packs::new(scene("maze"))), &|| luajit("maze_bump", &[&scene("maze"), &bump])]);
     report.compare("2,000 bodies that wander through a maze", ours.ms, "bump.lua on LuaJIT", theirs.ms).target(0.05);
 }
 

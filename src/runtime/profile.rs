@@ -107,10 +107,11 @@ impl Game {
         let phases = self.phase_times.take().unwrap_or_default().map(for_a_tick);
         let drawing = self.drawing_time.take().map(|time| ("drawing", for_a_tick(time)));
         let phases: Vec<_> = PHASES.into_iter().zip(phases).chain(drawing).collect();
-        
+
         let mut costs = Vec::from_iter(self.script.costs.take().unwrap_or_default());
-        
-        costs.sort_by_key(|&(_, time)| Reverse(time)); costs.truncate(costs.partition_point(|&(_, time)| for_a_tick(time) >= NEGLIGIBLE).max(1));
+
+        costs.sort_by_key(|&(_, time)| Reverse(time));
+        costs.truncate(costs.partition_point(|&(_, time)| for_a_tick(time) >= NEGLIGIBLE).max(1));
         let mut accounts = self.script.take_accounts();
         let is_worth_a_word = |kind: usize| {
             self.content.kinds[kind].hooks(Hook::Tick).iter().any(|hook| costs.iter().any(|(costly, _)| costly == hook))

@@ -181,3 +181,30 @@ fn every_seeker_that_has_a_way_arrives_without_delay_and_the_others_stand_still(
         }
     });
 }
+
+#[test]
+fn seekers_from_far_away_reach_one_who_is_at_the_end_of_a_winding_way() {
+    for prey in ["x = 24, y = 24", "x = 520, y = 120", "x = 1000, y = 248"] {
+        let script = format!(
+            "local rows = {{ ('#'):rep(64) }}
+             for row = 2, 16 do
+               local wall = row % 4 == 1 and '.' .. ('#'):rep(61) or ('#'):rep(61) .. '.'
+               rows[row] = '#' .. (row % 2 == 0 and ('.'):rep(62) or wall) .. '#'
+             end
+             rows[17] = rows[1]
+             tilemap 'm' {{ rows = rows, legend = {{ ['#'] = {{ solid = true }} }} }}
+             entity 'prey' {{ {prey}, hitboxes = {{ point(0, 0) }} }}
+             entity 'wolf' {{ hitboxes = {{ circle(0, 0, 7) }}, motion = {{ speed = 6, seek = {{ target = 'prey' }} }} }}
+             collide('wolf', 'solid', {{ respond = 'slide', max_slope = 0 }})
+             game {{ map = 'm', on_start = function(world)
+               world:spawn('prey')
+               for i = 0, 23 do world:spawn('wolf', {{ x = 24 + i * 41, y = 24 + i % 8 * 32 }}) end
+             end }}"
+        );
+        let mut game = Game::load(&from_text(&script), 1).unwrap();
+        // The whole way is a little over 8,000 pixels long.
+        (0..1450).for_each(|_| game.step(0).unwrap());
+        let places: Vec<Point> = report(&game)["entities"].as_array().unwrap().iter().map(point_of).collect();
+        assert!(places.iter().all(|&place| distance(place, places[0]) < SLACK), "{places:?}");
+    }
+}

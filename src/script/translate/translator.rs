@@ -72,8 +72,8 @@ pub struct Account {
     pub kind: usize,
     pub turns: u64,
     pub translated_turns: u64,
-/// Whether there have been enough of them for a translation to matter.
-pub was_in_a_crowd: bool,
+    /// Whether there have been enough of them for a translation to matter.
+    pub was_in_a_crowd: bool,
     pub verdict: Verdict,
 }
 

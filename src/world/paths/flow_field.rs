@@ -7,7 +7,7 @@ use std::ops::Range;
 
 /// Of a straight step. Nodes wait in buckets of this width, since none can improve another of its own bucket.
 pub const STRAIGHT: u32 = 128;
-const DIAGONAL: u32 = 181;
+pub const DIAGONAL: u32 = 181;
 /// An end costs no more than this.
 pub const DEAREST_END: u32 = 2 * STRAIGHT - 1;
 const BUCKETS: usize = 4;
@@ -56,16 +56,16 @@ impl FlowField {
         self.ends = Some(ends);
     }
 
-    /// `None` if no way leads from the node to an end.
+    /// `None` if no way that costs at most `most` leads from the node to an end.
     #[inline]
-    pub fn cost(&mut self, node: usize, lattice: &mut Lattice, obstacles: &Obstacles) -> Option<u32> {
+    pub fn cost(&mut self, node: usize, most: u32, lattice: &mut Lattice, obstacles: &Obstacles) -> Option<u32> {
         while bucket_of(self.entries[node]) > self.bucket {
-            if self.waiting.iter().all(Vec::is_empty) || meter::is_spent() {
+            if self.bucket > most / STRAIGHT || self.waiting.iter().all(Vec::is_empty) || meter::is_spent() {
                 return None;
             }
             self.spread(lattice, obstacles);
         }
-        Some(self.entries[node] >> STEP_BITS)
+        Some(self.entries[node] >> STEP_BITS).filter(|&cost| cost <= most)
     }
 
     /// Goes on from the nodes of one bucket.

@@ -1,16 +1,21 @@
 //! Joins points of the world to a lattice, and makes a path between two.
 
-use super::flow_field::{DEAREST_END, FlowField, FlowFields, STRAIGHT};
+use super::flow_field::{DEAREST_END, DIAGONAL, FlowField, FlowFields, STRAIGHT};
 use super::lattice::{FREE, Lattice, OPEN_CELL};
 use super::obstacles::{Obstacles, Probe};
 use crate::collision::{Body, Hitbox, Vec2};
 use crate::meter;
+use rustc_hash::FxHashSet;
 use smallvec::{SmallVec, smallvec};
 
 /// In nodes. A point that is this near to a row or a column is on it.
 const ON_THE_LINE: f64 = 1e-7;
 /// How many nodes each way are looked at, at most, for a point that is not next to any.
 const WIDEST_SEARCH: f64 = 16.0;
+
+/// In nodes: the side of the squares that the lattice is divided into.
+const DISTRICT: usize = 16;
+const WORK_PER_NODE_OF_A_DISTRICT: usize = 40;
 
 /// The nodes by which a point is left or reached.
 pub struct Access {
@@ -130,19 +135,41 @@ impl<'a> Navigator<'a> {
         (self.lattice.position(node) - point).length() / self.lattice.spacing * f64::from(STRAIGHT)
     }
 
-    /// The node by which a point has its cheapest way to an end.
+    /// The node by which a point has its cheapest way to an end, if that costs at most `most`.
     #[inline]
-    pub fn entry(&mut self, field: &mut FlowField, point: Vec2) -> Option<usize> {
+    pub fn entry(&mut self, field: &mut FlowField, point: Vec2, most: u32) -> Option<usize> {
         let mut best = None;
         let mut least = f64::INFINITY;
         for node in self.access(point).nodes {
-            let Some(cost) = field.cost(node, self.lattice, &self.obstacles) else { continue };
+            let Some(cost) = field.cost(node, most, self.lattice, &self.obstacles) else { continue };
             let cost = f64::from(cost) + self.cost_between(point, node);
             if cost < least {
                 (best, least) = (Some(node), cost);
             }
         }
         best
+    }
+
+    /// The nodes that can be reached from some without leaving their districts, sorted, and the most that that costs.
+    pub fn districts_of(&mut self, nodes: impl Iterator<Item = usize>) -> (Vec<usize>, u32) {
+        let (columns, strides) = (self.lattice.columns, self.lattice.strides());
+        let district = |node: usize| [node % columns / DISTRICT, node / columns / DISTRICT];
+        let mut ring: Vec<usize> = nodes.collect();
+        let mut found: FxHashSet<usize> = ring.iter().copied().collect();
+        let mut cost = 0;
+        while !ring.is_empty() {
+            meter::charge(WORK_PER_NODE_OF_A_DISTRICT * ring.len());
+            for node in std::mem::take(&mut ring) {
+                let open = self.lattice.bits(node, &self.obstacles);
+                let steps = (0..).zip(strides).filter(|(step, _)| open >> step & 1 == 1);
+                let next = steps.map(|(_, stride)| node.wrapping_add_signed(stride));
+                ring.extend(next.filter(|&next| district(next) == district(node) && found.insert(next)));
+            }
+            cost += DIAGONAL;
+        }
+        let mut found = Vec::from_iter(found);
+        found.sort_unstable();
+        (found, cost)
     }
 
     pub fn path(&mut self, fields: &mut FlowFields, from: Vec2, to: Vec2) -> Option<Vec<Vec2>> {
@@ -152,7 +179,7 @@ impl<'a> Navigator<'a> {
         let Access { nodes, has_room } = self.access(to);
         let ends = nodes.iter().map(|&node| (node, (self.cost_between(to, node) as u32).min(DEAREST_END))).collect();
         let field = fields.toward(ends, self.lattice);
-        let entry = self.entry(field, from)?;
+        let entry = self.entry(field, from, u32::MAX)?;
 
         let way: Vec<usize> = field.way_from(entry).collect();
         meter::charge(way.len());

@@ -2,7 +2,7 @@
 //! straight to.
 
 use super::Navigation;
-use super::flow_field::{FlowField, FlowFields};
+use super::flow_field::{FlowField, FlowFields, STRAIGHT};
 use super::navigator::Navigator;
 use super::obstacles::Probe;
 use crate::collision::{Aabb, Vec2};
@@ -14,6 +14,8 @@ use smallvec::SmallVec;
 
 /// In nodes. These are tried in turn.
 const LOOKS_AHEAD: [usize; 3] = [12, 5, 2];
+/// As the cost of a way.
+const NEAR: u32 = 64 * STRAIGHT;
 /// In pixels.
 const ARRIVED: f64 = 1e-6;
 const WORK_PER_SEEKER: usize = 60;
@@ -39,30 +41,63 @@ struct Target {
     has_room: bool,
 }
 
-/// The targets in the order of the field's ends.
-fn field_toward<'f>(
-    navigator: &mut Navigator,
-    fields: &'f mut FlowFields,
-    middles: &[Vec2],
-) -> (&'f mut FlowField, Vec<Target>) {
-    let mut ends = Vec::new();
+/// Each target by the nodes that it is reached from, sorted.
+fn targets_by_node(navigator: &mut Navigator, middles: &[Vec2]) -> Vec<(usize, Target)> {
+    let mut targets = Vec::new();
     for &middle in middles {
         let access = navigator.access(middle);
-        ends.extend(access.nodes.iter().map(|&node| (node, Target { middle, has_room: access.has_room })));
+        targets.extend(access.nodes.iter().map(|&node| (node, Target { middle, has_room: access.has_room })));
     }
-    ends.sort_by_key(|&(node, _)| node);
-    ends.dedup_by_key(|&mut (node, _)| node);
-    // All cost nothing, so that the field lasts for as long as each target stays in its cell.
-    let (ends, targets) = ends.into_iter().map(|(node, target)| ((node, 0), target)).unzip();
-    (fields.toward(ends, navigator.lattice), targets)
+    targets.sort_by_key(|&(node, _)| node);
+    targets.dedup_by_key(|&mut (node, _)| node);
+    targets
 }
 
-/// Where to head for. `None` if there is no way.
-fn waypoint(navigator: &mut Navigator, field: &mut FlowField, targets: &[Target], at: Vec2) -> Option<Vec2> {
-    let entry = navigator.entry(field, at)?;
+/// Where each seeker is to head for, if it has a way.
+///
+/// A field toward the targets lasts only while each stays in its cell. So those that are far away go by one toward the
+/// targets' districts, which lasts much longer. All of a district is near, so that leads them on to the first.
+fn waypoints(
+    navigator: &mut Navigator,
+    fields: &mut FlowFields,
+    middles: &[Vec2],
+    seekers: &[Seeker],
+) -> Vec<Option<Vec2>> {
+    let targets = targets_by_node(navigator, middles);
+    let nodes = || targets.iter().map(|&(node, _)| node);
+    let mut waypoints = vec![None; seekers.len()];
+    let mut left: Vec<usize> = (0..seekers.len()).collect();
+    // Says whether that has left none.
+    let mut lead = |navigator: &mut Navigator, ends: &[usize], most: u32, targets: &[(usize, Target)]| {
+        let field = fields.toward(ends.iter().map(|&node| (node, 0)).collect(), navigator.lattice);
+        left.retain(|&index| {
+            let at = seekers[index].middle;
+            let entry = if meter::is_spent() { None } else { navigator.entry(field, at, most) };
+            waypoints[index] = entry.and_then(|entry| waypoint(navigator, field, targets, at, entry));
+            entry.is_none()
+        });
+        left.is_empty()
+    };
+    let ends = Vec::from_iter(nodes());
+    if !lead(navigator, &ends, NEAR, &targets) {
+        let (districts, widest) = navigator.districts_of(nodes());
+        if widest <= NEAR || !lead(navigator, &ends, widest, &targets) {
+            lead(navigator, &districts, u32::MAX, &[]);
+        }
+    }
+    waypoints
+}
+
+/// `targets` are in the order of the field's ends, unless there are none.
+fn waypoint(
+    navigator: &mut Navigator,
+    field: &FlowField,
+    targets: &[(usize, Target)],
+    at: Vec2,
+    entry: usize,
+) -> Option<Vec2> {
     let way: SmallVec<[usize; LOOKS_AHEAD[0] + 1]> = field.way_from(entry).take(LOOKS_AHEAD[0] + 1).collect();
-    if let Some(end) = field.end_at(way[way.len() - 1]) {
-        let Target { middle, has_room } = targets[end];
+    if let Some(&(_, Target { middle, has_room })) = field.end_at(way[way.len() - 1]).and_then(|end| targets.get(end)) {
         match navigator.first_hit(at, middle) {
             None => return Some(middle),
             Some(share) if !has_room && way.len() == 1 && navigator.is_in_sight(at, middle) => {
@@ -160,16 +195,15 @@ impl World {
 
         let velocities: Vec<Vec2> =
             navigation.navigate(self, content, &around, errand.probe, |mut navigator, fields| {
-                let (field, targets) = field_toward(&mut navigator, fields, &middles);
-                let steer = |&Seeker { middle, speed, .. }: &Seeker| {
-                    let way = waypoint(&mut navigator, field, &targets, middle).map_or(Vec2::ZERO, |to| to - middle);
+                let steer = |(&Seeker { middle, speed, .. }, waypoint): (&Seeker, Option<Vec2>)| {
+                    let way = waypoint.map_or(Vec2::ZERO, |to| to - middle);
                     match way.length() {
                         ..ARRIVED => Vec2::ZERO,
                         length if length > speed => way * (speed / length),
                         _ => way,
                     }
                 };
-                seekers.iter().take_while(|_| !meter::is_spent()).map(steer).collect()
+                seekers.iter().zip(waypoints(&mut navigator, fields, &middles, seekers)).map(steer).collect()
             });
         for (seeker, velocity) in seekers.iter().zip(velocities) {
             let table = &mut self.tables[kind];

@@ -5,8 +5,22 @@ use crate::for_all;
 use proptest::prelude::*;
 use proptest::sample::select;
 
-const LIMITS: [&str; 14] =
-    ["3", "0", "-2", "2.5", "0.5", "-1.5", "#list", "count", "self.n", "self.n / 2", "20", "0 / 0", "'2'", "self.id % 7"];
+const LIMITS: [&str; 14] = [
+    "3",
+    "0",
+    "-2",
+    "2.5",
+    "0.5",
+    "-1.5",
+    "#list",
+    "count",
+    "self.n",
+    "self.n / 2",
+    "20",
+    "0 / 0",
+    "'2'",
+    "self.id % 7",
+];
 
 fn game(body: &str) -> String {
     format!(

@@ -37,7 +37,7 @@ fn it_names_what_is_translated_and_charges_its_time() {
 fn it_gives_the_line_that_prevents_a_translation() {
     for (body, line, reason) in [
         ("for _ = 1, 200 do self.x = 1 end", 4, "a long loop"),
-("for _ in pairs(tuning) do self.x = 1 end", 4, "a loop that is not over `ipairs` or `world:each`"),
+        ("for _ in pairs(tuning) do self.x = 1 end", 4, "a loop that is not over `ipairs` or `world:each`"),
         ("self.x = 0 while self.x < 50 do self.x = self.x + 1 end", 4, "a long loop"),
         ("count = count + 1", 4, "a write to an outer variable"),
         ("world.score = 1", 4, "a write to a table, the world or another entity"),
@@ -67,10 +67,10 @@ fn everyday_idioms_stay_translated() {
         "if self.y < 0 then return end self.x = self.x + math.random(-1, 1)",
         "if self.id % 50 ~= 0 then return end self.x = self.x + math.random(-1, 1)",
         "if self.age == 3 then self:flash() end self.x = self.x + 1",
-"for i = 1, tuning.speed do self.x = self.x + i end",
-"for _, wind in ipairs(winds) do self.vx = self.vx + wind end",
-"for hero in world:each('player') do self.vx = hero.x - self.x end",
-"if world:raycast(self.x, self.y, self.x + 9, self.y, 'solid') then self.vx = -1 end",
+        "for i = 1, tuning.speed do self.x = self.x + i end",
+        "for _, wind in ipairs(winds) do self.vx = self.vx + wind end",
+        "for hero in world:each('player') do self.vx = hero.x - self.x end",
+        "if world:raycast(self.x, self.y, self.x + 9, self.y, 'solid') then self.vx = -1 end",
     ] {
         let on_tick = on_tick(body, 1000);
         assert!(on_tick["verdict"] == "translated" && on_tick["share"].as_f64().unwrap() > 0.75, "{body}: {on_tick}");
