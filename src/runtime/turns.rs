@@ -125,8 +125,7 @@ impl Game {
                 script.review_translated_turns();
             }
         }
-        script.end_translated_turns();
-        Ok(())
+        script.end_translated_turns()
     }
 
     #[inline]

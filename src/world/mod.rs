@@ -16,6 +16,7 @@ pub use columns::table::{ALL_ROWS, BlockWrite, Table};
 pub use columns::timelines::Playing;
 pub use columns::value::{EntityRef, Handle, Hint, Slot, Value};
 pub use contacts::detector::{Detail, Detector, Found, Hit, Overload};
+pub use entities::fan::Fan;
 
 pub use entities::fields::Reading;
 pub use entities::look::Look;

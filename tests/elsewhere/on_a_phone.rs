@@ -14,7 +14,7 @@ const PROBE: &str = "local presses, is_mortal = 0, false
 patch 'game' {
   on_tick = function(w)
     local hero = w:first('player')
-    if w:pressed('ACTION') then presses = presses + 1 end
+    if w:pressed('ACTION') and w.scene ~= 'title' then presses = presses + 1 end
     if presses < 2 then
       SAFE
     elseif not is_mortal then

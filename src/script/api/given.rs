@@ -2,13 +2,13 @@
 //! written.
 
 use super::unknown::{Owner, read_only, unknown_member};
-use crate::content::{Asker, Destination, Edits, FanOption, Group, Options, Part, Setting, Varying};
+use crate::content::{Asker, Content, Destination, Edits, FanOption, Group, Options, Outsider, Part, Setting, Varying};
 use crate::fault::Fault;
 use crate::script::context::{Member, Stack};
 use crate::script::lua::Index;
 use crate::script::state::store_state;
 use crate::script::value::push_data;
-use crate::values::{Callback, Place};
+use crate::values::{Callback, Place, Scalar};
 use crate::world::{ENTITY_PROPERTIES, EntityRef, Handle, Slot, Value, World};
 use smallvec::SmallVec;
 
@@ -108,6 +108,19 @@ impl Given {
         }
     }
 
+    /// The same for a value that is no table, and is not on the stack. `None` if it is refused, or would have to be there.
+    #[inline]
+    pub fn add_plain(&mut self, content: &Content, destination: Destination, value: Scalar) -> Option<()> {
+        match destination {
+            Destination::Setting(setting) => self.edits.add(content, setting, value, Outsider).ok(),
+            Destination::State(_) if matches!(value, Scalar::Text(_)) => None,
+            Destination::State(field) => {
+                self.state.push(StateEdit { field, value: Value::of_scalar(value), index: 0 });
+                Some(())
+            }
+        }
+    }
+
     fn add_group(
         &mut self,
         stack: Stack,
@@ -152,7 +165,7 @@ impl Given {
 
 /// What the key at `key` means in a table of fields for a type.
 #[inline]
-fn destination(stack: Stack, kind: usize, key: Index, is_fan: bool) -> Result<Destination, Fault> {
+pub fn destination(stack: Stack, kind: usize, key: Index, is_fan: bool) -> Result<Destination, Fault> {
     if is_fan && let Some(option) = stack.text(key).and_then(|name| FanOption::named(str::from_utf8(&name).ok()?)) {
         return Ok(Destination::Setting(Setting::Fan(option)));
     }

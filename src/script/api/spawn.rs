@@ -7,7 +7,7 @@ use crate::fault::Fault;
 use crate::script::context::Stack;
 use crate::script::state::box_defaults;
 use crate::script::value::Object;
-use crate::world::{EntityRef, Handle};
+use crate::world::{EntityRef, Fan, Handle};
 
 const WORK_PER_SPAWN: usize = 40;
 
@@ -40,15 +40,23 @@ pub fn spawn(stack: Stack, kind: usize, prepare: impl FnOnce(EntityRef) -> Resul
 pub fn fire(stack: Stack, shooter: Option<EntityRef>, kind: usize, given: &mut Given) -> Result<(), Fault> {
     let context = stack.context();
     given.check_new_look(stack, kind)?;
-    let fan = context.world.borrow_mut().aim_fan(context.content(), shooter, kind, &mut given.edits);
+    let mut world = context.world.borrow_mut();
+    let shooter = shooter.map(|shooter| (shooter.handle, world.table(shooter).position(shooter.row)));
+    let fan = world.aim_fan(context.content(), shooter, kind, &mut given.edits);
+    drop(world);
     for index in 0..fan.count {
         stack.check()?;
-        spawn(stack, kind, |bullet| {
-            let mut world = context.world.borrow_mut();
-            world.launch(bullet, &fan, index);
-            given.write(stack, &mut world, Some(bullet));
-            Ok(())
-        })?;
+        spawn_bullet(stack, kind, &fan, index, given)?;
     }
     Ok(())
+}
+
+#[inline]
+pub fn spawn_bullet(stack: Stack, kind: usize, fan: &Fan, index: usize, given: &Given) -> Result<Handle, Fault> {
+    spawn(stack, kind, |bullet| {
+        let mut world = stack.context().world.borrow_mut();
+        world.launch(bullet, fan, index);
+        given.write(stack, &mut world, Some(bullet));
+        Ok(())
+    })
 }

@@ -2,6 +2,7 @@
 
 use super::Script;
 use crate::content::Hook;
+use crate::fault::Fault;
 use crate::script::translate::{Account, Translating};
 use crate::world::{EntityRef, Handle};
 
@@ -36,12 +37,14 @@ impl Script {
     }
 
     /// Charges the time of each type's translated turns to its first callback.
-    pub fn end_translated_turns(&self) {
-        let Some(costs) = &mut *self.costs.borrow_mut() else { return };
+    pub fn end_translated_turns(&self) -> Result<(), Fault> {
+        self.translator.borrow_mut().take_fault().map_or(Ok(()), Err)?;
+        let Some(costs) = &mut *self.costs.borrow_mut() else { return Ok(()) };
         let times = self.translator.borrow_mut().take_times();
         for (kind, time) in times.into_iter().enumerate().filter(|(_, time)| !time.is_zero()) {
             *costs.entry(self.content().kinds[kind].hooks(Hook::Tick)[0]).or_default() += time;
         }
+        Ok(())
     }
 
     /// How each type's `on_tick`s have been run since the last call.

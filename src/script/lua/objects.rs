@@ -199,11 +199,14 @@ impl<H: Embedder> Stack<'_, H> {
     }
 
     /// Pushes a table like `template`, which has at least one key, and whose values are places among `values`.
-    #[inline]
+    #[inline(always)]
     pub fn push_copy_of<const N: usize>(self, template: Raw, values: &[Raw; N]) {
         let Raw::Object(template) = template else { unreachable!("a template is a table") };
-        let values = values.map(TValue::of);
-        unsafe { moonbox_push_copy_of(self.state(), template.of_kind(Kind::Table), values.as_ptr(), N as c_uint) };
+        let mut all = [TValue::NIL; N];
+        for (slot, &value) in all.iter_mut().zip(values) {
+            slot.set(value);
+        }
+        unsafe { moonbox_push_copy_of(self.state(), template.of_kind(Kind::Table), all.as_ptr(), N as c_uint) };
     }
 
     /// `None` for a plain value.

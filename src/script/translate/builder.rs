@@ -31,6 +31,10 @@ pub struct Builder<'a> {
     pub names: FxHashMap<Id, String>,
     /// What [`guesses`](Self::guesses) has found.
     pub guessed: FxHashMap<Id, Vec<Atom>>,
+    /// Once the callback has named it.
+    pub fire_method: Option<Atom>,
+    /// The entries of each [`Op::NewTable`].
+    pub tables: FxHashMap<Id, Vec<(Atom, Id)>>,
     ids: FxHashMap<Node, Id>,
     /// The `node` and `when` of each check.
     checked: FxHashSet<(Id, Id)>,
@@ -76,6 +80,8 @@ impl<'a> Builder<'a> {
             depth: 0,
             names: FxHashMap::default(),
             guessed: FxHashMap::default(),
+            fire_method: None,
+            tables: FxHashMap::default(),
             ids: FxHashMap::default(),
             checked: FxHashSet::default(),
         };
@@ -119,6 +125,12 @@ impl<'a> Builder<'a> {
     /// A constant, if there is an atom for it.
     pub fn known(&mut self, atom: Option<Atom>) -> Result<Id, Reason> {
         atom.map(|atom| self.constant(atom)).ok_or_else(|| "a long string or an integer beyond 2^52".to_owned())
+    }
+
+    pub fn new_table(&mut self, entries: Vec<(Atom, Id)>) -> Id {
+        let id = self.add(Op::NewTable(self.tables.len()), &[]);
+        self.tables.insert(id, entries);
+        id
     }
 
     pub fn text(&mut self, text: &[u8]) -> Result<Id, Reason> {
@@ -173,7 +185,7 @@ impl<'a> Builder<'a> {
     fn truth_of(&self, id: Id) -> Option<bool> {
         match self.op(id) {
             Op::Constant(atom) => Some(atom.is_truthy()),
-            Op::Own(_) | Op::Arithmetic(_) => Some(true),
+            Op::Own(_) | Op::NewTable(_) | Op::Arithmetic(_) => Some(true),
             _ => None,
         }
     }
@@ -241,6 +253,7 @@ fn reason_for_failing(op: Op) -> &'static str {
         Op::Ask(_) => "a read that needs Lua",
         Op::Nearest(_) => "`nearest` among translated entities",
         Op::Raycast(_) => "`raycast` among translated entities",
+        Op::Fire(_) => "`fire` of many bullets, of some that are looked for, or at translated entities",
         Op::NotBothTables => "`==` on two tables",
         Op::Data => "a write of a table or NaN",
         Op::Storable(_) => "a write that kills or fails",

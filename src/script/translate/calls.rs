@@ -6,7 +6,7 @@ use super::builder::{Builder, Reason};
 use super::cached_read::{READING_METHODS, ReadKind};
 use super::program::{ALWAYS, Id, NIL, Op};
 use super::walk::Walk;
-use crate::content::Outsider;
+use crate::content::{Group, Outsider};
 use crate::heap::bytecode::Function;
 use crate::script::context::Registry;
 use crate::values::Scalar;
@@ -95,6 +95,13 @@ impl Builder<'_> {
             return Ok(Some(arguments.to_vec()));
         }
         match arguments {
+            &[own, name, ref options @ ..]
+                if self.fire_method == Some(function)
+                    && self.op(own) == Op::Own(Group::Entity)
+                    && options.len() <= 1 =>
+            {
+                Ok(self.fire(name, options.first().copied())?.map(|()| Vec::new()))
+            }
             [world, rest @ ..] if self.as_constant(*world) == Some(Atom::world()) => {
                 Ok(self.world_method(function, rest, wanted))
             }
@@ -218,7 +225,19 @@ impl Builder<'_> {
         (arguments.len() <= READING_METHODS[index].arguments).then(|| self.ask_world(index, arguments))
     }
 
+    /// Notes that the program lists or counts the type or layer that a node names, which may be any.
+    pub fn watch(&mut self, name: Id) {
+        let content = self.stack.context().content();
+        match self.as_text(name).and_then(|name| content.selector(Scalar::Text(&name), Outsider).ok()) {
+            Some(selector) => self.program.watched.extend(&content.selectors[selector]),
+            None => self.program.watched.extend(0..content.kinds.len()),
+        }
+    }
+
     fn ask_world(&mut self, method: usize, arguments: &[Id]) -> Vec<Id> {
+        if let ("first" | "count", &[name]) = (READING_METHODS[method].name, arguments) {
+            self.watch(name);
+        }
         let topics =
             (0..READING_METHODS[method].results).map(|result| ReadKind::Method { index: method as u8, result });
         topics.map(|topic| self.add(Op::Ask(topic), arguments)).collect()
@@ -241,7 +260,7 @@ impl Builder<'_> {
     }
 
     /// Gives the selector.
-    fn search_among(&mut self, name: Id) -> Option<usize> {
+    pub fn search_among(&mut self, name: Id) -> Option<usize> {
         let content = self.stack.context().content();
         let selector = content.selector(Scalar::Text(&self.as_text(name)?), Outsider).ok()?;
         for &kind in &content.selectors[selector] {

@@ -3,9 +3,10 @@
 use super::arithmetic::whole;
 use super::atom::{Atom, Numbering};
 use super::cached_read::{CachedRead, ReadCache, ReadKind};
-use super::program::{Id, Node, Op};
+use super::firing::Aimed;
+use super::program::{Id, Node, Op, Shot};
 use super::register::{EVERY_LANE, LANES, Mask, Register, lanes_in, mask_where};
-use super::{reading, writing};
+use super::{firing, reading, writing};
 use crate::collision::Vec2;
 use crate::cpu::vectorised;
 use crate::limits::MAGNITUDE;
@@ -14,6 +15,15 @@ use crate::script::context::Stack;
 use crate::script::value::Object;
 use crate::world::{Handle, Random};
 use std::ops::Range;
+
+/// What the machines of one tick know of each other.
+#[derive(Default)]
+pub struct Company {
+    /// Their types, in rising order.
+    pub translated: Vec<usize>,
+    /// The types of which one of them would notice a newcomer.
+    pub watched: Vec<usize>,
+}
 
 /// Up to [`LANES`] rows of one type that follow each other, with all that their nodes can reach.
 pub struct Block<'a> {
@@ -27,16 +37,17 @@ pub struct Block<'a> {
     /// Where the random numbers stand, and for each lane how many are drawn before its turn.
     pub random: Random,
     pub draws_before: &'a [u64; LANES],
-    /// The types whose turns are translated in this tick.
-    pub translated: &'a [usize],
+    pub company: &'a Company,
+    pub shots: &'a [Shot],
+    pub aimed: &'a mut Vec<Aimed>,
     /// A unit for each operation on one row, as the interpreter would count it.
     pub work: usize,
 }
 
 impl Block<'_> {
     /// Their positions would depend on how far their own turns have been carried out.
-    fn is_any_translated(&self, kinds: &[usize]) -> bool {
-        kinds.iter().any(|&kind| self.translated.binary_search(&kind).is_ok())
+    pub fn is_any_translated(&self, kinds: &[usize]) -> bool {
+        kinds.iter().any(|&kind| self.company.translated.binary_search(&kind).is_ok())
     }
 }
 
@@ -61,7 +72,7 @@ fn evaluate(node: &Node, earlier: &[Register], out: &mut Register, block: &mut B
     let (a, b) = (input(0), input(1));
     let wanted = if node.is_shared { 1 } else { block.lanes & earlier[node.when].truthy };
     match node.op {
-        Op::Constant(_) => {}
+        Op::Constant(_) | Op::NewTable(_) => {}
         Op::Own(group) => reading::own(out, group, block),
         Op::Field(field) => reading::field(out, field, wanted, block),
         Op::State(index) => reading::state(out, index.into(), block),
@@ -70,6 +81,7 @@ fn evaluate(node: &Node, earlier: &[Register], out: &mut Register, block: &mut B
         Op::Ask(topic) => ask(out, topic, [a, b], wanted, block),
         Op::Nearest(selector) => nearest(out, selector, [a, b, input(2), input(3)], wanted, block),
         Op::Raycast(selector) => raycast(out, selector, [a, b, input(2), input(3)], wanted, block),
+        Op::Fire(shot) => firing::aim(out, &block.shots[shot], earlier, [a, b], wanted, block),
         Op::Random { draw, is_whole } => random(out, draw, is_whole.then_some([a, b]), block),
 
         Op::Arithmetic(operator) => {

@@ -116,6 +116,7 @@ impl Walk<'_, '_> {
                 let world = context.world.borrow();
                 let count: usize =
                     context.content().selectors[selector].iter().map(|&kind| world.tables[kind].count()).sum();
+                self.builder.watch(name);
                 // A few more may come.
                 let rounds =
                     if count as i64 > MOST_ROUNDS { count as i64 } else { (count as i64 + 2).min(MOST_ROUNDS) };

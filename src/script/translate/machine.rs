@@ -3,11 +3,12 @@
 //! A block is first *worked out*, which changes nothing, and its rows' turns are then *carried out* as they fall due.
 //! So the results can be thrown away if a turn in Lua changes what they rest on.
 
-use super::atom::Numbering;
+use super::atom::{Atom, Numbering};
 use super::cached_read::ReadCache;
-use super::evaluate::{self, Block};
+use super::evaluate::{self, Block, Company};
+use super::firing::Aimed;
 use super::program::{Id, Obstacle, Op, Program};
-use super::register::{LANES, Mask, Register, first_lanes};
+use super::register::{LANES, Mask, Register, first_lanes, has};
 use super::writing::{self, Finished};
 use crate::pack::Pos;
 use crate::script::context::Stack;
@@ -46,6 +47,9 @@ pub struct Machine {
     row_nodes: Vec<Id>,
     registers: Vec<Register>,
     pub answers: ReadCache,
+    /// The shots of the block, by their rows and then as they are called for. The first `shots_done` are over.
+    aimed: Vec<Aimed>,
+    shots_done: usize,
     are_shared_nodes_known: bool,
 
     /// The rows whose turns are still to come in this tick, and the first of them.
@@ -72,7 +76,11 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(kind: usize, program: Program) -> Self {
-        let register_for = |op| if let Op::Constant(atom) = op { Register::filled_with(atom) } else { Register::ZERO };
+        let register_for = |op| match op {
+            Op::Constant(atom) => Register::filled_with(atom),
+            Op::NewTable(_) => Register::filled_with(Atom::UNSEEN),
+            _ => Register::ZERO,
+        };
         let variable = (0..program.nodes.len()).filter(|&id| !matches!(program.nodes[id].op, Op::Constant(_)));
         let (shared_nodes, row_nodes) = variable.partition(|&id| program.nodes[id].is_shared);
         Self {
@@ -82,6 +90,8 @@ impl Machine {
             row_nodes,
             registers: program.nodes.iter().map(|node| register_for(node.op)).collect(),
             answers: ReadCache::default(),
+            aimed: Vec::new(),
+            shots_done: 0,
             are_shared_nodes_known: false,
             rows: 0..0,
             next: NOBODY,
@@ -110,6 +120,7 @@ impl Machine {
     }
 
     pub fn drop_block(&mut self, table: &Table) {
+        self.aimed.clear();
         self.block = self.rows.start..self.rows.start;
         self.move_on_to(self.rows.start, table);
     }
@@ -157,7 +168,7 @@ impl Machine {
         &mut self,
         stack: Stack,
         numbering: &mut Numbering,
-        translated: &[usize],
+        company: &Company,
         draws_before: &[u64; LANES],
     ) {
         if self.answers.count() > MOST_KEPT_ANSWERS {
@@ -170,16 +181,33 @@ impl Machine {
         drop(world);
 
         self.block = rows.clone();
+        self.aimed.clear();
+        self.shots_done = 0;
         let answers = &mut self.answers;
         let kind = self.kind;
-        let mut block =
-            Block { stack, numbering, answers, kind, rows, lanes: living, random, draws_before, translated, work: 0 };
+        let mut block = Block {
+            stack,
+            numbering,
+            answers,
+            kind,
+            rows,
+            lanes: living,
+            random,
+            draws_before,
+            company,
+            shots: &self.program.shots,
+            aimed: &mut self.aimed,
+            work: 0,
+        };
         if !std::mem::replace(&mut self.are_shared_nodes_known, true) {
             evaluate::run(&self.program.nodes, &self.shared_nodes, &mut self.registers, &mut block);
         }
         evaluate::run(&self.program.nodes, &self.row_nodes, &mut self.registers, &mut block);
         crate::meter::charge(block.work);
 
+        if self.program.shots.len() > 1 {
+            self.aimed.sort_by_key(|aimed| aimed.lane);
+        }
         self.passed = living;
         for (check, departures) in self.program.checks.iter().zip(&mut self.departures) {
             let failing = self.passed & self.registers[check.node].failed & self.registers[check.when].truthy;
@@ -189,6 +217,7 @@ impl Machine {
             }
         }
         self.leaving = living & !self.passed;
+        self.aimed.retain(|aimed| has(self.passed, aimed.lane));
         self.charge(BLOCK);
         self.move_on_to(self.rows.start, &stack.context().world.borrow().tables[self.kind]);
     }
@@ -224,12 +253,24 @@ impl Machine {
         self.move_on_to(end_row, &world.tables[self.kind]);
     }
 
+    /// The first shot of a turn that has been carried out, if its bullets are yet to be spawned.
+    pub fn due_shot(&self) -> Option<&Aimed> {
+        self.aimed.get(self.shots_done).filter(|aimed| aimed.shooter < self.next)
+    }
+
+    pub fn note_shot_done(&mut self) {
+        self.shots_done += 1;
+    }
+
     /// For when the next of its rows takes its turn in Lua.
     pub fn pass_over(&mut self, entity: EntityRef, fallback_reason: Option<FallbackReason>, table: &Table) {
         if let Some(fallback_reason) = fallback_reason {
             self.fallbacks[fallback_reason as usize] += 1;
         }
         self.move_on_to(entity.row + 1, table);
+        while self.due_shot().is_some() {
+            self.note_shot_done();
+        }
     }
 
     /// Whether a turn in Lua has written to an entity that the results rest on, beyond what the answers tell.

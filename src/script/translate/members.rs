@@ -31,6 +31,9 @@ impl Builder<'_> {
         if let Op::Own(group) = self.op(object) {
             return self.read_own(group, key);
         }
+        if self.tables.contains_key(&object) {
+            return Err("a read of a new table".to_owned());
+        }
         let id = self.fixed_entry(object, key).unwrap_or_else(|| self.add(Op::Ask(ReadKind::Entry), &[object, key]));
         self.names.extend(self.as_text(key).map(|name| (id, name)));
         Ok(id)
@@ -156,6 +159,13 @@ impl Builder<'_> {
             Some(Member::Part(Part::Field(field))) => Ok(self.read_field(field)),
             Some(Member::State(index)) => Ok(self.read_state(index)),
             Some(Member::Property(index)) => self.read_property(index),
+            Some(Member::Method(slot)) if name == "fire" => {
+                self.stack.push_registered(slot);
+                let method = self.numbering.atom_at(self.stack, self.stack.top());
+                self.stack.pop(1);
+                self.fire_method = method;
+                self.known(method).inspect(|&id| _ = self.names.insert(id, name))
+            }
             Some(Member::Method(_)) => Err(format!("a call of `{name}`")),
             None if group == Group::Entity && self.stack.context().content().schema.state_names.contains(&name) => {
                 Ok(NIL)
@@ -188,7 +198,7 @@ impl Builder<'_> {
         value
     }
 
-    fn read_field(&mut self, field: Field) -> Id {
+    pub fn read_field(&mut self, field: Field) -> Id {
         self.leave_after_writes_to(field.name(), |written| changes_unforeseeably(written, field));
         let mut value = self.add(Op::Field(field), &[]);
         for store in self.stores_to(|target| target == Target::Field(field) && !changes_unforeseeably(field, field)) {

@@ -7,6 +7,7 @@ mod builder;
 mod cached_read;
 mod calls;
 mod evaluate;
+mod firing;
 mod loops;
 mod machine;
 mod members;

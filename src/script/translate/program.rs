@@ -3,7 +3,7 @@
 use super::arithmetic::Operator;
 use super::atom::Atom;
 use super::cached_read::ReadKind;
-use crate::content::{Field, Group, WriteEffect};
+use crate::content::{Destination, Field, Group, WriteEffect};
 use crate::pack::Pos;
 use std::collections::BTreeSet;
 
@@ -35,6 +35,10 @@ pub enum Op {
     Nearest(usize),
     /// The first result of `world:raycast`, likewise. Its inputs are the two ends.
     Raycast(usize),
+    /// The shot with this number. Its inputs are the shooter's x and y.
+    Fire(usize),
+    /// The table with this number, which only Lua would make.
+    NewTable(usize),
     /// The row's draw with this number: a whole number between its two inputs, or else a share of 1.
     Random {
         draw: u32,
@@ -72,7 +76,7 @@ impl Op {
     pub fn can_be_shared(self) -> bool {
         match self {
             Self::Own(_) | Self::Field(_) | Self::State(_) | Self::Property(_) => false,
-            Self::Nearest(_) | Self::Raycast(_) | Self::Random { .. } => false,
+            Self::Nearest(_) | Self::Raycast(_) | Self::Fire(_) | Self::Random { .. } => false,
             Self::Storable(field) => !field.is_part_of_the_look(),
             _ => true,
         }
@@ -84,14 +88,14 @@ impl Op {
             Self::Arithmetic(operator) => operator.goes_lane_by_lane(),
             Self::Field(field) => field.effect() == WriteEffect::Polar,
             Self::Storable(field) => field.is_part_of_the_look(),
-            Self::Property(_) | Self::Ask(_) | Self::Nearest(_) | Self::Raycast(_) => true,
+            Self::Property(_) | Self::Ask(_) | Self::Nearest(_) | Self::Raycast(_) | Self::Fire(_) => true,
             _ => false,
         }
     }
 
     pub fn can_fail(self) -> bool {
-        use Op::{And, Choose, Constant, Equal, IsInteger, Not, Or, Own};
-        !matches!(self, Constant(_) | Own(_) | Choose | Equal | IsInteger | And | Or | Not)
+        use Op::{And, Choose, Constant, Equal, IsInteger, NewTable, Not, Or, Own};
+        !matches!(self, Constant(_) | NewTable(_) | Own(_) | Choose | Equal | IsInteger | And | Or | Not)
     }
 }
 
@@ -134,6 +138,15 @@ pub struct Store {
     pub when: Id,
 }
 
+/// A call of `self:fire`.
+pub struct Shot {
+    /// That of the bullets.
+    pub kind: usize,
+    pub options: Vec<(Destination, Id)>,
+    /// A selector.
+    pub aimed_at: Option<usize>,
+}
+
 #[derive(Default)]
 pub struct Program {
     pub nodes: Vec<Node>,
@@ -146,13 +159,19 @@ pub struct Program {
     pub draws_in_a_branch: bool,
     /// The types among which `world:nearest` and `world:raycast` look.
     pub searched: BTreeSet<usize>,
+    /// The types of which it would notice a newcomer.
+    pub watched: BTreeSet<usize>,
+    pub shots: Vec<Shot>,
 }
 
 impl Program {
     /// Whether its results can depend on the turns of other entities.
     pub fn sees_other_turns(&self) -> bool {
         self.nodes.iter().any(|node| {
-            matches!(node.op, Op::Ask(ReadKind::Entry) | Op::Nearest(_) | Op::Raycast(_) | Op::Random { .. })
+            matches!(
+                node.op,
+                Op::Ask(ReadKind::Entry) | Op::Nearest(_) | Op::Raycast(_) | Op::Fire(_) | Op::Random { .. }
+            )
         })
     }
 
@@ -188,6 +207,7 @@ impl Program {
 
     fn roots(&mut self) -> impl Iterator<Item = &mut Id> {
         let of_checks = self.checks.iter_mut().flat_map(|check| [&mut check.node, &mut check.when]);
-        of_checks.chain(self.stores.iter_mut().flat_map(|store| [&mut store.value, &mut store.when]))
+        let of_shots = self.shots.iter_mut().flat_map(|shot| &mut shot.options).map(|(_, value)| value);
+        of_checks.chain(of_shots).chain(self.stores.iter_mut().flat_map(|store| [&mut store.value, &mut store.when]))
     }
 }

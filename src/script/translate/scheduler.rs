@@ -1,12 +1,14 @@
 //! Keeps the machines of one tick in step with each other and with the turns in Lua.
 //!
-//! A translated turn writes only to its own entity, so the order of two such turns cannot be seen. It does matter
+//! A translated turn writes only to its own entity, so the order of two such turns shows only in what they fire. It does matter
 //! against a turn in Lua, and an entity that a program reads is given a turn in Lua for that reason. Before each turn
 //! in Lua, all earlier turns are carried out and no later ones. After it, each machine checks what it has worked out.
 
 use super::atom::Numbering;
+use super::evaluate::Company;
 use super::machine::{FallbackReason, Machine, NOBODY};
 use super::register::LANES;
+use crate::fault::Fault;
 use crate::meter;
 use crate::script::context::Stack;
 use crate::system::uptime;
@@ -23,8 +25,9 @@ pub struct Scheduler {
     /// Those that have rows to come, and those that have none.
     working: Vec<Box<Machine>>,
     done: Vec<Box<Machine>>,
-    /// Their types, in rising order.
-    translated: Vec<usize>,
+    company: Company,
+    /// The first spawn that has failed in this tick.
+    pub fault: Option<Fault>,
     /// Entities of those types that must take their turns in Lua, though no check says so.
     for_lua: BTreeMap<Handle, EntityRef>,
     /// Where the random numbers will stand after the turn in Lua, if it draws no more than the machines count on.
@@ -37,13 +40,16 @@ pub struct Scheduler {
 
 impl Scheduler {
     pub fn add(&mut self, machine: Box<Machine>) {
-        self.translated.push(machine.kind);
+        self.company.translated.push(machine.kind);
+        self.company.watched.extend(&machine.program.watched);
         self.working.push(machine);
     }
 
     /// Gives all machines back.
     pub fn disband(&mut self) -> impl Iterator<Item = Box<Machine>> {
-        self.translated.clear();
+        self.company.translated.clear();
+        self.company.watched.clear();
+        self.fault = None;
         self.for_lua.clear();
         self.working.drain(..).chain(self.done.drain(..))
     }
@@ -92,6 +98,20 @@ impl Scheduler {
         for index in 0..self.working.len() {
             self.carry_out_of_one(index, end, stack, numbering);
         }
+        self.spawn_bullets(stack);
+    }
+
+    /// In the order of the turns that have fired them.
+    fn spawn_bullets(&mut self, stack: Stack) {
+        let shooter = |machine: &Machine| machine.due_shot().map_or(NOBODY, |shot| shot.shooter);
+        while let Some(machine) = self.working.iter_mut().min_by_key(|machine| shooter(machine))
+            && let Some(shot) = machine.due_shot()
+        {
+            if let Err(fault) = shot.spawn(stack) {
+                self.fault.get_or_insert(fault);
+            }
+            machine.note_shot_done();
+        }
     }
 
     fn carry_out_of_one(&mut self, index: usize, end: Handle, stack: Stack, numbering: &Numbering) {
@@ -114,9 +134,9 @@ impl Scheduler {
         }
         meter::charge(WORK_PER_NODE * self.working[index].program.nodes.len());
         let draws_before = self.draws_before(&self.working[index], stack);
-        let translated = std::mem::take(&mut self.translated);
-        self.timed(index, |machine| machine.work_out(stack, numbering, &translated, &draws_before));
-        self.translated = translated;
+        let company = std::mem::take(&mut self.company);
+        self.timed(index, |machine| machine.work_out(stack, numbering, &company, &draws_before));
+        self.company = company;
 
         let world = stack.context().world.borrow();
         while let Some(handle) = self.working[index].answers.entities.pop() {

@@ -6,6 +6,7 @@ use super::machine::Machine;
 use super::program::Obstacle;
 use super::scheduler::Scheduler;
 use crate::content::Hook;
+use crate::fault::Fault;
 use crate::pack::Pos;
 use crate::script::context::{Stack, Stream};
 use crate::world::{EntityRef, Handle};
@@ -210,6 +211,10 @@ impl Translator {
     /// See [`Scheduler::next`].
     pub fn next(&self) -> Handle {
         self.scheduler.next()
+    }
+
+    pub fn take_fault(&mut self) -> Option<Fault> {
+        self.scheduler.fault.take()
     }
 
     /// The time of each type's machine in this tick.

@@ -70,6 +70,8 @@ pub struct Walk<'w, 'a> {
     /// The ways that go on at later instructions, each with the number of that. The earliest is last.
     ahead: Vec<(usize, Way)>,
     returned: Option<Way>,
+    /// The nodes from here on have been made in this call.
+    first_node: Id,
     /// How many more rounds each loop may have, by the instruction that ends it.
     pub(super) rounds_left: FxHashMap<usize, i64>,
 }
@@ -77,6 +79,7 @@ pub struct Walk<'w, 'a> {
 impl<'w, 'a> Walk<'w, 'a> {
     pub fn new(builder: &'w mut Builder<'a>, closure: Id, function: &'w Function, wanted: Option<usize>) -> Self {
         Self {
+            first_node: builder.program.nodes.len(),
             builder,
             closure,
             function,
@@ -155,6 +158,12 @@ impl<'w, 'a> Walk<'w, 'a> {
                 self.go_on_at(at + 2);
                 return Ok(());
             }
+            code::NEW_TABLE => {
+                self.registers[a] = self.builder.new_table(Vec::new());
+                // The next instruction has only more of its size.
+                self.go_on_at(at + 2);
+                return Ok(());
+            }
             code::LOAD_NILS => self.registers[a..=a + instruction.b()].fill(NIL),
             code::GET_METHOD => {
                 let object = self.registers[instruction.b()];
@@ -228,7 +237,18 @@ impl<'w, 'a> Walk<'w, 'a> {
             _ => self.registers[instruction.b()],
         };
         let value = self.register_or_constant(instruction)?;
-        self.builder.assign(self.registers[instruction.a()], key, value)
+        let object = self.registers[instruction.a()];
+        let Some(mut entries) = self.builder.tables.get(&object).cloned() else {
+            return self.builder.assign(object, key, value);
+        };
+        // While only this register has a new table, a changed one can take its place.
+        let is_shared = object < self.first_node || self.registers.iter().filter(|&&other| other == object).count() > 1;
+        let name = self.builder.as_constant(key).filter(|key| matches!(key, Atom::Text(_)) && !is_shared);
+        let name = name.ok_or_else(|| "a write to a table".to_owned())?;
+        entries.retain(|&(earlier, _)| earlier != name);
+        entries.push((name, value));
+        self.registers[instruction.a()] = self.builder.new_table(entries);
+        Ok(())
     }
 
     fn jump(&mut self, at: usize) -> Result<(), Reason> {
@@ -313,7 +333,7 @@ fn not_understood(instruction: u32) -> &'static str {
     match instruction {
         code::SET_CAPTURED => "a write to an outer variable",
         code::SET_FIELD_OF_CAPTURED | code::SET_BY_INTEGER => "a write to a table",
-        code::NEW_TABLE => "a new table",
+        code::SET_LIST => "a new list",
         code::CONCATENATE => "`..`",
         code::PREPARE_ITERATING => "a loop with an iterator of its own",
         code::CLOSURE => "a new function",

@@ -40,7 +40,11 @@ impl Pages {
         let place = (bits >> shift) as u32 % PLACES;
         let page = bits - (u64::from(place) << shift);
         let number = *self.numbers.entry(page).or_insert_with(|| {
-            assert!(self.all.len() < MOST_PAGES, "scripts have seen more entities than a browser can tell apart");
+            #[cfg(target_arch = "wasm32")]
+            if self.all.len() == MOST_PAGES {
+                crate::system::page::tell("fail", "Scripts have seen more entities than a browser can tell apart.");
+            }
+            assert!(self.all.len() < MOST_PAGES);
             self.all.push(page);
             self.all.len() as u32 - 1
         });

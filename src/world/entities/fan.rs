@@ -8,6 +8,7 @@ use crate::world::{EntityRef, Handle, World};
 /// Where `aim` points when there is nothing to aim at: down.
 const BEARING_OF_NOTHING: f64 = 90.0;
 
+#[derive(Clone, Copy)]
 pub struct Fan {
     pub count: usize,
     from: Vec2,
@@ -26,13 +27,19 @@ impl World {
         Some(self.table(nearest).position(nearest.row))
     }
 
-    /// Works out a fan of the type `bullet`, from an entity or with `None` from the origin. Takes `vx` and `vy` out
+    /// Works out a fan of the type `bullet`, from an entity at a place, or with `None` from the origin. Takes `vx` and `vy` out
     /// of `edits` if they are those of the fan's middle, and so not fields of every bullet.
-    pub fn aim_fan(&mut self, content: &Content, shooter: Option<EntityRef>, bullet: usize, edits: &mut Edits) -> Fan {
+    pub fn aim_fan(
+        &mut self,
+        content: &Content,
+        shooter: Option<(Handle, Vec2)>,
+        bullet: usize,
+        edits: &mut Edits,
+    ) -> Fan {
         let options = edits.fan;
         let mut from = Vec2::new(options.x.unwrap_or(0.0), options.y.unwrap_or(0.0));
-        if let Some(shooter) = shooter {
-            from = from + self.table(shooter).position(shooter.row);
+        if let Some((_, at)) = shooter {
+            from = from + at;
         }
 
         let is_steered = options.direction.is_some() || options.aim.is_some() || options.speed.is_some();
@@ -44,7 +51,7 @@ impl World {
         let middle = match options.aim {
             None => options.direction.unwrap_or(own.degrees()),
             Some(aim) => {
-                let except = shooter.map_or(Handle::WORLD, |shooter| shooter.handle);
+                let except = shooter.map_or(Handle::WORLD, |(shooter, _)| shooter);
                 let target = self.position_of_nearest(&content.selectors[aim], from, except);
                 options.direction.unwrap_or(0.0) + target.map_or(BEARING_OF_NOTHING, |at| (at - from).degrees())
             }

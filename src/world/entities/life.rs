@@ -24,6 +24,11 @@ impl World {
         Ok(entity)
     }
 
+    /// Whether half of either limit on entities is used.
+    pub fn is_half_full(&self) -> bool {
+        self.globals.rows > limits::ENTITIES / 2 || self.globals.values > limits::ENTITY_VALUES / 2
+    }
+
     /// The entity leaves queries at once, and keeps its row until the end of the tick.
     pub fn remove(&mut self, content: &Content, entity: EntityRef, reason: Reason) {
         if !self.table_mut(entity).kill(entity.row) {

@@ -72,7 +72,7 @@ impl World {
         self.globals.tile_edits.get(layer.first_cell + index as u32).unwrap_or(layer.cells.tiles()[index])
     }
 
-    #[inline]
+    #[inline(always)]
     fn tile_in<'a>(&self, cell: CellRef<'a>, corner: Vec2) -> Option<PlacedTile<'a>> {
         let number = self.tile_number(cell.layer, cell.index);
         let tile = &cell.map.tiles[number as usize];

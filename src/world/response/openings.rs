@@ -32,6 +32,11 @@ impl Pressure {
     }
 }
 
+/// The unit vector of one that is level or upright.
+fn axis_of(vector: Vec2) -> Vec2 {
+    if vector.x == 0.0 { Vec2::new(vector.x, vector.y.signum()) } else { Vec2::new(vector.x.signum(), vector.y) }
+}
+
 /// Where a box begins and ends along an axis.
 fn along(area: Aabb, axis: Vec2) -> [f64; 2] {
     let [first, second] = [area.min, area.max].map(|corner| corner.dot(axis));
@@ -46,7 +51,7 @@ impl Surroundings<'_> {
             return None;
         }
         let own = self.own_box.moved(at);
-        let axis = slide.unit();
+        let axis = axis_of(slide);
         let [back, front] = along(own, axis);
         let is_beside_all_the_way = |wall: &Touch| {
             let [start, end] = along(wall.solid.bounds(), axis);
@@ -56,7 +61,7 @@ impl Surroundings<'_> {
             return None;
         }
 
-        let inward = pressure.heading.unit();
+        let inward = axis_of(pressure.heading);
         let [_, face] = along(own, inward);
         let mut stretches = SmallVec::<[_; 4]>::new();
         self.each_near(own.swept(inward * FIRST_STEP), slide, &Cell::new(1.0), |solid| {

@@ -1,5 +1,6 @@
 //! Translated callbacks give exactly the interpreter's results.
 
+mod firing;
 mod generator;
 mod loops;
 mod operators;

@@ -44,7 +44,7 @@ fn it_gives_the_line_that_prevents_a_translation() {
         ("self:flash()", 4, "a call of `flash`"),
         ("world:raycast(0, 0, 1, 1, 'dot')", 4, "`raycast` among translated entities"),
         ("self.text = tostring(self.x)", 4, "a call of `tostring`"),
-        ("local list = {}", 4, "a new table"),
+        ("local list = { 1 }", 4, "a new list"),
         ("note(self)", 2, "`..`"),
     ] {
         let on_tick = on_tick(body, 100);
@@ -67,6 +67,7 @@ fn everyday_idioms_stay_translated() {
         "if self.y < 0 then return end self.x = self.x + math.random(-1, 1)",
         "if self.id % 50 ~= 0 then return end self.x = self.x + math.random(-1, 1)",
         "if self.age == 3 then self:flash() end self.x = self.x + 1",
+        "self:fire('hero', { direction = self.y, speed = self.id % 2 == 0 and 1 or 2 })",
         "for i = 1, tuning.speed do self.x = self.x + i end",
         "for _, wind in ipairs(winds) do self.vx = self.vx + wind end",
         "for hero in world:each('player') do self.vx = hero.x - self.x end",
