@@ -6,7 +6,9 @@ use super::{InputEvent, Keystroke, Modifiers};
 use crate::collision::Vec2;
 use crate::content::keys::{self, KEYBOARD};
 use KeyCode::*;
-use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, TouchPhase};
+use macroquad::miniquad::{EventHandler, KeyCode, KeyMods, MouseButton, TouchPhase, window};
+use std::cell::{RefCell, RefMut};
+use std::rc::Rc;
 
 /// In the order of [`KEYBOARD`].
 #[rustfmt::skip]
@@ -64,25 +66,50 @@ fn without_ctrl(character: char) -> char {
     }
 }
 
-pub struct Collector<'a> {
-    pub tracker: &'a mut Tracker,
+pub struct Collector {
+    pub tracker: Rc<RefCell<Tracker>>,
+    /// Says whether the window stays open. It is dropped once it has said no.
+    pub frame: Option<Box<dyn FnMut() -> bool>>,
     /// Whether the keys and the focus are taken from miniquad.
     pub takes_keys: bool,
     /// Whether the releases of mouse buttons are.
     pub takes_releases: bool,
 }
 
-impl EventHandler for Collector<'_> {
+impl Collector {
+    fn tracker(&self) -> RefMut<'_, Tracker> {
+        self.tracker.borrow_mut()
+    }
+}
+
+impl EventHandler for Collector {
     fn update(&mut self) {}
 
-    fn draw(&mut self) {}
+    fn draw(&mut self) {
+        if self.frame.as_mut().is_some_and(|frame| !frame()) {
+            // On some systems the process ends with the window.
+            self.frame = None;
+            window::order_quit();
+        }
+    }
+
+    fn quit_requested_event(&mut self) {
+        if self.frame.is_some() {
+            window::cancel_quit();
+            self.tracker().push(InputEvent::Quit);
+        }
+    }
+
+    fn files_dropped_event(&mut self) {
+        self.tracker().add_dropped_files((0..window::dropped_file_count()).filter_map(window::dropped_file_path));
+    }
 
     fn key_down_event(&mut self, key: KeyCode, mods: KeyMods, is_repeat: bool) {
         if self.takes_keys
             && let Some(name) = key_name(key)
         {
             let modifiers = Modifiers { ctrl: mods.ctrl, alt: mods.alt, cmd: mods.logo };
-            self.tracker.key_down(key as u32, Keystroke { modifiers, is_repeat, ..Keystroke::plain(name) });
+            self.tracker().key_down(key as u32, Keystroke { modifiers, is_repeat, ..Keystroke::plain(name) });
         }
     }
 
@@ -90,10 +117,10 @@ impl EventHandler for Collector<'_> {
     /// miniquad's name is that of the character already.
     fn char_event(&mut self, character: char, _: KeyMods, _: bool) {
         if !cfg!(target_os = "linux") {
-            take_character(self.tracker, character);
+            take_character(&mut self.tracker(), character);
         }
         if self.takes_keys && !character.is_control() && !MAC_FUNCTION_KEYS.contains(&character) {
-            self.tracker.push(InputEvent::Text(character));
+            self.tracker().push(InputEvent::Text(character));
         }
     }
 
@@ -101,61 +128,62 @@ impl EventHandler for Collector<'_> {
         if !self.takes_keys {
             return;
         }
-        self.tracker.key_up(key as u32);
+        self.tracker().key_up(key as u32);
         // macOS does not report the keys that come up while Cmd is held.
         if cfg!(target_os = "macos") && matches!(key, LeftSuper | RightSuper) {
-            self.tracker.set_held_keys(&[]);
+            self.tracker().set_held_keys(&[]);
         }
     }
 
     fn mouse_motion_event(&mut self, x: f32, y: f32) {
-        self.tracker.push(InputEvent::Pointer(Vec2::new(x.into(), y.into())));
+        self.tracker().push(InputEvent::Pointer(Vec2::new(x.into(), y.into())));
     }
 
     fn mouse_wheel_event(&mut self, _: f32, y: f32) {
-        self.tracker.push(InputEvent::Wheel(f64::from(y) / WHEEL_NOTCH));
+        self.tracker().push(InputEvent::Wheel(f64::from(y) / WHEEL_NOTCH));
     }
 
     fn mouse_button_down_event(&mut self, button: MouseButton, x: f32, y: f32) {
         self.mouse_motion_event(x, y);
         if let Some(name) = button_name(button) {
-            self.tracker.button_down(name);
+            self.tracker().button_down(name);
         }
     }
 
     fn mouse_button_up_event(&mut self, button: MouseButton, x: f32, y: f32) {
         self.mouse_motion_event(x, y);
-        if !self.takes_releases {
-            return;
+        if let Some(name) = button_name(button).filter(|_| self.takes_releases) {
+            self.tracker().button_up(name);
         }
-        // An unknown button is how macroquad says that the pointer came back with no button held.
-        for name in MOUSE_BUTTONS {
-            if button_name(button).is_none_or(|released| released == name) {
-                self.tracker.button_up(name);
-            }
+    }
+
+    fn mouse_enter_event(&mut self, held: MouseButton, x: f32, y: f32) {
+        self.mouse_motion_event(x, y);
+        if self.takes_releases && held == MouseButton::Unknown {
+            MOUSE_BUTTONS.into_iter().for_each(|name| self.tracker().button_up(name));
         }
     }
 
     fn touch_event(&mut self, phase: TouchPhase, id: u64, x: f32, y: f32) {
         let at = Vec2::new(x.into(), y.into());
         match phase {
-            TouchPhase::Started => self.tracker.finger_down(id, at),
-            TouchPhase::Moved => self.tracker.finger_moved(id, at),
-            TouchPhase::Ended | TouchPhase::Cancelled => self.tracker.finger_up(id),
+            TouchPhase::Started => self.tracker().finger_down(id, at),
+            TouchPhase::Moved => self.tracker().finger_moved(id, at),
+            TouchPhase::Ended | TouchPhase::Cancelled => self.tracker().finger_up(id),
         }
     }
 
     fn window_restored_event(&mut self) {
         if self.takes_keys {
-            self.tracker.regain_focus();
+            self.tracker().regain_focus();
             // Any key may have come up meanwhile. One that is still held is taken up again when it repeats.
-            self.tracker.set_held_keys(&[]);
+            self.tracker().set_held_keys(&[]);
         }
     }
 
     fn window_minimized_event(&mut self) {
         if self.takes_keys {
-            self.tracker.lose_focus();
+            self.tracker().lose_focus();
         }
     }
 }
@@ -175,8 +203,8 @@ fn take_character(tracker: &mut Tracker, character: char) {
 mod tests {
     use super::*;
 
-    fn collector(tracker: &mut Tracker) -> Collector<'_> {
-        Collector { tracker, takes_keys: true, takes_releases: true }
+    fn collector() -> Collector {
+        Collector { tracker: Rc::default(), frame: None, takes_keys: true, takes_releases: true }
     }
 
     #[test]
@@ -189,22 +217,22 @@ mod tests {
             (Enter, '\r', "enter", "enter"),
         ];
         for (key, character, name, meaning) in cases {
-            let mut tracker = Tracker::default();
-            collector(&mut tracker).key_down_event(key, KeyMods::default(), false);
-            take_character(&mut tracker, character);
+            let mut collector = collector();
+            collector.key_down_event(key, KeyMods::default(), false);
+            take_character(&mut collector.tracker(), character);
             let stroke = Keystroke { meaning: Some(meaning), ..Keystroke::plain(name) };
-            assert_eq!(tracker.take_events(), [InputEvent::Key(stroke)]);
+            assert_eq!(collector.tracker().take_events(), [InputEvent::Key(stroke)]);
         }
     }
 
     #[test]
     fn a_pointer_that_comes_back_with_no_button_releases_them_all() {
-        let mut tracker = Tracker::default();
-        collector(&mut tracker).mouse_button_down_event(MouseButton::Left, 0.0, 0.0);
-        collector(&mut tracker).mouse_button_down_event(MouseButton::Right, 0.0, 0.0);
-        collector(&mut tracker).mouse_button_up_event(MouseButton::Middle, 0.0, 0.0);
-        assert!(tracker.holds_a_button());
-        collector(&mut tracker).mouse_button_up_event(MouseButton::Unknown, 0.0, 0.0);
-        assert!(!tracker.holds_a_button());
+        let mut collector = collector();
+        collector.mouse_button_down_event(MouseButton::Left, 0.0, 0.0);
+        collector.mouse_button_down_event(MouseButton::Right, 0.0, 0.0);
+        collector.mouse_button_up_event(MouseButton::Middle, 0.0, 0.0);
+        assert!(collector.tracker().holds_a_button());
+        collector.mouse_enter_event(MouseButton::Unknown, 0.0, 0.0);
+        assert!(!collector.tracker().holds_a_button());
     }
 }

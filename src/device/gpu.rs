@@ -103,7 +103,7 @@ impl Target {
     }
 }
 
-/// It has its own hold on OpenGL, beside macroquad's. macroquad's drawing breaks a batch every few hundred quads, and
+/// Straight on OpenGL. macroquad's own drawing breaks a batch every few hundred quads, and
 /// cannot start afresh after a lost context.
 pub struct Gpu {
     backend: Box<dyn RenderingBackend>,

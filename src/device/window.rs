@@ -1,4 +1,5 @@
-//! The macroquad window.
+//! The window. It uses only macroquad's lower layer, miniquad: the upper one would load a font, a GUI and a batcher that
+//! nothing here needs, and be a thirtieth of the web player.
 
 use super::collector::Collector;
 use super::desktop::{self, Desktop};
@@ -10,11 +11,13 @@ use crate::collision::Vec2;
 use crate::fault::Fault;
 use crate::formats::image::Picture;
 use crate::limits;
-use macroquad::input::utils::{register_input_subscriber, repeat_all_miniquad_input};
+
 use macroquad::miniquad::conf::{Conf, Icon};
-use macroquad::miniquad::{CursorIcon, window};
+use macroquad::miniquad::{CursorIcon, EventHandler, window};
+use std::cell::RefCell;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind, set_hook, take_hook};
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
@@ -29,8 +32,7 @@ pub struct Window {
     graphics_context: Option<u32>,
     pads: Pads,
     desktop: Box<dyn Desktop>,
-    tracker: Tracker,
-    input_subscriber: usize,
+    tracker: Rc<RefCell<Tracker>>,
     is_fullscreen: bool,
     cursor: Cursor,
 }
@@ -73,25 +75,32 @@ impl Window {
             icon: icon.as_ref().map(in_three_sizes),
             ..Conf::default()
         };
-        let frames = async move {
+        let opened = move || -> Box<dyn EventHandler> {
+            let mut window = Self::new(desktop);
             HAS_OPENED.store(true, Relaxed);
             on_display_loss(display_lost);
-            let mut window = Self::new(desktop);
+            let tracker = window.tracker.clone();
+            let takes_keys = !window.desktop.reports_keys();
+            let takes_releases = !window.desktop.has_mouse();
             let mut timer = FrameTimer::start();
-            while frame(&mut window, timer.begin_frame()) {
-                macroquad::window::next_frame().await;
+            let paced_frame = move || {
                 timer.fill_frame(SHORTEST_FRAME);
-            }
-            forget_display_loss();
+                let goes_on = frame(&mut window, timer.begin_frame());
+                if !goes_on {
+                    forget_display_loss();
+                }
+                goes_on
+            };
+            Box::new(Collector { tracker, frame: Some(Box::new(paced_frame)), takes_keys, takes_releases })
         };
-        // A panic is macroquad's only way to say that there is no display, or no OpenGL on it.
+        // A panic is miniquad's only way to say that there is no display, or no OpenGL on it.
         let usual_hook = take_hook();
         set_hook(Box::new(move |panic| {
             if HAS_OPENED.load(Relaxed) {
                 usual_hook(panic);
             }
         }));
-        match catch_unwind(AssertUnwindSafe(|| macroquad::Window::from_config(conf, frames))) {
+        match catch_unwind(AssertUnwindSafe(|| macroquad::miniquad::start(conf, opened))) {
             Ok(()) => Ok(()),
             Err(panic) if HAS_OPENED.load(Relaxed) => resume_unwind(panic),
             Err(_) => Err(no_window()),
@@ -99,9 +108,6 @@ impl Window {
     }
 
     fn new(mut desktop: Box<dyn Desktop>) -> Self {
-        macroquad::input::prevent_quit();
-        macroquad::input::simulate_mouse_with_touch(false);
-        let input_subscriber = register_input_subscriber();
         let mut tracker = Tracker::default();
         desktop.attach(&mut tracker);
         Self {
@@ -109,8 +115,7 @@ impl Window {
             graphics_context: desktop.graphics_context(),
             pads: Pads::open(),
             desktop,
-            tracker,
-            input_subscriber,
+            tracker: Rc::new(RefCell::new(tracker)),
             is_fullscreen: false,
             cursor: Cursor::Arrow,
         }
@@ -118,23 +123,15 @@ impl Window {
 
     /// What has happened since the last frame. Each device's events are in order.
     pub fn events(&mut self) -> Vec<InputEvent> {
-        let mut collector = Collector {
-            tracker: &mut self.tracker,
-            takes_keys: !self.desktop.reports_keys(),
-            takes_releases: !self.desktop.has_mouse(),
-        };
-        repeat_all_miniquad_input(&mut collector, self.input_subscriber);
-        if self.desktop.has_mouse() && self.tracker.holds_a_button() {
+        if self.desktop.has_mouse() && self.tracker.borrow().holds_a_button() {
             self.follow_mouse();
         }
-        self.desktop.poll(&mut self.tracker);
+        self.desktop.poll(&mut self.tracker.borrow_mut());
         self.follow_graphics();
 
-        let mut events = self.tracker.take_events();
+        let mut events = self.tracker.borrow_mut().take_events();
         self.pads.poll(&mut events);
-        if macroquad::input::is_quit_requested() {
-            events.push(InputEvent::Quit);
-        }
+
         events
     }
 
@@ -142,25 +139,24 @@ impl Window {
         let context = self.desktop.graphics_context();
         if std::mem::replace(&mut self.graphics_context, context) != context && context.is_some() {
             self.gpu = Gpu::new();
-            self.tracker.push(InputEvent::GraphicsReset);
+            self.tracker.borrow_mut().push(InputEvent::GraphicsReset);
         }
     }
 
     /// Since the last frame. Call it after [`events`](Self::events).
     pub fn dropped_files(&mut self) -> Vec<PathBuf> {
-        self.tracker.add_dropped_files(macroquad::input::get_dropped_files().into_iter().filter_map(|file| file.path));
-        self.tracker.take_dropped_files()
+        self.tracker.borrow_mut().take_dropped_files()
     }
 
     /// A drag goes on outside the window, and ends wherever the button comes up.
     fn follow_mouse(&mut self) {
         let mouse = self.desktop.mouse();
         if let Some(at) = mouse.at {
-            self.tracker.push(InputEvent::Pointer(at));
+            self.tracker.borrow_mut().push(InputEvent::Pointer(at));
         }
         for (name, is_down) in MOUSE_BUTTONS.into_iter().zip(mouse.is_down) {
             if !is_down {
-                self.tracker.button_up(name);
+                self.tracker.borrow_mut().button_up(name);
             }
         }
     }
@@ -198,7 +194,7 @@ impl Window {
     pub fn paste(&mut self) {
         let text = window::clipboard_get().unwrap_or_default();
         for character in text.trim_end_matches(['\r', '\n']).chars().take(limits::TYPED_BYTES) {
-            self.tracker.push(InputEvent::Text(if character.is_control() { ' ' } else { character }));
+            self.tracker.borrow_mut().push(InputEvent::Text(if character.is_control() { ' ' } else { character }));
         }
     }
 
