@@ -1,8 +1,9 @@
 //! The web export: its size, and a tick in Chromium. It needs `tools/build-players web`.
 
 use crate::chromium::Chromium;
+use crate::games::{self, Playing};
 use crate::static_host::{StaticHost, unzip};
-use crate::ticks::{race, scene};
+use crate::ticks::race;
 use crate::{Report, Run};
 use serde_json::Value as Json;
 use std::cell::RefCell;
@@ -12,17 +13,6 @@ use std::time::Instant;
 
 /// The difference between a short run and a long one is ticks alone, without the loading.
 const TICKS: [u32; 2] = [100, 1100];
-
-/// Each with what `sim` is told, and with what keeps it going though nothing is pressed.
-const GAMES: [(&str, &str, &str); 7] = [
-    ("runner", "", "for it in w:each('obstacle') do if it.x < 150 then it:remove() end end"),
-    ("shooter", "", "hero.lives = 3"),
-    ("storm", "", "hero.lives = 5"),
-    ("breakout", "--press serve@1-1", "w.lives = 3"),
-    ("cavern", "--scene cave --press right@1-1100", ""),
-    ("swarm", "--set wave=3", "hero.safe_until = hero.age + 9"),
-    ("ember", "--scene cave", "w.health = 3"),
-];
 
 /// Gives what it printed, and its milliseconds.
 fn run_in(folder: &Path, program: impl AsRef<Path>, arguments: &[&str]) -> (String, f64) {
@@ -51,27 +41,25 @@ pub fn run(report: &mut Report) {
     report.figure("The runner's web export, zipped", format!("{:.2} MB", bytes as f64 / 1e6));
 
     let tab = RefCell::new(Chromium::start());
-    against_native(report, &tab, &scene("bench_storm"), "", "");
-    for (game, start, keep_alive) in GAMES {
-        against_native(report, &tab, game, start, keep_alive);
+    for playing in games::all() {
+        against_native(report, &tab, &playing);
     }
 }
 
-fn against_native(report: &mut Report, tab: &RefCell<Chromium>, game: &str, start: &str, keep_alive: &str) {
+fn against_native(report: &mut Report, tab: &RefCell<Chromium>, playing: &Playing) {
     let dir = tempfile::tempdir().unwrap();
     let folder = dir.path();
-    let name = Path::new(game).file_stem().unwrap().to_str().unwrap();
-    let probe = format!("patch 'game' {{ on_tick = function(w) local hero = w:first('player') {keep_alive} end }}");
-    std::fs::write(folder.join("probe.lua"), probe).unwrap();
+    let name = Path::new(&playing.game).file_stem().unwrap().to_str().unwrap();
+    std::fs::write(folder.join("probe.lua"), playing.probe()).unwrap();
     let moonbox = |arguments: &[&str]| run_in(folder, env!("CARGO_BIN_EXE_moonbox"), arguments).1;
     for system in ["web", "linux"] {
-        moonbox(&["export", game, "--mod", "probe.lua", "--for", system, "--out", "."]);
+        moonbox(&[vec!["export", "--for", system, "--out", "."], playing.packs()].concat());
     }
     unzip(&folder.join(format!("{name}-web.zip")), folder);
     for ticks in TICKS {
         let [count, file] = [ticks.to_string(), format!("{ticks}.replay")];
-        let arguments = ["sim", game, "--mod", "probe.lua", "--ticks", &count, "--record", &file];
-        moonbox(&arguments.into_iter().chain(start.split_whitespace()).collect::<Vec<_>>());
+        let start = playing.start.split_whitespace().collect();
+        moonbox(&[vec!["sim", "--ticks", &count, "--record", &file], start, playing.packs()].concat());
     }
     let host = StaticHost::of(folder.to_owned());
     let in_browser = |replay: String| {
@@ -85,5 +73,6 @@ fn against_native(report: &mut Report, tab: &RefCell<Chromium>, game: &str, star
     };
     let [in_browser, native] = race([&|| one_tick(in_browser), &|| one_tick(native)]);
     assert_eq!(in_browser.count, native.count, "the contacts must be the same");
-    report.compare(&format!("{name} in Chromium"), in_browser.ms, "Moonbox, exported for Linux", native.ms).target(1.5);
+    let case = format!("{}, in Chromium", playing.name);
+    report.compare(&case, in_browser.ms, "Moonbox, exported for Linux", native.ms).target(1.5);
 }

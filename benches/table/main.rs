@@ -9,6 +9,7 @@ mod cliffs;
 mod design;
 mod drawing;
 mod effects;
+mod games;
 mod memory;
 mod methods;
 mod reload;

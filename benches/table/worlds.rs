@@ -108,18 +108,20 @@ pub fn sliding(report: &mut Report) {
     ];
     for (case, rows, changes) in cases {
         let dir = on_hills(&rows, changes);
-        let packs = Packs::new(dir.path());
-        let peer = RustPeer::rapier(&packs, &rows);
-        let [ours, theirs] = race([&|| ours(&packs), &|| peer.run()]);
-        assert!(
-            theirs.count > 1500 || case == "in the air",
-            "only {} of the peer's walkers are on the ground",
-            theirs.count
-        );
-        report
-            .compare(&format!("2,000 bodies {case}"), ours.ms, "rapier2d's character controller", theirs.ms)
-            .target(0.2);
+        against_rapier(report, case, &Packs::new(dir.path()), &rows);
     }
+    against_rapier(report, "on lifts", &Packs::new(scene("lifts")), &[".".repeat(200)]);
+}
+
+fn against_rapier(report: &mut Report, case: &str, packs: &Packs, rows: &[String]) {
+    let peer = RustPeer::rapier(packs, rows);
+    let [ours, theirs] = race([&|| ours(packs), &|| peer.run()]);
+    assert!(
+        theirs.count > 1500 || case == "in the air",
+        "only {} of the peer's walkers are on the ground",
+        theirs.count
+    );
+    report.compare(&format!("2,000 bodies {case}"), ours.ms, "rapier2d's character controller", theirs.ms).target(0.2);
 }
 
 /// bump.lua is no package of any system, so `BENCH_BUMP` must name the file.

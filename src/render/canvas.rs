@@ -117,27 +117,31 @@ impl Canvas {
     pub fn ring(&mut self, center: Vec2, radius: f64, inner: f64, color: Color) {
         let top = (center.y - radius).floor().max(self.clip.min.y);
         let bottom = (center.y + radius).ceil().min(self.clip.max.y);
-        let first = self.quads.len();
-        for row in top as i64..bottom as i64 {
-            let y = row as f64;
-            let rise = y + 0.5 - center.y;
+        // Where a row begins, where its hole begins and ends, and where it ends.
+        let stops_of = |row: i64| {
+            let rise = row as f64 + 0.5 - center.y;
             let half_chord = |radius: f64| (radius * radius - rise * rise).max(0.0).sqrt();
-            let edge = half_chord(radius);
-            let hole = if inner > 0.0 { half_chord(inner) } else { 0.0 };
-            let mut fill = |from: f64, to: f64| self.rect(Aabb::new(center.x + from, y, to - from, 1.0), color);
-            if hole > 0.0 {
-                fill(-edge, -hole);
-                fill(hole, edge);
-            } else {
-                fill(-edge, edge);
-            }
-            // A row that is as wide as the one above joins that.
-            if let [.., above, own] = &mut self.quads[first..]
-                && (above.corner[0], above.across, above.corner[1] + above.down[1])
-                    == (own.corner[0], own.across, own.corner[1])
-            {
-                above.down[1] += own.down[1];
-                self.quads.pop();
+            let either_side = |half: f64| snap(Vec2::new(center.x - half, center.x + half));
+            let edge = either_side(half_chord(radius));
+            let hole = if inner > 0.0 { either_side(half_chord(inner)) } else { Vec2::new(edge.y, edge.y) };
+            [edge.x, hole.x, hole.y, edge.y]
+        };
+        // Rows that are alike are one band.
+        let mut first = top as i64;
+        let mut stops = stops_of(first);
+        for row in top as i64 + 1..=bottom as i64 {
+            let next = stops_of(row);
+            if next != stops || row == bottom as i64 {
+                let band =
+                    |from: f64, to: f64| Aabb { min: Vec2::new(from, first as f64), max: Vec2::new(to, row as f64) };
+                let [left, hole_left, hole_right, right] = stops;
+                if hole_left < hole_right {
+                    self.rect(band(left, hole_left), color);
+                    self.rect(band(hole_right, right), color);
+                } else {
+                    self.rect(band(left, right), color);
+                }
+                (first, stops) = (row, next);
             }
         }
     }

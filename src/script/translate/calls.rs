@@ -218,6 +218,10 @@ impl Builder<'_> {
         if wanted.is_some() && self.is_world_method(function, "raycast") {
             return self.raycast(arguments);
         }
+        if arguments.len() == 2 && self.is_world_method(function, "tile") {
+            self.add(Op::Ask(ReadKind::Tiles), &[]);
+            return Some(vec![self.add(Op::Tile, arguments)]);
+        }
         if self.is_world_method(function, "nearest") {
             return self.nearest(arguments).map(|result| vec![result]);
         }

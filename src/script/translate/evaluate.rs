@@ -81,6 +81,7 @@ fn evaluate(node: &Node, earlier: &[Register], out: &mut Register, block: &mut B
         Op::Ask(topic) => ask(out, topic, [a, b], wanted, block),
         Op::Nearest(selector) => nearest(out, selector, [a, b, input(2), input(3)], wanted, block),
         Op::Raycast(selector) => raycast(out, selector, [a, b, input(2), input(3)], wanted, block),
+        Op::Tile => tile(out, [a, b], wanted, block),
         Op::Fire(shot) => firing::aim(out, &block.shots[shot], earlier, [a, b], wanted, block),
         Op::Random { draw, is_whole } => random(out, draw, is_whole.then_some([a, b]), block),
 
@@ -191,6 +192,19 @@ fn raycast(out: &mut Register, selector: usize, ends: [&Register; 4], wanted: Ma
         Some(hit.map_or(Atom::Nil, |hit| Atom::entity(hit.handle)))
     });
     out.failed |= no_numbers;
+}
+
+#[inline(never)]
+fn tile(out: &mut Register, [x, y]: [&Register; 2], wanted: Mask, block: &Block) {
+    let context = block.stack.context();
+    let world = context.world.borrow();
+    let layers: Vec<_> = world.map(context.content()).into_iter().flat_map(|map| &map.layers).collect();
+    out.fill(wanted, |lane| {
+        let at = Vec2::new(x.lanes[lane], y.lanes[lane]);
+        (at.x.abs() <= MAGNITUDE && at.y.abs() <= MAGNITUDE).then_some(())?;
+        Some(world.tile_at(context.content(), at, &layers).map_or(Atom::Nil, |placed| Atom::entity(placed.handle)))
+    });
+    out.failed |= x.words | y.words;
 }
 
 fn range_of(given: Atom) -> Option<f64> {

@@ -35,6 +35,8 @@ pub enum Op {
     Nearest(usize),
     /// The first result of `world:raycast`, likewise. Its inputs are the two ends.
     Raycast(usize),
+    /// `world:tile` in any layer. Its inputs are x and y.
+    Tile,
     /// The shot with this number. Its inputs are the shooter's x and y.
     Fire(usize),
     /// The table with this number, which only Lua would make.
@@ -76,7 +78,7 @@ impl Op {
     pub fn can_be_shared(self) -> bool {
         match self {
             Self::Own(_) | Self::Field(_) | Self::State(_) | Self::Property(_) => false,
-            Self::Nearest(_) | Self::Raycast(_) | Self::Fire(_) | Self::Random { .. } => false,
+            Self::Nearest(_) | Self::Raycast(_) | Self::Tile | Self::Fire(_) | Self::Random { .. } => false,
             Self::Storable(field) => !field.is_part_of_the_look(),
             _ => true,
         }
@@ -88,7 +90,7 @@ impl Op {
             Self::Arithmetic(operator) => operator.goes_lane_by_lane(),
             Self::Field(field) => field.effect() == WriteEffect::Polar,
             Self::Storable(field) => field.is_part_of_the_look(),
-            Self::Property(_) | Self::Ask(_) | Self::Nearest(_) | Self::Raycast(_) | Self::Fire(_) => true,
+            Self::Property(_) | Self::Ask(_) | Self::Nearest(_) | Self::Raycast(_) | Self::Tile | Self::Fire(_) => true,
             _ => false,
         }
     }

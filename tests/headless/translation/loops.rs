@@ -100,3 +100,18 @@ fn a_ray_sees_what_earlier_turns_have_done() {
         }
     }
 }
+
+#[test]
+fn a_look_at_a_tile_sees_what_earlier_turns_have_done() {
+    for usage in [
+        "self.seen = world:tile(self.x, self.y) or false",
+        "local ahead = world:tile(self.x + 8, 20) self.seen = ahead and ahead.layer or false",
+    ] {
+        let agreed = agree(&game(&format!("{usage} self.x = self.x + 3")), 16);
+        assert_eq!(agreed.error, None);
+        assert!(agreed.shares[0] > 0.9, "{usage}: {agreed:?}");
+    }
+    for wrong in ["'a', 1", "0 / 0, 1", "1, 1e300"] {
+        assert!(agree(&game(&format!("self.seen = world:tile({wrong})")), 2).error.is_some(), "{wrong}");
+    }
+}

@@ -1,4 +1,4 @@
-//! The walkers of `sliders.lua` on rapier2d's character controller.
+//! The walkers of `sliders.lua` and `lifts.lua` on rapier2d's character controller.
 
 use crate::Run;
 use rapier2d::control::{CharacterLength, KinematicCharacterController};
@@ -18,6 +18,7 @@ struct Walker {
 pub struct Scene {
     world: PhysicsWorld,
     walkers: Vec<Walker>,
+    has_lifts: bool,
     width: f32,
 }
 
@@ -44,16 +45,29 @@ impl Scene {
                 corner.x += size.x;
             }
         }
+        let (lifts, walkers): (Vec<_>, Vec<_>) = entities.iter().partition(|entity| entity["type"] == "lift");
+        for lift in &lifts {
+            let [x, y, vy] = ["x", "y", "vy"].map(|field| lift[field].as_f64().unwrap() as f32);
+            let middle = Vector::new(x + 64.0, y + 8.0);
+            let body = RigidBodyBuilder::kinematic_velocity_based().translation(middle).linvel(Vector::Y * vy);
+            world.insert(body, ColliderBuilder::cuboid(64.0, 8.0));
+        }
+        world.integration_parameters.dt = 1.0;
         world.step();
         let walker = |entity: &serde_json::Value| {
             let [x, y, vx] = ["x", "y", "vx"].map(|field| entity[field].as_f64().unwrap() as f32);
             Walker { at: Vector::new(x + 5.0, y + 7.0), velocity: Vector::X * vx }
         };
-        Self { world, walkers: entities.iter().map(walker).collect(), width: rows[0].len() as f32 * CELL }
+        Self {
+            world,
+            walkers: walkers.into_iter().map(walker).collect(),
+            has_lifts: !lifts.is_empty(),
+            width: rows[0].len() as f32 * CELL,
+        }
     }
 
     /// The count is of those that have been on the ground in the last few ticks.
-    pub fn run(&self, ticks: u32) -> Run {
+    pub fn run(mut self, ticks: u32) -> Run {
         let controller = KinematicCharacterController {
             up: -Vector::Y,
             max_slope_climb_angle: 50_f32.to_radians(),
@@ -62,10 +76,14 @@ impl Scene {
             ..Default::default()
         };
         let shape = Cuboid::new(Vector::new(5.0, 7.0));
-        let queries = self.world.query_pipeline();
-        let mut walkers = self.walkers.clone();
+
+        let mut walkers = self.walkers;
         let started = Instant::now();
         for _ in 0..ticks {
+            if self.has_lifts {
+                self.world.step();
+            }
+            let queries = self.world.query_pipeline();
             for walker in &mut walkers {
                 walker.velocity.y += GRAVITY;
                 let pose = Pose::from_translation(walker.at);
