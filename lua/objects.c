@@ -141,22 +141,27 @@ void moonbox_put(lua_State *L, Table *t, const TValue *key, TValue *value) {
 }
 
 /* Pushes a table with the keys and the metatable of a template, so that no key is hashed. Each value of the template is
-** a place among `values`. */
-void moonbox_push_copy_of(lua_State *L, const Table *template, const TValue *values, unsigned count) {
+** a place among `values`. `t` is null, or an earlier copy that is used again. */
+void moonbox_push_copy_of(lua_State *L, const Table *template, Table *t, const TValue *values, unsigned count) {
   int at;
-  Table *t = luaH_new(L);
+  int is_new = t == NULL || t->lsizenode != template->lsizenode;
+  if (is_new) t = luaH_new(L);
   sethvalue2s(L, L->top.p, t);
   L->top.p++;
   api_check(L, L->top.p <= L->ci->top.p, "stack overflow");
-  t->node = luaM_newvector(L, sizenode(template), Node);
-  t->lsizenode = template->lsizenode;
-  t->lastfree = t->node + (template->lastfree - template->node);
-  t->metatable = template->metatable;
-  memcpy(t->node, template->node, sizenode(template) * sizeof(Node));
+  if (is_new) {
+    t->node = luaM_newvector(L, sizenode(template), Node);
+    t->lsizenode = template->lsizenode;
+    t->lastfree = t->node + (template->lastfree - template->node);
+    t->metatable = template->metatable;
+    memcpy(t->node, template->node, sizenode(template) * sizeof(Node));
+  }
   for (at = 0; at < sizenode(t); at++) {
-    TValue *slot = gval(gnode(t, at));
-    if (ttisinteger(slot) && l_castS2U(ivalue(slot)) < count)
-      setobj(L, slot, &values[ivalue(slot)]);
+    const TValue *place = gval(gnode(template, at));
+    if (ttisinteger(place) && l_castS2U(ivalue(place)) < count) {
+      setobj(L, gval(gnode(t, at)), &values[ivalue(place)]);
+      luaC_barrierback(L, obj2gco(t), &values[ivalue(place)]);
+    }
   }
   luaC_checkGC(L);
 }

@@ -59,21 +59,23 @@ pub fn steps(report: &mut Report) {
 
 pub fn contacts(report: &mut Report) {
     let with_hook = |hook: &str| scene_with("contacts", &[("HOOK = function() end", &format!("HOOK = {hook}"))]);
-    let [callbacks, empty, with_contact] =
-        race([&|| way("empty_callback"), &|| with_hook("function(a, b, world) end"), &|| {
-            with_hook("function(a, b, world, contact) return contact.began end")
-        }]);
+    let reading = |field: &str| with_hook(&format!("function(a, b, world, contact) return contact.{field} end"));
+    let [callbacks, empty, began, normal, passed] = race([
+        &|| way("empty_callback"),
+        &|| with_hook("function(a, b, world) end"),
+        &|| reading("began"),
+        &|| reading("nx"),
+        &|| with_hook("function(a, b, world, contact) return type(contact) end"),
+    ]);
     let for_10_000 = |run: Run| run.ms * 10_000.0 * f64::from(TICKS) / run.count as f64;
     let other = "Moonbox, as many empty `on_tick`s";
     report.compare("10,000 contacts with an empty hook", for_10_000(empty), other, callbacks.ms).target(3.0);
-    report
-        .compare(
-            "the same, where it reads the `contact`",
-            for_10_000(with_contact),
-            "Moonbox, the empty hook",
-            for_10_000(empty),
-        )
-        .target(2.0);
+    for (what, run) in
+        [("reads `contact.began`", began), ("reads `contact.nx`", normal), ("passes the `contact` on", passed)]
+    {
+        let case = format!("the same, where it {what}");
+        report.compare(&case, for_10_000(run), "Moonbox, the empty hook", for_10_000(empty)).target(2.0);
+    }
 }
 
 pub fn types(report: &mut Report) {

@@ -5,7 +5,7 @@ use super::tags::{SolidTags, Tags};
 use super::{Declaration, Hook, Kind, Schema};
 use crate::collision::Vec2;
 use crate::fault::Fault;
-use crate::values::{Callback, Data, Place, Problem};
+use crate::values::{Callback, ContactUse, Data, Place, Problem};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub const FIELDS: [&str; 7] = ["swept", "before", "on_hit", "respond", "max_slope", "bounce", "tags"];
@@ -52,8 +52,8 @@ pub struct Pair {
     pub on_hit: Vec<PairHook>,
     /// Whether any script hears of the pair's contacts.
     pub heard: bool,
-    /// Whether one of those scripts takes the `contact`. If none does, its details are not worked out.
-    pub needs_details: bool,
+    /// The most that one of those scripts does with the `contact`.
+    pub contact_use: ContactUse,
     pub place: Place,
 }
 
@@ -72,6 +72,11 @@ impl Pair {
     /// `a` for 0, and the other group for 1.
     pub fn side(&self, side: usize) -> &[usize] {
         if side == 0 { &self.a } else { self.other() }
+    }
+
+    /// Whether a script can see where and how two met.
+    pub fn needs_details(&self) -> bool {
+        self.contact_use > ContactUse::ReadsBegan
     }
 
     pub fn has_response(&self) -> bool {
@@ -106,7 +111,7 @@ impl Pair {
         let hooks = || a.iter().chain(b.iter().flatten()).flat_map(|&kind| kinds[kind].hooks(Hook::Hit));
         Self {
             heard: hooks().next().is_some(),
-            needs_details: hooks().any(|callback| callback.takes_contact()),
+            contact_use: hooks().map(|callback| callback.contact_use).fold(ContactUse::None, Ord::max),
             a,
             b,
             tags: None,
@@ -120,7 +125,8 @@ impl Pair {
 
     fn add(&mut self, rule: &Rule, is_swapped: bool) {
         self.swept = rule.swept.unwrap_or(self.swept);
-        self.needs_details |= rule.before.iter().chain(&rule.on_hit).any(|callback| callback.takes_contact());
+        let uses = rule.before.iter().chain(&rule.on_hit).map(|callback| callback.contact_use);
+        self.contact_use = uses.fold(self.contact_use, Ord::max);
         if let Some(callback) = rule.before {
             // The latest pack gets the first say.
             self.before.insert(0, PairHook { callback, is_swapped });

@@ -124,6 +124,23 @@ impl Instruction {
         }
     }
 
+    /// Whether it may read or write the register of a parameter. No instruction has those in a list of registers that
+    /// it reads, since the values of such a list are copied first.
+    pub fn may_use(self, register: usize) -> bool {
+        let b_is_a_register = matches!(
+            self.code(),
+            MOVE | GET_BY_REGISTER..=GET_FIELD | SET_BY_REGISTER | GET_METHOD..=FIRST_METAMETHOD | NEGATE..=LENGTH
+                | EQUAL..=LESS_OR_EQUAL | TEST_AND_SET
+        );
+        let c_is_a_register = match self.code() {
+            SET_FIELD_OF_CAPTURED..=SET_FIELD | GET_METHOD => !self.k(),
+            code => matches!(code, GET_BY_REGISTER | FIRST_WITH_REGISTER..FIRST_METAMETHOD),
+        };
+        let a_is_a_register = !matches!(self.code(), JUMP | SET_FIELD_OF_CAPTURED | PREPARE_VARARGS..);
+        let parts = [(a_is_a_register, self.a()), (b_is_a_register, self.b()), (c_is_a_register, self.c())];
+        parts.contains(&(true, register))
+    }
+
     /// Where a jump leads, if this is the instruction `at`.
     pub fn target(self, at: usize) -> usize {
         at + 1 + (self.0 >> 7) as usize - 0xff_ffff

@@ -6,14 +6,15 @@ use crate::fault::{Fault, FaultKind};
 use crate::limits;
 use crate::meter;
 use crate::script::{Arg, ContactView};
-use crate::values::Scalar;
+use crate::values::{ContactUse, Scalar};
 use crate::world::{Detail, Detector, Found, Handle, Hit, Overload, Reason, TaggedTouch};
 
 /// One contact on its way to the scripts.
 #[derive(Clone, Copy)]
 struct Delivery<'a> {
     hit: &'a Hit,
-    /// As `a` sees it. `None` if no script takes it.
+    began: bool,
+    /// As `a` sees it. `None` if no script can see its details.
     view: Option<ContactView<'a>>,
 }
 
@@ -26,7 +27,7 @@ impl<'a> Delivery<'a> {
             began,
             is_thin: detail.is_thin,
         });
-        Self { hit, view }
+        Self { hit, began, view }
     }
 }
 
@@ -103,7 +104,8 @@ impl Game {
         let pair = &self.content.pairs[hit.pair as usize];
         let mut world = self.world_mut();
         let pierces = |entity| world.strikes_only_at_first(entity);
-        let does_history_matter = pair.needs_details || !pair.before.is_empty() || hit.sides().into_iter().any(pierces);
+        let does_history_matter =
+            pair.contact_use != ContactUse::None || !pair.before.is_empty() || hit.sides().into_iter().any(pierces);
         let (were_apart, is_first) = match &pair.tags {
             Some(tags) => world.history_of_tagged(hit, tags.key()),
             None if does_history_matter => world.history_of(hit),
@@ -114,12 +116,12 @@ impl Game {
         if is_yet_to_ask && self.is_cancelled(Delivery::new(hit, found.detail(hit), were_apart))? {
             return Ok(if is_first { Outcome::YetToBegin } else { Outcome::Begun });
         }
-        self.deliver(Delivery::new(hit, found.detail(hit), is_first), is_first)?;
+        self.deliver(Delivery::new(hit, found.detail(hit), is_first))?;
         Ok(Outcome::Begun)
     }
 
-    fn deliver(&self, delivery: Delivery, began: bool) -> Result<(), Fault> {
-        let hit = delivery.hit;
+    fn deliver(&self, delivery: Delivery) -> Result<(), Fault> {
+        let Delivery { hit, began, .. } = delivery;
         let [a, b] = hit.sides();
         if self.script.is_traced() {
             self.script.begin_rule("the `damage` of a contact", Some(self.content.pairs[hit.pair as usize].place.pos));
@@ -149,14 +151,19 @@ impl Game {
     /// Has `call` call a hook, with the two in the hook's own order. `None` if the hook is not to hear of the contact.
     #[inline(always)]
     fn with_arguments<T>(&self, delivery: Delivery, hook: PairHook, call: impl FnOnce(&[Arg]) -> T) -> Option<T> {
-        let Delivery { hit, view } = delivery;
+        let Delivery { hit, began, view } = delivery;
         let [own, other] = if hook.is_swapped { [hit.b, hit.a] } else { [hit.a, hit.b] };
         self.script.hint(hit.sides()[usize::from(hook.is_swapped)]);
-        if !hook.callback.takes_contact() {
-            return Some(call(&[Arg::Entity(own), Arg::Entity(other), Arg::World]));
-        }
-        let view = if hook.is_swapped { view?.flipped() } else { view? };
-        Some(call(&[Arg::Entity(own), Arg::Entity(other), Arg::World, Arg::Contact(&view)]))
+        let seen;
+        let contact = match hook.callback.contact_use {
+            ContactUse::None => return Some(call(&[Arg::Entity(own), Arg::Entity(other), Arg::World])),
+            ContactUse::ReadsBegan => Arg::Began(began),
+            contact_use => {
+                seen = if hook.is_swapped { view?.flipped() } else { view? };
+                Arg::Contact { view: &seen, may_be_kept: contact_use == ContactUse::Any }
+            }
+        };
+        Some(call(&[Arg::Entity(own), Arg::Entity(other), Arg::World, contact]))
     }
 
     #[inline]

@@ -11,16 +11,18 @@ use std::sync::Arc;
 pub struct Callback {
     /// Its number in the script host.
     pub slot: u32,
-    /// How many arguments it can see. Those after them need not be worked out.
-    pub parameters: u8,
+    pub contact_use: ContactUse,
 }
 
-impl Callback {
-    /// Whether it can see the fourth argument of `on_hit` and `before`.
-    #[inline]
-    pub fn takes_contact(self) -> bool {
-        self.parameters >= 4
-    }
+/// What a function does with its fourth argument, which in `on_hit` and `before` is the `contact`. No more of that
+/// is worked out than it can see.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ContactUse {
+    None,
+    ReadsBegan,
+    /// It only reads fields, so the table is not kept beyond the call.
+    ReadsFields,
+    Any,
 }
 
 /// The functions behind one `on_*` field: the original's, then each patch's.

@@ -7,6 +7,6 @@ mod scalar;
 mod shown;
 
 pub use color::{Color, color_name, parse_color, tinted};
-pub use data::{Call, Callback, Checked, Data, DataTable, DataValue, Hooks, Key, Place, Problem};
+pub use data::{Call, Callback, Checked, ContactUse, Data, DataTable, DataValue, Hooks, Key, Place, Problem};
 pub use scalar::{ANY, Scalar};
 pub use shown::{Shown, ShownTable, is_lua_name};

@@ -11,6 +11,7 @@ mod commands;
 #[path = "../common/mod.rs"]
 mod common;
 mod composing;
+mod contact_uses;
 mod cpu;
 mod crushing;
 mod design;

@@ -44,7 +44,7 @@ pub fn raycast(context: &Context, stack: Stack) -> Returns {
     // A ray has no tag of its own, so both names give the tag of what it hit.
     let tag = world.tag(context.content(), handle, contact.shapes[1]).map(|tag| &**tag);
     Object::Entity(handle).push(stack);
-    ContactView { contact, tags: [tag; 2], began: true, is_thin: false }.push(stack);
+    ContactView { contact, tags: [tag; 2], began: true, is_thin: false }.push(stack, true);
     Ok(2)
 }
 

@@ -23,7 +23,12 @@ pub enum Arg<'a> {
     Plain(Scalar<'a>),
     /// The `rule` table of a spawner's rule.
     Rule(RuleId),
-    Contact(&'a ContactView<'a>),
+    Contact {
+        view: &'a ContactView<'a>,
+        may_be_kept: bool,
+    },
+    /// A `contact` that has only `began`.
+    Began(bool),
     /// Any value, by its index.
     OnTheStack(Index),
 }
@@ -41,7 +46,8 @@ impl Arg<'_> {
             Self::Draw => Object::Draw.push(stack),
             Self::Plain(value) => stack.push_scalar(value),
             Self::Rule(id) => stack.push_registered(stack.context().loaded().rules[id.spawner][id.rule]),
-            Self::Contact(view) => view.push(stack),
+            Self::Contact { view, may_be_kept } => view.push(stack, may_be_kept),
+            Self::Began(began) => ContactView::push_began(stack, began),
             Self::OnTheStack(index) => stack.push_copy(index),
         }
     }

@@ -13,7 +13,13 @@ type State = *mut lua_State;
 
 unsafe extern "C-unwind" {
     fn moonbox_at(state: State, index: c_int) -> *const TValue;
-    fn moonbox_push_copy_of(state: State, template: Pointer, values: *const TValue, count: c_uint);
+    fn moonbox_push_copy_of(
+        state: State,
+        template: Pointer,
+        earlier: Option<Pointer>,
+        values: *const TValue,
+        count: c_uint,
+    );
     fn moonbox_pin(state: State, place: i64, value: &TValue);
     fn moonbox_registered(state: State, slot: i64) -> *const TValue;
     fn moonbox_new(state: State, kind: c_int, parts: c_int, address: usize) -> Pointer;
@@ -199,14 +205,15 @@ impl<H: Embedder> Stack<'_, H> {
     }
 
     /// Pushes a table like `template`, which has at least one key, and whose values are places among `values`.
+    /// An `earlier` copy that nothing has kept is used again.
     #[inline(always)]
-    pub fn push_copy_of<const N: usize>(self, template: Raw, values: &[Raw; N]) {
-        let Raw::Object(template) = template else { unreachable!("a template is a table") };
+    pub fn push_copy_of<const N: usize>(self, template: Pointer, earlier: Option<Pointer>, values: &[Raw; N]) {
+        let (template, earlier) = (template.of_kind(Kind::Table), earlier.map(|copy| copy.of_kind(Kind::Table)));
         let mut all = [TValue::NIL; N];
         for (slot, &value) in all.iter_mut().zip(values) {
             slot.set(value);
         }
-        unsafe { moonbox_push_copy_of(self.state(), template.of_kind(Kind::Table), all.as_ptr(), N as c_uint) };
+        unsafe { moonbox_push_copy_of(self.state(), template, earlier, all.as_ptr(), N as c_uint) };
     }
 
     /// `None` for a plain value.

@@ -3,10 +3,11 @@
 use crate::content::{SHAPES, STEPS};
 use crate::digest::Digest;
 use crate::fault::{Fault, shorten};
+use crate::heap::bytecode::{self, Function};
 use crate::pack::Pos;
 use crate::script::context::Stack;
 use crate::script::lua::{Index, Number, Type};
-use crate::values::{Call, Callback, Data, DataTable, DataValue, Key, Place, Scalar};
+use crate::values::{Call, Callback, ContactUse, Data, DataTable, DataValue, Key, Place, Scalar};
 use crate::{limits, meter};
 
 // A constructor's result is a list of its arguments with these fields beside.
@@ -168,8 +169,10 @@ impl<'a> Reader<'a> {
 
     fn read_function(&self, function: Index, place: &Place) -> Result<Callback, Fault> {
         let stack = self.stack;
-        let Some(slot) = self.keep(function, place) else { return Ok(Callback { slot: 0, parameters: 0 }) };
-        let callback = Callback { slot, parameters: stack.parameters(function) };
+        let Some(slot) = self.keep(function, place) else {
+            return Ok(Callback { slot: 0, contact_use: ContactUse::None });
+        };
+        let callback = Callback { slot, contact_use: contact_use(stack, function) };
         if stack.written_at(function).is_some() {
             return Ok(callback);
         }
@@ -240,4 +243,32 @@ fn push_list(stack: Stack, items: &[Data], keyed: usize) -> Result<Index, Fault>
         stack.set_at(list, position);
     }
     Ok(list)
+}
+
+fn contact_use(stack: Stack, function: Index) -> ContactUse {
+    const REGISTER: usize = 3;
+    if usize::from(stack.parameters(function)) <= REGISTER {
+        return ContactUse::None;
+    }
+    let Some(closure) = stack.pointer(function).filter(|_| stack.written_at(function).is_some()) else {
+        return ContactUse::Any;
+    };
+    let dump = stack.dump(stack.code_of(closure));
+    let code = Function::read(&dump);
+    let mut captured = code.inside.iter().flat_map(|inner| &inner.captured);
+    if code.is_vararg || captured.any(|variable| variable.is_local && variable.index == REGISTER) {
+        return ContactUse::Any;
+    }
+    let uses = code.instructions.iter().filter(|instruction| instruction.may_use(REGISTER)).map(|instruction| {
+        match (instruction.code(), instruction.a()) {
+            (bytecode::GET_FIELD, REGISTER) => ContactUse::Any,
+            (bytecode::GET_FIELD, _) if code.constants[instruction.c()].text() == Some(b"began") => {
+                ContactUse::ReadsBegan
+            }
+            (bytecode::GET_FIELD, _) => ContactUse::ReadsFields,
+            _ => ContactUse::Any,
+        }
+    });
+    // One that never looks still gets it, for an error to show among its locals.
+    uses.max().unwrap_or(ContactUse::ReadsBegan)
 }

@@ -283,7 +283,7 @@ impl PairInHand {
     fn new(bodies: &Bodies, index: usize) -> Self {
         let pair = &bodies.content.pairs[index];
         let has_effect = bodies.world.has_effect(pair);
-        Self { index, has_effect, needs_details: pair.needs_details, is_one_group: pair.b.is_none() }
+        Self { index, has_effect, needs_details: pair.needs_details(), is_one_group: pair.b.is_none() }
     }
 }
 

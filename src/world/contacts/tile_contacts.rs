@@ -87,7 +87,7 @@ impl Search<'_> {
             Some(Detail { contact, tags: tags.map(Option::<&_>::cloned), is_thin })
         };
         let mut sides = [entity, placed.entity()];
-        let mut detail = if content.pairs[self.index].needs_details { describe() } else { None };
+        let mut detail = if content.pairs[self.index].needs_details() { describe() } else { None };
         if self.side == 1 {
             sides.reverse();
             detail = detail.map(Detail::flipped);

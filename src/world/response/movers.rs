@@ -237,7 +237,7 @@ impl Movers {
         let hit = impact.hit(entity);
         let has_effect =
             self.have_effect[impact.pairing.pair] || (content.maps.do_damage && impact.solid.handle.is_tile());
-        let needs_details = content.pairs[impact.pairing.pair].needs_details;
+        let needs_details = content.pairs[impact.pairing.pair].needs_details();
         found.add(hit, has_effect, needs_details.then(|| impact.detail(world, content, entity)));
     }
 

@@ -211,7 +211,7 @@ impl Pushes {
         let have_effect: Vec<bool> = content.pairs.iter().map(|pair| pair.pushes() && world.has_effect(pair)).collect();
         for push in &self.all {
             let pair = push.pair as usize;
-            let detail = if content.pairs[pair].needs_details { self.detail(&bodies, push) } else { None };
+            let detail = if content.pairs[pair].needs_details() { self.detail(&bodies, push) } else { None };
             found.add(self.hit(world, push), have_effect[pair], detail);
         }
     }
