@@ -1,5 +1,5 @@
--- 2,000 walkers on 200 lifts that rise.
-entity "lift" { edges = "none", vy = -0.25, hitboxes = { box(0, 0, 128, 16) } }
+-- 2,000 walkers on 200 lifts, which go down at a slant.
+entity "lift" { edges = "none", vx = 0.25, vy = 0.125, hitboxes = { box(0, 0, 128, 16) } }
 entity "walker" { edges = "none", hitboxes = { box(0, 0, 10, 14) }, motion = { gravity = 0.3 } }
 collide("walker", "lift", { respond = "slide" })
 

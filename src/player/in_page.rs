@@ -37,6 +37,13 @@ fn before_frame(app: &mut App, told: &mut Option<PageState>) {
     }
 }
 
+/// A panic ends the player, so the page is told why.
+fn show_panics() {
+    std::panic::set_hook(Box::new(|panic| {
+        page::tell("fail", &format!("The player has stopped: {}", panic.payload_as_str().unwrap_or_default()));
+    }));
+}
+
 fn play(config: Config, storage: Storage, mut also_before_frame: impl FnMut(&mut App) + 'static) -> Result<(), Faults> {
     let mut told = None;
     let host = Host { storage, watch: Watch::Never, local_mods: None, ..Host::native() };
@@ -68,7 +75,11 @@ fn start() -> Result<(), Faults> {
 
 /// Starts the game of the page that has loaded this player.
 pub fn run_in_page() -> ExitCode {
-    let Err(faults) = start() else { return ExitCode::SUCCESS };
+    show_panics();
+    let started = start();
+    // Opening the window has put miniquad's hook in the place of ours.
+    show_panics();
+    let Err(faults) = started else { return ExitCode::SUCCESS };
     page::tell("fail", &faults.to_string());
     ExitCode::FAILURE
 }

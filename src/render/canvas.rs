@@ -1,5 +1,6 @@
 //! Quads, and the drawing operations that make them.
 
+use std::ops::{Range};
 use super::region::{Region, WHITE};
 use super::snap;
 use crate::collision::{Aabb, Mask, Shape, Vec2};
@@ -115,34 +116,47 @@ impl Canvas {
 
     /// A disc, with a hole if `inner` is more than zero.
     pub fn ring(&mut self, center: Vec2, radius: f64, inner: f64, color: Color) {
-        let top = (center.y - radius).floor().max(self.clip.min.y);
-        let bottom = (center.y + radius).ceil().min(self.clip.max.y);
+        let rows = Vec2::new(center.y - radius, -center.y - radius).floor();
+        let top = rows.x.max(self.clip.min.y) as i32;
+        let bottom = (-rows.y).min(self.clip.max.y) as i32;
+        let [least, most] = [self.clip.min.x, self.clip.max.x];
+        // As `snap`, but in whole numbers, which are quicker to compare.
+        let column = |x: f64| {
+            let shifted = x.max(least).min(most) + 0.5;
+            shifted as i32 - i32::from(f64::from(shifted as i32) > shifted)
+        };
         // Where a row begins, where its hole begins and ends, and where it ends.
-        let stops_of = |row: i64| {
-            let rise = row as f64 + 0.5 - center.y;
-            let half_chord = |radius: f64| (radius * radius - rise * rise).max(0.0).sqrt();
-            let either_side = |half: f64| snap(Vec2::new(center.x - half, center.x + half));
-            let edge = either_side(half_chord(radius));
-            let hole = if inner > 0.0 { either_side(half_chord(inner)) } else { Vec2::new(edge.y, edge.y) };
-            [edge.x, hole.x, hole.y, edge.y]
+        let stops_of = |row: i32| {
+            let rise = f64::from(row) + 0.5 - center.y;
+            let either_side = |radius: f64| {
+                let half_chord = (radius * radius - rise * rise).max(0.0).sqrt();
+                (column(center.x - half_chord), column(center.x + half_chord))
+            };
+            let (left, right) = either_side(radius);
+            let hole = (inner > 0.0).then(|| either_side(inner)).filter(|(from, to)| from < to);
+            let (hole_left, hole_right) = hole.unwrap_or((right, right));
+            (left, hole_left, hole_right, right)
         };
         // Rows that are alike are one band.
-        let mut first = top as i64;
+        let mut first = top;
         let mut stops = stops_of(first);
-        for row in top as i64 + 1..=bottom as i64 {
+        for row in top.saturating_add(1)..=bottom {
             let next = stops_of(row);
-            if next != stops || row == bottom as i64 {
-                let band =
-                    |from: f64, to: f64| Aabb { min: Vec2::new(from, first as f64), max: Vec2::new(to, row as f64) };
-                let [left, hole_left, hole_right, right] = stops;
-                if hole_left < hole_right {
-                    self.rect(band(left, hole_left), color);
-                    self.rect(band(hole_right, right), color);
-                } else {
-                    self.rect(band(left, right), color);
-                }
+            if next != stops || row == bottom {
+                let (left, hole_left, hole_right, right) = stops;
+                self.whole_pixels(left..hole_left, first..row, color);
+                self.whole_pixels(hole_right..right, first..row, color);
                 (first, stops) = (row, next);
             }
+        }
+    }
+
+    #[inline(always)]
+    fn whole_pixels(&mut self, columns: Range<i32>, rows: Range<i32>, color: Color) {
+        if !columns.is_empty() {
+            let corner = [columns.start as f32, rows.start as f32];
+            let (across, down) = ([columns.len() as f32, 0.0], [0.0, rows.len() as f32]);
+            self.quads.push(Quad { corner, across, down, region: WHITE, color, draw_mode: DrawMode::default() });
         }
     }
 
@@ -262,4 +276,26 @@ fn capsule_corners(from: Vec2, to: Vec2, radius: f64) -> Vec<Vec2> {
     };
     let start = (to - from).degrees() - 90.0;
     half_circle(to, start).chain(half_circle(from, start + 180.0)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_ring_covers_each_pixel_once_whose_middle_is_in_it() {
+        let clip = Aabb::new(-8.0, -6.0, 24.0, 20.0);
+        for step in 0..400 {
+            let [x, y, radius, width] = [3.7, 5.3, 1.31, 2.17].map(|pace| (f64::from(step) * pace + 0.013) % 19.0);
+            let (center, inner) = (Vec2::new(x - 6.0, y - 6.0), (radius - width).max(0.0));
+            let mut canvas = Canvas::within(clip);
+            canvas.ring(center, radius, inner, [255; 4]);
+            for (column, row) in (-12..20).flat_map(|column| (-12..20).map(move |row| (column, row))) {
+                let middle = Aabb::at(Vec2::new(f64::from(column) + 0.5, f64::from(row) + 0.5));
+                let is_inside = clip.meets(&middle) && (inner..radius).contains(&(middle.min - center).length());
+                let covering = canvas.quads.iter().filter(|quad| quad.bounds().meets(&middle)).count();
+                assert_eq!(covering, usize::from(is_inside), "{center:?} {radius} {inner} at {column}, {row}");
+            }
+        }
+    }
 }

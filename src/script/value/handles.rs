@@ -40,11 +40,7 @@ impl Pages {
         let place = (bits >> shift) as u32 % PLACES;
         let page = bits - (u64::from(place) << shift);
         let number = *self.numbers.entry(page).or_insert_with(|| {
-            #[cfg(target_arch = "wasm32")]
-            if self.all.len() == MOST_PAGES {
-                crate::system::page::tell("fail", "Scripts have seen more entities than a browser can tell apart.");
-            }
-            assert!(self.all.len() < MOST_PAGES);
+            assert!(self.all.len() < MOST_PAGES, "scripts have seen more entities than a browser can tell apart");
             self.all.push(page);
             self.all.len() as u32 - 1
         });

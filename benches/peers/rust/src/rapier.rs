@@ -47,9 +47,9 @@ impl Scene {
         }
         let (lifts, walkers): (Vec<_>, Vec<_>) = entities.iter().partition(|entity| entity["type"] == "lift");
         for lift in &lifts {
-            let [x, y, vy] = ["x", "y", "vy"].map(|field| lift[field].as_f64().unwrap() as f32);
+            let [x, y, vx, vy] = ["x", "y", "vx", "vy"].map(|field| lift[field].as_f64().unwrap() as f32);
             let middle = Vector::new(x + 64.0, y + 8.0);
-            let body = RigidBodyBuilder::kinematic_velocity_based().translation(middle).linvel(Vector::Y * vy);
+            let body = RigidBodyBuilder::kinematic_velocity_based().translation(middle).linvel(Vector::new(vx, vy));
             world.insert(body, ColliderBuilder::cuboid(64.0, 8.0));
         }
         world.integration_parameters.dt = 1.0;
