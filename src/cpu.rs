@@ -43,7 +43,7 @@ pub fn both<T: Send>(nanoseconds: usize, [first, second]: [T; 2], work: impl Fn(
 #[inline]
 pub fn may_use_vectors() -> bool {
     static MAY: LazyLock<bool> = LazyLock::new(|| std::env::var_os("MOONBOX_NO_VECTORS").is_none());
-    *MAY
+    crate::system::IS_BROWSER || *MAY
 }
 
 /// Defines a function that is compiled once for any processor and once for each of `targets`. A call takes the

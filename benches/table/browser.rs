@@ -12,7 +12,7 @@ use std::process::Command;
 use std::time::Instant;
 
 /// The difference between a short run and a long one is ticks alone, without the loading.
-const TICKS: [u32; 2] = [100, 1100];
+const TICKS: [u32; 2] = [100, 2100];
 
 /// Gives what it printed, and its milliseconds.
 fn run_in(folder: &Path, program: impl AsRef<Path>, arguments: &[&str]) -> (String, f64) {
@@ -23,10 +23,10 @@ fn run_in(folder: &Path, program: impl AsRef<Path>, arguments: &[&str]) -> (Stri
 }
 
 /// `verify` plays a replay, and gives the result and its milliseconds.
-fn one_tick(verify: impl FnMut(String) -> (Json, f64)) -> Run {
-    let [(_, short), (result, long)] = TICKS.map(|ticks| format!("{ticks}.replay")).map(verify);
-    assert!(result["differs_at"].is_null() && result["ticks"] == TICKS[1], "{result}");
-    Run { ms: (long - short) / f64::from(TICKS[1] - TICKS[0]), count: result["contacts"].as_u64().unwrap() }
+fn verified(ticks: u32, verify: impl Fn(&str) -> (Json, f64)) -> Run {
+    let (result, ms) = verify(&format!("{ticks}.replay"));
+    assert!(result["differs_at"].is_null() && result["ticks"] == ticks, "{result}");
+    Run { ms, count: result["contacts"].as_u64().unwrap() }
 }
 
 pub fn run(report: &mut Report) {
@@ -62,16 +62,22 @@ fn against_native(report: &mut Report, tab: &RefCell<Chromium>, playing: &Playin
         moonbox(&[vec!["sim", "--ticks", &count, "--record", &file], start, playing.packs()].concat());
     }
     let host = StaticHost::of(folder.to_owned());
-    let in_browser = |replay: String| {
+    let in_browser = |replay: &str| {
         let mut tab = tab.borrow_mut();
-        let result = tab.verify(&host.address("index.html"), &replay);
+        let result = tab.verify(&host.address("index.html"), replay);
         (result, tab.value("Number(document.body.dataset.milliseconds)").as_f64().unwrap())
     };
-    let native = |replay: String| {
-        let (printed, ms) = run_in(folder, folder.join(name), &["--verify", &replay]);
+    let native = |replay: &str| {
+        let (printed, ms) = run_in(folder, folder.join(name), &["--verify", replay]);
         (serde_json::from_str(&printed).unwrap(), ms)
     };
-    let [in_browser, native] = race([&|| one_tick(in_browser), &|| one_tick(native)]);
+    let [short, long] = TICKS;
+    let [browser_short, browser_long] = race([&|| verified(short, in_browser), &|| verified(long, in_browser)]);
+    // A page that is open would take from the other side's time.
+    tab.borrow_mut().open("about:blank");
+    let [native_short, native_long] = race([&|| verified(short, native), &|| verified(long, native)]);
+    let one_tick = |first: Run, second: Run| Run { ms: (second.ms - first.ms) / f64::from(long - short), ..second };
+    let (in_browser, native) = (one_tick(browser_short, browser_long), one_tick(native_short, native_long));
     assert_eq!(in_browser.count, native.count, "the contacts must be the same");
     let case = format!("{}, in Chromium", playing.name);
     report.compare(&case, in_browser.ms, "Moonbox, exported for Linux", native.ms).target(1.5);

@@ -22,7 +22,7 @@ end";
 
 pub fn all() -> Vec<Playing> {
     let clear_the_track = "for it in w:each('obstacle') do if it.x < 150 then it:remove() end end";
-    let through_the_cave = "--scene cave --press right@1-1100";
+    let through_the_cave = "--scene cave --press right@1-2100";
     let keep_safe = "hero.safe_until = hero.age + 9";
     let usual = |name: &'static str, game: &str, start: &'static str, on_tick: &str| Playing {
         name,

@@ -101,8 +101,8 @@ pub fn sliding(report: &mut Report) {
     let empty = (0..25).map(|_| ".".repeat(200)).collect();
     let between_walls =
         [("math.random(16, 600)", "64 * math.random(0, 40) + 30"), ("local PRESSES = false", "local PRESSES = true")];
-    let cases: [(&str, Vec<String>, &[(&str, &str)]); 3] = [
-        ("sliding over hills", hills(200, 25), &[]),
+    let cases = [
+        ("sliding over hills", hills(200, 25), &[][..]),
         ("pressing against walls", walls, &between_walls),
         ("in the air", empty, &[]),
     ];

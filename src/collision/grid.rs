@@ -260,6 +260,7 @@ impl Grid {
         }
     }
 
+    #[cfg_attr(target_arch = "wasm32", optimize(speed), inline(never))]
     fn neighbours_with<Area: SearchArea>(&self, boxes: &[Proxy], found: &mut impl Found) -> Flow {
         let mut scan = Scan::new(self, boxes, None);
         let CellMap { stride, mask, .. } = self.cells;
@@ -299,6 +300,7 @@ impl Grid {
         }
     }
 
+    #[cfg_attr(target_arch = "wasm32", optimize(speed), inline(never))]
     fn query_with<Area: SearchArea>(&self, boxes: &[Proxy], askers: &[Proxy], found: &mut impl Found) -> Flow {
         let mut scan = Scan::new(self, boxes, Some(askers));
         let cells = self.cells;

@@ -1,11 +1,11 @@
 //! Quads, and the drawing operations that make them.
 
-use std::ops::{Range};
 use super::region::{Region, WHITE};
 use super::snap;
 use crate::collision::{Aabb, Mask, Shape, Vec2};
 use crate::limits::FRAME_QUADS;
 use crate::values::Color;
+use std::ops::Range;
 
 /// A parallelogram that shows a region of the atlas. The GPU reads these as they are.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

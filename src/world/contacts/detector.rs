@@ -306,6 +306,7 @@ impl NarrowPhase<'_> {
         if is_swapped { (b, a) } else { (a, b) }
     }
 
+    #[cfg_attr(target_arch = "wasm32", optimize(speed), inline(never))]
     fn test(&mut self, candidates: &[(u32, u32)]) -> ControlFlow<()> {
         let bodies = self.bodies;
         meter::charge(WORK_PER_CANDIDATE * candidates.len());

@@ -60,6 +60,7 @@ impl<'a> Surroundings<'a> {
     }
 
     /// As [`cast_into`](Self::cast_into).
+    #[cfg_attr(target_arch = "wasm32", optimize(speed), inline(never))]
     pub fn feel_into(&self, feel: &mut Feel<'a>, at: Vec2, moment: Moment) {
         let travels = [Vec2::Y * FEELER, Vec2::Y * -FEELER, Vec2::X * -FEELER, Vec2::X * FEELER];
         feel.sides().into_iter().for_each(|side| side.begin(0.0));

@@ -74,10 +74,7 @@ impl Pushes {
             detector.gather(&mut bodies, (&pair.a, pair.b.as_deref()), pair.swept, counts);
             let second = pair.b.as_ref().map(|_| detector.proxies[1].list());
             let flow = detector.broad.batches(detector.proxies[0].list(), second, &mut |candidates| {
-                meter::charge(WORK_PER_CANDIDATE * candidates.len());
-                for &(a, b) in candidates {
-                    self.test(&bodies, (index, pair), BodyId(a), BodyId(b));
-                }
+                self.test_all(&bodies, index, candidates);
                 let is_too_much = self.unsorted.len() > limits::CONTACTS || meter::is_spent();
                 if is_too_much { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
@@ -114,6 +111,15 @@ impl Pushes {
                 blocked: 0.0,
                 is_fixed: row >= table.settled || table.get(Field::Parent, row) != NONE,
             }));
+        }
+    }
+
+    #[cfg_attr(target_arch = "wasm32", optimize(speed), inline(never))]
+    fn test_all(&mut self, bodies: &Bodies, index: usize, candidates: &[(u32, u32)]) {
+        meter::charge(WORK_PER_CANDIDATE * candidates.len());
+        let pair = &bodies.content.pairs[index];
+        for &(a, b) in candidates {
+            self.test(bodies, (index, pair), BodyId(a), BodyId(b));
         }
     }
 
@@ -206,6 +212,7 @@ impl Pushes {
         }
     }
 
+    #[cfg_attr(target_arch = "wasm32", optimize(speed), inline(never))]
     fn add_contacts(&self, world: &World, content: &Content, found: &mut Found) {
         let bodies = Bodies::solid(world, content);
         let have_effect: Vec<bool> = content.pairs.iter().map(|pair| pair.pushes() && world.has_effect(pair)).collect();
@@ -216,6 +223,7 @@ impl Pushes {
         }
     }
 
+    #[cfg_attr(target_arch = "wasm32", optimize(speed), inline(never))]
     fn brake(&mut self) {
         for push in &mut self.all {
             let [a, b] = push.members.map(|member| member as usize);
@@ -237,6 +245,7 @@ impl Pushes {
         }
     }
 
+    #[cfg_attr(target_arch = "wasm32", optimize(speed), inline(never))]
     fn part(&mut self) {
         for push in &self.all {
             let [a, b] = push.members.map(|member| member as usize);

@@ -360,6 +360,7 @@ impl<'a> Surroundings<'a> {
     }
 
     /// The same without moving the result, which costs as much as working it out.
+    #[cfg_attr(target_arch = "wasm32", optimize(speed), inline(never))]
     pub fn cast_into(&self, cast: &mut Cast<'a>, at: Vec2, travel: Vec2, moment: Moment) {
         cast.begin(1.0);
         let slack = AT_ONCE / travel.x.abs().max(travel.y.abs()).max(1.0);
