@@ -1,4 +1,4 @@
--- 1,000 calls of one method in each tick, among entities and tiles that are equally dense at any count.
+-- 1,000 calls of one method in each tick or frame, among entities and tiles that are equally dense at any count.
 local JOB = "nothing"
 local COUNT = 100
 local SIDE = 16 * math.floor(math.sqrt(COUNT))
@@ -83,7 +83,74 @@ local jobs = {
   shake = function(world)
     world.camera:shake(1, 1)
   end,
+  remove = function(world)
+    world:spawn("spark"):remove()
+  end,
+  detach = function(_, it)
+    it:detach()
+  end,
+  drop = function(_, it)
+    it:drop()
+  end,
+  stop = function(_, it)
+    it:after(9, pass):stop()
+  end,
+  properties = function(world)
+    world:properties()
+  end,
+  objects = function(world)
+    world:objects()
+  end,
+  bounds = function(world)
+    world:bounds()
+  end,
+  pointer = function(world)
+    world:pointer()
+  end,
+  pressed = function(world)
+    world:pressed("go")
+  end,
+  released = function(world)
+    world:released("go")
+  end,
+  music = function(world)
+    world:music("tick")
+  end,
+  freeze = function(world)
+    world:freeze(0)
+  end,
+  draw_text = function(draw)
+    draw:text("Score 120", 9, 9)
+  end,
+  draw_measure = function(draw)
+    draw:measure("Score 120")
+  end,
+  draw_key_name = function(draw)
+    draw:key_name("go")
+  end,
+  draw_sprite = function(draw)
+    draw:sprite("tile", 9, 9)
+  end,
+  draw_panel = function(draw)
+    draw:panel("tile", 9, 9, 40, 20)
+  end,
+  draw_rect = function(draw)
+    draw:rect(9, 9, 8, 8)
+  end,
+  draw_circle = function(draw)
+    draw:circle(9, 9, 6)
+  end,
+  draw_line = function(draw)
+    draw:line(9, 9, 40, 20)
+  end,
+  draw_polygon = function(draw)
+    draw:polygon({ 9, 9, 30, 12, 20, 25 })
+  end,
+  draw_invert = function(draw)
+    draw:invert()
+  end,
 }
+local IS_DRAWN = JOB:find("^draw_")
 
 local rows, dots = {}, {}
 for row = 1, SIDE // 16 do
@@ -91,14 +158,16 @@ for row = 1, SIDE // 16 do
 end
 tilemap "walls" { rows = rows, legend = { ["#"] = { solid = true } } }
 player "hero" {}
-enemy "dot" { edges = "none", hitboxes = { circle(0, 0, 3) } }
+enemy "dot" { edges = "none", visible = false, hitboxes = { circle(0, 0, 3) } }
 bullet "spark" { edges = "none", lifetime = 1 }
 particles "dust" { lifetime = 2 }
 sound "tick" {}
+sprite "tile" { pixels = ("######\n"):rep(6) }
 
 game {
   map = "walls",
   actions = { go = "space" },
+  pointer = true,
   axes = { move = { stick = "left" } },
   on_start = function(world)
     world:spawn("hero")
@@ -108,8 +177,14 @@ game {
   end,
   on_tick = function(world)
     local job = jobs[JOB]
-    for i = 1, 1000 do
+    for i = 1, IS_DRAWN and 0 or 1000 do
       job(world, dots[i * 7 % COUNT + 1], dots[i % COUNT + 1], i)
+    end
+  end,
+  on_draw = function(_, draw)
+    local job = jobs[JOB]
+    for _ = 1, IS_DRAWN and 1000 or 0 do
+      job(draw)
     end
   end,
 }

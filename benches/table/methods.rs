@@ -13,6 +13,9 @@ pub fn run(report: &mut Report) {
         let among = |count: u32| {
             let changes = [format!("JOB = \"{job}\""), format!("COUNT = {count}")];
             let folder = changed_scene("methods", &[("JOB = \"nothing\"", &changes[0]), ("COUNT = 100", &changes[1])]);
+            if job.starts_with("draw_") {
+                return crate::worlds::frames(&Packs::new(folder.path()), 200);
+            }
             let mut game = Game::load(&Packs::new(folder.path()), 1).unwrap();
             game.step(0).unwrap();
             Run { ms: timed(10, || game.step(0).unwrap()), count: 0 }

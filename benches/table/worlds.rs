@@ -32,13 +32,13 @@ fn entities(game: &Game) -> Vec<Json> {
         .unwrap()
 }
 
-fn frames(packs: &Packs) -> Run {
+pub fn frames(packs: &Packs, count: u32) -> Run {
     let mut config = Config::new(packs.clone());
     config.shows_start_screen = false;
     let mut app = App::new(config, Host::in_memory());
     let mut output = FrameOutput::default();
     let input = FrameInput::new(Duration::ZERO, &[]).on_screen(Vec2::new(1280.0, 720.0));
-    Run { ms: timed(10 * TICKS, || assert!(app.frame(input, &mut output))), count: 0 }
+    Run { ms: timed(count, || assert!(app.frame(input, &mut output))), count: 0 }
 }
 
 fn snapshots(packs: &Packs) -> Run {
@@ -49,7 +49,9 @@ fn snapshots(packs: &Packs) -> Run {
 pub fn large_map(report: &mut Report) {
     let dirs = [hills(40, 25), hills(1000, 1000)].map(|rows| on_hills(&rows, &[("= 2000", "= 50")]));
     let [small, large] = [0, 1].map(|index| Packs::new(dirs[index].path()));
-    for (what, measure) in [("tick", ours as fn(&Packs) -> Run), ("frame", frames), ("snapshot", snapshots)] {
+    for (what, measure) in
+        [("tick", ours as fn(&Packs) -> Run), ("frame", |packs| frames(packs, 10 * TICKS)), ("snapshot", snapshots)]
+    {
         let [small, large] = race([&|| measure(&small), &|| measure(&large)]);
         report.compare(&format!("map of 1,000 x 1,000, a {what}"), large.ms, "Moonbox, 40 x 25", small.ms).target(1.2);
     }
@@ -101,10 +103,12 @@ pub fn sliding(report: &mut Report) {
     let empty = (0..25).map(|_| ".".repeat(200)).collect();
     let between_walls =
         [("math.random(16, 600)", "64 * math.random(0, 40) + 30"), ("local PRESSES = false", "local PRESSES = true")];
+    let flying = [("gravity = 0.3", "gravity = 0"), ("y = 80 * (i % 5)", "y = 80 * (i % 5) + 8")];
     let cases = [
         ("sliding over hills", hills(200, 25), &[][..]),
         ("pressing against walls", walls, &between_walls),
-        ("in the air", empty, &[]),
+        ("in the air, between floors", hills(200, 25), &flying),
+        ("in the air, on an empty map", empty, &[]),
     ];
     for (case, rows, changes) in cases {
         let dir = on_hills(&rows, changes);
@@ -117,7 +121,7 @@ fn against_rapier(report: &mut Report, case: &str, packs: &Packs, rows: &[String
     let peer = RustPeer::rapier(packs, rows);
     let [ours, theirs] = race([&|| ours(packs), &|| peer.run()]);
     assert!(
-        theirs.count > 1500 || case == "in the air",
+        theirs.count > 1500 || case.starts_with("in the air"),
         "only {} of the peer's walkers are on the ground",
         theirs.count
     );

@@ -6,13 +6,13 @@ use rapier2d::prelude::*;
 use std::time::Instant;
 
 const CELL: f32 = 16.0;
-const GRAVITY: f32 = 0.3;
 
 #[derive(Clone, Copy)]
 struct Walker {
     /// Its middle.
     at: Vector,
     velocity: Vector,
+    gravity: f32,
 }
 
 pub struct Scene {
@@ -56,7 +56,8 @@ impl Scene {
         world.step();
         let walker = |entity: &serde_json::Value| {
             let [x, y, vx] = ["x", "y", "vx"].map(|field| entity[field].as_f64().unwrap() as f32);
-            Walker { at: Vector::new(x + 5.0, y + 7.0), velocity: Vector::X * vx }
+            let gravity = entity["motion"]["gravity"].as_f64().unwrap_or(0.0) as f32;
+            Walker { at: Vector::new(x + 5.0, y + 7.0), velocity: Vector::X * vx, gravity }
         };
         Self {
             world,
@@ -85,7 +86,7 @@ impl Scene {
             }
             let queries = self.world.query_pipeline();
             for walker in &mut walkers {
-                walker.velocity.y += GRAVITY;
+                walker.velocity.y += walker.gravity;
                 let pose = Pose::from_translation(walker.at);
                 let moved = controller.move_shape(1.0, &queries, &shape, &pose, walker.velocity, |_| {});
                 walker.at += moved.translation;
@@ -96,6 +97,6 @@ impl Scene {
             }
         }
         let ms = started.elapsed().as_secs_f64() * 1000.0 / f64::from(ticks);
-        Run { ms, count: walkers.iter().filter(|walker| walker.velocity.y < 5.0 * GRAVITY).count() as u64 }
+        Run { ms, count: walkers.iter().filter(|walker| walker.velocity.y < 5.0 * walker.gravity).count() as u64 }
     }
 }
