@@ -1,4 +1,5 @@
--- In a "heap", all stand on one spot and each asks for its neighbour. To "eat", the nearest is removed until none is left.
+-- In a "heap", all stand on one spot and each asks for its neighbour.
+-- To "eat", the nearest is removed until none is left.
 local JOB = "heap"
 local COUNT = 1000
 
