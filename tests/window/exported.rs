@@ -41,7 +41,7 @@ fn it_has_its_own_title_icon_and_data_and_nothing_for_designers() {
     desk.point_at(Point { x: 0, y: 0 }, "key Escape Down");
     desk.find_text("Volume", ACCENT);
     desk.find_text("Quit", TEXT);
-    desk.act("key Down Down Down Down Return Down Down");
+    desk.act("key Down Down Down Down Down Return Down Down");
     desk.find_text("Lua 5.4 (MIT)", ACCENT);
     desk.act("key Escape");
     desk.quit();
