@@ -10,11 +10,12 @@ const SCREENS: [[u32; 2]; 2] = [[360, 640], [844, 390]];
 const SMALLEST_TARGET: usize = 44;
 
 /// Nothing hurts until the action has been pressed twice, and the next hit is then the last.
-const PROBE: &str = "local presses, is_mortal = 0, false
+const PROBE: &str = "local presses, is_mortal, is_playing = 0, false, false
 patch 'game' {
   on_tick = function(w)
     local hero = w:first('player')
-    if w:pressed('ACTION') and w.scene ~= 'title' then presses = presses + 1 end
+    is_playing = w.scene ~= 'title'
+    if is_playing and w:pressed('ACTION') then presses = presses + 1 end
     if presses < 2 then
       SAFE
     elseif not is_mortal then
@@ -22,7 +23,9 @@ patch 'game' {
       MORTAL
     end
   end,
-  on_draw = function(w) print(('%d presses, over %s, at %d'):format(presses, w.over, w.tick)) end,
+  on_draw = function(w)
+    print(('%d presses, over %s, playing %s, at %d'):format(presses, w.over, is_playing, w.tick))
+  end,
 }";
 
 const FAULTS_OF_THE_CONTROLS: &str = "{
@@ -99,6 +102,8 @@ fn play(game: &str, [action, control]: [&str; 2], safe: &str, mortal: &str) {
 
         if mortal.is_empty() {
             phone.tap_control("choose");
+            // A scene stands still while it fades in.
+            phone.visit.until_printed("playing true");
         }
         phone.tap_control(control);
         phone.visit.until_printed("1 presses");

@@ -68,6 +68,8 @@ fn the_window_takes_keys_and_saves_and_an_export_keeps_its_score() {
     };
     let quit = |mut program: Running| {
         send("key Escape sleep 0.2 key Up sleep 0.2 key Return").succeeded();
+        // In a run, the menu asks whether that is meant.
+        send("sleep 0.2 key Down sleep 0.2 key Return").succeeded();
         eventually("it quit", || program.0.try_wait().unwrap().is_some());
         assert!(program.0.wait().unwrap().success());
     };
