@@ -11,7 +11,7 @@ pub(in crate::world) const CHUNK: usize = 64;
 
 /// Along one axis: the positions strictly between these need no edge rule.
 #[derive(Clone, Copy)]
-pub(super) struct SafeRange {
+pub(in crate::world) struct SafeRange {
     low: f64,
     high: f64,
 }
@@ -65,8 +65,18 @@ impl Bounce {
 
 impl Table {
     /// An attached entity goes where its parent goes.
+    #[inline]
     fn edge_rule(&self, row: usize) -> Edges {
         if self.get(Field::Parent, row) == NONE { Edges::from_stored(self.get(Field::Edges, row)) } else { Edges::None }
+    }
+
+    /// Notes that an entity has been in bounds if it needs no edge rule, and says whether that is so.
+    #[inline]
+    pub(in crate::world) fn note_if_well_inside(&mut self, row: usize, [across, down]: [SafeRange; 2]) -> bool {
+        let at = self.position(row);
+        let near = across.outside(&[at.x]) | down.outside(&[at.y]);
+        self.mark_seen(row..row + 1, near);
+        near == 0
     }
 
     /// Notes that the rows of a chunk have been in bounds, except those with a bit in `near`.
@@ -108,7 +118,7 @@ impl World {
     }
 
     /// For a type, along x and along y.
-    pub(super) fn safe_ranges(&self, content: &Content, kind: usize) -> [SafeRange; 2] {
+    pub(in crate::world) fn safe_ranges(&self, content: &Content, kind: usize) -> [SafeRange; 2] {
         let margin = match self.tables[kind].shared(Field::Edges).map(Edges::from_stored) {
             Some(Edges::None) => f64::NEG_INFINITY,
             Some(Edges::Wrap) => 0.0,

@@ -8,6 +8,7 @@ use super::surroundings::Touch;
 use crate::collision::Vec2;
 use crate::content::Response;
 use crate::limits::MAGNITUDE;
+use smallvec::SmallVec;
 
 /// A course may point this far into a surface, as a share of its speed. That is only rounding.
 const ROUNDING: f64 = 1e-10;
@@ -170,10 +171,10 @@ impl Course {
 }
 
 /// Each pair of them will be tried. The tiles of one wall offer the same, so only the first of those counts.
-fn distinct_surfaces<'t, 'a>(touches: &'t [Touch<'a>]) -> Vec<(&'t Touch<'a>, Vec2)> {
+fn distinct_surfaces<'t, 'a>(touches: &'t [Touch<'a>]) -> SmallVec<[(&'t Touch<'a>, Vec2); 8]> {
     let likeness =
         |touch: &Touch, normal: Vec2| (normal, touch.solid.travel, touch.is_corner(), touch.solid.rule.pairing.pair);
-    let mut surfaces: Vec<(&Touch, Vec2)> = Vec::new();
+    let mut surfaces = SmallVec::<[(&Touch, Vec2); 8]>::new();
     for touch in touches {
         for normal in touch.normals() {
             let is_new = surfaces.iter().all(|&(known, its)| likeness(known, its) != likeness(touch, normal));

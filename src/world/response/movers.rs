@@ -244,9 +244,13 @@ impl Movers {
     /// Call when all have moved.
     pub fn finish(&self, world: &mut World, content: &Content, found: &mut Found) {
         let mut crushed = self.crushes.iter().map(|crush| crush.entity).peekable();
+        let mut safe_ranges = vec![None; content.kinds.len()];
         for &entity in &self.order {
             let is_crushed = crushed.next_if_eq(&entity.handle).is_some();
-            meet_the_edges(world, content, entity, is_crushed);
+            let safe = *safe_ranges[entity.kind()].get_or_insert_with(|| world.safe_ranges(content, entity.kind()));
+            if is_crushed || !world.table_mut(entity).note_if_well_inside(entity.row, safe) {
+                meet_the_edges(world, content, entity, is_crushed);
+            }
         }
         world.follow_parents(content);
         // Two that respond to each other have each reported their contact.

@@ -69,6 +69,8 @@ pub struct Solver<'s, 'a> {
     course: Course,
     /// How far slopes have lifted the mover, or its floor may have tilted away.
     climbed: f64,
+    /// Whether no solid is near the last leg of its way.
+    ends_in_the_open: bool,
     plan: &'s mut Plan,
 }
 
@@ -86,7 +88,8 @@ impl<'s, 'a> Solver<'s, 'a> {
         let climbed = lift.map_or(0.0, |lift| 2.0 * around.swing_of(&lift, at));
         let wanted = own_move + carried;
         let course = Course { heading: wanted, wanted, velocity: table.velocity(entity.row) };
-        let mut solver = Self { around: Cow::Borrowed(around), entity, at, time: 0.0, course, climbed, plan };
+        let around = Cow::Borrowed(around);
+        let mut solver = Self { around, entity, at, time: 0.0, course, climbed, ends_in_the_open: false, plan };
 
         let is_dropping = table.get(Field::Dropping, entity.row) != 0.0;
         let floors = solver.around.floors_dropped_through(entity, at, own_move);
@@ -136,6 +139,7 @@ impl<'s, 'a> Solver<'s, 'a> {
             }
             self.advance(travel * cast.share, duration * cast.share);
             if cast.touches.is_empty() && is_last_leg {
+                self.ends_in_the_open = cast.is_in_the_open;
                 break;
             }
             if cast.touches.is_empty() {
@@ -157,6 +161,8 @@ impl<'s, 'a> Solver<'s, 'a> {
     }
 
     /// Turns into the gap that the mover is in front of.
+    // Inlined, its square root is worked out for every mover, from whatever lies on the stack.
+    #[inline(never)]
     fn enter(&mut self, Pressure { heading, velocity }: Pressure) {
         self.at = tidy(self.at) + heading.unit() * FIRST_STEP;
         self.plan.bends.push(Bend { time: self.time, at: self.at });
@@ -280,6 +286,12 @@ impl<'s, 'a> Solver<'s, 'a> {
     /// `walked` is how far a mover that keeps to the floor has gone along it.
     fn arrive(&mut self, walked: Option<f64>, heading: f64) {
         self.time = 1.0;
+        if self.ends_in_the_open && walked.is_none() {
+            // There is nothing to feel. Adding zero turns a negative zero into a plain one, as a nudge does.
+            self.plan.end = tidy(self.at) + Vec2::ZERO;
+            self.plan.velocity = self.course.velocity;
+            return;
+        }
         let mut feel = Feel::default();
         self.settle(&mut feel);
         if !feel.inside().is_empty() {

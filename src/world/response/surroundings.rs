@@ -188,6 +188,8 @@ pub struct Cast<'a> {
     pub inside: Solids<'a>,
     /// Whether those are too many. The cast was then broken off, and the rest of it means nothing.
     pub is_buried: bool,
+    /// Whether no solid was so much as near the way.
+    pub is_in_the_open: bool,
 }
 
 /// When a cast is made.
@@ -363,11 +365,13 @@ impl<'a> Surroundings<'a> {
     #[cfg_attr(target_arch = "wasm32", optimize(speed), inline(never))]
     pub fn cast_into(&self, cast: &mut Cast<'a>, at: Vec2, travel: Vec2, moment: Moment) {
         cast.begin(1.0);
+        cast.is_in_the_open = true;
         let slack = AT_ONCE / travel.x.abs().max(travel.y.abs()).max(1.0);
         let limit = Cell::new(1.0);
         let mut tiles_inside = 0;
         self.each_near(self.own_box.moved(at), travel, &limit, |solid| {
             meter::charge(WORK_PER_SOLID);
+            cast.is_in_the_open = false;
             self.try_each_way(&solid, at, [travel], moment, [cast]);
             // Tiles are visited before entities.
             if solid.entity.handle.is_tile() {
