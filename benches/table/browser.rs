@@ -4,7 +4,7 @@ use crate::chromium::Chromium;
 use crate::games::{self, Playing};
 use crate::static_host::{StaticHost, unzip};
 use crate::ticks::race;
-use crate::{Report, Run};
+use crate::{Report, Run, percentile};
 use serde_json::Value as Json;
 use std::cell::RefCell;
 use std::path::Path;
@@ -41,12 +41,35 @@ pub fn run(report: &mut Report) {
     report.figure("The runner's web export, zipped", format!("{:.2} MB", bytes as f64 / 1e6));
 
     let tab = RefCell::new(Chromium::start());
-    for playing in games::all() {
-        against_native(report, &tab, &playing);
-    }
+    let warm_ups: Vec<f64> = games::all().iter().map(|playing| against_native(report, &tab, playing)).collect();
+    let [median, most] = [0.5, 1.0].map(|share| percentile(&warm_ups, share));
+    report.figure(
+        "What compiling adds to a game's first 35 seconds in Chromium",
+        format!("{median:.0} ms, at worst {most:.0}"),
+    );
 }
 
-fn against_native(report: &mut Report, tab: &RefCell<Chromium>, playing: &Playing) {
+/// What the last replay took, with the loading.
+fn milliseconds(tab: &mut Chromium) -> f64 {
+    tab.value("Number(document.body.dataset.milliseconds)").as_f64().unwrap()
+}
+
+/// A frame shares the code that Chromium has compiled for the page around it, and so runs as a game does once under way.
+fn verify_in_a_frame(tab: &mut Chromium, replay: &str) -> (Json, f64) {
+    let earlier = tab.console("log").len();
+    tab.outer_value(&format!(
+        "window.frame?.remove();
+         window.frame = document.createElement('iframe');
+         frame.src = 'index.html?verify={replay}';
+         document.body.append(frame);"
+    ));
+    tab.until("the replay was played", |tab| tab.console("log").len() > earlier);
+    let result = serde_json::from_str(&tab.console("log")[earlier]).unwrap();
+    (result, milliseconds(tab))
+}
+
+/// Gives how many milliseconds more the first run takes, in which Chromium loads and compiles the player.
+fn against_native(report: &mut Report, tab: &RefCell<Chromium>, playing: &Playing) -> f64 {
     let dir = tempfile::tempdir().unwrap();
     let folder = dir.path();
     let name = Path::new(&playing.game).file_stem().unwrap().to_str().unwrap();
@@ -62,16 +85,14 @@ fn against_native(report: &mut Report, tab: &RefCell<Chromium>, playing: &Playin
         moonbox(&[vec!["sim", "--ticks", &count, "--record", &file], start, playing.packs()].concat());
     }
     let host = StaticHost::of(folder.to_owned());
-    let in_browser = |replay: &str| {
-        let mut tab = tab.borrow_mut();
-        let result = tab.verify(&host.address("index.html"), replay);
-        (result, tab.value("Number(document.body.dataset.milliseconds)").as_f64().unwrap())
-    };
+    let [short, long] = TICKS;
+    tab.borrow_mut().verify(&host.address("index.html"), &format!("{long}.replay"));
+    let first_ms = milliseconds(&mut tab.borrow_mut());
+    let in_browser = |replay: &str| verify_in_a_frame(&mut tab.borrow_mut(), replay);
     let native = |replay: &str| {
         let (printed, ms) = run_in(folder, folder.join(name), &["--verify", replay]);
         (serde_json::from_str(&printed).unwrap(), ms)
     };
-    let [short, long] = TICKS;
     let [browser_short, browser_long] = race([&|| verified(short, in_browser), &|| verified(long, in_browser)]);
     // A page that is open would take from the other side's time.
     tab.borrow_mut().open("about:blank");
@@ -81,4 +102,5 @@ fn against_native(report: &mut Report, tab: &RefCell<Chromium>, playing: &Playin
     assert_eq!(in_browser.count, native.count, "the contacts must be the same");
     let case = format!("{}, in Chromium", playing.name);
     report.compare(&case, in_browser.ms, "Moonbox, exported for Linux", native.ms).target(1.5);
+    first_ms - browser_long.ms
 }
