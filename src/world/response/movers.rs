@@ -276,9 +276,6 @@ fn set_footing(table: &mut Table, row: usize, footing: Footing) {
 /// An edge may undo a mover's move, but not press one that has grown into the wall beside it.
 fn meet_the_edges(world: &mut World, content: &Content, entity: EntityRef, is_crushed: bool) {
     let table = world.table(entity);
-    if table.shared(Field::Edges).map(Edges::from_stored) == Some(Edges::None) {
-        return;
-    }
     let way = Aabb::around(&[table.start(entity.row), table.position(entity.row)]);
     let rule = Edges::from_stored(table.get(Field::Edges, entity.row));
     world.at_edge(content, entity.kind(), entity.row);
